@@ -1,0 +1,56 @@
+"""The failures that a user can cause or repair, each with its exit code and HTTP status."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """Something that a name may have meant. Its `id` is ready to paste."""
+
+    kind: str
+    id: str
+    name: str
+
+
+class CitewalkError(Exception):
+    """The base of every failure that is shown as a message rather than a traceback."""
+
+    exit_code = 1
+    status = 500
+
+    def __init__(self, message: str, candidates: Sequence[Candidate] = ()) -> None:
+        super().__init__(message)
+        self.candidates = list(candidates)
+
+
+class InvalidInputError(CitewalkError, ValueError):
+    """Wrong usage, an unreadable file, or input past a limit."""
+
+    exit_code = 2
+    status = 422
+
+
+class NotFoundError(CitewalkError, LookupError):
+    """Nothing has this name. The candidates are near misses."""
+
+    exit_code = 3
+    status = 404
+
+
+class AmbiguousError(CitewalkError, LookupError):
+    """Several things have this name. The candidates are those things."""
+
+    exit_code = 3
+    status = 409
+
+
+class UnavailableError(CitewalkError):
+    """The store or a service cannot be reached."""
+
+    exit_code = 4
+    status = 503
+
+
+class NoStoreError(UnavailableError):
+    """Nothing has been loaded yet."""

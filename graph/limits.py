@@ -1,0 +1,28 @@
+"""Every limit in one place. `docs/limits.md` states them for users."""
+
+from citewalk.graph.errors import InvalidInputError
+
+ID_LENGTH = 500
+NAME_LENGTH = 500
+TITLE_LENGTH = 2_000
+URL_LENGTH = 2_000
+PROSE_LENGTH = 100_000
+
+LINE_LENGTH = 16 * 2**20
+DOCUMENT_SIZE = 64 * 2**20
+PAGE_SIZE = 4 * 2**20
+NESTING = 100
+PROBLEMS_KEPT = 200
+
+QUERY_LENGTH = 2_000
+DEPTH = 20
+PATH_DEPTH = 1_000
+PATHS = 100
+ITEMS = 100_000
+QUESTION_SECONDS = 60.0
+WRITER_WAIT_SECONDS = 60.0
+
+
+def check_range(name: str, value: int, lowest: int, highest: int) -> None:
+    if not lowest <= value <= highest:
+        raise InvalidInputError(f"{name} must be from {lowest:,} to {highest:,}, not {value:,}.")

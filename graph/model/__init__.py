@@ -1,0 +1,1 @@
+"""What sources say (records) and what citewalk makes of it (nodes)."""

@@ -1,0 +1,307 @@
+"""The resolved graph: what both stores hold and every question reads."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import ClassVar, Literal
+
+from pydantic import Field
+
+from citewalk.graph.model.records import Model, Setting, Tally
+from citewalk.graph.model.scores import Direction
+from citewalk.graph.model.text import slug
+
+ReferenceList = Literal["complete", "partial", "absent"]
+EdgeType = Literal[
+    "CITES", "ON", "USES", "REPORTED_IN", "INTRODUCED_IN", "STATED_IN", "BUILDS_ON", "ON_DATASET"
+]
+SEARCHED_KINDS = ("paper", "benchmark", "method", "dataset")
+GUESSED = "guessed"  # The look-up name of the methods whose origin is the title guess.
+
+
+@dataclass(frozen=True, slots=True)
+class Paper:
+    """As much of a paper as a list needs."""
+
+    id: str
+    title: str | None
+    year: int | None
+    citers: int
+    references: int
+    complete: bool
+
+    @property
+    def name(self) -> str:
+        return self.title or self.id
+
+    @property
+    def reference_list(self) -> ReferenceList:
+        if self.complete:
+            return "complete"
+        return "partial" if self.references else "absent"
+
+
+class IdLink(Model):
+    """A reason to take two ids for one paper, and what came of it."""
+
+    ids: tuple[str, str]
+    basis: Literal["decision", "different", "record", "match", "suggestion"]
+    reason: str
+    refused: str | None = Field(None, description="Why the two were kept apart all the same.")
+
+
+class Spelling(Model):
+    title: str
+    sources: list[str]
+
+
+class PaperDetails(Model):
+    """Everything that the sources say about one paper."""
+
+    id: str
+    ids: list[str]
+    title: str | None = None
+    year: int | None = None
+    date: str | None = None
+    authors: list[str] = Field(default_factory=list)
+    venue: str | None = None
+    abstract: str | None = None
+    repositories: list[str] = Field(default_factory=list)
+    sources: list[str] = Field(default_factory=list)
+    declared_citers: int | None = None
+    declared_references: int | None = None
+    as_of: str | None = Field(None, description="When the citers were counted.")
+    remarks: list[str] = Field(default_factory=list)
+    other_titles: list[Spelling] = Field(default_factory=list)
+    id_links: list[IdLink] = Field(default_factory=list)
+
+
+class Citation(Model):
+    """The evidence for one CITES edge."""
+
+    sources: list[str]
+    sentences: list[str] = Field(default_factory=list)
+    intents: list[str] = Field(default_factory=list)
+
+
+class PaperLink(Model):
+    """A link from a result, a method or a dataset to a paper."""
+
+    paper: str
+    inferred: bool = False
+    reason: str | None = None
+    stated: str | None = None
+    """The opaque paper that the source named, where a guess leads on from it."""
+
+    def followed(self, guesses: bool) -> str | None:
+        """Where the link leads for someone who does, or does not, accept guesses."""
+        return self.paper if guesses or not self.inferred else self.stated
+
+
+class Ref(Model):
+    id: str
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Edge:
+    """An edge that leaves a node, with the kind and id of the node that it reaches."""
+
+    type: EdgeType
+    kind: str
+    target: str
+    inferred: bool = False
+    reason: str | None = None
+
+
+class Node(Model):
+    """Anything in the graph but a paper. Stores keep it whole, and index what it yields."""
+
+    kind: ClassVar[str]
+
+    id: str
+    name: str
+    sources: list[str] = Field(default_factory=list)
+
+    @property
+    def weight(self) -> int:
+        """How prominent the node is in a search."""
+        return 0
+
+    def names(self) -> Iterator[str]:
+        """The exact keys under which `Reader.named` finds the node."""
+        yield from ()
+
+    def edges(self) -> Iterator[Edge]:
+        yield from ()
+
+    def ref(self) -> Ref:
+        return Ref(id=self.id, name=self.name)
+
+
+def _paper_edges(edge_type: EdgeType, link: PaperLink | None) -> Iterator[Edge]:
+    if link:
+        yield Edge(edge_type, "paper", link.paper, link.inferred, link.reason)
+        if link.stated:
+            yield Edge("STATED_IN", "paper", link.stated)
+
+
+class Score(Model):
+    metric: str
+    value: float | None = Field(description="The number in `raw`, if it holds exactly one.")
+    raw: str
+    rank: int | None
+
+
+class Result(Node):
+    kind = "result"
+
+    benchmark: Ref
+    position: int
+    """The result's place in its board's default order."""
+    method: Ref | None = None
+    scores: list[Score] = Field(default_factory=list)
+    rank: int | None = None
+    """The rank on the board's main metric."""
+    config: dict[str, Setting] = Field(default_factory=dict)
+    paper: PaperLink | None = None
+    stated_origin: str | None = None
+    own_method: str | None = None
+    date: str | None = None
+    labels: list[str] = Field(default_factory=list)
+    links: list[str] = Field(default_factory=list)
+    repositories: list[str] = Field(default_factory=list)
+
+    def score(self, metric: str | None) -> Score | None:
+        return next((score for score in self.scores if score.metric == metric), None)
+
+    def names(self) -> Iterator[str]:
+        yield from (f"label:{label}" for label in self.labels)
+        if self.method:
+            yield f"method:{method_key(self.method.name)}"
+
+    def edges(self) -> Iterator[Edge]:
+        yield Edge("ON", "benchmark", self.benchmark.id)
+        if self.method:
+            yield Edge("USES", "method", self.method.id)
+        yield from _paper_edges("REPORTED_IN", self.paper)
+
+
+class Metric(Model):
+    name: str
+    unit: str | None = None
+    direction: Direction
+    direction_basis: Literal["stated", "assumed", "set by you"]
+    results: int
+    warnings: list[str] = Field(default_factory=list)
+
+
+class DatasetLink(Ref):
+    origin: PaperLink | None = None
+
+
+class Benchmark(Node):
+    kind = "benchmark"
+
+    task: str
+    dataset: str
+    results: int
+    metrics: list[Metric] = Field(default_factory=list)
+    """The main metric comes first."""
+    on_dataset: DatasetLink
+    declared_results: int | None = None
+    description: str | None = None
+    updated: str | None = None
+    urls: list[str] = Field(default_factory=list)
+    same_as: list[str] = Field(default_factory=list)
+    """The other boards that the user declared to be this one."""
+
+    @property
+    def weight(self) -> int:
+        return self.results
+
+    def names(self) -> Iterator[str]:
+        yield f"task:{slug(self.task)}"
+        yield f"dataset:{slug(self.dataset)}"
+        yield from (f"id:{board}" for board in self.same_as)
+        yield from (f"url:{url}" for url in self.urls)
+
+    def edges(self) -> Iterator[Edge]:
+        yield Edge("ON_DATASET", "dataset", self.on_dataset.id)
+
+
+class Component(Ref):
+    """A known method that another one builds on."""
+
+    origin: str
+    reason: str
+    sources: list[str]
+
+    @property
+    def link(self) -> PaperLink:
+        return PaperLink(paper=self.origin, inferred=True, reason=self.reason)
+
+
+class Method(Node):
+    kind = "method"
+
+    full_name: str | None = None
+    description: str | None = None
+    in_catalogue: bool = False
+    origin: PaperLink | None = None
+    builds_on: list[Component] = Field(default_factory=list)
+    repositories: list[str] = Field(default_factory=list)
+    results: int = 0
+
+    @property
+    def weight(self) -> int:
+        return self.results
+
+    def names(self) -> Iterator[str]:
+        yield f"name:{method_key(self.name)}"
+        if self.in_catalogue and self.full_name:
+            yield f"name:{method_key(self.full_name)}"
+        if self.origin and self.origin.stated:
+            yield GUESSED
+
+    def edges(self) -> Iterator[Edge]:
+        yield from _paper_edges("INTRODUCED_IN", self.origin)
+        for part in self.builds_on:
+            yield Edge("BUILDS_ON", "method", part.id, inferred=True, reason=part.reason)
+
+
+class Dataset(Node):
+    kind = "dataset"
+
+    full_name: str | None = None
+    variants: list[str] = Field(default_factory=list)
+    origin: PaperLink | None = None
+    url: str | None = None
+
+    def names(self) -> Iterator[str]:
+        yield from (f"name:{slug(name)}" for name in (self.name, *self.variants))
+
+    def edges(self) -> Iterator[Edge]:
+        yield from _paper_edges("INTRODUCED_IN", self.origin)
+
+
+class LoadedSource(Node):
+    kind = "source"
+
+    format: str
+    file: str | None = None
+    tally: Tally
+
+    def names(self) -> Iterator[str]:
+        yield f"source:{self.name}"
+        if self.file:
+            yield f"source:{self.file}"
+
+
+NODE_TYPES: dict[str, type[Node]] = {
+    node.kind: node for node in (Benchmark, Dataset, Method, Result, LoadedSource)
+}
+
+
+def method_key(name: str) -> str:
+    """Method names are equal whatever their case and spacing, but "BERT*" is not "BERT"."""
+    return "".join(name.casefold().split())

@@ -1,0 +1,207 @@
+"""Records: what one source said, under that source's own ids. Loaders make them, stores keep them.
+
+Paper ids in records are in normal form (`ids.normalise`). Text is cleaned on the way in, so that
+no face has to fear what it prints.
+"""
+
+from array import array
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, FiniteFloat
+
+from citewalk.graph import limits
+from citewalk.graph.model import ids
+from citewalk.graph.model.text import clean, slug
+
+
+def _line(longest: int) -> AfterValidator:
+    def check(text: str) -> str:
+        if len(text) > longest:
+            raise ValueError(f"is longer than the {longest:,} characters allowed")
+        if not (cleaned := clean(text)):
+            raise ValueError("is empty")
+        return cleaned
+
+    return AfterValidator(check)
+
+
+Name = Annotated[str, _line(limits.NAME_LENGTH)]
+Title = Annotated[str, _line(limits.TITLE_LENGTH)]
+Url = Annotated[str, _line(limits.URL_LENGTH)]
+Prose = Annotated[str, _line(limits.PROSE_LENGTH)]
+Date = Annotated[str, Field(pattern=r"^\d{4}(-\d\d){0,2}$")]
+Count = Annotated[int, Field(ge=0, lt=2**31)]
+Setting = Annotated[str, AfterValidator(clean)] | bool | int | FiniteFloat | None
+Config = dict[Name, Setting]
+
+
+class Model(BaseModel):
+    """The base of every model. Validators are built on first use, to keep start-up short."""
+
+    model_config = ConfigDict(defer_build=True)
+
+    if TYPE_CHECKING:
+        # Lets the type checker see that `model and model.field` is the field or None.
+        def __bool__(self) -> Literal[True]: ...
+
+
+class PaperRecord(Model):
+    """A paper under one or more ids, which the source thereby declares to be one paper."""
+
+    ids: list[str] = Field(min_length=1)
+    title: Title | None = None
+    year: Annotated[int, Field(ge=1000, le=2999)] | None = None
+    date: Date | None = None
+    authors: tuple[Name, ...] = ()
+    venue: Title | None = None
+    abstract: Prose | None = None
+    repositories: tuple[Url, ...] = ()
+    declared_citers: Count | None = None
+    declared_references: Count | None = None
+    as_of: Date | None = None
+    references_complete: bool = False
+    remarks: tuple[Title, ...] = ()
+
+
+class CitationContext(Model):
+    """The sentences in which one paper cites another, and why it does."""
+
+    citing: str
+    cited: str
+    sentences: tuple[Prose, ...] = ()
+    intents: tuple[Name, ...] = ()
+
+
+@dataclass
+class Citations:
+    """A batch of citations: `ends` holds citing and cited by turns, as places in `papers`."""
+
+    papers: list[str] = field(default_factory=list)
+    ends: "array[int]" = field(default_factory=lambda: array("i"))
+    complete: bool = False
+    """Whether these are the whole reference lists of the citing papers."""
+    places: dict[str, int] = field(default_factory=dict, repr=False)
+    """The place of each spelling seen so far."""
+
+    @classmethod
+    def of(cls, pairs: Iterable[tuple[str, str]]) -> "Citations":
+        batch = cls()
+        for citing, cited in pairs:
+            batch.ends.extend((batch.place(citing), batch.place(cited)))
+        return batch
+
+    def place(self, spelling: str) -> int:
+        """The place of an id in `papers`. Each distinct spelling is normalised once."""
+        place = self.places.get(spelling)
+        if place is None:
+            self.papers.append(ids.normalise(spelling))
+            place = self.places[spelling] = len(self.papers) - 1
+        return place
+
+
+class MetricRecord(Model):
+    name: Name
+    unit: Name | None = None
+    direction: Literal["higher", "lower"] | None = None
+
+
+class ScoreRecord(MetricRecord):
+    raw: Title
+    value: FiniteFloat | None = None
+
+
+class _OnBoard(Model):
+    task: Name
+    dataset: Name
+
+    @property
+    def board(self) -> str:
+        return slug(f"{self.task} on {self.dataset}")
+
+
+class BenchmarkRecord(_OnBoard):
+    """What a source says of a board as a whole. A board needs none: its results imply it."""
+
+    url: Url | None = None
+    description: Prose | None = None
+    metrics: tuple[MetricRecord, ...] = ()
+    declared_results: Count | None = None
+    updated: Date | None = None
+
+
+class ResultRecord(_OnBoard):
+    """One row of a leaderboard."""
+
+    site_id: Name | None = None
+    """An id that holds across sources, so that pages for two metrics describe one result."""
+    label: Name | None = None
+    """An id that holds only within its source."""
+    method: Name | None = None
+    scores: tuple[ScoreRecord, ...] = ()
+    config: Config = Field(default_factory=dict)
+    paper: str | None = None
+    origin: str | None = None
+    own_method: Title | None = None
+    """Why the source suggests, without stating it, that `paper` introduced the method."""
+    links: tuple[Url, ...] = ()
+    repositories: tuple[Url, ...] = ()
+    date: Date | None = None
+
+
+class MethodRecord(Model):
+    """A method described apart from any result."""
+
+    name: Name
+    full_name: Title | None = None
+    description: Prose | None = None
+    paper: str | None = None
+    origin: str | None = None
+    own_method: Title | None = None
+    repositories: tuple[Url, ...] = ()
+    in_catalogue: bool = False
+    """Whether a catalogue of the field's methods lists it, which makes its name a known one."""
+
+
+class DatasetRecord(Model):
+    name: Name
+    full_name: Title | None = None
+    variants: tuple[Name, ...] = ()
+    origin: str | None = None
+    url: Url | None = None
+
+
+Entry = BenchmarkRecord | ResultRecord | MethodRecord | DatasetRecord
+Record = PaperRecord | Citations | CitationContext | Entry
+
+
+class Problem(Model):
+    """A record that was skipped, or a field that was dropped from a record that stays."""
+
+    place: str
+    reason: str
+    action: Literal["skipped", "dropped"]
+
+
+class Tally(Model):
+    """What became of a source's records: `loaded + repeats + skipped == records`."""
+
+    records: int = 0
+    loaded: int = 0
+    repeats: int = 0
+    skipped: int = 0
+    dropped_fields: int = 0
+    self_citations: int = 0
+    problems: list[Problem] = Field(default_factory=list)
+
+
+@dataclass
+class Source:
+    """One page or file. `tally` is complete once `records` has been read to its end."""
+
+    name: str
+    format: str
+    records: Iterable[Record]
+    tally: Tally = field(default_factory=Tally)
+    file: str | None = None

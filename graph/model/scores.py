@@ -1,0 +1,146 @@
+"""Reading a number out of a score as people write it, and telling which way is better."""
+
+import math
+import re
+import unicodedata
+from functools import lru_cache
+from typing import Literal
+
+from citewalk.graph.model.text import fold
+
+Direction = Literal["higher", "lower", "unknown"]
+
+_SCORE = re.compile(
+    r"""
+    [~≈]?\ ?
+    (?P<number>[-+]?(?:\d+(?:[.,']\d+|\ \d{3}(?!\d))*|[.,]\d+))\.?
+    (?P<exponent>e[-+]?\d+)?
+    (?:\ ?(?P<scale>[kKmMBGT]|(?i:thousand|million|billion))(?![A-Za-z]))?
+    (?:\ ?(?:%+|x|°|(?i:db|[mc]m|m?s|sec|[kmg]b|fps|hz|px)(?:/[a-z]+)?))?
+    (?:\ ?(?:±|\+/?-|\\?pm)\ ?\d*[.,]?\d+(?:e[-+]?\d+)?\ ?(?:%|[a-zA-Z]{1,3})?)?
+    (?:\ ?(?:\([^()]*\)|\[[^][]*\]))?
+    [ .%]*
+    """,
+    re.VERBOSE | re.ASCII,
+)
+_DECORATION = re.compile(r"\\textbf|[*_`${}†‡§↑↓¹²³]")
+_SPACED_POINT = re.compile(r"(?<=\d) \.(?=\d)|(?<=\d)\. (?=\d)")
+_GROUPED = {mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}(?:\{mark}\d{{3}})+") for mark in ".,"}
+_LONGEST_SCORE = 200
+
+_SCALES = {"k": 3, "thousand": 3, "m": 6, "million": 6, "b": 9, "g": 9, "billion": 9, "t": 12}
+_SCALE_IN_NAME = re.compile(r"\(([KMBGT])\)|\b([MGT])(?i:-?flops?|macs?)\b|(?i:(million|billion))")
+_COUNTED = re.compile(r"param|flop|mac|size|token|sample|weight|step", re.IGNORECASE)
+
+_LOWER = re.compile(
+    r"""\b(?:
+      errors?|err|loss|perplexity|ppl|nll|negative\ log\ likelihood|cross\ entropy
+    | [wcpdtesb]er|f[ivra]d|[ks]f?id|lpips|niqe|brisque|r?ms[el]e?|n?m[as]e|s?mape|nme|nrmse|rms
+    | [a-z]*mp[jv]pe|pve|a?epe|(?:min)?[af]de|m?ce|ece|eer|fpr\d*|fnr|abs\ ?rel|sq\ ?rel|sad
+    | bp[cdbw]|bits?\ (?:per|dim\w*)|(?:mean|median)\ rank|mr|regret|brier|crps
+    | distance|chamfer|hausdorff|divergence|latency|time|runtime|cost|memory
+    | params?|parameters|[gmt]?flops?|[gm]?macs|madds
+    | false\ (?:positive|negative|alarm)s?|miss\ rate
+    )\b""",
+    re.VERBOSE,
+)
+_HIGHER = re.compile(
+    r"""\b(?:
+      accuracy|acc|correct|f\ ?[01]|f\ ?(?:measure|score)|precision|recall|em|exact\ match
+    | [a-z]*bleu\d?|rouge\w*|meteor|cider|spice|chrf|psnr|ssim|pesq|s?[sd]dri?
+    | m?a[pr](?:\d+|[sml])?|[a-z]?iou|dice|jaccard|pq|pck\w*|auc|auroc|aupr\w*|mrr|n?dcg|hits?
+    | (?:r|p|rank|top|pass)\ ?\d+|nmi|ari|mota|hota|idf1|[ul]as|mcc|plcc|srcc
+    | correlation|spearman|pearson|score|reward|return|success|win\ rate|fps|throughput
+    )\b""",
+    re.VERBOSE,
+)
+_SIZE = re.compile(r"\b(?:params?|parameters|[gmt]?flops?|[gm]?macs|madds|size)\b")
+
+
+def read_number(raw: str, metric: str = "", *, decimal_comma: bool = False) -> float | None:
+    """The one number that a score states, or None.
+
+    `decimal_comma` says how the file writes fractions, which decides "1,514". A scale that the
+    metric's name already states is not applied again.
+
+    >>> [read_number(raw) for raw in ("91.5%", "0.65±0.01", "~257M", "82,5", "39.4 / 41.8")]
+    [91.5, 0.65, 257000000.0, 82.5, None]
+    >>> read_number("1.2B", "Params (M)")
+    1200.0
+    """
+    if not (match := _match(raw)) or not (digits := _digits(match["number"], decimal_comma)):
+        return None
+    value = float(digits + (match["exponent"] or ""))
+    if match["scale"] and (power := _power(match["scale"], metric)) and math.isfinite(value):
+        mantissa, _, exponent = f"{value:.15e}".partition("e")
+        value = float(f"{mantissa}e{int(exponent) + power}")
+    return value + 0.0 if math.isfinite(value) else None
+
+
+def decimal_mark(raw: str) -> Literal[".", ",", "either"] | None:
+    """Which decimal mark a score shows. "1,514" and "1.514" could be read with `either`."""
+    if not (match := _match(raw)):
+        return None
+    number = match["number"]
+    marks = [mark for mark in number if mark in ".,"]
+    if not marks:
+        return None
+    if len(marks) == 1 and _GROUPED[marks[0]].fullmatch(number):
+        return "either"
+    is_fraction = marks.count(marks[-1]) == 1
+    return "," if (marks[-1] == ",") == is_fraction else "."
+
+
+@lru_cache(maxsize=10_000)
+def assume_direction(metric: str) -> Direction:
+    """Which way is better, going by the metric's name alone.
+
+    >>> [assume_direction(name) for name in ("Top-1 Error Rate", "Top-1 Accuracy", "Backbone")]
+    ['lower', 'higher', 'unknown']
+    """
+    if "↓" in metric or "↑" in metric:
+        return "lower" if "↓" in metric else "higher"
+    # What stands in brackets or after "at" is a condition: "Accuracy (1% params)", "TAR @ FPR".
+    head = re.split(r"[(@]|\bat\b", metric)[0]
+    for name in (fold(head), fold(metric)):
+        if _LOWER.search(name):
+            return "lower"
+        if _HIGHER.search(name):
+            return "higher"
+    return "unknown"
+
+
+def measures_size(metric: str) -> bool:
+    """Whether a metric describes the model, as a parameter count does, and not its quality."""
+    return bool(_SIZE.search(fold(metric)))
+
+
+def _match(raw: str) -> re.Match[str] | None:
+    if len(raw) > _LONGEST_SCORE:
+        return None
+    text = unicodedata.normalize("NFKC", _DECORATION.sub("", raw))
+    text = " ".join(text.replace("\N{MINUS SIGN}", "-").split())
+    text = re.sub(r"(?<=\d)E(?=[-+]?\d)", "e", _SPACED_POINT.sub(".", text))
+    return _SCORE.fullmatch(text)
+
+
+def _digits(number: str, decimal_comma: bool) -> str | None:
+    """The number in Python's spelling, or None if its separators make no sense."""
+    number = re.sub(r"[ '](?=\d{3}(?!\d))", "", number)
+    if "'" in number:
+        return None
+    for group, point in (".,", ",.") if decimal_comma else (",.", ".,"):
+        whole, _, fraction = number.partition(point)
+        if not set(fraction) & set(".,") and (
+            group not in whole or _GROUPED[group].fullmatch(whole)
+        ):
+            return f"{whole.replace(group, '')}.{fraction or 0}"
+    return None
+
+
+def _power(scale: str, metric: str) -> int:
+    if scale == "m" and metric and not _COUNTED.search(metric):
+        return 0  # Metres or minutes.
+    named = _SCALE_IN_NAME.search(metric)
+    already = _SCALES[next(filter(None, named.groups())).lower()] if named else 0
+    return _SCALES[scale.lower()] - already

@@ -1,0 +1,91 @@
+"""The forms in which text is kept, compared and searched."""
+
+import hashlib
+import re
+import unicodedata
+
+# Control characters, lone surrogates, non-characters and the marks that reorder a line.
+_UNSAFE = re.compile(
+    "[\x00-\x1f\x7f-\x9f\ud800-\udfff\u200b\u202a-\u202e\u2066-\u2069\ufeff\ufffe\uffff]"
+)
+_WORD = re.compile(r"[^\W_]+")
+_ASCII_SEPARATORS = bytes(code if chr(code).isalnum() else 32 for code in range(256))
+_CLOSING_BRACKETS = re.compile(r"\(([^()]+)\)\.?$")
+_LONGEST_WORD = 60  # Search engines cut longer words, each in its own way.
+_LONGEST_SHORT_NAME = 40
+
+
+def clean(text: str) -> str:
+    """One line, with single spaces and nothing that a terminal would obey."""
+    if not text.isprintable():
+        text = _UNSAFE.sub(" ", text)
+    return " ".join(text.split())
+
+
+def words(text: str) -> list[str]:
+    """The words of a text, without letter case or accents.
+
+    >>> words("Schrödinger's GPT-3")
+    ['schrodinger', 's', 'gpt', '3']
+    """
+    if text.isascii():
+        found = text.encode().lower().translate(_ASCII_SEPARATORS).decode().split()
+    else:
+        letters = unicodedata.normalize("NFKD", text).casefold()
+        found = _WORD.findall("".join(c for c in letters if not unicodedata.combining(c)))
+    if len(text) > _LONGEST_WORD and max(map(len, found), default=0) > _LONGEST_WORD:
+        return [word[:_LONGEST_WORD] for word in found]
+    return found
+
+
+def fold(text: str) -> str:
+    """The form in which titles are compared and searched."""
+    return " ".join(words(text))
+
+
+def slug(text: str) -> str:
+    """The form in which names are compared. Unlike `fold`, it tells C from C++.
+
+    >>> slug("Code Generation on C++ (test)")
+    'code-generation-on-c-plus-plus-test'
+    """
+    spelled = unicodedata.normalize("NFC", text).casefold()
+    spelled = spelled.replace("+", " plus ").replace("#", " sharp ")
+    return "-".join(_WORD.findall(spelled))
+
+
+def short_names(title: str) -> list[str]:
+    """What stands before a title's colon or in its closing brackets.
+
+    >>> short_names("OPT: Open Pre-trained Transformers"), short_names("A Challenge (ConvAI2)")
+    (['OPT'], ['ConvAI2'])
+    """
+    head, colon, _ = title.partition(":")
+    names = [head] if colon else []
+    if ")" in title and (brackets := _CLOSING_BRACKETS.search(title)):
+        names.append(brackets[1])
+    return [name.strip() for name in names if 0 < len(name.strip()) <= _LONGEST_SHORT_NAME]
+
+
+def squash(name: str) -> str:
+    """A name as one searchable word, so that "GPT-3" finds "GPT3"."""
+    return "".join(words(name))[:_LONGEST_WORD]
+
+
+def digest(*parts: object, length: int = 12) -> str:
+    """A short fingerprint that is the same in every run."""
+    text = "\x1f".join(map(str, parts))
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:length]
+
+
+def count(number: int, noun: str, plural: str | None = None) -> str:
+    """A number with its noun.
+
+    >>> count(1, "result"), count(1200, "result")
+    ('1 result', '1,200 results')
+    """
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def shorten(text: str, length: int = 80) -> str:
+    return text if len(text) <= length else text[: length - 1].rstrip() + "…"

@@ -1,0 +1,1 @@
+"""One module for each question, written against `Reader` and returning a pydantic answer."""

@@ -1,0 +1,102 @@
+"""What is loaded: counts, sources and benchmarks."""
+
+from pydantic import Field
+
+from citewalk.graph import limits
+from citewalk.graph.model.nodes import Benchmark, LoadedSource
+from citewalk.graph.model.records import Model, Tally
+from citewalk.graph.model.text import slug, words
+from citewalk.graph.questions.answers import Answer, Page, Window
+from citewalk.graph.questions.naming import checked
+from citewalk.graph.stores.reader import Reader
+
+
+class Stats(Answer):
+    papers: int = Field(examples=[37])
+    citations: int = Field(examples=[30])
+    benchmarks: int = Field(examples=[3])
+    results: int = Field(examples=[23])
+    methods: int = Field(examples=[13])
+    sources: int = Field(examples=[4])
+
+
+class SourceItem(Tally):
+    name: str
+    format: str = Field(examples=["leaderboard-page"])
+    file: str | None
+
+    @classmethod
+    def of(cls, source: LoadedSource) -> "SourceItem":
+        return cls(name=source.name, format=source.format, file=source.file, **dict(source.tally))
+
+
+class Sources(Page[SourceItem]):
+    """The loaded pages and files, by name."""
+
+
+class BenchmarkItem(Model):
+    id: str = Field(examples=["language-generation-on-synthetic-data-v1-test"])
+    name: str = Field(examples=["Language Generation on Synthetic data v1 (test)"])
+    task: str
+    dataset: str
+    results: int
+    metrics: list[str]
+
+    @classmethod
+    def of(cls, board: Benchmark) -> "BenchmarkItem":
+        return cls(**{**dict(board), "metrics": [metric.name for metric in board.metrics]})
+
+
+class Benchmarks(Page[BenchmarkItem]):
+    """Boards, the largest first."""
+
+
+def stats(graph: Reader) -> Stats:
+    return Stats(**graph.counts()._asdict())
+
+
+def sources(graph: Reader, window: Window) -> Sources:
+    loaded = sorted(graph.every(LoadedSource), key=lambda source: source.name)
+    return Sources(**window.of(len(loaded)), items=[SourceItem.of(s) for s in window.cut(loaded)])
+
+
+def benchmarks(
+    graph: Reader, text: str | None, task: str | None, dataset: str | None, window: Window
+) -> Benchmarks:
+    """Each filter keeps the boards whose name, task or dataset holds all its words."""
+    in_text, in_task, in_dataset = (words(checked(f)) if f else [] for f in (text, task, dataset))
+    narrowed = bool(in_task or in_dataset)
+    total, hits = graph.search(
+        "benchmark", in_text + in_task + in_dataset, limits.ITEMS if narrowed else window.end
+    )
+    found = graph.nodes(Benchmark, [hit.id for hit in (hits if narrowed else window.cut(hits))])
+    boards = [found[hit.id] for hit in hits if hit.id in found]
+    if narrowed:
+        boards = [
+            board
+            for board in boards
+            if set(in_task) <= set(words(board.task))
+            and set(in_dataset) <= set(words(board.dataset))
+        ]
+        if dataset:
+            boards += _on_variants(graph, slug(dataset), in_text, in_task, known=set(found))
+        boards.sort(key=lambda board: (-board.results, board.id))
+        total, boards = len(boards), window.cut(boards)
+    answer = Benchmarks(**window.of(total), items=[BenchmarkItem.of(board) for board in boards])
+    if not total:
+        has_boards = graph.counts().benchmarks
+        answer.notes.append("No board matches." if has_boards else "No leaderboard is loaded.")
+    return answer
+
+
+def _on_variants(
+    graph: Reader, dataset: str, in_text: list[str], in_task: list[str], known: set[str]
+) -> list[Benchmark]:
+    """Boards that call the dataset by another name, as "SQuAD1.1" does for SQuAD."""
+    return [
+        board
+        for board in graph.pointing_to(Benchmark, "ON_DATASET", [dataset])
+        if board.id not in known
+        and set(in_text) <= set(words(board.name))
+        and set(in_task) <= set(words(board.task))
+    ]

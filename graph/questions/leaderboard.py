@@ -1,0 +1,151 @@
+"""A board's results, ranked on one metric."""
+
+from collections.abc import Sequence
+
+from pydantic import Field
+
+from citewalk.graph.errors import InvalidInputError
+from citewalk.graph.model.nodes import Metric, Paper, PaperLink, Result, Score
+from citewalk.graph.model.records import Model, Setting
+from citewalk.graph.model.scores import Direction
+from citewalk.graph.model.text import count, shorten, slug
+from citewalk.graph.questions.answers import Page, PaperRef, Window
+from citewalk.graph.questions.inventory import BenchmarkItem
+from citewalk.graph.questions.naming import checked
+from citewalk.graph.questions.standings import Standings, methods_of, standings
+from citewalk.graph.resolve.metrics import Ranking
+from citewalk.graph.stores.reader import Reader
+
+
+class LinkedPaper(PaperRef):
+    inferred: bool
+    reason: str | None
+
+    @classmethod
+    def behind(cls, link: PaperLink | None, papers: dict[str, Paper]) -> "LinkedPaper | None":
+        return link and cls(**dict(PaperRef.of(papers[link.paper])), **dict(link))
+
+
+class Standing(Model):
+    id: str
+    rank: int | None = Field(description="Among the rows that pass `where`. Ties share a rank.")
+    method: str | None = Field(examples=["OPT"])
+    method_id: str | None
+    value: float | None = Field(examples=[12.9])
+    raw: str | None = Field(examples=["12.9"])
+    config: dict[str, Setting] = Field(examples=[{"Params": "2.7B"}])
+    scores: list[Score]
+    paper: LinkedPaper | None
+    origin: LinkedPaper | None
+    date: str | None
+    labels: list[str] = Field(description="The result's ids in its sources.")
+    links: list[str]
+    repositories: list[str]
+    sources: list[str]
+
+
+class Leaderboard(Page[Standing]):
+    """Best first. What has no single number is unranked and last."""
+
+    benchmark: BenchmarkItem
+    metric: str | None
+    direction: Direction
+    direction_basis: str | None = Field(examples=["stated", "assumed", "set by you"])
+    unit: str | None
+    metrics: list[Metric]
+    declared: int | None = Field(description="How many results the board has, by its own count.")
+    description: str | None
+    updated: str | None
+    sources: list[str]
+
+
+def leaderboard(
+    graph: Reader, name: str, metric: str | None, where: Sequence[str], window: Window
+) -> Leaderboard:
+    table = standings(graph, name, metric)
+    board, chosen = table.board, table.metric
+    conditions = [read_condition(condition) for condition in where]
+    results = [result for result in table.results if meets(result, conditions)]
+    scores = {result.id: result.score(chosen and chosen.name) for result in results}
+    values = [score.value for score in scores.values() if score and score.value is not None]
+    ranking = chosen and Ranking(chosen, values)
+
+    shown = window.cut(results)
+    origins = {result: method.origin for result, method in methods_of(graph, shown).items()}
+    links = [*origins.values(), *(result.paper for result in shown)]
+    papers = graph.papers({link.paper for link in links if link})
+
+    def standing(result: Result) -> Standing:
+        score = scores[result.id]
+        return Standing(
+            id=result.id,
+            rank=ranking.rank(score.value) if ranking and score else None,
+            method=result.method and result.method.name,
+            method_id=result.method and result.method.id,
+            value=score and score.value,
+            raw=score and score.raw,
+            config=result.config,
+            scores=result.scores,
+            paper=LinkedPaper.behind(result.paper, papers),
+            origin=LinkedPaper.behind(origins.get(result.id), papers),
+            date=result.date,
+            labels=result.labels,
+            links=result.links,
+            repositories=result.repositories,
+            sources=result.sources,
+        )
+
+    return Leaderboard(
+        **window.of(len(results)),
+        items=[standing(result) for result in shown],
+        benchmark=BenchmarkItem.of(board),
+        metric=chosen and chosen.name,
+        direction=chosen.direction if chosen else "unknown",
+        direction_basis=chosen and chosen.direction_basis,
+        unit=chosen and chosen.unit,
+        metrics=board.metrics,
+        declared=board.declared_results,
+        description=board.description,
+        updated=board.updated,
+        sources=board.sources,
+        taken_for=[table.taken],
+        notes=[*table.notes(), *_filter_notes(table, conditions, len(results))],
+    )
+
+
+def read_condition(text: str) -> tuple[str, str]:
+    name, equals, value = checked(text).partition("=")
+    if not equals or not name.strip():
+        raise InvalidInputError(
+            f"A filter is NAME=VALUE, such as Params=2.7B, not “{shorten(text)}”."
+        )
+    return slug(name), _plain(value)
+
+
+def meets(result: Result, conditions: Sequence[tuple[str, str]]) -> bool:
+    """A condition may name a setting, or a metric that is really one, such as "Backbone"."""
+    if not conditions:
+        return True
+    stated = {(slug(name), _plain(value)) for name, value in result.config.items()}
+    stated |= {(slug(score.metric), _plain(score.raw)) for score in result.scores}
+    return stated.issuperset(conditions)
+
+
+def _plain(value: Setting) -> str:
+    return "".join(("null" if value is None else str(value)).casefold().split()).removesuffix(".0")
+
+
+def _filter_notes(table: Standings, conditions: Sequence[tuple[str, str]], kept: int) -> list[str]:
+    if not conditions:
+        return []
+    if kept:
+        return [
+            f"Ranks are among the {kept:,} of {count(table.board.results, 'result')} that match."
+        ]
+    asked = {name for name, _ in conditions}
+    stated = [item for result in table.results for item in result.config.items()]
+    known = {
+        f"{name}={value}" for name, value in stated if slug(name) in asked and value is not None
+    }
+    listed = ", ".join(sorted(known or {name for name, _ in stated})[:20])
+    return [f"No result matches. This board's configurations have: {listed or 'nothing'}."]

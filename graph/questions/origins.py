@@ -1,0 +1,133 @@
+"""Which papers feed a leaderboard."""
+
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple
+
+from pydantic import Field
+
+from citewalk.graph.model.nodes import Method, Paper, PaperLink, Result
+from citewalk.graph.model.records import Model
+from citewalk.graph.model.text import count
+from citewalk.graph.questions.answers import Page, PaperRef, Window, by_rank
+from citewalk.graph.questions.inventory import BenchmarkItem
+from citewalk.graph.questions.standings import Standings, methods_of, standings
+from citewalk.graph.stores.reader import Reader
+
+FeederRole = Literal["origin", "component", "reporter"]
+
+
+class Feeder(Model):
+    paper: PaperRef
+    roles: list[FeederRole]
+    methods: list[str] = Field(description="The best ranked first.", examples=[["PALM"]])
+    results: int
+    best_rank: int | None
+    inferred: bool = Field(description="Whether every one of its links is a guess.")
+    guessed_roles: list[FeederRole] = Field(description="The roles that rest on guesses alone.")
+    reasons: list[str] = Field(description="Why its guessed links were made.")
+    sources: list[str]
+
+
+class Origins(Page[Feeder]):
+    """`items` are the papers that introduced the board's methods. Lists go best rank first."""
+
+    benchmark: BenchmarkItem
+    metric: str | None
+    without_origin: int = Field(description="The results whose method's origin is not known.")
+    components: list[Feeder] = Field(description="Origins of methods that its methods build on.")
+    reporters: list[Feeder] = Field(description="The papers that report its rows.")
+    papers: list[Feeder] = Field(description="All three as one list.")
+    total_papers: int
+
+
+class _Feed(NamedTuple):
+    """One way in which a paper stands behind one result."""
+
+    role: FeederRole
+    paper: str
+    method: str | None
+    result: Result
+    reason: str | None
+
+
+def origins(graph: Reader, name: str, metric: str | None, guesses: bool, window: Window) -> Origins:
+    table = standings(graph, name, metric)
+    methods = methods_of(graph, table.results)
+    feeds = [feed for r in table.results for feed in _feeds(r, methods.get(r.id), guesses)]
+    lists = {
+        role: _grouped(table, (feed for feed in feeds if role in (None, feed.role)))
+        for role in ("origin", "component", "reporter", None)
+    }
+    papers = graph.papers({group[0].paper for part in lists.values() for group in window.cut(part)})
+    shown = {
+        role: [_feeder(table, group, papers) for group in window.cut(groups)]
+        for role, groups in lists.items()
+    }
+    without_origin = len(table.results) - sum(map(len, lists["origin"]))
+    return Origins(
+        **window.of(len(lists["origin"])),
+        items=shown["origin"],
+        benchmark=BenchmarkItem.of(table.board),
+        metric=table.metric and table.metric.name,
+        without_origin=without_origin,
+        components=shown["component"],
+        reporters=shown["reporter"],
+        papers=shown[None],
+        total_papers=len(lists[None]),
+        taken_for=[table.taken],
+        notes=[*_gaps(table, without_origin, named=len(methods)), *table.notes()],
+    )
+
+
+def _feeds(result: Result, method: Method | None, guesses: bool) -> Iterator[_Feed]:
+    links: list[tuple[FeederRole, str | None, PaperLink | None]] = []
+    if method:
+        links.append(("origin", method.name, method.origin))
+        links += [("component", part.name, part.link) for part in method.builds_on]
+    links.append(("reporter", method and method.name, result.paper))
+    for role, name, link in links:
+        if link and (paper := link.followed(guesses)):
+            yield _Feed(role, paper, name, result, link.reason if guesses else None)
+
+
+def _grouped(table: Standings, feeds: Iterable[_Feed]) -> list[list[_Feed]]:
+    """Feeds come best result first, and at one rank an origin goes before a reporter."""
+    groups: dict[str, list[_Feed]] = {}
+    for feed in feeds:
+        groups.setdefault(feed.paper, []).append(feed)
+    return sorted(
+        groups.values(),
+        key=lambda group: (
+            by_rank(table.rank(group[0].result)),
+            group[0].role != "origin",
+            group[0].paper,
+        ),
+    )
+
+
+def _feeder(table: Standings, feeds: list[_Feed], papers: dict[str, Paper]) -> Feeder:
+    order: list[FeederRole] = ["origin", "component", "reporter"]
+    roles = [role for role in order if any(feed.role == role for feed in feeds)]
+    stated = {feed.role for feed in feeds if not feed.reason}
+    named = (feed.method for feed in feeds if feed.role != "reporter" or roles == ["reporter"])
+    return Feeder(
+        paper=PaperRef.of(papers[feeds[0].paper]),
+        roles=roles,
+        methods=list(dict.fromkeys(filter(None, named))),
+        results=len({feed.result.id for feed in feeds}),
+        best_rank=table.rank(feeds[0].result),
+        inferred=not stated,
+        guessed_roles=[role for role in roles if role not in stated],
+        reasons=list(dict.fromkeys(feed.reason for feed in feeds if feed.reason)),
+        sources=sorted({source for feed in feeds for source in feed.result.sources}),
+    )
+
+
+def _gaps(table: Standings, without_origin: int, named: int) -> Iterator[str]:
+    results = len(table.results)
+    if results and not named:
+        yield "This board's sources name no methods, so only its reporting papers are known."
+    elif without_origin:
+        verb = "has" if without_origin == 1 else "have"
+        unnamed = f" ({results - named:,} with no method name)" if named < results else ""
+        yield f"{count(without_origin, 'result')} of {results:,} {verb} no known origin{unnamed}."

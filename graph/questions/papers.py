@@ -1,0 +1,102 @@
+"""One paper: its details, its citers and its references."""
+
+from pydantic import Field
+
+from citewalk.graph.model.nodes import (
+    Dataset,
+    Method,
+    PaperDetails,
+    Ref,
+    ReferenceList,
+    Result,
+)
+from citewalk.graph.questions import coverage
+from citewalk.graph.questions.answers import Answer, Page, PaperRef, Window
+from citewalk.graph.questions.naming import find_paper
+from citewalk.graph.stores.reader import Reader, Side
+
+
+class Introduced(Ref):
+    kind: str
+    inferred: bool
+    reason: str | None
+
+
+class PaperAnswer(Answer, PaperDetails):
+    citers: int
+    references: int
+    reference_list: ReferenceList
+    introduces: list[Introduced]
+    results: int = Field(description="How many results the paper reports.")
+
+
+class Neighbour(PaperRef):
+    citers: int
+    sources: list[str] = Field(description="The sources that state the citation.")
+
+
+class Neighbours(Page[Neighbour]):
+    """A paper's citers or references, the most cited first."""
+
+    paper: PaperRef
+    declared: int | None = Field(description="How many there are, by a source's count.")
+
+
+def paper(graph: Reader, name: str) -> PaperAnswer:
+    found, taken = find_paper(graph, name)
+    details = graph.details([found.id])[found.id]
+    introduced: list[Method | Dataset] = [
+        *graph.pointing_to(Method, "INTRODUCED_IN", [found.id]),
+        *graph.pointing_to(Dataset, "INTRODUCED_IN", [found.id]),
+    ]
+    guesses = {
+        f"Links to this paper lead to {method.origin.paper}, by a guess: {method.origin.reason}."
+        for method in graph.pointing_to(Method, "STATED_IN", [found.id])
+        if method.origin
+    }
+    return PaperAnswer(
+        **dict(details),
+        citers=found.citers,
+        references=found.references,
+        reference_list=found.reference_list,
+        introduces=[
+            Introduced(**dict(node.ref()), kind=node.kind, **dict(node.origin))
+            for node in introduced
+            if node.origin
+        ],
+        results=len(graph.pointing_to(Result, "REPORTED_IN", [found.id])),
+        taken_for=[taken],
+        notes=[
+            *sorted(guesses),
+            *coverage.citer_notes(found, details),
+            *coverage.reference_notes(found, details),
+            *details.remarks,
+        ],
+    )
+
+
+def neighbours(graph: Reader, name: str, side: Side, window: Window) -> Neighbours:
+    found, taken = find_paper(graph, name)
+    details = graph.details([found.id])[found.id]
+    listed = window.cut(graph.most_cited_neighbours(found.id, side, window.end))
+    if side == "citers":
+        total, declared, notes = found.citers, details.declared_citers, coverage.citer_notes
+        pairs = [(other.id, found.id) for other in listed]
+    else:
+        total, declared = found.references, details.declared_references
+        notes = coverage.reference_notes
+        pairs = [(found.id, other.id) for other in listed]
+    evidence = graph.citations(pairs)
+    return Neighbours(
+        **window.of(total),
+        items=[
+            Neighbour(
+                **dict(PaperRef.of(other)), citers=other.citers, sources=evidence[pair].sources
+            )
+            for other, pair in zip(listed, pairs, strict=True)
+        ],
+        paper=PaperRef.of(found),
+        declared=declared,
+        taken_for=[taken],
+        notes=[*notes(found, details), *details.remarks],
+    )

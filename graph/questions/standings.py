@@ -1,0 +1,66 @@
+"""A board with its results and their methods, in the order of one metric."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from citewalk.graph.errors import Candidate, NotFoundError
+from citewalk.graph.model.nodes import Benchmark, Method, Metric, Result
+from citewalk.graph.model.text import shorten
+from citewalk.graph.questions import coverage
+from citewalk.graph.questions.answers import Taken, by_rank
+from citewalk.graph.questions.naming import checked, find_benchmark
+from citewalk.graph.resolve.rows import metric_key
+from citewalk.graph.stores.reader import Reader
+
+
+@dataclass(frozen=True)
+class Standings:
+    board: Benchmark
+    taken: Taken
+    metric: Metric | None
+    results: list[Result]
+
+    def rank(self, result: Result) -> int | None:
+        score = result.score(self.metric and self.metric.name)
+        return score.rank if score else None
+
+    def notes(self) -> Iterator[str]:
+        yield from coverage.board_notes(self.board)
+        if not (metric := self.metric):
+            return
+        if metric.direction == "unknown":
+            yield (
+                f"It is not known whether higher or lower {metric.name} is better, so the highest "
+                "comes first. `citewalk direction` sets it."
+            )
+        elif metric.direction_basis == "assumed":
+            yield f"From its name alone, {metric.direction} {metric.name} is assumed to be better."
+        yield from metric.warnings
+
+
+def standings(graph: Reader, name: str, metric: str | None = None) -> Standings:
+    board, taken = find_benchmark(graph, name)
+    results = graph.pointing_to(Result, "ON", [board.id])
+    table = Standings(board, taken, find_metric(board, metric), results)
+    results.sort(key=lambda result: (by_rank(table.rank(result)), result.position))
+    return table
+
+
+def find_metric(board: Benchmark, name: str | None) -> Metric | None:
+    """The metric of this name, or without a name the board's main one."""
+    if name is None:
+        return board.metrics[0] if board.metrics else None
+    for metric in board.metrics:
+        if metric_key(metric.name) == metric_key(checked(name)):
+            return metric
+    raise NotFoundError(
+        f"{board.name} has no metric “{shorten(checked(name))}”.",
+        [Candidate("metric", metric.name, "") for metric in board.metrics],
+    )
+
+
+def methods_of(graph: Reader, results: Iterable[Result]) -> dict[str, Method]:
+    """Each result's method, by the result's id."""
+    used = {result.id: result.method.id for result in results if result.method}
+    methods = graph.nodes(Method, set(used.values()))
+    return {result: methods[method] for result, method in used.items()}

@@ -1,0 +1,53 @@
+"""Datasets, and which of them a board is on."""
+
+import re
+
+from citewalk.graph.model.nodes import Dataset, DatasetLink, Node, PaperLink
+from citewalk.graph.model.records import DatasetRecord
+from citewalk.graph.model.text import slug
+from citewalk.graph.resolve.facts import Facts
+from citewalk.graph.resolve.metrics import commonest
+from citewalk.graph.resolve.papers import longest
+
+_SPLIT = re.compile(r" ?\([^()]*\)$")
+
+
+def dataset_key(name: str) -> str:
+    return slug(name) or name
+
+
+def dataset_of(name: str, facts: Facts) -> DatasetLink:
+    """The one described dataset with this name or variant, or else a dataset of just this name."""
+    for spelling in (name, _SPLIT.sub("", name)):
+        key = dataset_key(spelling)
+        owners = {dataset_key(record.name) for record in facts.datasets_called(key)}
+        if key in owners or len(owners) == 1:
+            owner = key if key in owners else owners.pop()
+            records = [record for _, record in facts.dataset_records(owner)]
+            known_as = commonest(record.name for record in records)
+            return DatasetLink(id=owner, name=known_as, origin=_origin(records, facts))
+    return DatasetLink(id=dataset_key(name), name=name)
+
+
+def resolve_dataset(key: str, facts: Facts) -> list[Node]:
+    said = facts.dataset_records(key)
+    records = [record for _, record in said]
+    described = [(record.name, [source]) for source, record in said] or facts.boards_on(key)
+    if not described:
+        return []
+    dataset = Dataset(
+        id=key,
+        name=commonest(name for name, _ in described),
+        sources=sorted({source for _, sources in described for source in sources}),
+        full_name=longest(record.full_name for record in records),
+        variants=sorted({variant for record in records for variant in record.variants}),
+        origin=_origin(records, facts),
+        url=longest(record.url for record in records),
+    )
+    return [dataset]
+
+
+def _origin(records: list[DatasetRecord], facts: Facts) -> PaperLink | None:
+    """Two datasets can share a name. Then neither paper is the origin."""
+    papers = {facts.paper(record.origin).id for record in records if record.origin}
+    return PaperLink(paper=papers.pop()) if len(papers) == 1 else None

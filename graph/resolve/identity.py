@@ -1,0 +1,87 @@
+"""Which ids are one paper.
+
+Links are tried in a fixed order: the user's decisions, then ids that one record gives together,
+then matches, each sorted by id. A link that would join what must stay apart is refused.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from citewalk.graph.model import ids
+
+BASES = ("decision", "record", "match", "suggestion")
+_PREPRINT_DOIS = (
+    "doi:10.1101/",  # bioRxiv and medRxiv
+    "doi:10.2139/",  # SSRN
+    "doi:10.21203/",  # Research Square
+    "doi:10.26434/",  # ChemRxiv
+    "doi:10.20944/",  # Preprints.org
+    "doi:10.36227/",  # TechRxiv
+    "doi:10.13140/",  # ResearchGate
+    "doi:10.5281/",  # Zenodo
+)
+
+
+class Link(NamedTuple):
+    basis: str
+    first: str
+    second: str
+
+
+@dataclass(frozen=True)
+class Grouping:
+    paper_of: dict[str, str]
+    """Each id's paper, named by its preferred id."""
+    refused: dict[Link, str]
+
+
+def group(links: Iterable[Link], different: Iterable[tuple[str, str]] = ()) -> Grouping:
+    """Group ids into papers. Suggestions join nothing, but are told if they are ruled out."""
+    ordered = sorted(set(links), key=lambda link: (BASES.index(link.basis), link))
+    members = {name: {name} for link in ordered for name in (link.first, link.second)}
+    apart = list(different)
+    refused = {}
+    for link in ordered:
+        left, right = members[link.first], members[link.second]
+        if left is right:
+            continue
+        if objection := _objection(link.basis, left, right, apart):
+            refused[link] = objection
+        elif link.basis != "suggestion":
+            small, large = sorted((left, right), key=len)
+            large |= small
+            members.update(dict.fromkeys(small, large))
+    papers = {id(names): names for names in members.values()}.values()
+    paper_of: dict[str, str] = {}
+    for names in papers:
+        paper_of.update(dict.fromkeys(names, min(names, key=ids.preference)))
+    return Grouping(paper_of, refused)
+
+
+def arxiv_ids(names: Iterable[str]) -> set[str]:
+    return {name for name in names if name.startswith("arxiv:")}
+
+
+def publisher_ids(names: Iterable[str]) -> set[str]:
+    """The ids that a publisher gave. Two of them mean two publications."""
+    return {
+        name
+        for name in names
+        if name.startswith(("doi:", "acl:")) and not name.startswith(_PREPRINT_DOIS)
+    }
+
+
+def _objection(
+    basis: str, left: set[str], right: set[str], apart: list[tuple[str, str]]
+) -> str | None:
+    for first, second in apart:
+        if (first in left and second in right) or (first in right and second in left):
+            return f"you declared {first} and {second} different"
+    if basis == "decision":
+        return None
+    if (ours := arxiv_ids(left)) and (theirs := arxiv_ids(right)):
+        return f"it would join two arXiv ids, {min(ours)} and {min(theirs)}"
+    if basis == "match" and (ours := publisher_ids(left)) and (theirs := publisher_ids(right)):
+        return f"it would join two publishers' ids, {min(ours)} and {min(theirs)}"
+    return None

@@ -1,0 +1,66 @@
+"""The methods of one name, out of the results that use them and the records that describe them."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from citewalk.graph.model.nodes import Method, Node, Result, method_key
+from citewalk.graph.model.records import MethodRecord
+from citewalk.graph.model.text import digest, slug
+from citewalk.graph.resolve.facts import Facts
+from citewalk.graph.resolve.guess import link_to
+from citewalk.graph.resolve.metrics import commonest
+from citewalk.graph.resolve.papers import longest
+
+
+def method_id(name: str, anchor: str) -> str:
+    """A method is its name with its stated origin, else its reporting paper, else its board."""
+    key = method_key(name)
+    return f"{slug(key)[:60] or 'method'}-{digest(key, anchor, length=10)}"
+
+
+@dataclass
+class _Mentions:
+    results: list[Result] = field(default_factory=list)
+    records: list[MethodRecord] = field(default_factory=list)
+    names: list[str] = field(default_factory=list)
+    sources: set[str] = field(default_factory=set)
+    origin: str | None = None
+    paper: str | None = None
+
+
+def resolve_methods(key: str, facts: Facts) -> list[Node]:
+    methods: defaultdict[str, _Mentions] = defaultdict(_Mentions)
+    for result in facts.results_using(key):
+        if result.method:
+            seen = methods[result.method.id]
+            seen.results.append(result)
+            seen.names.append(result.method.name)
+            seen.sources.update(result.sources)
+            seen.origin = seen.origin or result.stated_origin
+            seen.paper = seen.paper or (result.paper and result.paper.followed(guesses=False))
+    for source, record in facts.method_records(key):
+        origin = record.origin and facts.paper(record.origin).id
+        paper = record.paper and facts.paper(record.paper).id
+        seen = methods[method_id(record.name, origin or paper or "")]
+        seen.records.append(record)
+        seen.names.append(record.name)
+        seen.sources.add(source)
+        seen.origin = seen.origin or origin
+        seen.paper = seen.paper or paper
+    return [_method(identity, seen, facts) for identity, seen in methods.items()]
+
+
+def _method(identity: str, seen: _Mentions, facts: Facts) -> Method:
+    catalogued = [record.name for record in seen.records if record.in_catalogue]
+    mentions: list[Result | MethodRecord] = [*seen.results, *seen.records]
+    return Method(
+        id=identity,
+        name=commonest(catalogued or seen.names),
+        sources=sorted(seen.sources),
+        full_name=longest(record.full_name for record in seen.records),
+        description=longest(record.description for record in seen.records),
+        in_catalogue=bool(catalogued),
+        origin=link_to(seen.origin, facts) if seen.origin else None,
+        repositories=sorted({url for mention in mentions for url in mention.repositories}),
+        results=len(seen.results),
+    )

@@ -1,0 +1,88 @@
+"""One description of a paper out of all the records about it."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from citewalk.graph.model import ids
+from citewalk.graph.model.nodes import IdLink, PaperDetails, Spelling
+from citewalk.graph.model.records import PaperRecord
+from citewalk.graph.model.text import fold
+
+
+class Heading(NamedTuple):
+    """The part of a record that decides how a paper is listed."""
+
+    id: str
+    title: str | None
+    year: int | None
+
+
+def choose_heading(paper: str, said: Sequence[Heading]) -> Heading:
+    """The best title, and the earliest stated year or else the year of the arXiv id."""
+    titled = [heading for heading in said if heading.title]
+    if len(titled) > 1:
+        titled.sort(key=_title_quality)
+    year = min([heading.year for heading in said if heading.year], default=None)
+    if year is None and (month := ids.arxiv_month([paper])):
+        year = int(month[:4])
+    return Heading(paper, titled[0].title if titled else None, year)
+
+
+def describe(
+    heading: Heading,
+    all_ids: Iterable[str],
+    sources: Iterable[str],
+    said: Sequence[tuple[str, PaperRecord]],
+    links: Iterable[IdLink],
+) -> PaperDetails:
+    """Of each field the fullest value, so that the order of the records does not matter."""
+    records = [record for _, record in said]
+    counted = [(r.declared_citers, r.as_of or "") for r in records if r.declared_citers is not None]
+    declared_citers, as_of = max(counted, default=(None, ""))
+    references = [r.declared_references for r in records if r.declared_references is not None]
+    return PaperDetails(
+        id=heading.id,
+        ids=sorted(all_ids, key=ids.preference),
+        title=heading.title,
+        year=heading.year,
+        date=min((r.date for r in records if r.date), key=earliest_first, default=None),
+        authors=list(max((r.authors for r in records), key=_fullness, default=())),
+        venue=longest(r.venue for r in records),
+        abstract=longest(r.abstract for r in records),
+        repositories=sorted({url for r in records for url in r.repositories}),
+        sources=sorted(set(sources)),
+        declared_citers=declared_citers,
+        declared_references=max(references, default=None),
+        as_of=as_of or None,
+        remarks=sorted({remark for r in records for remark in r.remarks}),
+        other_titles=_other_titles(heading.title, said),
+        id_links=sorted(links, key=lambda link: (link.ids, link.basis, link.reason)),
+    )
+
+
+def longest(texts: Iterable[str | None]) -> str | None:
+    return max(filter(None, texts), key=lambda text: (len(text), text), default=None)
+
+
+def earliest_first(date: str) -> str:
+    """A sort key by which "2019-01-31" comes before the vaguer "2019"."""
+    return date + "~"
+
+
+def _title_quality(heading: Heading) -> tuple[bool, int, int, str]:
+    title = heading.title or ""
+    case_is_lost = title.islower() or title.isupper()
+    return case_is_lost, ids.preference(heading.id)[0], -len(title), title
+
+
+def _fullness(authors: tuple[str, ...]) -> tuple[int, int, tuple[str, ...]]:
+    return len(authors), sum(map(len, authors)), authors
+
+
+def _other_titles(title: str | None, said: Sequence[tuple[str, PaperRecord]]) -> list[Spelling]:
+    sources = defaultdict(set)
+    for source, record in said:
+        if record.title and record.title != title and fold(record.title) != fold(title or ""):
+            sources[record.title].add(source)
+    return [Spelling(title=other, sources=sorted(sources[other])) for other in sorted(sources)]

@@ -1,0 +1,162 @@
+"""Opening the store's file: its format version, its transactions and its failures."""
+
+import json
+import os
+import secrets
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
+from importlib.resources import files
+from pathlib import Path
+
+import numpy as np
+
+from citewalk.graph import limits
+from citewalk.graph.errors import NoStoreError, UnavailableError
+from citewalk.graph.stores.reader import Deadline
+
+APPLICATION_ID = int.from_bytes(b"cwlk")
+MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = []
+"""The nth step takes a store from format n to format n + 1, inside the opener's transaction."""
+
+
+def format_version() -> int:
+    return len(MIGRATIONS) + 1
+
+
+def as_json(values: Iterable[object]) -> str:
+    """A list as one parameter, for `IN (SELECT value FROM json_each(?))`."""
+    return json.dumps(values.tolist() if isinstance(values, np.ndarray) else list(values))
+
+
+@contextmanager
+def reading(path: Path, deadline: Deadline | None = None) -> Iterator[sqlite3.Connection]:
+    """A snapshot of the store, which a running write neither blocks nor changes."""
+    nothing = NoStoreError(
+        f"There is no store at {path} yet. Start one with `citewalk load FILE`, "
+        "or try `citewalk demo`."
+    )
+    if not os.path.exists(path):
+        raise nothing
+    with _explained(path, deadline), closing(_connect(path, _reading_mode(path))) as db:
+        version = _version(db, path)
+        if not version:
+            raise nothing
+        if version < format_version():
+            with writing(path):
+                pass
+        db.executescript("PRAGMA query_only = ON; PRAGMA mmap_size = 17179869184; BEGIN")
+        if deadline:
+            db.set_progress_handler(deadline.passed, 100_000)
+        yield db
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[sqlite3.Connection]:
+    """One transaction, for one writer at a time. If it fails, the store is as it was."""
+    is_new = not os.path.exists(path)
+    with _explained(path), closing(_connect(path, "mode=rwc")) as db:
+        _version(db, path)
+        db.executescript(
+            """
+            PRAGMA page_size = 8192;
+            PRAGMA journal_mode = WAL;
+            PRAGMA journal_size_limit = 67108864;
+            PRAGMA cache_size = -200000;
+            BEGIN IMMEDIATE;
+            """
+        )
+        try:
+            _bring_up_to_date(db, _version(db, path))
+            yield db
+            db.commit()
+        except BaseException:
+            db.rollback()
+            if is_new:
+                _discard_if_unused(db, path)
+            raise
+
+
+def new_revision(db: sqlite3.Connection) -> int:
+    [(number,)] = db.execute(
+        "INSERT INTO revision (token) VALUES (?) RETURNING number", [secrets.token_hex(12)]
+    )
+    return int(number)
+
+
+def _connect(path: Path, mode: str) -> sqlite3.Connection:
+    address = f"{path.absolute().as_uri()}?{mode}"
+    return sqlite3.connect(
+        address, uri=True, isolation_level=None, timeout=limits.WRITER_WAIT_SECONDS
+    )
+
+
+def _reading_mode(path: Path) -> str:
+    """Readers of a write-ahead log make files beside the store, which a read-only folder bars."""
+    real = path.resolve()
+    if os.access(real.parent, os.W_OK) or Path(f"{real}-wal").exists():
+        return "mode=rw"
+    return "mode=ro&immutable=1"
+
+
+def _version(db: sqlite3.Connection, path: Path) -> int:
+    """The store's format, or 0 for an empty file."""
+    [(application, version, tables)] = db.execute(
+        """
+        SELECT *, EXISTS (SELECT 1 FROM sqlite_schema)
+        FROM pragma_application_id, pragma_user_version
+        """
+    )
+    if application != APPLICATION_ID and (application or tables):
+        raise UnavailableError(f"{path} is a database, but not a citewalk store.")
+    if version > format_version():
+        raise UnavailableError(
+            f"{path} was written by a newer citewalk (store format {version}; this one reads up "
+            f"to {format_version()}). Upgrade citewalk. The store was not changed."
+        )
+    return int(version)
+
+
+def _bring_up_to_date(db: sqlite3.Connection, version: int) -> None:
+    if version == format_version():
+        return
+    if version:
+        for migrate in MIGRATIONS[version - 1 :]:
+            migrate(db)
+    else:
+        # `executescript` would commit, and a first load must be all or nothing too.
+        for statement in files(__package__).joinpath("schema.sql").read_text().split(";\n"):
+            db.execute(statement)
+    db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+    db.execute(f"PRAGMA user_version = {format_version()}")
+
+
+def _discard_if_unused(db: sqlite3.Connection, path: Path) -> None:
+    """Leaving write-ahead mode fails while anyone else has the file open, and then it stays."""
+    with suppress(sqlite3.Error, OSError):
+        db.executescript("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE; BEGIN EXCLUSIVE")
+        if not _version(db, path):
+            path.unlink()
+
+
+@contextmanager
+def _explained(path: Path, deadline: Deadline | None = None) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        causes = {
+            sqlite3.SQLITE_NOTADB: "is not a citewalk store",
+            sqlite3.SQLITE_CORRUPT: "is damaged. Restore a copy, or load into a new store",
+            sqlite3.SQLITE_BUSY: "is being written by another process. Try again when it is done",
+            sqlite3.SQLITE_FULL: "cannot grow: the disk is full. Nothing was changed",
+            sqlite3.SQLITE_READONLY: "is read-only",
+            sqlite3.SQLITE_CANTOPEN: "cannot be opened. Check its folder and its permissions",
+            sqlite3.SQLITE_IOERR: "met a disk error; the disk may be full. Nothing was changed",
+        }
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code == sqlite3.SQLITE_INTERRUPT and deadline:
+            # Ctrl-C inside the progress handler reaches us as an interrupted query too.
+            raise (deadline.error() if deadline.passed() else KeyboardInterrupt) from None
+        if code not in causes:
+            raise
+        raise UnavailableError(f"{path} {causes[code]}.") from error

@@ -1,0 +1,21 @@
+"""How a tie between a paper and a result is packed into one 32-bit number.
+
+From the top: the result's key, two bits for the role, and three bits of gaps. A gap bit says that
+the result cannot be checked through one choice of citing roles, because it has no such paper or
+one whose reference list is not complete.
+"""
+
+from citewalk.graph.model.ties import Role
+
+ROLE_SHIFT = 3
+RESULT_SHIFT = 5
+CHOICES: tuple[tuple[Role, ...], ...] = (("reporting",), ("origin",), ("reporting", "origin"))
+
+
+def gap_bit(citing_roles: tuple[Role, ...]) -> int:
+    return 1 << CHOICES.index(citing_roles)
+
+
+def stored_gaps(gaps: int, guesses: bool) -> int:
+    """The `gaps` columns hold three bits without guesses, and above them three with."""
+    return gaps << len(CHOICES) if guesses else gaps

@@ -1,0 +1,1 @@
+"""One write: take records in, then resolve again just what they touch (see `writer`)."""

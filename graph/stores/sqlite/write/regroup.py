@@ -1,0 +1,112 @@
+"""Working out again which ids are one paper, for every group that a write touches."""
+
+import sqlite3
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from citewalk.graph.resolve.identity import Link, group
+from citewalk.graph.stores.sqlite.database import as_json
+from citewalk.graph.stores.sqlite.write.change import Change, chunks
+
+_LINKS = """
+    SELECT first, second, basis FROM json_each(?1) CROSS JOIN id_link ON first = value
+    UNION ALL
+    SELECT first, second, basis FROM json_each(?1) CROSS JOIN id_link ON second = value
+"""
+
+
+@dataclass
+class Regrouped:
+    papers: set[int] = field(default_factory=set)
+    """The papers that hold, or held, a touched id."""
+    left: set[int] = field(default_factory=set)
+    """The papers that lost an id, so that citations of them may now lead elsewhere."""
+    refused: list[str] = field(default_factory=list)
+    """What a record or a decision asked for and did not get."""
+
+
+def regroup(change: Change) -> Regrouped:
+    db = change.db
+    links = _linked(db, change.aliases)
+    linked = {key for first, second, _ in links for key in (first, second)}
+    outcome = Regrouped()
+    paper_of = _group(db, links, linked, outcome)
+    mentioned_papers = {paper_of[key] for key in _mentioned(db, linked)}
+    for chunk in chunks(sorted(change.aliases | linked)):
+        mentioned = _mentioned(db, (key for key in chunk if key not in linked))
+        moves = []
+        for key, name, old in db.execute(
+            "SELECT alias.key, name, paper FROM json_each(?) JOIN alias ON alias.key = value",
+            [as_json(chunk)],
+        ).fetchall():
+            paper = paper_of.get(key, key)
+            new = paper if key in mentioned or paper in mentioned_papers else None
+            if new:
+                outcome.papers.add(new)
+            if new != old:
+                moves.append((new, key, name, old))
+        db.executemany("UPDATE alias SET paper = ? WHERE key = ?", (move[:2] for move in moves))
+        outcome.left.update(old for *_, old in moves if old)
+        change.invalidate(f"paper:{name}" for _, _, name, _ in moves)
+        ends = {paper for new, _, _, old in moves for paper in (new, old) if paper}
+        change.invalidate(f"ids:{name}" for name in _names(db, ends).values())
+    outcome.papers |= outcome.left
+    return outcome
+
+
+def _linked(db: sqlite3.Connection, touched: set[int]) -> set[tuple[int, int, str]]:
+    """Every link that can be reached from the touched ids, whether it joins them or not."""
+    links: set[tuple[int, int, str]] = set()
+    beyond: set[int] = set()
+    frontier = touched
+    while frontier:
+        found = {
+            link for chunk in chunks(frontier) for link in db.execute(_LINKS, [as_json(chunk)])
+        }
+        links |= found
+        frontier = {key for link in found for key in link[:2] if key not in touched} - beyond
+        beyond |= frontier
+    return links
+
+
+def _group(
+    db: sqlite3.Connection, links: set[tuple[int, int, str]], keys: set[int], outcome: Regrouped
+) -> dict[int, int]:
+    name = _names(db, keys)
+    key = {text: number for number, text in name.items()}
+    named = [Link(basis, name[first], name[second]) for first, second, basis in links]
+    grouping = group(
+        (link for link in named if link.basis != "different"),
+        sorted((link.first, link.second) for link in named if link.basis == "different"),
+    )
+    known = {
+        row
+        for chunk in chunks(keys)
+        for row in db.execute(
+            """
+            DELETE FROM refusal WHERE first IN (SELECT value FROM json_each(?))
+            RETURNING first, second, basis
+            """,
+            [as_json(chunk)],
+        )
+    }
+    for link, reason in grouping.refused.items():
+        row = (key[link.first], key[link.second], link.basis)
+        db.execute("INSERT INTO refusal VALUES (?, ?, ?, ?)", (*row, reason))
+        if link.basis in ("decision", "record") and row not in known:
+            outcome.refused.append(f"{link.first} and {link.second} were kept apart: {reason}.")
+    return {number: key[grouping.paper_of.get(text, text)] for number, text in name.items()}
+
+
+def _names(db: sqlite3.Connection, keys: Iterable[int]) -> dict[int, str]:
+    query = "SELECT alias.key, name FROM json_each(?) JOIN alias ON alias.key = value"
+    return {
+        key: name for chunk in chunks(keys) for key, name in db.execute(query, [as_json(chunk)])
+    }
+
+
+def _mentioned(db: sqlite3.Connection, keys: Iterable[int]) -> set[int]:
+    query = (
+        "SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM mention WHERE alias = value)"
+    )
+    return {key for chunk in chunks(keys) for (key,) in db.execute(query, [as_json(chunk)])}
