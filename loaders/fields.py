@@ -1,0 +1,157 @@
+"""Reading the small values that many formats share: dates, settings, links and scores."""
+
+import json
+import re
+from datetime import datetime
+from typing import Any, Literal, TypeVar
+
+from dateutil import parser
+from pydantic import ValidationError
+
+from citewalk.graph.model import ids
+from citewalk.graph.model.records import Model, ScoreRecord, Setting
+from citewalk.graph.model.scores import read_number
+from citewalk.graph.model.text import clean, fold, shorten
+from citewalk.loaders.reading import Reading
+
+AnyModel = TypeVar("AnyModel", bound=Model)
+
+_NOTHING = {"", "-", "–", "—", "?", "n/a", "#n/a", "na", "nan", "none", "null", "not recorded"}
+_YEAR_FIRST = re.compile(r"(\d{4})(?:[-./](\d\d?)(?:[-./](\d\d?))?)?\.?(?:[T ]\d\d?:.*)?", re.ASCII)
+_YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)", re.ASCII)
+_DIRECTIONS: dict[Literal["higher", "lower"], str] = {
+    "higher": r"(?:higher|high|larger|bigger|more)(?: is)?(?: better)?|max(?:imi[sz]e|imum)?|up",
+    "lower": r"(?:lower|low|smaller|less)(?: is)?(?: better)?|min(?:imi[sz]e|imum)?|down",
+}
+_CODE_HOSTS = re.compile(
+    r"url:(?:[\w-]+\.)?(?:github\.com|gitlab\.com|bitbucket\.org|huggingface\.co)/"
+)
+_SCHOLARLY = re.compile(
+    r"\.(?:pdf|ps)\b|paper|proceedings|publication|/pubs?/|article|/abs(?:tract)?/|/document/"
+    r"|journal|citeseer|citation\.cfm|openaccess|jmlr|/ocs/|ojs\.|eprint|biorxiv|dblp|thesis",
+    re.IGNORECASE,
+)
+
+
+def stated(text: str | None) -> str | None:
+    """The text, unless it is one of the ways to say that there is none."""
+    return None if text is None or text.strip().lower() in _NOTHING else text.strip()
+
+
+def lenient(file: Reading, place: str, model: type[AnyModel], **fields: Any) -> AnyModel:
+    """Build a record, dropping and reporting those of its optional fields that are not valid."""
+    try:
+        return model(**fields)
+    except ValidationError as error:
+        bad = {str(problem["loc"][0]) for problem in error.errors()}
+        record = model(**{name: value for name, value in fields.items() if name not in bad})
+        file.drop(place, error)
+        return record
+
+
+def read_date(text: str) -> str:
+    """A date in ISO form, only as exact as it was written.
+
+    >>> [read_date(text) for text in ("2026.04", "31 Jan 2019", "March 2020", "31.01.2019")]
+    ['2026-04', '2019-01-31', '2020-03', '2019-01-31']
+    """
+    text = clean(text)
+    unreadable = ValueError(
+        f"the date '{shorten(text, 40)}' cannot be read; write it as 2024-01-31"
+    )
+    if len(text) > 60 or not _YEAR.search(text):
+        raise unreadable
+    try:
+        if match := _YEAR_FIRST.fullmatch(text):
+            parts = [int(part) for part in match.groups() if part]
+            return datetime(*[*parts, 1, 1][:3]).date().isoformat()[: 1 + 3 * len(parts)]  # type: ignore[arg-type]
+        # Two different defaults show which parts the text leaves out.
+        day_first, again, month_first = (
+            parser.parse(text, default=default, dayfirst=first, ignoretz=True).date()
+            for default, first in (
+                (datetime(2000, 1, 1), True),
+                (datetime(2004, 3, 3), True),
+                (datetime(2000, 1, 1), False),
+            )
+        )
+    except (ValueError, OverflowError):
+        raise unreadable from None
+    if text.isdigit():
+        day_first = again = month_first
+    if day_first != month_first and not re.match(r"\d+\. ?\d+\.", text):
+        raise ValueError(f"the date '{text}' could be day or month first; write it as 2024-01-31")
+    if day_first.year != again.year:
+        raise unreadable
+    length = 4 if day_first.month != again.month else 7 if day_first.day != again.day else 10
+    return day_first.isoformat()[:length]
+
+
+def read_year(value: str | int) -> int:
+    """The year of "2019", "2019.0", "2,019" or of a whole date."""
+    text = str(value)
+    years = set(_YEAR.findall(re.sub(r"^([12])[,. ](?=\d{3}$)", r"\1", text.strip())))
+    if len(years) != 1:
+        raise ValueError(f"the year '{shorten(text, 40)}' cannot be read")
+    return int(years.pop())
+
+
+def read_direction(text: str) -> Literal["higher", "lower"] | None:
+    said = fold(text.replace("↑", "up").replace("↓", "down"))
+    for direction, pattern in _DIRECTIONS.items():
+        if re.fullmatch(pattern, said):
+            return direction
+    if said == "unknown":
+        return None
+    raise ValueError(f"the direction '{shorten(text, 40)}' is neither higher nor lower")
+
+
+def read_config(text: str) -> dict[str, Setting]:
+    """Settings from a JSON object or `name=value` pairs. Other text is kept whole.
+
+    >>> read_config("Params=2.7B; shots=5"), read_config("no extra data")
+    ({'Params': '2.7B', 'shots': '5'}, {'setting': 'no extra data'})
+    """
+    if text.startswith("{"):
+        try:
+            return settings(json.loads(text))
+        except (json.JSONDecodeError, RecursionError):
+            return {"setting": text}
+    pairs = [
+        re.split(r"\s*[=:]\s*", part, maxsplit=1)
+        for part in re.split(r";\s*|,\s+|,(?=\w+=)", text)
+        if part
+    ]
+    if all(len(pair) == 2 and pair[0] for pair in pairs):
+        return {name.strip(): value.strip() for name, value in pairs}
+    return {"setting": text}
+
+
+def settings(values: dict[Any, Any]) -> dict[str, Setting]:
+    """Nested values are kept as text."""
+    return {
+        str(name): value
+        if isinstance(value, str | int | float | None)
+        else json.dumps(value, default=str)
+        for name, value in values.items()
+    }
+
+
+def paper_or_link(text: str, *, titled: bool = False) -> tuple[str | None, tuple[str, ...]]:
+    """What a paper column holds: a paper's id, or a mere link such as a home page or repository.
+
+    An address of an unknown site is a paper if it looks like one, or comes with a title.
+    """
+    paper = ids.normalise(text)
+    if ids.scheme_of(paper) != "url" or text.lower().startswith("url:"):
+        return paper, ()
+    host, _, path = paper.partition("/")
+    is_document = path.lower().endswith(".pdf")
+    is_code = _CODE_HOSTS.match(f"{host}/") and not is_document
+    if path and not is_code and (titled or _SCHOLARLY.search(paper)):
+        return paper, ()
+    return None, (text,)
+
+
+def score(metric: str, raw: str, *, decimal_comma: bool = False, **more: Any) -> ScoreRecord:
+    value = read_number(raw, metric, decimal_comma=decimal_comma)
+    return ScoreRecord(name=metric, raw=raw, value=value, **more)

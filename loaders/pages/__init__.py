@@ -1,0 +1,1 @@
+"""Pages of leaderboard and citation sites, saved as Markdown."""

@@ -1,0 +1,1 @@
+"""CSV and TSV tables, told apart by their header."""

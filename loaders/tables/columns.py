@@ -1,0 +1,96 @@
+"""The columns of each kind of table, with the names that people give them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from citewalk.graph.model.text import squash
+
+ID_COLUMNS = {
+    "arxiv": "arxiv, arxiv id, eprint",
+    "doi": "doi",
+    "acl": "acl, acl id, anthology id",
+    "openalex": "openalex, openalex id",
+    "mag": "mag, mag id",
+    "s2": "s2, s2 id, semantic scholar id, sha",
+    "corpusid": "corpus id, s2 corpus id",
+    "pmid": "pmid, pubmed, pubmed id",
+    "openreview": "openreview, openreview id",
+    "pwc": "pwc, pwc id",
+    "sota2": "sota2, sota2 id",
+}
+
+
+@dataclass(frozen=True)
+class Kind:
+    name: str
+    required: tuple[str, ...]
+    synonyms: dict[str, str]
+    """For each column, the headings that mean it, the surest first."""
+
+    @cached_property
+    def _headings(self) -> dict[str, list[str]]:
+        return {
+            column: [squash(name) for name in names.split(",")]
+            for column, names in self.synonyms.items()
+        }
+
+    def locate(self, header: list[str]) -> dict[str, int]:
+        """Where each column is, whatever the case and punctuation of its heading."""
+        headings = [squash(cell) if len(cell) < 60 else "" for cell in header]
+        places = {}
+        for column, names in self._headings.items():
+            if name := next((name for name in names if name in headings), None):
+                places[column] = headings.index(name)
+        return places
+
+
+RESULTS = Kind(
+    "results",
+    required=("task", "dataset", "metric", "value"),
+    synonyms={
+        "task": "task, task name",
+        "dataset": "dataset, dataset name, benchmark, data",
+        "metric": "metric, metric name, measure",
+        "value": "value, score, metric value, result",
+        "split": "split",
+        "id": "id, result id, row id",
+        "method": "method, method name, model, model name, system",
+        "paper": "paper, paper id, reporting paper, reported in, paper url, arxiv, arxiv id, doi",
+        "title": "paper title",
+        "origin": "origin, origin paper, origin id, method origin, introduced in",
+        "direction": "direction, better",
+        "higher": "higher is better",
+        "lower": "lower is better",
+        "unit": "unit, units",
+        "date": "date, result date, paper date, year",
+        "code": "code, repository, repo, code url, implementation, github",
+        "config": "config, configuration, setting, settings",
+    },
+)
+CITATIONS = Kind(
+    "citations",
+    required=("citing", "cited"),
+    synonyms={
+        "citing": "citing, citing id, citing paper, citing paper id, citing doi, citer, "
+        "source, source id, src, from, from id, from node id",
+        "cited": "cited, cited id, cited paper, cited paper id, cited doi, reference, "
+        "target, target id, dst, to, to id, to node id",
+    },
+)
+PAPERS = Kind(
+    "papers",
+    required=("id",),
+    synonyms={
+        "id": "id, paper id, identifier, paper",
+        "title": "title, paper title, document title, article title",
+        "year": "year, publication year, pub year",
+        "date": "date, publication date, published",
+        "authors": "authors, author",
+        "venue": "venue, journal, conference, booktitle, publication title, source title",
+        "abstract": "abstract, abstract note",
+        "url": "url, link, paper url",
+        "ids": "ids, other ids",
+        "complete": "references complete",
+        **ID_COLUMNS,
+    },
+)

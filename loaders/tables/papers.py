@@ -1,0 +1,63 @@
+"""A table of papers. The ids in one row are one paper."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from citewalk.graph.model import ids
+from citewalk.graph.model.records import PaperRecord, Record
+from citewalk.graph.model.text import words
+from citewalk.loaders import fields
+from citewalk.loaders.reading import Format, Reading
+from citewalk.loaders.tables.columns import ID_COLUMNS, PAPERS
+from citewalk.loaders.tables.sheet import Sheet, is_table
+
+
+def read(file: Reading) -> Iterator[Record]:
+    sheet = Sheet(file, PAPERS)
+    schemes = [scheme for scheme in ID_COLUMNS if scheme in sheet.header.places]
+    for line, cells in sheet.rows():
+        place = f"line {line}"
+        row = sheet.named(cells)
+        yield from file.record(place, _paper, file, place, row, schemes, key=hash(tuple(cells)))
+
+
+def _paper(file: Reading, place: str, row: dict[str, str], schemes: list[str]) -> list[Record]:
+    date = file.optional(place, fields.read_date, row.get("date"))
+    year = file.optional(place, fields.read_year, row.get("year") or date)
+    authors = tuple(name for name in row.get("authors", "").split(";") if name.strip())
+    known = _ids(file, place, row, schemes)
+    if not known and "title" not in row:
+        raise ValueError("the row has neither an id nor a title")
+    paper = fields.lenient(
+        file,
+        place,
+        PaperRecord,
+        ids=known or [ids.from_title(row["title"], authors[0] if authors else "", year)],
+        title=row.get("title"),
+        year=year,
+        date=date,
+        authors=authors,
+        venue=row.get("venue"),
+        abstract=row.get("abstract"),
+        references_complete="complete" in row
+        and words(row["complete"]) in (["yes"], ["true"], ["1"]),
+    )
+    return [paper]
+
+
+def _ids(file: Reading, place: str, row: dict[str, str], schemes: list[str]) -> list[str]:
+    """A bad id costs the row only if it is the one that the row goes by."""
+    readers = [(ids.normalise, row["id"])] if "id" in row else []
+    readers += [(partial(ids.in_scheme, name), row[name]) for name in schemes if name in row]
+    readers += [(ids.normalise, text) for text in row.get("ids", "").split(" | ") if text]
+    found = [read(text) for read, text in readers[:1]]
+    found += filter(None, (file.optional(place, read, text) for read, text in readers[1:]))
+    if "url" in row:
+        paper, _ = file.optional(place, fields.paper_or_link, row["url"]) or (None, ())
+        # Rows can share the address of a volume or a blog, and that must not make them one paper.
+        if paper and (ids.scheme_of(paper) not in ("url", "id") or not (found or "title" in row)):
+            found.append(paper)
+    return found
+
+
+FORMAT = Format("papers", partial(is_table, kind=PAPERS), read)

@@ -1,0 +1,138 @@
+"""A table of results, one score a row. Rows with one `id` are one result."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from typing import Literal
+
+from citewalk.graph.model import ids
+from citewalk.graph.model.records import PaperRecord, Record, ResultRecord, ScoreRecord
+from citewalk.graph.model.scores import decimal_mark
+from citewalk.graph.model.text import fold
+from citewalk.loaders import fields
+from citewalk.loaders.reading import Format, Reading
+from citewalk.loaders.tables.columns import RESULTS
+from citewalk.loaders.tables.sheet import Sheet, is_table
+
+_AGREED = ("method", "paper", "origin", "config")
+_FILLED = (*_AGREED, "date", "links", "repositories")
+_YES_OR_NO = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}
+
+
+def read(file: Reading) -> Iterator[Record]:
+    sheet = Sheet(file, RESULTS)
+    table = _Table(file, _decimal_mark(sheet))
+    required = {column: sheet.header.places[column] for column in RESULTS.required}
+    for line, cells in sheet.rows():
+        row = sheet.named(cells)
+        # Here "-" and "NA" are not blanks: they are a score as written, or a metric's name.
+        row.update((column, cells[place].strip()) for column, place in required.items())
+        repeat = hash(tuple(cells)) if "id" in row else None
+        yield from file.record(f"line {line}", table.add, f"line {line}", row, key=repeat)
+    yield from table.results.values()
+
+
+def _decimal_mark(sheet: Sheet) -> str | None:
+    """How the table writes fractions, going by the values that leave no doubt."""
+    unreported = Sheet(Reading(sheet.file.path, sheet.file.name), RESULTS)
+    values = {cells[sheet.header.places["value"]] for _, cells in unreported.rows()}
+    if not any("," in value for value in values):
+        return "."
+    marks = Counter(map(decimal_mark, values))
+    if marks["."] != marks[","]:
+        return "." if marks["."] > marks[","] else ","
+    return "," if sheet.header.separator == ";" else None
+
+
+class _Table:
+    def __init__(self, file: Reading, mark: str | None) -> None:
+        self.file = file
+        self.mark = mark
+        self.results: dict[tuple[str, str], ResultRecord] = {}
+        self._titled: set[tuple[str, str]] = set()
+
+    def add(self, place: str, row: dict[str, str]) -> list[Record]:
+        file = self.file
+        paper, links = self._paper(place, row.get("paper"))
+        result = fields.lenient(
+            file,
+            place,
+            ResultRecord,
+            task=row["task"],
+            dataset=row["dataset"] + (f" ({row['split']})" if "split" in row else ""),
+            label=row.get("id"),
+            method=row.get("method"),
+            scores=self._scores(place, row),
+            config=fields.read_config(row["config"]) if "config" in row else {},
+            paper=paper,
+            origin=self._paper(place, row.get("origin"))[0],
+            links=links,
+            repositories=tuple(row.get("code", "").replace(";", " ").split()),
+            date=file.optional(place, fields.read_date, row.get("date")),
+        )
+        first = self.results.setdefault((result.board, row.get("id", place)), result)
+        if first is not result:
+            _extend(first, result)
+        return self._title(paper, row)
+
+    def _paper(self, place: str, text: str | None) -> tuple[str | None, tuple[str, ...]]:
+        return self.file.optional(place, fields.paper_or_link, text) or (None, ())
+
+    def _title(self, paper: str | None, row: dict[str, str]) -> list[Record]:
+        """People put titles in a paper column. Kept as one, it can match the paper's record."""
+        title = row.get("title")
+        if paper and not title and ids.scheme_of(paper) == "id":
+            is_title = len(paper.split()) > 2 and not re.search(r"\bet al\b|\d{4}\W*$", paper)
+            title = row["paper"] if is_title else None
+        if not paper or not title or (paper, title) in self._titled:
+            return []
+        self._titled.add((paper, title))
+        return [fields.lenient(self.file, paper, PaperRecord, ids=[paper], title=title)]
+
+    def _scores(self, place: str, row: dict[str, str]) -> tuple[ScoreRecord, ...]:
+        raw = row["value"]
+        if not raw:
+            return ()
+        if not row["metric"]:
+            raise ValueError("the metric is empty")
+        score = fields.score(
+            row["metric"],
+            raw,
+            decimal_comma=self.mark == ",",
+            unit=row.get("unit"),
+            direction=self._direction(place, row),
+        )
+        doubtful = {None: ",", ",": "."}.get(self.mark)
+        if doubtful and doubtful in raw and decimal_mark(raw) == "either":
+            score.value = None
+            self.file.drop(
+                place,
+                f"'{raw}' is left unranked: its '{doubtful}' may mark decimals or thousands. "
+                "Write it without a thousands mark, or with a decimal point",
+            )
+        return (score,)
+
+    def _direction(self, place: str, row: dict[str, str]) -> Literal["higher", "lower"] | None:
+        for column in ("higher", "lower"):
+            if (answer := _YES_OR_NO.get(fold(row.get(column, "")))) is not None:
+                return "higher" if answer == (column == "higher") else "lower"
+        return self.file.optional(place, fields.read_direction, row.get("direction"))
+
+
+def _extend(result: ResultRecord, more: ResultRecord) -> None:
+    """Add a further row of the same result. It may leave out what the first row said."""
+    for name in _AGREED:
+        ours, theirs = getattr(result, name), getattr(more, name)
+        if ours and theirs and str(ours).casefold() != str(theirs).casefold():
+            raise ValueError(f"an earlier row with the id {result.label} has another {name}")
+    known = {score.name.casefold() for score in result.scores}
+    if any(score.name.casefold() in known for score in more.scores):
+        raise ValueError(f"an earlier row with the id {result.label} already gives this metric")
+    result.scores += more.scores
+    for name in _FILLED:
+        if not getattr(result, name) and (theirs := getattr(more, name)):
+            setattr(result, name, theirs)
+
+
+FORMAT = Format("results", partial(is_table, kind=RESULTS), read)
