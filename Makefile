@@ -1,0 +1,44 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/ready
+
+.PHONY: install demo test lint wheel-check docs pins
+
+install: $(READY)
+
+$(READY): pyproject.toml constraints.txt
+	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "citewalk needs Python 3.11+")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	touch $@
+
+demo: $(READY)
+	@$(BIN)/citewalk demo
+	@echo "First put citewalk on your PATH: source $(BIN)/activate"
+
+test: $(READY)
+	$(BIN)/pytest -q
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# The wheel, installed without the development dependencies and run outside the checkout.
+wheel-check: $(READY)
+	set -e; place=$$(mktemp -d); trap 'rm -rf "$$place" build' EXIT; \
+	$(BIN)/pip wheel --quiet --no-deps --wheel-dir "$$place" .; \
+	$(PYTHON) -m venv "$$place/venv"; \
+	"$$place/venv/bin/pip" install --quiet --constraint constraints.txt "$$place"/citewalk-*.whl; \
+	(cd "$$place" && venv/bin/citewalk demo | grep "3 results cite")
+
+docs: $(READY)
+	$(BIN)/typer citewalk.api.cli.main utils docs --name citewalk --title Commands --output docs/commands.md
+
+# Pin the newest versions that pyproject.toml allows.
+pins:
+	set -e; place=$$(mktemp -d); trap 'rm -rf "$$place"' EXIT; \
+	$(PYTHON) -m venv "$$place"; \
+	"$$place/bin/pip" install --quiet --editable '.[dev]'; \
+	"$$place/bin/pip" freeze --exclude-editable > constraints.txt

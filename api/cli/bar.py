@@ -1,0 +1,58 @@
+"""A progress bar on standard error, for work that takes long enough to need one."""
+
+import threading
+from collections.abc import Callable
+
+from rich import progress
+
+from citewalk.api.cli.terminal import console
+from citewalk.api.progress import Progress
+
+_QUIET_SECONDS = 1.0
+_TERMINAL_TICK, _LOG_TICK = 0.2, 5.0
+
+
+class Bar(Progress):
+    """The work only leaves word of its stage; a thread of the bar's own does the looking."""
+
+    def __init__(self) -> None:
+        self._stage: tuple[str, int | None, Callable[[], int]] = ("Starting", None, int)
+        self._finished = threading.Event()
+        self._watcher = threading.Thread(target=self._watch, daemon=True)
+
+    def stage(self, what: str, size: int | None = None, done: Callable[[], int] = int) -> None:
+        self._stage = (what, size, done)
+
+    def __enter__(self) -> "Bar":
+        self._watcher.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._finished.set()
+        self._watcher.join()
+
+    def _watch(self) -> None:
+        if self._finished.wait(_QUIET_SECONDS):
+            return
+        out = console(stderr=True)
+        if out.is_terminal:
+            self._draw()
+            return
+        while not self._finished.wait(_LOG_TICK):
+            what, size, done = self._stage
+            out.print(f"{what}: {done() / size:.0%}" if size else f"{what}…")
+
+    def _draw(self) -> None:
+        columns = (
+            progress.SpinnerColumn(),
+            progress.TextColumn("{task.description}", markup=False),
+            progress.BarColumn(),
+            progress.TaskProgressColumn(),
+        )
+        with progress.Progress(*columns, console=console(stderr=True), transient=True) as bar:
+            while not self._finished.is_set():
+                what, size, done = self._stage
+                for task in bar.task_ids:
+                    bar.remove_task(task)
+                bar.add_task(what, total=size, completed=done())
+                self._finished.wait(_TERMINAL_TICK)

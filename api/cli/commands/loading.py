@@ -1,0 +1,52 @@
+"""Commands that fill the store and say what it holds."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+from citewalk.api.cli.options import Json, Limit, Offset, Store, graph, watched
+from citewalk.api.cli.terminal import show
+from citewalk.api.cli.views import store as views
+from citewalk.graph.questions.answers import DEFAULT_LIMIT
+
+
+def load(
+    paths: Annotated[list[str], Argument(help="Files or folders, compressed or not.")],
+    format: Annotated[str | None, Option(help="The format, if the content does not tell.")] = None,
+    strict: Annotated[bool, Option("--strict", help="Refuse a file with a bad record.")] = False,
+    complete: Annotated[
+        bool, Option("--complete", help="The reference lists in these files are whole.")
+    ] = False,
+    as_json: Json = False,
+    store: Store = None,
+) -> None:
+    """Load pages, tables and dumps: all of them, or none."""
+    with watched(store) as opened:
+        answer = opened.load(*paths, format=format, strict=strict, complete=complete)
+    show(answer, views.loaded, as_json)
+
+
+def unload(
+    sources: Annotated[list[str], Argument(help="A source's name, file or folder.")],
+    as_json: Json = False,
+    store: Store = None,
+) -> None:
+    """Remove all that a source said."""
+    with watched(store) as opened:
+        answer = opened.unload(*sources)
+    show(answer, views.unloaded, as_json)
+
+
+def sources(
+    limit: Limit = DEFAULT_LIMIT, offset: Offset = 0, as_json: Json = False, store: Store = None
+) -> None:
+    """List what is loaded, and what was skipped."""
+    show(graph(store).sources(limit=limit, offset=offset), views.sources, as_json)
+
+
+def stats(as_json: Json = False, store: Store = None) -> None:
+    """Count the papers, citations, benchmarks, results and methods."""
+    show(graph(store).stats(), views.stats, as_json)
+
+
+COMMANDS = (load, unload, sources, stats)

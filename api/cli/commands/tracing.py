@@ -1,0 +1,79 @@
+"""Commands that join the leaderboards to the citations."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+from citewalk.api.cli.options import (
+    BenchmarkName,
+    Inferred,
+    Json,
+    Limit,
+    MetricName,
+    Offset,
+    PaperName,
+    Store,
+    graph,
+)
+from citewalk.api.cli.terminal import show
+from citewalk.api.cli.views import boards, paths
+from citewalk.graph.questions.answers import DEFAULT_LIMIT
+
+
+def results_citing(
+    paper: PaperName,
+    depth: Annotated[int, Option(help="How many citations may lie between.")] = 1,
+    via: Annotated[
+        list[str] | None,
+        Option(help="reporting, origin (both by default), uses, dataset; separated by commas."),
+    ] = None,
+    inferred: Inferred = True,
+    task: Annotated[str | None, Option(help="Only results on this task.")] = None,
+    limit: Limit = DEFAULT_LIMIT,
+    offset: Offset = 0,
+    as_json: Json = False,
+    store: Store = None,
+) -> None:
+    """Which results cite this paper?"""
+    answer = graph(store).results_citing(
+        paper, depth=depth, via=via or (), inferred=inferred, task=task, limit=limit, offset=offset
+    )
+    show(answer, paths.results_citing, as_json)
+
+
+def origins(
+    benchmark: BenchmarkName,
+    metric: MetricName = None,
+    inferred: Inferred = True,
+    limit: Limit = DEFAULT_LIMIT,
+    offset: Offset = 0,
+    as_json: Json = False,
+    store: Store = None,
+) -> None:
+    """Which papers feed this leaderboard?"""
+    answer = graph(store).origins(
+        benchmark, metric=metric, inferred=inferred, limit=limit, offset=offset
+    )
+    show(answer, boards.origins, as_json)
+
+
+def path(
+    start: Annotated[
+        str, Argument(metavar="FROM", help="A paper, or method:…, result:… or benchmark:….")
+    ],
+    goal: Annotated[str, Argument(metavar="TO", help="A paper.")],
+    k: Annotated[int, Option("--k", "-k", help="How many paths.")] = 3,
+    max_depth: Annotated[int | None, Option(help="The most citations on a path.")] = None,
+    undirected: Annotated[bool, Option("--undirected", help="Follow citations both ways.")] = False,
+    inferred: Inferred = True,
+    as_json: Json = False,
+    store: Store = None,
+) -> None:
+    """How does this lead to that paper? The shortest citation paths."""
+    answer = graph(store).path(
+        start, goal, k=k, max_depth=max_depth, undirected=undirected, inferred=inferred
+    )
+    show(answer, paths.paths, as_json)
+
+
+COMMANDS = (results_citing, origins, path)

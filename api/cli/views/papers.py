@@ -1,0 +1,78 @@
+"""A paper, and lists of papers."""
+
+from collections.abc import Callable
+
+from rich.text import Text
+
+from citewalk.api import labels
+from citewalk.api.cli import terminal
+from citewalk.api.cli.terminal import GUESS, View, facts, heading, more, table
+from citewalk.graph.model import ids
+from citewalk.graph.model.nodes import IdLink
+from citewalk.graph.model.text import count
+from citewalk.graph.questions.papers import Neighbours, PaperAnswer
+
+
+def paper(answer: PaperAnswer) -> View:
+    def share(loaded: int, declared: int | None) -> str:
+        return f"{loaded:,} loaded" + (f" of {declared:,}" if declared is not None else "")
+
+    introduced = [
+        f"{item.name} ({item.kind}{', inferred' if item.inferred else ''})"
+        for item in answer.introduces
+    ]
+    counted = f" (counted {answer.as_of})" if answer.as_of else ""
+    yield heading(answer.title or f"{answer.id} (no title is known)")
+    yield facts(
+        [
+            ("Authors", labels.listing(answer.authors, 12)),
+            ("Date", answer.date or str(answer.year or "")),
+            ("Venue", answer.venue),
+            ("Ids", Text("\n".join(answer.ids), "cyan")),
+            ("Link", ids.url_of(answer.id)),
+            ("Code", "\n".join(answer.repositories[:5])),
+            ("Citers", share(answer.citers, answer.declared_citers) + counted),
+            (
+                "References",
+                f"{share(answer.references, answer.declared_references)} ({answer.reference_list})",
+            ),
+            ("Introduces", labels.listing(introduced, 12)),
+            ("Reports", count(answer.results, "result") if answer.results else None),
+            ("Sources", "\n".join(answer.sources)),
+            ("Identity", Text("\n").join(map(_id_link, answer.id_links))),
+            (
+                "Also titled",
+                "\n".join(f"{t.title} ({labels.sources(t.sources)})" for t in answer.other_titles),
+            ),
+            ("Abstract", answer.abstract),
+        ]
+    )
+
+
+def neighbours(noun: str) -> Callable[[Neighbours], View]:
+    def view(answer: Neighbours) -> View:
+        yield heading(f"{count(answer.total, noun)} of ") + terminal.paper(answer.paper)
+        rows = (
+            (
+                item.title or "",
+                str(item.year or ""),
+                Text(item.id, "cyan"),
+                f"{item.citers:,}",
+                Text(labels.sources(item.sources), "dim"),
+            )
+            for item in answer.items
+        )
+        if answer.items:
+            yield table("Title", ">Year", "Id", ">Citers", "Source", rows=rows)
+        yield from more(answer)
+
+    return view
+
+
+def _id_link(link: IdLink) -> Text:
+    first, second = link.ids
+    if link.refused:
+        return Text(f"{first} ≠ {second}: {link.reason}, but {link.refused}", GUESS)
+    if link.basis == "suggestion":
+        return Text(f"{first} may be {second}: {link.reason}", GUESS)
+    return Text(f"{first} {'≠' if link.basis == 'different' else '='} {second}: {link.reason}")

@@ -1,0 +1,49 @@
+"""The application, and serving it."""
+
+import socket
+import sys
+from contextlib import suppress
+from importlib.metadata import version
+
+import uvicorn
+from fastapi import FastAPI
+
+from citewalk.api.http import failures, routes
+from citewalk.api.library import Citewalk
+from citewalk.api.settings import Settings
+from citewalk.graph.errors import InvalidInputError, NoStoreError
+
+
+def create_app(graph: Citewalk) -> FastAPI:
+    app = FastAPI(
+        title="citewalk",
+        summary="Leaderboards joined to the citation graph, with the evidence for every answer.",
+        version=version("citewalk"),
+        redoc_url=None,
+    )
+    app.state.graph = graph
+    app.include_router(routes.router)
+    failures.install(app)
+    return app
+
+
+def run(settings: Settings, host: str, port: int) -> None:
+    with Citewalk(settings) as graph:
+        with suppress(NoStoreError):  # What is loaded later is served without a restart.
+            graph.stats()
+        listener = _listen(host, port)
+        shown = f"[{host}]" if ":" in host else host
+        address = f"http://{shown}:{listener.getsockname()[1]}"
+        print(f"Serving on {address} (API: {address}/docs). Ctrl-C stops.", file=sys.stderr)
+        uvicorn.Server(uvicorn.Config(create_app(graph), log_level="warning")).run([listener])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family)
+    except (OSError, TypeError) as error:
+        raise InvalidInputError(f"Cannot listen on {host}, port {port}: {error}.") from error
+    # Connections inherit this. Without it, each kept-alive request waits 40 ms for an ACK.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

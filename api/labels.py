@@ -1,0 +1,53 @@
+"""Short texts for people, shared by the terminal, the reports and the explorer."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import PurePath
+from urllib.parse import urlsplit
+
+from citewalk.graph.model.nodes import Score
+from citewalk.graph.model.records import Setting
+from citewalk.graph.model.text import shorten
+from citewalk.graph.questions.trails import PathEdge
+
+_VERBS = {
+    "CITES": ("cites", "is cited by"),
+    "ON": ("is on", "has the result"),
+    "USES": ("uses", "is used by"),
+    "REPORTED_IN": ("is reported in", "reports"),
+    "INTRODUCED_IN": ("was introduced in", "introduced"),
+    "BUILDS_ON": ("builds on", "is built on by"),
+    "ON_DATASET": ("is measured on", "is used by"),
+}
+
+
+def verb(edge: PathEdge) -> str:
+    return _VERBS[edge.type][edge.backwards]
+
+
+def source(name: str) -> str:
+    """A page by its site, a file by its own name and its folder's."""
+    if name.startswith(("http://", "https://")):
+        return urlsplit(name).netloc.removeprefix("www.") if "[" not in name else name
+    path = PurePath(name)
+    return f"{path.parent.name}/{path.name}" if path.is_absolute() else name
+
+
+def sources(names: Iterable[str], most: int = 3) -> str:
+    return listing(list(dict.fromkeys(map(source, names))), most)
+
+
+def listing(names: list[str], most: int) -> str:
+    rest = len(names) - most
+    return ", ".join(names) if rest <= 0 else f"{', '.join(names[:most])} and {rest:,} more"
+
+
+def config(settings: Mapping[str, Setting]) -> str:
+    return ", ".join(f"{name}={value}" for name, value in settings.items() if value is not None)
+
+
+def scores(values: list[Score], most: int = 2) -> str:
+    return listing([f"{score.metric} {shorten(score.raw, 30)}" for score in values], most)
+
+
+def rank(value: int | None) -> str:
+    return "-" if value is None else f"{value:,}"

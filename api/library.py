@@ -1,0 +1,194 @@
+"""The Python face, on which the other two are built. One method for each command."""
+
+import os
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
+
+from citewalk.api.progress import Progress
+from citewalk.api.settings import Settings
+from citewalk.graph.questions import citing, inventory, leaderboard, origins, papers, paths, search
+from citewalk.graph.questions.answers import DEFAULT_LIMIT, Window
+from citewalk.graph.stores.reader import Reader
+from citewalk.graph.stores.sqlite import reader
+
+if TYPE_CHECKING:
+    from citewalk.api.changes import Changed
+
+_Arguments = ParamSpec("_Arguments")
+_Answer = TypeVar("_Answer")
+_Path = str | os.PathLike[str]
+
+
+class Citewalk:
+    """A citation graph. Get one from `citewalk.open`.
+
+    Each question reads one committed state of the store and returns a pydantic model that dumps
+    to the HTTP body. Failures are subclasses of `CitewalkError`. Threads may share an instance.
+
+    Loaders and writers are imported on first use, so that a single question starts quickly.
+    """
+
+    def __init__(self, settings: Settings, progress: Progress | None = None) -> None:
+        self._settings = settings
+        self._progress = progress or Progress()
+
+    def __enter__(self) -> "Citewalk":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Let go of any connection to Neo4j. A store's file is open only during a call."""
+
+    # Writing
+
+    def load(
+        self,
+        *paths: _Path,
+        format: str | None = None,
+        strict: bool = False,
+        complete: bool = False,
+    ) -> "Changed":
+        """Load files and folders, all or none. Loading a source again replaces what it said."""
+        from citewalk.api import loading
+        from citewalk.loaders.reading import Options
+
+        options = Options(format, strict, complete)
+        names = [os.fspath(path) for path in paths]
+        return loading.load(self._settings.store, names, options, self._progress)
+
+    def unload(self, *sources: _Path) -> "Changed":
+        """Remove all that these sources said. Name each by its name, its file or its folder."""
+        from citewalk.api import loading
+
+        names = [os.fspath(source) for source in sources]
+        return loading.unload(self._settings.store, names, self._progress)
+
+    # Asking
+
+    def stats(self) -> inventory.Stats:
+        """How much the store holds."""
+        return self._ask(inventory.stats)
+
+    def sources(self, *, limit: int = DEFAULT_LIMIT, offset: int = 0) -> inventory.Sources:
+        """The loaded pages and files, with what was skipped in each."""
+        return self._ask(inventory.sources, Window(limit, offset))
+
+    def search(
+        self,
+        q: str,
+        *,
+        kind: str | None = None,
+        prefix: bool = False,
+        limit: int = DEFAULT_LIMIT,
+        offset: int = 0,
+    ) -> search.Search:
+        """Papers, boards, methods and datasets whose name holds all the words."""
+        return self._ask(search.search, q, kind, prefix, Window(limit, offset))
+
+    def paper(self, paper: str) -> papers.PaperAnswer:
+        """A paper's details, ids and sources."""
+        return self._ask(papers.paper, paper)
+
+    def citers(
+        self, paper: str, *, limit: int = DEFAULT_LIMIT, offset: int = 0
+    ) -> papers.Neighbours:
+        """The papers that cite a paper, the most cited first."""
+        return self._ask(papers.neighbours, paper, "citers", Window(limit, offset))
+
+    def references(
+        self, paper: str, *, limit: int = DEFAULT_LIMIT, offset: int = 0
+    ) -> papers.Neighbours:
+        """The papers that a paper cites, the most cited first."""
+        return self._ask(papers.neighbours, paper, "references", Window(limit, offset))
+
+    def results_citing(
+        self,
+        paper: str,
+        *,
+        depth: int = 1,
+        via: str | Sequence[str] = "reporting,origin",
+        inferred: bool = True,
+        task: str | None = None,
+        limit: int = DEFAULT_LIMIT,
+        offset: int = 0,
+    ) -> citing.CitingResults:
+        """The results whose reporting or origin paper cites a paper, within `depth` citations."""
+        return self._ask(
+            citing.results_citing,
+            paper,
+            depth=depth,
+            via=via,
+            guesses=inferred,
+            task=task,
+            window=Window(limit, offset),
+        )
+
+    def benchmarks(
+        self,
+        q: str | None = None,
+        *,
+        task: str | None = None,
+        dataset: str | None = None,
+        limit: int = DEFAULT_LIMIT,
+        offset: int = 0,
+    ) -> inventory.Benchmarks:
+        """The leaderboards, the largest first."""
+        return self._ask(inventory.benchmarks, q, task, dataset, Window(limit, offset))
+
+    def leaderboard(
+        self,
+        benchmark: str,
+        *,
+        metric: str | None = None,
+        where: str | Sequence[str] = (),
+        limit: int = DEFAULT_LIMIT,
+        offset: int = 0,
+    ) -> leaderboard.Leaderboard:
+        """A board's results, ranked on one metric. `where` takes filters such as "Params=2.7B"."""
+        filters = [where] if isinstance(where, str) else where
+        return self._ask(leaderboard.leaderboard, benchmark, metric, filters, Window(limit, offset))
+
+    def origins(
+        self,
+        benchmark: str,
+        *,
+        metric: str | None = None,
+        inferred: bool = True,
+        limit: int = DEFAULT_LIMIT,
+        offset: int = 0,
+    ) -> origins.Origins:
+        """The papers that feed a board: its methods' origins, their components, its reporters."""
+        return self._ask(origins.origins, benchmark, metric, inferred, Window(limit, offset))
+
+    def path(
+        self,
+        start: str,
+        goal: str,
+        *,
+        k: int = 3,
+        max_depth: int | None = None,
+        undirected: bool = False,
+        inferred: bool = True,
+    ) -> paths.Paths:
+        """The k shortest paths to a paper from a paper, `method:…`, `result:…` or `benchmark:…`."""
+        return self._ask(
+            paths.path,
+            start,
+            goal,
+            k=k,
+            max_depth=max_depth,
+            undirected=undirected,
+            guesses=inferred,
+        )
+
+    def _ask(
+        self,
+        question: Callable[Concatenate[Reader, _Arguments], _Answer],
+        /,
+        *arguments: _Arguments.args,
+        **options: _Arguments.kwargs,
+    ) -> _Answer:
+        with reader.read(self._settings.store) as graph:
+            return question(graph, *arguments, **options)

@@ -1,0 +1,3 @@
+from citewalk.api.cli.main import app
+
+app(prog_name="citewalk")

@@ -1,0 +1,98 @@
+import os
+import shutil
+
+import pytest
+from hypothesis import HealthCheck, settings
+from typer.testing import CliRunner
+
+import citewalk
+from citewalk.api.cli.main import app
+from tests.support import PAGES, ROOT, unavailable
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    max_examples=int(os.environ.get("EXAMPLES", "30")),
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+# No test may reach a store, server or service that the user's settings name.
+for name in [name for name in os.environ if name.startswith("CITEWALK_")]:
+    del os.environ[name]
+
+
+@pytest.fixture(scope="session")
+def data():
+    folder = ROOT.parent / "shared" / "data"
+    if not folder.is_dir():
+        unavailable("the real data is not in ../shared/data")
+    return folder
+
+
+@pytest.fixture
+def store(tmp_path):
+    return tmp_path / "test.db"
+
+
+@pytest.fixture
+def graph(store):
+    return citewalk.open(store)
+
+
+@pytest.fixture
+def save(tmp_path):
+    def save(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return save
+
+
+@pytest.fixture
+def load(graph, save):
+    """Load texts, each as a file named by its keyword."""
+
+    def load(**texts):
+        return graph.load(*(save(f"{name}.txt", text) for name, text in texts.items()))
+
+    return load
+
+
+@pytest.fixture
+def pages(graph):
+    graph.load(*PAGES)
+    return graph
+
+
+@pytest.fixture(scope="session")
+def arxiv_store(data, tmp_path_factory):
+    path = tmp_path_factory.mktemp("arxiv") / "arxiv.db"
+    citewalk.open(path).load(data / "arxiv")
+    return path
+
+
+@pytest.fixture(scope="session")
+def arxiv(arxiv_store):
+    """Shared between tests: only read it."""
+    return citewalk.open(arxiv_store)
+
+
+@pytest.fixture
+def arxiv_copy(arxiv_store, store):
+    return citewalk.open(shutil.copy(arxiv_store, store))
+
+
+@pytest.fixture
+def cli(store, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+
+    def cli(*arguments, **environment):
+        environment = {"CITEWALK_STORE": str(store), "COLUMNS": "200", **environment}
+        words = [str(argument) for argument in arguments]
+        return CliRunner().invoke(app, words, env=environment, catch_exceptions=False)
+
+    return cli
