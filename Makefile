@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: install demo test lint wheel-check docs pins
+.PHONY: install demo neo4j test lint wheel-check docs pins
 
 install: $(READY)
 
@@ -15,6 +15,9 @@ $(READY): pyproject.toml constraints.txt
 demo: $(READY)
 	@$(BIN)/citewalk demo
 	@echo "First put citewalk on your PATH: source $(BIN)/activate"
+
+neo4j: $(READY)
+	@$(BIN)/citewalk neo4j
 
 test: $(READY)
 	$(BIN)/pytest -q

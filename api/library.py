@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
 
 from citewalk.api.progress import Progress
 from citewalk.api.settings import Settings
+from citewalk.api.stores import Stores
 from citewalk.graph.questions import citing, inventory, leaderboard, origins, papers, paths, search
 from citewalk.graph.questions.answers import DEFAULT_LIMIT, Window
 from citewalk.graph.stores.reader import Reader
-from citewalk.graph.stores.sqlite import reader
 
 if TYPE_CHECKING:
     from citewalk.api.changes import Changed
+    from citewalk.graph.stores.neo4j.sync import Synced
 
 _Arguments = ParamSpec("_Arguments")
 _Answer = TypeVar("_Answer")
@@ -31,6 +32,7 @@ class Citewalk:
     def __init__(self, settings: Settings, progress: Progress | None = None) -> None:
         self._settings = settings
         self._progress = progress or Progress()
+        self._stores = Stores(settings, self._progress)
 
     def __enter__(self) -> "Citewalk":
         return self
@@ -40,6 +42,7 @@ class Citewalk:
 
     def close(self) -> None:
         """Let go of any connection to Neo4j. A store's file is open only during a call."""
+        self._stores.close()
 
     # Writing
 
@@ -56,14 +59,20 @@ class Citewalk:
 
         options = Options(format, strict, complete)
         names = [os.fspath(path) for path in paths]
-        return loading.load(self._settings.store, names, options, self._progress)
+        return self._stores.after(
+            loading.load(self._settings.store, names, options, self._progress)
+        )
 
     def unload(self, *sources: _Path) -> "Changed":
         """Remove all that these sources said. Name each by its name, its file or its folder."""
         from citewalk.api import loading
 
         names = [os.fspath(source) for source in sources]
-        return loading.unload(self._settings.store, names, self._progress)
+        return self._stores.after(loading.unload(self._settings.store, names, self._progress))
+
+    def sync(self, *, force: bool = False) -> "Synced":
+        """Bring Neo4j up to date. `force` writes everything, even over another store's graph."""
+        return self._stores.sync(force=force)
 
     # Asking
 
@@ -190,5 +199,4 @@ class Citewalk:
         *arguments: _Arguments.args,
         **options: _Arguments.kwargs,
     ) -> _Answer:
-        with reader.read(self._settings.store) as graph:
-            return question(graph, *arguments, **options)
+        return self._stores.ask(lambda graph: question(graph, *arguments, **options))

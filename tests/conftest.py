@@ -7,7 +7,8 @@ from typer.testing import CliRunner
 
 import citewalk
 from citewalk.api.cli.main import app
-from tests.support import PAGES, ROOT, unavailable
+from citewalk.graph.stores.neo4j.local import LocalServer, missing_tools
+from tests.support import PAGES, ROOT, Neo4j, free_port, unavailable
 
 settings.register_profile(
     "seeded",
@@ -96,3 +97,37 @@ def cli(store, monkeypatch, tmp_path):
         return CliRunner().invoke(app, words, env=environment, catch_exceptions=False)
 
     return cli
+
+
+@pytest.fixture(scope="session")
+def neo4j_server(tmp_path_factory):
+    """A throw-away server, on ports of its own."""
+    if problem := missing_tools():
+        unavailable(problem)
+    server = LocalServer(tmp_path_factory.mktemp("neo4j"), free_port(), free_port(), memory="300m")
+    try:
+        server.start()
+        with Neo4j(server.address) as database:
+            yield database
+    finally:
+        server.stop(at_once=True)
+
+
+@pytest.fixture
+def neo4j(neo4j_server):
+    neo4j_server.empty()
+    return neo4j_server
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    names = ("chromium", "chromium-browser", "google-chrome")
+    if not (program := next(filter(None, map(shutil.which, names)), None)):
+        unavailable("there is no Chromium on the PATH")
+    with sync_playwright() as playwright:
+        quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+        chromium = playwright.chromium.launch(executable_path=program, args=quiet)
+        yield chromium
+        chromium.close()

@@ -3,12 +3,19 @@
 import csv
 import io
 import os
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
+from neo4j import GraphDatabase, Query
 
 import citewalk
 from citewalk.api.demo import EXAMPLES
+from citewalk.api.settings import Settings
 
 ROOT = Path(__file__).resolve().parent.parent
 PAGE_NAMES = ("convai2", "cornell-movie-dialog", "dialogue-generation", "synthetic-data")
@@ -19,6 +26,86 @@ CONVAI2, OPT, BERT = "arxiv:1902.00098", "arxiv:2205.01068", "arxiv:1810.04805"
 def unavailable(reason):
     """Skip for lack of something, except in CI, which must have everything."""
     (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def wait_until(condition, seconds=60):
+    give_up = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < give_up, "waited in vain"
+        time.sleep(0.01)
+
+
+@contextmanager
+def running(*arguments, **environment):
+    """The command line in a process of its own, which is killed afterwards."""
+    with subprocess.Popen(
+        [sys.executable, "-m", "citewalk", *map(str, arguments)],
+        env=os.environ | environment,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        text=True,
+    ) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+@contextmanager
+def serving(**environment):
+    """The address of a real `citewalk serve`."""
+    with running("serve", "--port", "0", **environment) as process:
+        announcement = process.stderr.readline()
+        assert announcement.startswith("Serving on "), announcement
+        yield announcement.split()[2]
+
+
+class Neo4j:
+    """The test server, as its administrator sees it."""
+
+    def __init__(self, address):
+        self.address = address
+        self.environment = {
+            "CITEWALK_NEO4J_URI": address.uri,
+            "CITEWALK_NEO4J_PASSWORD": address.password,
+            "CITEWALK_NEO4J_BROWSER": address.browser,
+        }
+        login = (address.user, address.password)
+        self.driver = GraphDatabase.driver(
+            address.uri, auth=login, notifications_min_severity="OFF"
+        )
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.driver.close()
+
+    def open(self, store):
+        return citewalk.Citewalk(Settings(Path(store), self.address))
+
+    def rows(self, query):
+        with self.driver.session() as session:
+            return list(session.run(Query(query, timeout=30)))
+
+    def empty(self):
+        self.rows("MATCH (n) CALL (n) { DETACH DELETE n } IN TRANSACTIONS OF 5000 ROWS")
+
+    def contents(self):
+        """All but the sync marker, in a form that can be compared."""
+        nodes = self.rows(
+            "MATCH (n WHERE NOT n:CitewalkSync) RETURN n.key, labels(n), properties(n)"
+        )
+        edges = self.rows("MATCH (a)-[e]->(b) RETURN a.key, type(e), b.key, properties(e)")
+        return (
+            {key: (set(labels), properties) for key, labels, properties in nodes},
+            sorted((*ends, sorted(properties.items())) for *ends, properties in edges),
+        )
 
 
 def table(header, rows):
@@ -39,8 +126,8 @@ def says(answer, words):
     return any(words in note for note in answer.notes)
 
 
-def all_answers(graph, papers):
-    """The body of every question about these papers and all boards, failures included."""
+def all_answers(graph, papers, boards=None):
+    """The body of every question about these papers and boards, failures included."""
 
     def body(question, *arguments, **options):
         try:
@@ -56,8 +143,8 @@ def all_answers(graph, papers):
         for options in ({}, {"depth": 3, "via": "uses,dataset"}, {"inferred": False, "depth": 2}):
             bodies["citing", paper, str(options)] = body(graph.results_citing, paper, **options)
         bodies["path", paper] = body(graph.path, paper, papers[0])
-    for board in graph.benchmarks(limit=4).items:
+    for board in boards or ids(graph.benchmarks(limit=4)):
         for question in (graph.leaderboard, graph.origins):
-            bodies[question.__name__, board.id] = body(question, board.id)
-        bodies["path", board.id] = body(graph.path, f"benchmark:{board.id}", papers[0])
+            bodies[question.__name__, board] = body(question, board)
+        bodies["path", board] = body(graph.path, f"benchmark:{board}", papers[0])
     return bodies

@@ -1,5 +1,7 @@
 """The `citewalk` command."""
 
+import io
+import sys
 from collections.abc import Callable
 from functools import wraps
 from typing import Annotated, Any
@@ -7,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from citewalk.api.cli import terminal
-from citewalk.api.cli.commands import browsing, loading, running, tracing
+from citewalk.api.cli.commands import browsing, loading, neo4j, running, tracing
 from citewalk.api.cli.options import Store
 from citewalk.graph.errors import CitewalkError
 
@@ -35,6 +37,8 @@ def _citewalk(
     ] = False,
 ) -> None:
     """Join leaderboards to the citation graph, and show the evidence for every answer."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # Not every terminal has every letter.
     if store and context.invoked_subcommand:
         context.default_map = {context.invoked_subcommand: {"store": store, "demo_store": store}}
 
@@ -55,6 +59,7 @@ for _panel, _commands in (
     ("Trace", tracing.COMMANDS),
     ("Look up", browsing.COMMANDS),
     ("Load", loading.COMMANDS),
+    ("Neo4j", neo4j.COMMANDS),
     ("Run", running.COMMANDS),
 ):
     for _command in _commands:

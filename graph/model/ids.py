@@ -1,6 +1,7 @@
 """Paper ids: every spelling of an id has one normal form, `scheme:value`."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable
 from urllib.parse import quote, unquote
 
@@ -17,7 +18,9 @@ _FLAGS = re.IGNORECASE | re.ASCII
 _ARXIV_TAIL = r"(?:v\d+)?(?:\.pdf)?(?: ?\[[\w.-]+\])?"
 _ARXIV_NEW = re.compile(rf"(\d?\d)(0[1-9]|1[0-2])[.,](\d+){_ARXIV_TAIL}", _FLAGS)
 _ARXIV_OLD = re.compile(rf"([a-z]+(?:-[a-z]+)?)(?:\.[a-z-]+)?/(\d{{7}}){_ARXIV_TAIL}", _FLAGS)
-_ROUNDED = re.compile(r"\d[.,]\d+e\+?\d+", _FLAGS)
+_REFORMATTED = re.compile(
+    r"\d[.,]\d+e\+?\d+|[1-9]\d{0,2}(?:[., ']\d{3})+[.,]\d+|#[a-z/0]+[!?]", _FLAGS
+)
 _DOI = re.compile(r"10\.\d{4,9}(?:\.\d+)*/\S+", _FLAGS)
 _ACL = re.compile(r"([a-z]\d\d-\d{4})|((?:19|20)\d\d\.[a-z0-9]+-[a-z0-9]+\.\d+)", _FLAGS)
 _ACL_DOI = re.compile(r"10\.(?:18653|3115)/v1/(.+)", _FLAGS)
@@ -73,7 +76,7 @@ def normalise(spelling: str) -> str:
     >>> normalise("Lab:Draft-7"), normalise("42")
     ('lab:Draft-7', 'id:42')
     """
-    text = clean(spelling)
+    text = clean(unicodedata.normalize("NFKC", spelling[: limits.URL_LENGTH + 1]))
     if not text:
         raise BadIdError(text, "is not an id: it is empty")
     if len(text) <= limits.URL_LENGTH:
@@ -227,6 +230,6 @@ def _prefixed(text: str) -> str | None:
 
 
 def _own(text: str) -> str:
-    if _ROUNDED.fullmatch(text):
-        raise BadIdError(text, "looks like an id that a spreadsheet rounded; format it as text")
+    if _REFORMATTED.fullmatch(text):
+        raise BadIdError(text, "looks like an id that a spreadsheet rewrote; format it as text")
     return f"id:{text}"

@@ -174,6 +174,11 @@ class Result(Node):
     def score(self, metric: str | None) -> Score | None:
         return next((score for score in self.scores if score.metric == metric), None)
 
+    def settings(self) -> set[str]:
+        """What a filter can name: the configuration, and "scores" such as Backbone=ViT."""
+        worded = ((score.metric, score.raw) for score in self.scores if score.value is None)
+        return {setting_key(name, value) for name, value in (*self.config.items(), *worded)}
+
     def names(self) -> Iterator[str]:
         yield from (f"label:{label}" for label in self.labels)
         if self.method:
@@ -305,3 +310,9 @@ NODE_TYPES: dict[str, type[Node]] = {
 def method_key(name: str) -> str:
     """Method names are equal whatever their case and spacing, but "BERT*" is not "BERT"."""
     return "".join(name.casefold().split())
+
+
+def setting_key(name: str, value: Setting) -> str:
+    """The form in which settings are compared."""
+    text = "null" if value is None else str(value)
+    return f"{slug(name)}={''.join(text.casefold().split()).removesuffix('.0')}"

@@ -4,9 +4,9 @@ import hashlib
 import re
 import unicodedata
 
-# Control characters, lone surrogates, non-characters and the marks that reorder a line.
+# Colour codes, control characters, lone surrogates, non-characters, and marks that reorder.
 _UNSAFE = re.compile(
-    "[\x00-\x1f\x7f-\x9f\ud800-\udfff\u200b\u202a-\u202e\u2066-\u2069\ufeff\ufffe\uffff]"
+    "\x1b\\[[0-9;]*m|[\x00-\x1f\x7f-\x9f\ud800-\udfff\u200b\u202a-\u202e\u2066-\u2069\ufeff\ufffe\uffff]"
 )
 _WORD = re.compile(r"[^\W_]+")
 _ASCII_SEPARATORS = bytes(code if chr(code).isalnum() else 32 for code in range(256))
@@ -49,7 +49,7 @@ def slug(text: str) -> str:
     >>> slug("Code Generation on C++ (test)")
     'code-generation-on-c-plus-plus-test'
     """
-    spelled = unicodedata.normalize("NFC", text).casefold()
+    spelled = unicodedata.normalize("NFKC", text).casefold()
     spelled = spelled.replace("+", " plus ").replace("#", " sharp ")
     return "-".join(_WORD.findall(spelled))
 

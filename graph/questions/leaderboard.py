@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pydantic import Field
 
 from citewalk.graph.errors import InvalidInputError
-from citewalk.graph.model.nodes import Metric, Paper, PaperLink, Result, Score
+from citewalk.graph.model.nodes import Metric, Paper, PaperLink, Result, Score, setting_key
 from citewalk.graph.model.records import Model, Setting
 from citewalk.graph.model.scores import Direction
 from citewalk.graph.model.text import count, shorten, slug
@@ -64,8 +64,8 @@ def leaderboard(
 ) -> Leaderboard:
     table = standings(graph, name, metric)
     board, chosen = table.board, table.metric
-    conditions = [read_condition(condition) for condition in where]
-    results = [result for result in table.results if meets(result, conditions)]
+    conditions = {read_condition(condition) for condition in where}
+    results = [result for result in table.results if not where or conditions <= result.settings()]
     scores = {result.id: result.score(chosen and chosen.name) for result in results}
     values = [score.value for score in scores.values() if score and score.value is not None]
     ranking = chosen and Ranking(chosen, values)
@@ -113,36 +113,23 @@ def leaderboard(
     )
 
 
-def read_condition(text: str) -> tuple[str, str]:
+def read_condition(text: str) -> str:
     name, equals, value = checked(text).partition("=")
     if not equals or not name.strip():
         raise InvalidInputError(
             f"A filter is NAME=VALUE, such as Params=2.7B, not “{shorten(text)}”."
         )
-    return slug(name), _plain(value)
+    return setting_key(name, value)
 
 
-def meets(result: Result, conditions: Sequence[tuple[str, str]]) -> bool:
-    """A condition may name a setting, or a metric that is really one, such as "Backbone"."""
-    if not conditions:
-        return True
-    stated = {(slug(name), _plain(value)) for name, value in result.config.items()}
-    stated |= {(slug(score.metric), _plain(score.raw)) for score in result.scores}
-    return stated.issuperset(conditions)
-
-
-def _plain(value: Setting) -> str:
-    return "".join(("null" if value is None else str(value)).casefold().split()).removesuffix(".0")
-
-
-def _filter_notes(table: Standings, conditions: Sequence[tuple[str, str]], kept: int) -> list[str]:
+def _filter_notes(table: Standings, conditions: set[str], kept: int) -> list[str]:
     if not conditions:
         return []
     if kept:
         return [
             f"Ranks are among the {kept:,} of {count(table.board.results, 'result')} that match."
         ]
-    asked = {name for name, _ in conditions}
+    asked = {condition.partition("=")[0] for condition in conditions}
     stated = [item for result in table.results for item in result.config.items()]
     known = {
         f"{name}={value}" for name, value in stated if slug(name) in asked and value is not None

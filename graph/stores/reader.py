@@ -17,7 +17,7 @@ AnyNode = TypeVar("AnyNode", bound=Node)
 Side = Literal["references", "citers"]
 Pair = tuple[str, str]
 Steps = dict[str, list[str]]
-"""For each paper on a shortest path, the papers that are one hop nearer to the goal."""
+"""For papers on shortest paths, those one hop nearer to the goal: at least the first by id."""
 
 
 class Counts(NamedTuple):
@@ -173,4 +173,4 @@ class Reader(Protocol):
         """The shortest paths from each of the starts, all of which reach the goal."""
 
     def shortest_steps(self, starts: Collection[str], goal: str, route: Route) -> Steps:
-        """The shortest paths from the nearest of the starts, none of which is the goal."""
+        """The shortest paths from the nearest starts, or the first of them. None is the goal."""

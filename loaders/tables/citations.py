@@ -6,7 +6,6 @@ from functools import partial
 
 import numpy as np
 
-from citewalk.graph.model.ids import BadIdError
 from citewalk.graph.model.records import Citations, Record
 from citewalk.loaders.fields import stated
 from citewalk.loaders.reading import Format, Reading
@@ -26,7 +25,7 @@ def batches(file: Reading, edges: Iterable[tuple[int, str, str]]) -> Iterator[Ci
         if first is None or second is None:
             try:
                 first, second = _place(batch, citing), _place(batch, cited)
-            except BadIdError as error:
+            except ValueError as error:
                 file.skip(f"line {line}", error)
                 continue
         append(first)
@@ -57,7 +56,7 @@ def counted(file: Reading, batch: Citations) -> Citations:
 
 def _place(batch: Citations, spelling: str) -> int:
     if spelling not in batch.places and not stated(spelling):
-        raise BadIdError(spelling, "is no id: a citation needs both its ends")
+        raise ValueError("a citation needs an id at both ends")
     return batch.place(spelling)
 
 

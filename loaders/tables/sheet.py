@@ -13,6 +13,7 @@ from citewalk.loaders.reading import Reading
 from citewalk.loaders.tables.columns import CITATIONS, ID_COLUMNS, PAPERS, RESULTS, Kind
 
 _SEPARATORS = ",\t;|"
+_TOTALS = {"Total", "TOTAL", "Totals", "Grand Total", "Sum"}
 _LINES_ABOVE_HEADER = 50
 _NO_HEADER = ("|", "{", "[", "# ", "<", "@")  # Markdown, JSON, a comment, HTML, BibTeX.
 
@@ -77,12 +78,12 @@ class Sheet:
         header, width = self.header, len(self.header.cells)
         lines = islice(self.file.lines(), header.line, None)
         reader = csv.reader(lines, delimiter=header.separator, skipinitialspace=True, strict=True)
-        first, line = header.cells[0], header.line
+        irregular, line = {"", header.cells[0], *_TOTALS}, header.line
         while True:
             try:
                 for cells in reader:
                     start, line = line + 1, header.line + reader.line_num
-                    is_plain = len(cells) == width and cells[0].strip() not in ("", first)
+                    is_plain = len(cells) == width > 1 and cells[0].strip() not in irregular
                     if is_plain or self._mend(start, cells):
                         yield start, cells
                 return
@@ -104,8 +105,11 @@ class Sheet:
         """Whether an irregular row holds a record. A short one is filled up."""
         width = len(self.header.cells)
         bare = [cell.strip() for cell in cells]
-        is_comment = len(cells) == 1 and bare[0].startswith("#")
+        is_comment = len(cells) == 1 and bare[0].startswith(("#", "```"))
         if not any(bare) or is_comment or bare == self.header.cells:
+            return False
+        if bare[0] in _TOTALS:
+            self.file.skip(f"line {line}", "it is a row of totals")
             return False
         if any(bare[width:]):
             reason = f"it has {len(cells)} cells for {width} columns; quote cells that hold a "

@@ -28,6 +28,8 @@ SAVED = {
     "padding": CLEAN.replace(",", " , "),
     "empty first column": "".join(f",{line}\n" for line in CLEAN.splitlines()),
     "header twice": CLEAN + HEADER + "\n",
+    "code fence": f"```csv\n{CLEAN}```\n",
+    "full-width digits": CLEAN.replace("1902", "\uff11\uff19\uff10\uff12"),
     "dates": CLEAN.replace("2019-01-31", "31.01.2019").replace("2020-02-28", "2/28/2020"),
     "gzip": gzip.compress(CLEAN.encode()),
     "bzip2": bz2.compress(CLEAN.encode()),

@@ -5,6 +5,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from citewalk.api.cli import terminal
+from citewalk.api.cli.cypher import Cypher, print_query
 from citewalk.api.cli.options import (
     BenchmarkName,
     Json,
@@ -18,6 +19,7 @@ from citewalk.api.cli.options import (
 from citewalk.api.cli.views import boards, papers
 from citewalk.api.cli.views import store as store_views
 from citewalk.graph.questions.answers import DEFAULT_LIMIT
+from citewalk.graph.stores.neo4j.browser import answers as queries
 
 
 def search(
@@ -88,6 +90,7 @@ def leaderboard(
     ] = None,
     limit: Limit = DEFAULT_LIMIT,
     offset: Offset = 0,
+    cypher: Cypher = False,
     as_json: Json = False,
     store: Store = None,
 ) -> None:
@@ -95,7 +98,10 @@ def leaderboard(
     answer = graph(store).leaderboard(
         benchmark, metric=metric, where=where or (), limit=limit, offset=offset
     )
-    terminal.show(answer, boards.leaderboard, as_json)
+    if cypher:
+        print_query(queries.leaderboard(answer, where or ()))
+    else:
+        terminal.show(answer, boards.leaderboard, as_json)
 
 
 COMMANDS = (search, show, citers, references, benchmarks, leaderboard)

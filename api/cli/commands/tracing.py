@@ -4,6 +4,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from citewalk.api.cli.cypher import Cypher, print_query
 from citewalk.api.cli.options import (
     BenchmarkName,
     Inferred,
@@ -18,6 +19,7 @@ from citewalk.api.cli.options import (
 from citewalk.api.cli.terminal import show
 from citewalk.api.cli.views import boards, paths
 from citewalk.graph.questions.answers import DEFAULT_LIMIT
+from citewalk.graph.stores.neo4j.browser import answers as queries
 
 
 def results_citing(
@@ -31,6 +33,7 @@ def results_citing(
     task: Annotated[str | None, Option(help="Only results on this task.")] = None,
     limit: Limit = DEFAULT_LIMIT,
     offset: Offset = 0,
+    cypher: Cypher = False,
     as_json: Json = False,
     store: Store = None,
 ) -> None:
@@ -38,7 +41,10 @@ def results_citing(
     answer = graph(store).results_citing(
         paper, depth=depth, via=via or (), inferred=inferred, task=task, limit=limit, offset=offset
     )
-    show(answer, paths.results_citing, as_json)
+    if cypher:
+        print_query(queries.results_citing(answer, inferred))
+    else:
+        show(answer, paths.results_citing, as_json)
 
 
 def origins(
@@ -47,6 +53,7 @@ def origins(
     inferred: Inferred = True,
     limit: Limit = DEFAULT_LIMIT,
     offset: Offset = 0,
+    cypher: Cypher = False,
     as_json: Json = False,
     store: Store = None,
 ) -> None:
@@ -54,7 +61,10 @@ def origins(
     answer = graph(store).origins(
         benchmark, metric=metric, inferred=inferred, limit=limit, offset=offset
     )
-    show(answer, boards.origins, as_json)
+    if cypher:
+        print_query(queries.origins(answer, inferred))
+    else:
+        show(answer, boards.origins, as_json)
 
 
 def path(
@@ -66,6 +76,7 @@ def path(
     max_depth: Annotated[int | None, Option(help="The most citations on a path.")] = None,
     undirected: Annotated[bool, Option("--undirected", help="Follow citations both ways.")] = False,
     inferred: Inferred = True,
+    cypher: Cypher = False,
     as_json: Json = False,
     store: Store = None,
 ) -> None:
@@ -73,7 +84,12 @@ def path(
     answer = graph(store).path(
         start, goal, k=k, max_depth=max_depth, undirected=undirected, inferred=inferred
     )
-    show(answer, paths.paths, as_json)
+    if cypher:
+        print_query(
+            queries.path(answer, k=k, max_depth=max_depth, undirected=undirected, guesses=inferred)
+        )
+    else:
+        show(answer, paths.paths, as_json)
 
 
 COMMANDS = (results_citing, origins, path)

@@ -13,6 +13,7 @@ from citewalk.graph.questions.search import Search
 
 if TYPE_CHECKING:
     from citewalk.api.changes import Changed
+    from citewalk.graph.stores.neo4j.sync import Synced
 
 _COUNTED = ("papers", "citations", "benchmarks", "results", "methods")
 _PROBLEMS_SHOWN = 5
@@ -65,6 +66,12 @@ def changed(answer: "Changed") -> View:
             yield Text(f"{verb} {change}.", "bold")
     if answer.added != answer.stats or not counts(answer.stats, 1):
         yield Text(f"The store holds {counts(answer.stats, 1) or 'nothing'}.")
+
+
+def synced(answer: "Synced") -> View:
+    if not answer.notes:
+        written = count(answer.written, "node")
+        yield Text(f"Neo4j is up to date: wrote {written}, removed {answer.removed:,}.")
 
 
 def _accounts(items: Sequence[SourceItem], names: Sequence[str]) -> View:

@@ -56,7 +56,18 @@ def test_every_spelling_has_one_normal_form(spelling, normal):
 
 
 @pytest.mark.parametrize(
-    "damaged", ["1810.0481", "1902.001", "710.3742", "1412.698", "1412.69800", "1.81E+03"]
+    "damaged",
+    [
+        "1810.0481",
+        "1902.001",
+        "710.3742",
+        "1412.698",
+        "1412.69800",
+        "1.81E+03",
+        "1,810.0481",
+        "190.200.098",
+        "#REF!",
+    ],
 )
 def test_an_id_that_a_spreadsheet_turned_into_a_number_is_refused(damaged):
     with pytest.raises(ids.BadIdError, match="spreadsheet"):
@@ -81,4 +92,4 @@ def test_ids_are_preferred_in_the_documented_order():
         "a:1",
         "title:1",
     ]
-    assert sorted(order[::-1], key=ids.preference) == order
+    assert sorted(set(order), key=ids.preference) == order

@@ -1,0 +1,1 @@
+"""Benchmarks beside peers. `docs/performance.md` has their current figures."""

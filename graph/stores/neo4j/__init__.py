@@ -1,0 +1,1 @@
+"""Neo4j holds a copy of the resolved graph, and answers every question from it alone."""

@@ -1,0 +1,42 @@
+"""The shipped queries and style, and links that put them into the Neo4j Browser's editor."""
+
+from importlib.resources import files
+from typing import NamedTuple
+from urllib.parse import quote, urlencode, urlsplit
+
+from citewalk.graph.stores.neo4j.address import Address
+
+
+class Example(NamedTuple):
+    title: str
+    query: str
+
+
+def examples() -> list[Example]:
+    text = files(__package__).joinpath("queries.cypher").read_text("utf-8")
+    queries = (query.strip() for query in text.split(";\n") if query.strip())
+    return [Example(query.splitlines()[0].removeprefix("// "), query) for query in queries]
+
+
+def style_command() -> str:
+    return ":style " + " ".join(files(__package__).joinpath("style.grass").read_text().split())
+
+
+def link(address: Address | None, query: str) -> str:
+    """An `&` or `#` would cut the query short, even encoded: `answers.literal` avoids both."""
+    address = address or Address("neo4j://127.0.0.1:7687")
+    login = {}
+    # A server that goes by another name in the user's browser is left for the Browser to find.
+    if _host(address.shown) == _host(address.browser_url):
+        login["dbms"] = address.shown.replace("://", f"://{address.user}@", 1)
+    if address.database:
+        login["db"] = address.database
+    parameters = urlencode(login | {"cmd": "edit", "arg": query}, quote_via=quote)
+    return f"{address.browser_url}/browser/?{parameters}"
+
+
+def _host(url: str) -> str | None:
+    try:
+        return urlsplit(url).hostname
+    except ValueError:
+        return None

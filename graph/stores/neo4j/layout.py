@@ -1,0 +1,182 @@
+"""How the graph is laid out in Neo4j.
+
+Every node of ours has the label `Citewalk` and a unique `key`, and every relationship of ours has
+`sources`. Nothing else in the database is touched. Besides the properties meant for people, a node
+has `record`, its JSON as the reader needs it, and `words` and `names` for the full-text index.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from pydantic_core import to_json
+
+from citewalk.graph.model.nodes import (
+    SEARCHED_KINDS,
+    Benchmark,
+    Citation,
+    Method,
+    Node,
+    Paper,
+    PaperDetails,
+    Result,
+)
+from citewalk.graph.model.text import digest, fold, short_names, slug, squash
+
+VERSION = 1
+"""A database in another layout is written afresh by the next sync."""
+SEARCH_INDEX = "citewalk_search"
+SCHEMA = (
+    "CREATE CONSTRAINT citewalk_key IF NOT EXISTS FOR (n:Citewalk) REQUIRE n.key IS UNIQUE",
+    "CREATE CONSTRAINT citewalk_sync IF NOT EXISTS FOR (n:CitewalkSync) REQUIRE n.id IS UNIQUE",
+    "CREATE INDEX citewalk_paper IF NOT EXISTS FOR (n:Paper) ON n.id",
+    "CREATE INDEX citewalk_benchmark IF NOT EXISTS FOR (n:Benchmark) ON n.id",
+    "CREATE INDEX citewalk_method IF NOT EXISTS FOR (n:Method) ON n.id",
+    f"""
+    CREATE FULLTEXT INDEX {SEARCH_INDEX} IF NOT EXISTS FOR (n:Citewalk) ON EACH [n.words, n.names]
+    OPTIONS {{indexConfig: {{`fulltext.analyzer`: 'whitespace'}}}}
+    """,
+)
+LEAVES = ("Metric", "Task", "Repository")
+"""These exist only while something of ours points to them."""
+LABELS = ("Paper", "Benchmark", "Result", "Method", "Dataset", "Source", *LEAVES)
+
+Properties = dict[str, Any]
+
+
+class Relationship(NamedTuple):
+    type: str
+    target: str
+    properties: Properties
+
+
+@dataclass
+class Vertex:
+    """A node with the relationships that leave it. They are written, and replaced, together."""
+
+    label: str
+    key: str
+    properties: Properties
+    relationships: list[Relationship] = field(default_factory=list)
+    leaves: list["Vertex"] = field(default_factory=list)
+
+    def fingerprint(self) -> str:
+        leaves = [leaf.properties for leaf in self.leaves]
+        return digest(to_json([self.properties, self.relationships, leaves]).decode(), length=16)
+
+
+def key_of(kind: str, node_id: str) -> str:
+    """UTF-8 bytes as characters, since Neo4j orders text beyond U+FFFF unlike Python."""
+    return f"{kind} {node_id}".encode().decode("latin-1")
+
+
+def token(kind: str, name: str) -> str:
+    """An exact name as one word of the full-text index, in which no text can be syntax."""
+    return digest(kind, name, length=20)
+
+
+def paper_vertex(paper: Paper, details: PaperDetails, cites: Mapping[str, Citation]) -> Vertex:
+    short = [squash(name) for name in short_names(paper.title or "")]
+    words = fold(paper.title or "")
+    names = [
+        *(f"id:{other}" for other in details.ids if other != paper.id),
+        *(f"short:{name}" for name in short),
+        *(["suggested"] if any(link.basis == "suggestion" for link in details.id_links) else []),
+    ]
+    properties = {
+        "id": paper.id,
+        "name": paper.name,
+        "title": paper.title,
+        "year": paper.year,
+        "ids": details.ids,
+        "authors": details.authors or None,
+        "sources": details.sources,
+        "citers": paper.citers,
+        "references": paper.references,
+        "reference_list": paper.reference_list,
+        "declared_citers": details.declared_citers,
+        "words": words,
+        "short": short or None,
+        "names": _names("paper", names),
+        "record": details.model_dump_json(exclude_defaults=True),
+    }
+    relationships = [
+        Relationship(
+            "CITES", key_of("paper", cited), {k: v for k, v in vars(evidence).items() if v}
+        )
+        for cited, evidence in sorted(cites.items())
+    ]
+    return Vertex("Paper", key_of("paper", paper.id), properties, relationships)
+
+
+def node_vertex(node: Node) -> Vertex:
+    properties = {
+        "id": node.id,
+        "name": node.name,
+        "sources": node.sources,
+        "words": fold(node.name) if node.kind in SEARCHED_KINDS else None,
+        "names": _names(node.kind, node.names()),
+        "record": node.model_dump_json(exclude_defaults=True),
+        **_own_properties(node),
+    }
+    vertex = Vertex(node.kind.capitalize(), key_of(node.kind, node.id), properties)
+    stated = {"sources": node.sources}
+    for edge in node.edges():
+        guess = {"inferred": edge.inferred, "reason": edge.reason}
+        target = key_of(edge.kind, edge.target)
+        vertex.relationships.append(Relationship(edge.type, target, stated | guess))
+    for edge_type, leaf in _leaves(node):
+        vertex.leaves.append(leaf)
+        vertex.relationships.append(Relationship(edge_type, leaf.key, stated))
+    if isinstance(node, Result):
+        for score in node.scores:
+            metric = _metric_key(node.benchmark.id, score.metric)
+            values = {"value": score.value, "raw": score.raw, "rank": score.rank}
+            vertex.relationships.append(Relationship("SCORED", metric, stated | values))
+    return vertex
+
+
+def _names(kind: str, names: Iterable[str]) -> str:
+    return " ".join([kind, *(token(kind, name) for name in names)])
+
+
+def _own_properties(node: Node) -> Properties:
+    match node:
+        case Result():
+            return {
+                "rank": node.rank,
+                "position": node.position,
+                "date": node.date,
+                "config": to_json(node.config).decode() if node.config else None,
+                "settings": sorted(node.settings()) or None,
+            }
+        case Benchmark():
+            return {
+                "task": node.task,
+                "dataset": node.dataset,
+                "metric": node.metrics[0].name if node.metrics else None,
+                "results": node.results,
+                "declared_results": node.declared_results,
+            }
+        case Method():
+            return {"results": node.results}
+    return {}
+
+
+def _leaves(node: Node) -> Iterator[tuple[str, Vertex]]:
+    if isinstance(node, Benchmark):
+        task = slug(node.task)
+        yield "FOR_TASK", Vertex("Task", key_of("task", task), {"id": task, "name": node.task})
+        for metric in node.metrics:
+            properties = metric.model_dump(include={"name", "unit", "direction", "direction_basis"})
+            properties["id"] = f"{node.id}/{metric.name}"
+            yield "MEASURED_BY", Vertex("Metric", _metric_key(node.id, metric.name), properties)
+    if isinstance(node, Method):
+        for url in node.repositories:
+            properties = {"id": url, "name": url.partition("://")[2] or url}
+            key = key_of("repository", digest(url, length=24))
+            yield "IMPLEMENTED_BY", Vertex("Repository", key, properties)
+
+
+def _metric_key(board: str, metric: str) -> str:
+    return key_of("metric", digest(board, metric, length=24))

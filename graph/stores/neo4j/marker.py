@@ -1,0 +1,46 @@
+"""The one node that says which revision of which store the database holds."""
+
+from dataclasses import asdict, dataclass, field
+
+from citewalk.graph.stores.neo4j import layout
+from citewalk.graph.stores.neo4j.connection import Transaction
+
+
+class TakenOverError(Exception):
+    """Another sync changed the marker. It has a state of the store at least as new as ours."""
+
+
+@dataclass(frozen=True)
+class Marker:
+    revision: str | None = None
+    """The last revision that was written whole."""
+    target: str | None = None
+    """The revision that a sync is writing, or was when it died."""
+    clearing: bool = False
+    """Whether some of another graph may still be there."""
+    run: str | None = None
+    layout: int = layout.VERSION
+    counts: list[int] = field(default_factory=list)
+
+
+def read_marker(tx: Transaction) -> Marker:
+    row = tx.run("MATCH (marker:CitewalkSync {id: 1}) RETURN marker").single()
+    stored = dict(row["marker"]) if row else {}
+    return Marker(**{name: stored[name] for name in asdict(Marker()) if name in stored})
+
+
+def move_marker(tx: Transaction, expected: Marker, new: Marker) -> None:
+    """Compare and set. The node stays locked until the transaction ends."""
+    moved = tx.run(
+        """
+        MERGE (marker:CitewalkSync {id: 1})
+        SET marker.name = 'citewalk sync'
+        WITH marker WHERE coalesce(marker.run, '') IN $runs
+        SET marker += $new
+        RETURN marker.run
+        """,
+        runs=[expected.run or "", new.run],
+        new=asdict(new),
+    )
+    if not moved.single():
+        raise TakenOverError

@@ -1,0 +1,184 @@
+"""The reader interface over Neo4j. Rows are dear there, so lists come collected into one."""
+
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any
+
+from citewalk.graph.model.nodes import Citation, EdgeType, Paper, PaperDetails
+from citewalk.graph.model.text import fold, squash
+from citewalk.graph.stores.neo4j import walks
+from citewalk.graph.stores.neo4j.connection import Transaction
+from citewalk.graph.stores.neo4j.layout import SEARCH_INDEX, key_of, token
+from citewalk.graph.stores.neo4j.marker import Marker
+from citewalk.graph.stores.neo4j.reach import CheckedResults, find_reach
+from citewalk.graph.stores.reader import (
+    AnyNode,
+    Counts,
+    Deadline,
+    Pair,
+    Reach,
+    Route,
+    Scope,
+    SearchHit,
+    Side,
+    Steps,
+)
+
+_PAPER = "[node.id, node.title, node.year, node.citers, node.references, node.reference_list]"
+_BY_KEY = "UNWIND $keys AS key MATCH (node:Citewalk {key: key})"
+_BY_TEXT = f"CALL db.index.fulltext.queryNodes('{SEARCH_INDEX}', $text) YIELD node"
+_CITES = {"references": "-[:CITES]->", "citers": "<-[:CITES]-"}
+_TARGETS = {"ON": "benchmark", "USES": "method", "BUILDS_ON": "method", "ON_DATASET": "dataset"}
+
+
+class Neo4jReader:
+    def __init__(
+        self, tx: Transaction, marker: Marker, deadline: Deadline, checked: CheckedResults
+    ) -> None:
+        self._tx = tx
+        self._marker = marker
+        self._checked = checked
+        self.deadline = deadline
+        self.revision = marker.revision or ""
+
+    def counts(self) -> Counts:
+        return Counts(*self._marker.counts)
+
+    def paper_with(self, any_id: str) -> str | None:
+        found = self._list(
+            f"{_BY_KEY} RETURN collect(node.id)", keys=_keys("paper", [any_id])
+        ) or self._list(f"{_BY_TEXT} RETURN collect(node.id)", text=_name("paper", f"id:{any_id}"))
+        return str(found[0]) if found else None
+
+    def papers(self, ids: Collection[str]) -> dict[str, Paper]:
+        rows = self._list(f"{_BY_KEY} RETURN collect({_PAPER})", keys=_keys("paper", ids))
+        return {paper.id: paper for paper in _papers(rows)}
+
+    def details(self, ids: Collection[str]) -> dict[str, PaperDetails]:
+        rows = self._list(f"{_BY_KEY} RETURN collect(node.record)", keys=_keys("paper", ids))
+        return {paper.id: paper for paper in map(PaperDetails.model_validate_json, rows)}
+
+    def papers_called(self, name: str) -> list[Paper]:
+        if not (folded := fold(name)):
+            return []
+        rows = self._list(
+            f"""
+            {_BY_TEXT} WHERE node.words = $words OR $short IN node.short
+            RETURN collect({_PAPER})
+            """,
+            text=f"{_name('paper', f'short:{squash(name)}')} ({_words('paper', folded.split())})",
+            words=folded,
+            short=squash(name),
+        )
+        return sorted(_papers(rows), key=lambda paper: paper.id)
+
+    def search(
+        self, kind: str, words: Sequence[str], limit: int, *, prefix: bool = False
+    ) -> tuple[int, list[SearchHit]]:
+        [(total, rows)] = self._tx.run(
+            f"""
+            {_BY_TEXT}
+            WITH node, coalesce(node.citers, node.results, 0) AS weight,
+                 $words <> ''
+                 AND (node.words = $words OR $short IN coalesce(node.short, [])) AS exact
+            ORDER BY exact DESC, weight DESC, node.key
+            RETURN count(*), collect([node.id, node.name, exact, weight])[..$limit]
+            """,
+            text=_words(kind, words) + "*" * (prefix and bool(words)),
+            words=" ".join(words),
+            short=squash(" ".join(words)),
+            limit=limit,
+        )
+        return total, [SearchHit(kind, *row) for row in rows]
+
+    def nodes(self, node_type: type[AnyNode], ids: Collection[str]) -> dict[str, AnyNode]:
+        found = self._records(node_type, _BY_KEY, keys=_keys(node_type.kind, ids))
+        return {node.id: node for node in found}
+
+    def every(self, node_type: type[AnyNode]) -> list[AnyNode]:
+        return self._records(node_type, f"MATCH (node:Citewalk:{node_type.kind.capitalize()})")
+
+    def named(self, node_type: type[AnyNode], name: str) -> list[AnyNode]:
+        return self._records(node_type, _BY_TEXT, text=_name(node_type.kind, name))
+
+    def pointing_to(
+        self, node_type: type[AnyNode], edge: EdgeType, targets: Collection[str]
+    ) -> list[AnyNode]:
+        match = f"""
+            UNWIND $keys AS key
+            MATCH (:Citewalk {{key: key}})<-[:{edge}]-(node:Citewalk:{node_type.kind.capitalize()})
+            WITH DISTINCT node
+        """
+        return self._records(node_type, match, keys=_keys(_TARGETS.get(edge, "paper"), targets))
+
+    def neighbours(self, ids: Collection[str], side: Side) -> dict[str, list[str]]:
+        rows = self._list(
+            f"""
+            {_BY_KEY}
+            RETURN collect([node.id, [(node){_CITES[side]}(other:Citewalk) | other.id]])
+            """,
+            keys=_keys("paper", ids),
+        )
+        return dict(rows)
+
+    def most_cited_neighbours(self, paper: str, side: Side, limit: int) -> list[Paper]:
+        rows = self._list(
+            f"""
+            MATCH (:Citewalk {{key: $key}}){_CITES[side]}(node:Citewalk)
+            WITH node ORDER BY node.citers DESC, node.key LIMIT $limit
+            RETURN collect({_PAPER})
+            """,
+            key=key_of("paper", paper),
+            limit=limit,
+        )
+        return _papers(rows)
+
+    def citations(self, pairs: Collection[Pair]) -> dict[Pair, Citation]:
+        rows = self._list(
+            """
+            UNWIND $keys AS pair
+            MATCH (citing:Citewalk {key: pair[0]}), (cited:Citewalk {key: pair[1]})
+            MATCH (citing)-[edge:CITES]->(cited)
+            RETURN collect([citing.id, cited.id, edge {.*, sources: coalesce(edge.sources, [])}])
+            """,
+            keys=[[key_of("paper", end) for end in pair] for pair in pairs],
+        )
+        return {(citing, cited): Citation(**evidence) for citing, cited, evidence in rows}
+
+    def reach(self, target: str, scope: Scope, enough: int) -> Reach:
+        return find_reach(self._tx, target, scope, self._checked.of(self._tx, self.revision, scope))
+
+    def steps_towards(self, starts: Collection[str], goal: str, max_hops: int) -> Steps:
+        return walks.steps_towards(self._tx, starts, goal, max_hops)
+
+    def shortest_steps(self, starts: Collection[str], goal: str, route: Route) -> Steps:
+        return walks.shortest_steps(self._tx, starts, goal, route)
+
+    def _list(self, query: str, **parameters: Any) -> list[Any]:
+        if parameters.get("keys") == []:
+            return []
+        collected: list[Any] = self._tx.run(query, parameters).value()[0]
+        return collected
+
+    def _records(self, node_type: type[AnyNode], match: str, **parameters: Any) -> list[AnyNode]:
+        rows = self._list(f"{match} RETURN collect(node.record)", **parameters)
+        return sorted(map(node_type.model_validate_json, rows), key=lambda node: node.id)
+
+
+def _keys(kind: str, ids: Iterable[str]) -> list[str]:
+    return [key_of(kind, node_id) for node_id in set(ids)]
+
+
+def _name(kind: str, name: str) -> str:
+    return f"names:{token(kind, name)}"
+
+
+def _words(kind: str, words: Sequence[str]) -> str:
+    """Words are lower-case letters and digits, so none of them is Lucene syntax."""
+    return " ".join([f"+names:{kind}", *(f"+words:{word}" for word in words)])
+
+
+def _papers(rows: Iterable[list[Any]]) -> list[Paper]:
+    return [
+        Paper(paper, title, year, citers, references, reference_list == "complete")
+        for paper, title, year, citers, references, reference_list in rows
+    ]

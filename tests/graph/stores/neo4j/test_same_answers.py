@@ -1,0 +1,95 @@
+"""Every JSON body is the same from both stores. A new question joins `support.all_answers`."""
+
+import shutil
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import citewalk
+from citewalk.api.demo import EXAMPLES
+from citewalk.graph.stores.neo4j.browser import answers, links
+from tests.support import BERT, CONVAI2, OPT, PAGES, all_answers, table
+from tests.worlds import PAPERS, sources
+
+NAMES = [CONVAI2, "OPT", "PALM", "SeqGAN", "dialogue", "no such thing"]
+IMAGENET = "image-classification-on-imagenet"
+
+
+def assert_same(neo4j, store, papers, boards=None):
+    with neo4j.open("absent.db") as remote:
+        assert all_answers(remote, papers, boards) == all_answers(
+            citewalk.open(store), papers, boards
+        )
+
+
+def test_on_the_pages_through_a_reload_a_merge_and_an_unload(neo4j, store):
+    graph = neo4j.open(store)
+    merging = EXAMPLES / "model-labelled-papers.csv"
+    for write, paths in (
+        (graph.load, PAGES),
+        (graph.load, [PAGES[2], merging]),
+        (graph.unload, [merging, PAGES[0]]),
+    ):
+        write(*paths)
+        assert_same(neo4j, store, NAMES)
+
+
+@settings(max_examples=8)
+@given(texts=st.lists(sources, min_size=5, max_size=7))
+def test_on_random_histories_which_leave_what_a_fresh_sync_writes(neo4j_server, texts):
+    neo4j_server.empty()
+    with tempfile.TemporaryDirectory() as folder, neo4j_server.open(f"{folder}/a.db") as graph:
+        for number, text in enumerate(texts):
+            Path(folder, f"{number}.txt").write_text(text)
+            graph.load(f"{folder}/{number}.txt")
+        graph.unload(f"{folder}/1.txt")
+        assert_same(neo4j_server, f"{folder}/a.db", PAPERS)
+        step_by_step = neo4j_server.contents()
+        graph.sync(force=True)
+        assert neo4j_server.contents() == step_by_step
+
+
+def test_on_a_lattice_and_on_ids_beyond_the_basic_plane(neo4j, store, save):
+    rungs = [(f"{a}{n}", f"{b}{n + 1}") for n in range(26) for a in "\ue000😀" for b in "\ue000😀"]
+    neo4j.open(store).load(save("c.csv", table("citing,cited", rungs)))
+    for ask in (lambda g: g.path("😀0", "😀26", k=4), lambda g: g.citers("😀3", limit=1)):
+        assert ask(neo4j.open(store)) == ask(citewalk.open(store))
+
+
+class TestOnRealData:
+    @pytest.fixture(scope="class")
+    @classmethod
+    def copy(cls, neo4j_server, arxiv_store, tmp_path_factory):
+        path = shutil.copy(arxiv_store, tmp_path_factory.mktemp("synced"))
+        neo4j_server.empty()
+        neo4j_server.open(path).load(*PAGES)
+        return path
+
+    def test_every_shipped_query_ends_in_time(self, neo4j_server, copy):
+        sizes = [len(neo4j_server.rows(example.query)) for example in links.examples()]
+        assert sizes[0] == 16
+        assert all(sizes[:2] + sizes[3:])
+
+    def test_printed_cypher_finds_the_same(self, neo4j_server, copy):
+        graph = citewalk.open(copy)
+        citing = graph.results_citing(CONVAI2, depth=3, limit=5000)
+        rows = neo4j_server.rows(answers.results_citing(citing, guesses=True))
+        assert {r["id"]: r["hops"] for r in rows} == {i.id: i.hops for i in citing.items}
+        for start in (OPT, f"benchmark:{IMAGENET}"):
+            found = graph.path(start, "1905.02450", k=5)
+            query = answers.path(found, k=5, max_depth=None, undirected=False, guesses=True)
+            chains = [[node.id for node in p.nodes if node.kind == "paper"] for p in found.paths]
+            assert [row["papers"] for row in neo4j_server.rows(query)] == chains
+
+    def test_the_answers_are_equal_also_after_a_reload_and_an_unload(
+        self, neo4j_server, copy, data
+    ):
+        papers, boards = [BERT, CONVAI2, OPT, "transformer"], [IMAGENET, "WikiText-103"]
+        assert_same(neo4j_server, copy, papers, boards)
+        graph = neo4j_server.open(copy)
+        graph.load(data / "arxiv" / "citations.csv.gz")
+        graph.unload(*PAGES)
+        assert_same(neo4j_server, copy, papers, boards)

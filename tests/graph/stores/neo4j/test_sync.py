@@ -1,0 +1,100 @@
+import random
+from dataclasses import replace
+
+import httpx2
+import pytest
+
+import citewalk
+from citewalk.api.settings import Settings
+from tests.support import OPT, PAGES, free_port, running, says, serving, table, wait_until
+
+
+def test_only_what_changed_is_written(neo4j, store, save):
+    local, graph = citewalk.open(store), neo4j.open(store)
+    graph.load(*PAGES)
+    local.load(*PAGES)
+    assert graph.sync().written == 0
+    local.load(save("c.csv", f"citing,cited\nnew,{OPT}\n"))
+    assert says(graph.stats(), "Neo4j is behind")
+    assert graph.sync().written == 3  # The two papers, and the source.
+
+
+def test_what_is_not_ours_is_left_alone(neo4j, store):
+    graph = neo4j.open(store)
+    neo4j.rows(f"CREATE (:Paper {{id: '{OPT}', mine: true}})-[:CITES]->(:Result {{mine: true}})")
+    graph.load(*PAGES)
+    neo4j.rows(f"MATCH (p:Citewalk {{id: '{OPT}'}}) SET p.read = true CREATE (:Note)-[:ABOUT]->(p)")
+    assert graph.results_citing("ConvAI2").unchecked == 20
+    graph.unload(*PAGES)
+    graph.sync(force=True)
+    assert neo4j.rows("MATCH (n:Citewalk) RETURN n") == []
+    assert len(neo4j.rows("MATCH ({mine: true})-->({mine: true}) RETURN 1")) == 1
+    assert len(neo4j.rows("MATCH (:Note)-->(:Unloaded {read: true}) RETURN 1")) == 1
+
+
+def test_another_stores_graph_is_replaced_only_when_told(neo4j, tmp_path):
+    first, second = neo4j.open(tmp_path / "1.db"), neo4j.open(tmp_path / "2.db")
+    first.load(PAGES[0])
+    with pytest.raises(citewalk.InvalidInputError, match=r"another store.*is saved"):
+        second.load(PAGES[1])
+    assert first.stats().papers == 31
+    second.sync(force=True)
+    assert (first.stats().papers, first.stats().results) == (2, 4)
+
+
+def test_a_killed_sync_is_noticed_and_the_next_gives_the_exact_graph(neo4j, store, save):
+    numbers = random.Random(1)
+    pairs = [(numbers.randrange(9000), numbers.randrange(9000)) for _ in range(12_000)]
+    citewalk.open(store).load(save("c.csv", table("citing,cited", pairs)), PAGES[2])
+    with running("sync", "--store", store, **neo4j.environment):
+        wait_until(lambda: neo4j.rows("MATCH (p:Paper) RETURN p LIMIT 1"))
+    graph = neo4j.open(store)
+    with pytest.raises(citewalk.UnavailableError, match="mid-sync"):
+        graph.stats()
+    graph.load(save("c.csv", table("citing,cited", pairs[:3000])))
+    resumed = neo4j.contents()
+    graph.sync(force=True)
+    assert neo4j.contents() == resumed
+    assert graph.stats() == citewalk.open(store).stats()
+
+
+@pytest.mark.parametrize("fault", ["down", "password", "password in the address"])
+def test_a_fault_is_one_line_and_loses_nothing(neo4j, cli, store, fault):
+    wrong = neo4j.environment | {"CITEWALK_NEO4J_PASSWORD": "s3cret-word"}
+    if fault != "password":
+        login = "" if fault == "down" else "neo4j:s3cret-word@"
+        wrong["CITEWALK_NEO4J_URI"] = f"neo4j://{login}127.0.0.1:{free_port()}"
+    result = cli("load", *PAGES, **wrong)
+    assert (result.exit_code, len(result.stderr.splitlines())) == (4, 1)
+    assert "s3cret" not in result.output
+    assert cli("sync", **neo4j.environment).exit_code == 0
+    assert neo4j.open("absent.db").stats().papers == 37
+
+
+def test_a_server_that_is_down_is_a_503(neo4j):
+    from fastapi.testclient import TestClient
+
+    from citewalk.api.http.server import create_app
+
+    down = replace(neo4j.address, uri=f"bolt://127.0.0.1:{free_port()}")
+    app = create_app(citewalk.Citewalk(Settings("absent.db", down)))
+    assert TestClient(app).get("/api/v1/stats").status_code == 503
+
+
+def test_the_command_line_and_the_server_need_no_file(neo4j, cli, store, tmp_path):
+    neo4j.open(tmp_path / "elsewhere.db").load(*PAGES)
+    assert "3 results cite" in cli("results-citing", "ConvAI2", **neo4j.environment).stdout
+    with serving(CITEWALK_STORE=str(store), **neo4j.environment) as url:
+        assert httpx2.get(f"{url}/api/v1/papers/ConvAI2/citing-results").json()["total"] == 3
+    assert not store.exists()
+
+
+def test_the_largest_records_that_the_file_accepts_sync(neo4j, store, save):
+    name, paper = "𠀀" * 249 + "語" * 250, "語" * 490
+    row = (name, name, name, "1e308", name, paper, '{"a": [null, 1], "b": "\\ud800"}', "x" * 1999)
+    graph = neo4j.open(store)
+    loaded = graph.load(
+        save("r.csv", table("task,dataset,metric,value,method,paper,config,code", [row])),
+        save("p.csv", table("id,title,abstract", [(paper, "語" * 2000, "a" * 99_000)])),
+    )
+    assert (loaded.stats.results, graph.paper(paper).results) == (1, 1)
