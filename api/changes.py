@@ -1,8 +1,10 @@
 """What a write answers."""
 
+from collections.abc import Sequence
+
 from pydantic import Field
 
-from citewalk.graph.questions.answers import Answer
+from citewalk.graph.questions.answers import Answer, Taken
 from citewalk.graph.questions.inventory import SourceItem, Stats
 from citewalk.graph.stores.sqlite.write.writer import Writer
 
@@ -10,15 +12,24 @@ from citewalk.graph.stores.sqlite.write.writer import Writer
 class Changed(Answer):
     """What a write did to the store."""
 
+    outcome: str | None = None
     added: Stats = Field(description="The change in each count, which a merge can make negative.")
     stats: Stats
     sources: list[SourceItem] = Field(default_factory=list, description="Loaded or unloaded.")
 
     @classmethod
-    def by(cls, writer: Writer) -> "Changed":
+    def by(
+        cls, writer: Writer, outcome: str | None = None, taken: Sequence[Taken] = ()
+    ) -> "Changed":
         before, after = writer.before._asdict(), writer.after._asdict()
         added = {name: after[name] - before[name] for name in after}
         refused = writer.refused[:20]
         if more := len(writer.refused) - len(refused):
             refused.append(f"{more:,} more pairs of ids were kept apart.")
-        return cls(added=Stats(**added), stats=Stats(**after), notes=refused)
+        return cls(
+            added=Stats(**added),
+            stats=Stats(**after),
+            outcome=outcome,
+            taken_for=list(taken),
+            notes=refused,
+        )

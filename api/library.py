@@ -52,12 +52,14 @@ class Citewalk:
         format: str | None = None,
         strict: bool = False,
         complete: bool = False,
+        cited_by: str | None = None,
+        cites: str | None = None,
     ) -> "Changed":
-        """Load files and folders, all or none. Loading a source again replaces what it said."""
+        """Load files, folders and URLs, all or none. A source loaded again is replaced."""
         from citewalk.api import loading
         from citewalk.loaders.reading import Options
 
-        options = Options(format, strict, complete)
+        options = Options(format, strict, complete, cited_by, cites)
         names = [os.fspath(path) for path in paths]
         return self._stores.after(
             loading.load(self._settings.store, names, options, self._progress)
@@ -69,6 +71,22 @@ class Citewalk:
 
         names = [os.fspath(source) for source in sources]
         return self._stores.after(loading.unload(self._settings.store, names, self._progress))
+
+    def same(self, first: str, second: str, *, undo: bool = False) -> "Changed":
+        """Declare two papers, or two `benchmark:…`, the same. It overrides every rule."""
+        from citewalk.api import deciding
+
+        return self._stores.after(
+            deciding.same_boards(self._settings.store, first, second, undo=undo)
+        )
+
+    def direction(self, benchmark: str, metric: str, better: str | None) -> "Changed":
+        """Set whether "higher" or "lower" is better for a board's metric. None takes it back."""
+        from citewalk.api import deciding
+
+        return self._stores.after(
+            deciding.direction(self._settings.store, benchmark, metric, better)
+        )
 
     def sync(self, *, force: bool = False) -> "Synced":
         """Bring Neo4j up to date. `force` writes everything, even over another store's graph."""

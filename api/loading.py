@@ -1,30 +1,75 @@
 """`load` and `unload`: where loaders meet the store."""
 
 import os
+import tempfile
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from citewalk.api.changes import Changed
 from citewalk.api.progress import Progress
-from citewalk.graph.errors import AmbiguousError, Candidate, InvalidInputError, NotFoundError
+from citewalk.graph.errors import (
+    AmbiguousError,
+    Candidate,
+    InvalidInputError,
+    NoStoreError,
+    NotFoundError,
+)
+from citewalk.graph.model import ids
 from citewalk.graph.model.nodes import LoadedSource
 from citewalk.graph.model.text import shorten
 from citewalk.graph.questions.inventory import SourceItem
-from citewalk.graph.questions.naming import checked
+from citewalk.graph.questions.naming import checked, find_paper, spelled_id
 from citewalk.graph.stores.reader import Reader
 from citewalk.graph.stores.sqlite import reader
 from citewalk.graph.stores.sqlite.write.writer import write
+from citewalk.loaders import web
 from citewalk.loaders.discovery import Found, file_name
-from citewalk.loaders.reading import Options
+from citewalk.loaders.reading import Options, Reading
 
 
 def load(store: Path, paths: Sequence[str], options: Options, progress: Progress) -> Changed:
     if not paths:
         raise InvalidInputError("Name at least one file or folder to load.")
+    options, notes = _with_subject(store, options)
     found = Found()
-    for path in paths:
-        found.add_path(Path(os.path.expanduser(path)), options)
-    return load_found(store, found, progress)
+    with tempfile.TemporaryDirectory(prefix="citewalk-") as downloads:
+        for number, path in enumerate(paths):
+            if path.startswith(("http://", "https://")):
+                saved, url = Path(downloads, str(number)), web.without_login(path)
+                web.download(path, saved, partial(progress.stage, f"Downloading {url}"))
+                found.add_file(Reading(saved, url, options))
+            else:
+                found.add_path(Path(os.path.expanduser(path)), options)
+        changed = load_found(store, found, progress)
+    changed.notes += notes
+    return changed
+
+
+def _with_subject(store: Path, options: Options) -> tuple[Options, list[str]]:
+    """Turn the name in --cited-by or --cites into an id. One that is not known is a new paper."""
+    if options.cited_by and options.cites:
+        raise InvalidInputError("Give --cited-by or --cites, not both.")
+    if not (name := options.cited_by or options.cites):
+        return options, []
+    try:
+        with reader.read(store) as graph:
+            known, _ = find_paper(graph, name)
+        paper, title, news = known.id, known.title, ""
+    except (NotFoundError, NoStoreError):
+        paper, title, news = (
+            spelled_id(name) or ids.from_title(checked(name)),
+            checked(name),
+            "new ",
+        )
+    options = replace(
+        options,
+        cited_by=options.cited_by and paper,
+        cites=options.cites and paper,
+        subject_title=title if ids.scheme_of(paper) == "title" else None,
+    )
+    return options, [f"“{checked(name)}” is the {news}paper {paper}."]
 
 
 def load_found(store: Path, found: Found, progress: Progress) -> Changed:
@@ -32,12 +77,13 @@ def load_found(store: Path, found: Found, progress: Progress) -> Changed:
     loaded: dict[str, LoadedSource] = {}
     notes = [f"Passed over {reason}." for reason in found.passed_over]
     with write(store, progress.stage) as writer:
-        for item in {item.file.name: item for item in found.inputs}.values():
+        for item in found.inputs.values():
             file = item.file
             progress.stage(
                 f"Reading {Path(file.name).name}", file.path.stat().st_size, file.bytes_read
             )
             source = writer.load(item.source())
+            notes += [f"{file.name}: {note}." for note in file.notes]
             if earlier := loaded.get(source.name):
                 notes.append(f"{source.file} replaces {earlier.file}: they are the same page.")
             loaded[source.name] = source

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from citewalk.graph.errors import InvalidInputError
-from citewalk.graph.model.records import Record, Source
+from citewalk.graph.model.records import Citations, PaperRecord, Record, Source
 from citewalk.graph.model.text import clean
 from citewalk.loaders import registry
+from citewalk.loaders.dumps import semantic_scholar
 from citewalk.loaders.reading import Format, Options, Reading
 from citewalk.loaders.tables.sheet import missing_columns
 
@@ -27,18 +28,39 @@ class Input:
         )
 
     def _records(self) -> Iterator[Record]:
-        yield from self.format.read(self.file)
+        try:
+            yield from self._with_citations(self.format.read(self.file))
+        except RecursionError as error:
+            raise self.file.refusal("it is nested too deeply") from error
         tally = self.file.tally
-        if tally.problems and not tally.loaded and not tally.repeats and not tally.self_citations:
+        if self.file.options.format and tally.problems and tally.skipped == tally.records:
             first = tally.problems[0]
             raise self.file.refusal(
                 f"none of its records can be read ({first.place}: {first.reason})"
             )
 
+    def _with_citations(self, records: Iterator[Record]) -> Iterator[Record]:
+        """Under --cited-by or --cites, a list of papers is also a list of citations."""
+        options = self.file.options
+        subject = options.cited_by or options.cites
+        if not subject:
+            yield from records
+            return
+        if not self.format.lists_papers and self.format is not semantic_scholar.PAPERS:
+            raise self.file.refusal(f"{self.format.name} is no list of references or citers")
+        listed = []
+        for record in records:
+            if self.format.lists_papers and isinstance(record, PaperRecord):
+                listed.append(record.ids[0])
+            yield record
+        yield Citations.of((subject, p) if options.cited_by else (p, subject) for p in listed)
+        is_whole = options.complete and bool(options.cited_by)
+        yield PaperRecord(ids=[subject], title=options.subject_title, references_complete=is_whole)
+
 
 @dataclass
 class Found:
-    inputs: list[Input] = field(default_factory=list)
+    inputs: dict[str, Input] = field(default_factory=dict)
     passed_over: list[str] = field(default_factory=list)
     """The files of a folder that are in no known format, each with the reason."""
 
@@ -54,22 +76,28 @@ class Found:
     def add_file(self, file: Reading) -> None:
         if not (known := _format_of(file)):
             raise file.refusal(_why_unknown(file))
-        self.inputs.append(Input(file, known))
+        self._add(file, known)
+
+    def _add(self, file: Reading, known: Format) -> None:
+        if self.inputs.setdefault(file.name, Input(file, known)).file is file:
+            for path in known.includes(file):
+                self._add(_reading(path, file.options), known)
 
     def _add_folder(self, folder: Path, options: Options) -> None:
-        before = len(self.inputs)
+        is_empty = True
         for path in sorted(folder.rglob("*")):
             is_hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
             if is_hidden or not path.is_file():
                 continue
             file = _reading(path, options)
             if known := _format_of(file):
-                self.inputs.append(Input(file, known))
+                self._add(file, known)
+                is_empty = False
             elif _DATA_SUFFIXES.intersection(suffix.lower() for suffix in path.suffixes):
                 self.passed_over.append(f"{file.name}: {_why_unknown(file)}")
             else:
                 self.passed_over.append(f"{file.name}: not in a known format")
-        if len(self.inputs) == before:
+        if is_empty:
             raise InvalidInputError(
                 clean(f"Cannot load {folder}: no file in it has a known format.")
             )
@@ -100,5 +128,4 @@ def _why_unknown(file: Reading) -> str:
         return (
             'it is not UTF-8 text. If it is text, save it as UTF-8 (in a spreadsheet: "CSV UTF-8")'
         )
-    names = ", ".join(known.name for known in registry.FORMATS)
-    return missing_columns(head) or f"it is not in a known format ({names})"
+    return missing_columns(head) or "it is not in a known format; docs/formats.md lists them"

@@ -2,7 +2,9 @@
 
 import json
 import re
+from collections.abc import Mapping, Sequence
 from datetime import datetime
+from functools import partial
 from typing import Any, Literal, TypeVar
 
 from dateutil import parser
@@ -38,12 +40,14 @@ def stated(text: str | None) -> str | None:
     return None if text is None or text.strip().lower() in _NOTHING else text.strip()
 
 
-def lenient(file: Reading, place: str, model: type[AnyModel], **fields: Any) -> AnyModel:
+def lenient(file: Reading, place: str, model: type[AnyModel], /, **fields: Any) -> AnyModel:
     """Build a record, dropping and reporting those of its optional fields that are not valid."""
     try:
         return model(**fields)
     except ValidationError as error:
         bad = {str(problem["loc"][0]) for problem in error.errors()}
+        if any(name in bad and info.is_required() for name, info in model.model_fields.items()):
+            raise
         record = model(**{name: value for name, value in fields.items() if name not in bad})
         file.drop(place, error)
         return record
@@ -134,6 +138,19 @@ def settings(values: dict[Any, Any]) -> dict[str, Setting]:
         else json.dumps(value, default=str)
         for name, value in values.items()
     }
+
+
+def ids_in_schemes(file: Reading, place: str, spellings: Mapping[str, str | None]) -> list[str]:
+    """The ids in fields that name their scheme, the preferred first. A bad one is dropped."""
+    given = ((partial(ids.in_scheme, name), stated(text)) for name, text in spellings.items())
+    found = {paper for read, text in given if (paper := file.optional(place, read, text))}
+    return sorted(found, key=ids.preference)
+
+
+def id_from_title(title: str, authors: Sequence[str] = (), year: int | None = None) -> str:
+    if not clean(title):
+        raise ValueError("it has neither an id nor a title")
+    return ids.from_title(clean(title), authors[0] if authors else "", year)
 
 
 def paper_or_link(text: str, *, titled: bool = False) -> tuple[str | None, tuple[str, ...]]:

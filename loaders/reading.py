@@ -6,7 +6,6 @@ import zlib
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 from typing import IO, Any, Literal, TypeVar
 
@@ -28,6 +27,11 @@ class Options:
     strict: bool = False
     complete: bool = False
     cited_by: str | None = None
+    """The id of the paper whose references the files list."""
+    cites: str | None = None
+    """The id of the paper whose citers the files list."""
+    subject_title: str | None = None
+    """The title of that paper, if these files are all that is known of it."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,10 @@ class Format:
     read: Callable[["Reading"], Iterator[Record]]
     source_name: Callable[["Reading"], str | None] = lambda _: None
     """The name that the content gives itself, if any. Otherwise the file's name is the source's."""
+    includes: Callable[["Reading"], list[Path]] = lambda _: []
+    """Other files that this one says belong to it."""
+    lists_papers: bool = False
+    """Whether the file is just a list of papers, which could be someone's references."""
 
 
 @dataclass
@@ -49,8 +57,13 @@ class Reading:
     tally: Tally = field(default_factory=Tally)
 
     def __post_init__(self) -> None:
+        self.notes: list[str] = []
         self._file: IO[bytes] | None = None
         self._seen: set[Hashable] = set()
+
+    @property
+    def is_local(self) -> bool:
+        return not self.name.startswith(("http://", "https://"))
 
     # Getting at the content
 
@@ -66,28 +79,31 @@ class Reading:
             ) from error
         except EOFError as error:
             raise self.refusal("the compressed file is cut short") from error
-        except RecursionError as error:
-            raise self.refusal("it is nested too deeply") from error
         except (OSError, zlib.error, lzma.LZMAError) as error:
             raise self.refusal(
                 getattr(error, "strerror", None) or f"it is damaged: {error}"
             ) from error
 
-    @cached_property
+    @property
     def head(self) -> str:
         """The beginning of the content, to tell its format by."""
         with self.binary() as content:
             return content.read(_HEAD_BYTES).decode("utf-8-sig", errors="replace")
 
-    def lines(self) -> Iterator[str]:
+    @contextmanager
+    def decoded(self) -> Iterator[IO[str]]:
         with self.binary() as content, io.TextIOWrapper(content, "utf-8-sig") as text:
+            yield text
+
+    def lines(self) -> Iterator[str]:
+        with self.decoded() as text:
             while line := text.readline(limits.LINE_LENGTH):
                 if len(line) == limits.LINE_LENGTH:
                     raise self.refusal(f"a line is longer than {limits.LINE_LENGTH >> 20} MB")
                 yield line
 
     def text(self, largest: int = limits.DOCUMENT_SIZE) -> str:
-        with self.binary() as content, io.TextIOWrapper(content, "utf-8-sig") as decoded:
+        with self.decoded() as decoded:
             text = decoded.read(largest + 1)
         if len(text) > largest:
             raise self.refusal(f"a file of this format may hold at most {largest >> 20} MB")
@@ -126,6 +142,12 @@ class Reading:
             self._seen.add(key)
         self.count(loaded=1)
         return records
+
+    def is_first(self, key: Hashable) -> bool:
+        """Whether this is the first time that the file asks about the key."""
+        is_new = key not in self._seen
+        self._seen.add(key)
+        return is_new
 
     def optional(self, place: str, read: Callable[[Any], Value], value: Any) -> Value | None:
         """A field that its record can do without: an unreadable one is dropped and reported."""

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from citewalk.api.cli import terminal
-from citewalk.api.cli.commands import browsing, loading, neo4j, running, tracing
+from citewalk.api.cli.commands import browsing, deciding, loading, neo4j, running, tracing
 from citewalk.api.cli.options import Store
 from citewalk.graph.errors import CitewalkError
 
@@ -59,6 +59,7 @@ for _panel, _commands in (
     ("Trace", tracing.COMMANDS),
     ("Look up", browsing.COMMANDS),
     ("Load", loading.COMMANDS),
+    ("Correct", deciding.COMMANDS),
     ("Neo4j", neo4j.COMMANDS),
     ("Run", running.COMMANDS),
 ):

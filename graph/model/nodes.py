@@ -165,6 +165,8 @@ class Result(Node):
     config: dict[str, Setting] = Field(default_factory=dict)
     paper: PaperLink | None = None
     stated_origin: str | None = None
+    origin_is_open: bool = False
+    """Whether its sources give no row an origin. One that does means it when it gives none."""
     own_method: str | None = None
     date: str | None = None
     labels: list[str] = Field(default_factory=list)

@@ -63,6 +63,8 @@ class PaperRecord(Model):
     as_of: Date | None = None
     references_complete: bool = False
     remarks: tuple[Title, ...] = ()
+    secondhand: bool = False
+    """Whether the title is someone's note of it, which yields to any other."""
 
 
 class CitationContext(Model):
@@ -162,6 +164,8 @@ class MethodRecord(Model):
     repositories: tuple[Url, ...] = ()
     in_catalogue: bool = False
     """Whether a catalogue of the field's methods lists it, which makes its name a known one."""
+    used_by: Count = 0
+    """How many papers use it, by the catalogue's count."""
 
 
 class DatasetRecord(Model):

@@ -37,6 +37,15 @@ def checked(name: str) -> str:
     return cleaned
 
 
+def spelled_id(name: str) -> str | None:
+    """The id that a name spells in some scheme, whether or not a paper has it."""
+    try:
+        spelled = ids.normalise(checked(name))
+    except ids.BadIdError as error:
+        raise InvalidInputError(f"{error}.") from None
+    return None if ids.scheme_of(spelled) == "id" else spelled
+
+
 def find_paper(graph: Reader, name: str) -> tuple[Paper, Taken]:
     name = checked(name)
     for how, found in _paper_steps(graph, name):

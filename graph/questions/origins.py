@@ -83,7 +83,8 @@ def _feeds(result: Result, method: Method | None, guesses: bool) -> Iterator[_Fe
     links: list[tuple[FeederRole, str | None, PaperLink | None]] = []
     if method:
         links.append(("origin", method.name, method.origin))
-        links += [("component", part.name, part.link) for part in method.builds_on]
+        own = method.origin and method.origin.paper
+        links += [("component", p.name, p.link) for p in method.builds_on if p.origin != own]
     links.append(("reporter", method and method.name, result.paper))
     for role, name, link in links:
         if link and (paper := link.followed(guesses)):

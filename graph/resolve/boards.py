@@ -57,11 +57,13 @@ def _results(
 ) -> list[Result]:
     twins: Counter[str] = Counter()
     results = []
+    stating = {s for row in rows if any(r.origin for r in row.records) for s in row.sources}
     for row in rows:
         content = digest(board.id, row.site_id or (row.evidence(), row.setting()), length=16)
         twins[content] += 1
         result_id = content if twins[content] == 1 else f"{content}-{twins[content]}"
-        results.append(_result(result_id, board, row, rankings, facts))
+        is_open = not row.site_id and stating.isdisjoint(row.sources)
+        results.append(_result(result_id, board, row, rankings, is_open, facts))
     results.sort(key=lambda result: (result.rank is None, result.rank, result.name, result.id))
     for position, result in enumerate(results):
         result.position = position
@@ -69,7 +71,7 @@ def _results(
 
 
 def _result(
-    result_id: str, board: Ref, row: Row, rankings: dict[str, Ranking], facts: Facts
+    result_id: str, board: Ref, row: Row, rankings: dict[str, Ranking], is_open: bool, facts: Facts
 ) -> Result:
     written = row.scores
     scores = {
@@ -101,6 +103,7 @@ def _result(
         config=row.config,
         paper=link_to(row.paper, facts) if row.paper else None,
         stated_origin=origin,
+        origin_is_open=is_open,
         own_method=longest(record.own_method for record in records),
         date=min((r.date for r in records if r.date), key=earliest_first, default=None),
         labels=sorted({label for r in records if (label := r.site_id or r.label)}),

@@ -51,7 +51,7 @@ class Facts(Protocol):
     def results_using(self, key: str) -> list[Result]:
         """The results whose method has this `method_key`."""
 
-    def catalogued(self, squashed: str) -> list[MethodRecord]:
+    def catalogued(self, squashed: str) -> list[Said[MethodRecord]]:
         """The catalogue's methods whose name, squashed to one word, is this."""
 
     def dataset_records(self, key: str) -> list[Said[DatasetRecord]]: ...

@@ -3,12 +3,14 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from citewalk.graph.model.nodes import Method, Node, Result, method_key
+from citewalk.graph.model.nodes import Component, Method, Node, Result, method_key
 from citewalk.graph.model.records import MethodRecord
 from citewalk.graph.model.text import digest, slug
+from citewalk.graph.resolve.components import Known, known_methods
 from citewalk.graph.resolve.facts import Facts
 from citewalk.graph.resolve.guess import link_to
 from citewalk.graph.resolve.metrics import commonest
+from citewalk.graph.resolve.origins import infer_origin
 from citewalk.graph.resolve.papers import longest
 
 
@@ -53,14 +55,32 @@ def resolve_methods(key: str, facts: Facts) -> list[Node]:
 def _method(identity: str, seen: _Mentions, facts: Facts) -> Method:
     catalogued = [record.name for record in seen.records if record.in_catalogue]
     mentions: list[Result | MethodRecord] = [*seen.results, *seen.records]
+    name = commonest(catalogued or seen.names)
+    paper = facts.paper(seen.paper) if seen.paper else None
+    known = [] if catalogued else list(known_methods(name, paper.year if paper else None, facts))
+    origin = link_to(seen.origin, facts) if seen.origin else None
+    if not origin and all(result.origin_is_open for result in seen.results):
+        origin = infer_origin(name, paper, known, longest(m.own_method for m in mentions), facts)
+    parts = {part.id: part for part in (_component(name, method, facts) for method in known)}
     return Method(
         id=identity,
-        name=commonest(catalogued or seen.names),
+        name=name,
         sources=sorted(seen.sources),
         full_name=longest(record.full_name for record in seen.records),
         description=longest(record.description for record in seen.records),
         in_catalogue=bool(catalogued),
-        origin=link_to(seen.origin, facts) if seen.origin else None,
+        origin=origin,
+        builds_on=list(parts.values()),
         repositories=sorted({url for mention in mentions for url in mention.repositories}),
         results=len(seen.results),
+    )
+
+
+def _component(name: str, known: Known, facts: Facts) -> Component:
+    return Component(
+        id=method_id(known.record.name, known.origin.id),
+        name=known.record.name,
+        origin=link_to(known.origin.id, facts).paper,
+        reason=f"the name “{name}” holds {known.record.name}, a method of the catalogue",
+        sources=known.sources,
     )

@@ -16,6 +16,7 @@ class Heading(NamedTuple):
     id: str
     title: str | None
     year: int | None
+    secondhand: bool = False
 
 
 def choose_heading(paper: str, said: Sequence[Heading]) -> Heading:
@@ -57,7 +58,7 @@ def describe(
         as_of=as_of or None,
         remarks=sorted({remark for r in records for remark in r.remarks}),
         other_titles=_other_titles(heading.title, said),
-        id_links=sorted(links, key=lambda link: (link.ids, link.basis, link.reason)),
+        id_links=_one_for_each_pair(links),
     )
 
 
@@ -70,10 +71,10 @@ def earliest_first(date: str) -> str:
     return date + "~"
 
 
-def _title_quality(heading: Heading) -> tuple[bool, int, int, str]:
+def _title_quality(heading: Heading) -> tuple[bool, bool, int, int, str]:
     title = heading.title or ""
     case_is_lost = title.islower() or title.isupper()
-    return case_is_lost, ids.preference(heading.id)[0], -len(title), title
+    return case_is_lost, heading.secondhand, ids.preference(heading.id)[0], -len(title), title
 
 
 def _fullness(authors: tuple[str, ...]) -> tuple[int, int, tuple[str, ...]]:
@@ -86,3 +87,12 @@ def _other_titles(title: str | None, said: Sequence[tuple[str, PaperRecord]]) ->
         if record.title and record.title != title and fold(record.title) != fold(title or ""):
             sources[record.title].add(source)
     return [Spelling(title=other, sources=sorted(sources[other])) for other in sorted(sources)]
+
+
+def _one_for_each_pair(links: Iterable[IdLink]) -> list[IdLink]:
+    """The strongest reason for each pair of ids. A decision settles what was a suggestion."""
+    order = ("decision", "different", "record", "match", "suggestion")
+    strongest: dict[frozenset[str], IdLink] = {}
+    for link in sorted(links, key=lambda link: (order.index(link.basis), link.reason, link.ids)):
+        strongest.setdefault(frozenset(link.ids), link)
+    return sorted(strongest.values(), key=lambda link: link.ids)

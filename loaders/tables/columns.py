@@ -94,3 +94,20 @@ PAPERS = Kind(
         **ID_COLUMNS,
     },
 )
+ZOTERO = Kind(
+    "Zotero",
+    required=("key", "type", "title"),
+    synonyms={
+        **{name: name for name in ("key", "title", "author", "doi", "url", "extra")},
+        **{name: name for name in ("number", "volume")},
+        "type": "item type",
+        "year": "publication year",
+        "venue": "publication title",
+        "abstract": "abstract note",
+    },
+)
+OPENCITATIONS = Kind(
+    "OpenCitations",
+    required=("citing", "cited", "timespan"),
+    synonyms={name: name for name in ("citing", "cited", "timespan")},
+)

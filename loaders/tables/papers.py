@@ -26,13 +26,11 @@ def _paper(file: Reading, place: str, row: dict[str, str], schemes: list[str]) -
     year = file.optional(place, fields.read_year, row.get("year") or date)
     authors = tuple(name for name in row.get("authors", "").split(";") if name.strip())
     known = _ids(file, place, row, schemes)
-    if not known and "title" not in row:
-        raise ValueError("the row has neither an id nor a title")
     paper = fields.lenient(
         file,
         place,
         PaperRecord,
-        ids=known or [ids.from_title(row["title"], authors[0] if authors else "", year)],
+        ids=known or [fields.id_from_title(row.get("title", ""), authors, year)],
         title=row.get("title"),
         year=year,
         date=date,
@@ -60,4 +58,4 @@ def _ids(file: Reading, place: str, row: dict[str, str], schemes: list[str]) -> 
     return found
 
 
-FORMAT = Format("papers", partial(is_table, kind=PAPERS), read)
+FORMAT = Format("papers", partial(is_table, kind=PAPERS), read, lists_papers=True)

@@ -50,7 +50,6 @@ class _Table:
         self.file = file
         self.mark = mark
         self.results: dict[tuple[str, str], ResultRecord] = {}
-        self._titled: set[tuple[str, str]] = set()
 
     def add(self, place: str, row: dict[str, str]) -> list[Record]:
         file = self.file
@@ -85,10 +84,11 @@ class _Table:
         if paper and not title and ids.scheme_of(paper) == "id":
             is_title = len(paper.split()) > 2 and not re.search(r"\bet al\b|\d{4}\W*$", paper)
             title = row["paper"] if is_title else None
-        if not paper or not title or (paper, title) in self._titled:
+        if not paper or not title or not self.file.is_first((paper, title)):
             return []
-        self._titled.add((paper, title))
-        return [fields.lenient(self.file, paper, PaperRecord, ids=[paper], title=title)]
+        return [
+            fields.lenient(self.file, paper, PaperRecord, ids=[paper], title=title, secondhand=True)
+        ]
 
     def _scores(self, place: str, row: dict[str, str]) -> tuple[ScoreRecord, ...]:
         raw = row["value"]

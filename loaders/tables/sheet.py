@@ -10,7 +10,15 @@ from citewalk.graph import limits
 from citewalk.graph.model.text import squash
 from citewalk.loaders.fields import stated
 from citewalk.loaders.reading import Reading
-from citewalk.loaders.tables.columns import CITATIONS, ID_COLUMNS, PAPERS, RESULTS, Kind
+from citewalk.loaders.tables.columns import (
+    CITATIONS,
+    ID_COLUMNS,
+    OPENCITATIONS,
+    PAPERS,
+    RESULTS,
+    ZOTERO,
+    Kind,
+)
 
 _SEPARATORS = ",\t;|"
 _TOTALS = {"Total", "TOTAL", "Totals", "Grand Total", "Sum"}
@@ -45,6 +53,11 @@ def is_table(head: str, kind: Kind) -> bool:
     return header is not None and header.kind is kind and not header.missing
 
 
+def has_columns(head: str, kind: Kind) -> bool:
+    header = find_header(head, kind)
+    return header is not None and not header.missing
+
+
 def missing_columns(head: str, kind: Kind | None = None) -> str | None:
     """What a table that is nearly of a known kind lacks."""
     if not (header := find_header(head, kind)) or not header.missing:
@@ -67,10 +80,6 @@ class Sheet:
                 raise file.refusal(f"two columns are called {header.cells[place]}")
         self.file = file
         self.header = header
-
-    def unused_columns(self) -> dict[str, int]:
-        used = set(self.header.places.values())
-        return {cell: n for n, cell in enumerate(self.header.cells) if cell and n not in used}
 
     def rows(self) -> Iterator[tuple[int, list[str]]]:
         """Each row with its line number, as wide as the header."""
@@ -131,7 +140,7 @@ def _candidates(head: str) -> list[Header]:
         for separator in used:
             [cells] = csv.reader([line], delimiter=separator, skipinitialspace=True)
             cells = [cell.strip() for cell in cells]
-            for kind in (RESULTS, CITATIONS, PAPERS):
+            for kind in (RESULTS, CITATIONS, PAPERS, ZOTERO, OPENCITATIONS):
                 if places := kind.locate(cells):
                     headers.append(Header(kind, number, separator, cells, places))
     return headers
@@ -145,6 +154,8 @@ def _is_likely(header: Header) -> bool:
         return len(found) == 2 or any(
             "cit" in header.cells[n].lower() for n in header.places.values()
         )
+    if header.kind is not PAPERS:
+        return False
     is_lone_id = (
         len(header.cells) == 1 and header.cells[0].isidentifier() and found & {"id", *ID_COLUMNS}
     )

@@ -57,7 +57,6 @@ REFUSED = {
     "not UTF-8": CLEAN.replace("Net", "Réseau").encode("cp1252"),
     "UTF-8": CLEAN.encode("utf-16"),
     "zip archive": b"PK\x03\x04....",
-    "none of its records": "id,title\n1810.0481,BERT\n",
 }
 
 
@@ -122,6 +121,11 @@ def test_a_title_without_an_id_is_a_paper(graph, load):
 
 def test_format_overrides_the_content(graph, save):
     assert graph.load(save("e", "alpha beta\n"), format="edge-list").stats.citations == 1
+
+
+def test_a_wrong_format_is_refused(graph, save):
+    with pytest.raises(InvalidInputError, match="none of its records"):
+        graph.load(save("e", "three words here\n"), format="edge-list")
 
 
 def test_a_folders_other_files_are_passed_over_with_a_note(graph, save):

@@ -11,18 +11,26 @@ from citewalk.graph.questions.answers import DEFAULT_LIMIT
 
 
 def load(
-    paths: Annotated[list[str], Argument(help="Files or folders, compressed or not.")],
+    paths: Annotated[list[str], Argument(help="Files, folders or URLs.")],
     format: Annotated[str | None, Option(help="The format, if the content does not tell.")] = None,
     strict: Annotated[bool, Option("--strict", help="Refuse a file with a bad record.")] = False,
     complete: Annotated[
         bool, Option("--complete", help="The reference lists in these files are whole.")
     ] = False,
+    cited_by: Annotated[
+        str | None, Option(metavar="PAPER", help="The files list this paper's references.")
+    ] = None,
+    cites: Annotated[
+        str | None, Option(metavar="PAPER", help="The files list this paper's citers.")
+    ] = None,
     as_json: Json = False,
     store: Store = None,
 ) -> None:
-    """Load pages, tables and dumps: all of them, or none."""
+    """Load pages, tables, libraries and dumps: all of them, or none."""
     with watched(store) as opened:
-        answer = opened.load(*paths, format=format, strict=strict, complete=complete)
+        answer = opened.load(
+            *paths, format=format, strict=strict, complete=complete, cited_by=cited_by, cites=cites
+        )
     show(answer, views.loaded, as_json)
 
 

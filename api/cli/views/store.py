@@ -61,6 +61,8 @@ def changed(answer: "Changed") -> View:
         numbers = ((sign * getattr(stats, name), name[:-1]) for name in _COUNTED)
         return ", ".join(count(number, noun) for number, noun in numbers if number > 0)
 
+    if answer.outcome:
+        yield Text(answer.outcome, "bold")
     for verb, sign in (("Added", 1), ("Removed or merged", -1)):
         if change := counts(answer.added, sign):
             yield Text(f"{verb} {change}.", "bold")

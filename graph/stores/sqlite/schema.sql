@@ -20,7 +20,7 @@ CREATE INDEX mention_by_source ON mention (source);
 -- `body`: the PaperRecord as JSON, without the fields that have a column.
 CREATE TABLE paper_record (
     key INTEGER PRIMARY KEY, alias INTEGER NOT NULL, source INTEGER NOT NULL,
-    title TEXT, year INTEGER, body TEXT NOT NULL
+    title TEXT, year INTEGER, secondhand INTEGER NOT NULL, body TEXT NOT NULL
 );
 CREATE INDEX paper_record_by_alias ON paper_record (alias);
 
@@ -61,7 +61,9 @@ CREATE TABLE direction_decision (
 ---- Identity ----
 
 -- Records are compared only within a block; `block` is the hash of a blocking key.
-CREATE TABLE blocking (block INTEGER, record INTEGER, PRIMARY KEY (block, record)) WITHOUT ROWID;
+CREATE TABLE blocking (
+    block INTEGER, alias INTEGER, source INTEGER, PRIMARY KEY (block, alias, source)
+) WITHOUT ROWID;
 
 CREATE TABLE title_match (
     block INTEGER, first INTEGER, second INTEGER, basis TEXT, reason TEXT,

@@ -32,8 +32,8 @@ ORDER BY rank LIMIT 25;
 
 // Who cites ConvAI2, and who says so?
 MATCH path = (citer:Paper)-[citation:CITES]->(:Paper {id: 'arxiv:1902.00098'})
-RETURN citer.id AS citer, citation.sources AS sources, path
-ORDER BY citer.citers DESC, citer.id LIMIT 50;
+RETURN citer.id AS id, citation.sources AS sources, path
+ORDER BY citer.citers DESC, id LIMIT 50;
 
 // Which links are guesses, and why?
 MATCH path = (method:Method)-[guess:INTRODUCED_IN|BUILDS_ON {inferred: true}]->()

@@ -1,6 +1,7 @@
 """What the stages of one write tell each other."""
 
 import sqlite3
+from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -25,6 +26,10 @@ class Change:
     revision: int
     aliases: set[int] = field(default_factory=set)
     """The ids about which something was said or unsaid."""
+    sources: set[int] = field(default_factory=set)
+    """The sources that were loaded."""
+    blocks: "array[int]" = field(default_factory=lambda: array("q"))
+    """The blocks whose records must be compared again."""
     units: set[str] = field(default_factory=set)
     """The rules that must run again."""
     completed: set[str] = field(default_factory=set)

@@ -1,6 +1,7 @@
 """`Facts` over the store's tables, noting under a topic everything that a rule reads."""
 
 import sqlite3
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any, get_args
 
@@ -21,12 +22,16 @@ from citewalk.graph.stores.sqlite.reader import SqliteReader
 _ENTRY_TYPES = {entry.__name__: entry for entry in get_args(Entry)}
 
 
+def catalogue_topic(squashed: str) -> str:
+    return f"catalogue:{squashed[:3]}"
+
+
 class StoreFacts:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
         self._graph = SqliteReader(db)
         self._papers: dict[str, Paper] = {}
-        self._catalogue: dict[str, list[MethodRecord]] = {}
+        self._catalogue: dict[str, dict[str, list[Said[MethodRecord]]]] = {}
         self.topics: set[str] = set()
 
     def paper(self, any_id: str) -> Paper:
@@ -114,12 +119,15 @@ class StoreFacts:
     def results_using(self, key: str) -> list[Result]:
         return self._graph.named(Result, f"method:{key}")
 
-    def catalogued(self, squashed: str) -> list[MethodRecord]:
-        topic = f"catalogue:{squashed}"
+    def catalogued(self, squashed: str) -> list[Said[MethodRecord]]:
+        # A name makes a dozen look-ups, nearly all in vain. Its beginning stands for them all.
+        topic = catalogue_topic(squashed)
         self.topics.add(topic)
-        if squashed not in self._catalogue:
-            self._catalogue[squashed] = [record for _, record in self._entries(topic)]
-        return self._catalogue[squashed]
+        if topic not in self._catalogue:
+            self._catalogue[topic] = defaultdict(list)
+            for said in self._entries(topic):
+                self._catalogue[topic][squash(said.record.name)].append(said)
+        return self._catalogue[topic].get(squashed, [])
 
     def dataset_records(self, key: str) -> list[Said[DatasetRecord]]:
         return self._entries(f"dataset:{key}")

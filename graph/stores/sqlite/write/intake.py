@@ -21,10 +21,12 @@ from citewalk.graph.model.text import squash
 from citewalk.graph.resolve.datasets import dataset_key
 from citewalk.graph.stores.sqlite.adjacency import INT32, distinct, keys_of, pack, unpack
 from citewalk.graph.stores.sqlite.database import as_json
-from citewalk.graph.stores.sqlite.write.change import Change, chunks
+from citewalk.graph.stores.sqlite.write.change import CHUNK, Change, chunks
+from citewalk.graph.stores.sqlite.write.facts import catalogue_topic
+from citewalk.graph.stores.sqlite.write.matches import leave_blocks
 
 _RECORDS_AT_ONCE = 2_000
-_IN_COLUMNS = {"title", "year"}
+_IN_COLUMNS = {"title", "year", "secondhand"}
 _UNITS = ("board:", "method:", "dataset:")
 
 
@@ -54,6 +56,7 @@ class Intake:
         [(self._source,)] = self._db.execute("SELECT key FROM source WHERE name = ?", [name])
 
     def add(self, records: Iterable[Record]) -> None:
+        self._change.sources.add(self._source)
         for chunk in chunks(self._but_citations(records), _RECORDS_AT_ONCE):
             self._add_papers([r for r in chunk if type(r) is PaperRecord])
             self._add_contexts([r for r in chunk if type(r) is CitationContext])
@@ -66,6 +69,7 @@ class Intake:
         self._change.aliases.update(
             key for (key,) in db.execute(f"SELECT * FROM {mentioned}", source)
         )
+        leave_blocks(self._change, self._source)
         for table, column in (
             ("paper_record", "alias"),
             ("same_id", "first"),
@@ -83,12 +87,20 @@ class Intake:
         self._db.execute("DELETE FROM source WHERE key = ?", [self._source])
 
     def _but_citations(self, records: Iterable[Record]) -> Iterator[Record]:
-        """Batches of citations are large, so they are stored at once rather than collected."""
+        """A large batch of citations is stored at once, and small ones are joined first."""
+        small = Citations()
         for record in records:
-            if type(record) is Citations:
+            if type(record) is not Citations:
+                yield record
+            elif record.complete or len(record.ends) > CHUNK:
                 self._add_citations(record)
             else:
-                yield record
+                small.ends.extend(len(small.papers) + place for place in record.ends)
+                small.papers += record.papers
+                if len(small.ends) > 10 * CHUNK:
+                    self._add_citations(small)
+                    small = Citations()
+        self._add_citations(small)
 
     def _mention(self, names: Sequence[str]) -> list[int]:
         keys = alias_keys(self._db, names)
@@ -112,11 +124,11 @@ class Intake:
         for record in records:
             first, *others = [next(keys) for _ in record.ids]
             body = record.model_dump_json(exclude=_IN_COLUMNS, exclude_defaults=True)
-            rows.append((first, self._source, record.title, record.year, body))
+            rows.append((first, self._source, record.title, record.year, record.secondhand, body))
             links += [(first, other, self._source) for other in others if other != first]
             if record.references_complete:
                 complete.append(first)
-        self._db.executemany("INSERT INTO paper_record VALUES (NULL, ?, ?, ?, ?, ?)", rows)
+        self._db.executemany("INSERT INTO paper_record VALUES (NULL, ?, ?, ?, ?, ?, ?)", rows)
         self._db.executemany("INSERT OR IGNORE INTO same_id VALUES (?, ?, ?)", links)
         self._mark_complete(complete)
 
@@ -185,7 +197,7 @@ def _topics(entry: Entry) -> Iterator[str]:
             if entry.origin:
                 yield f"origin:{entry.origin}"
             if entry.in_catalogue:
-                yield f"catalogue:{squash(entry.name)}"
+                yield catalogue_topic(squash(entry.name))
         case DatasetRecord():
             yield f"dataset:{dataset_key(entry.name)}"
             yield from (f"variant:{dataset_key(name)}" for name in (entry.name, *entry.variants))

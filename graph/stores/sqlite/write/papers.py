@@ -58,9 +58,9 @@ def _describe(change: Change, keys: Keys) -> dict[int, _Row]:
     db, listed = change.db, [as_json(keys)]
     names = {}
     said = defaultdict(list)
-    for paper, alias, name, title, year in db.execute(
+    for paper, alias, name, title, year, secondhand in db.execute(
         """
-        SELECT paper, alias.key, name, title, year
+        SELECT paper, alias.key, name, title, year, secondhand
         FROM json_each(?) JOIN alias ON paper = value LEFT JOIN paper_record ON alias = alias.key
         """,
         listed,
@@ -68,7 +68,7 @@ def _describe(change: Change, keys: Keys) -> dict[int, _Row]:
         if alias == paper:
             names[paper] = name
         if title or year:
-            said[paper].append(Heading(name, title, year))
+            said[paper].append(Heading(name, title, year, secondhand))
     complete = {
         paper
         for (paper,) in db.execute(
@@ -89,7 +89,7 @@ def _describe(change: Change, keys: Keys) -> dict[int, _Row]:
             title = heading.title or ""
             searchable = fold(title), " ".join(map(squash, short_names(title)))
             rows[key] = _Row(
-                key, *heading, cited_by, cites, key in complete, *searchable, change.revision
+                key, *heading[:3], cited_by, cites, key in complete, *searchable, change.revision
             )
     return rows
 

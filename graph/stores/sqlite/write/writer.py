@@ -12,6 +12,7 @@ from citewalk.graph.stores.sqlite.reader import SqliteReader
 from citewalk.graph.stores.sqlite.write.change import Change
 from citewalk.graph.stores.sqlite.write.citations import refresh_citations
 from citewalk.graph.stores.sqlite.write.intake import Intake
+from citewalk.graph.stores.sqlite.write.matches import refresh_matches
 from citewalk.graph.stores.sqlite.write.nodes import replace_nodes
 from citewalk.graph.stores.sqlite.write.papers import refresh_papers
 from citewalk.graph.stores.sqlite.write.regroup import regroup
@@ -48,6 +49,8 @@ class Writer:
 
     def resolve(self, announce: Callable[[str], None]) -> None:
         change = self.change
+        announce("Matching titles")
+        refresh_matches(change)
         announce("Working out which ids are one paper")
         regrouped = regroup(change)
         change.aliases.clear()

@@ -1,0 +1,73 @@
+"""The catalogue's methods that stand inside a method's name, as BERT does in "BERT + DAE"."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from citewalk.graph.model.nodes import Paper
+from citewalk.graph.model.records import MethodRecord
+from citewalk.graph.model.text import squash
+from citewalk.graph.resolve.facts import Facts
+
+_WORD = re.compile(r"[^\W_]+\+\+|[^\W_]+")
+# A known name with a size stuck to its end (ResNet50), or a word to its front (SpanBERT).
+_STEMS = (
+    re.compile(r"(.*[A-Za-z])(?:\d+[a-z]?|[Bb]ase|[Ll]arge)"),
+    re.compile(r"[A-Z]?[a-z]+([A-Z]{4,})"),
+)
+_LONGEST_NAME = 4
+_WIDELY_USED = 50
+"""Three letters stand for many things, so such a name counts only if this many papers use it."""
+
+
+class Known(NamedTuple):
+    record: MethodRecord
+    origin: Paper
+    sources: list[str]
+    rest: list[str]
+    """The other words of the name that it was found in."""
+
+
+def known_methods(name: str, year: int | None, facts: Facts) -> Iterator[Known]:
+    """From left to right, the longest name first, so "Transformer-XL" is not a Transformer."""
+    words = _WORD.findall(name)[:30]
+    start = 0
+    while start < len(words):
+        for end in range(min(len(words), start + _LONGEST_NAME), start, -1):
+            spelled = "".join(words[start:end])
+            stems = [m[1] for rule in _STEMS if end == start + 1 and (m := rule.fullmatch(spelled))]
+            found = next(
+                filter(None, (_look_up(text, year, facts) for text in (spelled, *stems))), None
+            )
+            if found:
+                extra = re.sub(f"(?i){re.escape(squash(found.record.name))}", "", squash(spelled))
+                yield found._replace(rest=[*words[:start], *filter(None, [extra]), *words[end:]])
+                start = end - 1
+                break
+        start += 1
+
+
+def _look_up(spelled: str, year: int | None, facts: Facts) -> Known | None:
+    said = [
+        item for item in facts.catalogued(squash(spelled)) if _is_spelling(spelled, item.record)
+    ]
+    origins = {facts.paper(record.origin) for _, record in said if record.origin}
+    if len(origins) != 1:
+        return None
+    origin = origins.pop()
+    if year and origin.year and origin.year > year:
+        return None
+    record = next(record for _, record in said if record.origin)
+    return Known(record, origin, sorted({source for source, _ in said}), [])
+
+
+def _is_spelling(spelled: str, record: MethodRecord) -> bool:
+    """ "Bert" and "bert" are BERT, but PALM is not PaLM, and "attention" is just a word."""
+    proper = "".join(_WORD.findall(record.name))
+    if proper.lower() == "base":  # BERT-BASE is a size.
+        return False
+    if len(proper) < 4 and record.used_by < _WIDELY_USED:
+        return False
+    is_coined = len(proper) > 3 and " " not in record.name and not proper[1:].islower()
+    is_loose = is_coined and (record.used_by >= _WIDELY_USED // 2 or not proper.isupper())
+    return spelled == proper or (is_loose and spelled in (proper.lower(), proper.capitalize()))

@@ -1,0 +1,55 @@
+"""Which paper introduced a method, where its boards do not say. The first rule that fits wins.
+
+1. The reporting paper's title names the method.
+2. The name is a catalogue's method, but for a size or a remark: "BERT-large (single model)".
+3. The source's row links the reporting paper as the method's own, the name is not in the
+   catalogue, and the paper is not just the origin of one of the method's parts.
+"""
+
+import re
+from collections.abc import Sequence
+
+from citewalk.graph.model.nodes import Paper, PaperLink
+from citewalk.graph.model.text import short_names, squash, words
+from citewalk.graph.resolve.components import Known
+from citewalk.graph.resolve.facts import Facts
+
+_REMARK = re.compile(r"\([^()]*\)|\[[^][]*\]")
+_SIZE = re.compile(
+    r"\d+[a-z]?|v\d|[bslht]|x*l|x*large|base|big|small|tiny|huge|medium|standard"
+    r"|(?:un)?cased|single|model|ensemble|\d+layers?|layers?"
+)
+_NOT_A_METHOD = re.compile(r"\b(?:baselines?|humans?|random|majority|oracle|chance|upper bound)\b")
+
+
+def infer_origin(
+    name: str, paper: Paper | None, known: Sequence[Known], own_method: str | None, facts: Facts
+) -> PaperLink | None:
+    core = [word for word in words(_REMARK.sub(" ", name)) if not _SIZE.fullmatch(word)]
+    if not core or _NOT_A_METHOD.search(" ".join(words(name))):
+        return None
+    if paper and _title_names(paper.title or "", name, core):
+        return _guess(paper.id, f"the title of the paper that reports {name} names it")
+    remarks = {word for remark in _REMARK.findall(name) for word in words(remark)}
+    for method in known[:1]:
+        rest = set(words(" ".join(method.rest)))
+        if all(_SIZE.fullmatch(word) for word in rest - remarks) and not rest >= set(core):
+            reason = f"{name} is {method.record.name}, whose origin a methods catalogue gives"
+            return _guess(method.origin.id, reason)
+    is_anothers = facts.catalogued("".join(core)) or (paper and paper in (m.origin for m in known))
+    if paper and own_method and not is_anothers:
+        return _guess(paper.id, own_method)
+    return None
+
+
+def _title_names(title: str, name: str, core: list[str]) -> bool:
+    """As the title's short name, or as the initials of its first words."""
+    spellings = {"".join(core), squash(_REMARK.sub(" ", name))}
+    if spellings.intersection(map(squash, short_names(title))):
+        return True
+    initials = "".join(word[0] for word in words(title))
+    return len(core) == 1 and len(core[0]) > 2 and name.isupper() and initials.startswith(core[0])
+
+
+def _guess(paper: str, reason: str) -> PaperLink:
+    return PaperLink(paper=paper, inferred=True, reason=reason)

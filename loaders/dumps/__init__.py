@@ -1,0 +1,1 @@
+"""Answers and bulk files of the citation services."""

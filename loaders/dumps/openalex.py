@@ -1,0 +1,101 @@
+"""OpenAlex's works: one, a page of the API's results, an array, or the snapshot's lines."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from pydantic import Field
+
+from citewalk.graph.model import ids
+from citewalk.graph.model.records import Citations, PaperRecord, Record
+from citewalk.loaders import fields, jsonfile
+from citewalk.loaders.jsonfile import Shape, keys_in, shaped
+from citewalk.loaders.reading import Format, Reading
+
+
+class _Named(Shape):
+    display_name: str | None = None
+
+
+class _Authorship(Shape):
+    author: _Named | None = None
+
+
+class _Location(Shape):
+    landing_page_url: str | None = None
+    source: _Named | None = None
+
+
+class _Work(Shape):
+    id: str
+    doi: str = ""
+    ids: dict[str, str | None] = Field(default_factory=dict)
+    title: str = ""
+    display_name: str = ""
+    publication_year: int | None = None
+    authorships: tuple[_Authorship, ...] = ()
+    primary_location: _Location | None = None
+    locations: tuple[_Location, ...] = ()
+    abstract_inverted_index: dict[str, list[int]] = Field(default_factory=dict)
+    cited_by_count: int | None = None
+    referenced_works: tuple[str, ...] = ()
+
+
+def work_records(
+    file: Reading, place: str, raw: object, *, references: bool = True
+) -> list[Record]:
+    """The paper first. An empty `referenced_works` is common for preprints, and means not known."""
+    work = shaped(file, place, _Work, raw)
+    own = ids.in_scheme("openalex", work.id)
+    others = fields.ids_in_schemes(file, place, {"doi": work.doi, "pmid": work.ids.get("pmid")})
+    placed = sorted(
+        (n, word) for word, places in work.abstract_inverted_index.items() for n in places
+    )
+    source = work.primary_location and work.primary_location.source
+    cited = work.referenced_works if references else ()
+    paper = fields.lenient(
+        file,
+        place,
+        PaperRecord,
+        ids=list(dict.fromkeys([own, *others, *_arxiv_id(work)])),
+        title=(work.title or work.display_name).strip() or None,
+        year=work.publication_year,
+        authors=tuple(
+            a.author.display_name for a in work.authorships if a.author and a.author.display_name
+        ),
+        venue=(source and source.display_name) or None,
+        abstract=" ".join(word for _, word in placed).strip() or None,
+        declared_citers=work.cited_by_count,
+        references_complete=bool(cited),
+        secondhand=True,  # Some records are known to carry another paper's title.
+    )
+    return [paper, Citations.of((own, other) for other in cited)] if cited else [paper]
+
+
+def _arxiv_id(work: _Work) -> list[str]:
+    """A published work has its arXiv id only among its locations."""
+    for location in filter(None, (work.primary_location, *work.locations)):
+        with suppress(ids.BadIdError):
+            if (paper := ids.normalise(location.landing_page_url or "")).startswith("arxiv:"):
+                return [paper]
+    return []
+
+
+def _read(file: Reading) -> Iterator[Record]:
+    for place, raw in jsonfile.items(file):
+        is_page = isinstance(raw, dict) and isinstance(raw.get("results"), list)
+        for number, work in enumerate(raw["results"] if is_page else [raw], 1):
+            where = f"result {number}" if is_page else place
+            yield from file.record(where, work_records, file, where, work, key=hash(repr(work)))
+
+
+def _recognises(head: str) -> bool:
+    keys = keys_in(head)
+    is_work = re.search(r'"id" ?: ?"https:[\\/]+openalex\.org\\?/W', head) is not None
+    return (bool(keys) and is_work) or {
+        "next_cursor",
+        "results",
+    } <= keys
+
+
+FORMAT = Format("openalex", _recognises, _read)

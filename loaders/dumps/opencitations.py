@@ -1,0 +1,36 @@
+"""OpenCitations' tables. An end is a DOI, or several ids such as "omid:br/061 doi:10.1/x"."""
+
+from collections.abc import Iterator
+
+from citewalk.graph.model import ids
+from citewalk.graph.model.records import PaperRecord, Record
+from citewalk.loaders.reading import Format, Reading
+from citewalk.loaders.tables.citations import batches
+from citewalk.loaders.tables.columns import OPENCITATIONS
+from citewalk.loaders.tables.sheet import Sheet, has_columns
+
+
+def _read(file: Reading) -> Iterator[Record]:
+    sheet = Sheet(file, OPENCITATIONS)
+    citing, cited = sheet.header.places["citing"], sheet.header.places["cited"]
+    with_several_ids: dict[str, int] = {}
+
+    def end(line: int, cell: str) -> str:
+        spellings = cell.rpartition("=>")[2].split()
+        if len(spellings) > 1:
+            with_several_ids.setdefault(" ".join(spellings), line)
+        return spellings[0] if spellings else ""
+
+    yield from batches(
+        file, ((n, end(n, row[citing]), end(n, row[cited])) for n, row in sheet.rows())
+    )
+    for cell, line in with_several_ids.items():
+        # An ISBN or ISSN is that of the whole volume.
+        own = (text for text in cell.split() if not text.startswith(("isbn:", "issn:")))
+        if known := [
+            paper for text in own if (paper := file.optional(f"line {line}", ids.normalise, text))
+        ]:
+            yield PaperRecord(ids=known)
+
+
+FORMAT = Format("opencitations", lambda head: has_columns(head, OPENCITATIONS), _read)

@@ -1,0 +1,160 @@
+"""Semantic Scholar: answers of its API, and lines of its bulk files, whose keys are lower case."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from pydantic import Field
+
+from citewalk.graph.model import ids
+from citewalk.graph.model.records import CitationContext, Citations, PaperRecord, Record
+from citewalk.loaders import fields, jsonfile
+from citewalk.loaders.jsonfile import Shape, keys_in, shaped
+from citewalk.loaders.reading import Format, Reading
+from citewalk.loaders.tables.citations import batches
+
+_SCHEMES = {
+    "arxiv": "arxiv",
+    "doi": "doi",
+    "acl": "acl",
+    "mag": "mag",
+    "pubmed": "pmid",
+    "corpusid": "corpusid",
+}
+
+
+class _Author(Shape):
+    name: str | None = None
+
+
+class _Paper(Shape):
+    paperid: str = ""
+    sha: str = ""
+    corpusid: str = ""
+    externalids: dict[str, str | None] = Field(default_factory=dict)
+    title: str = ""
+    year: int | None = None
+    publicationdate: str = ""
+    authors: tuple[_Author, ...] = ()
+    venue: str = ""
+    abstract: str = ""
+    citationcount: int | None = None
+    referencecount: int | None = None
+
+
+class _Edge(Shape):
+    contexts: tuple[str, ...] = ()
+    intents: tuple[str | list[str] | None, ...] = ()
+
+
+def paper_record(file: Reading, place: str, raw: object) -> PaperRecord:
+    lowered = {key.lower(): value for key, value in raw.items()} if isinstance(raw, dict) else raw
+    paper = shaped(file, place, _Paper, lowered)
+    external = {name.lower(): value for name, value in paper.externalids.items()}
+    spellings = {"corpusid": paper.corpusid, "s2": paper.paperid or paper.sha}
+    spellings |= {
+        scheme: value for name, scheme in _SCHEMES.items() if (value := external.get(name))
+    }
+    if not (known := fields.ids_in_schemes(file, place, spellings)):
+        raise ValueError("the paper has a null id, so it is only counted")
+    return fields.lenient(
+        file,
+        place,
+        PaperRecord,
+        ids=known,
+        title=paper.title.strip() or None,
+        year=paper.year,
+        date=file.optional(place, fields.read_date, paper.publicationdate),
+        authors=tuple(author.name for author in paper.authors if author.name),
+        venue=paper.venue.strip() or None,
+        abstract=paper.abstract.strip() or None,
+        declared_citers=paper.citationcount,
+        declared_references=paper.referencecount or None,
+    )
+
+
+def context_records(
+    file: Reading, place: str, raw: object, citing: str, cited: str
+) -> list[Record]:
+    edge = shaped(file, place, _Edge, raw)
+    intents = (
+        i for part in edge.intents for i in ([part] if isinstance(part, str) else part or ())
+    )
+    said = {"sentences": tuple(filter(str.strip, edge.contexts)), "intents": tuple(set(intents))}
+    if not any(said.values()):
+        return []
+    return [fields.lenient(file, place, CitationContext, citing=citing, cited=cited, **said)]
+
+
+def listed_records(
+    file: Reading, place: str, raw: dict[str, Any], subject: str | None
+) -> list[Record]:
+    """An item of `/references` or `/citations`, which does not say whose list it is in."""
+    is_reference = "citedPaper" in raw
+    other = paper_record(file, place, raw["citedPaper" if is_reference else "citingPaper"])
+    if not subject:
+        return [other]
+    pair = (subject, other.ids[0]) if is_reference else (other.ids[0], subject)
+    return [other, Citations.of([pair]), *context_records(file, place, raw, *pair)]
+
+
+def with_lists(file: Reading, place: str, raw: Any) -> list[Record]:
+    """A paper with its nested lists. Nested lists are cut silently, so only a full one is whole."""
+    paper = paper_record(file, place, raw)
+    own, others, pairs = paper.ids[0], [], []
+    for side in ("references", "citations"):
+        for item in raw[side] if isinstance(raw.get(side), list) else ():
+            if isinstance(item, dict) and item.get("paperId"):
+                others.append(other := paper_record(file, place, item))
+                pairs.append((own, other.ids[0]) if side == "references" else (other.ids[0], own))
+    if listed := len(raw["references"]) if isinstance(raw.get("references"), list) else 0:
+        paper.references_complete = listed >= (paper.declared_references or 0)
+        paper.declared_references = max(listed, paper.declared_references or 0)
+    return [paper, *others, Citations.of(pairs)] if pairs else [paper]
+
+
+def _read_papers(file: Reading) -> Iterator[Record]:
+    for place, raw in jsonfile.items(file):
+        if not isinstance(raw, dict) or "data" not in raw:
+            yield from file.record(place, with_lists, file, place, raw, key=hash(repr(raw)))
+        elif not isinstance(raw["data"], list):
+            file.notes.append("the service withheld this list")
+        else:
+            for number, item in enumerate(raw["data"], 1):
+                yield from file.record(f"item {number}", _item, file, f"item {number}", item)
+
+
+def _item(file: Reading, place: str, raw: object) -> list[Record]:
+    if not isinstance(raw, dict) or not raw.keys() & {"citedPaper", "citingPaper"}:
+        return with_lists(file, place, raw)
+    is_reference = "citedPaper" in raw
+    subject = file.options.cited_by if is_reference else file.options.cites
+    if not subject and file.is_first("whose list"):
+        option = "--cited-by" if is_reference else "--cites"
+        file.notes.append(f"it does not say whose list it is. {option} PAPER adds the citations")
+    return listed_records(file, place, raw, subject)
+
+
+def _read_citations(file: Reading) -> Iterator[Record]:
+    # Two passes, since the sentences of a bulk file are far too many to hold until its batch ends.
+    quiet = Reading(file.path, file.name)
+    yield from batches(file, ((line, *ends) for line, ends, _ in _edges(file)))
+    for line, ends, raw in _edges(quiet):
+        if raw.get("contexts") or raw.get("intents"):
+            known = [quiet.optional("", ids.normalise, end) for end in ends]
+            if known[0] and known[1]:
+                yield from context_records(file, f"line {line}", raw, known[0], known[1])
+
+
+def _edges(file: Reading) -> Iterator[tuple[int, tuple[str, str], dict[str, Any]]]:
+    for place, item in jsonfile.items(file):
+        raw = item if isinstance(item, dict) else {}
+        citing, cited = (
+            f"corpusid:{raw[k]}" if raw.get(k) else "" for k in ("citingcorpusid", "citedcorpusid")
+        )
+        yield int(place.split()[-1]), (citing, cited), raw
+
+
+CITATIONS = Format("s2-citations", lambda head: "citingcorpusid" in keys_in(head), _read_citations)
+PAPERS = Format(
+    "s2-papers", lambda head: bool({"paperId", "corpusid"} & keys_in(head)), _read_papers
+)

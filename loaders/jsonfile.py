@@ -1,0 +1,121 @@
+"""JSON of any size: an array is streamed item by item, and JSON lines line by line."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from typing import IO, Any, TypeVar
+
+import ijson
+from pydantic import ConfigDict
+
+from citewalk.graph import limits
+from citewalk.graph.model.records import Model, Record
+from citewalk.loaders.fields import lenient
+from citewalk.loaders.reading import Reading
+
+Items = Iterator[tuple[str, Any]]
+"""Each record of a file as parsed, with its place."""
+
+
+class Shape(Model):
+    """The fields that we read of someone else's record. Others are ignored."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+
+AnyShape = TypeVar("AnyShape", bound=Shape)
+
+
+def shaped(file: Reading, place: str, shape: type[AnyShape], raw: object) -> AnyShape:
+    """A null is an absent field, and an optional field of the wrong type is dropped."""
+    if not isinstance(raw, dict):
+        raise ValueError("it is null" if raw is None else "it is not a record")
+    given = {name: value for name, value in raw.items() if value is not None}
+    return lenient(file, place, shape, **given)
+
+
+def each_record(
+    file: Reading,
+    found: Items,
+    shape: type[AnyShape],
+    build: Callable[[Reading, str, AnyShape], list[Record]],
+) -> Iterator[Record]:
+    """The usual loop over a dump, in which an exact repeat is folded."""
+
+    def one(place: str, raw: object) -> list[Record]:
+        return build(file, place, shaped(file, place, shape, raw))
+
+    for place, raw in found:
+        yield from file.record(place, one, place, raw, key=hash(repr(raw)))
+
+
+@lru_cache(maxsize=1)
+def keys_in(head: str) -> frozenset[str]:
+    """The keys near the start of a JSON file, at any depth."""
+    if not head.lstrip().startswith(("[", "{")):
+        return frozenset()
+    return frozenset(re.findall(r'"([\w-]{1,40})" ?:', head))
+
+
+def items(file: Reading) -> Items:
+    """The items of an array, the lines of JSON lines, or else the file's one object."""
+    head = file.head.lstrip()
+    if head.startswith("["):
+        return _array(file)
+    first_line = head.partition("\n")[0].rstrip()
+    if first_line.endswith("}") or "\n" not in head:
+        return _lines(file)
+    return iter([("record 1", _whole(file))])
+
+
+class _Metered:
+    """The content as ijson wants it, refusing any one record that goes on for too long."""
+
+    def __init__(self, file: Reading, text: IO[str]) -> None:
+        self._file = file
+        self._text = text
+        self.since_record = 0
+
+    def read(self, size: int) -> bytes:
+        chunk = self._text.read(size).encode()
+        self.since_record += len(chunk)
+        if self.since_record > limits.DOCUMENT_SIZE:
+            raise self._file.refusal(f"a record is larger than {limits.DOCUMENT_SIZE >> 20} MB")
+        if (
+            b"[" * limits.NESTING in chunk
+            or chunk.count(b"{") - chunk.count(b"}") > limits.NESTING * 10
+        ):
+            raise self._file.refusal("it is nested too deeply")
+        return chunk
+
+
+def _array(file: Reading) -> Items:
+    number = 0
+    with file.decoded() as text:
+        content = _Metered(file, text)
+        try:
+            for number, item in enumerate(ijson.items(content, "item", use_float=True), 1):
+                content.since_record = 0
+                yield f"record {number}", item
+        except ijson.JSONError as error:
+            raise file.refusal(f"the JSON is cut short or broken after record {number}") from error
+
+
+def _lines(file: Reading) -> Items:
+    for number, line in enumerate(file.lines(), 1):
+        if line.strip():
+            try:
+                yield f"line {number}", json.loads(line)
+            except (ValueError, RecursionError) as error:
+                if not line.endswith("\n"):
+                    raise file.refusal(f"the JSON is cut short in line {number}") from error
+                file.skip(f"line {number}", "it is not valid JSON")
+
+
+def _whole(file: Reading) -> object:
+    text = file.text()
+    try:
+        return json.loads(text)
+    except ValueError as error:
+        raise file.refusal(f"the JSON is cut short or broken: {error}") from error

@@ -1,0 +1,1 @@
+"""Reference libraries. Each parser yields `Reference`s, and `reference` finds their ids."""

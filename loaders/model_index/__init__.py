@@ -1,0 +1,1 @@
+"""model-index, as OpenMMLab metafiles and Hugging Face model cards write it."""

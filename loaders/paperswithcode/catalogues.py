@@ -1,0 +1,101 @@
+"""The archive's methods and datasets."""
+
+from collections.abc import Iterator
+
+from citewalk.graph.model.records import DatasetRecord, MethodRecord, PaperRecord, Record
+from citewalk.graph.model.text import fold
+from citewalk.loaders import fields, jsonfile
+from citewalk.loaders.jsonfile import Items, Shape, each_record, keys_in
+from citewalk.loaders.paperswithcode.papers import mentioned
+from citewalk.loaders.reading import Format, Reading
+
+
+class _Paper(Shape):
+    title: str | None = None
+    url: str | None = None
+
+
+class _Method(Shape):
+    name: str
+    full_name: str = ""
+    description: str = ""
+    paper: _Paper | str = ""
+    source_url: str = ""
+    source_title: str = ""
+    code_snippet_url: str = ""
+    num_papers: int = 0
+
+
+class _Dataset(Shape):
+    name: str
+    full_name: str = ""
+    homepage: str = ""
+    paper: _Paper | None = None
+    variants: tuple[str, ...] = ()
+
+
+def read_methods(file: Reading, found: Items) -> Iterator[Record]:
+    return each_record(file, found, _Method, _method)
+
+
+def read_datasets(file: Reading, found: Items) -> Iterator[Record]:
+    return each_record(file, found, _Dataset, _dataset)
+
+
+def _method(file: Reading, place: str, raw: _Method) -> list[Record]:
+    source, _ = mentioned(file, place, raw.source_url, raw.source_title)
+    page = _on_site(file, place, raw.paper)
+    # The two are not always one paper, so their ids are joined only if their titles agree.
+    if source and page and page.title and fold(page.title) == fold(source.title or ""):
+        source.ids += page.ids
+    origin = source or page
+    method = fields.lenient(
+        file,
+        place,
+        MethodRecord,
+        name=raw.name,
+        full_name=raw.full_name.strip() or None,
+        description=raw.description.strip() or None,
+        origin=origin and origin.ids[0],
+        repositories=(raw.code_snippet_url,) if raw.code_snippet_url.startswith("http") else (),
+        in_catalogue=True,
+        used_by=raw.num_papers,
+    )
+    return [method, origin] if origin else [method]
+
+
+def _dataset(file: Reading, place: str, raw: _Dataset) -> list[Record]:
+    origin = _on_site(file, place, raw.paper)
+    dataset = fields.lenient(
+        file,
+        place,
+        DatasetRecord,
+        name=raw.name,
+        full_name=raw.full_name.strip() or None,
+        variants=tuple(variant for variant in raw.variants if variant.strip()),
+        origin=origin and origin.ids[0],
+        url=raw.homepage.strip() or None,
+    )
+    return [dataset, origin] if origin else [dataset]
+
+
+def _on_site(file: Reading, place: str, paper: _Paper | str | None) -> PaperRecord | None:
+    if not isinstance(paper, _Paper):
+        return None
+    return mentioned(file, place, paper.url or "", paper.title or "")[0]
+
+
+METHODS = Format(
+    "pwc-methods",
+    lambda head: (
+        "name" in keys_in(head)
+        and bool({"introduced_year", "source_url"} & keys_in(head))
+        and not {"paper_url", "sota"} & keys_in(head)
+    ),
+    lambda file: read_methods(file, jsonfile.items(file)),
+)
+DATASETS = Format(
+    "pwc-datasets",
+    lambda head: {"name", "variants"} <= keys_in(head),
+    lambda file: read_datasets(file, jsonfile.items(file)),
+)

@@ -1,0 +1,157 @@
+"""Evaluation tables: tasks within tasks, datasets within datasets, and at last rows."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from pydantic import Field
+
+from citewalk.graph import limits
+from citewalk.graph.model.records import BenchmarkRecord, Record, ResultRecord
+from citewalk.graph.model.text import slug, squash, words
+from citewalk.loaders import fields, jsonfile
+from citewalk.loaders.jsonfile import Items, Shape, keys_in, shaped
+from citewalk.loaders.paperswithcode.papers import mentioned
+from citewalk.loaders.reading import Format, Reading
+
+_QUALIFIERS = {"single", "model", "models", "ensemble", "with", "and", "the", "base", "large"}
+
+
+class _Task(Shape):
+    task: str = ""
+    datasets: list[Any] = Field(default_factory=list)
+    subtasks: list[Any] = Field(default_factory=list)
+
+
+class _Dataset(Shape):
+    dataset: str = ""
+    subdataset: str = ""
+    description: str = ""
+    subdatasets: list[Any] = Field(default_factory=list)
+    sota: dict[str, list[Any] | None] = Field(default_factory=dict)
+
+
+class _Link(Shape):
+    url: str | None = None
+
+
+class _Row(Shape):
+    model_name: str = ""
+    metrics: dict[str, str | bool | None] = Field(default_factory=dict)
+    paper_title: str = ""
+    paper_url: str = ""
+    paper_date: object = None
+    uses_additional_data: bool = False
+    code_links: tuple[_Link, ...] = ()
+
+
+def read_tables(file: Reading, found: Items) -> Iterator[Record]:
+    for place, raw in found:
+        yield from _task(file, place, raw, depth=0)
+
+
+def _task(file: Reading, place: str, raw: object, depth: int) -> Iterator[Record]:
+    if depth > limits.NESTING:
+        raise file.refusal("it is nested too deeply")
+    try:
+        task = shaped(file, place, _Task, raw)
+    except ValueError as error:
+        file.skip(place, error)
+        return
+    pending = [("", dataset) for dataset in reversed(task.datasets)]
+    while pending:
+        parent, entry = pending.pop()
+        if not isinstance(entry, dict):
+            file.skip(f"{place}, {task.task}", "a dataset is not a record")
+            continue
+        dataset = shaped(file, place, _Dataset, entry)
+        name = _within(parent, dataset.subdataset or dataset.dataset)
+        yield from _board(file, task.task, name, dataset)
+        pending += [(name, part) for part in reversed(dataset.subdatasets)]
+    for subtask in task.subtasks:
+        yield from _task(file, place, subtask, depth + 1)
+
+
+def _within(parent: str, name: str) -> str:
+    """A subdataset called "General" means nothing without its dataset."""
+    return name if slug(parent) in slug(name) else f"{parent} ({name})"
+
+
+def _board(file: Reading, task: str, name: str, dataset: _Dataset) -> Iterator[Record]:
+    rows = dataset.sota.get("rows") or []
+    own = _papers_with_one_method(rows)
+    copies: Counter[str] = Counter()
+    loaded = file.tally.loaded
+    for number, raw in enumerate(rows, 1):
+        place = f"{task} on {name}, row {number}"
+        # A table that the dump lists twice folds, but equal rows within one table stay distinct.
+        copies[content := repr(raw)] += 1
+        key = hash((task, name, content, copies[content]))
+        yield from file.record(place, _row, file, place, task, name, raw, own, key=key)
+    if file.tally.loaded > loaded:
+        metrics = (str(metric).strip() for metric in dataset.sota.get("metrics") or () if metric)
+        yield fields.lenient(
+            file,
+            f"{task} on {name}",
+            BenchmarkRecord,
+            task=task,
+            dataset=name,
+            description=dataset.description.strip() or None,
+            metrics=tuple({"name": metric} for metric in metrics if metric),
+        )
+
+
+def _papers_with_one_method(rows: list[Any]) -> set[str]:
+    """A paper whose rows have unrelated names is listing its baselines too."""
+    families = defaultdict(list)
+    for row in rows:
+        if isinstance(row, dict):
+            families[str(row.get("paper_url"))].append(str(row.get("model_name")))
+    return {url for url, names in families.items() if len(names) == 1 or _are_related(names)}
+
+
+def _are_related(names: list[str]) -> bool:
+    stems = (word for word in words(names[0]) if word not in _QUALIFIERS and word.isalpha())
+    return any(all(stem in squash(name) for name in names) for stem in stems if len(stem) > 2)
+
+
+def _row(
+    file: Reading, place: str, task: str, dataset: str, raw: object, own: set[str]
+) -> list[Record]:
+    row = shaped(file, place, _Row, raw)
+    paper, links = mentioned(file, place, row.paper_url, row.paper_title)
+    written = (
+        (name, str(value).strip()) for name, value in row.metrics.items() if value is not None
+    )
+    scores = (
+        file.optional(place, lambda pair: fields.score(*pair), (name, text))
+        for name, text in written
+        if text
+    )
+    is_own = paper and row.paper_url in own
+    result = fields.lenient(
+        file,
+        place,
+        ResultRecord,
+        task=task,
+        dataset=dataset,
+        method=row.model_name.strip() or None,
+        scores=tuple(filter(None, scores)),
+        config={"extra training data": True} if row.uses_additional_data else {},
+        paper=paper and paper.ids[0],
+        own_method="its row links this paper, and no unrelated row of the board does"
+        if is_own
+        else None,
+        links=links,
+        repositories=tuple(link.url for link in row.code_links if link.url),
+        date=file.optional(place, fields.read_date, str(row.paper_date or "")),
+    )
+    is_news = paper and paper.title and file.is_first((paper.ids[0], paper.title))
+    return [result, paper] if paper and is_news else [result]
+
+
+FORMAT = Format(
+    "pwc-evaluations",
+    lambda head: "sota" in keys_in(head) or {"datasets", "subtasks"} <= keys_in(head),
+    lambda file: read_tables(file, jsonfile.items(file)),
+)

@@ -1,0 +1,116 @@
+"""The archive's papers and code links, and the way that its other files name a paper."""
+
+import re
+from collections.abc import Iterator
+
+from citewalk.graph.model import ids
+from citewalk.graph.model.records import PaperRecord, Record
+from citewalk.loaders import fields, jsonfile
+from citewalk.loaders.jsonfile import Items, Shape, each_record, keys_in
+from citewalk.loaders.reading import Format, Reading
+
+_URL = re.compile(r"https?://\S+")
+_NO_TITLE = re.compile(
+    r"https?://|\bet\.? al\b|'\d\d$|^\W*\S*\W*$|^\S+ (?i:challenge|leaderboard)$"
+)
+
+
+class _Paper(Shape):
+    paper_url: str = ""
+    arxiv_id: str = ""
+    url_abs: str = ""
+    title: str = ""
+    abstract: str = ""
+    authors: tuple[str | None, ...] = ()
+    proceeding: str = ""
+    date: object = None
+
+
+class _CodeLink(Shape):
+    repo_url: str
+    paper_url: str = ""
+    paper_arxiv_id: str = ""
+    paper_url_abs: str = ""
+    paper_title: str = ""
+
+
+def mentioned(
+    file: Reading, place: str, url: str, title: str
+) -> tuple[PaperRecord | None, tuple[str, ...]]:
+    """The paper that an address and a title name, or else the mere link that the address is."""
+    title = "" if _NO_TITLE.search(title) else title.strip()
+    address = match[0] if (match := _URL.search(url)) else url.strip()
+    found = file.optional(
+        place, lambda text: fields.paper_or_link(text, titled=bool(title)), address
+    )
+    paper, links = found or (None, ())
+    if paper and ids.scheme_of(paper) == "id":
+        paper = None
+    if not paper and not links and len(title.split()) > 2:
+        paper = ids.from_title(title)
+    if not paper:
+        return None, links
+    return fields.lenient(
+        file, place, PaperRecord, ids=[paper], title=title or None, secondhand=True
+    ), ()
+
+
+def read_papers(file: Reading, found: Items) -> Iterator[Record]:
+    return each_record(file, found, _Paper, _paper)
+
+
+def read_links(file: Reading, found: Items) -> Iterator[Record]:
+    return each_record(file, found, _CodeLink, _code_link)
+
+
+def _paper(file: Reading, place: str, raw: _Paper) -> list[Record]:
+    date = file.optional(place, fields.read_date, str(raw.date or ""))
+    authors = tuple(name for name in raw.authors if name and name.strip())
+    year = int(date[:4]) if date else None
+    known = _ids(file, place, raw.arxiv_id, raw.paper_url, raw.url_abs)
+    paper = fields.lenient(
+        file,
+        place,
+        PaperRecord,
+        ids=known or [fields.id_from_title(raw.title, authors, year)],
+        title=raw.title.strip() or None,
+        year=year,
+        date=date,
+        authors=authors,
+        venue=raw.proceeding.strip() or None,
+        abstract=raw.abstract.strip() or None,
+    )
+    return [paper]
+
+
+def _code_link(file: Reading, place: str, raw: _CodeLink) -> list[Record]:
+    known = _ids(file, place, raw.paper_arxiv_id, raw.paper_url, raw.paper_url_abs)
+    paper = PaperRecord(
+        ids=known or [fields.id_from_title(raw.paper_title)],
+        title=raw.paper_title.strip() or None,
+        repositories=(raw.repo_url,),
+        secondhand=True,
+    )
+    return [paper]
+
+
+def _ids(file: Reading, place: str, arxiv: str, page: str, home: str) -> list[str]:
+    known = fields.ids_in_schemes(file, place, {"arxiv": arxiv})
+    known += filter(None, [file.optional(place, ids.normalise, page)])
+    # A publisher's address may be that of a whole volume, so only a real id counts.
+    published = file.optional(place, ids.normalise, home)
+    return list(
+        dict.fromkeys([*known, published] if published and ids.is_public(published) else known)
+    )
+
+
+PAPERS = Format(
+    "pwc-papers",
+    lambda head: {"paper_url", "title"} <= keys_in(head) and "sota" not in keys_in(head),
+    lambda file: read_papers(file, jsonfile.items(file)),
+)
+CODE_LINKS = Format(
+    "pwc-code-links",
+    lambda head: {"paper_url", "repo_url"} <= keys_in(head),
+    lambda file: read_links(file, jsonfile.items(file)),
+)

@@ -1,0 +1,116 @@
+"""HTTP with time-outs and retries, for downloads and for the citation services."""
+
+from collections.abc import Callable
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from importlib.metadata import version
+from pathlib import Path
+from typing import TypeVar
+from urllib.parse import urlsplit, urlunsplit
+
+import httpx2
+import tenacity
+
+from citewalk.graph import limits
+from citewalk.graph.errors import InvalidInputError, UnavailableError
+from citewalk.graph.model.text import clean
+
+Outcome = TypeVar("Outcome")
+
+TIMEOUT_SECONDS = 30.0
+FIRST_PAUSE_SECONDS = 1.0
+ATTEMPTS = 4
+LONGEST_PAUSE_SECONDS = 120.0
+
+
+class TryAgainError(Exception):
+    """The server is busy or broken for now, and may have said for how long."""
+
+    def __init__(self, response: httpx2.Response) -> None:
+        super().__init__(f"it answered {response.status_code}")
+        self.pause = _retry_after(response.headers.get("retry-after", ""))
+        if self.pause > LONGEST_PAUSE_SECONDS:
+            raise UnavailableError(f"it asks us to wait {self.pause / 60:.0f} minutes")
+
+
+def client(headers: dict[str, str], *, redirects: bool) -> httpx2.Client:
+    return httpx2.Client(
+        headers={"user-agent": f"citewalk/{version('citewalk')}", **headers},
+        timeout=TIMEOUT_SECONDS,
+        follow_redirects=redirects,
+        max_redirects=limits.REDIRECTS,
+    )
+
+
+def is_passing(response: httpx2.Response) -> bool:
+    return response.status_code in (408, 429) or response.is_server_error
+
+
+def patiently(attempt: Callable[[], Outcome]) -> Outcome:
+    """Try again after a failure that may pass. The error's text is a cause, with no address."""
+    back_off = tenacity.wait_exponential(multiplier=FIRST_PAUSE_SECONDS)
+
+    def pause(state: tenacity.RetryCallState) -> float:
+        error = state.outcome and state.outcome.exception()
+        return max(back_off(state), getattr(error, "pause", 0.0))
+
+    retrying = tenacity.Retrying(
+        retry=tenacity.retry_if_exception_type((TryAgainError, httpx2.TransportError)),
+        stop=tenacity.stop_after_attempt(ATTEMPTS),
+        wait=pause,
+        reraise=True,
+    )
+    try:
+        return retrying(attempt)
+    except TryAgainError as error:
+        raise UnavailableError(f"{error}, {ATTEMPTS} times") from None
+    except httpx2.TimeoutException:
+        raise UnavailableError(f"it did not answer within {TIMEOUT_SECONDS:g} seconds") from None
+    except httpx2.TooManyRedirects:
+        raise InvalidInputError(f"it redirects more than {limits.REDIRECTS} times") from None
+    except (httpx2.InvalidURL, UnicodeError):
+        raise InvalidInputError("the address is not valid") from None
+    except httpx2.HTTPError:
+        raise UnavailableError("it cannot be reached, or broke off") from None
+
+
+def without_login(url: str) -> str:
+    try:
+        parts = urlsplit(url)
+    except ValueError:
+        raise InvalidInputError("Cannot load that URL: the address is not valid.") from None
+    return clean(urlunsplit(parts._replace(netloc=parts.netloc.rpartition("@")[2])))
+
+
+def download(url: str, into: Path, watch: Callable[[int | None, Callable[[], int]], None]) -> None:
+    """The bytes are saved as they come. If they are compressed, the loader unpacks them in turn."""
+
+    def attempt() -> None:
+        with session.stream("GET", url) as response, into.open("wb") as saved:
+            if is_passing(response):
+                raise TryAgainError(response)
+            if not response.is_success:
+                raise InvalidInputError(f"it answered {response.status_code}")
+            size = response.headers.get("content-length", "")
+            watch(int(size) if size.isdigit() else None, lambda: response.num_bytes_downloaded)
+            for chunk in response.iter_raw():
+                saved.write(chunk)
+                if response.num_bytes_downloaded > limits.DOWNLOAD_SIZE:
+                    raise InvalidInputError(f"it is larger than {limits.DOWNLOAD_SIZE >> 30} GB")
+
+    with client({"accept-encoding": "identity"}, redirects=True) as session:
+        try:
+            patiently(attempt)
+        except (InvalidInputError, UnavailableError) as error:
+            raise type(error)(f"Cannot load {without_login(url)}: {error}.") from None
+        except OSError as error:
+            raise UnavailableError(f"Cannot save {without_login(url)}: {error.strerror}.") from None
+
+
+def _retry_after(header: str) -> float:
+    try:
+        if header.isdigit():
+            return float(header)
+        return (parsedate_to_datetime(header) - datetime.now(UTC)).total_seconds()
+    except (ValueError, TypeError):
+        return 0.0
