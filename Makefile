@@ -20,7 +20,7 @@ neo4j: $(READY)
 	@$(BIN)/citewalk neo4j
 
 test: $(READY)
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q -n 2
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -9,6 +9,7 @@ from citewalk.graph.model.records import Setting
 from citewalk.graph.model.text import shorten
 from citewalk.graph.questions.trails import PathEdge
 
+_SERVICES = {"s2": "Semantic Scholar", "openalex": "OpenAlex"}
 _VERBS = {
     "CITES": ("cites", "is cited by"),
     "ON": ("is on", "has the result"),
@@ -28,6 +29,8 @@ def source(name: str) -> str:
     """A page by its site, a file by its own name and its folder's."""
     if name.startswith(("http://", "https://")):
         return urlsplit(name).netloc.removeprefix("www.") if "[" not in name else name
+    if name.startswith("fetched/"):
+        return _SERVICES.get(name.split("/")[1], name)
     path = PurePath(name)
     return f"{path.parent.name}/{path.name}" if path.is_absolute() else name
 

@@ -7,13 +7,24 @@ from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
 from citewalk.api.progress import Progress
 from citewalk.api.settings import Settings
 from citewalk.api.stores import Stores
-from citewalk.graph.questions import citing, inventory, leaderboard, origins, papers, paths, search
+from citewalk.graph.questions import (
+    citing,
+    inventory,
+    leaderboard,
+    matches,
+    origins,
+    papers,
+    paths,
+    search,
+)
 from citewalk.graph.questions.answers import DEFAULT_LIMIT, Window
 from citewalk.graph.stores.reader import Reader
 
 if TYPE_CHECKING:
     from citewalk.api.changes import Changed
     from citewalk.graph.stores.neo4j.sync import Synced
+
+DEFAULT_BUDGET = 300
 
 _Arguments = ParamSpec("_Arguments")
 _Answer = TypeVar("_Answer")
@@ -72,12 +83,35 @@ class Citewalk:
         names = [os.fspath(source) for source in sources]
         return self._stores.after(loading.unload(self._settings.store, names, self._progress))
 
+    def fetch(
+        self,
+        *papers: str,
+        benchmark: str | None = None,
+        service: str | None = None,
+        depth: int = 1,
+        budget: int = DEFAULT_BUDGET,
+        refresh: bool = False,
+    ) -> "Changed":
+        """Get papers' details, references and citers, or the references of a board's papers."""
+        from citewalk.api.fetching.fetch import Request, fetch
+
+        request = Request(papers, benchmark, service, depth, budget, refresh)
+        return self._stores.after(fetch(self._settings, request, self._progress))
+
     def same(self, first: str, second: str, *, undo: bool = False) -> "Changed":
         """Declare two papers, or two `benchmark:…`, the same. It overrides every rule."""
         from citewalk.api import deciding
 
         return self._stores.after(
-            deciding.same_boards(self._settings.store, first, second, undo=undo)
+            deciding.decide(self._settings.store, first, second, same=True, undo=undo)
+        )
+
+    def different(self, first: str, second: str, *, undo: bool = False) -> "Changed":
+        """Declare two papers different, which parts a merge or rejects a guess."""
+        from citewalk.api import deciding
+
+        return self._stores.after(
+            deciding.decide(self._settings.store, first, second, same=False, undo=undo)
         )
 
     def direction(self, benchmark: str, metric: str, better: str | None) -> "Changed":
@@ -209,6 +243,10 @@ class Citewalk:
             undirected=undirected,
             guesses=inferred,
         )
+
+    def matches(self, *, limit: int = DEFAULT_LIMIT, offset: int = 0) -> matches.Matches:
+        """The guesses and the suggested merges that wait for `same` or `different`."""
+        return self._ask(matches.matches, Window(limit, offset))
 
     def _ask(
         self,

@@ -118,7 +118,9 @@ def _sources_called(graph: Reader, name: str) -> list[LoadedSource]:
     if under := [
         source
         for source in loaded
-        if (source.file or "").startswith(path + os.sep) or source.name.partition("?")[0] == name
+        if (source.file or "").startswith(path + os.sep)
+        or source.name.partition("?")[0] == name
+        or (name.startswith("fetched") and source.name.startswith(f"{name}/"))
     ]:
         return under
     same_file = [source for source in loaded if Path(source.file or "").name == name]

@@ -1,7 +1,7 @@
 """The `CITEWALK_*` settings."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from citewalk.graph.stores.neo4j.address import Address
@@ -11,12 +11,18 @@ from citewalk.graph.stores.neo4j.address import Address
 class Settings:
     store: Path
     neo4j: Address | None = None
+    services: dict[str, tuple[str | None, str | None]] = field(default_factory=dict, repr=False)
+    """For each citation service, its base URL and its key."""
 
     @classmethod
     def from_environment(cls, store: str | os.PathLike[str] | None = None) -> "Settings":
         return cls(
             store=Path(os.path.expanduser(store or _setting("STORE") or "citewalk.db")),
             neo4j=_neo4j(),
+            services={
+                "s2": (_setting("S2_URL"), _setting("S2_KEY")),
+                "openalex": (_setting("OPENALEX_URL"), _setting("OPENALEX_KEY")),
+            },
         )
 
 

@@ -136,7 +136,7 @@ def all_answers(graph, papers, boards=None):
             return type(error).__name__, str(error), error.candidates
 
     bodies = {"stats": body(graph.stats), "benchmarks": body(graph.benchmarks)}
-    bodies["sources"] = body(graph.sources)
+    bodies |= {"sources": body(graph.sources), "matches": body(graph.matches)}
     for paper in papers:
         for question in (graph.paper, graph.citers, graph.references, graph.search):
             bodies[question.__name__, paper] = body(question, paper)

@@ -27,6 +27,7 @@ from citewalk.graph.questions.answers import DEFAULT_LIMIT
 from citewalk.graph.questions.citing import CitingResults
 from citewalk.graph.questions.inventory import Benchmarks, Sources, Stats
 from citewalk.graph.questions.leaderboard import Leaderboard
+from citewalk.graph.questions.matches import Matches
 from citewalk.graph.questions.origins import Origins
 from citewalk.graph.questions.papers import Neighbours, PaperAnswer
 from citewalk.graph.questions.paths import Paths
@@ -49,6 +50,12 @@ def stats(graph: Graph) -> Stats:
 def sources(graph: Graph, limit: Limit = DEFAULT_LIMIT, offset: Offset = 0) -> Sources:
     """The loaded pages and files, with what was skipped in each."""
     return graph.sources(limit=limit, offset=offset)
+
+
+@router.get("/matches")
+def matches(graph: Graph, limit: Limit = DEFAULT_LIMIT, offset: Offset = 0) -> Matches:
+    """The guesses and the suggested merges that wait for a decision."""
+    return graph.matches(limit=limit, offset=offset)
 
 
 @router.get("/search")

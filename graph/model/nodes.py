@@ -297,6 +297,7 @@ class LoadedSource(Node):
     format: str
     file: str | None = None
     tally: Tally
+    next_page: str | None = None
 
     def names(self) -> Iterator[str]:
         yield f"source:{self.name}"

@@ -209,3 +209,5 @@ class Source:
     records: Iterable[Record]
     tally: Tally = field(default_factory=Tally)
     file: str | None = None
+    next_page: str | None = None
+    """Where a service's list goes on."""

@@ -1,15 +1,17 @@
 """Whether two records that share no id are one paper.
 
-Records are compared only within a block: those with the same title, the same first words or the
-same last words. A verdict depends on the records of that block alone.
+Records are compared only within a block: those with the same title, the same beginning, the same
+end or the same two longest words. A verdict depends on the records of that block alone.
 """
 
 import hashlib
+import html
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from enum import Enum
+from itertools import combinations, pairwise, product
 from typing import Literal, NamedTuple
 
 from rapidfuzz import fuzz
@@ -25,7 +27,7 @@ LARGEST_BLOCK = 40
 
 _FILLERS = frozenset("a an and as at by for from in is of on the to via with".split())  # noqa: SIM905
 _GENERIC = re.compile(
-    r"(?:guest |editor s |editors |chair s )?(?:introduction|editorial|preface|foreword|notes?"
+    r"(?:guest )?(?:editor s |editors |chair s )?(?:introduction|editorial|preface|foreword|notes?"
     r"|message|conclusions?|discussion|abstracts?|summary|overview|background|index|errat(?:um|a)"
     r"|corrections?|reply|response|comments?|commentary|letters?|news|announcements?|untitled"
     r"|appendix|references|bibliography|acknowledge?ments|contents|keynote(?: address)?|panel"
@@ -36,12 +38,21 @@ _GENERIC = re.compile(
 )
 # A word that makes another work of a title: a number, a part, a negation, a reply.
 _TELLING = re.compile(
-    r"\d{1,3}|v\d+|i{1,3}|iv|v|vi|not?|non|without|part|plus|revisited|survey|improved|beyond"
+    r"\d{1,3}[a-z]?|[a-z]+\d+|i{1,3}|iv|v|vi|not?|non|without|part|plus|revisited|survey|improved|beyond"
     r"|errat(?:um|a)|corrigendum|correction|comments?|reply|response|review|supplement\w*"
 )
 _PREPRINT_VENUE = re.compile(r"\b(?:arxiv|corr|biorxiv|medrxiv|ssrn|preprint)\b")
 
 Agreement = Literal["agree", "overlap", "differ", "unknown"]
+
+
+class Likeness(Enum):
+    SAME = "the same title"
+    TYPO = "titles a typo apart"
+    WITHIN = "one title within the other"
+    WORD_MORE = "one title a little longer"
+    NEAR = "nearly the same title"
+    SIMILAR = "similar titles"
 
 
 class Match(NamedTuple):
@@ -54,7 +65,9 @@ class Match(NamedTuple):
 def blocks_of(title: str) -> set[int]:
     said = _telling_words(title)
     whole = "".join(said)
-    keys = [whole] if len(said) < 3 else [whole, f"<{whole[:16]}", f">{whole[-16:]}"]
+    keys = [whole]
+    if len(said) > 2:
+        keys += [f"<{whole[:12]}", f">{whole[-14:]}", " ".join(sorted(said, key=len)[-2:])]
     digests = (hashlib.blake2b(key.encode(), digest_size=7).digest() for key in keys if whole)
     return {int.from_bytes(digest) for digest in digests}
 
@@ -67,7 +80,7 @@ class Profile:
     title: str
     words: tuple[str, ...]
     year: int | None
-    authors: tuple[frozenset[str], ...]
+    authors: tuple[tuple[str, ...], ...]
     is_preprint: bool
     arxiv: frozenset[str]
     published: frozenset[str]
@@ -79,7 +92,7 @@ class Profile:
         # Some sources put all the authors into one field, separated by commas.
         is_joined = len(record.authors) == 1 and record.authors[0].count(" ") > 3
         people = record.authors[0].split(",") if is_joined else record.authors
-        names = (frozenset(word for word in words(name) if len(word) > 1) for name in people)
+        names = (tuple(words(html.unescape(name))) for name in people)
         is_preprint = month or _PREPRINT_VENUE.search(fold(record.venue or ""))
         return cls(
             id=record.ids[0],
@@ -92,6 +105,10 @@ class Profile:
             arxiv=frozenset(arxiv_ids(record.ids)),
             published=frozenset(published),
         )
+
+    @property
+    def letters(self) -> str:
+        return "".join(self.words)
 
     def rules_out(self, other: "Profile") -> bool:
         sides = ((self.arxiv, other.arxiv), (self.published, other.published))
@@ -136,7 +153,7 @@ def _compare(one: Profile, other: Profile) -> tuple[bool, str] | None:
     if not (titles := _titles(one, other)):
         return None
     authors, years = _authors(one, other), _years(one, other)
-    if authors == "differ" and (titles != "the same title" or years != "agree"):
+    if authors == "differ" and (titles is not Likeness.SAME or years != "agree"):
         return None
     if _GENERIC.fullmatch(one.title) or _GENERIC.fullmatch(other.title):
         is_sure = False
@@ -144,7 +161,7 @@ def _compare(one: Profile, other: Profile) -> tuple[bool, str] | None:
             return None
     else:
         is_sure = not one.rules_out(other) and _is_enough(one, other, titles, authors, years)
-    if not is_sure and titles != "the same title" and authors == "unknown" and years == "differ":
+    if not is_sure and titles is not Likeness.SAME and authors == "unknown" and years == "differ":
         return None
     author_words = {
         "agree": "the same authors",
@@ -153,79 +170,130 @@ def _compare(one: Profile, other: Profile) -> tuple[bool, str] | None:
     }
     year_words = {"agree": "the same year", "overlap": "close years", "differ": "different years"}
     return is_sure, ", ".join(
-        filter(None, (titles, author_words.get(authors), year_words.get(years)))
+        filter(None, (titles.value, author_words.get(authors), year_words.get(years)))
     )
 
 
 def _is_enough(
-    one: Profile, other: Profile, titles: str, authors: Agreement, years: Agreement
+    one: Profile, other: Profile, titles: Likeness, authors: Agreement, years: Agreement
 ) -> bool:
+    """The less alike the titles, the longer they must be and the more the authors must say."""
     length = min(len(one.words), len(other.words))
-    if years == "differ" or authors == "differ" or titles == "similar titles":
+    if years == "differ" or authors == "differ" or titles is Likeness.SIMILAR:
         return False
-    if titles == "the same title":
+    if titles is Likeness.SAME:
         if authors == "unknown":
             return length >= (3 if years == "unknown" else 2)
         return length >= 2 or (authors, years) == ("agree", "agree")
-    if titles == "titles a typo apart":
-        return length >= 3 and authors != "unknown"
-    return length >= 3 and authors != "unknown" and (authors == "agree" or length >= 5)
+    if titles in (Likeness.WORD_MORE, Likeness.NEAR):
+        return authors == "agree" and length >= (5 if titles is Likeness.NEAR else 6)
+    return authors != "unknown" and length >= (3 if authors == "agree" else 5)
 
 
-def _titles(one: Profile, other: Profile) -> str | None:
-    ours, theirs = sorted(("".join(one.words), "".join(other.words)), key=len)
-    if ours == theirs:
-        return "the same title"
-    if fuzz.partial_ratio(ours, theirs, score_cutoff=85) == 0:
+def _titles(one: Profile, other: Profile) -> Likeness | None:
+    short, long = sorted((one, other), key=lambda profile: (len(profile.letters), profile.title))
+    if short.letters == long.letters or one.title.replace(" ", "") == other.title.replace(" ", ""):
+        return Likeness.SAME
+    if not fuzz.partial_ratio(short.letters, long.letters, score_cutoff=80):
         return None
-    only_ours, only_theirs = set(one.words) - set(other.words), set(other.words) - set(one.words)
-    if not any(map(_TELLING.fullmatch, only_ours | only_theirs)):
-        if _is_typo(ours, theirs, only_ours, only_theirs):
-            return "titles a typo apart"
-        if ours in theirs or (
-            len(theirs) > len(ours) + 8 and fuzz.partial_ratio(ours, theirs) >= 94
-        ):
-            return "one title within the other"
-    return "similar titles" if fuzz.ratio(ours, theirs) >= 85 else None
+    missing, extra = _unmatched(short, long), _unmatched(long, short)
+    inside = _inner(long, extra)
+    # A word or two tell works apart. A long tail with numbers is the rest of a citation.
+    telling = [*missing, *(extra if len(extra) < 3 else inside)]
+    if not any(map(_TELLING.fullmatch, telling)):
+        if not missing and not extra:
+            return Likeness.TYPO
+        if not missing and not inside:
+            # Words in front often make another work ("Revisiting…"), unless they are its authors.
+            names = {word for person in (*one.authors, *other.authors) for word in person}
+            is_byline = len(short.words) > 3 and not names.isdisjoint(extra)
+            return (
+                Likeness.WORD_MORE if long.words[0] in extra and not is_byline else Likeness.WITHIN
+            )
+        if len(missing) + len(inside) == 1 and not (missing and 0 < len(extra) < 3):
+            return Likeness.WORD_MORE
+        is_negated = any(_is_negation(*pair) for pair in product(missing, extra))
+        if not is_negated and fuzz.ratio(short.letters, long.letters) >= 90:
+            return Likeness.NEAR
+    return Likeness.SIMILAR if fuzz.ratio(short.letters, long.letters) >= 80 else None
 
 
-def _is_typo(ours: str, theirs: str, only_ours: set[str], only_theirs: set[str]) -> bool:
-    """A few letters are wrong. "Unsupervised" for "supervised", or "3D" for "2D", is no typo."""
-    if Levenshtein.distance(ours, theirs) > 1 + len(ours) // 16:
-        return False
-    if re.findall(r"\d", ours) != re.findall(r"\d", theirs):
-        return False
-    if len(only_ours) != 1 or len(only_theirs) != 1:
+def _inner(profile: Profile, extra: list[str]) -> list[str]:
+    """The extra words that stand neither before nor after all the shared ones."""
+    shared = [place for place, word in enumerate(profile.words) if word not in extra]
+    return [
+        word
+        for word in profile.words[min(shared, default=0) : max(shared, default=0)]
+        if word in extra
+    ]
+
+
+def _unmatched(one: Profile, other: Profile) -> list[str]:
+    """The words that the other title lacks, even misspelled or with a space lost or added."""
+    theirs = set(other.words)
+    ours = set(one.words)
+    return [
+        word
+        for word in one.words
+        if word not in theirs
+        and not any(_is_typo(word, their) for their in theirs - ours)
+        and not _is_respaced(word, one, other)
+    ]
+
+
+def _is_typo(one: str, other: str) -> bool:
+    """ "Unsupervised" for "supervised", or "3D" for "2D", is no typo."""
+    short, long = sorted((one, other), key=len)
+    is_near = Levenshtein.distance(one, other) <= 1 + len(long) // 9
+    return is_near and len(short) > 3 and (one + other).isalpha() and not _is_negation(one, other)
+
+
+def _is_negation(one: str, other: str) -> bool:
+    short, long = sorted((one, other), key=len)
+    return long.removesuffix(short) in ("un", "in", "a", "de", "dis", "bi", "non", "semi")
+
+
+def _is_respaced(word: str, one: Profile, other: Profile) -> bool:
+    ours, theirs = one.title.split(), other.title.split()
+    if any(word == first + second for first, second in pairwise(theirs)):
         return True
-    short, long = sorted((*only_ours, *only_theirs), key=len)
-    is_prefixed = long.endswith(short) and long[: -len(short)] in (
-        "un",
-        "in",
-        "a",
-        "de",
-        "dis",
-        "bi",
-    )
-    return not is_prefixed and len(long) > 4 and fuzz.ratio(short, long) >= 75
+    return any(word in pair and "".join(pair) in theirs for pair in pairwise(ours))
 
 
 def _authors(one: Profile, other: Profile) -> Agreement:
-    fewer, more = sorted(
-        (one.authors, other.authors), key=lambda people: (len(people), sorted(map(sorted, people)))
-    )
-    if not fewer:
+    if not one.authors or not other.authors:
         return "unknown"
-    shared = sum(any(_same_person(person, them) for them in more) for person in fewer)
+    shared = min(
+        sum(any(_same_person(person, them) for them in theirs) for person in ours)
+        for ours, theirs in ((one.authors, other.authors), (other.authors, one.authors))
+    )
     if not shared:
-        return "differ"
-    return "agree" if 3 * shared >= 2 * len(fewer) else "overlap"
+        ours, theirs = (
+            {w for name in p.authors for w in name[-1:] if len(w) > 4} for p in (one, other)
+        )
+        return "overlap" if ours & theirs else "differ"
+    return "agree" if 3 * shared >= 2 * min(len(one.authors), len(other.authors)) else "overlap"
 
 
-def _same_person(one: frozenset[str], other: frozenset[str]) -> bool:
-    """One name holds the other, as "J. Smith" and "John Smith" do, give or take a typo."""
-    shared = sum(any(fuzz.ratio(ours, theirs) >= 80 for theirs in other) for ours in one)
-    is_initialled = min(len(one), len(other)) == 1 or any(len(word) == 2 for word in one ^ other)
-    return shared >= (1 if is_initialled else 2)
+def _same_person(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
+    """Names agree in a word, give or take a typo, and no given names start differently."""
+    if len(one) == len(other) == 2 and len(one[0]) == len(other[0]) == 1:
+        is_swapped = (one[0], other[0]) == (other[1][0], one[1][0]) and one[0] != other[0]
+        if is_swapped:  # "A Doan" and "D AnHai"
+            return True
+    for ours, theirs in product(one, other):
+        if len(ours) > 1 and fuzz.ratio(ours, theirs) >= 80:
+            rest = [
+                {c for w in name if w != used for c in _initials(w)}
+                for name, used in ((one, ours), (other, theirs))
+            ]
+            if not all(rest) or rest[0] & rest[1]:
+                return True
+    return False
+
+
+def _initials(word: str) -> str:
+    return word if len(word) < 4 else word[0]
 
 
 def _years(one: Profile, other: Profile) -> Agreement:

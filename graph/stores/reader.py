@@ -134,6 +134,9 @@ class Reader(Protocol):
     def papers_called(self, name: str) -> list[Paper]:
         """The papers with this title or short name, whatever its case and punctuation."""
 
+    def suggested(self) -> list[str]:
+        """At least the papers that have a suggestion among their `id_links`."""
+
     def search(
         self, kind: str, words: Sequence[str], limit: int, *, prefix: bool = False
     ) -> tuple[int, list[SearchHit]]:

@@ -41,9 +41,7 @@ class _Work(Shape):
     referenced_works: tuple[str, ...] = ()
 
 
-def work_records(
-    file: Reading, place: str, raw: object, *, references: bool = True
-) -> list[Record]:
+def work_records(file: Reading, place: str, raw: object) -> list[Record]:
     """The paper first. An empty `referenced_works` is common for preprints, and means not known."""
     work = shaped(file, place, _Work, raw)
     own = ids.in_scheme("openalex", work.id)
@@ -52,7 +50,7 @@ def work_records(
         (n, word) for word, places in work.abstract_inverted_index.items() for n in places
     )
     source = work.primary_location and work.primary_location.source
-    cited = work.referenced_works if references else ()
+    cited = work.referenced_works
     paper = fields.lenient(
         file,
         place,

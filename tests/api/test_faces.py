@@ -13,6 +13,7 @@ QUESTIONS = {
     "stats": ("stats", lambda g: g.stats()),
     "sources --limit 2": ("sources?limit=2", lambda g: g.sources(limit=2)),
     "search dialogue": ("search?q=dialogue", lambda g: g.search("dialogue")),
+    "matches": ("matches", lambda g: g.matches()),
     "show OPT": ("papers/OPT", lambda g: g.paper("OPT")),
     "citers ConvAI2 --offset 5": (
         "papers/ConvAI2/citers?offset=5",

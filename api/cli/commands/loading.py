@@ -7,6 +7,7 @@ from typer import Argument, Option
 from citewalk.api.cli.options import Json, Limit, Offset, Store, graph, watched
 from citewalk.api.cli.terminal import show
 from citewalk.api.cli.views import store as views
+from citewalk.api.library import DEFAULT_BUDGET
 from citewalk.graph.questions.answers import DEFAULT_LIMIT
 
 
@@ -34,6 +35,33 @@ def load(
     show(answer, views.loaded, as_json)
 
 
+def fetch(
+    papers: Annotated[list[str] | None, Argument(help="Ids, or names of loaded papers.")] = None,
+    benchmark: Annotated[
+        str | None, Option(help="Get the references of this board's papers.")
+    ] = None,
+    service: Annotated[
+        str | None, Option(help="Only s2 or only openalex, not one and then the other.")
+    ] = None,
+    depth: Annotated[int, Option(help="How many citations outward to go.")] = 1,
+    budget: Annotated[int, Option(help="The most requests to make.")] = DEFAULT_BUDGET,
+    refresh: Annotated[bool, Option("--refresh", help="Ask again for what has arrived.")] = False,
+    as_json: Json = False,
+    store: Store = None,
+) -> None:
+    """Get references and citers from Semantic Scholar or OpenAlex."""
+    with watched(store) as opened:
+        answer = opened.fetch(
+            *papers or (),
+            benchmark=benchmark,
+            service=service,
+            depth=depth,
+            budget=budget,
+            refresh=refresh,
+        )
+    show(answer, views.changed, as_json)
+
+
 def unload(
     sources: Annotated[list[str], Argument(help="A source's name, file or folder.")],
     as_json: Json = False,
@@ -57,4 +85,4 @@ def stats(as_json: Json = False, store: Store = None) -> None:
     show(graph(store).stats(), views.stats, as_json)
 
 
-COMMANDS = (load, unload, sources, stats)
+COMMANDS = (load, fetch, unload, sources, stats)

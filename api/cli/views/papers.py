@@ -10,6 +10,7 @@ from citewalk.api.cli.terminal import GUESS, View, facts, heading, more, table
 from citewalk.graph.model import ids
 from citewalk.graph.model.nodes import IdLink
 from citewalk.graph.model.text import count
+from citewalk.graph.questions.matches import Matches
 from citewalk.graph.questions.papers import Neighbours, PaperAnswer
 
 
@@ -67,6 +68,23 @@ def neighbours(noun: str) -> Callable[[Neighbours], View]:
         yield from more(answer)
 
     return view
+
+
+def matches(answer: Matches) -> View:
+    rows = (
+        (
+            Text(item.kind, GUESS),
+            terminal.paper(item.first),
+            terminal.paper(item.second),
+            item.reason,
+        )
+        for item in answer.items
+    )
+    if answer.items:
+        yield table("Kind", "A", "B", "Reason", rows=rows)
+    elif not answer.total:
+        yield Text("Nothing waits for a decision.")
+    yield from more(answer)
 
 
 def _id_link(link: IdLink) -> Text:

@@ -71,6 +71,9 @@ class Neo4jReader:
         )
         return sorted(_papers(rows), key=lambda paper: paper.id)
 
+    def suggested(self) -> list[str]:
+        return self._list(f"{_BY_TEXT} RETURN collect(node.id)", text=_name("paper", "suggested"))
+
     def search(
         self, kind: str, words: Sequence[str], limit: int, *, prefix: bool = False
     ) -> tuple[int, list[SearchHit]]:

@@ -97,6 +97,16 @@ class SqliteReader:
         )
         return _papers(rows)
 
+    def suggested(self) -> list[str]:
+        rows = self.db.execute(
+            """
+            SELECT DISTINCT paper.id FROM title_match
+            CROSS JOIN alias ON alias.key IN (first, second) JOIN paper ON paper.key = alias.paper
+            WHERE basis = 'suggestion'
+            """
+        )
+        return [paper for (paper,) in rows]
+
     def search(
         self, kind: str, words: Sequence[str], limit: int, *, prefix: bool = False
     ) -> tuple[int, list[SearchHit]]:

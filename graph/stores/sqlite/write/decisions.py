@@ -5,6 +5,25 @@ from citewalk.graph.resolve.rows import metric_key
 from citewalk.graph.stores.sqlite.database import as_json
 from citewalk.graph.stores.sqlite.write.change import Change
 from citewalk.graph.stores.sqlite.write.facts import StoreFacts
+from citewalk.graph.stores.sqlite.write.intake import alias_keys
+
+
+def decide_papers(change: Change, first: str, second: str, same: bool | None) -> bool:
+    """Replace the decision on two ids, with None for none. Returns whether there was one."""
+    keys = alias_keys(change.db, sorted((first, second)))
+    earlier = change.db.execute("DELETE FROM paper_decision WHERE (first, second) = (?, ?)", keys)
+    if same is not None:
+        change.db.execute("INSERT INTO paper_decision VALUES (?, ?, ?)", [*keys, same])
+    change.aliases.update(keys)
+    papers = change.db.execute(
+        """
+        SELECT paper.name FROM alias JOIN alias AS paper ON paper.key = alias.paper
+        WHERE alias.key IN (?, ?)
+        """,
+        keys,
+    )
+    change.invalidate([f"ids:{name}" for (name,) in papers])
+    return earlier.rowcount > 0
 
 
 def join_boards(change: Change, first: str, second: str) -> None:

@@ -39,6 +39,7 @@ class Writer:
             format=source.format,
             file=source.file,
             tally=source.tally,
+            next_page=source.next_page,
         )
         replace_nodes(self.change, f"source:{source.name}", [loaded])
         return loaded

@@ -1,0 +1,1 @@
+"""`fetch`: where the citation services meet the store."""

@@ -1,0 +1,102 @@
+"""What has been fetched. Each reply is a source, such as `fetched/s2/arxiv:1902.00098/citers/1`.
+
+So the store itself says where a run stopped, and `unload fetched/s2` forgets a whole service.
+"""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from citewalk.api.changes import Changed
+from citewalk.graph.errors import NoStoreError
+from citewalk.graph.model import ids
+from citewalk.graph.model.nodes import LoadedSource
+from citewalk.graph.model.records import Source
+from citewalk.graph.questions.inventory import Stats
+from citewalk.graph.stores.reader import Counts, Reader
+from citewalk.graph.stores.sqlite import reader
+from citewalk.graph.stores.sqlite.write.writer import write
+from citewalk.loaders.services.service import Reply, Service, Wanted
+
+
+class Ledger:
+    def __init__(self, store: Path) -> None:
+        self._store = store
+        self._before = self._counts()
+        self.refused: list[str] = []
+
+    def known(self, papers: Iterable[Wanted]) -> dict[Wanted, tuple[Wanted, bool]]:
+        """For those in the store: all their ids by now, and whether their references are whole."""
+        try:
+            with reader.read(self._store) as graph:
+                found = {p: name for p in papers if (name := graph.paper_with(p.id))}
+                details, listed = graph.details(found.values()), graph.papers(found.values())
+        except NoStoreError:
+            return {}
+        return {
+            paper: (Wanted(tuple(details[name].ids)), listed[name].complete)
+            for paper, name in found.items()
+        }
+
+    def pages(
+        self, service: Service, papers: Sequence[Wanted], part: str
+    ) -> list[list[LoadedSource]]:
+        """For each paper, the pages of this part that have arrived, in order."""
+        try:
+            with reader.read(self._store) as graph:
+                return [_pages(graph, service, paper, part) for paper in papers]
+        except NoStoreError:
+            return [[] for _ in papers]
+
+    def keep(self, service: Service, part: str, replies: Sequence[Reply], page: int = 1) -> None:
+        """A first page replaces all that an earlier run got, and any word of a failure."""
+        if not replies:
+            return
+        with write(self._store) as writer:
+            for reply in replies:
+                stale = _pages(writer.graph, service, reply.paper, "failure")
+                stale += _pages(writer.graph, service, reply.paper, part) if page == 1 else []
+                for source in stale:
+                    writer.unload(source.name)
+                folder = _folder(service, reply.paper.id, part)
+                tally = reply.account.tally
+                name = f"{folder}/{page}"
+                writer.load(
+                    Source(name, service.name, reply.records, tally, folder, reply.next_page)
+                )
+        self.refused += writer.refused
+
+    def neighbours(self, papers: Iterable[Wanted]) -> list[Wanted]:
+        """Those with a public id, the most cited first."""
+        with reader.read(self._store) as graph:
+            names = [name for paper in papers if (name := graph.paper_with(paper.id))]
+            lists = [
+                *graph.neighbours(names, "references").values(),
+                *graph.neighbours(names, "citers").values(),
+            ]
+            found = graph.papers(
+                {name for listed in lists for name in listed if ids.is_public(name)}
+            )
+        return [Wanted((p.id,)) for p in sorted(found.values(), key=lambda p: (-p.citers, p.id))]
+
+    def change(self) -> Changed:
+        before, after = self._before._asdict(), self._counts()._asdict()
+        added = Stats(**{name: after[name] - before[name] for name in after})
+        return Changed(added=added, stats=Stats(**after), notes=self.refused[:20])
+
+    def _counts(self) -> Counts:
+        try:
+            with reader.read(self._store) as graph:
+                return graph.counts()
+        except NoStoreError:
+            return Counts(0, 0, 0, 0, 0, 0)
+
+
+def _folder(service: Service, paper: str, part: str) -> str:
+    return f"fetched/{service.name}/{paper}/{part}"
+
+
+def _pages(graph: Reader, service: Service, paper: Wanted, part: str) -> list[LoadedSource]:
+    """A paper's preferred id can change between runs, so any of its ids may name them."""
+    folders = (_folder(service, name, part) for name in paper.ids)
+    pages = [page for folder in folders for page in graph.named(LoadedSource, f"source:{folder}")]
+    return sorted(pages, key=lambda page: int(page.name.rpartition("/")[2]))

@@ -1,0 +1,120 @@
+"""The OpenAlex API."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from citewalk.graph.model.records import Citations, PaperRecord
+from citewalk.loaders.dumps.openalex import work_records
+from citewalk.loaders.reading import Reading
+from citewalk.loaders.services.service import Reply, Service, Side, Wanted, expect
+
+_LISTED = "id,doi,ids,title,publication_year,authorships,primary_location,locations"
+_DETAILS = f"{_LISTED},abstract_inverted_index,cited_by_count,referenced_works"
+_PAGE = 100
+_BATCH = 50  # An arXiv id takes two of a filter's 100 values.
+
+
+class OpenAlex(Service):
+    name = "openalex"
+    title = "OpenAlex"
+    default_url = "https://api.openalex.org"
+    seconds_between_requests = 0.1
+    pages_references = False
+
+    def key_header(self, key: str) -> dict[str, str]:
+        return {"authorization": f"Bearer {key}"}
+
+    def can_ask(self, paper: Wanted) -> bool:
+        return any(_filters(paper).values())
+
+    def look_up(self, papers: Sequence[Wanted], *, references: bool) -> Iterator[list[Reply]]:
+        named: dict[str, PaperRecord] = {}
+        for start in range(0, len(papers), _BATCH):
+            replies = [Reply(paper, is_unknown=True) for paper in papers[start : start + _BATCH]]
+            for name in _filters(papers[0]):
+                open_ = [reply for reply in replies if reply.is_unknown]
+                values = [value for reply in open_ for value in _filters(reply.paper)[name]]
+                self._assign(self._works(name, values, _DETAILS), open_)
+            self._name_references(replies, named)
+            yield replies
+
+    def page(self, paper: Wanted, side: Side, cursor: str | None) -> Reply:
+        query = {"filter": f"cites:{paper.in_scheme('openalex')}", "select": _LISTED}
+        works, following = self._list(query, cursor or "*")
+        reply = Reply(paper, next_page=following)
+        for number, work in enumerate(works, 1):
+            for citer in _papers(reply.account, f"result {number}", work):
+                reply.records += [citer, Citations.of([(citer.ids[0], paper.id)])]
+        return reply
+
+    def _assign(self, works: Iterable[Any], replies: list[Reply]) -> None:
+        for work in works:
+            found = {name for paper in _papers(_scratch(), "", work) for name in paper.ids}
+            for reply in replies:
+                if reply.is_unknown and found.intersection(reply.paper.ids):
+                    reply.is_unknown = False
+                    reply.records += reply.account.record(
+                        "work", work_records, reply.account, "work", work
+                    )
+                    record = reply.records[0]
+                    assert isinstance(record, PaperRecord)
+                    reply.own_record(record)
+                    if not record.references_complete:
+                        reply.remark(f"{self.title} knows none of this paper's references.")
+
+    def _name_references(self, replies: list[Reply], named: dict[str, PaperRecord]) -> None:
+        """References come as bare OpenAlex ids, which without their other ids match nothing."""
+        cited = [
+            [paper for r in reply.records if isinstance(r, Citations) for paper in r.papers[1:]]
+            for reply in replies
+        ]
+        unnamed = sorted({paper for papers in cited for paper in papers} - named.keys())
+        for work in self._works("openalex", [p.partition(":")[2] for p in unnamed], _LISTED):
+            named.update((paper.ids[0], paper) for paper in _papers(_scratch(), "", work))
+        for reply, papers in zip(replies, cited, strict=True):
+            reply.records += [named[paper] for paper in papers if paper in named]
+
+    def _works(self, name: str, values: Sequence[str], select: str) -> Iterator[Any]:
+        for start in range(0, len(values), _PAGE):
+            query = {
+                "filter": f"{name}:{'|'.join(values[start : start + _PAGE])}",
+                "select": select,
+            }
+            yield from self._list(query, None)[0]
+
+    def _list(self, query: dict[str, str], cursor: str | None) -> tuple[list[Any], str | None]:
+        paging = {"per_page": _PAGE} | ({"cursor": cursor} if cursor else {})
+        answer = expect(self.request("/works", query | paging), dict)
+        works = expect(answer.get("results"), list)
+        following = expect(answer.get("meta") or {}, dict).get("next_cursor")
+        return works, str(following) if works and following else None
+
+
+def _filters(paper: Wanted) -> dict[str, list[str]]:
+    """The ways to ask for a paper, in the order to try them. There is no look-up by arXiv id."""
+    arxiv, acl = paper.in_scheme("arxiv"), paper.in_scheme("acl")
+    doi = paper.in_scheme("doi") or (acl and f"10.18653/v1/{acl.lower()}")
+    ways = {
+        "openalex": [paper.in_scheme("openalex")],
+        "doi": [doi or (arxiv and f"10.48550/arxiv.{arxiv}")],
+        "pmid": [paper.in_scheme("pmid")],
+        "locations.landing_page_url": [
+            arxiv and f"{protocol}://arxiv.org/abs/{arxiv}" for protocol in ("http", "https")
+        ],
+    }
+    # These two characters are the filter's own syntax.
+    return {
+        name: [v for v in values if v and not {",", "|"} & set(v)] for name, values in ways.items()
+    }
+
+
+def _papers(account: Reading, place: str, work: Any) -> list[PaperRecord]:
+    records = account.record(
+        place, work_records, account, place, {**expect(work, dict), "referenced_works": []}
+    )
+    return [record for record in records if isinstance(record, PaperRecord)]
+
+
+def _scratch() -> Reading:
+    return Reading(Path(), "the answer")

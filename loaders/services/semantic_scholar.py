@@ -1,0 +1,102 @@
+"""The Semantic Scholar Graph API."""
+
+from collections.abc import Iterator, Sequence
+from urllib.parse import quote
+
+from citewalk.graph.model.records import PaperRecord
+from citewalk.loaders.dumps.semantic_scholar import listed_records, with_lists
+from citewalk.loaders.services.service import Reply, Service, Side, Wanted, expect
+
+_PREFIXES = {
+    "s2": "",
+    "arxiv": "ARXIV:",
+    "doi": "DOI:",
+    "acl": "ACL:",
+    "corpusid": "CorpusId:",
+    "pmid": "PMID:",
+}
+_LISTED = ("paperId", "externalIds", "title", "year", "authors", "venue")
+_DETAILS = (*_LISTED, "abstract", "publicationDate", "citationCount", "referenceCount")
+_PAGE = 1_000
+_LAST_REACHABLE = 9_999
+# A batch may have 500 ids, but its nested lists are cut at 9,999 items and its answer at 10 MB.
+_BATCH, _BATCH_WITH_REFERENCES = 500, 50
+
+
+class SemanticScholar(Service):
+    name = "s2"
+    title = "Semantic Scholar"
+    default_url = "https://api.semanticscholar.org/graph/v1"
+    seconds_between_requests = 1.0
+    pages_references = True
+
+    def key_header(self, key: str) -> dict[str, str]:
+        return {"x-api-key": key}
+
+    def can_ask(self, paper: Wanted) -> bool:
+        return bool(_spelling(paper))
+
+    def look_up(self, papers: Sequence[Wanted], *, references: bool) -> Iterator[list[Reply]]:
+        fields = [*_DETAILS, *(f"references.{name}" for name in _LISTED if references)]
+        size = _BATCH_WITH_REFERENCES if references else _BATCH
+        for start in range(0, len(papers), size):
+            batch = papers[start : start + size]
+            body = {"ids": [_spelling(paper) for paper in batch]}
+            answer = self.request("/paper/batch", {"fields": ",".join(fields)}, body)
+            found = [None] * len(batch) if answer is None else expect(answer, list)
+            expect(found if len(found) == len(batch) else None, list)
+            yield [self._details(*pair) for pair in zip(batch, found, strict=True)]
+
+    def page(self, paper: Wanted, side: Side, cursor: str | None) -> Reply:
+        offset = int(cursor or 0)
+        answer = self.request(
+            f"/paper/{quote(_spelling(paper), safe=':/')}/{side.replace('citers', 'citations')}",
+            {
+                "fields": ",".join((*_LISTED, "contexts", "intents")),
+                "offset": offset,
+                "limit": min(_PAGE, _LAST_REACHABLE - offset),
+            },
+        )
+        reply = Reply(paper)
+        if answer is None:
+            return reply.remark(f"{self.title} has no list of this paper's {side}.")
+        if expect(answer, dict).get("data") is None:
+            return reply.remark(f"{self.title} withholds this paper's {side}.")
+        items = expect(answer["data"], list)
+        for number, item in enumerate(items, offset + 1):
+            place, account = f"item {number}", reply.account
+            reply.records += account.record(
+                place, listed_records, account, place, expect(item, dict), paper.id
+            )
+        following = answer.get("next")
+        if isinstance(following, int) and following >= _LAST_REACHABLE:
+            reply.remark(f"{self.title} lists only the first {_LAST_REACHABLE:,} {side}.")
+        elif isinstance(following, int) and following > offset:
+            reply.next_page = str(following)
+        elif side == "references" and (listed := offset + len(items)):
+            whole = PaperRecord(
+                ids=[paper.id], references_complete=True, declared_references=listed
+            )
+            reply.records.append(whole)
+        elif side == "references":
+            reply.remark(f"{self.title} knows none of this paper's references.")
+        return reply
+
+    def _details(self, paper: Wanted, raw: object) -> Reply:
+        reply = Reply(paper)
+        if raw is not None:
+            reply.records += reply.account.record("paper", with_lists, reply.account, "paper", raw)
+        match reply.records:
+            case [PaperRecord() as record, *_]:
+                reply.own_record(record)
+            case _:
+                reply.is_unknown = True
+        return reply
+
+
+def _spelling(paper: Wanted) -> str:
+    for scheme, prefix in _PREFIXES.items():
+        if value := paper.in_scheme(scheme):
+            return prefix + value
+    work = paper.in_scheme("openalex")
+    return f"MAG:{work[1:]}" if work else ""

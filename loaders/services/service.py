@@ -1,0 +1,155 @@
+"""What the services share: what is asked, what comes back, and a paced session on a budget."""
+
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, ClassVar, Literal
+
+import httpx2
+
+from citewalk.graph.errors import InvalidInputError, UnavailableError
+from citewalk.graph.model.records import PaperRecord, Record
+from citewalk.loaders import web
+from citewalk.loaders.reading import Reading
+
+Side = Literal["references", "citers"]
+
+
+class ServiceRefusedError(Exception):
+    """A service will not answer for now. The text is the cause."""
+
+
+class BudgetSpentError(Exception):
+    """The requests that the user allowed have all been made."""
+
+
+@dataclass
+class Budget:
+    allowed: int
+    spent: int = 0
+
+    def spend(self) -> None:
+        if self.spent >= self.allowed:
+            raise BudgetSpentError
+        self.spent += 1
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """A paper to ask about, with all its ids, the preferred first."""
+
+    ids: tuple[str, ...]
+
+    @property
+    def id(self) -> str:
+        return self.ids[0]
+
+    def in_scheme(self, scheme: str) -> str | None:
+        return next((i.partition(":")[2] for i in self.ids if i.startswith(f"{scheme}:")), None)
+
+
+@dataclass
+class Reply:
+    """What a service said about one paper, in one page."""
+
+    paper: Wanted
+    records: list[Record] = field(default_factory=list)
+    next_page: str | None = None
+    account: Reading = field(default_factory=lambda: Reading(Path(), "the answer"))
+    is_unknown: bool = False
+
+    def remark(self, sentence: str) -> "Reply":
+        """Record a gap as what it is, so that it is never taken for "none"."""
+        self.records.append(PaperRecord(ids=[self.paper.id], remarks=(sentence,)))
+        return self
+
+    def own_record(self, record: PaperRecord) -> None:
+        """The service has just said that the id we asked by is this record's."""
+        record.ids = list(dict.fromkeys([*record.ids, self.paper.id]))
+
+
+class Service(ABC):
+    name: ClassVar[str]
+    title: ClassVar[str]
+    default_url: ClassVar[str]
+    seconds_between_requests: ClassVar[float]
+    pages_references: ClassVar[bool]
+    """Whether `page` can give references, and tells more than `look_up` does."""
+
+    def __init__(self, url: str | None, key: str | None, budget: Budget) -> None:
+        key = (key or "").strip()
+        if not key.isascii() or not key.isprintable():
+            raise InvalidInputError(f"The key for {self.title} holds characters that no key has.")
+        self._url = (url or self.default_url).rstrip("/")
+        self._budget = budget
+        self._headers = self.key_header(key) if key else {}
+        self._session: httpx2.Client | None = None
+        self._next_request = 0.0
+
+    @abstractmethod
+    def key_header(self, key: str) -> dict[str, str]:
+        """A key travels only in a header, so that it is in no address, message or source."""
+
+    @abstractmethod
+    def can_ask(self, paper: Wanted) -> bool: ...
+
+    @abstractmethod
+    def look_up(self, papers: Sequence[Wanted], *, references: bool) -> Iterator[list[Reply]]:
+        """The papers' details, and if asked their references, a batch at a time."""
+
+    @abstractmethod
+    def page(self, paper: Wanted, side: Side, cursor: str | None) -> Reply: ...
+
+    def close(self) -> None:
+        if self._session:
+            self._session.close()
+
+    def request(self, path: str, parameters: dict[str, Any], body: object = None) -> Any:
+        """The JSON answer, or None for what the service does not know."""
+        # Without redirects, a key cannot be led to another host.
+        session = self._session = self._session or web.client(self._headers, redirects=False)
+
+        def attempt() -> Any:
+            self._budget.spend()
+            time.sleep(max(0.0, self._next_request - time.monotonic()))
+            try:
+                method = "GET" if body is None else "POST"
+                return self._read(
+                    session.request(method, self._url + path, params=parameters, json=body)
+                )
+            finally:
+                self._next_request = time.monotonic() + self.seconds_between_requests
+
+        try:
+            return web.patiently(attempt)
+        except (UnavailableError, InvalidInputError) as error:
+            raise ServiceRefusedError(str(error)) from None
+
+    def _read(self, response: httpx2.Response) -> Any:
+        status = response.status_code
+        if status == 429 and "creditsRemaining" in response.text:
+            raise ServiceRefusedError(
+                "its daily budget is spent until midnight UTC; a key raises it"
+            )
+        if web.is_passing(response):
+            raise web.TryAgainError(response)
+        if status in (401, 403):
+            raise ServiceRefusedError(
+                f"it refused {'the key' if self._headers else 'us'} ({status})"
+            )
+        if status == 404 or (status == 400 and "no valid paper ids" in response.text.lower()):
+            return None
+        if not response.is_success:
+            raise ServiceRefusedError(f"it answered {status}")
+        try:
+            return response.json()
+        except (ValueError, RecursionError):
+            raise ServiceRefusedError("its answer is not JSON") from None
+
+
+def expect(answer: Any, shape: type) -> Any:
+    if not isinstance(answer, shape):
+        raise ServiceRefusedError("its answer has an unexpected shape")
+    return answer

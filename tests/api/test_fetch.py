@@ -1,0 +1,227 @@
+"""The real clients, over HTTP, against `tests/services.py`. No test calls the real services."""
+
+import gzip
+import logging
+import signal
+import threading
+
+import pytest
+import tenacity
+
+import citewalk
+from citewalk import InvalidInputError, NotFoundError, UnavailableError
+from citewalk.loaders import web
+from citewalk.loaders.services.openalex import OpenAlex
+from citewalk.loaders.services.semantic_scholar import SemanticScholar
+from tests.services import HANG, Services
+from tests.support import PAGES, running, says, table, wait_until
+
+A, B, C, D = (f"2001.0000{n}" for n in range(1, 5))
+KEY = "s3cret-key"
+
+
+@pytest.fixture
+def pauses(monkeypatch):
+    slept = []
+    monkeypatch.setattr(
+        tenacity.nap.time, "sleep", lambda seconds: seconds and slept.append(seconds)
+    )
+    return slept
+
+
+@pytest.fixture
+def services(monkeypatch):
+    with Services() as server:
+        server.references = {A: [B], B: [C], C: None, D: [A]}
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        for service in (SemanticScholar, OpenAlex):
+            monkeypatch.setattr(service, "seconds_between_requests", 0)
+            monkeypatch.setenv(f"CITEWALK_{service.name.upper()}_URL", server.url)
+            monkeypatch.setenv(f"CITEWALK_{service.name.upper()}_KEY", KEY)
+        yield server
+        server.closing.set()
+        server.shutdown()
+
+
+@pytest.fixture
+def graph(services, store):
+    return citewalk.open(store)
+
+
+@pytest.mark.parametrize("service", ["s2", "openalex"])
+def test_an_empty_store_and_an_arxiv_id_give_a_graph(graph, services, service):
+    graph.fetch(A, service=service)
+    assert graph.path(D, B).paths[0].hops == 2
+    assert graph.paper(A).reference_list == "complete"
+    services.requests.clear()
+    assert "nothing new" in graph.fetch(A, service=service).outcome
+    graph.fetch(A, service=service, depth=2)
+    assert graph.path(D, C).paths[0].hops == 3
+    assert graph.unload(f"fetched/{service}").stats.papers == 0
+
+
+def test_citing_sentences_stand_on_a_paths_hops(graph, cli):
+    graph.fetch(A)
+    output = cli("path", A, B).stdout
+    for words in ("Semantic Scholar", "methodology", "We follow them."):
+        assert words in output
+
+
+def test_refresh_asks_again_and_replaces(graph, services):
+    graph.fetch(A)
+    services.references[A] = [C]
+    graph.fetch(A, refresh=True)
+    assert [paper.id for paper in graph.references(A).items] == [f"arxiv:{C}"]
+
+
+@pytest.mark.parametrize(("service", "most"), [("s2", 4), ("openalex", 12)])
+def test_a_board_of_200_papers_takes_batches_and_gets_checked(graph, services, load, service, most):
+    papers = [f"2101.{n:05}" for n in range(1, 201)]
+    services.references |= {paper: [A if n % 2 else B] for n, paper in enumerate(papers)}
+    load(
+        board=table(
+            "task,dataset,metric,value,paper",
+            [("T", "D", "F1", n, p) for n, p in enumerate(papers)],
+        ),
+        papers=f"id,title\n{A},Target\n",
+    )
+    assert graph.results_citing(A).unchecked == 200
+    graph.fetch(benchmark="D", service=service)
+    answer = graph.results_citing(A)
+    assert (answer.total, answer.unchecked) == (100, 0)
+    assert len(services.requests) <= most
+
+
+def test_recorded_references_with_null_ids_and_recorded_cursors(graph, services, data):
+    s2, cursors = (
+        data / "services" / "semantic-scholar",
+        data / "services" / "openalex" / "cursor_pair",
+    )
+    services.recorded = {
+        ("references", "0"): (s2 / "get_paper_references.00.body.json").read_bytes(),
+        ("references", "50"): (s2 / "get_paper_references.01.body.json").read_bytes(),
+        ("works", "*"): (cursors / "results_page_1.json").read_bytes(),
+    }
+    graph.fetch(A, service="s2")
+    references = graph.references(A)
+    assert (references.total, references.declared) == (44, 67)
+    assert says(references, "no id for the others")
+    services.script = [None] * 4 + [(200, {}, (cursors / "results_page_2.json").read_bytes())]
+    graph.fetch(A, service="openalex")
+    assert graph.citers(A).total == 1 + 2
+
+
+def test_a_withheld_list_is_not_an_empty_one(graph):
+    assert says(graph.fetch(C), "still not complete")
+    paper = graph.paper(C)
+    assert paper.reference_list == "absent"
+    assert says(paper, "withholds")
+    assert says(paper, "OpenAlex knows none")
+
+
+def test_the_paging_cap_is_recorded(graph, services):
+    services.references |= {f"2101.{n:05}": [A] for n in range(1, 10_100)}
+    graph.fetch(A, service="s2")
+    citers = graph.citers(A)
+    assert (citers.total, citers.declared) == (9_999, 10_100)
+    assert says(citers, "only the first 9,999")
+
+
+def test_429_and_503_back_off_and_mind_retry_after(graph, services, pauses):
+    services.script = [(429, {}, ""), (503, {}, ""), (429, {"retry-after": "17"}, "")]
+    graph.fetch(A, service="s2")
+    assert pauses == [1, 2, 17]
+    assert graph.references(A).total == 1
+
+
+def test_when_one_service_refuses_the_other_is_asked(graph, services, pauses):
+    services.script = [(429, {}, "")] * web.ATTEMPTS
+    assert says(graph.fetch(A), "Semantic Scholar gave no answer")
+    assert graph.citers(A).items[0].sources[0].startswith("fetched/openalex")
+
+
+@pytest.mark.parametrize(
+    ("service", "script", "cause"),
+    [
+        ("openalex", [(429, {}, '{"creditsRemaining": 0}')], "daily budget"),
+        ("openalex", [(401, {}, f'{{"message": "{KEY} not found"}}')], "refused the key"),
+        ("s2", [(403, {}, "")], "refused the key"),
+        ("s2", [(429, {"retry-after": "86400"}, "")], "wait"),
+        ("s2", [(200, {}, "<html>")], "not JSON"),
+        ("s2", [HANG] * web.ATTEMPTS, "did not answer"),
+    ],
+)
+def test_a_failure_is_recorded_as_one_and_shows_no_key(
+    graph, services, load, store, pauses, monkeypatch, caplog, service, script, cause
+):
+    monkeypatch.setattr(web, "TIMEOUT_SECONDS", 0.3 if HANG in script else 30)
+    caplog.set_level(logging.INFO)
+    load(papers=f"id,title\n{A},Target\n")
+    services.script = list(script)
+    with pytest.raises(UnavailableError, match=cause) as caught:
+        graph.fetch(A, service=service)
+    assert len(services.requests) == len(script)
+    assert says(graph.paper(A), "failed")
+    assert KEY in str(services.requests[0][1])
+    assert KEY not in f"{caught.value}{caplog.text}{store.read_bytes()}"
+    monkeypatch.setattr(web, "TIMEOUT_SECONDS", 30)
+    graph.fetch(A, service=service)
+    assert not says(graph.paper(A), "failed")
+
+
+def test_an_unknown_id_makes_no_paper(graph, services, store):
+    services.script = [(404, {}, "<html>Not found</html>")]
+    with pytest.raises(NotFoundError, match="No service"):
+        graph.fetch("2101.99999")
+    assert not store.exists()
+
+
+def test_an_opaque_id_points_to_same(graph, services):
+    graph.load(PAGES[1])
+    with pytest.raises(NotFoundError, match="citewalk same sota2:"):
+        graph.fetch("PALM")
+    assert says(graph.fetch(benchmark="Cornell"), "citewalk same sota2:")
+    graph.same("PALM", A)
+    graph.fetch(benchmark="Cornell")
+    assert graph.results_citing(B).total == 4
+
+
+def test_a_spent_budget_and_ctrl_c_keep_what_arrived(graph, services, store):
+    services.references |= {f"2101.{n:05}": [A] for n in range(1, 2_500)}
+    assert says(graph.fetch(A, budget=3), "budget is spent")
+    assert graph.citers(A).total == 1_000
+    services.script = [None, HANG]
+    with running("fetch", A, "--store", store) as process:
+        wait_until(lambda: len(services.requests) == 5)
+        process.send_signal(signal.SIGINT)
+        assert (process.wait(), "Traceback" in process.stderr.read()) == (130, False)
+    assert graph.citers(A).total == 2_000
+    assert graph.fetch(A).outcome == "Made 1 request."
+    assert graph.citers(A).total == 2_500
+
+
+def test_load_takes_a_url_and_retries(graph, services, pauses):
+    content = gzip.compress(b"citing,cited\na,b\n")
+    broken_off = (200, {"content-length": 999}, content)
+    services.script = [
+        (503, {}, ""),
+        broken_off,
+        (302, {"location": "/moved"}, ""),
+        (200, {}, content),
+    ]
+    loaded = graph.load(services.url.replace("//", "//me:secret@") + "/c.csv.gz")
+    assert (loaded.sources[0].name, loaded.stats.citations) == (f"{services.url}/c.csv.gz", 1)
+
+
+@pytest.mark.parametrize(
+    ("script", "error"),
+    [
+        ([(404, {}, "")], InvalidInputError),
+        ([(302, {"location": "/again"}, "")] * 11, InvalidInputError),
+        ([(500, {}, "")] * web.ATTEMPTS, UnavailableError),
+    ],
+)
+def test_a_url_that_gives_nothing_is_named(graph, services, pauses, script, error):
+    services.script = list(script)
+    with pytest.raises(error, match=r"Cannot load http.*/c\.csv"):
+        graph.load(f"{services.url}/c.csv")

@@ -1,0 +1,85 @@
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+
+import citewalk
+from tests.support import OPT, PAGES, all_answers, table
+from tests.worlds import PAPERS, sources
+
+OPAQUE_OPT = "sota2:68fa6cda1e209131cea36474"
+pairs = st.lists(st.sampled_from(PAPERS), min_size=2, max_size=2, unique=True)
+
+
+def assert_undo_restores(open_graph, texts, pair, same):
+    with tempfile.TemporaryDirectory() as folder, open_graph(f"{folder}/.db") as graph:
+        for number, text in enumerate([table("id", zip(PAPERS)), *texts]):
+            Path(folder, f"{number}.txt").write_text(text)
+        graph.load(folder)
+        before = all_answers(graph, PAPERS)
+        decide = graph.same if same else graph.different
+        decide(*pair)
+        assert (graph.paper(pair[0]).id == graph.paper(pair[1]).id) == same
+        decide(*pair, undo=True)
+        assert all_answers(graph, PAPERS) == before
+
+
+@given(st.lists(sources, min_size=3, max_size=5), pairs, st.booleans())
+def test_deciding_and_undoing_restores_every_answer(texts, pair, same):
+    assert_undo_restores(citewalk.open, texts, pair, same)
+
+
+@settings(max_examples=4)
+@given(texts=st.lists(sources, min_size=4, max_size=5), pair=pairs)
+def test_merging_and_undoing_restores_every_answer_in_neo4j(neo4j_server, texts, pair):
+    assume(len(set(texts)) > 2)
+    neo4j_server.empty()
+    assert_undo_restores(neo4j_server.open, texts, pair, same=True)
+
+
+def test_a_guess_can_be_rejected_or_confirmed_and_that_outlives_a_reload(pages):
+    [guess] = pages.matches().items
+    assert (guess.kind, guess.first.id, guess.second.id) == ("guess", OPAQUE_OPT, OPT)
+    pages.different(OPAQUE_OPT, OPT)
+    pages.unload(*PAGES)
+    pages.load(*PAGES)
+    assert (pages.matches().total, pages.results_citing("ConvAI2").total) == (0, 0)
+    pages.same(OPAQUE_OPT, OPT)
+    assert pages.results_citing("ConvAI2", inferred=False).total == 3
+    assert pages.paper(OPT).id_links[0].reason == "you declared them the same"
+
+
+def test_an_id_that_only_a_decision_brought_goes_with_it(pages):
+    pages.same("PALM", "2004.07159")
+    assert pages.paper("PALM").id == "arxiv:2004.07159"
+    assert pages.same("PALM", "2004.07159", undo=True).stats.papers == 37
+    with pytest.raises(citewalk.NotFoundError):
+        pages.paper("2004.07159")
+
+
+def test_a_direction_is_set_for_good(pages):
+    pages.direction("Synthetic", "nll", "higher")
+    pages.load(*PAGES)
+    board = pages.leaderboard("Synthetic")
+    assert (board.items[0].method, board.direction_basis) == ("MLE", "set by you")
+    pages.direction("Synthetic", "NLL", None)
+    assert pages.leaderboard("Synthetic").items[0].method == "RankGAN"
+
+
+def test_two_boards_can_be_declared_one_and_parted_again(graph, load):
+    header = "task,dataset,metric,value,paper\n"
+    load(one=header + "LM,Wiki,PPL,18,p\nLM,Wiki,PPL,20,q\n", two=header + "Words,Wiki,PPL,18,p\n")
+    before = all_answers(graph, ["p"])
+    merged = graph.same("benchmark:LM on Wiki", "benchmark:Words").stats
+    assert (merged.benchmarks, merged.results) == (1, 2)
+    assert graph.leaderboard("words-on-wiki").benchmark.id == "lm-on-wiki"
+    graph.same("benchmark:LM on Wiki", "benchmark:Words", undo=True)
+    assert all_answers(graph, ["p"]) == before
+
+
+def test_where_ranks_within_one_configuration(pages):
+    small = pages.leaderboard("aggregate", where="params=125m")
+    assert [(item.rank, item.value) for item in small.items][:2] == [(1, 10.2), (2, 9.4)]
+    assert "Params=2.7B" in pages.leaderboard("aggregate", where="Params=7B").notes[0]

@@ -1,0 +1,132 @@
+"""A loopback stand-in for both services, which enforces their documented limits."""
+
+import json
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qsl, unquote, urlsplit
+
+HANG = "hang"
+
+
+class Services(ThreadingHTTPServer):
+    """`references` is the world: arXiv id to the arXiv ids that it cites, or None if withheld.
+
+    `script` holds answers to give first: (status, headers, body), HANG, or None to answer as usual.
+    `recorded` maps the end of a path, with its offset or cursor, to a recorded body.
+    """
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.references, self.recorded, self.script, self.requests = {}, {}, [], []
+        self.closing = threading.Event()
+
+    def citers(self, paper):
+        return [citing for citing, cited in self.references.items() if paper in (cited or ())]
+
+    def semantic_scholar(self, path, query, body):
+        def brief(paper):
+            return {
+                "paperId": paper.replace(".", "a").zfill(40),
+                "externalIds": {"ArXiv": paper},
+                "title": f"Paper {paper}",
+            }
+
+        def whole(paper):
+            cited = self.references[paper]
+            nested = {"references": cited and [*map(brief, cited), {"paperId": None}]}
+            counts = {
+                "citationCount": len(self.citers(paper)),
+                "referenceCount": len(cited or ()) + 1,
+            }
+            return brief(paper) | counts | (nested if "references." in query["fields"] else {})
+
+        def arxiv(spelling):
+            return (
+                spelling.removeprefix("ARXIV:")
+                if ":" in spelling
+                else spelling[-10:].replace("a", ".")
+            )
+
+        if path == "/paper/batch":
+            assert len(body["ids"]) <= 500
+            return [whole(p) if p in self.references else None for p in map(arxiv, body["ids"])]
+        _, _, spelling, side = path.split("/")
+        offset, limit = int(query["offset"]), int(query["limit"])
+        assert limit <= 1000
+        assert offset + limit < 10_000
+        listed = (self.citers if side == "citations" else self.references.get)(arxiv(spelling))
+        if listed is None:
+            return {"data": None}
+        key = "citingPaper" if side == "citations" else "citedPaper"
+        said = (
+            {"contexts": ["We follow them."], "intents": ["methodology"]} if len(listed) < 9 else {}
+        )
+        data = [{key: brief(paper), **said} for paper in listed[offset : offset + limit]]
+        return {"data": data} | ({"next": offset + limit} if offset + limit < len(listed) else {})
+
+    def openalex(self, query):
+        def work(paper):
+            return {
+                "id": f"https://openalex.org/W{paper.replace('.', '')}",
+                "doi": f"https://doi.org/10.1000/{paper}",
+                "locations": [{"landing_page_url": f"http://arxiv.org/abs/{paper}"}],
+                "referenced_works": [
+                    f"W{p.replace('.', '')}" for p in self.references.get(paper) or ()
+                ],
+            }
+
+        name, _, text = query["filter"].partition(":")
+        values = text.split("|")
+        assert max(len(values), int(query["per_page"])) <= 100
+        works = [f"{value[1:5]}.{value[5:]}" for value in values]
+        found = {
+            "doi": [],
+            "openalex": works,
+            "cites": self.citers(works[0]),
+            "locations.landing_page_url": [
+                v[-10:] for v in values[::2] if v[-10:] in self.references
+            ],
+        }[name]
+        start = int(query.get("cursor", "*").strip("*") or 0)
+        page = found[start : start + 100]
+        return {
+            "results": list(map(work, page)),
+            "meta": {"next_cursor": str(start + 100) if page else None},
+        }
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        server, url = self.server, urlsplit(self.path)
+        path, query = unquote(url.path), dict(parse_qsl(url.query))
+        body = json.loads(self.rfile.read(int(self.headers.get("content-length", 0))) or "null")
+        server.requests.append((self.path, self.headers))
+        answer = server.script.pop(0) if server.script else None
+        if answer == HANG:
+            server.closing.wait(30)
+            return
+        recorded = server.recorded.get(
+            (path.rpartition("/")[2], query.get("offset", query.get("cursor")))
+        )
+        if not answer and recorded:
+            answer = (200, {}, recorded)
+        if not answer:
+            found = (
+                server.openalex(query)
+                if path == "/works"
+                else server.semantic_scholar(path, query, body)
+            )
+            answer = (200, {}, json.dumps(found))
+        status, headers, text = answer
+        content = text.encode() if isinstance(text, str) else text
+        self.send_response(status)
+        for header in ({"content-length": len(content)} | headers).items():
+            self.send_header(*header)
+        self.end_headers()
+        self.wfile.write(content)
+
+    do_POST = do_GET  # noqa: N815
+
+    def log_message(self, *_):
+        pass
