@@ -6,7 +6,9 @@ from urllib.parse import urlsplit
 
 from citewalk.graph.model.nodes import Score
 from citewalk.graph.model.records import Setting
-from citewalk.graph.model.text import shorten
+from citewalk.graph.model.text import count, shorten
+from citewalk.graph.questions.citing import CitingResults
+from citewalk.graph.questions.records import Record
 from citewalk.graph.questions.trails import PathEdge
 
 _SERVICES = {"s2": "Semantic Scholar", "openalex": "OpenAlex"}
@@ -17,6 +19,7 @@ _VERBS = {
     "REPORTED_IN": ("is reported in", "reports"),
     "INTRODUCED_IN": ("was introduced in", "introduced"),
     "BUILDS_ON": ("builds on", "is built on by"),
+    "FED_BY": ("is fed by", "feeds"),
     "ON_DATASET": ("is measured on", "is used by"),
 }
 
@@ -54,3 +57,30 @@ def scores(values: list[Score], most: int = 2) -> str:
 
 def rank(value: int | None) -> str:
     return "-" if value is None else f"{value:,}"
+
+
+def web_address(text: str) -> str | None:
+    """Only these addresses may become links."""
+    return text if text.lower().startswith(("http://", "https://")) else None
+
+
+def remarks(edge: PathEdge) -> str:
+    parts = (
+        edge.inferred and f"Inferred: {edge.reason}.",
+        edge.intents and f"Cited for: {', '.join(edge.intents)}.",
+        *(f"“{sentence}”" for sentence in edge.sentences[:3]),
+    )
+    return " ".join(part for part in parts if isinstance(part, str))
+
+
+def verdict(record: Record) -> str:
+    if record.evidence and record.evidence.hops > 1:
+        return f"through a path of {record.evidence.hops}"
+    return record.cites_previous or ""
+
+
+def citing_headline(answer: CitingResults) -> str:
+    ending = "s" * (answer.total == 1)
+    uses = "" if set(answer.via) <= {"reporting", "origin"} else f" or use{ending}"
+    within = f", within {answer.depth} citations" if answer.depth > 1 else ""
+    return f"{count(answer.total, 'result')} cite{ending}{uses} {answer.paper.name}{within}"

@@ -2,25 +2,36 @@
 
 import os
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
 
+from citewalk.api.exports import saving
 from citewalk.api.progress import Progress
 from citewalk.api.settings import Settings
 from citewalk.api.stores import Stores
+from citewalk.graph import limits
 from citewalk.graph.questions import (
     citing,
+    impact,
+    influential,
     inventory,
     leaderboard,
+    lineage,
     matches,
+    methods,
     origins,
     papers,
     paths,
     search,
+    similar,
 )
-from citewalk.graph.questions.answers import DEFAULT_LIMIT, Window
+from citewalk.graph.questions.answers import DEFAULT_LIMIT, SHORT_LIMIT, Window
+from citewalk.graph.questions.extract import Extract, extract
 from citewalk.graph.stores.reader import Reader
 
 if TYPE_CHECKING:
+    import networkx
+
     from citewalk.api.changes import Changed
     from citewalk.graph.stores.neo4j.sync import Synced
 
@@ -152,6 +163,12 @@ class Citewalk:
         """A paper's details, ids and sources."""
         return self._ask(papers.paper, paper)
 
+    def method(
+        self, method: str, *, limit: int = DEFAULT_LIMIT, offset: int = 0
+    ) -> methods.MethodAnswer:
+        """A method's origin, what it builds on, and the results that use it."""
+        return self._ask(methods.method, method, Window(limit, offset))
+
     def citers(
         self, paper: str, *, limit: int = DEFAULT_LIMIT, offset: int = 0
     ) -> papers.Neighbours:
@@ -244,9 +261,86 @@ class Citewalk:
             guesses=inferred,
         )
 
+    def lineage(
+        self,
+        benchmark: str,
+        *,
+        metric: str | None = None,
+        limit: int = SHORT_LIMIT,
+        offset: int = 0,
+    ) -> lineage.Lineage:
+        """A board's records, the main path through its papers, and their shared ancestors."""
+        return self._ask(lineage.lineage, benchmark, metric, Window(limit, offset))
+
+    def impact(
+        self,
+        paper: str,
+        *,
+        depth: int = 1,
+        inferred: bool = True,
+        limit: int = DEFAULT_LIMIT,
+        offset: int = 0,
+    ) -> impact.Impact:
+        """The boards on which results cite a paper or use its method."""
+        return self._ask(impact.impact, paper, depth, inferred, Window(limit, offset))
+
+    def similar(self, *papers: str, limit: int = SHORT_LIMIT, offset: int = 0) -> similar.Similar:
+        """Papers like these, each with its reason, and the group's prior and later works."""
+        return self._ask(similar.similar, papers, Window(limit, offset))
+
+    def influential(
+        self,
+        *,
+        benchmark: str | None = None,
+        task: str | None = None,
+        year: int | None = None,
+        since: int | None = None,
+        until: int | None = None,
+        limit: int = SHORT_LIMIT,
+        offset: int = 0,
+    ) -> influential.Influential:
+        """Papers by PageRank, over the whole graph or around a board or task."""
+        return self._ask(
+            influential.influential,
+            benchmark=benchmark,
+            task=task,
+            since=year or since,
+            until=year or until,
+            window=Window(limit, offset),
+        )
+
     def matches(self, *, limit: int = DEFAULT_LIMIT, offset: int = 0) -> matches.Matches:
         """The guesses and the suggested merges that wait for `same` or `different`."""
         return self._ask(matches.matches, Window(limit, offset))
+
+    # Exporting
+
+    def export(
+        self,
+        output: _Path | None = None,
+        *,
+        format: str | None = None,
+        paper: str | None = None,
+        benchmark: str | None = None,
+        depth: int = 1,
+    ) -> str | None:
+        """Write graphml, bibtex or tables to `output`. Without one, return the text."""
+        place = Path(output) if output else None
+        name = saving.export_format(format, place)
+        return saving.export(self._extract(paper, benchmark, depth), name, place)
+
+    def to_networkx(
+        self, *, paper: str | None = None, benchmark: str | None = None, depth: int = 1
+    ) -> "networkx.DiGraph[str]":
+        """Papers go by their id, other nodes by `kind:id`. Nodes have a `kind`, edges a `type`."""
+        from citewalk.api.exports.network import to_networkx
+
+        return to_networkx(self._extract(paper, benchmark, depth))
+
+    def _extract(self, paper: str | None, benchmark: str | None, depth: int) -> Extract:
+        return self._stores.ask(
+            lambda graph: extract(graph, paper, benchmark, depth), limits.EXPORT_SECONDS
+        )
 
     def _ask(
         self,

@@ -26,11 +26,13 @@ class Stores:
         self._settings = settings
         self._progress = progress
 
-    def ask(self, question: Callable[[Reader], Outcome]) -> Outcome:
+    def ask(self, question: Callable[[Reader], Outcome], seconds: float | None = None) -> Outcome:
         if not self._settings.neo4j:
-            with reader.read(self._settings.store) as graph:
+            with reader.read(self._settings.store, seconds) as graph:
                 return question(graph)
-        outcome, revision = self._neo4j.ask(lambda graph: (question(graph), graph.revision))
+        outcome, revision = self._neo4j.ask(
+            lambda graph: (question(graph), graph.revision), seconds
+        )
         if isinstance(outcome, Answer) and self._file_is_ahead_of(revision):
             outcome.notes.append("Neo4j is behind the store's file. `citewalk sync` catches it up.")
         return outcome

@@ -10,8 +10,10 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+import networkx as nx
 import pytest
 from neo4j import GraphDatabase, Query
+from pydantic import BaseModel
 
 import citewalk
 from citewalk.api.demo import EXAMPLES
@@ -131,20 +133,34 @@ def all_answers(graph, papers, boards=None):
 
     def body(question, *arguments, **options):
         try:
-            return question(*arguments, **options).model_dump(mode="json")
+            answer = question(*arguments, **options)
+            return (
+                answer.model_dump() if isinstance(answer, BaseModel) else nx.node_link_data(answer)
+            )
         except citewalk.CitewalkError as error:
             return type(error).__name__, str(error), error.candidates
 
     bodies = {"stats": body(graph.stats), "benchmarks": body(graph.benchmarks)}
     bodies |= {"sources": body(graph.sources), "matches": body(graph.matches)}
+    bodies["methods"] = [body(graph.method, name) for name in ("OPT", "NetA")]
+    bodies["influential"] = body(graph.influential)
+    bodies["export"] = body(graph.to_networkx, paper=papers[0])
     for paper in papers:
-        for question in (graph.paper, graph.citers, graph.references, graph.search):
+        for question in (
+            graph.paper,
+            graph.citers,
+            graph.references,
+            graph.search,
+            graph.impact,
+            graph.similar,
+        ):
             bodies[question.__name__, paper] = body(question, paper)
         for options in ({}, {"depth": 3, "via": "uses,dataset"}, {"inferred": False, "depth": 2}):
             bodies["citing", paper, str(options)] = body(graph.results_citing, paper, **options)
         bodies["path", paper] = body(graph.path, paper, papers[0])
     for board in boards or ids(graph.benchmarks(limit=4)):
-        for question in (graph.leaderboard, graph.origins):
+        for question in (graph.leaderboard, graph.origins, graph.lineage):
             bodies[question.__name__, board] = body(question, board)
+        bodies["influential", board] = body(graph.influential, benchmark=board, since=2015)
         bodies["path", board] = body(graph.path, f"benchmark:{board}", papers[0])
     return bodies

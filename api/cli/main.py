@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from citewalk.api.cli import terminal
-from citewalk.api.cli.commands import browsing, deciding, loading, neo4j, running, tracing
+from citewalk.api.cli.commands import browsing, deciding, insight, loading, neo4j, running, tracing
 from citewalk.api.cli.options import Store
 from citewalk.graph.errors import CitewalkError
 
@@ -57,6 +57,7 @@ def _reporting_errors(command: Callable[..., None]) -> Callable[..., None]:
 
 for _panel, _commands in (
     ("Trace", tracing.COMMANDS),
+    ("Weigh and export", insight.COMMANDS),
     ("Look up", browsing.COMMANDS),
     ("Load", loading.COMMANDS),
     ("Correct", deciding.COMMANDS),

@@ -15,7 +15,7 @@ from citewalk.graph.errors import InvalidInputError, NoStoreError, NotFoundError
 from citewalk.graph.model import ids
 from citewalk.graph.model.text import count
 from citewalk.graph.questions.naming import find_paper, spelled_id
-from citewalk.graph.questions.standings import methods_of, standings
+from citewalk.graph.questions.standings import papers_behind, standings
 from citewalk.graph.stores.sqlite import reader
 from citewalk.loaders.services.openalex import OpenAlex
 from citewalk.loaders.services.semantic_scholar import SemanticScholar
@@ -119,17 +119,9 @@ def _paper(store: Path, name: str) -> Wanted:
 def _on_board(store: Path, request: Request) -> list[Wanted]:
     """The reporting and origin papers that still lack their references, best rank first."""
     with reader.read(store) as graph:
-        results = standings(graph, request.benchmark or "").results
-        methods = methods_of(graph, results)
-        links = [
-            link
-            for r in results
-            for link in (r.paper, r.id in methods and methods[r.id].origin)
-            if link
-        ]
-        papers = graph.papers({link.paper for link in links})
-    lacking = (link.paper for link in links if request.refresh or not papers[link.paper].complete)
-    return [Wanted((paper,)) for paper in dict.fromkeys(lacking)]
+        ranked = papers_behind(graph, standings(graph, request.benchmark or "").results)
+        papers = graph.papers(ranked)
+    return [Wanted((paper,)) for paper in ranked if request.refresh or not papers[paper].complete]
 
 
 def _gaps(missing: list[str], incomplete: list[str], opaque: list[Wanted]) -> Iterator[str]:

@@ -8,6 +8,7 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
+from citewalk.api.web.rendering import error_page
 from citewalk.graph.errors import Candidate, CitewalkError
 from citewalk.graph.model.text import clean
 
@@ -47,4 +48,6 @@ def install(app: FastAPI) -> None:
 
 
 def _respond(request: Request, status: int, failure: Failure) -> Response:
+    if not request.url.path.startswith("/api/"):
+        return error_page(request, status, failure.detail, failure.candidates)
     return JSONResponse(failure.model_dump(), status)

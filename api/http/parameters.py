@@ -61,3 +61,4 @@ PathCount = Annotated[int, Query(ge=1, le=limits.PATHS, description="How many pa
 MaxDepth = Annotated[
     int | None, Query(ge=1, le=limits.PATH_DEPTH, description="The most citations on a path.")
 ]
+Year = Annotated[int | None, Query(ge=1, le=9999, description="Of the papers to list.")]

@@ -21,17 +21,23 @@ from citewalk.api.http.parameters import (
     Task,
     Via,
     Where,
+    Year,
     example,
 )
-from citewalk.graph.questions.answers import DEFAULT_LIMIT
+from citewalk.graph.questions.answers import DEFAULT_LIMIT, SHORT_LIMIT
 from citewalk.graph.questions.citing import CitingResults
+from citewalk.graph.questions.impact import Impact
+from citewalk.graph.questions.influential import Influential
 from citewalk.graph.questions.inventory import Benchmarks, Sources, Stats
 from citewalk.graph.questions.leaderboard import Leaderboard
+from citewalk.graph.questions.lineage import Lineage
 from citewalk.graph.questions.matches import Matches
+from citewalk.graph.questions.methods import MethodAnswer
 from citewalk.graph.questions.origins import Origins
 from citewalk.graph.questions.papers import Neighbours, PaperAnswer
 from citewalk.graph.questions.paths import Paths
 from citewalk.graph.questions.search import Search
+from citewalk.graph.questions.similar import Similar
 
 router = APIRouter(
     prefix="/api/v1",
@@ -104,6 +110,31 @@ def results_citing(
     )
 
 
+@router.get("/papers/{paper:path}/impact")
+def impact(
+    graph: Graph,
+    paper: PaperName,
+    depth: Depth = 1,
+    inferred: Inferred = True,
+    limit: Limit = DEFAULT_LIMIT,
+    offset: Offset = 0,
+) -> Impact:
+    """The boards on which results cite this paper or use its method."""
+    return graph.impact(paper, depth=depth, inferred=inferred, limit=limit, offset=offset)
+
+
+@router.get("/papers/{paper:path}/similar")
+def similar(
+    graph: Graph,
+    paper: PaperName,
+    also: Annotated[list[str] | None, Query(description="Further papers of the group.")] = None,
+    limit: Limit = SHORT_LIMIT,
+    offset: Offset = 0,
+) -> Similar:
+    """Papers like this one, each with its reason."""
+    return graph.similar(paper, *also or (), limit=limit, offset=offset)
+
+
 @router.get("/papers/{paper:path}")
 def paper(graph: Graph, paper: PaperName) -> PaperAnswer:
     """A paper's details, ids and sources."""
@@ -136,6 +167,18 @@ def origins(
     return graph.origins(benchmark, metric=metric, inferred=inferred, limit=limit, offset=offset)
 
 
+@router.get("/benchmarks/{benchmark:path}/lineage")
+def lineage(
+    graph: Graph,
+    benchmark: BenchmarkName,
+    metric: MetricName = None,
+    limit: Limit = SHORT_LIMIT,
+    offset: Offset = 0,
+) -> Lineage:
+    """A board's records, the main path through its papers, and their shared ancestors."""
+    return graph.lineage(benchmark, metric=metric, limit=limit, offset=offset)
+
+
 @router.get("/benchmarks/{benchmark:path}")
 def leaderboard(
     graph: Graph,
@@ -165,3 +208,34 @@ def path(
     return graph.path(
         start, goal, k=k, max_depth=max_depth, undirected=undirected, inferred=inferred
     )
+
+
+@router.get("/influential")
+def influential(
+    graph: Graph,
+    benchmark: Annotated[str | None, Query(description="Only around this board.")] = None,
+    task: Task = None,
+    year: Year = None,
+    since: Year = None,
+    until: Year = None,
+    limit: Limit = SHORT_LIMIT,
+    offset: Offset = 0,
+) -> Influential:
+    """Papers by PageRank."""
+    return graph.influential(
+        benchmark=benchmark,
+        task=task,
+        year=year,
+        since=since,
+        until=until,
+        limit=limit,
+        offset=offset,
+    )
+
+
+@router.get("/methods/{method:path}")
+def method(
+    graph: Graph, method: str, limit: Limit = DEFAULT_LIMIT, offset: Offset = 0
+) -> MethodAnswer:
+    """A method's origin, what it builds on, and the results that use it."""
+    return graph.method(method, limit=limit, offset=offset)

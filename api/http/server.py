@@ -11,10 +11,13 @@ from fastapi import FastAPI
 from citewalk.api.http import failures, routes
 from citewalk.api.library import Citewalk
 from citewalk.api.settings import Settings
+from citewalk.api.web import pages, reports
 from citewalk.graph.errors import InvalidInputError, NoStoreError
+from citewalk.graph.stores.neo4j.address import Address
 
 
-def create_app(graph: Citewalk) -> FastAPI:
+def create_app(graph: Citewalk, neo4j: Address | None = None) -> FastAPI:
+    """The API and the explorer. With `neo4j`, pages link to its Browser."""
     app = FastAPI(
         title="citewalk",
         summary="Leaderboards joined to the citation graph, with the evidence for every answer.",
@@ -22,7 +25,9 @@ def create_app(graph: Citewalk) -> FastAPI:
         redoc_url=None,
     )
     app.state.graph = graph
-    app.include_router(routes.router)
+    app.state.neo4j = neo4j
+    for router in (routes.router, reports.router, pages.router):
+        app.include_router(router)
     failures.install(app)
     return app
 
@@ -35,7 +40,9 @@ def run(settings: Settings, host: str, port: int) -> None:
         shown = f"[{host}]" if ":" in host else host
         address = f"http://{shown}:{listener.getsockname()[1]}"
         print(f"Serving on {address} (API: {address}/docs). Ctrl-C stops.", file=sys.stderr)
-        uvicorn.Server(uvicorn.Config(create_app(graph), log_level="warning")).run([listener])
+        uvicorn.Server(uvicorn.Config(create_app(graph, settings.neo4j), log_level="warning")).run(
+            [listener]
+        )
 
 
 def _listen(host: str, port: int) -> socket.socket:

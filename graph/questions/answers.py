@@ -12,6 +12,8 @@ from citewalk.graph.model.records import Model
 
 Item = TypeVar("Item")
 DEFAULT_LIMIT = 50
+SHORT_LIMIT = 20
+"""For rankings, whose tail is of little use."""
 
 
 class PaperRef(Model):

@@ -193,8 +193,4 @@ def _notes(graph: Reader, target: Paper, scope: Scope, reach: Reach) -> Iterator
             f"`--via uses` adds {count(reach.more_by_use, 'result')} whose method is, or builds "
             "on, one that this paper introduced."
         )
-    if reach.unchecked:
-        yield (
-            f"{count(reach.unchecked, 'result')} could not be checked, for lack of a paper or of "
-            "its complete reference list. `citewalk fetch --benchmark BOARD` gets a board's lists."
-        )
+    yield from coverage.unchecked_notes(reach.unchecked)

@@ -43,3 +43,11 @@ def board_notes(board: Benchmark) -> Iterator[str]:
             f"{board.results:,} of the board's {count(board.declared_results, 'result')} are "
             "loaded, and ranks count only those. Load its other pages."
         )
+
+
+def unchecked_notes(unchecked: int) -> Iterator[str]:
+    if unchecked:
+        yield (
+            f"{count(unchecked, 'result')} could not be checked, for lack of a paper or of its "
+            "complete reference list. `citewalk fetch --benchmark BOARD` gets a board's lists."
+        )

@@ -61,6 +61,10 @@ def find_paper(graph: Reader, name: str) -> tuple[Paper, Taken]:
 
 def find_benchmark(graph: Reader, name: str) -> tuple[Benchmark, Taken]:
     name = checked(name)
+    if name.startswith("result:"):
+        board_id = find_result(graph, name.removeprefix("result:"))[0].benchmark.id
+        return _the_one(name, "its result", list(graph.nodes(Benchmark, [board_id]).values()))
+    name = name.removeprefix("benchmark:")
     key, url = slug(name), name.partition("?")[0].rstrip("/").removesuffix(".md")
     steps: list[tuple[str, Callable[[], list[Benchmark]]]] = [
         ("its id", lambda: list(graph.nodes(Benchmark, [key]).values())),

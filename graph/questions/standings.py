@@ -1,6 +1,6 @@
 """A board with its results and their methods, in the order of one metric."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from citewalk.graph.errors import Candidate, NotFoundError
@@ -64,3 +64,10 @@ def methods_of(graph: Reader, results: Iterable[Result]) -> dict[str, Method]:
     used = {result.id: result.method.id for result in results if result.method}
     methods = graph.nodes(Method, set(used.values()))
     return {result: methods[method] for result, method in used.items()}
+
+
+def papers_behind(graph: Reader, results: Sequence[Result]) -> list[str]:
+    """The results' reporting and origin papers, each once, in the results' order."""
+    origins = {result: method.origin for result, method in methods_of(graph, results).items()}
+    links = (link for result in results for link in (result.paper, origins.get(result.id)))
+    return list(dict.fromkeys(link.paper for link in links if link))

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Literal
 
 from pydantic import Field
 
@@ -24,7 +25,7 @@ class PathNode(Model):
 
 
 class PathEdge(Model):
-    type: EdgeType
+    type: EdgeType | Literal["FED_BY"]
     sources: list[str]
     inferred: bool = False
     reason: str | None = None

@@ -104,12 +104,20 @@ class Deadline:
 
 
 class CitationMatrix(NamedTuple):
-    """Every citation, between papers numbered by the store. `years` has 0 where not known."""
+    """Citations as places in `ids`. `years` has 0 where a year is not known."""
 
-    numbers: NDArray[np.int64]
+    ids: list[str]
     years: NDArray[np.int64]
-    citing: NDArray[np.int32]
-    cited: NDArray[np.int32]
+    citing: NDArray[np.int64]
+    cited: NDArray[np.int64]
+
+    @classmethod
+    def of(cls, papers: Sequence[tuple[str, int | None, Sequence[str]]]) -> "CitationMatrix":
+        """From each paper's id, year and references. Citations of other papers are left out."""
+        places = {paper: place for place, (paper, _, _) in enumerate(papers)}
+        pairs = [(places[a], places[b]) for a, _, listed in papers for b in listed if b in places]
+        citing, cited = np.array(pairs, np.int64).reshape(-1, 2).T
+        return cls(list(places), np.array([year or 0 for _, year, _ in papers]), citing, cited)
 
 
 class Reader(Protocol):
@@ -164,6 +172,9 @@ class Reader(Protocol):
 
     def citations(self, pairs: Collection[Pair]) -> dict[Pair, Citation]:
         """The evidence for those of the (citing, cited) pairs that are citations."""
+
+    def citation_matrix(self) -> CitationMatrix:
+        """Every paper and every citation."""
 
     def reach(self, target: str, scope: Scope, enough: int) -> Reach:
         """The results that cite a paper, with every hit of at least the `enough` nearest.

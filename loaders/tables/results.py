@@ -6,14 +6,13 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Literal
 
-from citewalk.graph.model import ids
 from citewalk.graph.model.records import PaperRecord, Record, ResultRecord, ScoreRecord
 from citewalk.graph.model.scores import decimal_mark
 from citewalk.graph.model.text import fold
 from citewalk.loaders import fields
 from citewalk.loaders.reading import Format, Reading
 from citewalk.loaders.tables.columns import RESULTS
-from citewalk.loaders.tables.sheet import Sheet, is_table
+from citewalk.loaders.tables.sheet import Sheet, is_table, unguarded
 
 _AGREED = ("method", "paper", "origin", "config")
 _FILLED = (*_AGREED, "date", "links", "repositories")
@@ -27,7 +26,7 @@ def read(file: Reading) -> Iterator[Record]:
     for line, cells in sheet.rows():
         row = sheet.named(cells)
         # Here "-" and "NA" are not blanks: they are a score as written, or a metric's name.
-        row.update((column, cells[place].strip()) for column, place in required.items())
+        row.update((column, unguarded(cells[place].strip())) for column, place in required.items())
         repeat = hash(tuple(cells)) if "id" in row else None
         yield from file.record(f"line {line}", table.add, f"line {line}", row, key=repeat)
     yield from table.results.values()
@@ -81,7 +80,7 @@ class _Table:
     def _title(self, paper: str | None, row: dict[str, str]) -> list[Record]:
         """People put titles in a paper column. Kept as one, it can match the paper's record."""
         title = row.get("title")
-        if paper and not title and ids.scheme_of(paper) == "id":
+        if paper and not title and paper == f"id:{row['paper']}":
             is_title = len(paper.split()) > 2 and not re.search(r"\bet al\b|\d{4}\W*$", paper)
             title = row["paper"] if is_title else None
         if not paper or not title or not self.file.is_first((paper, title)):

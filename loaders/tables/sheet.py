@@ -68,6 +68,11 @@ def missing_columns(head: str, kind: Kind | None = None) -> str | None:
     )
 
 
+def unguarded(cell: str) -> str:
+    """Without the apostrophe that keeps a spreadsheet from taking text for a formula."""
+    return cell[1:] if cell.startswith("'") and cell.lstrip("'").startswith(tuple("=+-@")) else cell
+
+
 class Sheet:
     def __init__(self, file: Reading, kind: Kind) -> None:
         header = find_header(file.head, kind)
@@ -108,7 +113,9 @@ class Sheet:
     def named(self, cells: list[str]) -> dict[str, str]:
         """The cells that hold something, by column."""
         places = self.header.places.items()
-        return {column: text for column, place in places if (text := stated(cells[place]))}
+        return {
+            column: text for column, place in places if (text := stated(unguarded(cells[place])))
+        }
 
     def _mend(self, line: int, cells: list[str]) -> bool:
         """Whether an irregular row holds a record. A short one is filled up."""

@@ -14,6 +14,11 @@ QUESTIONS = {
     "sources --limit 2": ("sources?limit=2", lambda g: g.sources(limit=2)),
     "search dialogue": ("search?q=dialogue", lambda g: g.search("dialogue")),
     "matches": ("matches", lambda g: g.matches()),
+    "lineage aggregate": ("benchmarks/aggregate/lineage", lambda g: g.lineage("aggregate")),
+    "impact ConvAI2": ("papers/ConvAI2/impact", lambda g: g.impact("ConvAI2")),
+    "similar OPT LaMDA": ("papers/OPT/similar?also=LaMDA", lambda g: g.similar("OPT", "LaMDA")),
+    "influential --since 2020": ("influential?since=2020", lambda g: g.influential(since=2020)),
+    "method OPT": ("methods/OPT", lambda g: g.method("OPT")),
     "show OPT": ("papers/OPT", lambda g: g.paper("OPT")),
     "citers ConvAI2 --offset 5": (
         "papers/ConvAI2/citers?offset=5",

@@ -20,9 +20,8 @@ ENTRY = "@article{{k{0},\n  title = {{Paper {0}}},\n  doi = {{10.1000/{0}}}\n}}\
     ],
 )
 def test_ids_are_found_wherever_people_put_them(graph, load, field, paper):
-    load(
-        library=rf"@misc{{k, Title = {{{{\"U}}ber {{Nets}}}}, author = {{Doe, J. and {{A and B}}}}, {field}}}"
-    )
+    entry = r"@misc{k, Title = {{\"U}ber {Nets}}, author = {Doe, J. and {A and B}}, FIELD}"
+    load(library=entry.replace("FIELD", field))
     found = graph.paper("Über Nets")
     assert (found.id, found.authors) == (paper, ["J. Doe", "A and B"])
 

@@ -43,6 +43,17 @@ def show(paper: PaperName, as_json: Json = False, store: Store = None) -> None:
     terminal.show(graph(store).paper(paper), papers.paper, as_json)
 
 
+def method(
+    name: Annotated[str, Argument(metavar="METHOD", help="A method's name or id.")],
+    limit: Limit = DEFAULT_LIMIT,
+    offset: Offset = 0,
+    as_json: Json = False,
+    store: Store = None,
+) -> None:
+    """Show a method's origin and results."""
+    terminal.show(graph(store).method(name, limit=limit, offset=offset), boards.method, as_json)
+
+
 def citers(
     paper: PaperName,
     limit: Limit = DEFAULT_LIMIT,
@@ -104,4 +115,4 @@ def leaderboard(
         terminal.show(answer, boards.leaderboard, as_json)
 
 
-COMMANDS = (search, show, citers, references, benchmarks, leaderboard)
+COMMANDS = (search, show, method, citers, references, benchmarks, leaderboard)

@@ -56,7 +56,7 @@ def serve(
     host: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
     store: Store = None,
 ) -> None:
-    """Serve the graph over HTTP, read-only."""
+    """Serve the explorer and the API, read-only."""
     from citewalk.api.http.server import run
 
     run(Settings.from_environment(store), host, port)

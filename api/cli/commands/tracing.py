@@ -16,7 +16,7 @@ from citewalk.api.cli.options import (
     Store,
     graph,
 )
-from citewalk.api.cli.terminal import show
+from citewalk.api.cli.output import Output, ReportFormat, present
 from citewalk.api.cli.views import boards, paths
 from citewalk.graph.questions.answers import DEFAULT_LIMIT
 from citewalk.graph.stores.neo4j.browser import answers as queries
@@ -33,6 +33,8 @@ def results_citing(
     task: Annotated[str | None, Option(help="Only results on this task.")] = None,
     limit: Limit = DEFAULT_LIMIT,
     offset: Offset = 0,
+    format: ReportFormat = None,
+    output: Output = None,
     cypher: Cypher = False,
     as_json: Json = False,
     store: Store = None,
@@ -44,7 +46,7 @@ def results_citing(
     if cypher:
         print_query(queries.results_citing(answer, inferred))
     else:
-        show(answer, paths.results_citing, as_json)
+        present(answer, paths.results_citing, as_json, format, output)
 
 
 def origins(
@@ -53,6 +55,8 @@ def origins(
     inferred: Inferred = True,
     limit: Limit = DEFAULT_LIMIT,
     offset: Offset = 0,
+    format: ReportFormat = None,
+    output: Output = None,
     cypher: Cypher = False,
     as_json: Json = False,
     store: Store = None,
@@ -64,7 +68,7 @@ def origins(
     if cypher:
         print_query(queries.origins(answer, inferred))
     else:
-        show(answer, boards.origins, as_json)
+        present(answer, boards.origins, as_json, format, output)
 
 
 def path(
@@ -76,6 +80,8 @@ def path(
     max_depth: Annotated[int | None, Option(help="The most citations on a path.")] = None,
     undirected: Annotated[bool, Option("--undirected", help="Follow citations both ways.")] = False,
     inferred: Inferred = True,
+    format: ReportFormat = None,
+    output: Output = None,
     cypher: Cypher = False,
     as_json: Json = False,
     store: Store = None,
@@ -89,7 +95,7 @@ def path(
             queries.path(answer, k=k, max_depth=max_depth, undirected=undirected, guesses=inferred)
         )
     else:
-        show(answer, paths.paths, as_json)
+        present(answer, paths.paths, as_json, format, output)
 
 
 COMMANDS = (results_citing, origins, path)

@@ -10,6 +10,7 @@ from citewalk.api.cli.terminal import GUESS, View, heading, more, table
 from citewalk.graph.model.text import count, shorten
 from citewalk.graph.questions.inventory import Benchmarks
 from citewalk.graph.questions.leaderboard import Leaderboard, LinkedPaper
+from citewalk.graph.questions.methods import MethodAnswer
 from citewalk.graph.questions.origins import Feeder, Origins
 
 _REASONS_SHOWN = 4
@@ -74,6 +75,33 @@ def origins(answer: Origins) -> View:
         yield table(">Best", "Paper", "Role", "Methods", ">Results", rows=rows)
     yield from more(answer, answer.total_papers, len(answer.papers))
     yield from _reasons(reason for item in answer.papers for reason in item.reasons[:1])
+
+
+def method(answer: MethodAnswer) -> View:
+    yield heading(answer.name)
+    yield terminal.facts(
+        [
+            ("Full name", answer.full_name),
+            ("Introduced in", _linked(answer.origin)),
+            ("Because", answer.origin and answer.origin.reason),
+            ("Builds on", ", ".join(f"{part.name} (inferred)" for part in answer.builds_on)),
+            ("Code", "\n".join(answer.repositories[:5])),
+            ("Sources", labels.sources(answer.sources)),
+        ]
+    )
+    rows = (
+        (
+            labels.rank(use.rank),
+            use.method.name,
+            labels.scores(use.scores),
+            labels.config(use.config),
+            use.benchmark.name,
+        )
+        for use in answer.items
+    )
+    if answer.items:
+        yield table(">Rank", "Method", "Scores", "Configuration", "Benchmark", rows=rows)
+    yield from more(answer)
 
 
 def _linked(paper: LinkedPaper | None) -> Text:

@@ -33,11 +33,7 @@ def paths(answer: Paths) -> View:
 
 
 def results_citing(answer: CitingResults) -> View:
-    verb = "cites" if answer.total == 1 else "cite"
-    if not set(answer.via) <= {"reporting", "origin"}:
-        verb += " or uses" if answer.total == 1 else " or use"
-    within = f", within {answer.depth} citations" if answer.depth > 1 else ""
-    yield heading(f"{count(answer.total, 'result')} {verb} {answer.paper.name}{within}")
+    yield heading(labels.citing_headline(answer))
     for _, of_paper in groupby(answer.items, key=lambda item: (item.hops, item.path[0].id)):
         yield Text()
         yield _paper_with_results(list(of_paper))

@@ -12,6 +12,7 @@ from citewalk.graph.stores.neo4j.marker import Marker
 from citewalk.graph.stores.neo4j.reach import CheckedResults, find_reach
 from citewalk.graph.stores.reader import (
     AnyNode,
+    CitationMatrix,
     Counts,
     Deadline,
     Pair,
@@ -146,6 +147,15 @@ class Neo4jReader:
             keys=[[key_of("paper", end) for end in pair] for pair in pairs],
         )
         return {(citing, cited): Citation(**evidence) for citing, cited, evidence in rows}
+
+    def citation_matrix(self) -> CitationMatrix:
+        rows = self._tx.run(
+            """
+            MATCH (node:Paper) WHERE node:Citewalk
+            RETURN node.id, node.year, [(node)-[:CITES]->(cited:Citewalk) | cited.id]
+            """
+        )
+        return CitationMatrix.of([(paper, year, cited) for paper, year, cited in rows])
 
     def reach(self, target: str, scope: Scope, enough: int) -> Reach:
         return find_reach(self._tx, target, scope, self._checked.of(self._tx, self.revision, scope))

@@ -20,9 +20,9 @@ class Neo4jStore:
         self.connection = Connection(address)
         self._checked = CheckedResults()
 
-    def ask(self, question: Callable[[Reader], Outcome]) -> Outcome:
+    def ask(self, question: Callable[[Reader], Outcome], seconds: float | None) -> Outcome:
         """Reads see each commit at once, so a question that a sync overtook starts again."""
-        deadline = Deadline()
+        deadline = Deadline(seconds)
 
         def work(tx: Transaction) -> Outcome:
             while True:

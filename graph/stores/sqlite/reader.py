@@ -5,10 +5,13 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+import numpy as np
+
 from citewalk.graph.model.nodes import Citation, EdgeType, Paper, PaperDetails
 from citewalk.graph.model.text import fold, squash
 from citewalk.graph.stores.reader import (
     AnyNode,
+    CitationMatrix,
     Counts,
     Deadline,
     Pair,
@@ -149,6 +152,16 @@ class SqliteReader:
 
     def citations(self, pairs: Collection[Pair]) -> dict[Pair, Citation]:
         return evidence.citations(self.db, pairs)
+
+    def citation_matrix(self) -> CitationMatrix:
+        rows = self.db.execute(
+            "SELECT key, id, coalesce(year, 0) FROM paper ORDER BY key"
+        ).fetchall()
+        keys, years = (np.array([row[column] for row in rows], np.int64) for column in (0, 2))
+        places = np.zeros(keys.max(initial=0) + 1, np.int64)
+        places[keys] = np.arange(len(keys))
+        citing, cited = self._walker.side("references").edges(keys)
+        return CitationMatrix([row[1] for row in rows], years, places[citing], places[cited])
 
     def reach(self, target: str, scope: Scope, enough: int) -> Reach:
         return find_reach(self.db, self._walker, target, scope, enough)

@@ -1,0 +1,1 @@
+"""The explorer: pages that the server renders from the same answers as the API."""

@@ -1,0 +1,1 @@
+"""Graph algorithms on plain data, with no knowledge of stores or answers."""

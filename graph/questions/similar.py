@@ -1,0 +1,174 @@
+"""Papers like these, and what the group as a whole builds on and leads to.
+
+A candidate shares references with a paper, is cited together with it, cites it or is cited by it,
+or stands on its boards. A go-between counts for less the more papers it links, and each sum is
+scaled down for well-connected papers. Shared title words then lift a candidate, but never make one.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+
+from pydantic import Field
+
+from citewalk.graph import limits
+from citewalk.graph.model.nodes import Paper, Result
+from citewalk.graph.model.records import Model
+from citewalk.graph.model.text import count, words
+from citewalk.graph.questions import coverage
+from citewalk.graph.questions.answers import Page, PaperRef, Window
+from citewalk.graph.questions.naming import find_paper
+from citewalk.graph.stores.reader import Reader, Side
+
+_MOST_LINKS = 1_000  # A go-between with more says nothing, and is dear to follow.
+_MOST_CITERS = 300
+_CANDIDATES = 1_000
+_GROUP, _COMMON = 20, 10
+_LINK_WEIGHT, _BOARD_WEIGHT = 0.5, 0.25
+_PLAIN_WORDS = frozenset(
+    "with from using towards based through learning deep neural network networks "  # noqa: SIM905
+    "model models".split()
+)
+
+
+class Similarity(Model):
+    paper: PaperRef
+    score: float
+    reason: str
+    shared_references: int
+    cited_together: int
+    same_boards: int
+
+
+class Common(Model):
+    paper: PaperRef
+    count: int = Field(description="How many papers of the group cite it, or it cites.")
+
+
+class Similar(Page[Similarity]):
+    """The group is the papers asked about or, for just one, it and the 20 most like it."""
+
+    prior_works: list[Common]
+    later_works: list[Common]
+
+
+@dataclass
+class _Evidence:
+    coupling: float = 0.0
+    cocitation: float = 0.0
+    shared_references: int = 0
+    cited_together: int = 0
+    links: int = 0
+    boards: int = 0
+    board_share: float = 0.0
+
+    def __iadd__(self, other: "_Evidence") -> "_Evidence":
+        vars(self).update(
+            {name: value + getattr(other, name) for name, value in vars(self).items()}
+        )
+        return self
+
+    def reason(self) -> str:
+        parts = (
+            (self.shared_references, f"shares {count(self.shared_references, 'reference')}"),
+            (self.cited_together, f"cited together by {count(self.cited_together, 'paper')}"),
+            (self.boards, f"on {self.boards:,} of the same boards"),
+            (self.links, "linked by a citation"),
+        )
+        return ", ".join(text for number, text in parts if number)
+
+
+def similar(graph: Reader, names: Sequence[str], window: Window) -> Similar:
+    limits.check_range("The number of papers", len(names), 1, limits.SEEDS)
+    found = [find_paper(graph, name) for name in names]
+    seeds = sorted({paper for paper, _ in found}, key=lambda paper: paper.id)
+    scores: defaultdict[str, float] = defaultdict(float)
+    evidence: defaultdict[str, _Evidence] = defaultdict(_Evidence)
+    papers: dict[str, Paper] = {}
+    for seed in seeds:
+        graph.deadline.check()
+        candidates = _candidates(graph, seed, leaving_out={paper.id for paper in seeds})
+        papers |= graph.papers(candidates)
+        for name, seen in candidates.items():
+            scores[name] += _score(seed, papers[name], seen)
+            evidence[name] += seen
+    ranked = sorted(scores, key=lambda name: (-round(scores[name], 6), name))
+    group = [seed.id for seed in seeds] + (ranked[:_GROUP] if len(seeds) == 1 else [])
+    details = graph.details([seed.id for seed in seeds])
+    return Similar(
+        **window.of(len(ranked)),
+        items=[
+            Similarity(
+                paper=PaperRef.of(papers[name]),
+                score=round(scores[name], 6),
+                reason=evidence[name].reason(),
+                shared_references=evidence[name].shared_references,
+                cited_together=evidence[name].cited_together,
+                same_boards=evidence[name].boards,
+            )
+            for name in window.cut(ranked)
+        ],
+        prior_works=_common(graph, group, "references"),
+        later_works=_common(graph, group, "citers"),
+        taken_for=[taken for _, taken in found],
+        notes=[note for seed in seeds for note in coverage.reference_notes(seed, details[seed.id])],
+    )
+
+
+def _candidates(graph: Reader, seed: Paper, leaving_out: set[str]) -> dict[str, _Evidence]:
+    seen: defaultdict[str, _Evidence] = defaultdict(_Evidence)
+    references = graph.most_cited_neighbours(seed.id, "references", limits.ITEMS)
+    citers = graph.most_cited_neighbours(seed.id, "citers", _MOST_CITERS)
+    for paper in (*references, *citers):
+        seen[paper.id].links = 1
+    for others in _lists(graph, references, "citers"):
+        for other in others:
+            seen[other].coupling += len(others) ** -0.5
+            seen[other].shared_references += 1
+    for others in _lists(graph, citers, "references"):
+        for other in others:
+            seen[other].cocitation += len(others) ** -0.5
+            seen[other].cited_together += 1
+    boards = {result.benchmark.id for result in graph.pointing_to(Result, "REPORTED_IN", [seed.id])}
+    rows = graph.pointing_to(Result, "ON", boards)
+    for rival, _ in {(result.paper.paper, result.benchmark.id) for result in rows if result.paper}:
+        seen[rival].boards += 1
+        seen[rival].board_share = seen[rival].boards / len(boards)
+
+    def strength(name: str) -> tuple[float, str]:
+        found = seen[name]
+        return -round(found.coupling + found.cocitation + found.links + found.board_share, 6), name
+
+    return {
+        name: seen[name] for name in sorted(seen.keys() - leaving_out, key=strength)[:_CANDIDATES]
+    }
+
+
+def _lists(graph: Reader, papers: Iterable[Paper], side: Side) -> list[list[str]]:
+    modest = [paper.id for paper in papers if getattr(paper, side) <= _MOST_LINKS]
+    found = graph.neighbours(modest, side)
+    return [found[name] for name in modest]
+
+
+def _score(seed: Paper, other: Paper, seen: _Evidence) -> float:
+    citers = max(1, other.citers)
+    ours, theirs = (set(words(paper.title or "")) for paper in (seed, other))
+    shared = [word for word in ours & theirs if len(word) > 3 and word not in _PLAIN_WORDS]
+    return float(
+        seen.coupling / max(1, seed.references * other.references) ** 0.25
+        + seen.cocitation / (max(1, min(seed.citers, _MOST_CITERS)) ** 0.25 * citers**0.4)
+        + _LINK_WEIGHT * seen.links / max(1, other.citers + other.references) ** 0.25
+        + _BOARD_WEIGHT * seen.board_share
+        + len(shared) / max(1, len(ours) * len(theirs)) ** 0.5
+    )
+
+
+def _common(graph: Reader, group: Collection[str], side: Side) -> list[Common]:
+    followed = [p.id for p in graph.papers(group).values() if getattr(p, side) <= 10 * _MOST_LINKS]
+    counts = Counter(
+        name for listed in graph.neighbours(followed, side).values() for name in listed
+    )
+    shared = [name for name, number in counts.items() if number > 1 and name not in group]
+    best = sorted(shared, key=lambda name: (-counts[name], name))[:_COMMON]
+    papers = graph.papers(best)
+    return [Common(paper=PaperRef.of(papers[name]), count=counts[name]) for name in best]
