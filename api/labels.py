@@ -52,7 +52,8 @@ def config(settings: Mapping[str, Setting]) -> str:
 
 
 def scores(values: list[Score], most: int = 2) -> str:
-    return listing([f"{score.metric} {shorten(score.raw, 30)}" for score in values], most)
+    shown = ", ".join(f"{score.metric} {shorten(score.raw, 30)}" for score in values[:most])
+    return shown + (f" (+{len(values) - most})" if values[most:] else "")
 
 
 def rank(value: int | None) -> str:

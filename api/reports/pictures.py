@@ -43,8 +43,10 @@ def of_origins(answer: Origins) -> Picture:
 
 
 def of_lineage(answer: Lineage) -> Picture:
-    """The records, outlined, with their direct citations and the main path."""
-    paths = [record.evidence for record in answer.records if record.cites_previous == "directly"]
+    """The records, outlined, with the short paths between them and the main path."""
+    paths = [
+        record.evidence for record in answer.records if record.evidence and record.evidence.hops < 3
+    ]
     picture = Picture.of(path for path in (answer.main_path_evidence, *paths) if path)
     for record in answer.records:
         if record.paper:

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from citewalk.api.library import Citewalk
 from citewalk.api.reports import pictures
 from citewalk.api.reports.picture import Picture, paper_node
+from citewalk.graph.questions.answers import by_rank
+from citewalk.graph.questions.citing import CitingResults
 from citewalk.graph.questions.papers import Neighbours
 from citewalk.graph.questions.trails import PathEdge
 
@@ -12,15 +14,19 @@ AROUND_FOCUS, AROUND_OTHERS = 6, 3
 MOST_EXPANDED = 20
 
 
-def of_paper(citers: Neighbours, references: Neighbours) -> Picture:
-    picture = Picture()
-    picture.add(paper_node(citers.paper), focus=True)
+def of_paper(citers: Neighbours, references: Neighbours, citing: CitingResults) -> Picture:
+    """The most cited neighbours, and the way from the best ranked of the listed results."""
+    best = sorted(citing.items, key=lambda item: by_rank(item.rank))[:AROUND_OTHERS]
+    picture = pictures.of_citing(citing.model_copy(update={"items": best}))
     _add_neighbours(picture, citers, references, AROUND_FOCUS)
-    if max(citers.total, references.total) > AROUND_FOCUS:
-        picture.cut = (
-            f"It shows the most cited {min(AROUND_FOCUS, citers.total)} of {citers.total:,} citers "
-            f"and {min(AROUND_FOCUS, references.total)} of {references.total:,} references."
-        )
+    citations = [ends for ends, arrow in picture.arrows.items() if arrow.edge.type == "CITES"]
+    shares = (
+        (len(best), citing.total, "results"),
+        (sum(target == citers.paper.id for _, target in citations), citers.total, "citers"),
+        (sum(source == citers.paper.id for source, _ in citations), references.total, "references"),
+    )
+    cut = [f"{shown} of {total:,} {name}" for shown, total, name in shares if shown < total]
+    picture.cut = f"It shows {', '.join(cut)}, the most cited papers first." if cut else None
     return picture
 
 

@@ -87,7 +87,7 @@ def paper(
         request,
         "paper.html",
         paper=found,
-        picture=expand(graph, neighbourhood.of_paper(*sides), expanded),
+        picture=expand(graph, neighbourhood.of_paper(*sides, citing), expanded),
         citing=citing,
         inferred=inferred,
         impact=graph.impact(found.id, limit=_SHORT),
@@ -189,14 +189,8 @@ def paths(
         ),
     )
     picture = expand(graph, pictures.of_paths(found), expanded)
-    return page(
-        request,
-        "paths.html",
-        problem=None,
-        picture=picture,
-        browser=link,
-        **context | {"found": found},
-    )
+    context["found"] = found
+    return page(request, "paths.html", problem=None, picture=picture, browser=link, **context)
 
 
 @router.get("/sources")

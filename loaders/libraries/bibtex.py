@@ -22,11 +22,11 @@ for _library in ("bibtexparser", "pylatexenc"):  # What they would print is in o
 
 
 def _recognises(head: str) -> bool:
-    """A README may quote an entry, but then it has a heading or a code fence above it."""
-    entry = _ENTRY.search(head)
-    return bool(entry) and not re.search(
-        r"(?m)^(?:```|#+ \w.*\n\s*\n[^@%#\s])", head[: entry.start() + 1] if entry else ""
-    )
+    """A README may quote an entry or two, but it does so below its prose."""
+    above, *entries = _ENTRY.split(head)
+    prose = [line for line in above.splitlines() if line.strip() and line.lstrip()[0] not in "%@"]
+    is_library = len(prose) <= 3 or len(entries) >= 5
+    return bool(entries) and is_library and "```" not in above
 
 
 def _read(file: Reading) -> Iterator[Record]:

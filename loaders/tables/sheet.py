@@ -137,6 +137,8 @@ class Sheet:
 
 @lru_cache(maxsize=1)
 def _candidates(head: str) -> list[Header]:
+    if head.lstrip().startswith(("{", "[")):
+        return []
     headers = []
     lines = head.replace("\r\n", "\n").replace("\r", "\n").split("\n", _LINES_ABOVE_HEADER)
     for number, line in enumerate(lines[:_LINES_ABOVE_HEADER], 1):

@@ -21,16 +21,29 @@ _ALIASES = """
     CROSS JOIN alias AS named ON named.name = asked.value
     CROSS JOIN alias AS own ON own.paper = named.key
 """
+# Not a view: SQLite would read the whole of a UNION before joining it.
+_LINK_TABLES = (
+    """SELECT first, second, iif(same, 'decision', 'different') AS basis, '' AS reason,
+    NULL AS source FROM paper_decision""",
+    "SELECT first, second, 'record' AS basis, '' AS reason, source FROM same_id",
+    "SELECT first, second, basis, reason, NULL AS source FROM title_match",
+)
 _LINKS = """
     SELECT named.name, one.name, other.name, link.basis, link.reason, source.name, refusal.reason
-    FROM {aliases}
-    CROSS JOIN id_link AS link ON link.{end} = own.key
+    FROM ALIASES
+    CROSS JOIN ({links}) AS link ON link.{end} = own.key
     JOIN alias AS one ON one.key = link.first
     JOIN alias AS other ON other.key = link.second
     LEFT JOIN source ON source.key = link.source
     LEFT JOIN refusal USING (first, second, basis)
     WHERE link.basis != 'suggestion' OR one.paper != other.paper
-"""
+""".replace("ALIASES", _ALIASES)
+
+
+def over_all_links(query: str) -> str:
+    """The query for each table of `{links}` between ids, and for each `{end}` of a link."""
+    ends = ("first", "second")
+    return " UNION ".join(query.format(links=t, end=end) for t in _LINK_TABLES for end in ends)
 
 
 def paper_record(title: str | None, year: int | None, body: str) -> PaperRecord:
@@ -59,8 +72,7 @@ def paper_details(db: sqlite3.Connection, ids: Collection[str]) -> dict[str, Pap
             asked,
         )
     )
-    both_ends = (_LINKS.format(aliases=_ALIASES, end=end) for end in ("first", "second"))
-    links = _by_paper(db.execute(" UNION ".join(both_ends), asked))
+    links = _by_paper(db.execute(over_all_links(_LINKS), asked))
     headings = db.execute(
         """
         SELECT paper.id, title, year

@@ -72,11 +72,6 @@ CREATE TABLE title_match (
 CREATE INDEX title_match_by_first ON title_match (first);
 CREATE INDEX title_match_by_second ON title_match (second);
 
-CREATE VIEW id_link (first, second, basis, reason, source) AS
-    SELECT first, second, iif(same, 'decision', 'different'), '', NULL FROM paper_decision
-    UNION ALL SELECT first, second, 'record', '', source FROM same_id
-    UNION ALL SELECT first, second, basis, reason, NULL FROM title_match;
-
 CREATE TABLE refusal (
     first INTEGER, second INTEGER, basis TEXT, reason TEXT NOT NULL,
     PRIMARY KEY (first, second, basis)

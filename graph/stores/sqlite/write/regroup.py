@@ -6,13 +6,12 @@ from dataclasses import dataclass, field
 
 from citewalk.graph.resolve.identity import Link, group
 from citewalk.graph.stores.sqlite.database import as_json
+from citewalk.graph.stores.sqlite.evidence import over_all_links
 from citewalk.graph.stores.sqlite.write.change import Change, chunks
 
-_LINKS = """
-    SELECT first, second, basis FROM json_each(?1) CROSS JOIN id_link ON first = value
-    UNION ALL
-    SELECT first, second, basis FROM json_each(?1) CROSS JOIN id_link ON second = value
-"""
+_LINKS = over_all_links(
+    "SELECT first, second, basis FROM json_each(?1) CROSS JOIN ({links}) ON {end} = value"
+)
 
 
 @dataclass

@@ -70,7 +70,7 @@ class TestOnRealData:
 
     def test_every_shipped_query_ends_in_time(self, neo4j_server, copy):
         sizes = [len(neo4j_server.rows(example.query)) for example in links.examples()]
-        assert sizes[0] == 16
+        assert sizes[0] == citewalk.open(copy).results_citing(CONVAI2).total
         assert all(sizes[:2] + sizes[3:])
 
     def test_printed_cypher_finds_the_same(self, neo4j_server, copy):
