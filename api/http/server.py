@@ -12,7 +12,7 @@ from citewalk.api.http import failures, routes
 from citewalk.api.library import Citewalk
 from citewalk.api.settings import Settings
 from citewalk.api.web import pages, reports
-from citewalk.graph.errors import InvalidInputError, NoStoreError
+from citewalk.graph.errors import InvalidInputError, NoStoreError, UnavailableError
 from citewalk.graph.stores.neo4j.address import Address
 
 
@@ -34,7 +34,8 @@ def create_app(graph: Citewalk, neo4j: Address | None = None) -> FastAPI:
 
 def run(settings: Settings, host: str, port: int) -> None:
     with Citewalk(settings) as graph:
-        with suppress(NoStoreError):  # What is loaded later is served without a restart.
+        # A wrong file is refused now. A store or a Neo4j that comes later needs no restart.
+        with suppress(UnavailableError if settings.neo4j else NoStoreError):
             graph.stats()
         listener = _listen(host, port)
         shown = f"[{host}]" if ":" in host else host

@@ -40,8 +40,9 @@ def _paths(answer: Paths) -> Report:
     rows = (
         (number, *hop) for number, path in enumerate(answer.paths, 1) for hop in _hop_rows(path)
     )
+    notes = [*answer.notes, "Only loaded citations are searched, so other paths may exist."]
     table = Table.of("Each hop", f"Path, {_HOP_COLUMNS}", rows)
-    return Report("Citation path", finding, pictures.of_paths(answer), [table], answer.notes)
+    return Report("Citation path", finding, pictures.of_paths(answer), [table], notes)
 
 
 def _citing(answer: CitingResults) -> Report:

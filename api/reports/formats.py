@@ -10,7 +10,7 @@ from urllib.parse import quote
 from citewalk.api.exports.cells import inert
 from citewalk.api.reports.contents import report_on
 from citewalk.api.reports.drawing import draw, templates
-from citewalk.api.reports.report import Cell, Report
+from citewalk.api.reports.report import Cell, Report, Table
 from citewalk.graph.errors import InvalidInputError
 from citewalk.graph.model.text import shorten
 from citewalk.graph.questions.answers import Answer
@@ -66,7 +66,7 @@ def _markdown(report: Report) -> str:
         )
 
     lines = [f"# {plain(report.title)}", "", f"**Finding:** {plain(report.finding)}", ""]
-    for number, table in enumerate(report.tables):
+    for number, table in enumerate(map(Table.compact, report.tables)):
         if number == report.picture_after and report.picture.nodes:
             lines += ["```mermaid", _mermaid(report) + "```", ""]
         if table.rows:

@@ -36,7 +36,7 @@ def of_origins(answer: Origins) -> Picture:
         reason = item.reasons[0] if item.inferred else None
         edge = PathEdge(type="FED_BY", sources=item.sources, inferred=item.inferred, reason=reason)
         picture.join(board, paper_node(item.paper), edge)
-        picture.captions[item.paper.id] = f"rank {labels.rank(item.best_rank)}, {item.roles[0]}"
+        picture.captions[item.paper.id] = f"best rank {labels.rank(item.best_rank)}"
     if answer.total_papers > MOST:
         picture.cut = f"It shows the best {MOST} of {answer.total_papers:,} papers."
     return picture
@@ -52,5 +52,5 @@ def of_lineage(answer: Lineage) -> Picture:
         if record.paper:
             key = picture.add(paper_node(record.paper), focus=True)
             picture.captions[key] = f"record: {record.raw}, {record.date[:7]}"
-    picture.cut = "It shows the main path, and outlined the papers that set a record."
+    picture.cut = "It shows the main path. The outlined papers set a record."
     return picture

@@ -29,6 +29,13 @@ class Table:
     def of(cls, title: str, columns: str, rows: Iterable[Sequence[object]]) -> "Table":
         return cls(title, columns.split(", "), [[_cell(value) for value in row] for row in rows])
 
+    def compact(self) -> "Table":
+        """Without the columns that hold nothing."""
+        places = range(len(self.columns))
+        kept = [n for n in places if any(span.text for row in self.rows for span in row[n])]
+        rows = [[row[n] for n in kept] for row in self.rows]
+        return Table(self.title, [self.columns[n] for n in kept], rows)
+
 
 @dataclass
 class Report:

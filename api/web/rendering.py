@@ -1,5 +1,6 @@
 """Templates, static files and error pages."""
 
+from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 from fastapi import Request
 from fastapi.responses import HTMLResponse
 from jinja2 import ChoiceLoader, Environment, PackageLoader
+from markupsafe import Markup
 
 from citewalk.api.reports import drawing
 from citewalk.api.web import chart, links
@@ -37,10 +39,20 @@ def _templates() -> Environment:
         "url_of": ids.url_of,
         "count": count,
         "shorten": shorten,
+        "labelled": _labelled,
         "chart": chart,
         "draw": lambda picture, title: drawing.draw(picture, title, links.node_page),
     }
     return environment
+
+
+def _labelled(row: Markup, columns: Iterable[str]) -> Markup:
+    """Give each cell its column's name, which a phone shows in place of the table's head."""
+    start, *cells = row.split("<td")
+    opening = Markup('<td data-label="{}"')
+    return Markup().join(
+        [start, *(opening.format(name) + cell for name, cell in zip(columns, cells, strict=True))]
+    )
 
 
 @cache

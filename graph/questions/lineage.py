@@ -16,6 +16,7 @@ from citewalk.graph.questions.standings import Standings, papers_behind, standin
 from citewalk.graph.stores.reader import Reader
 
 ENOUGH_PAPERS = 10
+_PARTICULAR_SHARE = 0.05
 
 
 class Ancestor(Model):
@@ -27,7 +28,7 @@ class Ancestor(Model):
 class Ancestors(Model):
     most_shared: list[Ancestor]
     most_particular: list[Ancestor] = Field(
-        description="By `shared_by` times the board's share of the paper's citers."
+        description="By `shared_by` times the board's share of its citers, if that is 5% or more."
     )
 
 
@@ -86,10 +87,11 @@ def _ancestors(graph: Reader, references: Mapping[str, list[str]], window: Windo
             for paper in window.cut(papers)
         ]
 
+    particular = (p for p in shared if counts[p.id] >= _PARTICULAR_SHARE * p.citers)
     return Ancestors(
         most_shared=listed(sorted(shared, key=lambda p: (-counts[p.id], p.id))),
         most_particular=listed(
-            sorted(shared, key=lambda p: (-(counts[p.id] ** 2) / p.citers, p.id))
+            sorted(particular, key=lambda p: (-(counts[p.id] ** 2) / p.citers, p.id))
         ),
     )
 

@@ -71,9 +71,9 @@ def _read(file: Reading) -> Iterator[Record]:
         return match[1] if (match := re.search(pattern, facts, re.IGNORECASE)) else None
 
     cited_by = fact(rf"cited by {_COUNT}")
-    declared_citers = read_count(cited_by) if cited_by else _declared(file, citers)
+    in_heading = _declared(file, citers)
+    declared_citers = read_count(cited_by) if cited_by else in_heading
     declared_references = _declared(file, references)
-    _declared(file, citers)
     _check_end(file, sections, lacks_citers=bool(declared_citers) and not citers)
 
     pairs = []
@@ -102,13 +102,20 @@ def _read(file: Reading) -> Iterator[Record]:
         title=top.title,
         year=int(posted[:4]) if posted else None,
         date=posted,
-        abstract=" ".join(abstract) or None,
+        abstract=file.optional("abstract", _whole_prose, " ".join(abstract)),
         declared_citers=declared_citers,
         declared_references=declared_references,
         as_of=file.optional("key facts", fields.read_date, fact(r"data through ([^).;]+)")),
         # The site lists only the references that are in its own map, so a full list is not whole.
         references_complete=file.options.complete and bool(references),
     )
+
+
+def _whole_prose(text: str) -> str:
+    """The abstract ends the page, and nothing after it would show that the page was cut there."""
+    if (text[-1].isalnum() or text[-1] in ",;:(") and "/" not in text.split()[-1]:
+        raise ValueError("the abstract stops in mid-sentence; the page may be cut short")
+    return text
 
 
 def _declared(file: Reading, lists: list[Section]) -> int | None:

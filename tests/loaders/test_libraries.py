@@ -82,3 +82,8 @@ def test_a_draft_is_placed_in_the_graph_by_its_references(graph, save):
         graph.load(library, cited_by="My Next Paper", complete=True)
         assert ids(graph.references("My Next Paper")) == ["doi:10.1000/1"]
     assert graph.paper("My Next Paper").reference_list == "complete"
+
+
+def test_a_readme_that_quotes_an_entry_is_no_library(load):
+    with pytest.raises(InvalidInputError, match="known format"):
+        load(readme="Our data\n\nIt is large.\nIt is free.\nPlease cite:\n" + ENTRY.format(1))

@@ -90,3 +90,11 @@ def test_windows_line_ends_and_a_byte_order_mark(graph, load):
     }
     assert load(**texts).stats.results == 23
     assert graph.results_citing("ConvAI2").total == 3
+
+
+def test_an_abstract_cut_in_mid_sentence_is_dropped_and_reported(graph, load):
+    [source] = load(
+        page=PAGES[0].read_text() + "\n## Abstract (arXiv)\n\nWe describe the sett"
+    ).sources
+    assert graph.paper(CONVAI2).abstract is None
+    assert "cut short" in source.problems[0].reason

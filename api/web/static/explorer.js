@@ -79,6 +79,7 @@ function panAndZoom(figure, canvas, svg) {
     const [left, top] = [(canvas.scrollLeft + x) * ratio - x, (canvas.scrollTop + y) * ratio - y];
     scale *= ratio;
     svg.setAttribute("width", width * scale);
+    svg.setAttribute("height", height * scale);
     canvas.scrollTo(left, top);
   }
 

@@ -77,7 +77,8 @@ class StoreFacts:
             self.topics.add(f"origin:{alias}")
             rows = self._db.execute(
                 """
-                SELECT DISTINCT coalesce(body ->> 'method', body ->> 'name')
+                SELECT DISTINCT
+                    coalesce(json_extract(body, '$.method'), json_extract(body, '$.name'))
                 FROM filing JOIN entry ON entry.key = filing.entry WHERE topic = ?
                 """,
                 [f"origin:{alias}"],

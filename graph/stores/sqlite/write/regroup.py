@@ -25,32 +25,38 @@ class Regrouped:
 
 
 def regroup(change: Change) -> Regrouped:
-    db = change.db
-    links = _linked(db, change.aliases)
-    linked = {key for first, second, _ in links for key in (first, second)}
+    """A chunk of ids at a time, with all that is linked to them, so that memory stays flat."""
     outcome = Regrouped()
-    paper_of = _group(db, links, linked, outcome)
-    mentioned_papers = {paper_of[key] for key in _mentioned(db, linked)}
-    for chunk in chunks(sorted(change.aliases | linked)):
-        mentioned = _mentioned(db, (key for key in chunk if key not in linked))
-        moves = []
-        for key, name, old in db.execute(
-            "SELECT alias.key, name, paper FROM json_each(?) JOIN alias ON alias.key = value",
-            [as_json(chunk)],
-        ).fetchall():
-            paper = paper_of.get(key, key)
-            new = paper if key in mentioned or paper in mentioned_papers else None
-            if new:
-                outcome.papers.add(new)
-            if new != old:
-                moves.append((new, key, name, old))
-        db.executemany("UPDATE alias SET paper = ? WHERE key = ?", (move[:2] for move in moves))
-        outcome.left.update(old for *_, old in moves if old)
-        change.invalidate(f"paper:{name}" for _, _, name, _ in moves)
-        ends = {paper for new, _, _, old in moves for paper in (new, old) if paper}
-        change.invalidate(f"ids:{name}" for name in _names(db, ends).values())
+    waiting = change.aliases
+    for chunk in chunks(sorted(waiting)):
+        touched = waiting.intersection(chunk)
+        links = _linked(change.db, touched)
+        linked = {key for first, second, _ in links for key in (first, second)}
+        waiting -= linked.union(chunk)
+        _move(change, touched | linked, _group(change.db, links, linked, outcome), outcome)
     outcome.papers |= outcome.left
     return outcome
+
+
+def _move(change: Change, keys: set[int], paper_of: dict[int, int], outcome: Regrouped) -> None:
+    """A group is a paper only while some source mentions one of its ids."""
+    db = change.db
+    papers = {paper_of.get(key, key) for key in _mentioned(db, keys)}
+    outcome.papers |= papers
+    rows = db.execute(
+        "SELECT alias.key, name, paper FROM json_each(?) JOIN alias ON alias.key = value",
+        [as_json(sorted(keys))],
+    )
+    moves = []
+    for key, name, old in rows.fetchall():
+        new = paper if (paper := paper_of.get(key, key)) in papers else None
+        if new != old:
+            moves.append((new, key, name, old))
+    db.executemany("UPDATE alias SET paper = ? WHERE key = ?", (move[:2] for move in moves))
+    outcome.left.update(old for *_, old in moves if old)
+    change.invalidate(f"paper:{name}" for _, _, name, _ in moves)
+    ends = {paper for new, _, _, old in moves for paper in (new, old) if paper}
+    change.invalidate(f"ids:{name}" for name in _names(db, ends).values())
 
 
 def _linked(db: sqlite3.Connection, touched: set[int]) -> set[tuple[int, int, str]]:

@@ -54,7 +54,6 @@ class Writer:
         refresh_matches(change)
         announce("Working out which ids are one paper")
         regrouped = regroup(change)
-        change.aliases.clear()
         self.refused = regrouped.refused
         announce("Linking citations")
         affected = refresh_citations(change, regrouped)
