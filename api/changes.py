@@ -26,6 +26,10 @@ class Changed(Answer):
         refused = writer.refused[:20]
         if more := len(writer.refused) - len(refused):
             refused.append(f"{more:,} more pairs of ids were kept apart.")
+        if doubts := list(writer.change.doubts.values()):
+            rest = f" The same goes for {len(doubts) - 3:,} more." * (len(doubts) > 3)
+            advice = "If they are two papers, give them different ids, such as mine:1 for a bare 1."
+            refused.append(f"{' '.join(doubts[:3])}{rest} {advice}")
         return cls(
             added=Stats(**added),
             stats=Stats(**after),

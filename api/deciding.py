@@ -7,9 +7,8 @@ from pathlib import Path
 from citewalk.api.changes import Changed
 from citewalk.graph.errors import InvalidInputError, NotFoundError
 from citewalk.graph.model import ids
-from citewalk.graph.model.nodes import Benchmark
 from citewalk.graph.model.scores import Direction
-from citewalk.graph.model.text import slug
+from citewalk.graph.model.text import slug, words
 from citewalk.graph.questions.naming import find_benchmark, find_paper, spelled_id
 from citewalk.graph.questions.standings import find_metric
 from citewalk.graph.stores.reader import Reader
@@ -83,7 +82,7 @@ def _decided_pair(graph: Reader, one: str, other: str) -> tuple[str, str]:
         for link in paper.id_links
         if link.basis in ("decision", "different") and known.issuperset(link.ids)
     }
-    return decided.pop() if len(decided) == 1 and len(papers) == 2 else (one, other)
+    return decided.pop() if len(decided) == 1 and papers[1:] == papers[:1] else (one, other)
 
 
 def _same_boards(store: Path, first: str, second: str, *, undo: bool) -> Changed:
@@ -104,14 +103,14 @@ def _same_boards(store: Path, first: str, second: str, *, undo: bool) -> Changed
 
 
 def _joined_pair(graph: Reader, first: str, second: str) -> tuple[str, str]:
-    """The board that was absorbed no longer answers to its words, but there is seldom a doubt."""
-    board: Benchmark | None = None
-    with suppress(NotFoundError):
-        board = find_benchmark(graph, first)[0]
-    board = board or find_benchmark(graph, second)[0]
-    if len(board.same_as) == 1:
-        return board.id, board.same_as[0]
-    return slug(first) if slug(first) in board.same_as else board.id, slug(second)
+    """A board that was absorbed is no longer found by search, so look among the other's."""
+    for kept, absorbed in ((first, second), (second, first)):
+        with suppress(NotFoundError):
+            board = find_benchmark(graph, kept)[0]
+            named = [other for other in board.same_as if set(words(absorbed)) <= set(words(other))]
+            if len(named) == 1 and slug(kept) not in board.same_as:
+                return board.id, named[0]
+    return slug(first), slug(second)
 
 
 @contextmanager

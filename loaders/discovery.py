@@ -54,7 +54,8 @@ class Input:
                 listed.append(record.ids[0])
             yield record
         yield Citations.of((subject, p) if options.cited_by else (p, subject) for p in listed)
-        is_whole = options.complete and bool(options.cited_by)
+        lost_some = self.format.lists_papers and self.file.tally.skipped > 0
+        is_whole = options.complete and bool(options.cited_by) and not lost_some
         yield PaperRecord(ids=[subject], title=options.subject_title, references_complete=is_whole)
 
 

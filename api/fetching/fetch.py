@@ -66,9 +66,8 @@ def fetch(settings: Settings, request: Request, progress: Progress) -> Changed:
             run.references(on_board, in_detail=False)
             _spread(run, ledger, named, request.depth)
         except BudgetSpentError:
-            notes.append(
-                "The budget is spent. The same command goes on from here; --budget raises it."
-            )
+            again = "Without --refresh, the" if request.refresh else "The"
+            notes.append(f"The budget is spent. {again} same command goes on from here.")
 
     refusals = [f"{title} gave no answer: {cause}." for title, cause in run.refusals.items()]
     known = ledger.known([*named, *on_board])

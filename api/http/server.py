@@ -1,5 +1,6 @@
 """The application, and serving it."""
 
+import gc
 import socket
 import sys
 from contextlib import suppress
@@ -41,9 +42,9 @@ def run(settings: Settings, host: str, port: int) -> None:
         shown = f"[{host}]" if ":" in host else host
         address = f"http://{shown}:{listener.getsockname()[1]}"
         print(f"Serving on {address} (API: {address}/docs). Ctrl-C stops.", file=sys.stderr)
-        uvicorn.Server(uvicorn.Config(create_app(graph, settings.neo4j), log_level="warning")).run(
-            [listener]
-        )
+        app = create_app(graph, settings.neo4j)
+        gc.freeze()  # Or every full collection pauses a request to walk all the imported modules.
+        uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])
 
 
 def _listen(host: str, port: int) -> socket.socket:

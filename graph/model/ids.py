@@ -24,6 +24,7 @@ _REFORMATTED = re.compile(
 _DOI = re.compile(r"10\.\d{4,9}(?:\.\d+)*/\S+", _FLAGS)
 _ACL = re.compile(r"([a-z]\d\d-\d{4})|((?:19|20)\d\d\.[a-z0-9]+-[a-z0-9]+\.\d+)", _FLAGS)
 _ACL_DOI = re.compile(r"10\.(?:18653|3115)/v1/(.+)", _FLAGS)
+_SEPARATOR = re.compile(r"[;,| ]+(?:arxiv:|doi:)?", _FLAGS)
 _PREFIXED = re.compile(r"([a-z][a-z0-9_.-]*):( ?)(.*)", _FLAGS)
 _URL = re.compile(r"(?:https?://|(?=[a-z0-9.-]+\.[a-z]{2,}/))(?:www\.)?([^/?#]+)([^#]*).*", _FLAGS)
 
@@ -80,6 +81,8 @@ def normalise(spelling: str) -> str:
     if not text:
         raise BadIdError(text, "is not an id: it is empty")
     if len(text) <= limits.URL_LENGTH:
+        if _SEPARATOR.search(text) and sum(map(bool, map(_bare, _SEPARATOR.split(text)))) > 1:
+            raise BadIdError(text, "holds several ids; give each a row of its own")
         normal = _bare(text) or _from_url(text) or _prefixed(text) or _own(text)
         if len(normal) <= limits.ID_LENGTH:
             return normal

@@ -84,6 +84,8 @@ class Citations:
     ends: "array[int]" = field(default_factory=lambda: array("i"))
     complete: bool = False
     """Whether these are the whole reference lists of the citing papers."""
+    flawed: set[str] = field(default_factory=set)
+    """The citing papers that lost a row, so that their lists are not whole after all."""
     places: dict[str, int] = field(default_factory=dict, repr=False)
     """The place of each spelling seen so far."""
 

@@ -16,7 +16,7 @@ _SCORE = re.compile(
     (?P<number>[-+]?(?:\d+(?:[.,']\d+|\ \d{3}(?!\d))*|[.,]\d+))\.?
     (?P<exponent>e[-+]?\d+)?
     (?:\ ?(?P<scale>[kKmMBGT]|(?i:thousand|million|billion))(?![A-Za-z]))?
-    (?:\ ?(?:%+|x|°|(?i:db|[mc]m|m?s|sec|[kmg]b|fps|hz|px)(?:/[a-z]+)?))?
+    (?:\ ?(?:%+|x|°|(?P<unit>(?i:db|[mc]m|m?s|sec|[kmg]b|fps|hz|px))(?:/[a-z]+)?))?
     (?:\ ?(?:±|\+/?-|\\?pm)\ ?\d*[.,]?\d+(?:e[-+]?\d+)?\ ?(?:%|[a-zA-Z]{1,3})?)?
     (?:\ ?(?:\([^()]*\)|\[[^][]*\]))?
     [ .%]*
@@ -75,6 +75,12 @@ def read_number(raw: str, metric: str = "", *, decimal_comma: bool = False) -> f
         mantissa, _, exponent = f"{value:.15e}".partition("e")
         value = float(f"{mantissa}e{int(exponent) + power}")
     return value + 0.0 if math.isfinite(value) else None
+
+
+def unit_of(raw: str) -> str | None:
+    """The unit that stands after a score's number, as "ms" does in "20 ms"."""
+    match = None if raw[-1:].isdigit() else _match(raw)
+    return match["unit"].lower() if match and match["unit"] else None
 
 
 def decimal_mark(raw: str) -> Literal[".", ",", "either"] | None:

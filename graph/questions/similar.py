@@ -52,7 +52,7 @@ class Similar(Page[Similarity]):
     later_works: list[Common]
 
 
-@dataclass
+@dataclass(slots=True)
 class _Evidence:
     coupling: float = 0.0
     cocitation: float = 0.0
@@ -62,20 +62,26 @@ class _Evidence:
     boards: int = 0
     board_share: float = 0.0
 
-    def __iadd__(self, other: "_Evidence") -> "_Evidence":
-        vars(self).update(
-            {name: value + getattr(other, name) for name, value in vars(self).items()}
-        )
-        return self
 
-    def reason(self) -> str:
-        parts = (
-            (self.shared_references, f"shares {count(self.shared_references, 'reference')}"),
-            (self.cited_together, f"cited together by {count(self.cited_together, 'paper')}"),
-            (self.boards, f"on {self.boards:,} of the same boards"),
-            (self.links, "linked by a citation"),
-        )
-        return ", ".join(text for number, text in parts if number)
+def _similarity(paper: Paper, score: float, evidence: list[_Evidence]) -> Similarity:
+    """The evidence from every paper that was asked about, added up."""
+    references = sum(seen.shared_references for seen in evidence)
+    together = sum(seen.cited_together for seen in evidence)
+    boards = sum(seen.boards for seen in evidence)
+    parts = (
+        (references, f"shares {count(references, 'reference')}"),
+        (together, f"cited together by {count(together, 'paper')}"),
+        (boards, f"on {boards:,} of the same boards"),
+        (any(seen.links for seen in evidence), "linked by a citation"),
+    )
+    return Similarity(
+        paper=PaperRef.of(paper),
+        score=round(score, 6),
+        reason=", ".join(text for holds, text in parts if holds),
+        shared_references=references,
+        cited_together=together,
+        same_boards=boards,
+    )
 
 
 def similar(graph: Reader, names: Sequence[str], window: Window) -> Similar:
@@ -83,31 +89,22 @@ def similar(graph: Reader, names: Sequence[str], window: Window) -> Similar:
     found = [find_paper(graph, name) for name in names]
     seeds = sorted({paper for paper, _ in found}, key=lambda paper: paper.id)
     scores: defaultdict[str, float] = defaultdict(float)
-    evidence: defaultdict[str, _Evidence] = defaultdict(_Evidence)
+    evidence: defaultdict[str, list[_Evidence]] = defaultdict(list)
     papers: dict[str, Paper] = {}
     for seed in seeds:
         graph.deadline.check()
         candidates = _candidates(graph, seed, leaving_out={paper.id for paper in seeds})
         papers |= graph.papers(candidates)
+        title_words = set(words(seed.title or ""))
         for name, seen in candidates.items():
-            scores[name] += _score(seed, papers[name], seen)
-            evidence[name] += seen
+            scores[name] += _score(seed, title_words, papers[name], seen)
+            evidence[name].append(seen)
     ranked = sorted(scores, key=lambda name: (-round(scores[name], 6), name))
     group = [seed.id for seed in seeds] + (ranked[:_GROUP] if len(seeds) == 1 else [])
     details = graph.details([seed.id for seed in seeds])
     return Similar(
         **window.of(len(ranked)),
-        items=[
-            Similarity(
-                paper=PaperRef.of(papers[name]),
-                score=round(scores[name], 6),
-                reason=evidence[name].reason(),
-                shared_references=evidence[name].shared_references,
-                cited_together=evidence[name].cited_together,
-                same_boards=evidence[name].boards,
-            )
-            for name in window.cut(ranked)
-        ],
+        items=[_similarity(papers[n], scores[n], evidence[n]) for n in window.cut(ranked)],
         prior_works=_common(graph, group, "references"),
         later_works=_common(graph, group, "citers"),
         taken_for=[taken for _, taken in found],
@@ -150,9 +147,9 @@ def _lists(graph: Reader, papers: Iterable[Paper], side: Side) -> list[list[str]
     return [found[name] for name in modest]
 
 
-def _score(seed: Paper, other: Paper, seen: _Evidence) -> float:
+def _score(seed: Paper, ours: set[str], other: Paper, seen: _Evidence) -> float:
     citers = max(1, other.citers)
-    ours, theirs = (set(words(paper.title or "")) for paper in (seed, other))
+    theirs = set(words(other.title or ""))
     shared = [word for word in ours & theirs if len(word) > 3 and word not in _PLAIN_WORDS]
     return float(
         seen.coupling / max(1, seed.references * other.references) ** 0.25

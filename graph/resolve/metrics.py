@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from citewalk.graph.model.nodes import Metric
 from citewalk.graph.model.records import MetricRecord, ScoreRecord
-from citewalk.graph.model.scores import Direction, assume_direction, measures_size
+from citewalk.graph.model.scores import Direction, assume_direction, measures_size, unit_of
 from citewalk.graph.model.text import count, words
 from citewalk.graph.resolve.rows import metric_key
 
@@ -75,6 +75,14 @@ def _ranking(
         metric.direction, metric.direction_basis = stated[0], "stated"
     elif stated:
         metric.warnings.append(f"The sources disagree on whether higher or lower {name} is better.")
+    written = {unit_of(score.raw) or (score.unit or "").lower() for score in scores} - {
+        "",
+        "%",
+        "percent",
+    }
+    if len(written) > 1:
+        listed = ", ".join(sorted(written))
+        metric.warnings.append(f"{name} mixes units ({listed}), but is ranked by the bare numbers.")
     if warning := _mixed_scales(name, values):
         metric.warnings.append(warning)
     return Ranking(metric, values)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from citewalk.graph.model import ids
 from citewalk.graph.model.nodes import IdLink, PaperDetails, Spelling
 from citewalk.graph.model.records import PaperRecord
-from citewalk.graph.model.text import fold
+from citewalk.graph.model.text import fold, words
 
 
 class Heading(NamedTuple):
@@ -28,6 +28,17 @@ def choose_heading(paper: str, said: Sequence[Heading]) -> Heading:
     if year is None and (month := ids.arxiv_month([paper])):
         year = int(month[:4])
     return Heading(paper, titled[0].title if titled else None, year)
+
+
+def unrelated_title(chosen: Heading, said: Sequence[Heading]) -> str | None:
+    """A title with no word of the chosen one: two tables may have used one id for two papers."""
+    if len(said) < 2:
+        return None
+    ours = {word for word in words(chosen.title or "") if len(word) > 3}
+    others = (
+        h.title for h in said if h.title and len(h.title.split()) > 2 and h.title != chosen.title
+    )
+    return min((title for title in others if ours and ours.isdisjoint(words(title))), default=None)
 
 
 def describe(

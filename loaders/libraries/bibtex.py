@@ -15,6 +15,7 @@ from citewalk.loaders.libraries.reference import Reference, to_records
 from citewalk.loaders.reading import Format, Reading
 
 _ENTRY = re.compile(r"(?m)^\s{0,8}@[A-Za-z]+\s*[{(]\s*[^\s,=]*\s*[,=]")
+_COMMENT = re.compile(r"(?m)^[ \t]*%.*")  # The parser would take one for part of the next field.
 _LATEX = LatexNodes2Text()
 
 for _library in ("bibtexparser", "pylatexenc"):  # What they would print is in our own report.
@@ -30,7 +31,7 @@ def _recognises(head: str) -> bool:
 
 
 def _read(file: Reading) -> Iterator[Record]:
-    blocks = parse_string(file.text()).blocks
+    blocks = parse_string(_COMMENT.sub("", file.text())).blocks
     for block in blocks:
         place = f"line {(block.start_line or 0) + 1}"
         # An entry whose key or field is repeated is set aside by the parser, but is whole.

@@ -15,6 +15,10 @@ _IN_TEXT = (
     ("doi", re.compile(r"(?i:\bdoi[: ]+|doi\.org/)(10\.\d{4,9}/[^\s,]+[^\s,.])")),
     ("pmid", re.compile(r"\bPMID: ?(\d+)")),
 )
+# A note such as "Reply to arXiv:…" is about another paper.
+_OWN = re.compile(
+    r"(?i)(?:\W|also|available|at|as|preprint|_?eprint|url)*(?:arxiv|abs|doi|pmid|http)"
+)
 _LATEX = re.compile(r"\\textunderscore ?|\\url|[\\{}]")
 
 
@@ -63,7 +67,10 @@ def _ids(file: Reading, place: str, entry: Reference) -> list[str]:
         for text in map(_plain, entry.eprints)
         if re.fullmatch(rf"(?:{_ARXIV_ID})(?:v\d+)?", text)
     ]
-    for text in (entry.venue, *entry.eprints, *entry.remarks):
+    remarks = (
+        line for text in entry.remarks for line in text.splitlines() if _OWN.match(_plain(line))
+    )
+    for text in (entry.venue, *entry.eprints, *remarks):
         spellings += [
             f"{scheme}:{m[1]}" for scheme, rule in _IN_TEXT if (m := rule.search(_plain(text)))
         ]

@@ -30,8 +30,12 @@ class OpenAlex(Service):
 
     def look_up(self, papers: Sequence[Wanted], *, references: bool) -> Iterator[list[Reply]]:
         named: dict[str, PaperRecord] = {}
-        for start in range(0, len(papers), _BATCH):
-            replies = [Reply(paper, is_unknown=True) for paper in papers[start : start + _BATCH]]
+        start = 0
+        while start < len(papers):
+            # A batch is saved only once its references are named, so it must fit the budget.
+            size = max(1, min(_BATCH, self._budget.allowed - self._budget.spent - 3))
+            replies = [Reply(paper, is_unknown=True) for paper in papers[start : start + size]]
+            start += size
             for name in _filters(papers[0]):
                 open_ = [reply for reply in replies if reply.is_unknown]
                 values = [value for reply in open_ for value in _filters(reply.paper)[name]]

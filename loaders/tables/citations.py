@@ -13,6 +13,7 @@ from citewalk.loaders.tables.columns import CITATIONS
 from citewalk.loaders.tables.sheet import Sheet, is_table
 
 _BATCH = 16_000_000
+_NUMBERED_HEADER = re.compile(r"(?i)(node|id|vertex)_?1\W+\1_?2\s*")
 _EDGE = re.compile(r"""\s*"?([^\s,;"]+)"?\s*[\s,;]\s*"?([^\s,;"]+)"?[\s,;]*""")
 
 
@@ -27,6 +28,8 @@ def batches(file: Reading, edges: Iterable[tuple[int, str, str]]) -> Iterator[Ci
                 first, second = _place(batch, citing), _place(batch, cited)
             except ValueError as error:
                 file.skip(f"line {line}", error)
+                if batch.complete and citing in batch.places:
+                    batch.flawed.add(batch.papers[batch.places[citing]])
                 continue
         append(first)
         append(second)
@@ -80,11 +83,18 @@ def _read_edge_list(file: Reading) -> Iterator[Record]:
 
 
 def _edges(file: Reading) -> Iterator[tuple[int, str, str]]:
+    citing, cited = 1, 2
     for number, line in enumerate(file.lines(), 1):
-        if not line.strip(" \t\n,;") or line.lstrip().startswith("#"):
+        if line.lstrip().startswith("#"):
+            if CITATIONS.locate(re.split(r"[\s,;]+", line.strip("# \n"))) == {
+                "cited": 0,
+                "citing": 1,
+            }:
+                citing, cited = 2, 1
+        elif not line.strip(" \t\n,;") or (number == 1 and _NUMBERED_HEADER.fullmatch(line)):
             continue
-        if len(line) < 2000 and (edge := _EDGE.fullmatch(line.partition(" #")[0])):
-            yield number, edge[1], edge[2]
+        elif len(line) < 2000 and (edge := _EDGE.fullmatch(line.partition(" #")[0])):
+            yield number, edge[citing], edge[cited]
         else:
             file.skip(f"line {number}", "it does not hold exactly two ids")
 

@@ -55,7 +55,10 @@ RESULTS = Kind(
         "split": "split",
         "id": "id, result id, row id",
         "method": "method, method name, model, model name, system",
-        "paper": "paper, paper id, reporting paper, reported in, paper url, arxiv, arxiv id, doi",
+        "paper": "paper, paper id, reporting paper, reported in",
+        "arxiv": ID_COLUMNS["arxiv"],
+        "doi": ID_COLUMNS["doi"],
+        "url": "paper url, paper link",
         "title": "paper title",
         "origin": "origin, origin paper, origin id, method origin, introduced in",
         "direction": "direction, better",
@@ -72,9 +75,9 @@ CITATIONS = Kind(
     required=("citing", "cited"),
     synonyms={
         "citing": "citing, citing id, citing paper, citing paper id, citing doi, citer, "
-        "source, source id, src, from, from id, from node id",
+        "source, source id, src, from, from id, from node id, paper, paper id, id",
         "cited": "cited, cited id, cited paper, cited paper id, cited doi, reference, "
-        "target, target id, dst, to, to id, to node id",
+        "target, target id, dst, to, to id, to node id, cites, reference id",
     },
 )
 PAPERS = Kind(

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Literal
 
+from citewalk.graph.model import ids
 from citewalk.graph.model.records import PaperRecord, Record, ResultRecord, ScoreRecord
 from citewalk.graph.model.scores import decimal_mark
 from citewalk.graph.model.text import fold
@@ -52,7 +53,7 @@ class _Table:
 
     def add(self, place: str, row: dict[str, str]) -> list[Record]:
         file = self.file
-        paper, links = self._paper(place, row.get("paper"))
+        paper, links = self._reporting_paper(place, row)
         result = fields.lenient(
             file,
             place,
@@ -74,13 +75,24 @@ class _Table:
             _extend(first, result)
         return self._title(paper, row)
 
+    def _reporting_paper(
+        self, place: str, row: dict[str, str]
+    ) -> tuple[str | None, tuple[str, ...]]:
+        """The best id in any of the columns that can name it, or else its title."""
+        named = [self._paper(place, row.get(column)) for column in ("paper", "url")]
+        found = fields.ids_in_schemes(self.file, place, {s: row.get(s) for s in ("arxiv", "doi")})
+        found += [paper for paper, _ in named if paper]
+        by_title = fields.id_from_title(row["title"]) if "title" in row else None
+        links = tuple(link for _, listed in named for link in listed)
+        return min(found, key=ids.preference, default=by_title), links
+
     def _paper(self, place: str, text: str | None) -> tuple[str | None, tuple[str, ...]]:
         return self.file.optional(place, fields.paper_or_link, text) or (None, ())
 
     def _title(self, paper: str | None, row: dict[str, str]) -> list[Record]:
         """People put titles in a paper column. Kept as one, it can match the paper's record."""
         title = row.get("title")
-        if paper and not title and paper == f"id:{row['paper']}":
+        if paper and not title and paper == f"id:{row.get('paper')}":
             is_title = len(paper.split()) > 2 and not re.search(r"\bet al\b|\d{4}\W*$", paper)
             title = row["paper"] if is_title else None
         if not paper or not title or not self.file.is_first((paper, title)):

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import islice
 
 from citewalk.graph import limits
-from citewalk.graph.model.text import squash
+from citewalk.graph.model.text import clean, squash
 from citewalk.loaders.fields import stated
 from citewalk.loaders.reading import Reading
 from citewalk.loaders.tables.columns import (
@@ -85,6 +85,11 @@ class Sheet:
                 raise file.refusal(f"two columns are called {header.cells[place]}")
         self.file = file
         self.header = header
+        unread = [
+            cell for n, cell in enumerate(header.cells) if cell and n not in header.places.values()
+        ]
+        if unread and kind in (RESULTS, CITATIONS, PAPERS):
+            file.notes.append(clean(f"these columns are not read: {', '.join(unread[:20])}"))
 
     def rows(self) -> Iterator[tuple[int, list[str]]]:
         """Each row with its line number, as wide as the header."""
@@ -160,9 +165,9 @@ def _is_likely(header: Header) -> bool:
     if header.kind is RESULTS:
         return len(found & {*RESULTS.required, "method"}) >= 2
     if header.kind is CITATIONS:
-        return len(found) == 2 or any(
-            "cit" in header.cells[n].lower() for n in header.places.values()
-        )
+        says_cite = any("cit" in header.cells[n].lower() for n in header.places.values())
+        lists_papers = {"id", "title"} <= PAPERS.locate(header.cells).keys()
+        return (len(found) == 2 or says_cite) and not lists_papers
     if header.kind is not PAPERS:
         return False
     is_lone_id = (

@@ -87,3 +87,9 @@ def test_a_draft_is_placed_in_the_graph_by_its_references(graph, save):
 def test_a_readme_that_quotes_an_entry_is_no_library(load):
     with pytest.raises(InvalidInputError, match="known format"):
         load(readme="Our data\n\nIt is large.\nIt is free.\nPlease cite:\n" + ENTRY.format(1))
+
+
+def test_comments_and_notes_on_other_papers_bring_no_ids(graph, load):
+    entry = "@misc{a, title={Reply},\n % a remark\n doi={10.1000/1}, note={On arXiv:1810.04805}}\n"
+    assert load(library=entry + "% @misc{b, title={Left Out}}\n").stats.papers == 1
+    assert graph.paper("Reply").ids == ["doi:10.1000/1"]

@@ -141,3 +141,50 @@ def test_a_folders_other_files_are_passed_over_with_a_note(graph, save):
 def test_a_doubtful_date_is_not_guessed(date):
     with pytest.raises(ValueError, match="write it as"):
         read_date(date)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "paper_id,cited_paper_id\na1,b1\n",
+        "paper,cites\na1,b1\n",
+        "node1,node2\na1,b1\n",
+        "# cited citing\nb1 a1\n",
+    ],
+)
+def test_other_headers_of_citations(graph, load, text):
+    assert load(citations=text).stats.papers == 2
+    assert graph.path("a1", "b1").paths[0].hops == 1
+
+
+@pytest.mark.parametrize("cell", ["1706.03762; 1409.0473", "10.1145/3065386;10.1038/nature14539"])
+def test_several_ids_in_one_cell_make_no_paper(load, cell):
+    loaded = load(citations=f"citing,cited\na,{cell}\n")
+    assert (loaded.stats.papers, loaded.sources[0].skipped) == (0, 1)
+
+
+def test_a_list_that_lost_a_row_is_not_complete(graph, save):
+    graph.load(save("c.csv", "citing,cited\na,b\na,1409.473\nc,b\n"), complete=True)
+    assert [graph.paper(name).reference_list for name in "ac"] == ["partial", "complete"]
+
+
+def test_a_results_paper_is_found_in_any_of_its_columns(graph, load):
+    rows = "T,D,F1,3,Devlin 2019,https://arxiv.org/abs/1810.04805,,,\nT,D,F1,2,,,10.1000/x,,\nT,D,F1,1,,,,Mine,5\n"
+    loaded = load(
+        results="task,dataset,metric,value,paper,paper url,doi,paper title,shots\n" + rows
+    )
+    papers = [item.paper.name for item in graph.leaderboard("D").items]
+    assert papers == ["arxiv:1810.04805", "doi:10.1000/x", "Mine"]
+    assert "not read: shots" in loaded.notes[0]
+
+
+def test_one_row_number_for_two_papers_is_reported(load):
+    loaded = load(
+        one="id,title\n2,Second paper on dogs\n", two="id,title\n2,Protein folding atlas\n"
+    )
+    assert "is titled both" in loaded.notes[0]
+
+
+def test_mixed_units_are_warned_of(graph, load):
+    load(results="task,dataset,metric,value\nT,D,Latency,1.5 s\nT,D,Latency,20 ms\n")
+    assert "mixes units (ms, s)" in graph.leaderboard("D").notes[-1]

@@ -83,3 +83,12 @@ def test_where_ranks_within_one_configuration(pages):
     small = pages.leaderboard("aggregate", where="params=125m")
     assert [(item.rank, item.value) for item in small.items][:2] == [(1, 10.2), (2, 9.4)]
     assert "Params=2.7B" in pages.leaderboard("aggregate", where="Params=7B").notes[0]
+
+
+def test_undo_takes_back_only_the_decision_that_it_names(graph, load):
+    load(results=table("task,dataset,metric,value,paper", [("T", n, "F1", 1, n) for n in "xyz"]))
+    for prefix in ("", "benchmark:"):
+        graph.same(f"{prefix}x", f"{prefix}y")
+        with pytest.raises(citewalk.NotFoundError):
+            graph.same(f"{prefix}x", f"{prefix}z", undo=True)
+    assert (graph.stats().papers, graph.stats().benchmarks) == (2, 2)

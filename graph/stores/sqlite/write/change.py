@@ -34,6 +34,10 @@ class Change:
     """The rules that must run again."""
     completed: set[str] = field(default_factory=set)
     """The papers whose reference list became, or ceased to be, complete."""
+    titled: set[int] = field(default_factory=set)
+    """The ids that were given a title."""
+    doubts: dict[str, str] = field(default_factory=dict)
+    """For each paper that may be two, because its titles have nothing in common, a sentence."""
     totals: Counter[str] = field(default_factory=Counter)
 
     def invalidate(self, topics: Iterable[str]) -> None:

@@ -126,6 +126,8 @@ class Intake:
             body = record.model_dump_json(exclude=_IN_COLUMNS, exclude_defaults=True)
             rows.append((first, self._source, record.title, record.year, record.secondhand, body))
             links += [(first, other, self._source) for other in others if other != first]
+            if record.title:
+                self._change.titled.add(first)
             if record.references_complete:
                 complete.append(first)
         self._db.executemany("INSERT INTO paper_record VALUES (NULL, ?, ?, ?, ?, ?, ?)", rows)
@@ -151,7 +153,7 @@ class Intake:
             ),
         )
         if batch.complete:
-            self._mark_complete(owners)
+            self._mark_complete(set(owners).difference(self._mention(sorted(batch.flawed))))
 
     def _add_contexts(self, contexts: Sequence[CitationContext]) -> None:
         keys = iter(self._mention([name for c in contexts for name in (c.citing, c.cited)]))

@@ -5,7 +5,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from citewalk.graph.model.text import fold, short_names, squash
-from citewalk.graph.resolve.papers import Heading, choose_heading
+from citewalk.graph.resolve.papers import Heading, choose_heading, unrelated_title
 from citewalk.graph.stores.sqlite.adjacency import Adjacency, Keys, Relation
 from citewalk.graph.stores.sqlite.database import as_json
 from citewalk.graph.stores.sqlite.write.change import CHUNK, Change
@@ -57,6 +57,7 @@ def refresh_papers(change: Change, keys: Keys) -> None:
 def _describe(change: Change, keys: Keys) -> dict[int, _Row]:
     db, listed = change.db, [as_json(keys)]
     names = {}
+    retitled = set()
     said = defaultdict(list)
     for paper, alias, name, title, year, secondhand in db.execute(
         """
@@ -67,6 +68,8 @@ def _describe(change: Change, keys: Keys) -> dict[int, _Row]:
     ):
         if alias == paper:
             names[paper] = name
+        if alias in change.titled:
+            retitled.add(paper)
         if title or year:
             said[paper].append(Heading(name, title, year, secondhand))
     complete = {
@@ -87,6 +90,10 @@ def _describe(change: Change, keys: Keys) -> dict[int, _Row]:
         if key in names:
             heading = choose_heading(names[key], said[key])
             title = heading.title or ""
+            if key in retitled and (stranger := unrelated_title(heading, said[key])):
+                change.doubts[heading.id] = (
+                    f"{heading.id} is titled both “{title}” and “{stranger}”."
+                )
             searchable = fold(title), " ".join(map(squash, short_names(title)))
             rows[key] = _Row(
                 key, *heading[:3], cited_by, cites, key in complete, *searchable, change.revision
