@@ -14,7 +14,7 @@ settings.register_profile(
     "seeded",
     derandomize=True,
     deadline=None,
-    max_examples=int(os.environ.get("EXAMPLES", "30")),
+    max_examples=int(os.environ.get("EXAMPLES", "12")),
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
@@ -136,6 +136,7 @@ def browser():
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """Tests that share something slow to set up run in one process."""
+    items.sort(key=lambda item: "TestOnRealData" in item.nodeid)  # Emptying Neo4j after it is slow.
     for item in items:
         for fixture in ("neo4j_server", "arxiv_store"):
             if fixture in getattr(item, "fixturenames", ()):

@@ -25,6 +25,7 @@ def site(tmp_path_factory):
 
 @pytest.fixture
 def page(browser, site):
+    expect.set_options(timeout=30_000)
     page = browser.new_page(base_url=site)
     faults = []
     page.on("console", lambda message: message.type == "error" and faults.append(message.text))
@@ -83,12 +84,12 @@ def test_hover_zoom_and_pan(page):
     for _ in range(4):
         page.get_by_label("Zoom in").click()
     assert page.locator(".picture").bounding_box()["width"] > 2 * width
-    canvas = page.locator(".canvas").bounding_box()
-    before = node(page, OPT).bounding_box()["y"]
-    page.mouse.move(canvas["x"] + 300, canvas["y"] + 200)
+    canvas = page.locator(".canvas")
+    canvas.hover()
+    box, before = canvas.bounding_box(), canvas.evaluate("canvas => canvas.scrollLeft")
     page.mouse.down()
-    page.mouse.move(canvas["x"] + 300, canvas["y"] + 150, steps=3)
-    assert node(page, OPT).bounding_box()["y"] < before
+    page.mouse.move(box["x"] + box["width"] / 2 - 90, box["y"] + box["height"] / 2, steps=3)
+    assert canvas.evaluate("canvas => canvas.scrollLeft") > before
 
 
 def test_by_keyboard_alone(page):

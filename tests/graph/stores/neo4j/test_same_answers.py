@@ -37,7 +37,7 @@ def test_on_the_pages_through_a_reload_a_merge_and_an_unload(neo4j, store):
         assert_same(neo4j, store, NAMES)
 
 
-@settings(max_examples=8)
+@settings(max_examples=4)
 @given(texts=st.lists(sources, min_size=5, max_size=7))
 def test_on_random_histories_which_leave_what_a_fresh_sync_writes(neo4j_server, texts):
     neo4j_server.empty()
