@@ -6,6 +6,7 @@ from pydantic import Field
 
 from citewalk.graph.questions.answers import Answer, Taken
 from citewalk.graph.questions.inventory import SourceItem, Stats
+from citewalk.graph.stores.reader import Counts
 from citewalk.graph.stores.sqlite.write.writer import Writer
 
 
@@ -18,11 +19,14 @@ class Changed(Answer):
     sources: list[SourceItem] = Field(default_factory=list, description="Loaded or unloaded.")
 
     @classmethod
+    def between(cls, before: Counts, after: Counts, notes: list[str]) -> "Changed":
+        added = Counts(*(new - old for old, new in zip(before, after, strict=True)))
+        return cls(added=Stats(**added._asdict()), stats=Stats(**after._asdict()), notes=notes)
+
+    @classmethod
     def by(
         cls, writer: Writer, outcome: str | None = None, taken: Sequence[Taken] = ()
     ) -> "Changed":
-        before, after = writer.before._asdict(), writer.after._asdict()
-        added = {name: after[name] - before[name] for name in after}
         refused = writer.refused[:20]
         if more := len(writer.refused) - len(refused):
             refused.append(f"{more:,} more pairs of ids were kept apart.")
@@ -30,10 +34,6 @@ class Changed(Answer):
             rest = f" The same goes for {len(doubts) - 3:,} more." * (len(doubts) > 3)
             advice = "If they are two papers, give them different ids, such as mine:1 for a bare 1."
             refused.append(f"{' '.join(doubts[:3])}{rest} {advice}")
-        return cls(
-            added=Stats(**added),
-            stats=Stats(**after),
-            outcome=outcome,
-            taken_for=list(taken),
-            notes=refused,
-        )
+        changed = cls.between(writer.before, writer.after, refused)
+        changed.outcome, changed.taken_for = outcome, list(taken)
+        return changed

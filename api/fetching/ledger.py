@@ -11,7 +11,6 @@ from citewalk.graph.errors import NoStoreError
 from citewalk.graph.model import ids
 from citewalk.graph.model.nodes import LoadedSource
 from citewalk.graph.model.records import Source
-from citewalk.graph.questions.inventory import Stats
 from citewalk.graph.stores.reader import Counts, Reader
 from citewalk.graph.stores.sqlite import reader
 from citewalk.graph.stores.sqlite.write.writer import write
@@ -79,9 +78,7 @@ class Ledger:
         return [Wanted((p.id,)) for p in sorted(found.values(), key=lambda p: (-p.citers, p.id))]
 
     def change(self) -> Changed:
-        before, after = self._before._asdict(), self._counts()._asdict()
-        added = Stats(**{name: after[name] - before[name] for name in after})
-        return Changed(added=added, stats=Stats(**after), notes=self.refused[:20])
+        return Changed.between(self._before, self._counts(), self.refused[:20])
 
     def _counts(self) -> Counts:
         try:

@@ -1,13 +1,12 @@
 """The OpenAlex API."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
 from typing import Any
 
 from citewalk.graph.model.records import Citations, PaperRecord
 from citewalk.loaders.dumps.openalex import work_records
 from citewalk.loaders.reading import Reading
-from citewalk.loaders.services.service import Reply, Service, Side, Wanted, expect
+from citewalk.loaders.services.service import Reply, Service, Side, Wanted, expect, new_account
 
 _LISTED = "id,doi,ids,title,publication_year,authorships,primary_location,locations"
 _DETAILS = f"{_LISTED},abstract_inverted_index,cited_by_count,referenced_works"
@@ -54,7 +53,7 @@ class OpenAlex(Service):
 
     def _assign(self, works: Iterable[Any], replies: list[Reply]) -> None:
         for work in works:
-            found = {name for paper in _papers(_scratch(), "", work) for name in paper.ids}
+            found = {name for paper in _papers(new_account(), "", work) for name in paper.ids}
             for reply in replies:
                 if reply.is_unknown and found.intersection(reply.paper.ids):
                     reply.is_unknown = False
@@ -75,7 +74,7 @@ class OpenAlex(Service):
         ]
         unnamed = sorted({paper for papers in cited for paper in papers} - named.keys())
         for work in self._works("openalex", [p.partition(":")[2] for p in unnamed], _LISTED):
-            named.update((paper.ids[0], paper) for paper in _papers(_scratch(), "", work))
+            named.update((paper.ids[0], paper) for paper in _papers(new_account(), "", work))
         for reply, papers in zip(replies, cited, strict=True):
             reply.records += [named[paper] for paper in papers if paper in named]
 
@@ -118,7 +117,3 @@ def _papers(account: Reading, place: str, work: Any) -> list[PaperRecord]:
         place, work_records, account, place, {**expect(work, dict), "referenced_works": []}
     )
     return [record for record in records if isinstance(record, PaperRecord)]
-
-
-def _scratch() -> Reading:
-    return Reading(Path(), "the answer")

@@ -50,6 +50,11 @@ class Wanted:
         return next((i.partition(":")[2] for i in self.ids if i.startswith(f"{scheme}:")), None)
 
 
+def new_account() -> Reading:
+    """For counting the records of an answer, which is no file."""
+    return Reading(Path(), "the answer")
+
+
 @dataclass
 class Reply:
     """What a service said about one paper, in one page."""
@@ -57,7 +62,7 @@ class Reply:
     paper: Wanted
     records: list[Record] = field(default_factory=list)
     next_page: str | None = None
-    account: Reading = field(default_factory=lambda: Reading(Path(), "the answer"))
+    account: Reading = field(default_factory=new_account)
     is_unknown: bool = False
 
     def remark(self, sentence: str) -> "Reply":
