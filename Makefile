@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: install demo neo4j test lint wheel-check docs pins
+.PHONY: install demo neo4j test bench lint wheel-check docs pins
 
 install: $(READY)
 
@@ -21,6 +21,10 @@ neo4j: $(READY)
 
 test: $(READY)
 	$(BIN)/pytest -q -n 2
+
+# citewalk beside NetworkX, igraph and Cypher: about half an hour. `make bench ON=20000` is quick.
+bench: $(READY)
+	$(BIN)/python -m bench.scale $(ON)
 
 lint: $(READY)
 	$(BIN)/ruff check .

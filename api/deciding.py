@@ -115,7 +115,6 @@ def _joined_pair(graph: Reader, first: str, second: str) -> tuple[str, str]:
 
 @contextmanager
 def _deciding(store: Path) -> Iterator[Writer]:
-    with database.reading(store):  # A decision never starts a store.
-        pass
+    database.require(store)
     with write(store) as writer:
         yield writer

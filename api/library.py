@@ -133,6 +133,12 @@ class Citewalk:
             deciding.direction(self._settings.store, benchmark, metric, better)
         )
 
+    def rebuild(self) -> "Changed":
+        """Derive the graph and its indexes again from the records, which mends a damaged index."""
+        from citewalk.api import loading
+
+        return self._stores.after(loading.rebuild(self._settings.store, self._progress))
+
     def sync(self, *, force: bool = False) -> "Synced":
         """Bring Neo4j up to date. `force` writes everything, even over another store's graph."""
         return self._stores.sync(force=force)

@@ -22,8 +22,9 @@ from citewalk.graph.model.text import shorten
 from citewalk.graph.questions.inventory import SourceItem
 from citewalk.graph.questions.naming import checked, find_paper, spelled_id
 from citewalk.graph.stores.reader import Reader
-from citewalk.graph.stores.sqlite import reader
-from citewalk.graph.stores.sqlite.write.writer import write
+from citewalk.graph.stores.sqlite import database, reader
+from citewalk.graph.stores.sqlite.write.rebuild import rebuild as rebuild_all
+from citewalk.graph.stores.sqlite.write.writer import seldom_collected, write
 from citewalk.loaders import web
 from citewalk.loaders.discovery import Found, file_name
 from citewalk.loaders.reading import Options, Reading
@@ -103,6 +104,15 @@ def unload(store: Path, names: Sequence[str], progress: Progress) -> Changed:
             writer.unload(name)
     changed = Changed.by(writer)
     changed.sources = [SourceItem.of(source) for source in sources.values()]
+    return changed
+
+
+def rebuild(store: Path, progress: Progress) -> Changed:
+    database.require(store)
+    with seldom_collected(), database.writing(store) as db:
+        writer = rebuild_all(db, progress.stage)
+    changed = Changed.between(writer.after, writer.after, [])
+    changed.outcome = "The graph and its indexes were derived again from the records."
     return changed
 
 

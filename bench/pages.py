@@ -5,8 +5,6 @@ python -m bench.pages
 
 import random
 import statistics
-import subprocess
-import sys
 import tempfile
 from functools import partial
 from pathlib import Path
@@ -14,7 +12,7 @@ from pathlib import Path
 import httpx2
 
 import citewalk
-from bench.support import DATA, timed
+from bench.support import DATA, p95, serving, timed
 
 SAMPLE = 200
 
@@ -24,8 +22,7 @@ def report(title: str, client: httpx2.Client, paths: list[str]) -> None:
         client.get(path).raise_for_status()
 
     times = [1000 * timed(partial(get, path)) for path in paths]
-    p95 = statistics.quantiles(times, n=20, method="inclusive")[-1]
-    print(f"{title:32} p50 {statistics.median(times):5.0f} ms   p95 {p95:5.0f} ms")
+    print(f"{title:32} p50 {statistics.median(times):5.0f} ms   p95 {p95(times):5.0f} ms")
 
 
 def main(store: Path) -> None:
@@ -34,20 +31,14 @@ def main(store: Path) -> None:
     papers = [f"/papers/{item.paper.id}" for item in graph.influential(limit=10**5).items]
     boards = [f"/benchmarks/{item.id}" for item in graph.benchmarks(limit=10**5).items]
     chance = random.Random(1)
-    command = [sys.executable, "-m", "citewalk", "serve", "--port", "0", "--store", str(store)]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
-        try:
-            assert server.stderr
-            with httpx2.Client(base_url=server.stderr.readline().split()[2]) as client:
-                client.get(papers[-1]), client.get(boards[-1])
-                report("Papers, at random", client, chance.sample(papers, SAMPLE))
-                report("Boards, at random", client, chance.sample(boards, SAMPLE))
-                report(f"The {SAMPLE} most influential papers", client, papers[:SAMPLE])
-                report(f"The {SAMPLE} largest boards", client, boards[:SAMPLE])
-                report("BERT", client, ["/papers/arxiv:1810.04805"] * 20)
-                report("ImageNet", client, boards[:1] * 20)
-        finally:
-            server.terminate()
+    with serving(store) as (address, _), httpx2.Client(base_url=address) as client:
+        client.get(papers[-1]), client.get(boards[-1])
+        report("Papers, at random", client, chance.sample(papers, SAMPLE))
+        report("Boards, at random", client, chance.sample(boards, SAMPLE))
+        report(f"The {SAMPLE} most influential papers", client, papers[:SAMPLE])
+        report(f"The {SAMPLE} largest boards", client, boards[:SAMPLE])
+        report("BERT", client, ["/papers/arxiv:1810.04805"] * 20)
+        report("ImageNet", client, boards[:1] * 20)
 
 
 if __name__ == "__main__":

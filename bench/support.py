@@ -1,6 +1,9 @@
 """What the benchmarks share."""
 
 import socket
+import statistics
+import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -18,6 +21,22 @@ def timed(work: Callable[[], object]) -> float:
     start = time.perf_counter()
     work()
     return time.perf_counter() - start
+
+
+def p95(values: list[float]) -> float:
+    return statistics.quantiles(values, n=20, method="inclusive")[-1]
+
+
+@contextmanager
+def serving(store: Path) -> Iterator[tuple[str, int]]:
+    """The address and the process id of a real `citewalk serve`."""
+    command = [sys.executable, "-m", "citewalk", "serve", "--port", "0", "--store", str(store)]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            assert server.stderr
+            yield server.stderr.readline().split()[2], server.pid
+        finally:
+            server.terminate()
 
 
 def free_port() -> int:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from citewalk.graph.errors import InvalidInputError
-from citewalk.graph.model.records import Citations, PaperRecord, Record, Source
+from citewalk.graph.model.records import Citations, Listed, PaperRecord, Record, Source
 from citewalk.graph.model.text import clean
 from citewalk.loaders import registry
 from citewalk.loaders.dumps import semantic_scholar
@@ -32,6 +32,7 @@ class Input:
             yield from self._with_citations(self.format.read(self.file))
         except RecursionError as error:
             raise self.file.refusal("it is nested too deeply") from error
+        self.file.finish()
         tally = self.file.tally
         if self.file.options.format and tally.problems and tally.skipped == tally.records:
             first = tally.problems[0]
@@ -50,7 +51,7 @@ class Input:
             raise self.file.refusal(f"{self.format.name} is no list of references or citers")
         listed = []
         for record in records:
-            if self.format.lists_papers and isinstance(record, PaperRecord):
+            if self.format.lists_papers and isinstance(record, PaperRecord | Listed):
                 listed.append(record.ids[0])
             yield record
         yield Citations.of((subject, p) if options.cited_by else (p, subject) for p in listed)

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 from datetime import datetime
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, Literal, TypeVar
 
 from dateutil import parser
@@ -18,7 +18,7 @@ from citewalk.loaders.reading import Reading
 
 AnyModel = TypeVar("AnyModel", bound=Model)
 
-_NOTHING = {"", "-", "–", "—", "?", "n/a", "#n/a", "na", "nan", "none", "null", "not recorded"}
+NOTHING = {"", "-", "–", "—", "?", "n/a", "#n/a", "na", "nan", "none", "null", "not recorded"}
 _YEAR_FIRST = re.compile(r"(\d{4})(?:[-./](\d\d?)(?:[-./](\d\d?))?)?\.?(?:[T ]\d\d?:.*)?", re.ASCII)
 _YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)", re.ASCII)
 _DIRECTIONS: dict[Literal["higher", "lower"], str] = {
@@ -37,7 +37,7 @@ _SCHOLARLY = re.compile(
 
 def stated(text: str | None) -> str | None:
     """The text, unless it is one of the ways to say that there is none."""
-    return None if text is None or text.strip().lower() in _NOTHING else text.strip()
+    return None if text is None or text.strip().lower() in NOTHING else text.strip()
 
 
 def lenient(file: Reading, place: str, model: type[AnyModel], /, **fields: Any) -> AnyModel:
@@ -90,6 +90,7 @@ def read_date(text: str) -> str:
     return day_first.isoformat()[:length]
 
 
+@lru_cache(maxsize=1_000)
 def read_year(value: str | int) -> int:
     """The year of "2019", "2019.0", "2,019" or of a whole date."""
     text = str(value)
@@ -159,7 +160,7 @@ def paper_or_link(text: str, *, titled: bool = False) -> tuple[str | None, tuple
     An address of an unknown site is a paper if it looks like one, or comes with a title.
     """
     paper = ids.normalise(text)
-    if ids.scheme_of(paper) != "url" or text.lower().startswith("url:"):
+    if not paper.startswith("url:") or text.lower().startswith("url:"):
         return paper, ()
     host, _, path = paper.partition("/")
     is_document = path.lower().endswith(".pdf")

@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any, Literal, TypeVar
 
@@ -19,6 +20,7 @@ from citewalk.graph.model.text import clean, shorten
 
 Value = TypeVar("Value")
 _HEAD_BYTES = 256 * 1024
+_PASSAGE = 128 * 1024
 
 
 @dataclass(frozen=True)
@@ -95,12 +97,17 @@ class Reading:
         with self.binary() as content, io.TextIOWrapper(content, "utf-8-sig") as text:
             yield text
 
-    def lines(self) -> Iterator[str]:
+    def passages(self) -> Iterator[str]:
+        """The text, some thousands of whole lines at a time."""
         with self.decoded() as text:
-            while line := text.readline(limits.LINE_LENGTH):
-                if len(line) == limits.LINE_LENGTH:
+            while start := text.read(_PASSAGE):
+                passage = start + text.readline(limits.LINE_LENGTH)
+                if len(passage) - start.rfind("\n") > limits.LINE_LENGTH:
                     raise self.refusal(f"a line is longer than {limits.LINE_LENGTH >> 20} MB")
-                yield line
+                yield passage
+
+    def lines(self) -> Iterator[str]:
+        return chain.from_iterable(map(io.StringIO, self.passages()))
 
     def text(self, largest: int = limits.DOCUMENT_SIZE) -> str:
         with self.decoded() as decoded:
@@ -142,6 +149,9 @@ class Reading:
             self._seen.add(key)
         self.count(loaded=1)
         return records
+
+    def finish(self) -> None:
+        self._seen.clear()
 
     def is_first(self, key: Hashable) -> bool:
         """Whether this is the first time that the file asks about the key."""

@@ -1,25 +1,32 @@
-"""PageRank by power iteration."""
+"""PageRank, by passing scores on until what is left to pass is negligible."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 DAMPING = 0.85
 TOLERANCE = 1e-9
+_DIGITS = 12  # Enough to order by, and few enough that sums in another order agree.
 
 
-def pagerank(size: int, citing: NDArray[np.int64], cited: NDArray[np.int64]) -> NDArray[np.float64]:
-    """Scores that add up to 1, iterated until they move by less than 1e-9 in all.
+def pagerank(references: NDArray[np.integer], cited: NDArray[np.integer]) -> NDArray[np.float64]:
+    """Scores that add up to 1, from each paper's number of references and all of them end to end.
 
-    A paper with no references spreads its score over all papers, as in NetworkX.
+    Every paper starts with one unit, and hands on a share of whatever reaches it. Citations nearly
+    all point back in time, so after a few rounds few papers have anything to hand on, and only
+    their citations are followed. A paper with no references hands on nothing; scaling the scores
+    at the end comes to the same as spreading its share over all papers, as NetworkX does.
 
-    >>> pagerank(2, np.array([0]), np.array([1])).round(3).tolist()
+    >>> pagerank(np.array([1, 0]), np.array([1])).round(3).tolist()
     [0.351, 0.649]
     """
-    scores = np.full(size, 1 / max(size, 1))
-    shares = DAMPING / np.maximum(np.bincount(citing, minlength=size), 1)
-    while size:
-        passed = np.bincount(cited, (scores * shares)[citing], minlength=size)
-        previous, scores = scores, passed + (1 - passed.sum()) / size
-        if np.abs(scores - previous).sum() < TOLERANCE:
-            break
-    return scores
+    size, ends = len(references), np.cumsum(references)
+    scores, waiting = np.zeros(size), np.ones(size)
+    while len(active := np.flatnonzero(waiting > TOLERANCE)):
+        lengths, handed = references[active], waiting[active]
+        scores[active] += handed
+        waiting[active] = 0
+        picks = np.repeat(ends[active] - np.cumsum(lengths), lengths)
+        picks += np.arange(len(picks))
+        shares = DAMPING * handed / np.maximum(lengths, 1)
+        np.add.at(waiting, cited.take(picks), np.repeat(shares, lengths))
+    return (scores / max(scores.sum(), 1)).round(_DIGITS)

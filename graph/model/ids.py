@@ -27,6 +27,17 @@ _ACL_DOI = re.compile(r"10\.(?:18653|3115)/v1/(.+)", _FLAGS)
 _SEPARATOR = re.compile(r"[;,| ]+(?:arxiv:|doi:)?", _FLAGS)
 _PREFIXED = re.compile(r"([a-z][a-z0-9_.-]*):( ?)(.*)", _FLAGS)
 _URL = re.compile(r"(?:https?://|(?=[a-z0-9.-]+\.[a-z]{2,}/))(?:www\.)?([^/?#]+)([^#]*).*", _FLAGS)
+# Spellings that need only their scheme's name, as nearly all do in a large table.
+_USUAL = re.compile(
+    r"""
+      (?:arxiv:)?(?P<arxiv>(?:1[5-9]|[2-9]\d)(?:0[1-9]|1[0-2])\.\d{5})(?:v\d{1,3})?
+    | (?:doi:)?(?P<doi>10\.(?!48550|18653|3115)\d{4,9}/[\w./()-]{1,400})
+    | (?:openalex:)?(?P<openalex>W\d{1,20})
+    | (?:s2:)?(?P<s2>[0-9a-f]{40})
+    | (?P<id>\d{1,20})
+    """,
+    re.VERBOSE | re.ASCII,
+)
 
 # Addresses, without their protocol, that hold an id of a known scheme.
 _ADDRESSES = [
@@ -77,6 +88,8 @@ def normalise(spelling: str) -> str:
     >>> normalise("Lab:Draft-7"), normalise("42")
     ('lab:Draft-7', 'id:42')
     """
+    if (usual := _USUAL.fullmatch(spelling)) and (scheme := usual.lastgroup):
+        return f"{scheme}:{usual[scheme].lower() if scheme == 'doi' else usual[scheme]}"
     text = clean(unicodedata.normalize("NFKC", spelling[: limits.URL_LENGTH + 1]))
     if not text:
         raise BadIdError(text, "is not an id: it is empty")

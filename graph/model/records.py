@@ -7,7 +7,8 @@ no face has to fear what it prints.
 from array import array
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Annotated, Literal
+from functools import lru_cache
+from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, FiniteFloat
 
@@ -67,6 +68,14 @@ class PaperRecord(Model):
     """Whether the title is someone's note of it, which yields to any other."""
 
 
+class Listed(NamedTuple):
+    """A `PaperRecord` with one id and only these fields, already checked. It is cheap to make."""
+
+    ids: list[str]
+    title: str | None
+    year: int | None
+
+
 class CitationContext(Model):
     """The sentences in which one paper cites another, and why it does."""
 
@@ -86,23 +95,11 @@ class Citations:
     """Whether these are the whole reference lists of the citing papers."""
     flawed: set[str] = field(default_factory=set)
     """The citing papers that lost a row, so that their lists are not whole after all."""
-    places: dict[str, int] = field(default_factory=dict, repr=False)
-    """The place of each spelling seen so far."""
 
     @classmethod
     def of(cls, pairs: Iterable[tuple[str, str]]) -> "Citations":
-        batch = cls()
-        for citing, cited in pairs:
-            batch.ends.extend((batch.place(citing), batch.place(cited)))
-        return batch
-
-    def place(self, spelling: str) -> int:
-        """The place of an id in `papers`. Each distinct spelling is normalised once."""
-        place = self.places.get(spelling)
-        if place is None:
-            self.papers.append(ids.normalise(spelling))
-            place = self.places[spelling] = len(self.papers) - 1
-        return place
+        papers = [ids.normalise(end) for pair in pairs for end in pair]
+        return cls(papers, array("i", range(len(papers))))
 
 
 class MetricRecord(Model):
@@ -116,13 +113,18 @@ class ScoreRecord(MetricRecord):
     value: FiniteFloat | None = None
 
 
+@lru_cache(maxsize=10_000)
+def _board(task: str, dataset: str) -> str:
+    return slug(f"{task} on {dataset}")
+
+
 class _OnBoard(Model):
     task: Name
     dataset: Name
 
     @property
     def board(self) -> str:
-        return slug(f"{self.task} on {self.dataset}")
+        return _board(self.task, self.dataset)
 
 
 class BenchmarkRecord(_OnBoard):
@@ -179,7 +181,7 @@ class DatasetRecord(Model):
 
 
 Entry = BenchmarkRecord | ResultRecord | MethodRecord | DatasetRecord
-Record = PaperRecord | Citations | CitationContext | Entry
+Record = PaperRecord | Listed | Citations | CitationContext | Entry
 
 
 class Problem(Model):

@@ -23,6 +23,7 @@ _SCORE = re.compile(
     """,
     re.VERBOSE | re.ASCII,
 )
+_PLAIN = re.compile(r"\d{1,20}(?:\.\d{1,20})?", re.ASCII)
 _DECORATION = re.compile(r"\\textbf|[*_`${}†‡§↑↓¹²³]")
 _SPACED_POINT = re.compile(r"(?<=\d) \.(?=\d)|(?<=\d)\. (?=\d)")
 _GROUPED = {mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}(?:\{mark}\d{{3}})+") for mark in ".,"}
@@ -68,6 +69,8 @@ def read_number(raw: str, metric: str = "", *, decimal_comma: bool = False) -> f
     >>> read_number("1.2B", "Params (M)")
     1200.0
     """
+    if not decimal_comma and _PLAIN.fullmatch(raw):
+        return float(raw)
     if not (match := _match(raw)) or not (digits := _digits(match["number"], decimal_comma)):
         return None
     value = float(digits + (match["exponent"] or ""))

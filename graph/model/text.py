@@ -9,7 +9,7 @@ _UNSAFE = re.compile(
     "\x1b\\[[0-9;]*m|[\x00-\x1f\x7f-\x9f\ud800-\udfff\u200b\u202a-\u202e\u2066-\u2069\ufeff\ufffe\uffff]"
 )
 _WORD = re.compile(r"[^\W_]+")
-_ASCII_SEPARATORS = bytes(code if chr(code).isalnum() else 32 for code in range(256))
+_ASCII_FOLDED = bytes(code if chr(code).isalnum() else 32 for code in range(256)).lower()
 _CLOSING_BRACKETS = re.compile(r"\(([^()]+)\)\.?$")
 _LONGEST_WORD = 60  # Search engines cut longer words, each in its own way.
 _LONGEST_SHORT_NAME = 40
@@ -19,6 +19,8 @@ def clean(text: str) -> str:
     """One line, with single spaces and nothing that a terminal would obey."""
     if not text.isprintable():
         text = _UNSAFE.sub(" ", text)
+    elif "  " not in text:
+        return text.strip()
     return " ".join(text.split())
 
 
@@ -29,11 +31,12 @@ def words(text: str) -> list[str]:
     ['schrodinger', 's', 'gpt', '3']
     """
     if text.isascii():
-        found = text.encode().lower().translate(_ASCII_SEPARATORS).decode().split()
+        found = text.encode().translate(_ASCII_FOLDED).decode().split()
     else:
         letters = unicodedata.normalize("NFKD", text).casefold()
         found = _WORD.findall("".join(c for c in letters if not unicodedata.combining(c)))
-    if len(text) > _LONGEST_WORD and max(map(len, found), default=0) > _LONGEST_WORD:
+    may_be_long = not text.isascii() or len(text) > _LONGEST_WORD + 2 * (len(found) - 1)
+    if may_be_long and found and max(map(len, found)) > _LONGEST_WORD:
         return [word[:_LONGEST_WORD] for word in found]
     return found
 
@@ -60,6 +63,8 @@ def short_names(title: str) -> list[str]:
     >>> short_names("OPT: Open Pre-trained Transformers"), short_names("A Challenge (ConvAI2)")
     (['OPT'], ['ConvAI2'])
     """
+    if ":" not in title and ")" not in title:
+        return []
     head, colon, _ = title.partition(":")
     names = [head] if colon else []
     if ")" in title and (brackets := _CLOSING_BRACKETS.search(title)):

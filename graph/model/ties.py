@@ -12,17 +12,28 @@ CITING_ROLES: tuple[Role, ...] = ("reporting", "origin")
 
 
 class Tie(NamedTuple):
+    """Where a link leads without guesses, and with them."""
+
     role: Role
-    link: PaperLink
+    stated: str | None
+    guessed: str
 
 
-def ties_of(result: Result, method: Method | None, board: Benchmark) -> Iterator[Tie]:
+def own_ties(result: Result, board: Benchmark) -> Iterator[Tie]:
     if result.paper:
-        yield Tie("reporting", result.paper)
-    if method and method.origin:
-        yield Tie("origin", method.origin)
-        yield Tie("uses", method.origin)
-    for part in method.builds_on if method else ():
-        yield Tie("uses", part.link)
+        yield _tie("reporting", result.paper)
     if board.on_dataset.origin:
-        yield Tie("dataset", board.on_dataset.origin)
+        yield _tie("dataset", board.on_dataset.origin)
+
+
+def method_ties(method: Method) -> Iterator[Tie]:
+    """The ties of every result that uses the method."""
+    if method.origin:
+        yield _tie("origin", method.origin)
+        yield _tie("uses", method.origin)
+    for part in method.builds_on:
+        yield _tie("uses", part.link)
+
+
+def _tie(role: Role, link: PaperLink) -> Tie:
+    return Tie(role, link.followed(guesses=False), link.paper)

@@ -45,7 +45,7 @@ def extract(graph: Reader, paper: str | None, benchmark: str | None, depth: int)
             *graph.every(Method),
             *graph.every(Dataset),
         ]
-        ids = set(graph.citation_matrix().ids)
+        ids = set(graph.paper_ids())
     ids |= _papers_of(nodes)
     references = graph.neighbours(ids, "references")
     return Extract(

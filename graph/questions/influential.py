@@ -1,12 +1,8 @@
 """The papers with the highest PageRank, in the whole graph or around a board or task."""
 
-from typing import NamedTuple
-
 import numpy as np
-from numpy.typing import NDArray
 from pydantic import Field
 
-from citewalk.graph.algorithms.pagerank import pagerank
 from citewalk.graph.errors import InvalidInputError
 from citewalk.graph.model.nodes import Result
 from citewalk.graph.model.records import Model
@@ -14,9 +10,7 @@ from citewalk.graph.model.text import count
 from citewalk.graph.questions.answers import Page, PaperRef, Taken, Window
 from citewalk.graph.questions.naming import find_benchmark, find_task
 from citewalk.graph.questions.standings import papers_behind
-from citewalk.graph.stores.reader import CitationMatrix, Reader
-
-_DIGITS = 12  # Enough to order by, and few enough that both stores' sums agree.
+from citewalk.graph.stores.reader import Ranks, Reader
 
 
 class Influence(Model):
@@ -30,17 +24,6 @@ class Influential(Page[Influence]):
 
     papers: int = Field(description="How many papers were ranked.")
     citations: int
-
-
-class _Ranked(NamedTuple):
-    ids: list[str]
-    years: NDArray[np.int64]
-    scores: NDArray[np.float64]
-    citations: int
-
-
-_whole_graph: dict[str, _Ranked] = {}
-"""The last ranking of a whole graph, under its revision."""
 
 
 def influential(
@@ -59,12 +42,13 @@ def influential(
     wanted = np.flatnonzero(is_wanted)
     scores = ranked.scores[wanted]
     # Ties break by id, so all that equal the last score of the page are candidates.
-    lowest = np.sort(scores)[::-1][: window.end].min(initial=1)
-    best = sorted((-float(ranked.scores[n]), ranked.ids[n]) for n in wanted[scores >= lowest])
+    cut = len(scores) - min(window.end, len(scores))
+    places = wanted[scores >= np.partition(np.append(scores, np.inf), cut)[cut]].tolist()
+    best = sorted(zip((-ranked.scores[places]).tolist(), ranked.ids_at(places), strict=True))
     papers = graph.papers([paper for _, paper in window.cut(best)])
     notes = [
         f"Ranked on the loaded {count(ranked.citations, 'citation')} among "
-        f"{count(len(ranked.ids), 'paper')}. Citations that are not loaded do not count."
+        f"{count(len(years), 'paper')}. Citations that are not loaded do not count."
     ]
     if is_filtered and (undated := int(np.count_nonzero(years == 0))):
         notes.append(f"The filter leaves out {count(undated, 'paper')} with no known year.")
@@ -74,39 +58,30 @@ def influential(
             Influence(paper=PaperRef.of(papers[paper]), score=-score, citers=papers[paper].citers)
             for score, paper in window.cut(best)
         ],
-        papers=len(ranked.ids),
+        papers=len(years),
         citations=ranked.citations,
         taken_for=taken,
         notes=notes,
     )
 
 
-def _ranking(graph: Reader, benchmark: str | None, task: str | None) -> tuple[_Ranked, list[Taken]]:
+def _ranking(graph: Reader, benchmark: str | None, task: str | None) -> tuple[Ranks, list[Taken]]:
     if benchmark and task:
         raise InvalidInputError("Give a benchmark or a task, not both.")
     if benchmark:
         board, taken = find_benchmark(graph, benchmark)
-        return _rank(_around(graph, [board.id])), [taken]
+        return _around(graph, [board.id]), [taken]
     if task:
         boards, taken = find_task(graph, task)
-        return _rank(_around(graph, [board.id for board in boards])), [taken]
-    if not (ranked := _whole_graph.get(graph.revision)):
-        ranked = _rank(graph.citation_matrix())
-        _whole_graph.clear()
-        _whole_graph[graph.revision] = ranked
-    return ranked, []
+        return _around(graph, [board.id for board in boards]), [taken]
+    return graph.ranks(), []
 
 
-def _around(graph: Reader, boards: list[str]) -> CitationMatrix:
+def _around(graph: Reader, boards: list[str]) -> Ranks:
     """The boards' papers, the papers that they cite, and all citations among the two."""
     own = papers_behind(graph, graph.pointing_to(Result, "ON", boards))
     references = graph.neighbours(own, "references")
     ids = sorted({*own, *(cited for listed in references.values() for cited in listed)})
     references |= graph.neighbours(set(ids) - references.keys(), "references")
     papers = graph.papers(ids)
-    return CitationMatrix.of([(p, papers[p].year, references[p]) for p in ids])
-
-
-def _rank(matrix: CitationMatrix) -> _Ranked:
-    scores = pagerank(len(matrix.ids), matrix.citing, matrix.cited).round(_DIGITS)
-    return _Ranked(matrix.ids, matrix.years, scores, len(matrix.citing))
+    return Ranks.of([(p, papers[p].year, references[p]) for p in ids])

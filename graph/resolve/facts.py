@@ -3,7 +3,7 @@
 The store notes each look-up, and runs a rule again when something that it read has changed.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from citewalk.graph.model.nodes import Paper, Result
@@ -41,7 +41,7 @@ class Facts(Protocol):
     def same_boards(self, board: str) -> list[str]:
         """The board and those declared the same. The first gives them all its id."""
 
-    def directions(self, boards: Iterable[str]) -> dict[str, Direction]:
+    def directions(self, boards: Collection[str]) -> dict[str, Direction]:
         """The directions that the user set, by the metric's slug."""
 
     def board_records(self, board: str) -> list[Said[BenchmarkRecord | ResultRecord]]: ...

@@ -4,18 +4,20 @@ Records are compared only within a block: those with the same title, the same be
 end or the same two longest words. A verdict depends on the records of that block alone.
 """
 
-import hashlib
 import html
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
-from itertools import combinations, pairwise, product
+from itertools import combinations, filterfalse, pairwise, product
 from typing import Literal, NamedTuple
 
-from rapidfuzz import fuzz
-from rapidfuzz.distance import Levenshtein
+import numpy as np
+from numpy.typing import NDArray
+from rapidfuzz import fuzz, process
+from rapidfuzz.distance import LCSseq, Levenshtein
+from xxhash import xxh3_64_intdigest
 
 from citewalk.graph.model import ids
 from citewalk.graph.model.records import PaperRecord
@@ -25,6 +27,7 @@ from citewalk.graph.resolve.identity import arxiv_ids, publisher_ids
 LARGEST_BLOCK = 40
 """Words that more papers than this share tell nothing, and comparing them would be quadratic."""
 
+_SHARED_LETTERS, _CLOSE = 0.75, 80
 _FILLERS = frozenset("a an and as at by for from in is of on the to via with".split())  # noqa: SIM905
 _GENERIC = re.compile(
     r"(?:guest )?(?:editor s |editors |chair s )?(?:introduction|editorial|preface|foreword|notes?"
@@ -62,14 +65,33 @@ class Match(NamedTuple):
     reason: str
 
 
-def blocks_of(title: str) -> set[int]:
+def blocks_of(title: str) -> list[int]:
     said = _telling_words(title)
     whole = "".join(said)
-    keys = [whole]
+    keys = [whole] if whole else []
     if len(said) > 2:
-        keys += [f"<{whole[:12]}", f">{whole[-14:]}", " ".join(sorted(said, key=len)[-2:])]
-    digests = (hashlib.blake2b(key.encode(), digest_size=7).digest() for key in keys if whole)
-    return {int.from_bytes(digest) for digest in digests}
+        said.sort(key=len)
+        keys += f"<{whole[:12]}", f">{whole[-14:]}", f"{said[-2]} {said[-1]}"
+    return [xxh3_64_intdigest(key.encode()) >> 1 for key in keys]
+
+
+def letters_of(title: str) -> str:
+    return "".join(_telling_words(title))
+
+
+def alike(
+    ours: NDArray[np.object_], theirs: NDArray[np.object_], shorter: NDArray[np.intp]
+) -> NDArray[np.intp]:
+    """The places at which two lists of titles' letters are close enough to be compared.
+
+    `shorter` is the lesser length of each pair. Nearly all fail the first test, the quick one.
+    """
+    shared = process.cpdist(ours, theirs, scorer=LCSseq.similarity, workers=-1).ravel()
+    places = np.flatnonzero(shared >= _SHARED_LETTERS * shorter)
+    scores = process.cpdist(
+        ours[places], theirs[places], scorer=fuzz.partial_ratio, score_cutoff=_CLOSE, workers=-1
+    )
+    return places[scores.ravel() > 0]
 
 
 @dataclass(frozen=True)
@@ -194,7 +216,7 @@ def _titles(one: Profile, other: Profile) -> Likeness | None:
     short, long = sorted((one, other), key=lambda profile: (len(profile.letters), profile.title))
     if short.letters == long.letters or one.title.replace(" ", "") == other.title.replace(" ", ""):
         return Likeness.SAME
-    if not fuzz.partial_ratio(short.letters, long.letters, score_cutoff=80):
+    if not fuzz.partial_ratio(short.letters, long.letters, score_cutoff=_CLOSE):
         return None
     missing, extra = _unmatched(short, long), _unmatched(long, short)
     inside = _inner(long, extra)
@@ -310,4 +332,4 @@ def _years(one: Profile, other: Profile) -> Agreement:
 
 
 def _telling_words(title: str) -> list[str]:
-    return [word for word in words(title.replace("++", " plus ")) if word not in _FILLERS]
+    return list(filterfalse(_FILLERS.__contains__, words(title.replace("++", " plus "))))

@@ -19,31 +19,23 @@ def metric_key(name: str) -> str:
 
 @dataclass
 class Row:
-    """The records that describe one result."""
+    """The records that describe one result. Of each field, the first that is stated counts."""
 
-    paper: str | None
+    paper: str | None = None
+    method: str | None = None
+    site_id: str | None = None
+    config: dict[str, Setting] = field(default_factory=dict)
+    scores: dict[str, ScoreRecord] = field(default_factory=dict)
     records: list[ResultRecord] = field(default_factory=list)
     sources: set[str] = field(default_factory=set)
 
-    @property
-    def method(self) -> str | None:
-        return next((record.method for record in self.records if record.method), None)
-
-    @property
-    def site_id(self) -> str | None:
-        return next((record.site_id for record in self.records if record.site_id), None)
-
-    @property
-    def config(self) -> dict[str, Setting]:
-        return next((record.config for record in self.records if record.config), {})
-
-    @property
-    def scores(self) -> dict[str, ScoreRecord]:
-        scores: dict[str, ScoreRecord] = {}
-        for record in self.records:
-            for score in record.scores:
-                scores.setdefault(metric_key(score.name), score)
-        return scores
+    def add(self, record: ResultRecord) -> None:
+        self.records.append(record)
+        self.method = self.method or record.method
+        self.site_id = self.site_id or record.site_id
+        self.config = self.config or record.config
+        for score in record.scores:
+            self.scores.setdefault(metric_key(score.name), score)
 
     def evidence(self) -> tuple[str | None, tuple[tuple[str, float | str], ...]]:
         """What two sources must agree on to be describing one result."""
@@ -75,8 +67,8 @@ def join_rows(said: Iterable[Said[ResultRecord]], facts: Facts) -> list[Row]:
 def _by_site_id(said: Iterable[Said[ResultRecord]], facts: Facts) -> Iterable[Row]:
     rows: dict[str | int, Row] = {}
     for number, (source, record) in enumerate(said):
-        row = rows.setdefault(record.site_id or number, Row(paper=None))
-        row.records.append(record)
+        row = rows.setdefault(record.site_id or number, Row())
+        row.add(record)
         row.sources.add(source)
         if record.paper and not row.paper:
             row.paper = facts.paper(record.paper).id
@@ -91,7 +83,8 @@ def _pair(rows: list[Row], fits: Callable[[Row, Row], bool]) -> list[Row]:
         for other in joined:
             both_on_site = row.site_id and other.site_id
             if row.sources.isdisjoint(other.sources) and not both_on_site and fits(row, other):
-                other.records += row.records
+                for record in row.records:
+                    other.add(record)
                 other.sources |= row.sources
                 break
         else:

@@ -1,14 +1,16 @@
 """What a store must supply. Everything that ranks or chooses is written once, above it."""
 
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Literal, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from citewalk.graph import limits
+from citewalk.graph.algorithms.pagerank import pagerank
 from citewalk.graph.errors import InvalidInputError
 from citewalk.graph.model.nodes import Citation, EdgeType, Node, Paper, PaperDetails
 from citewalk.graph.model.ties import CITING_ROLES, Role
@@ -103,21 +105,24 @@ class Deadline:
             raise self.error()
 
 
-class CitationMatrix(NamedTuple):
-    """Citations as places in `ids`. `years` has 0 where a year is not known."""
+class Ranks(NamedTuple):
+    """The PageRank of some papers. `years` has 0 where a year is not known."""
 
-    ids: list[str]
-    years: NDArray[np.int64]
-    citing: NDArray[np.int64]
-    cited: NDArray[np.int64]
+    scores: NDArray[np.float64]
+    years: NDArray[np.integer]
+    citations: int
+    ids_at: Callable[[list[int]], list[str]]
 
     @classmethod
-    def of(cls, papers: Sequence[tuple[str, int | None, Sequence[str]]]) -> "CitationMatrix":
+    def of(cls, papers: Sequence[tuple[str, int | None, Sequence[str]]]) -> "Ranks":
         """From each paper's id, year and references. Citations of other papers are left out."""
-        places = {paper: place for place, (paper, _, _) in enumerate(papers)}
-        pairs = [(places[a], places[b]) for a, _, listed in papers for b in listed if b in places]
-        citing, cited = np.array(pairs, np.int64).reshape(-1, 2).T
-        return cls(list(places), np.array([year or 0 for _, year, _ in papers]), citing, cited)
+        ids = [paper for paper, _, _ in papers]
+        places = {paper: place for place, paper in enumerate(ids)}
+        lists = [[places[cited] for cited in listed if cited in places] for *_, listed in papers]
+        cited = np.fromiter(chain.from_iterable(lists), np.int64)
+        scores = pagerank(np.fromiter(map(len, lists), np.int64), cited)
+        years = np.fromiter((year or 0 for _, year, _ in papers), np.int64)
+        return cls(scores, years, len(cited), lambda places: [ids[place] for place in places])
 
 
 class Reader(Protocol):
@@ -173,14 +178,16 @@ class Reader(Protocol):
     def citations(self, pairs: Collection[Pair]) -> dict[Pair, Citation]:
         """The evidence for those of the (citing, cited) pairs that are citations."""
 
-    def citation_matrix(self) -> CitationMatrix:
-        """Every paper and every citation."""
+    def paper_ids(self) -> list[str]: ...
+
+    def ranks(self) -> Ranks:
+        """Of every paper. They are not computed again until the graph changes."""
 
     def reach(self, target: str, scope: Scope, enough: int) -> Reach:
-        """The results that cite a paper, with every hit of at least the `enough` nearest.
+        """The results that cite a paper, with every hit of at least the first `enough`.
 
-        A result is as near as its nearest citing hit, and at 0 if it has only other hits. A
-        distance is never cut in half: either all of its results come or none.
+        A result's best hit is its nearest citing one, or else any, and then the first by role.
+        Results go by that hit's hops and paper. Either all with those two come, or none.
         """
 
     def steps_towards(self, starts: Collection[str], goal: str, max_hops: int) -> Steps:

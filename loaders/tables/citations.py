@@ -1,11 +1,13 @@
 """A table of citations, or a bare list of edges."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from itertools import count
 
 import numpy as np
 
+from citewalk.graph.model import ids
 from citewalk.graph.model.records import Citations, Record
 from citewalk.loaders.fields import stated
 from citewalk.loaders.reading import Format, Reading
@@ -17,56 +19,75 @@ _NUMBERED_HEADER = re.compile(r"(?i)(node|id|vertex)_?1\W+\1_?2\s*")
 _EDGE = re.compile(r"""\s*"?([^\s,;"]+)"?\s*[\s,;]\s*"?([^\s,;"]+)"?[\s,;]*""")
 
 
+class _Batch(dict[str, int]):
+    """The place of each spelling in a batch of citations, so that it is normalised once."""
+
+    def __init__(self, file: Reading) -> None:
+        self.file = file
+        self.citations = Citations(complete=file.options.complete)
+
+    def __missing__(self, spelling: str) -> int:
+        if not stated(spelling):
+            raise ValueError("a citation needs an id at both ends")
+        papers = self.citations.papers
+        papers.append(ids.normalise(spelling))
+        place = self[spelling] = len(papers) - 1
+        return place
+
+    def add(self, line: int, citing: Sequence[str], cited: Sequence[str]) -> None:
+        """This is where a large load spends its time, so only a bad id costs a loop in Python."""
+        ends = [0, 0] * len(citing)
+        try:
+            ends[0::2], ends[1::2] = map(self.__getitem__, citing), map(self.__getitem__, cited)
+        except ValueError as error:
+            if len(citing) > 1:
+                for row in range(len(citing)):
+                    self.add(line + row, citing[row : row + 1], cited[row : row + 1])
+                return
+            self.file.skip(f"line {line}", error)
+            if (place := self.get(citing[0])) is not None:
+                self.citations.flawed.add(self.citations.papers[place])
+        else:
+            self.citations.ends.fromlist(ends)
+
+    def finish(self) -> Citations:
+        """Enter the batch in the file's account."""
+        self.clear()
+        papers = self.citations.papers
+        same: dict[str, int] = {}
+        places = np.fromiter(map(same.setdefault, papers, count()), np.intc, len(papers))
+        ends = places[np.frombuffer(self.citations.ends, np.intc)]
+        citing, cited = ends[0::2], ends[1::2]
+        pairs = (citing.astype(np.int64) << 32 | cited)[citing != cited]
+        pairs.sort()
+        repeats = int(np.count_nonzero(pairs[1:] == pairs[:-1]))
+        self.file.count(
+            loaded=len(pairs) - repeats, repeats=repeats, self_citations=len(citing) - len(pairs)
+        )
+        return self.citations
+
+
 def batches(file: Reading, edges: Iterable[tuple[int, str, str]]) -> Iterator[Citations]:
-    """Citations from (line, citing, cited). This loop is where a large load spends its time."""
-    batch = Citations(complete=file.options.complete)
-    known, append = batch.places.get, batch.ends.append
-    for line, citing, cited in edges:
-        first, second = known(citing), known(cited)
-        if first is None or second is None:
-            try:
-                first, second = _place(batch, citing), _place(batch, cited)
-            except ValueError as error:
-                file.skip(f"line {line}", error)
-                if batch.complete and citing in batch.places:
-                    batch.flawed.add(batch.papers[batch.places[citing]])
-                continue
-        append(first)
-        append(second)
-        if len(batch.ends) >= 2 * _BATCH:
-            yield counted(file, batch)
-            batch = Citations(complete=batch.complete)
-            known, append = batch.places.get, batch.ends.append
-    yield counted(file, batch)
+    """Citations from (line, citing, cited)."""
+    return _batches(file, ((line, [citing], [cited]) for line, citing, cited in edges))
 
 
-def counted(file: Reading, batch: Citations) -> Citations:
-    """Enter a finished batch in the file's account."""
-    batch.places.clear()
-    _, papers = np.unique(
-        np.array(batch.papers, dtype=np.dtypes.StringDType()), return_inverse=True
-    )
-    ends = papers.astype(np.int32)[np.frombuffer(batch.ends, np.intc)]
-    citing, cited = ends[0::2], ends[1::2]
-    pairs = (citing.astype(np.int64) << 32 | cited)[citing != cited]
-    pairs.sort()
-    repeats = int(np.count_nonzero(pairs[1:] == pairs[:-1]))
-    file.count(
-        loaded=len(pairs) - repeats, repeats=repeats, self_citations=len(citing) - len(pairs)
-    )
-    return batch
-
-
-def _place(batch: Citations, spelling: str) -> int:
-    if spelling not in batch.places and not stated(spelling):
-        raise ValueError("a citation needs an id at both ends")
-    return batch.place(spelling)
+def _batches(
+    file: Reading, runs: Iterable[tuple[int, Sequence[str], Sequence[str]]]
+) -> Iterator[Citations]:
+    batch = _Batch(file)
+    for run in runs:
+        batch.add(*run)
+        if len(batch.citations.ends) >= 2 * _BATCH:
+            yield batch.finish()
+            batch = _Batch(file)
+    yield batch.finish()
 
 
 def _read_table(file: Reading) -> Iterator[Record]:
     sheet = Sheet(file, CITATIONS)
     citing, cited = sheet.header.places["citing"], sheet.header.places["cited"]
-    return batches(file, ((line, cells[citing], cells[cited]) for line, cells in sheet.rows()))
+    return _batches(file, ((line, cells[citing], cells[cited]) for line, cells in sheet.runs()))
 
 
 def _is_edge_list(head: str) -> bool:

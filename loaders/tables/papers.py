@@ -3,13 +3,16 @@
 from collections.abc import Iterator
 from functools import partial
 
+from citewalk.graph import limits
 from citewalk.graph.model import ids
-from citewalk.graph.model.records import PaperRecord, Record
-from citewalk.graph.model.text import words
+from citewalk.graph.model.records import Listed, PaperRecord, Record
+from citewalk.graph.model.text import clean, words
 from citewalk.loaders import fields
 from citewalk.loaders.reading import Format, Reading
 from citewalk.loaders.tables.columns import ID_COLUMNS, PAPERS
 from citewalk.loaders.tables.sheet import Sheet, is_table
+
+_LISTED = {"id", "title", "year"}
 
 
 def read(file: Reading) -> Iterator[Record]:
@@ -18,10 +21,17 @@ def read(file: Reading) -> Iterator[Record]:
     for line, cells in sheet.rows():
         place = f"line {line}"
         row = sheet.named(cells)
-        yield from file.record(place, _paper, file, place, row, schemes, key=hash(tuple(cells)))
+        yield from file.record(place, _paper, file, place, row, schemes, key=hash(cells))
 
 
 def _paper(file: Reading, place: str, row: dict[str, str], schemes: list[str]) -> list[Record]:
+    if "id" in row and row.keys() <= _LISTED:
+        title = row.get("title")
+        if title is None or (len(title) <= limits.TITLE_LENGTH and (title := clean(title))):
+            paper_id = ids.normalise(row["id"])
+            return [
+                Listed([paper_id], title, file.optional(place, fields.read_year, row.get("year")))
+            ]
     date = file.optional(place, fields.read_date, row.get("date"))
     year = file.optional(place, fields.read_year, row.get("year") or date)
     authors = tuple(name for name in row.get("authors", "").split(";") if name.strip())

@@ -1,7 +1,7 @@
 """A table of results, one score a row. Rows with one `id` are one result."""
 
 import re
-from collections import Counter
+from collections import Counter, OrderedDict
 from collections.abc import Iterator
 from functools import partial
 from typing import Literal
@@ -22,34 +22,49 @@ _YES_OR_NO = {"yes": True, "true": True, "1": True, "no": False, "false": False,
 
 def read(file: Reading) -> Iterator[Record]:
     sheet = Sheet(file, RESULTS)
-    table = _Table(file, _decimal_mark(sheet))
+    values, rows_to_come = _look_ahead(sheet)
+    table = _Table(file, _decimal_mark(values, sheet.header.separator))
     required = {column: sheet.header.places[column] for column in RESULTS.required}
     for line, cells in sheet.rows():
         row = sheet.named(cells)
         # Here "-" and "NA" are not blanks: they are a score as written, or a metric's name.
-        row.update((column, unguarded(cells[place].strip())) for column, place in required.items())
-        repeat = hash(tuple(cells)) if "id" in row else None
-        yield from file.record(f"line {line}", table.add, f"line {line}", row, key=repeat)
+        for column in required.keys() - row.keys():
+            row[column] = cells[required[column]].strip()
+        repeat = hash(cells) if "id" in row else None
+        place = f"line {line}"
+        yield from file.record(place, table.add, place, row, key=repeat)
+        if "id" in row:
+            rows_to_come[row["id"]] -= 1
+        while table.results and rows_to_come[next(iter(table.results))[1]] <= 0:
+            yield table.results.popitem(last=False)[1]
     yield from table.results.values()
 
 
-def _decimal_mark(sheet: Sheet) -> str | None:
+def _look_ahead(sheet: Sheet) -> tuple[set[str], Counter[str]]:
+    """The table's values, and how many rows have each id."""
+    places, values, labels = sheet.header.places, set[str](), Counter[str]()
+    for _, columns in Sheet(Reading(sheet.file.path, sheet.file.name), RESULTS).runs():
+        values.update(columns[places["value"]])
+        if "id" in places:
+            labels.update(unguarded(cell.strip()) for cell in columns[places["id"]])
+    return values, labels
+
+
+def _decimal_mark(values: set[str], separator: str) -> str | None:
     """How the table writes fractions, going by the values that leave no doubt."""
-    unreported = Sheet(Reading(sheet.file.path, sheet.file.name), RESULTS)
-    values = {cells[sheet.header.places["value"]] for _, cells in unreported.rows()}
     if not any("," in value for value in values):
         return "."
     marks = Counter(map(decimal_mark, values))
     if marks["."] != marks[","]:
         return "." if marks["."] > marks[","] else ","
-    return "," if sheet.header.separator == ";" else None
+    return "," if separator == ";" else None
 
 
 class _Table:
     def __init__(self, file: Reading, mark: str | None) -> None:
         self.file = file
         self.mark = mark
-        self.results: dict[tuple[str, str], ResultRecord] = {}
+        self.results: OrderedDict[tuple[str, str], ResultRecord] = OrderedDict()
 
     def add(self, place: str, row: dict[str, str]) -> list[Record]:
         file = self.file
@@ -79,6 +94,8 @@ class _Table:
         self, place: str, row: dict[str, str]
     ) -> tuple[str | None, tuple[str, ...]]:
         """The best id in any of the columns that can name it, or else its title."""
+        if row.keys().isdisjoint(("url", "arxiv", "doi", "title")):
+            return self._paper(place, row.get("paper"))
         named = [self._paper(place, row.get(column)) for column in ("paper", "url")]
         found = fields.ids_in_schemes(self.file, place, {s: row.get(s) for s in ("arxiv", "doi")})
         found += [paper for paper, _ in named if paper]
@@ -126,7 +143,7 @@ class _Table:
 
     def _direction(self, place: str, row: dict[str, str]) -> Literal["higher", "lower"] | None:
         for column in ("higher", "lower"):
-            if (answer := _YES_OR_NO.get(fold(row.get(column, "")))) is not None:
+            if column in row and (answer := _YES_OR_NO.get(fold(row[column]))) is not None:
                 return "higher" if answer == (column == "higher") else "lower"
         return self.file.optional(place, fields.read_direction, row.get("direction"))
 

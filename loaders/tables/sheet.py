@@ -1,14 +1,16 @@
 """A table as people save it: any separator, a title above the header, empty rows."""
 
 import csv
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import islice
+from io import StringIO
+from itertools import chain
 
 from citewalk.graph import limits
 from citewalk.graph.model.text import clean, squash
-from citewalk.loaders.fields import stated
+from citewalk.loaders.fields import NOTHING
 from citewalk.loaders.reading import Reading
 from citewalk.loaders.tables.columns import (
     CITATIONS,
@@ -24,6 +26,9 @@ _SEPARATORS = ",\t;|"
 _TOTALS = {"Total", "TOTAL", "Totals", "Grand Total", "Sum"}
 _LINES_ABOVE_HEADER = 50
 _NO_HEADER = ("|", "{", "[", "# ", "<", "@")  # Markdown, JSON, a comment, HTML, BibTeX.
+
+Run = tuple[int, Sequence[Sequence[str]]]
+"""The columns of rows that stand on consecutive lines, after the number of the first line."""
 
 
 @dataclass(frozen=True)
@@ -85,42 +90,81 @@ class Sheet:
                 raise file.refusal(f"two columns are called {header.cells[place]}")
         self.file = file
         self.header = header
+        self._odd = {"", header.cells[0], *_TOTALS}  # First cells of rows that may be no record.
         unread = [
             cell for n, cell in enumerate(header.cells) if cell and n not in header.places.values()
         ]
         if unread and kind in (RESULTS, CITATIONS, PAPERS):
             file.notes.append(clean(f"these columns are not read: {', '.join(unread[:20])}"))
 
-    def rows(self) -> Iterator[tuple[int, list[str]]]:
+    def rows(self) -> Iterator[tuple[int, tuple[str, ...]]]:
         """Each row with its line number, as wide as the header."""
-        csv.field_size_limit(limits.LINE_LENGTH)
-        header, width = self.header, len(self.header.cells)
-        lines = islice(self.file.lines(), header.line, None)
-        reader = csv.reader(lines, delimiter=header.separator, skipinitialspace=True, strict=True)
-        irregular, line = {"", header.cells[0], *_TOTALS}, header.line
-        while True:
-            try:
-                for cells in reader:
-                    start, line = line + 1, header.line + reader.line_num
-                    is_plain = len(cells) == width > 1 and cells[0].strip() not in irregular
-                    if is_plain or self._mend(start, cells):
-                        yield start, cells
-                return
-            except csv.Error as error:
-                start, line = line + 1, header.line + reader.line_num
-                if start < line or "end of data" in str(error):
-                    cause = (
-                        f"a quote opened on line {start} is never closed, or the file is cut short"
-                    )
-                    raise self.file.refusal(cause) from error
-                self.file.skip(f"line {start}", "a cell goes on after its closing quote")
+        for line, columns in self.runs():
+            yield from enumerate(zip(*columns, strict=True), line)
 
-    def named(self, cells: list[str]) -> dict[str, str]:
+    def runs(self) -> Iterator[Run]:
+        passages = self.file.passages()
+        lines: deque[str] = deque()
+        while len(lines) < self.header.line:
+            lines.extend(StringIO(next(passages)))
+        for _ in range(self.header.line):
+            lines.popleft()
+        line = self.header.line + 1
+        for passage in chain(["".join(lines)], passages):
+            if columns := self._plain_columns(passage):
+                yield line, columns
+                line += len(columns[0])
+            else:
+                line = yield from self._row_by_row(passage, passages, line)
+
+    def named(self, cells: Sequence[str]) -> dict[str, str]:
         """The cells that hold something, by column."""
-        places = self.header.places.items()
         return {
-            column: text for column, place in places if (text := stated(unguarded(cells[place])))
+            column: unguarded(text) if text[0] == "'" else text
+            for column, place in self.header.places.items()
+            if (text := cells[place].strip()).lower() not in NOTHING
         }
+
+    def _plain_columns(self, passage: str) -> list[list[str]] | None:
+        """Most passages of a large table hold no quote and no odd row, and can just be split."""
+        mark, width = self.header.separator, len(self.header.cells)
+        if '"' in passage or width == 1:
+            return None
+        cells = passage.replace("\n", f"{mark}\n{mark}").split(mark)
+        *columns, breaks = (cells[place : -1 : width + 1] for place in range(width + 1))
+        is_even = passage.count("\n") == breaks.count("\n") == (len(cells) - 1) / (width + 1)
+        is_plain = is_even and not cells[-1] and self._odd.isdisjoint(map(str.strip, columns[0]))
+        return columns if is_plain and breaks else None
+
+    def _row_by_row(
+        self, passage: str, more: Iterator[str], line: int
+    ) -> Generator[Run, None, int]:
+        """A quoted cell may lead on into further passages. Returns the next line's number."""
+        lines, first, width = deque(StringIO(passage)), line, len(self.header.cells)
+
+        def next_line() -> str:
+            if not lines:
+                lines.extend(StringIO(next(more, "")))
+            return lines.popleft() if lines else ""
+
+        csv.field_size_limit(limits.LINE_LENGTH)
+        reader = csv.reader(
+            iter(next_line, ""), delimiter=self.header.separator, skipinitialspace=True, strict=True
+        )
+        while lines:
+            try:
+                cells = next(reader)
+            except csv.Error as error:
+                if first + reader.line_num > line + 1 or "end of data" in str(error):
+                    cause = f"a quote opened on line {line} is never closed"
+                    raise self.file.refusal(f"{cause}, or the file is cut short") from error
+                self.file.skip(f"line {line}", "a cell goes on after its closing quote")
+            else:
+                is_plain = len(cells) == width > 1 and cells[0].strip() not in self._odd
+                if is_plain or self._mend(line, cells):
+                    yield line, list(zip(cells[:width]))
+            line = first + reader.line_num
+        return line
 
     def _mend(self, line: int, cells: list[str]) -> bool:
         """Whether an irregular row holds a record. A short one is filled up."""

@@ -85,4 +85,11 @@ def stats(as_json: Json = False, store: Store = None) -> None:
     show(graph(store).stats(), views.stats, as_json)
 
 
-COMMANDS = (load, fetch, unload, sources, stats)
+def rebuild(as_json: Json = False, store: Store = None) -> None:
+    """Derive the graph and its indexes again, to mend a damaged index."""
+    with watched(store) as opened:
+        answer = opened.rebuild()
+    show(answer, views.changed, as_json)
+
+
+COMMANDS = (load, fetch, unload, sources, stats, rebuild)

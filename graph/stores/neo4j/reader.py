@@ -8,14 +8,14 @@ from citewalk.graph.model.text import fold, squash
 from citewalk.graph.stores.neo4j import walks
 from citewalk.graph.stores.neo4j.connection import Transaction
 from citewalk.graph.stores.neo4j.layout import SEARCH_INDEX, key_of, token
-from citewalk.graph.stores.neo4j.marker import Marker
+from citewalk.graph.stores.neo4j.marker import Marker, read_marker
 from citewalk.graph.stores.neo4j.reach import CheckedResults, find_reach
 from citewalk.graph.stores.reader import (
     AnyNode,
-    CitationMatrix,
     Counts,
     Deadline,
     Pair,
+    Ranks,
     Reach,
     Route,
     Scope,
@@ -29,6 +29,7 @@ _BY_KEY = "UNWIND $keys AS key MATCH (node:Citewalk {key: key})"
 _BY_TEXT = f"CALL db.index.fulltext.queryNodes('{SEARCH_INDEX}', $text) YIELD node"
 _CITES = {"references": "-[:CITES]->", "citers": "<-[:CITES]-"}
 _TARGETS = {"ON": "benchmark", "USES": "method", "BUILDS_ON": "method", "ON_DATASET": "dataset"}
+_last_ranks: dict[str, Ranks] = {}
 
 
 class Neo4jReader:
@@ -148,14 +149,23 @@ class Neo4jReader:
         )
         return {(citing, cited): Citation(**evidence) for citing, cited, evidence in rows}
 
-    def citation_matrix(self) -> CitationMatrix:
+    def paper_ids(self) -> list[str]:
+        return self._list("MATCH (node:Paper) WHERE node:Citewalk RETURN collect(node.id)")
+
+    def ranks(self) -> Ranks:
+        if known := _last_ranks.get(self.revision):
+            return known
         rows = self._tx.run(
             """
             MATCH (node:Paper) WHERE node:Citewalk
             RETURN node.id, node.year, [(node)-[:CITES]->(cited:Citewalk) | cited.id]
             """
         )
-        return CitationMatrix.of([(paper, year, cited) for paper, year, cited in rows])
+        ranks = Ranks.of([(paper, year, cited) for paper, year, cited in rows])
+        if read_marker(self._tx) == self._marker:  # Or a sync has overtaken the reading.
+            _last_ranks.clear()
+            _last_ranks[self.revision] = ranks
+        return ranks
 
     def reach(self, target: str, scope: Scope, enough: int) -> Reach:
         return find_reach(self._tx, target, scope, self._checked.of(self._tx, self.revision, scope))

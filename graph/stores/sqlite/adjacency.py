@@ -2,27 +2,32 @@
 
 A row holds the lists of 128 consecutive keys in compressed sparse row form. The rows live in the
 store and change in its transactions, so they are never stale, and a small write rewrites only
-the few that it touches.
+the few that it touches. Every key has a row, and every row checksums, so damage cannot pass for
+a paper without citations.
 """
 
 import sqlite3
 from collections.abc import Iterable
 from enum import IntEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from xxhash import xxh3_64_intdigest
 
-from citewalk.graph.stores.sqlite.database import as_json
+from citewalk.graph.stores.sqlite.database import DamagedIndexError, as_json
 
 Keys = NDArray[np.signedinteger[Any]]
 Pairs = NDArray[np.int64]
 """A key in the upper half of each number and a value in the lower, so that they sort by key."""
 
 INT32 = np.dtype("<i4")
-_BLOCK_BITS = 7
-_BLOCK = 1 << _BLOCK_BITS
+BLOCK_BITS = 7
+_BLOCK = 1 << BLOCK_BITS
 _BLOCKS_AT_ONCE = 512
+_FROM = "FROM json_each(?) CROSS JOIN adjacency ON block = value"
+_DEGREES = f"SELECT block, degrees_sum, degrees {_FROM}"
+_WITH_TARGETS = f"SELECT block, degrees_sum, degrees, targets_sum, targets {_FROM}"
 
 
 class Relation(IntEnum):
@@ -58,19 +63,28 @@ def unpack(pairs: Pairs) -> tuple[Keys, Keys]:
     return pairs >> 32, pairs & 0xFFFFFFFF
 
 
+class Lists(NamedTuple):
+    """Consecutive lists: how long each is, where it ends, and all of them end to end."""
+
+    degrees: Keys
+    ends: Keys
+    targets: Keys
+
+
 class Adjacency:
+    """One relation, read from the store on every call."""
+
     def __init__(self, db: sqlite3.Connection, relation: Relation) -> None:
         self._db = db
         self._first_row = relation << 32
 
     def lists(self, keys: Keys) -> tuple[Keys, Keys]:
         """The length of each key's list, and all those lists end to end."""
-        places, degrees, targets = self._read(keys)
+        places, (degrees, ends, targets) = self._holding(keys, targets=True)
         lengths = degrees[places]
-        shifts = np.cumsum(degrees, dtype=np.int64)[places] - np.cumsum(lengths, dtype=np.int64)
-        picks = np.repeat(shifts, lengths)
-        picks += np.arange(len(picks))
-        return lengths, targets[picks]
+        picks = np.repeat(ends[places] - np.cumsum(lengths, dtype=ends.dtype), lengths)
+        picks += np.arange(len(picks), dtype=picks.dtype)
+        return lengths, targets.take(picks)
 
     def values(self, keys: Keys) -> Keys:
         return self.lists(keys)[1]
@@ -81,12 +95,12 @@ class Adjacency:
         return np.repeat(keys, lengths), values
 
     def lengths(self, keys: Keys) -> Keys:
-        places, degrees, _ = self._read(keys, targets=False)
-        return degrees[places]
+        places, lists = self._holding(keys, targets=False)
+        return lists.degrees[places]
 
     def update(self, added: Pairs, removed: Pairs) -> None:
         added, removed = np.sort(added), np.sort(removed)
-        shift = 32 + _BLOCK_BITS
+        shift = 32 + BLOCK_BITS
         touched = distinct(np.concatenate([added >> shift, removed >> shift]))
         for start in range(0, len(touched), _BLOCKS_AT_ONCE):
             blocks = touched[start : start + _BLOCKS_AT_ONCE]
@@ -95,42 +109,64 @@ class Adjacency:
             kept = without(pack(*self.edges(keys)), removed)
             self._write(blocks, distinct(np.concatenate([kept, added[first:last]])))
 
-    def _read(self, keys: Keys, *, targets: bool = True) -> tuple[Keys, Keys, Keys]:
-        """The blocks that hold the keys, end to end, and the place of each key in them."""
-        homes = keys >> _BLOCK_BITS
+    def _holding(self, keys: Keys, *, targets: bool) -> tuple[Keys, Lists]:
+        """The blocks that hold the keys, and the place of each key in them."""
+        homes = keys >> BLOCK_BITS
         blocks = distinct(homes)
-        rows = self._db.execute(
-            """
-            SELECT coalesce(degrees, zeroblob(:empty)), iif(:targets, coalesce(targets, x''), x'')
-            FROM json_each(:blocks) LEFT JOIN adjacency ON block = :first + value
-            """,
-            {
-                "blocks": as_json(blocks),
-                "first": self._first_row,
-                "empty": _BLOCK * INT32.itemsize,
-                "targets": targets,
-            },
-        ).fetchall()
-        degrees = np.frombuffer(b"".join([row[0] for row in rows]), INT32)
-        values = np.frombuffer(b"".join([row[1] for row in rows]), INT32)
-        if targets and (len(degrees) != len(blocks) * _BLOCK or degrees.sum() != len(values)):
-            damage = sqlite3.DatabaseError("an adjacency block does not add up")
-            damage.sqlite_errorcode = sqlite3.SQLITE_CORRUPT
-            raise damage
-        return np.searchsorted(blocks, homes) * _BLOCK + keys % _BLOCK, degrees, values
+        places = np.searchsorted(blocks, homes) * _BLOCK + keys % _BLOCK
+        return places, self._read(blocks, targets=targets)
+
+    def _read(self, blocks: Keys, *, targets: bool) -> Lists:
+        query = _WITH_TARGETS if targets else _DEGREES
+        cursor = self._db.execute(query, [as_json(blocks.astype(np.int64) + self._first_row)])
+        degrees, values = [_checked([])], [_checked([])]
+        while rows := cursor.fetchmany(_BLOCKS_AT_ONCE):
+            degrees.append(_checked([row[:3] for row in rows]))
+            values.append(_checked([(row[0], *row[3:]) for row in rows if targets]))
+        lengths = np.concatenate(degrees)
+        if len(lengths) != len(blocks) * _BLOCK:
+            raise DamagedIndexError
+        return Lists(lengths, np.cumsum(lengths, dtype=np.int32), np.concatenate(values))
 
     def _write(self, blocks: Keys, pairs: Pairs) -> None:
         keys, values = unpack(pairs)
         ends = np.searchsorted(keys, (blocks + 1) * _BLOCK)[:-1]
-        parts = zip(blocks.tolist(), np.split(keys, ends), np.split(values, ends), strict=True)
-        self._db.executemany(
-            "INSERT OR REPLACE INTO adjacency VALUES (?, ?, ?)",
-            (
-                (
-                    self._first_row + block,
-                    np.bincount(owners % _BLOCK, minlength=_BLOCK).astype(INT32).tobytes(),
-                    targets.astype(INT32).tobytes(),
-                )
-                for block, owners, targets in parts
-            ),
+        degrees = np.bincount(
+            np.searchsorted(blocks, keys >> BLOCK_BITS) * _BLOCK + keys % _BLOCK,
+            minlength=len(blocks) * _BLOCK,
         )
+        rows = zip(
+            (blocks + self._first_row).tolist(),
+            degrees.astype(INT32).reshape(-1, _BLOCK),
+            np.split(values.astype(INT32), ends),
+            strict=True,
+        )
+        self._db.executemany(
+            "INSERT OR REPLACE INTO adjacency VALUES (?, ?, ?, ?, ?)",
+            (_row(block, lengths.tobytes(), lists.tobytes()) for block, lengths, lists in rows),
+        )
+
+
+def make_room(db: sqlite3.Connection, first_key: int, last_key: int) -> None:
+    """Give every relation an empty list for each of these keys that has none."""
+    blocks = range(first_key >> BLOCK_BITS, (last_key >> BLOCK_BITS) + 1)
+    empty = bytes(_BLOCK * INT32.itemsize)
+    db.executemany(
+        "INSERT OR IGNORE INTO adjacency VALUES (?, ?, ?, ?, ?)",
+        (_row((relation << 32) + block, empty, b"") for relation in Relation for block in blocks),
+    )
+
+
+def _row(block: int, degrees: bytes, targets: bytes) -> tuple[int, int, int, bytes, bytes]:
+    return block, _checksum(block, degrees), _checksum(block, targets), degrees, targets
+
+
+def _checksum(block: int, content: bytes) -> int:
+    return xxh3_64_intdigest(content, block) >> 1
+
+
+def _checked(parts: list[tuple[int, int, bytes]]) -> Keys:
+    for block, expected, content in parts:
+        if not isinstance(content, bytes) or _checksum(block, content) != expected:
+            raise DamagedIndexError
+    return np.frombuffer(b"".join([content for _, _, content in parts]), INT32)

@@ -1,23 +1,36 @@
 """Opening the store's file: its format version, its transactions and its failures."""
 
-import json
 import os
 import secrets
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
-from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
+from pydantic_core import to_json
 
 from citewalk.graph import limits
 from citewalk.graph.errors import NoStoreError, UnavailableError
 from citewalk.graph.stores.reader import Deadline
+from citewalk.graph.stores.sqlite.pipeline import Pipeline
 
 APPLICATION_ID = int.from_bytes(b"cwlk")
-MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = []
+
+
+def _derive_again(db: Pipeline) -> None:
+    from citewalk.graph.stores.sqlite.write.rebuild import rebuild  # Readers need no writer.
+
+    rebuild(db)
+
+
+MIGRATIONS: list[Callable[[Pipeline], None]] = [_derive_again]
 """The nth step takes a store from format n to format n + 1, inside the opener's transaction."""
+
+
+class DamagedIndexError(Exception):
+    """Something derived does not match its checksum, or is missing."""
 
 
 def format_version() -> int:
@@ -26,7 +39,12 @@ def format_version() -> int:
 
 def as_json(values: Iterable[object]) -> str:
     """A list as one parameter, for `IN (SELECT value FROM json_each(?))`."""
-    return json.dumps(values.tolist() if isinstance(values, np.ndarray) else list(values))
+    return to_json(values.tolist() if isinstance(values, np.ndarray) else list(values)).decode()
+
+
+def as_numbers(listed: str | None) -> NDArray[np.int64]:
+    """The numbers of a `group_concat`, which is many times quicker than a row for each."""
+    return np.fromstring(listed or "", np.int64, sep=",")
 
 
 @contextmanager
@@ -52,7 +70,7 @@ def reading(path: Path, deadline: Deadline | None = None) -> Iterator[sqlite3.Co
 
 
 @contextmanager
-def writing(path: Path) -> Iterator[sqlite3.Connection]:
+def writing(path: Path) -> Iterator[Pipeline]:
     """One transaction, for one writer at a time. If it fails, the store is as it was."""
     is_new = not os.path.exists(path)
     with _explained(path), closing(_connect(path, "mode=rwc")) as db:
@@ -77,6 +95,12 @@ def writing(path: Path) -> Iterator[sqlite3.Connection]:
             raise
 
 
+def require(path: Path) -> None:
+    """For a write that must not start a store."""
+    with reading(path):
+        pass
+
+
 def new_revision(db: sqlite3.Connection) -> int:
     [(number,)] = db.execute(
         "INSERT INTO revision (token) VALUES (?) RETURNING number", [secrets.token_hex(12)]
@@ -84,10 +108,20 @@ def new_revision(db: sqlite3.Connection) -> int:
     return int(number)
 
 
-def _connect(path: Path, mode: str) -> sqlite3.Connection:
-    address = f"{path.absolute().as_uri()}?{mode}"
-    return sqlite3.connect(
-        address, uri=True, isolation_level=None, timeout=limits.WRITER_WAIT_SECONDS
+def create_tables(db: sqlite3.Connection, script: str) -> None:
+    # `executescript` would commit, and a first load must be all or nothing too.
+    for statement in Path(__file__).with_name(script).read_text().split(";\n"):
+        db.execute(statement)
+
+
+def _connect(path: Path, mode: str) -> Pipeline:
+    return Pipeline(
+        f"{path.absolute().as_uri()}?{mode}",
+        uri=True,
+        isolation_level=None,
+        check_same_thread=False,
+        cached_statements=12,  # That of a bulk insert takes megabytes.
+        timeout=limits.WRITER_WAIT_SECONDS,
     )
 
 
@@ -117,16 +151,15 @@ def _version(db: sqlite3.Connection, path: Path) -> int:
     return int(version)
 
 
-def _bring_up_to_date(db: sqlite3.Connection, version: int) -> None:
+def _bring_up_to_date(db: Pipeline, version: int) -> None:
     if version == format_version():
         return
     if version:
         for migrate in MIGRATIONS[version - 1 :]:
             migrate(db)
     else:
-        # `executescript` would commit, and a first load must be all or nothing too.
-        for statement in files(__package__).joinpath("schema.sql").read_text().split(";\n"):
-            db.execute(statement)
+        create_tables(db, "records.sql")
+        create_tables(db, "derived.sql")
     db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
     db.execute(f"PRAGMA user_version = {format_version()}")
 
@@ -143,6 +176,10 @@ def _discard_if_unused(db: sqlite3.Connection, path: Path) -> None:
 def _explained(path: Path, deadline: Deadline | None = None) -> Iterator[None]:
     try:
         yield
+    except DamagedIndexError:
+        raise UnavailableError(
+            f"An index in {path} is damaged. `citewalk rebuild` derives it again from the records."
+        ) from None
     except sqlite3.DatabaseError as error:
         causes = {
             sqlite3.SQLITE_NOTADB: "is not a citewalk store",

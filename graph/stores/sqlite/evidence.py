@@ -46,8 +46,9 @@ def over_all_links(query: str) -> str:
     return " UNION ".join(query.format(links=t, end=end) for t in _LINK_TABLES for end in ends)
 
 
-def paper_record(title: str | None, year: int | None, body: str) -> PaperRecord:
-    return PaperRecord.model_validate({**json.loads(body), "title": title, "year": year})
+def paper_record(name: str, title: str | None, year: int | None, body: str) -> PaperRecord:
+    said = {"ids": [name], **json.loads(body), "title": title, "year": year}
+    return PaperRecord.model_validate(said)
 
 
 def paper_details(db: sqlite3.Connection, ids: Collection[str]) -> dict[str, PaperDetails]:
@@ -65,7 +66,7 @@ def paper_details(db: sqlite3.Connection, ids: Collection[str]) -> dict[str, Pap
     records = _by_paper(
         db.execute(
             f"""
-            SELECT named.name, source.name, title, year, body FROM {_ALIASES}
+            SELECT named.name, source.name, own.name, title, year, body FROM {_ALIASES}
             CROSS JOIN paper_record AS record ON record.alias = own.key
             JOIN source ON source.key = record.source
             """,

@@ -3,11 +3,12 @@
 import sqlite3
 
 import numpy as np
+from numpy.typing import NDArray
 
 from citewalk.graph.model.ties import ROLES
 from citewalk.graph.stores.reader import Hit, Reach, Scope
 from citewalk.graph.stores.sqlite import tiecode
-from citewalk.graph.stores.sqlite.adjacency import Adjacency, Keys, Relation, distinct, keys_of
+from citewalk.graph.stores.sqlite.adjacency import Keys, Relation, distinct, keys_of
 from citewalk.graph.stores.sqlite.database import as_json
 from citewalk.graph.stores.sqlite.walks import Walker
 
@@ -16,7 +17,7 @@ def find_reach(
     db: sqlite3.Connection, walker: Walker, target: str, scope: Scope, enough: int
 ) -> Reach:
     wave = walker.citing_wave(target, scope.depth)
-    ties = Adjacency(db, Relation.GUESSED_TIES if scope.guesses else Relation.STATED_TIES)
+    ties = walker.along(Relation.GUESSED_TIES if scope.guesses else Relation.STATED_TIES)
     papers, codes = ties.edges(np.concatenate(wave.levels))
     if scope.task is not None:
         rows = db.execute("SELECT result FROM tie WHERE task = ?", [scope.task])
@@ -31,25 +32,38 @@ def find_reach(
     users = distinct(results[(hops == 0) & (roles == ROLES.index("uses"))])
     papers, codes, results, roles, hops = (a[wanted] for a in (papers, codes, results, roles, hops))
 
-    distance = _distances(results, hops)
-    found, first = np.unique(results, return_index=True)
-    sizes = np.cumsum(np.bincount(distance[first]))
-    near = distance <= np.searchsorted(sizes, enough) if enough else np.zeros(len(hops), bool)
+    best = _best(results, roles, hops)
+    shown = np.zeros(results.max(initial=0) + 1, bool)
+    shown[results[best][_first(db, papers[best], hops[best], enough)]] = True
+    near = shown[results]
     gap = tiecode.gap_bit(scope.citing_roles)
     return Reach(
-        total=len(found),
-        unchecked=_all_unchecked(db, scope, gap) - int(np.count_nonzero(codes[first] & gap)),
-        more_by_use=int(np.count_nonzero(~np.isin(users, found))),
+        total=len(best),
+        unchecked=_all_unchecked(db, scope, gap) - int(np.count_nonzero(codes[best] & gap)),
+        more_by_use=int(np.count_nonzero(~np.isin(users, results[best]))),
         hits=_hits(db, walker, results[near], roles[near], papers[near], hops[near]),
     )
 
 
-def _distances(results: Keys, hops: Keys) -> Keys:
-    """For each hit, how near its result is. Hits come nearest first."""
-    nearest = np.zeros(results.max(initial=0) + 1, hops.dtype)
-    for level in range(hops.max(initial=0), 0, -1):
-        nearest[results[hops == level]] = level
-    return nearest[results]
+def _best(results: Keys, roles: Keys, hops: Keys) -> Keys:
+    """The place of each result's best hit, as `Reader.reach` defines it."""
+    demerits = np.where(hops > 0, hops, hops.max(initial=0) + 1) * len(ROLES) + roles
+    least = np.full(results.max(initial=0) + 1, demerits.max(initial=0))
+    np.minimum.at(least, results, demerits)
+    return np.flatnonzero(demerits == least[results])
+
+
+def _first(db: sqlite3.Connection, papers: Keys, hops: Keys, enough: int) -> NDArray[np.bool_]:
+    """Enough of the best hits, by hops and then by their paper's id."""
+    if enough >= len(hops) or not enough:
+        return np.full(len(hops), enough > 0)
+    last = np.searchsorted(np.cumsum(np.bincount(hops)), enough)
+    rows = db.execute(
+        "SELECT value FROM json_each(?) JOIN alias ON alias.key = value ORDER BY name LIMIT ?",
+        [as_json(distinct(papers[hops == last])), enough],
+    )
+    first = np.isin(papers, keys_of(key for (key,) in rows))
+    return np.where(hops == last, first, hops < last)
 
 
 def _all_unchecked(db: sqlite3.Connection, scope: Scope, gap: int) -> int:

@@ -3,18 +3,17 @@
 import sqlite3
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
-
-import numpy as np
 
 from citewalk.graph.model.nodes import Citation, EdgeType, Paper, PaperDetails
 from citewalk.graph.model.text import fold, squash
 from citewalk.graph.stores.reader import (
     AnyNode,
-    CitationMatrix,
     Counts,
     Deadline,
     Pair,
+    Ranks,
     Reach,
     Route,
     Scope,
@@ -24,6 +23,7 @@ from citewalk.graph.stores.reader import (
 )
 from citewalk.graph.stores.sqlite import database, evidence, search
 from citewalk.graph.stores.sqlite.database import as_json
+from citewalk.graph.stores.sqlite.ranks import whole_graph
 from citewalk.graph.stores.sqlite.reach import find_reach
 from citewalk.graph.stores.sqlite.walks import Walker
 
@@ -49,7 +49,11 @@ class SqliteReader:
     def __init__(self, db: sqlite3.Connection, deadline: Deadline | None = None) -> None:
         self.db = db
         self.deadline = deadline or Deadline()
-        self._walker = Walker(db, self.deadline)
+
+    @cached_property
+    def _walker(self) -> Walker:
+        [(is_snapshot,)] = self.db.execute("PRAGMA query_only")
+        return Walker(self.db, self.deadline, self.revision if is_snapshot else None)
 
     @property
     def revision(self) -> str:
@@ -94,7 +98,7 @@ class SqliteReader:
             """,
             {
                 "short": search.all_of("short", [squash(name)]),
-                "all": search.all_of("words", folded.split()),
+                "all": search.titled(folded.split()),
                 "words": folded,
             },
         )
@@ -114,7 +118,7 @@ class SqliteReader:
         self, kind: str, words: Sequence[str], limit: int, *, prefix: bool = False
     ) -> tuple[int, list[SearchHit]]:
         if kind == "paper":
-            return search.papers(self.db, words, limit, prefix)
+            return search.papers(self.db, self._walker, words, limit, prefix)
         return search.nodes(self.db, kind, words, limit, prefix)
 
     def nodes(self, node_type: type[AnyNode], ids: Collection[str]) -> dict[str, AnyNode]:
@@ -141,27 +145,25 @@ class SqliteReader:
         return self._walker.neighbours(ids, side)
 
     def most_cited_neighbours(self, paper: str, side: Side, limit: int) -> list[Paper]:
+        listed = self._walker.side(side).values(self._walker.keys([paper]))
         rows = self.db.execute(
             f"""
             SELECT {_PAPER} FROM json_each(?) JOIN paper ON paper.key = value
             ORDER BY citers DESC, paper.id LIMIT ?
             """,
-            [as_json(self._walker.side(side).values(self._walker.keys([paper]))), limit],
+            [as_json(self._walker.most_cited(listed, limit)), limit],
         )
         return _papers(rows)
 
     def citations(self, pairs: Collection[Pair]) -> dict[Pair, Citation]:
         return evidence.citations(self.db, pairs)
 
-    def citation_matrix(self) -> CitationMatrix:
-        rows = self.db.execute(
-            "SELECT key, id, coalesce(year, 0) FROM paper ORDER BY key"
-        ).fetchall()
-        keys, years = (np.array([row[column] for row in rows], np.int64) for column in (0, 2))
-        places = np.zeros(keys.max(initial=0) + 1, np.int64)
-        places[keys] = np.arange(len(keys))
-        citing, cited = self._walker.side("references").edges(keys)
-        return CitationMatrix([row[1] for row in rows], years, places[citing], places[cited])
+    def paper_ids(self) -> list[str]:
+        return [paper for (paper,) in self.db.execute("SELECT id FROM paper")]
+
+    def ranks(self) -> Ranks:
+        references = self._walker.side("references")
+        return whole_graph(self.db, references, self.revision, self.counts().citations)
 
     def reach(self, target: str, scope: Scope, enough: int) -> Reach:
         return find_reach(self.db, self._walker, target, scope, enough)

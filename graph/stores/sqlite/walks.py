@@ -9,8 +9,10 @@ import numpy as np
 from citewalk.graph.stores.reader import Deadline, Route, Side, Steps
 from citewalk.graph.stores.sqlite.adjacency import Adjacency, Keys, Relation, distinct, keys_of
 from citewalk.graph.stores.sqlite.database import as_json
+from citewalk.graph.stores.sqlite.warm import WarmAdjacency
 
 _CLOSED = -1
+_FEW = 200
 Edges = tuple[Keys, Keys]
 
 
@@ -33,7 +35,7 @@ class Wave:
 
     def enter(self, reached: Keys) -> Keys:
         mark = len(self.levels) + 1
-        fresh = reached[self.marks[reached] == 0]
+        fresh = reached.compress(self.marks.take(reached) == 0)
         self.marks[fresh] = mark
         # Past this size, one scan of the marks is quicker than sorting what was reached.
         is_wide = len(fresh) > len(self.marks) // 50
@@ -50,11 +52,19 @@ class Wave:
 
 
 class Walker:
-    def __init__(self, db: sqlite3.Connection, deadline: Deadline) -> None:
+    def __init__(self, db: sqlite3.Connection, deadline: Deadline, revision: str | None) -> None:
+        """A write in progress has no revision, since what it reads may yet change."""
         self._db = db
         self._deadline = deadline
-        self._references = Adjacency(db, Relation.REFERENCES)
-        self._citers = Adjacency(db, Relation.CITERS)
+        self._revision = revision
+        [(self._size,)] = db.execute("SELECT coalesce(max(key) + 1, 0) FROM alias")
+        self._references = self.along(Relation.REFERENCES)
+        self._citers = self.along(Relation.CITERS)
+
+    def along(self, relation: Relation) -> Adjacency:
+        if self._revision:
+            return WarmAdjacency(self._db, relation, self._revision, self._size)
+        return Adjacency(self._db, relation)
 
     def side(self, side: Side) -> Adjacency:
         return self._references if side == "references" else self._citers
@@ -76,9 +86,16 @@ class Walker:
         found = self._named([self.side(side).edges(self.keys(ids))])
         return {paper: found.get(paper, []) for paper in ids}
 
+    def most_cited(self, keys: Keys, limit: int) -> Keys:
+        """At least the papers that have as many citers as the one in place `limit`."""
+        if len(keys) <= max(limit, _FEW):
+            return keys
+        citers = self._citers.lengths(keys)
+        return keys[citers >= np.partition(citers, -limit)[-limit]] if limit else keys[:0]
+
     def citing_wave(self, goal: str, hops: int) -> Wave:
         """Everything that reaches the goal within so many citations."""
-        wave = self._wave(self.keys([goal]), [self._citers])
+        wave = Wave(self._size, self.keys([goal]), [self._citers])
         while len(wave.levels) <= hops and len(wave.frontier):
             self._deadline.check()
             wave.spread()
@@ -95,7 +112,10 @@ class Walker:
         """Two waves, from the starts and from the goal. The smaller spreads until they meet."""
         both = [self._references, self._citers]
         down, up = (both, both) if route.undirected else (both[:1], both[1:])
-        ahead, behind = self._wave(self.keys(starts), down), self._wave(self.keys([goal]), up)
+        ahead, behind = (
+            Wave(self._size, self.keys(starts), down),
+            Wave(self._size, self.keys([goal]), up),
+        )
         for wave in (ahead, behind):
             wave.marks[self.keys(route.closed)] = _CLOSED
         barred = self.keys(route.not_second)
@@ -111,10 +131,6 @@ class Walker:
             hops += 1
         to_here = ((earlier, later) for later, earlier in ahead.back_from(met, up))
         return self._named([*to_here, *behind.back_from(met, down)])
-
-    def _wave(self, starts: Keys, along: Sequence[Adjacency]) -> Wave:
-        [(last,)] = self._db.execute("SELECT max(key) FROM alias")
-        return Wave(last + 1, starts, along)
 
     def _named(self, edges: Iterable[Edges]) -> Steps:
         steps = defaultdict(list)

@@ -1,14 +1,14 @@
 """What the stages of one write tell each other."""
 
-import sqlite3
-from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import count, islice
 from typing import TypeVar
 
 from citewalk.graph.stores.sqlite.database import as_json
+from citewalk.graph.stores.sqlite.pipeline import Pipeline
+from citewalk.graph.stores.sqlite.write.blocks import Moves
 
 Item = TypeVar("Item")
 CHUNK = 20_000
@@ -22,34 +22,35 @@ def chunks(items: Iterable[Item], size: int = CHUNK) -> Iterator[list[Item]]:
 
 @dataclass
 class Change:
-    db: sqlite3.Connection
+    db: Pipeline
     revision: int
     aliases: set[int] = field(default_factory=set)
     """The ids about which something was said or unsaid."""
-    sources: set[int] = field(default_factory=set)
-    """The sources that were loaded."""
-    blocks: "array[int]" = field(default_factory=lambda: array("q"))
-    """The blocks whose records must be compared again."""
+    blocks: Moves = field(default_factory=Moves)
+    """The titled records that came and went."""
     units: set[str] = field(default_factory=set)
     """The rules that must run again."""
     completed: set[str] = field(default_factory=set)
     """The papers whose reference list became, or ceased to be, complete."""
-    titled: set[int] = field(default_factory=set)
-    """The ids that were given a title."""
+    sources: set[int] = field(default_factory=set)
+    """The sources that were loaded."""
     doubts: dict[str, str] = field(default_factory=dict)
     """For each paper that may be two, because its titles have nothing in common, a sentence."""
     totals: Counter[str] = field(default_factory=Counter)
 
+    def __post_init__(self) -> None:
+        self._has_readers = self.db.execute("SELECT 1 FROM dependency LIMIT 1").fetchall() != []
+        [(last,)] = self.db.execute("SELECT coalesce(max(key), 0) FROM node")
+        self.node_keys = count(last + 1)
+
     def invalidate(self, topics: Iterable[str]) -> None:
         """Have every unit that read one of the topics run again."""
-        for chunk in chunks(topics):
+        for chunk in chunks(topics if self._has_readers else ()):
             rows = self.db.execute(
                 "SELECT unit FROM json_each(?) JOIN dependency ON topic = value", [as_json(chunk)]
             )
             self.units.update(unit for (unit,) in rows)
 
     def note_removed(self, kind: str, ids: Iterable[str]) -> None:
-        self.db.executemany(
-            "INSERT OR REPLACE INTO removed VALUES (?, ?, ?)",
-            ((kind, node_id, self.revision) for node_id in ids),
-        )
+        rows = [(kind, node_id, self.revision) for node_id in ids]
+        self.db.insert("OR REPLACE INTO removed", rows)

@@ -2,7 +2,8 @@
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection
+from itertools import chain
 from typing import Any, get_args
 
 from citewalk.graph.model.nodes import Benchmark, Paper, Result
@@ -20,6 +21,7 @@ from citewalk.graph.stores.sqlite.database import as_json
 from citewalk.graph.stores.sqlite.reader import SqliteReader
 
 _ENTRY_TYPES = {entry.__name__: entry for entry in get_args(Entry)}
+_FILED_KINDS = ("catalogue", "dataset", "method", "variant")
 
 
 def catalogue_topic(squashed: str) -> str:
@@ -32,18 +34,34 @@ class StoreFacts:
         self._graph = SqliteReader(db)
         self._papers: dict[str, Paper] = {}
         self._catalogue: dict[str, dict[str, list[Said[MethodRecord]]]] = {}
+        self._filed: dict[str, list[Said[Any]]] = {}
+        self._users: defaultdict[str, list[Result]] = defaultdict(list)
+        self._joined = {b for pair in db.execute("SELECT * FROM board_decision") for b in pair}
+        self._directed = {board for (board,) in db.execute("SELECT board FROM direction_decision")}
+        self._empty = tuple(f"{kind}:" for kind in _FILED_KINDS if not self._has_any(kind))
         self.topics: set[str] = set()
+
+    def read_ahead(self, units: Collection[str]) -> None:
+        """Read at once what these units will ask for: their entries, results and papers."""
+        self._filed = self._read_entries(units)
+        self._users.clear()
+        for unit, body in self._db.execute(
+            """
+            SELECT value, body FROM json_each(?)
+            CROSS JOIN lookup ON lookup.name = 'result ' || value CROSS JOIN node ON node.key = node
+            """,
+            [as_json(units)],
+        ):
+            self._users[unit].append(Result.model_validate_json(body))
+        records = [vars(record) for said in self._filed.values() for _, record in said]
+        names = {record.get(field) for record in records for field in ("paper", "origin")}
+        for result in chain.from_iterable(self._users.values()):
+            names.update((result.stated_origin, result.paper and result.paper.followed(False)))
+        self._read_papers([name for name in names if name and name not in self._papers])
 
     def paper(self, any_id: str) -> Paper:
         if any_id not in self._papers:
-            [row] = self._db.execute(
-                """
-                SELECT id, title, year, citers, refs, complete
-                FROM alias JOIN paper ON paper.key = alias.paper WHERE name = ?
-                """,
-                [any_id],
-            )
-            self._papers[any_id] = Paper(*row)
+            self._read_papers([any_id])
         paper = self._papers[any_id]
         self.topics.update((f"paper:{any_id}", f"paper:{paper.id}"))
         return paper
@@ -87,6 +105,8 @@ class StoreFacts:
         return sorted(names)
 
     def same_boards(self, board: str) -> list[str]:
+        if board not in self._joined:
+            return [board]
         rows = self._db.execute(
             """
             WITH RECURSIVE same (board) AS (
@@ -101,7 +121,9 @@ class StoreFacts:
         )
         return [name for (name,) in rows]
 
-    def directions(self, boards: Iterable[str]) -> dict[str, Direction]:
+    def directions(self, boards: Collection[str]) -> dict[str, Direction]:
+        if self._directed.isdisjoint(boards):
+            return {}
         rows = self._db.execute(
             """
             SELECT metric, direction FROM json_each(?) JOIN direction_decision ON board = value
@@ -118,7 +140,7 @@ class StoreFacts:
         return self._entries(f"method:{key}")
 
     def results_using(self, key: str) -> list[Result]:
-        return self._graph.named(Result, f"method:{key}")
+        return sorted(self._users[f"method:{key}"], key=lambda result: result.id)
 
     def catalogued(self, squashed: str) -> list[Said[MethodRecord]]:
         # A name makes a dozen look-ups, nearly all in vain. Its beginning stands for them all.
@@ -142,16 +164,34 @@ class StoreFacts:
 
     def _entries(self, topic: str) -> list[Said[Any]]:
         self.topics.add(topic)
+        if topic.startswith(self._empty):
+            return []
+        return (self._filed if topic in self._filed else self._read_entries([topic]))[topic]
+
+    def _read_entries(self, topics: Collection[str]) -> dict[str, list[Said[Any]]]:
+        filed: dict[str, list[Said[Any]]] = {topic: [] for topic in topics}
+        for topic, source, entry_type, body in self._db.execute(
+            """
+            SELECT topic, source.name, entry.type, body
+            FROM json_each(?) CROSS JOIN filing ON topic = value
+            JOIN entry ON entry.key = filing.entry JOIN source ON source.key = entry.source
+            ORDER BY source.name, entry.key
+            """,
+            [as_json(topics)],
+        ):
+            filed[topic].append(Said(source, _ENTRY_TYPES[entry_type].model_validate_json(body)))
+        return filed
+
+    def _read_papers(self, ids: Collection[str]) -> None:
         rows = self._db.execute(
             """
-            SELECT source.name, type, body
-            FROM filing
-            JOIN entry ON entry.key = filing.entry JOIN source ON source.key = entry.source
-            WHERE topic = ? ORDER BY source.name, entry.key
+            SELECT name, paper.id, title, year, citers, refs, complete
+            FROM json_each(?) JOIN alias ON name = value JOIN paper ON paper.key = alias.paper
             """,
-            [topic],
+            [as_json(ids)],
         )
-        return [
-            Said(source, _ENTRY_TYPES[entry_type].model_validate_json(body))
-            for source, entry_type, body in rows
-        ]
+        self._papers.update((row[0], Paper(*row[1:])) for row in rows)
+
+    def _has_any(self, kind: str) -> bool:
+        query = "SELECT 1 FROM filing WHERE topic > ?1 || ':' AND topic < ?1 || ';' LIMIT 1"
+        return bool(self._db.execute(query, [kind]).fetchall())

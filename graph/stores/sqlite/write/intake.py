@@ -1,7 +1,8 @@
 """Putting a source's records into the store, and taking them out again."""
 
-import sqlite3
+import json
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from citewalk.graph.model.records import (
     Citations,
     DatasetRecord,
     Entry,
+    Listed,
     MethodRecord,
     PaperRecord,
     Record,
@@ -19,30 +21,38 @@ from citewalk.graph.model.records import (
 )
 from citewalk.graph.model.text import squash
 from citewalk.graph.resolve.datasets import dataset_key
-from citewalk.graph.stores.sqlite.adjacency import INT32, distinct, keys_of, pack, unpack
+from citewalk.graph.stores.sqlite.adjacency import INT32, distinct, keys_of, make_room, pack, unpack
 from citewalk.graph.stores.sqlite.database import as_json
+from citewalk.graph.stores.sqlite.pipeline import Pipeline
 from citewalk.graph.stores.sqlite.write.change import CHUNK, Change, chunks
 from citewalk.graph.stores.sqlite.write.facts import catalogue_topic
-from citewalk.graph.stores.sqlite.write.matches import leave_blocks
 
-_RECORDS_AT_ONCE = 2_000
+_RECORDS_AT_ONCE = 5_000
 _IN_COLUMNS = {"title", "year", "secondhand"}
-_UNITS = ("board:", "method:", "dataset:")
+UNITS = ("board:", "method:", "dataset:")
 
 
-def alias_keys(db: sqlite3.Connection, names: Iterable[str]) -> list[int]:
+def alias_keys(db: Pipeline, names: Sequence[str]) -> list[int]:
     """The key of each id, made on first sight. A new id starts as a paper of its own."""
-    keys = []
+    [(last,)] = db.execute("SELECT coalesce(max(key), 0) FROM alias")
+    keys: list[int] = []
     for chunk in chunks(names):
-        rows = db.execute(
-            "SELECT alias.key FROM json_each(?) LEFT JOIN alias ON name = value", [as_json(chunk)]
+        [(found,)] = db.execute(
+            """
+            SELECT json_group_array(coalesce(alias.key, 0))
+            FROM json_each(?) LEFT JOIN alias ON name = value
+            """,
+            [as_json(chunk)],
         )
-        found = [key for (key,) in rows]
-        [(last,)] = db.execute("SELECT coalesce(max(key), 0) FROM alias")
-        new: dict[str, int] = {}
-        for name, key in zip(chunk, found, strict=True):
-            keys.append(key or new.setdefault(name, last + 1 + len(new)))
-        db.executemany("INSERT INTO alias VALUES (?2, ?1, ?2)", new.items())
+        keys += json.loads(found)
+    new: dict[str, int] = {}
+    if not all(keys):
+        keys = [
+            key or new.setdefault(name, last + 1 + len(new))
+            for name, key in zip(names, keys, strict=True)
+        ]
+        make_room(db, last + 1, last + len(new))
+        db.insert("OR FAIL INTO alias", ((key, name, key) for name, key in new.items()))
     return keys
 
 
@@ -58,9 +68,13 @@ class Intake:
     def add(self, records: Iterable[Record]) -> None:
         self._change.sources.add(self._source)
         for chunk in chunks(self._but_citations(records), _RECORDS_AT_ONCE):
-            self._add_papers([r for r in chunk if type(r) is PaperRecord])
-            self._add_contexts([r for r in chunk if type(r) is CitationContext])
-            self._add_entries([r for r in chunk if isinstance(r, Entry)])
+            kinds: dict[type, list[Any]] = {PaperRecord: [], CitationContext: []}
+            kinds[Listed], entries = kinds[PaperRecord], list[Any]()
+            for record in chunk:
+                kinds.get(type(record), entries).append(record)
+            self._add_papers(kinds[PaperRecord])
+            self._add_contexts(kinds[CitationContext])
+            self._add_entries(entries)
 
     def clear(self) -> None:
         db, source = self._db, [self._source]
@@ -69,7 +83,13 @@ class Intake:
         self._change.aliases.update(
             key for (key,) in db.execute(f"SELECT * FROM {mentioned}", source)
         )
-        leave_blocks(self._change, self._source)
+        self._change.blocks.leave(
+            db.execute(
+                f"SELECT key, alias, title FROM paper_record WHERE alias IN {mentioned} "
+                "AND source = ?1 AND title IS NOT NULL",
+                source,
+            )
+        )
         for table, column in (
             ("paper_record", "alias"),
             ("same_id", "first"),
@@ -104,35 +124,36 @@ class Intake:
 
     def _mention(self, names: Sequence[str]) -> list[int]:
         keys = alias_keys(self._db, names)
-        for chunk in chunks(sorted(set(keys))):
-            self._db.execute(
-                "INSERT OR IGNORE INTO mention SELECT value, ?, 0 FROM json_each(?)",
-                [self._source, as_json(chunk)],
-            )
+        self._db.insert_each(
+            f"OR IGNORE INTO mention SELECT value, {self._source:d}, 0", sorted(set(keys))
+        )
         self._change.aliases.update(keys)
         return keys
 
     def _mark_complete(self, keys: Iterable[int]) -> None:
-        self._db.executemany(
-            "UPDATE mention SET complete = 1 WHERE alias = ? AND source = ?",
-            ((key, self._source) for key in keys),
-        )
+        self._db.insert("OR REPLACE INTO mention", ((key, self._source, 1) for key in sorted(keys)))
 
-    def _add_papers(self, records: Sequence[PaperRecord]) -> None:
+    def _add_papers(self, records: Sequence[PaperRecord | Listed]) -> None:
+        if not records:
+            return
+        [(last,)] = self._db.execute("SELECT coalesce(max(key), 0) FROM paper_record")
         keys = iter(self._mention([name for record in records for name in record.ids]))
         rows, links, complete = [], [], []
-        for record in records:
-            first, *others = [next(keys) for _ in record.ids]
-            body = record.model_dump_json(exclude=_IN_COLUMNS, exclude_defaults=True)
-            rows.append((first, self._source, record.title, record.year, record.secondhand, body))
-            links += [(first, other, self._source) for other in others if other != first]
-            if record.title:
-                self._change.titled.add(first)
-            if record.references_complete:
-                complete.append(first)
-        self._db.executemany("INSERT INTO paper_record VALUES (NULL, ?, ?, ?, ?, ?, ?)", rows)
-        self._db.executemany("INSERT OR IGNORE INTO same_id VALUES (?, ?, ?)", links)
+        for number, record in enumerate(records, last + 1):
+            first = next(keys)
+            if type(record) is PaperRecord:
+                others = {next(keys) for _ in record.ids[1:]} - {first}
+                links += [(first, other, self._source) for other in others]
+                complete += [first] * record.references_complete
+                body = record.model_dump_json(exclude=_IN_COLUMNS, exclude_defaults=True)
+                rest = int(record.secondhand), body
+            else:
+                rest = 0, "{}"
+            rows.append((number, first, self._source, record.title, record.year, *rest))
+        self._db.insert("OR FAIL INTO paper_record", rows)
+        self._db.insert("OR IGNORE INTO same_id", links)
         self._mark_complete(complete)
+        self._change.blocks.join((row[0], row[1], row[3]) for row in rows if row[3])
 
     def _add_citations(self, batch: Citations) -> None:
         ends = np.frombuffer(batch.ends, np.intc)
@@ -145,8 +166,8 @@ class Intake:
         owners = citing[starts].tolist()
         packed = cited.astype(INT32).tobytes()
         bounds = (np.append(starts, len(cited)) * INT32.itemsize).tolist()
-        self._db.executemany(
-            "INSERT INTO reference_list VALUES (?, ?, ?)",
+        self._db.insert(
+            "OR FAIL INTO reference_list",
             (
                 (owner, self._source, packed[start:end])
                 for owner, start, end in zip(owners, bounds, bounds[1:], strict=False)
@@ -156,33 +177,35 @@ class Intake:
             self._mark_complete(set(owners).difference(self._mention(sorted(batch.flawed))))
 
     def _add_contexts(self, contexts: Sequence[CitationContext]) -> None:
+        if not contexts:
+            return
         keys = iter(self._mention([name for c in contexts for name in (c.citing, c.cited)]))
-        self._db.executemany(
-            "INSERT INTO citation_context VALUES (?, ?, ?, ?)",
+        self._db.insert(
+            "OR FAIL INTO citation_context",
             ((next(keys), next(keys), self._source, c.model_dump_json()) for c in contexts),
         )
 
     def _add_entries(self, entries: Sequence[Entry]) -> None:
         if not entries:
             return
-        fields = ("paper", "origin")
-        self._mention([name for e in entries for f in fields if (name := getattr(e, f, None))])
         [(last,)] = self._db.execute("SELECT coalesce(max(key), 0) FROM entry")
         numbered = list(enumerate(entries, last + 1))
-        self._db.executemany(
-            "INSERT INTO entry VALUES (?, ?, ?, ?)",
+        filings = [(topic, key) for key, entry in numbered for topic in _topics(entry)]
+        self._touch({topic for topic, _ in filings})
+        fields = ("paper", "origin")
+        self._mention([name for e in entries for f in fields if (name := vars(e).get(f))])
+        self._db.insert(
+            "OR FAIL INTO entry",
             (
                 (key, self._source, type(e).__name__, e.model_dump_json(exclude_defaults=True))
                 for key, e in numbered
             ),
         )
-        filings = [(topic, key) for key, entry in numbered for topic in _topics(entry)]
-        self._db.executemany("INSERT OR IGNORE INTO filing VALUES (?, ?)", filings)
-        self._touch({topic for topic, _ in filings})
+        self._db.insert("OR IGNORE INTO filing", filings)
 
     def _touch(self, topics: set[str]) -> None:
         self._change.invalidate(topics)
-        self._change.units.update(topic for topic in topics if topic.startswith(_UNITS))
+        self._change.units.update(topic for topic in topics if topic.startswith(UNITS))
 
 
 def _topics(entry: Entry) -> Iterator[str]:

@@ -1,96 +1,92 @@
-"""Keeping the blocks, and comparing again the records of each block that a write touches."""
+"""Comparing again the records of each block that a write touches."""
 
-from array import array
+import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterator
 
 import numpy as np
 
-from citewalk.graph.resolve.matching import LARGEST_BLOCK, Profile, blocks_of, match_block
-from citewalk.graph.stores.sqlite.adjacency import distinct
+from citewalk.graph.resolve.matching import LARGEST_BLOCK, Profile, alike, letters_of, match_block
+from citewalk.graph.stores.sqlite.adjacency import Keys, distinct, pack, unpack
 from citewalk.graph.stores.sqlite.database import as_json
 from citewalk.graph.stores.sqlite.evidence import paper_record
-from citewalk.graph.stores.sqlite.write.change import CHUNK, Change, chunks
+from citewalk.graph.stores.sqlite.write.blocks import Members, apply_moves
+from citewalk.graph.stores.sqlite.write.change import CHUNK, Change
 
-_TITLES = """
-    SELECT record.alias, title FROM mention
-    CROSS JOIN paper_record AS record USING (alias, source)
-    WHERE source = ? AND title IS NOT NULL
-"""
-
-
-def leave_blocks(change: Change, source: int) -> None:
-    for rows in chunks(change.db.execute(_TITLES, [source])):
-        members = [(block, alias, source) for alias, title in rows for block in blocks_of(title)]
-        change.db.executemany(
-            "DELETE FROM blocking WHERE (block, alias, source) = (?, ?, ?)", members
-        )
-        change.blocks.extend(block for block, _, _ in members)
+_PAIRS_AT_ONCE = 500_000
+_Row = tuple[int, int, int, str, str]
 
 
 def refresh_matches(change: Change) -> None:
-    for source in change.sources:
-        _join_blocks(change, source)
-    touched = distinct(np.frombuffer(change.blocks, np.int64))
-    for start in range(0, len(touched), CHUNK):
-        blocks = as_json(touched[start : start + CHUNK])
-        old = change.db.execute(
-            "DELETE FROM title_match WHERE block IN (SELECT value FROM json_each(?)) RETURNING *",
-            [blocks],
-        ).fetchall()
-        new = _compare(change, blocks)
-        change.db.executemany("INSERT INTO title_match VALUES (?, ?, ?, ?, ?)", new)
-        change.aliases.update(alias for row in new.symmetric_difference(old) for alias in row[1:3])
+    db = change.db
+    were_shared, shared = apply_moves(db, change.blocks)
+    old = db.execute(
+        "DELETE FROM title_match WHERE block IN (SELECT value FROM json_each(?)) RETURNING *",
+        [as_json(were_shared)],
+    ).fetchall()
+    new = set(_matches(db, _with_a_likeness(db, _in_small_blocks(shared))))
+    db.insert("OR FAIL INTO title_match", sorted(new))
+    change.aliases.update(alias for row in new.symmetric_difference(old) for alias in row[1:3])
 
 
-def _join_blocks(change: Change, source: int) -> None:
-    """In order of block, because a large index takes rows in random order ten times slower."""
-    blocks, aliases = array("q"), array("q")
-    for alias, title in change.db.execute(_TITLES, [source]):
-        for block in blocks_of(title):
-            blocks.append(block)
-            aliases.append(alias)
-    order = np.argsort(blocks)
-    for start in range(0, len(order), CHUNK):
-        part = order[start : start + CHUNK]
-        columns = (np.frombuffer(column, np.int64)[part].tolist() for column in (blocks, aliases))
-        change.db.executemany(
-            f"INSERT OR IGNORE INTO blocking VALUES (?, ?, {source:d})", zip(*columns, strict=True)
-        )
-    change.blocks += blocks
+def _in_small_blocks(members: Members) -> Members:
+    """A block's size is the number of ids in it, however many records give each."""
+    blocks = np.cumsum(np.diff(members["block"], prepend=-1) != 0)
+    sizes = np.bincount(unpack(distinct(pack(blocks, members["alias"])))[0])
+    return members.compress(sizes[blocks] <= LARGEST_BLOCK)
 
 
-def _compare(change: Change, blocks: str) -> set[tuple[int, int, int, str, str]]:
-    crowds = change.db.execute(
-        """
-        SELECT block, group_concat(DISTINCT alias) FROM blocking
-        WHERE block IN (SELECT value FROM json_each(?))
-        GROUP BY block HAVING count(*) > 1
-        """,
-        [blocks],
-    )
-    listed = {block: list(map(int, aliases.split(","))) for block, aliases in crowds}
-    members = {block: keys for block, keys in listed.items() if 1 < len(keys) <= LARGEST_BLOCK}
-    profiles = _profiles(change, {key for keys in members.values() for key in keys})
-    rows = set()
-    for block, keys in members.items():
-        inside = {
-            profile: key for key in keys for profile, homes in profiles[key] if block in homes
+def _with_a_likeness(db: sqlite3.Connection, members: Members) -> Members:
+    """The members whose title is anything like that of another id in their block."""
+    records = distinct(members["record"])
+    letters = np.array([letters_of(title) for (title,) in _read(db, "title", records)], object)
+    homes = np.searchsorted(records, members["record"])
+    letters, lengths = letters[homes], np.fromiter(map(len, letters), np.intp)[homes]
+    is_kept = np.zeros(len(members), bool)
+    for ours, theirs in _pairs(members):
+        places = alike(letters[ours], letters[theirs], np.minimum(lengths[ours], lengths[theirs]))
+        is_kept[ours[places]] = is_kept[theirs[places]] = True
+    return members.compress(is_kept)
+
+
+def _pairs(members: Members) -> Iterator[tuple[Keys, Keys]]:
+    """The places of each two members of one block with different ids, the nearest first."""
+    blocks, aliases = members["block"], members["alias"]
+    places, distance = np.arange(len(members)), 0
+    while len(places):
+        distance += 1
+        places = places[places + distance < len(members)]
+        places = places[blocks[places] == blocks[places + distance]]
+        ours = places[aliases[places] != aliases[places + distance]]
+        for start in range(0, len(ours), _PAIRS_AT_ONCE):
+            some = ours[start : start + _PAIRS_AT_ONCE]
+            yield some, some + distance
+
+
+def _matches(db: sqlite3.Connection, members: Members) -> Iterator[_Row]:
+    """A chunk of whole blocks at a time."""
+    cuts = np.searchsorted(members["block"], members["block"][CHUNK::CHUNK])
+    for some in np.split(members, cuts):
+        records = distinct(some["record"])
+        said = _read(db, "name, title, year, body", records)
+        profiles = {
+            key: Profile.of(paper_record(*row))
+            for key, row in zip(records.tolist(), said, strict=True)
         }
-        key_of = {profile.id: key for profile, key in inside.items()}
-        for first, second, basis, reason in match_block(list(inside)):
-            rows.add((block, key_of[first], key_of[second], str(basis), reason))
-    return rows
+        blocks: defaultdict[int, dict[Profile, int]] = defaultdict(dict)
+        for block, record, alias in some.tolist():
+            blocks[block][profiles[record]] = alias
+        for block, inside in blocks.items():
+            key_of = {profile.id: alias for profile, alias in inside.items()}
+            for first, second, basis, reason in match_block(list(inside)):
+                yield block, key_of[first], key_of[second], basis, reason
 
 
-def _profiles(change: Change, aliases: Iterable[int]) -> dict[int, list[tuple[Profile, set[int]]]]:
-    profiles = defaultdict(list)
-    for alias, title, year, body in change.db.execute(
-        """
-        SELECT alias, title, year, body FROM json_each(?) JOIN paper_record ON alias = value
-        WHERE title IS NOT NULL
+def _read(db: sqlite3.Connection, columns: str, records: Keys) -> sqlite3.Cursor:
+    return db.execute(
+        f"""
+        SELECT {columns} FROM json_each(?) CROSS JOIN paper_record ON paper_record.key = value
+        LEFT JOIN alias ON alias.key = alias
         """,
-        [as_json(aliases)],
-    ):
-        profiles[alias].append((Profile.of(paper_record(title, year, body)), blocks_of(title)))
-    return profiles
+        [as_json(records)],
+    )

@@ -1,68 +1,110 @@
 """Keeping the `node` table, with its look-ups and its search index."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from citewalk.graph.model.nodes import NODE_TYPES, SEARCHED_KINDS, Node
 from citewalk.graph.model.text import fold
+from citewalk.graph.stores.sqlite.database import as_json
 from citewalk.graph.stores.sqlite.reader import edge_lookup, name_lookup
 from citewalk.graph.stores.sqlite.write.change import Change
 
 
-class Revised(NamedTuple):
-    """A node that was added (no `old`), changed, or removed (no `new`)."""
+class Made(NamedTuple):
+    """A node that was added (no `old`), changed, removed (no `new`), or left (`old is new`)."""
 
     key: int
     old: Node | None
     new: Node | None
 
 
-def replace_nodes(change: Change, unit: str, nodes: Iterable[Node]) -> list[Revised]:
-    """Make these the unit's nodes. Those that are as they were keep their revision."""
-    db = change.db
-    rows = db.execute("SELECT kind, id, key, words, body FROM node WHERE unit = ?", [unit])
-    stored = {(kind, node_id): rest for kind, node_id, *rest in rows}
-    revised = []
-    for node in nodes:
-        body = node.model_dump_json(exclude_defaults=True)
-        key, old_words, old_body = stored.pop((node.kind, node.id), (None, "", None))
-        if body == old_body:
-            continue
-        old = _withdraw(change, key, node.kind, old_words, old_body) if key else None
-        revised.append(Revised(_insert(change, key, unit, node, body), old, node))
-    for (kind, node_id), (key, words, body) in stored.items():
-        revised.append(Revised(key, _withdraw(change, key, kind, words, body), None))
-        change.note_removed(kind, [node_id])
-    return revised
+class _Stored(NamedTuple):
+    key: int
+    kind: str
+    words: str
+    body: str
 
 
-def _insert(change: Change, key: int | None, unit: str, node: Node, body: str) -> int:
-    words = fold(node.name) if node.kind in SEARCHED_KINDS else ""
-    row = (key, node.kind, node.id, unit, node.name, node.weight, words, change.revision, body)
-    key = change.db.execute("INSERT INTO node VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", row).lastrowid
-    assert key is not None
-    change.db.executemany("INSERT INTO lookup VALUES (?, ?)", _lookups(node, key))
-    if words:
-        change.db.execute(
-            "INSERT INTO node_search (rowid, words, kind) VALUES (?, ?, ?)", [key, words, node.kind]
+class NodeBatch:
+    """New nodes for some units. It reads when it is made, and writes only on `save`."""
+
+    def __init__(self, change: Change, units: Collection[str]) -> None:
+        self._change = change
+        self._stored: defaultdict[str, dict[tuple[str, str], _Stored]] = defaultdict(dict)
+        for unit, node_id, key, kind, words, body in change.db.execute(
+            """
+            SELECT unit, node.id, node.key, kind, words, body
+            FROM json_each(?) CROSS JOIN node ON unit = value
+            """,
+            [as_json(units)],
+        ):
+            self._stored[unit][kind, node_id] = _Stored(key, kind, words, body)
+        self._withdrawn: list[tuple[_Stored, Node]] = []
+        self._removed: list[Node] = []
+        self._rows: list[tuple[int, str, str, str, str, int, str, int, str]] = []
+        self._lookups: list[tuple[str, int]] = []
+
+    def replace(self, unit: str, nodes: Iterable[Node]) -> list[Made]:
+        """Make these the unit's nodes. Those that are as they were keep their revision."""
+        stored = self._stored.pop(unit, {})
+        made = []
+        for node in nodes:
+            body = node.model_dump_json(exclude_defaults=True)
+            row = stored.pop((node.kind, node.id), None)
+            if row and row.body == body:
+                made.append(Made(row.key, node, node))
+                continue
+            key = row.key if row else next(self._change.node_keys)
+            made.append(Made(key, self._withdraw(row) if row else None, node))
+            self._add(key, unit, node, body)
+        for row in stored.values():
+            self._removed.append(self._withdraw(row))
+            made.append(Made(row.key, self._removed[-1], None))
+        return made
+
+    def save(self) -> None:
+        db = self._change.db
+        if old := self._withdrawn:
+            db.executemany("DELETE FROM node WHERE key = ?", ((row.key,) for row, _ in old))
+            db.executemany(
+                "DELETE FROM lookup WHERE name = ? AND node = ?",
+                ((name, row.key) for row, node in old for name in _lookups(node)),
+            )
+            db.insert(
+                "INTO node_search (node_search, rowid, words, kind)",
+                [("delete", row.key, row.words, row.kind) for row, _ in old if row.words],
+            )
+        for node in self._removed:
+            self._change.note_removed(node.kind, [node.id])
+        db.insert("OR FAIL INTO node", self._rows)
+        db.insert("OR IGNORE INTO lookup", self._lookups)
+        db.insert(
+            "INTO node_search (rowid, words, kind)",
+            [(key, words, kind) for key, kind, *_, words, _, _ in self._rows if words],
         )
-    change.totals[node.kind] += 1
-    return key
+
+    def _add(self, key: int, unit: str, node: Node, body: str) -> None:
+        kind, revision = node.kind, self._change.revision
+        words = fold(node.name) if kind in SEARCHED_KINDS else ""
+        self._rows.append((key, kind, node.id, unit, node.name, node.weight, words, revision, body))
+        self._lookups += [(name, key) for name in _lookups(node)]
+        self._change.totals[kind] += 1
+
+    def _withdraw(self, row: _Stored) -> Node:
+        node = NODE_TYPES[row.kind].model_validate_json(row.body)
+        self._withdrawn.append((row, node))
+        self._change.totals[row.kind] -= 1
+        return node
 
 
-def _withdraw(change: Change, key: int, kind: str, words: str, body: str) -> Node:
-    node = NODE_TYPES[kind].model_validate_json(body)
-    change.db.execute("DELETE FROM node WHERE key = ?", [key])
-    change.db.executemany("DELETE FROM lookup WHERE name = ? AND node = ?", _lookups(node, key))
-    if words:
-        change.db.execute(
-            "INSERT INTO node_search (node_search, rowid, words, kind) VALUES ('delete', ?, ?, ?)",
-            [key, words, kind],
-        )
-    change.totals[kind] -= 1
-    return node
+def replace_nodes(change: Change, unit: str, nodes: Iterable[Node]) -> None:
+    batch = NodeBatch(change, [unit])
+    batch.replace(unit, nodes)
+    batch.save()
 
 
-def _lookups(node: Node, key: int) -> set[tuple[str, int]]:
-    names = {(name_lookup(node.kind, name), key) for name in node.names()}
-    return names | {(edge_lookup(node.kind, e.type, e.target), key) for e in node.edges()}
+def _lookups(node: Node) -> list[str]:
+    kind = node.kind
+    names = [name_lookup(kind, name) for name in node.names()]
+    return names + [edge_lookup(kind, edge.type, edge.target) for edge in node.edges()]

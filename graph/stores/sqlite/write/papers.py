@@ -1,8 +1,8 @@
 """Keeping the `paper` table and its search index in step with the records."""
 
-import sqlite3
 from collections import defaultdict
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 from citewalk.graph.model.text import fold, short_names, squash
 from citewalk.graph.resolve.papers import Heading, choose_heading, unrelated_title
@@ -18,99 +18,101 @@ class _Row(NamedTuple):
     year: int | None
     citers: int
     refs: int
-    complete: bool
+    complete: int
     words: str
     short: str
     revision: int
 
-    def same_to_rules(self, other: "_Row | None") -> bool:
-        return other is not None and (
-            (self.title, self.year, self.complete) == (other.title, other.year, other.complete)
-        )
+    def same_to_rules(self, other: "_Row") -> bool:
+        return (self.title, self.year, self.complete) == (other.title, other.year, other.complete)
 
 
 def refresh_papers(change: Change, keys: Keys) -> None:
+    """A batch is saved once the next is read, so SQLite writes while that one is described."""
+    last = None
     for start in range(0, len(keys), CHUNK):
-        chunk = keys[start : start + CHUNK]
-        rows = change.db.execute(
-            "SELECT paper.* FROM json_each(?) JOIN paper ON paper.key = value", [as_json(chunk)]
+        batch = _Batch(change, keys[start : start + CHUNK])
+        if last:
+            last.save()
+        batch.describe()
+        last = batch
+    if last:
+        last.save()
+
+
+class _Batch:
+    def __init__(self, change: Change, keys: Keys) -> None:
+        self._change = change
+        db, listed = change.db, [as_json(keys)]
+        stored = db.execute(
+            "SELECT paper.* FROM json_each(?) JOIN paper ON paper.key = value", listed
         )
-        old = {row[0]: _Row(*row) for row in rows}
-        new = _describe(change, chunk)
-        gone = [row for key, row in old.items() if key not in new]
-        change.db.executemany("DELETE FROM paper WHERE key = ?", ((row.key,) for row in gone))
-        change.db.executemany(
-            "INSERT OR REPLACE INTO paper VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", new.values()
-        )
-        change.note_removed("paper", (row.id for row in gone))
-        change.totals["paper"] += len(new) - len(old)
-
-        outdated = [row for key, row in old.items() if not row.same_to_rules(new.get(key))]
-        fresh = [row for key, row in new.items() if not row.same_to_rules(old.get(key))]
-        _reindex(change.db, outdated, fresh)
-        changed = [*outdated, *fresh]
-        change.completed |= _complete(outdated) ^ _complete(fresh)
-        change.invalidate(f"paper:{row.id}" for row in changed)
-        change.invalidate(f"short:{name}" for row in changed for name in row.short.split())
-
-
-def _describe(change: Change, keys: Keys) -> dict[int, _Row]:
-    db, listed = change.db, [as_json(keys)]
-    names = {}
-    retitled = set()
-    said = defaultdict(list)
-    for paper, alias, name, title, year, secondhand in db.execute(
-        """
-        SELECT paper, alias.key, name, title, year, secondhand
-        FROM json_each(?) JOIN alias ON paper = value LEFT JOIN paper_record ON alias = alias.key
-        """,
-        listed,
-    ):
-        if alias == paper:
-            names[paper] = name
-        if alias in change.titled:
-            retitled.add(paper)
-        if title or year:
-            said[paper].append(Heading(name, title, year, secondhand))
-    complete = {
-        paper
-        for (paper,) in db.execute(
+        self._old = {row[0]: _Row(*row[: len(_Row._fields)]) for row in stored}
+        self._new: dict[int, _Row] = {}
+        self._said = db.execute(
             """
-            SELECT paper
-            FROM json_each(?) JOIN alias ON paper = value JOIN mention ON alias = alias.key
-            WHERE complete
+            SELECT paper, alias.key, name, title, year, secondhand, source,
+                   EXISTS (SELECT 1 FROM mention WHERE mention.alias = alias.key AND complete)
+            FROM json_each(?) JOIN alias ON paper = value
+            LEFT JOIN paper_record ON paper_record.alias = alias.key
             """,
             listed,
-        )
-    }
-    citers = Adjacency(db, Relation.CITERS).lengths(keys).tolist()
-    references = Adjacency(db, Relation.REFERENCES).lengths(keys).tolist()
-    rows = {}
-    for key, cited_by, cites in zip(keys.tolist(), citers, references, strict=True):
-        if key in names:
-            heading = choose_heading(names[key], said[key])
-            title = heading.title or ""
-            if key in retitled and (stranger := unrelated_title(heading, said[key])):
-                change.doubts[heading.id] = (
-                    f"{heading.id} is titled both “{title}” and “{stranger}”."
+        ).fetchall()
+        self._keys = keys.tolist()
+        self._citers = Adjacency(db, Relation.CITERS).lengths(keys).tolist()
+        self._references = Adjacency(db, Relation.REFERENCES).lengths(keys).tolist()
+
+    def describe(self) -> None:
+        said = defaultdict(list)
+        for row in self._said:
+            said[row[0]].append(row)
+        revision = self._change.revision
+        for key, citers, references in zip(self._keys, self._citers, self._references, strict=True):
+            if rows := said.get(key):
+                name, title, year, complete = self._heading(key, rows)
+                words = fold(title) if title else ""
+                short = " ".join(map(squash, short_names(title))) if title else ""
+                self._new[key] = _Row(
+                    key, name, title, year, citers, references, complete, words, short, revision
                 )
-            searchable = fold(title), " ".join(map(squash, short_names(title)))
-            rows[key] = _Row(
-                key, *heading[:3], cited_by, cites, key in complete, *searchable, change.revision
-            )
-    return rows
+
+    def save(self) -> None:
+        change, old, new = self._change, self._old, self._new
+        same = {key for key, row in old.items() if key in new and row.same_to_rules(new[key])}
+        outdated = [row for key, row in old.items() if key not in same]
+        fresh = [row for key, row in new.items() if key not in same]
+        change.completed |= set(_complete(outdated)) ^ set(_complete(fresh))
+        change.invalidate(f"paper:{row.id}" for row in outdated + fresh)
+        change.invalidate(f"short:{name}" for row in outdated + fresh for name in row.short.split())
+        change.totals["paper"] += len(new) - len(old)
+
+        gone = [row for row in outdated if row.key not in new]
+        change.db.executemany("DELETE FROM paper WHERE key = ?", ((row.key,) for row in gone))
+        change.note_removed("paper", (row.id for row in gone))
+        change.db.insert("OR REPLACE INTO paper", new.values())
+        change.db.insert(
+            "INTO paper_search (paper_search, rowid, words, short, letters)",
+            (("delete", *entry) for entry in _searchable(outdated)),
+        )
+        change.db.insert("INTO paper_search (rowid, words, short, letters)", _searchable(fresh))
+
+    def _heading(self, key: int, rows: list[Any]) -> tuple[str, str | None, int | None, int]:
+        """A paper's id, title and year, and whether its reference list is complete."""
+        if len(rows) == 1 and rows[0][4]:  # One record with a year leaves nothing to choose.
+            _, _, name, title, year, _, _, complete = rows[0]
+            return name, title, year, complete
+        name = next(name for _, alias, name, *_ in rows if alias == key)
+        said = [Heading(*row[2:6]) for row in rows]
+        chosen = choose_heading(name, said)
+        stranger = unrelated_title(chosen, said)
+        if stranger and any(row[3] and row[6] in self._change.sources for row in rows):
+            self._change.doubts[name] = f"{name} is titled both “{chosen.title}” and “{stranger}”."
+        return name, chosen.title, chosen.year, max(row[7] for row in rows)
 
 
-def _complete(rows: list[_Row]) -> set[str]:
-    return {row.id for row in rows if row.complete}
+def _complete(rows: list[_Row]) -> Iterator[str]:
+    return (row.id for row in rows if row.complete)
 
 
-def _reindex(db: sqlite3.Connection, outdated: list[_Row], fresh: list[_Row]) -> None:
-    db.executemany(
-        "INSERT INTO paper_search (paper_search, rowid, words, short) VALUES ('delete', ?, ?, ?)",
-        ((row.key, row.words, row.short) for row in outdated if row.words),
-    )
-    db.executemany(
-        "INSERT INTO paper_search (rowid, words, short) VALUES (?, ?, ?)",
-        ((row.key, row.words, row.short) for row in fresh if row.words),
-    )
+def _searchable(rows: list[_Row]) -> Iterator[tuple[int, str, str, int]]:
+    return ((row.key, row.words, row.short, len(row.words)) for row in rows if row.words)

@@ -33,7 +33,9 @@ def regroup(change: Change) -> Regrouped:
         links = _linked(change.db, touched)
         linked = {key for first, second, _ in links for key in (first, second)}
         waiting -= linked.union(chunk)
-        _move(change, touched | linked, _group(change.db, links, linked, outcome), outcome)
+        unsettled = _unsettled(change.db, touched - linked)
+        outcome.papers |= touched - linked - unsettled
+        _move(change, unsettled | linked, _group(change.db, links, linked, outcome), outcome)
     outcome.papers |= outcome.left
     return outcome
 
@@ -66,7 +68,9 @@ def _linked(db: sqlite3.Connection, touched: set[int]) -> set[tuple[int, int, st
     frontier = touched
     while frontier:
         found = {
-            link for chunk in chunks(frontier) for link in db.execute(_LINKS, [as_json(chunk)])
+            link
+            for chunk in chunks(sorted(frontier))
+            for link in db.execute(_LINKS, [as_json(chunk)])
         }
         links |= found
         frontier = {key for link in found for key in link[:2] if key not in touched} - beyond
@@ -115,3 +119,15 @@ def _mentioned(db: sqlite3.Connection, keys: Iterable[int]) -> set[int]:
         "SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM mention WHERE alias = value)"
     )
     return {key for chunk in chunks(keys) for (key,) in db.execute(query, [as_json(chunk)])}
+
+
+def _unsettled(db: sqlite3.Connection, keys: set[int]) -> set[int]:
+    """All but those that are mentioned and a paper of their own, as most new ids are."""
+    rows = db.execute(
+        """
+        SELECT value FROM json_each(?) JOIN alias ON alias.key = value
+        WHERE paper IS NOT value OR NOT EXISTS (SELECT 1 FROM mention WHERE alias = value)
+        """,
+        [as_json(sorted(keys))],
+    )
+    return {key for (key,) in rows}

@@ -2,12 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
+from struct import pack
+from typing import NamedTuple
 
 import numpy as np
 
 from citewalk.graph.model.nodes import Benchmark, Method, Result
 from citewalk.graph.model.text import slug
-from citewalk.graph.model.ties import ROLES, Tie, ties_of
+from citewalk.graph.model.ties import ROLES, Tie, method_ties, own_ties
 from citewalk.graph.stores.sqlite import tiecode
 from citewalk.graph.stores.sqlite.adjacency import Adjacency, Pairs, Relation, without
 from citewalk.graph.stores.sqlite.database import as_json
@@ -16,44 +19,50 @@ from citewalk.graph.stores.sqlite.write.change import Change, chunks
 
 _PAIR = np.dtype("<i8")
 _RELATIONS = (Relation.STATED_TIES, Relation.GUESSED_TIES)
+_ROLE_CODES = {role: place << tiecode.ROLE_SHIFT for place, role in enumerate(ROLES)}
+_slug = lru_cache(maxsize=100)(slug)
+
+
+class _Tied(NamedTuple):
+    task: str
+    ties: tuple[Tie, ...]
+    method: str | None
 
 
 class TieIndex:
+    """Collects what the rules have made, and writes it all on `refresh`."""
+
     def __init__(self, change: Change) -> None:
         self._db = change.db
         self._graph = SqliteReader(change.db)
-        self._outdated: list[str] = []
+        self._results: dict[int, _Tied] = {}
+        self._methods: dict[str | None, tuple[Tie, ...]] = {None: ()}
+        self._moved_methods: list[str] = []
+        self._gone: list[int] = []
         self._totals: Counter[tuple[int, str]] = Counter()
-        self._removed: list[tuple[bytes, bytes]] = []
-        self._added: list[tuple[bytes, bytes]] = []
 
-    def outdate(self, results: Iterable[str]) -> None:
-        self._outdated += results
+    def renew(self, key: int, result: Result, board: Benchmark) -> None:
+        method = result.method and result.method.id
+        self._results[key] = _Tied(_slug(board.task), tuple(own_ties(result, board)), method)
 
-    def outdate_users(self, methods: Iterable[str]) -> None:
-        for method in methods:
-            rows = self._db.execute(
-                "SELECT id FROM lookup JOIN node ON node.key = node WHERE lookup.name = ?",
-                [edge_lookup("result", "USES", method)],
-            )
-            self.outdate(result for (result,) in rows)
+    def forget(self, key: int) -> None:
+        self._gone.append(key)
 
-    def forget(self, *keys: int) -> None:
-        for task, gaps, stated, guessed in self._db.execute(
-            """
-            DELETE FROM tie WHERE result IN (SELECT value FROM json_each(?))
-            RETURNING task, gaps, stated, guessed
-            """,
-            [as_json(keys)],
-        ).fetchall():
-            self._totals[gaps, task] -= 1
-            self._removed.append((stated, guessed))
+    def note(self, method: Method, *, has_moved: bool) -> None:
+        self._methods[method.id] = tuple(method_ties(method))
+        if has_moved:
+            self._moved_methods.append(method.id)
 
     def refresh(self) -> None:
-        for chunk in chunks(dict.fromkeys(self._outdated), 5_000):
-            self._tie(chunk)
+        self._renew_users()
+        unknown = {tied.method for tied in self._results.values()} - self._methods.keys()
+        for ids in chunks(filter(None, unknown)):
+            for method in self._graph.nodes(Method, ids).values():
+                self.note(method, has_moved=False)
+        old = self._remove([*self._gone, *self._results])
+        new = self._add()
         for side, relation in enumerate(_RELATIONS):
-            added, removed = _pairs(self._added, side), _pairs(self._removed, side)
+            added, removed = _pairs(new, side), _pairs(old, side)
             Adjacency(self._db, relation).update(without(added, removed), without(removed, added))
         self._db.executemany(
             """
@@ -63,63 +72,69 @@ class TieIndex:
             ((gaps, task, change) for (gaps, task), change in self._totals.items() if change),
         )
 
-    def _tie(self, ids: list[str]) -> None:
-        results = self._graph.nodes(Result, ids).values()
-        methods = self._graph.nodes(Method, {r.method.id for r in results if r.method})
-        boards = self._graph.nodes(Benchmark, {result.benchmark.id for result in results})
-        tasks = {board.id: slug(board.task) for board in boards.values()}
-        ties = {
-            r.id: list(ties_of(r, r.method and methods[r.method.id], boards[r.benchmark.id]))
-            for r in results
-        }
-        links = [tie.link for tied in ties.values() for tie in tied]
-        papers = self._papers({name for link in links for name in (link.paper, link.stated)})
-        keys = dict(
-            self._db.execute(
+    def _renew_users(self) -> None:
+        for methods in chunks(self._moved_methods, 2_000):
+            rows = self._db.execute(
                 """
-                SELECT node.id, node.key
-                FROM json_each(?) CROSS JOIN node ON kind = 'result' AND node.id = value
+                SELECT node.key, body FROM json_each(?)
+                CROSS JOIN lookup ON lookup.name = value CROSS JOIN node ON node.key = node
                 """,
-                [as_json(ids)],
+                [as_json(edge_lookup("result", "USES", method) for method in methods)],
             )
-        )
-        self.forget(*keys.values())
-        rows = []
-        for result in results:
-            key, task = keys[result.id], tasks[result.benchmark.id]
-            stated_gaps, stated = _encode(key, ties[result.id], papers, guesses=False)
-            guessed_gaps, guessed = _encode(key, ties[result.id], papers, guesses=True)
-            rows.append((key, task, stated_gaps | guessed_gaps, stated, guessed))
-            self._totals[stated_gaps | guessed_gaps, task] += 1
-            self._added.append((stated, guessed))
-        self._db.executemany("INSERT INTO tie VALUES (?, ?, ?, ?, ?)", rows)
+            users = {k: Result.model_validate_json(b) for k, b in rows if k not in self._results}
+            boards = self._graph.nodes(Benchmark, {user.benchmark.id for user in users.values()})
+            for key, result in users.items():
+                self.renew(key, result, boards[result.benchmark.id])
 
-    def _papers(self, ids: Iterable[str | None]) -> dict[str, tuple[int, bool]]:
+    def _remove(self, keys: list[int]) -> list[tuple[bytes, bytes]]:
+        rows = self._db.execute(
+            """
+            DELETE FROM tie WHERE result IN (SELECT value FROM json_each(?))
+            RETURNING gaps, task, stated, guessed
+            """,
+            [as_json(keys)],
+        ).fetchall()
+        self._totals.subtract(row[:2] for row in rows)
+        return [row[2:] for row in rows]
+
+    def _add(self) -> list[tuple[bytes, bytes]]:
+        lists = (*(tied.ties for tied in self._results.values()), *self._methods.values())
+        papers = self._papers({name for ties in lists for tie in ties for name in tie[1:] if name})
+        rows = []
+        for key, (task, own, method) in self._results.items():
+            ties = own + self._methods[method]
+            stated_gaps, stated = guessed_gaps, guessed = _encode(key, ties, papers, guesses=False)
+            if any(tie.stated != tie.guessed for tie in ties):
+                guessed_gaps, guessed = _encode(key, ties, papers, guesses=True)
+            gaps = stated_gaps | tiecode.stored_gaps(guessed_gaps, guesses=True)
+            rows.append((key, task, gaps, stated, guessed))
+        self._totals.update((gaps, task) for _, task, gaps, _, _ in rows)
+        self._db.insert("OR FAIL INTO tie", rows)
+        return [row[3:] for row in rows]
+
+    def _papers(self, ids: Iterable[str]) -> dict[str, tuple[int, bool]]:
         rows = self._db.execute(
             """
             SELECT name, paper.key, complete
             FROM json_each(?) JOIN alias ON name = value JOIN paper ON paper.key = alias.key
             """,
-            [as_json(ids)],
+            [as_json(sorted(ids))],
         )
         return {name: (key, complete) for name, key, complete in rows}
 
 
 def _encode(
-    result: int, ties: list[Tie], papers: dict[str, tuple[int, bool]], *, guesses: bool
+    result: int, ties: Iterable[Tie], papers: dict[str, tuple[int, bool]], *, guesses: bool
 ) -> tuple[int, bytes]:
-    followed = [(role, *papers[paper]) for role, link in ties if (paper := link.followed(guesses))]
-    gaps = 0
-    for place, roles in enumerate(tiecode.CHOICES):
-        lists = [complete for role, _, complete in followed if role in roles]
-        if not lists or not all(lists):
-            gaps |= 1 << place
+    """A result has at most one reporting paper and one origin."""
+    pairs, is_complete = set(), {}
+    for role, stated, guessed in ties:
+        if paper := guessed if guesses else stated:
+            key, is_complete[role] = papers[paper]
+            pairs.add(key << 32 | _ROLE_CODES[role])
+    gaps = tiecode.gaps_of(is_complete.get("reporting"), is_complete.get("origin"))
     code = result << tiecode.RESULT_SHIFT | gaps
-    pairs = {
-        paper << 32 | code | ROLES.index(role) << tiecode.ROLE_SHIFT for role, paper, _ in followed
-    }
-    packed = b"".join(pair.to_bytes(_PAIR.itemsize, "little") for pair in pairs)
-    return tiecode.stored_gaps(gaps, guesses), packed
+    return gaps, pack(f"<{len(pairs)}q", *[pair | code for pair in pairs])
 
 
 def _pairs(rows: list[tuple[bytes, bytes]], side: int) -> Pairs:

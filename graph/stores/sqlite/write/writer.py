@@ -1,5 +1,6 @@
 """The one way to change a store."""
 
+import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -41,8 +42,11 @@ class Writer:
             tally=source.tally,
             next_page=source.next_page,
         )
-        replace_nodes(self.change, f"source:{source.name}", [loaded])
+        self.describe(loaded)
         return loaded
+
+    def describe(self, source: LoadedSource) -> None:
+        replace_nodes(self.change, f"source:{source.name}", [source])
 
     def unload(self, name: str) -> None:
         Intake(self.change, name).remove()
@@ -72,7 +76,18 @@ class Writer:
 @contextmanager
 def write(path: Path, announce: Callable[[str], None] = lambda _: None) -> Iterator[Writer]:
     """All that the block does takes effect together when it ends, or not at all."""
-    with database.writing(path) as db:
+    with seldom_collected(), database.writing(path) as db:
         writer = Writer(Change(db, database.new_revision(db)))
         yield writer
         writer.resolve(announce)
+
+
+@contextmanager
+def seldom_collected() -> Iterator[None]:
+    """A write makes millions of objects and few cycles. Looking as usual costs a third more."""
+    usual = gc.get_threshold()
+    gc.set_threshold(500_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)

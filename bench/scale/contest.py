@@ -1,0 +1,55 @@
+"""Runs one contestant in a process of its own, so that its time and memory are its own.
+
+python -m bench.scale.contest NAME TABLES WORK
+"""
+
+import importlib
+import json
+import os
+import re
+import sys
+import time
+from pathlib import Path
+from typing import Any, TypedDict
+
+DEPTH, PAGE = 3, 50
+_METHODS = {"hub": "citing", "no_path": "path"}
+
+
+class Outcome(TypedDict):
+    seconds: dict[str, list[float]]
+    answers: dict[str, list[Any]]
+    peak_mb: int
+
+
+def memory_mb(field: str, process: int | str = "self") -> int:
+    found = re.search(rf"{field}:\s*(\d+)", Path(f"/proc/{process}/status").read_text())
+    assert found
+    return int(found[1]) >> 10
+
+
+def run(name: str, tables: Path, work: Path) -> Outcome:
+    """Each question is asked once to warm up, and timed the second time."""
+    start = time.perf_counter()
+    contestant = importlib.import_module(f"bench.scale.with_{name}").Contestant(tables, work)
+    outcome = Outcome(
+        seconds={"load": [time.perf_counter() - start]}, answers={}, peak_mb=memory_mb("VmHWM")
+    )
+    for task, calls in json.loads((work / "workload.json").read_text()).items():
+        if not (ask := getattr(contestant, _METHODS.get(task, task), None)):
+            continue
+        if task not in ("influential", "no_path"):
+            for arguments in calls:
+                ask(*arguments)
+        for arguments in calls:
+            start = time.perf_counter()
+            outcome["answers"].setdefault(task, []).append(ask(*arguments))
+            outcome["seconds"].setdefault(task, []).append(time.perf_counter() - start)
+    if close := getattr(contestant, "close", None):
+        close()
+    return outcome
+
+
+if __name__ == "__main__":
+    print(json.dumps(run(sys.argv[1], Path(sys.argv[2]), Path(sys.argv[3]))), flush=True)
+    os._exit(0)  # Freeing a peer's graph takes a while.

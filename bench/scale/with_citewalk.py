@@ -1,0 +1,35 @@
+"""citewalk on its SQLite file, through the public interface. It also gives all the evidence."""
+
+from pathlib import Path
+
+import citewalk
+from bench.scale.contest import DEPTH, PAGE
+
+
+class Contestant:
+    def __init__(self, tables: Path, work: Path) -> None:
+        self.graph = citewalk.open(work / "bench.db")
+        if not (work / "bench.db").exists():
+            self.graph.load(tables)
+
+    def citing(self, paper: str) -> tuple[int, list[int]]:
+        answer = self.graph.results_citing(paper, depth=DEPTH, limit=PAGE)
+        return answer.total, [item.hops for item in answer.items]
+
+    def path(self, start: str, goal: str) -> int | None:
+        paths = self.graph.path(start, goal, k=1).paths
+        return paths[0].hops if paths else None
+
+    def origins(self, board: str) -> tuple[int, int]:
+        answer = self.graph.origins(board, limit=PAGE)
+        return answer.total, answer.without_origin
+
+    def similar(self, paper: str) -> dict[str, list[int]]:
+        items = self.graph.similar(paper).items
+        return {item.paper.id: [item.shared_references, item.cited_together] for item in items}
+
+    def search(self, words: str) -> int:
+        return self.graph.search(words, kind="paper", limit=PAGE).total
+
+    def influential(self) -> list[str]:
+        return [item.paper.id for item in self.graph.influential(limit=10).items]

@@ -1,0 +1,68 @@
+-- What `rebuild` can derive again from records.sql. A change to this file needs a migration too.
+
+---- Identity ----
+
+-- Records are compared only within a block: see blocks.py.
+CREATE TABLE blocking (bucket INTEGER PRIMARY KEY, members BLOB NOT NULL);
+
+CREATE TABLE title_match (
+    block INTEGER, first INTEGER, second INTEGER, basis TEXT, reason TEXT,
+    PRIMARY KEY (block, first, second, basis, reason)
+) WITHOUT ROWID;
+CREATE INDEX title_match_by_first ON title_match (first);
+CREATE INDEX title_match_by_second ON title_match (second);
+
+CREATE TABLE refusal (
+    first INTEGER, second INTEGER, basis TEXT, reason TEXT NOT NULL,
+    PRIMARY KEY (first, second, basis)
+) WITHOUT ROWID;
+
+---- The resolved graph. `revision` columns tell a sync what has changed. ----
+
+CREATE TABLE total (name TEXT PRIMARY KEY, value INTEGER NOT NULL) WITHOUT ROWID;
+
+-- `key` is the alias key of `id`. `words` and `short` are the title as it is searched.
+-- `letters` lets a search find the exact title among very many that hold its words.
+CREATE TABLE paper (
+    key INTEGER PRIMARY KEY, id TEXT NOT NULL, title TEXT, year INTEGER,
+    citers INTEGER NOT NULL, refs INTEGER NOT NULL, complete INTEGER NOT NULL,
+    words TEXT NOT NULL, short TEXT NOT NULL, revision INTEGER NOT NULL,
+    letters INTEGER AS (length(words))
+);
+CREATE INDEX paper_by_revision ON paper (revision);
+CREATE VIRTUAL TABLE paper_search USING fts5 (
+    words, short, letters, content = paper, content_rowid = key,
+    tokenize = ascii, detail = column, columnsize = 0
+);
+
+-- Citations and ties, packed for walking: see adjacency.py.
+CREATE TABLE adjacency (
+    block INTEGER PRIMARY KEY, degrees_sum INTEGER NOT NULL, targets_sum INTEGER NOT NULL,
+    degrees BLOB NOT NULL, targets BLOB NOT NULL
+);
+
+-- `unit` is the run of a rule that made the node: see units.py.
+CREATE TABLE node (
+    key INTEGER PRIMARY KEY, kind TEXT NOT NULL, id TEXT NOT NULL, unit TEXT NOT NULL,
+    name TEXT NOT NULL, weight INTEGER NOT NULL, words TEXT NOT NULL, revision INTEGER NOT NULL,
+    body TEXT NOT NULL, UNIQUE (kind, id)
+);
+CREATE INDEX node_by_unit ON node (unit);
+CREATE INDEX node_by_revision ON node (revision);
+CREATE VIRTUAL TABLE node_search USING fts5 (
+    words, kind, content = '', tokenize = ascii, detail = column, columnsize = 0
+);
+CREATE TABLE lookup (name TEXT, node INTEGER, PRIMARY KEY (name, node)) WITHOUT ROWID;
+
+CREATE TABLE dependency (topic TEXT, unit TEXT, PRIMARY KEY (topic, unit)) WITHOUT ROWID;
+CREATE INDEX dependency_by_unit ON dependency (unit);
+
+-- What each result has put into the adjacency, and why it may be unchecked: see ties.py.
+CREATE TABLE tie (
+    result INTEGER PRIMARY KEY, task TEXT NOT NULL, gaps INTEGER NOT NULL,
+    stated BLOB NOT NULL, guessed BLOB NOT NULL
+);
+CREATE INDEX tie_by_task ON tie (task);
+CREATE TABLE gap_total (
+    gaps INTEGER, task TEXT, results INTEGER NOT NULL, PRIMARY KEY (gaps, task)
+) WITHOUT ROWID;

@@ -1,0 +1,63 @@
+-- What sources said and users decided. A change to this file needs a migration in database.py.
+
+CREATE TABLE revision (number INTEGER PRIMARY KEY, token TEXT NOT NULL);
+
+CREATE TABLE source (key INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE);
+
+-- Every paper id ever seen. `paper` is derived: the key of the preferred id of the paper that
+-- has this id, or NULL while nothing mentions it.
+CREATE TABLE alias (key INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, paper INTEGER);
+CREATE INDEX alias_by_paper ON alias (paper);
+
+-- `complete`: the source gave this paper's whole reference list.
+CREATE TABLE mention (
+    alias INTEGER, source INTEGER, complete INTEGER NOT NULL, PRIMARY KEY (alias, source)
+) WITHOUT ROWID;
+CREATE INDEX mention_by_source ON mention (source);
+
+-- `body`: the PaperRecord as JSON, without the fields that have a column or their default.
+CREATE TABLE paper_record (
+    key INTEGER PRIMARY KEY, alias INTEGER NOT NULL, source INTEGER NOT NULL,
+    title TEXT, year INTEGER, secondhand INTEGER NOT NULL, body TEXT NOT NULL
+);
+CREATE INDEX paper_record_by_alias ON paper_record (alias);
+
+-- Two ids that one record gave together.
+CREATE TABLE same_id (
+    first INTEGER, second INTEGER, source INTEGER, PRIMARY KEY (first, second, source)
+) WITHOUT ROWID;
+CREATE INDEX same_id_by_second ON same_id (second);
+
+-- `cited`: alias keys, as little-endian 32-bit integers.
+CREATE TABLE reference_list (citing INTEGER NOT NULL, source INTEGER NOT NULL, cited BLOB NOT NULL);
+CREATE INDEX reference_list_by_citing ON reference_list (citing);
+
+CREATE TABLE citation_context (
+    citing INTEGER NOT NULL, cited INTEGER NOT NULL, source INTEGER NOT NULL, body TEXT NOT NULL
+);
+CREATE INDEX citation_context_by_ends ON citation_context (citing, cited);
+
+-- Records of boards, results, methods and datasets, each filed under the topics that read it.
+CREATE TABLE entry (
+    key INTEGER PRIMARY KEY, source INTEGER NOT NULL, type TEXT NOT NULL, body TEXT NOT NULL
+);
+CREATE INDEX entry_by_source ON entry (source);
+CREATE TABLE filing (topic TEXT, entry INTEGER, PRIMARY KEY (topic, entry)) WITHOUT ROWID;
+CREATE INDEX filing_by_entry ON filing (entry);
+
+CREATE TABLE paper_decision (
+    first INTEGER, second INTEGER, same INTEGER NOT NULL, PRIMARY KEY (first, second)
+) WITHOUT ROWID;
+CREATE INDEX paper_decision_by_second ON paper_decision (second);
+
+CREATE TABLE board_decision (first TEXT, second TEXT, PRIMARY KEY (first, second)) WITHOUT ROWID;
+
+CREATE TABLE direction_decision (
+    board TEXT, metric TEXT, direction TEXT NOT NULL, PRIMARY KEY (board, metric)
+) WITHOUT ROWID;
+
+-- What has left the graph, for a sync to remove too.
+CREATE TABLE removed (
+    kind TEXT, id TEXT, revision INTEGER NOT NULL, PRIMARY KEY (kind, id)
+) WITHOUT ROWID;
+CREATE INDEX removed_by_revision ON removed (revision);
