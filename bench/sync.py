@@ -4,6 +4,7 @@ The script writes the same nodes and edges with the same properties, from rows t
 in memory, under one uniqueness constraint and with no other index.
 
     python -m bench.sync [FOLDER]
+    python -m bench.sync STORE      # only a full sync, as of the store that `bench.scale` keeps
 """
 
 import statistics
@@ -88,5 +89,13 @@ def main(tables: Path) -> None:
     print(f"One more page  {one_page:6.2f} s  1/{ours / one_page:.0f} of the full sync")
 
 
+def full_sync(store: Path) -> None:
+    with throwaway_neo4j("6g") as server:
+        server.start()
+        with citewalk.Citewalk(Settings(store, server.address)) as graph:
+            print(f"Full sync  {timed(graph.sync):.0f} s  {graph.stats()}")
+
+
 if __name__ == "__main__":
-    main(Path(sys.argv[1]) if sys.argv[1:] else DATA / "arxiv")
+    given = Path(sys.argv[1]) if sys.argv[1:] else DATA / "arxiv"
+    (full_sync if given.is_file() else main)(given)

@@ -11,9 +11,8 @@ The names below, and the fields of the answers, are the public interface. The su
 """
 
 import os
+from typing import TYPE_CHECKING
 
-from citewalk.api.library import Citewalk
-from citewalk.api.settings import Settings as _Settings
 from citewalk.graph.errors import (
     AmbiguousError,
     CitewalkError,
@@ -21,6 +20,19 @@ from citewalk.graph.errors import (
     NotFoundError,
     UnavailableError,
 )
+
+if TYPE_CHECKING:
+    from citewalk.api.library import Citewalk
+else:
+
+    def __getattr__(name: str) -> type:
+        """The library is imported on first use, so that `__main__` can prepare for it."""
+        if name != "Citewalk":
+            raise AttributeError(f"module 'citewalk' has no attribute {name!r}")
+        from citewalk.api.library import Citewalk
+
+        return Citewalk
+
 
 __all__ = [
     "AmbiguousError",
@@ -33,9 +45,12 @@ __all__ = [
 ]
 
 
-def open(path: str | os.PathLike[str] | None = None) -> Citewalk:
+def open(path: str | os.PathLike[str] | None = None) -> "Citewalk":
     """The graph in the store at `path`, by default `CITEWALK_STORE` or `citewalk.db`.
 
     The file is made by the first write. The other `CITEWALK_*` settings apply too.
     """
-    return Citewalk(_Settings.from_environment(path))
+    from citewalk.api.library import Citewalk
+    from citewalk.api.settings import Settings
+
+    return Citewalk(Settings.from_environment(path))

@@ -1,3 +1,19 @@
-from citewalk.api.cli.main import app
+"""The `citewalk` command. Most of a question's time is the start of its process."""
 
-app(prog_name="citewalk")
+import gc
+import os
+
+
+def main() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy starts them all; we use none.
+    gc.disable()
+    from citewalk.api.cli.main import app
+
+    gc.freeze()  # Nothing that was imported is garbage, now or at exit.
+    gc.set_threshold(100_000)
+    gc.enable()
+    app(prog_name="citewalk")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,6 +1,5 @@
 """The `citewalk` command."""
 
-import gc
 import io
 import sys
 from collections.abc import Callable
@@ -38,9 +37,6 @@ def _citewalk(
     ] = False,
 ) -> None:
     """Join leaderboards to the citation graph, and show the evidence for every answer."""
-    # Loads and answers make many objects and few cycles. Looking for cycles as often as Python
-    # does by default costs them a third of their time.
-    gc.set_threshold(100_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # Not every terminal has every letter.
     if store and context.invoked_subcommand:

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any, TypedDict
 
 DEPTH, PAGE = 3, 50
+_WARM_UP = {"influential": 0, "hub": 1, "no_path": 5}
 _METHODS = {"hub": "citing", "no_path": "path"}
 
 
@@ -29,24 +30,24 @@ def memory_mb(field: str, process: int | str = "self") -> int:
 
 
 def run(name: str, tables: Path, work: Path) -> Outcome:
-    """Each question is asked once to warm up, and timed the second time."""
+    """Questions are asked once to warm up, and timed the second time. PageRank is timed cold."""
     start = time.perf_counter()
     contestant = importlib.import_module(f"bench.scale.with_{name}").Contestant(tables, work)
     outcome = Outcome(
         seconds={"load": [time.perf_counter() - start]}, answers={}, peak_mb=memory_mb("VmHWM")
     )
-    for task, calls in json.loads((work / "workload.json").read_text()).items():
-        if not (ask := getattr(contestant, _METHODS.get(task, task), None)):
-            continue
-        if task not in ("influential", "no_path"):
-            for arguments in calls:
-                ask(*arguments)
-        for arguments in calls:
-            start = time.perf_counter()
-            outcome["answers"].setdefault(task, []).append(ask(*arguments))
-            outcome["seconds"].setdefault(task, []).append(time.perf_counter() - start)
-    if close := getattr(contestant, "close", None):
-        close()
+    try:
+        for task, calls in json.loads((work / "workload.json").read_text()).items():
+            if ask := getattr(contestant, _METHODS.get(task, task), None):
+                for arguments in calls[: _WARM_UP.get(task)]:
+                    ask(*arguments)
+                for arguments in calls:
+                    start = time.perf_counter()
+                    outcome["answers"].setdefault(task, []).append(ask(*arguments))
+                    outcome["seconds"].setdefault(task, []).append(time.perf_counter() - start)
+    finally:
+        if close := getattr(contestant, "close", None):
+            close()
     return outcome
 
 

@@ -55,14 +55,14 @@ _SIMILAR = """
         RETURN other, 1 AS shared, 0 AS together, between.citers AS links
         UNION ALL
         MATCH (seed)<-[:CITES]-(between)
-        WITH between ORDER BY between.citers DESC LIMIT 300
+        WITH between ORDER BY between.citers DESC, between.id LIMIT 300
         WITH between, COUNT { (between)-[:CITES]->() } AS links WHERE links <= 1000
         MATCH (between)-[:CITES]->(other)
         RETURN other, 0 AS shared, 1 AS together, links
     }
+    WITH * WHERE other <> seed
     WITH other, sum(shared) AS shared, sum(together) AS together, sum(links ^ -0.5) AS score
-    WHERE other <> seed
-    WITH * ORDER BY score DESC LIMIT 20
+    ORDER BY score DESC LIMIT 20
     RETURN collect([other.id, shared, together, other.title])
 """
 _SEARCH = f"""

@@ -1,8 +1,7 @@
 """The resolved graph: what both stores hold and every question reads."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, NamedTuple
 
 from pydantic import Field
 
@@ -18,8 +17,7 @@ SEARCHED_KINDS = ("paper", "benchmark", "method", "dataset")
 GUESSED = "guessed"  # The look-up name of the methods whose origin is the title guess.
 
 
-@dataclass(frozen=True, slots=True)
-class Paper:
+class Paper(NamedTuple):
     """As much of a paper as a list needs."""
 
     id: str
@@ -102,8 +100,7 @@ class Ref(Model):
     name: str
 
 
-@dataclass(frozen=True, slots=True)
-class Edge:
+class Edge(NamedTuple):
     """An edge that leaves a node, with the kind and id of the node that it reaches."""
 
     type: EdgeType

@@ -47,20 +47,23 @@ class _Feed(NamedTuple):
     paper: str
     method: str | None
     result: Result
+    rank: int | None
     reason: str | None
 
 
 def origins(graph: Reader, name: str, metric: str | None, guesses: bool, window: Window) -> Origins:
     table = standings(graph, name, metric)
     methods = methods_of(graph, table.results)
-    feeds = [feed for r in table.results for feed in _feeds(r, methods.get(r.id), guesses)]
+    feeds = [
+        feed for r in table.results for feed in _feeds(r, table.rank(r), methods.get(r.id), guesses)
+    ]
     lists = {
-        role: _grouped(table, (feed for feed in feeds if role in (None, feed.role)))
+        role: _grouped(feed for feed in feeds if role in (None, feed.role))
         for role in ("origin", "component", "reporter", None)
     }
     papers = graph.papers({group[0].paper for part in lists.values() for group in window.cut(part)})
     shown = {
-        role: [_feeder(table, group, papers) for group in window.cut(groups)]
+        role: [_feeder(group, papers) for group in window.cut(groups)]
         for role, groups in lists.items()
     }
     without_origin = len(table.results) - sum(map(len, lists["origin"]))
@@ -79,7 +82,9 @@ def origins(graph: Reader, name: str, metric: str | None, guesses: bool, window:
     )
 
 
-def _feeds(result: Result, method: Method | None, guesses: bool) -> Iterator[_Feed]:
+def _feeds(
+    result: Result, rank: int | None, method: Method | None, guesses: bool
+) -> Iterator[_Feed]:
     links: list[tuple[FeederRole, str | None, PaperLink | None]] = []
     if method:
         links.append(("origin", method.name, method.origin))
@@ -88,10 +93,10 @@ def _feeds(result: Result, method: Method | None, guesses: bool) -> Iterator[_Fe
     links.append(("reporter", method and method.name, result.paper))
     for role, name, link in links:
         if link and (paper := link.followed(guesses)):
-            yield _Feed(role, paper, name, result, link.reason if guesses else None)
+            yield _Feed(role, paper, name, result, rank, link.reason if guesses else None)
 
 
-def _grouped(table: Standings, feeds: Iterable[_Feed]) -> list[list[_Feed]]:
+def _grouped(feeds: Iterable[_Feed]) -> list[list[_Feed]]:
     """Feeds come best result first, and at one rank an origin goes before a reporter."""
     groups: dict[str, list[_Feed]] = {}
     for feed in feeds:
@@ -99,16 +104,16 @@ def _grouped(table: Standings, feeds: Iterable[_Feed]) -> list[list[_Feed]]:
     return sorted(
         groups.values(),
         key=lambda group: (
-            by_rank(table.rank(group[0].result)),
+            by_rank(group[0].rank),
             group[0].role != "origin",
             group[0].paper,
         ),
     )
 
 
-def _feeder(table: Standings, feeds: list[_Feed], papers: dict[str, Paper]) -> Feeder:
+def _feeder(feeds: list[_Feed], papers: dict[str, Paper]) -> Feeder:
     order: list[FeederRole] = ["origin", "component", "reporter"]
-    roles = [role for role in order if any(feed.role == role for feed in feeds)]
+    roles = sorted({feed.role for feed in feeds}, key=order.index)
     stated = {feed.role for feed in feeds if not feed.reason}
     named = (feed.method for feed in feeds if feed.role != "reporter" or roles == ["reporter"])
     return Feeder(
@@ -116,7 +121,7 @@ def _feeder(table: Standings, feeds: list[_Feed], papers: dict[str, Paper]) -> F
         roles=roles,
         methods=list(dict.fromkeys(filter(None, named))),
         results=len({feed.result.id for feed in feeds}),
-        best_rank=table.rank(feeds[0].result),
+        best_rank=feeds[0].rank,
         inferred=not stated,
         guessed_roles=[role for role in roles if role not in stated],
         reasons=list(dict.fromkeys(feed.reason for feed in feeds if feed.reason)),

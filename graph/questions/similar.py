@@ -8,6 +8,7 @@ scaled down for well-connected papers. Shared title words then lift a candidate,
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from pydantic import Field
 
@@ -22,7 +23,7 @@ from citewalk.graph.stores.reader import Reader, Side
 
 _MOST_LINKS = 1_000  # A go-between with more says nothing, and is dear to follow.
 _MOST_CITERS = 300
-_CANDIDATES = 1_000
+_CANDIDATES = 300
 _GROUP, _COMMON = 20, 10
 _LINK_WEIGHT, _BOARD_WEIGHT = 0.5, 0.25
 _PLAIN_WORDS = frozenset(
@@ -54,13 +55,13 @@ class Similar(Page[Similarity]):
 
 @dataclass(slots=True)
 class _Evidence:
-    coupling: float = 0.0
-    cocitation: float = 0.0
-    shared_references: int = 0
-    cited_together: int = 0
-    links: int = 0
-    boards: int = 0
-    board_share: float = 0.0
+    coupling: float
+    cocitation: float
+    shared_references: int
+    cited_together: int
+    links: int
+    boards: int
+    board_share: float
 
 
 def _similarity(paper: Paper, score: float, evidence: list[_Evidence]) -> Similarity:
@@ -113,32 +114,46 @@ def similar(graph: Reader, names: Sequence[str], window: Window) -> Similar:
 
 
 def _candidates(graph: Reader, seed: Paper, leaving_out: set[str]) -> dict[str, _Evidence]:
-    seen: defaultdict[str, _Evidence] = defaultdict(_Evidence)
+    """Only the strongest are worth reading in full."""
     references = graph.most_cited_neighbours(seed.id, "references", limits.ITEMS)
     citers = graph.most_cited_neighbours(seed.id, "citers", _MOST_CITERS)
-    for paper in (*references, *citers):
-        seen[paper.id].links = 1
-    for others in _lists(graph, references, "citers"):
-        for other in others:
-            seen[other].coupling += len(others) ** -0.5
-            seen[other].shared_references += 1
-    for others in _lists(graph, citers, "references"):
-        for other in others:
-            seen[other].cocitation += len(others) ** -0.5
-            seen[other].cited_together += 1
+    linked = {paper.id for paper in (*references, *citers)}
+    coupling, shared = _weigh(_lists(graph, references, "citers"))
+    cocitation, together = _weigh(_lists(graph, citers, "references"))
     boards = {result.benchmark.id for result in graph.pointing_to(Result, "REPORTED_IN", [seed.id])}
     rows = graph.pointing_to(Result, "ON", boards)
-    for rival, _ in {(result.paper.paper, result.benchmark.id) for result in rows if result.paper}:
-        seen[rival].boards += 1
-        seen[rival].board_share = seen[rival].boards / len(boards)
+    rivals = Counter(
+        rival for rival, _ in {(r.paper.paper, r.benchmark.id) for r in rows if r.paper}
+    )
+    share = {rival: number / len(boards) for rival, number in rivals.items()}
 
-    def strength(name: str) -> tuple[float, str]:
-        found = seen[name]
-        return -round(found.coupling + found.cocitation + found.links + found.board_share, 6), name
-
+    strength = Counter[str]()
+    for part in (coupling, cocitation, dict.fromkeys(linked, 1.0), share):
+        strength.update(part)
+    strongest = sorted(strength.keys() - leaving_out)
+    strongest.sort(key=strength.__getitem__, reverse=True)
     return {
-        name: seen[name] for name in sorted(seen.keys() - leaving_out, key=strength)[:_CANDIDATES]
+        name: _Evidence(
+            coupling.get(name, 0.0),
+            cocitation.get(name, 0.0),
+            shared[name],
+            together[name],
+            name in linked,
+            rivals[name],
+            share.get(name, 0.0),
+        )
+        for name in strongest[:_CANDIDATES]
     }
+
+
+def _weigh(lists: list[list[str]]) -> tuple[dict[str, float], Counter[str]]:
+    """For each paper, the weight and the number of the lists that hold it."""
+    weights: dict[str, float] = {}
+    for listed in lists:
+        weight = len(listed) ** -0.5 if listed else 0.0
+        for name in listed:
+            weights[name] = weights.get(name, 0.0) + weight
+    return weights, Counter(chain.from_iterable(lists))
 
 
 def _lists(graph: Reader, papers: Iterable[Paper], side: Side) -> list[list[str]]:
@@ -162,10 +177,7 @@ def _score(seed: Paper, ours: set[str], other: Paper, seen: _Evidence) -> float:
 
 def _common(graph: Reader, group: Collection[str], side: Side) -> list[Common]:
     followed = [p.id for p in graph.papers(group).values() if getattr(p, side) <= 10 * _MOST_LINKS]
-    counts = Counter(
-        name for listed in graph.neighbours(followed, side).values() for name in listed
-    )
-    shared = [name for name, number in counts.items() if number > 1 and name not in group]
-    best = sorted(shared, key=lambda name: (-counts[name], name))[:_COMMON]
+    counts = graph.shared_neighbours(followed, side)
+    best = sorted(counts.keys() - group, key=lambda name: (-counts[name], name))[:_COMMON]
     papers = graph.papers(best)
     return [Common(paper=PaperRef.of(papers[name]), count=counts[name]) for name in best]

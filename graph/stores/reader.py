@@ -173,6 +173,9 @@ class Reader(Protocol):
     def neighbours(self, ids: Collection[str], side: Side) -> dict[str, list[str]]:
         """The references or the citers of each paper, in no particular order."""
 
+    def shared_neighbours(self, ids: Collection[str], side: Side) -> dict[str, int]:
+        """The references or the citers that two or more of the papers have, with how many do."""
+
     def most_cited_neighbours(self, paper: str, side: Side, limit: int) -> list[Paper]: ...
 
     def citations(self, pairs: Collection[Pair]) -> dict[Pair, Citation]:

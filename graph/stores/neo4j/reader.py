@@ -125,6 +125,17 @@ class Neo4jReader:
         )
         return dict(rows)
 
+    def shared_neighbours(self, ids: Collection[str], side: Side) -> dict[str, int]:
+        rows = self._list(
+            f"""
+            {_BY_KEY} MATCH (node){_CITES[side]}(other:Citewalk)
+            WITH other, count(*) AS papers WHERE papers > 1
+            RETURN collect([other.id, papers])
+            """,
+            keys=_keys("paper", ids),
+        )
+        return dict(rows)
+
     def most_cited_neighbours(self, paper: str, side: Side, limit: int) -> list[Paper]:
         rows = self._list(
             f"""

@@ -44,7 +44,9 @@ def keys_of(values: Iterable[int]) -> Keys:
 def distinct(values: Keys) -> Keys:
     """Like `np.unique`, which takes several times longer on integers."""
     ordered = np.sort(values)
-    return ordered.compress(np.diff(ordered, prepend=-1) != 0)
+    is_first = np.ones(len(ordered), bool)
+    is_first[1:] = ordered[1:] != ordered[:-1]
+    return ordered.compress(is_first)
 
 
 def without(pairs: Pairs, unwanted: Pairs) -> Pairs:

@@ -63,7 +63,7 @@ def reading(path: Path, deadline: Deadline | None = None) -> Iterator[sqlite3.Co
         if version < format_version():
             with writing(path):
                 pass
-        db.executescript("PRAGMA query_only = ON; PRAGMA mmap_size = 17179869184; BEGIN")
+        db.executescript("PRAGMA query_only = ON; BEGIN")
         if deadline:
             db.set_progress_handler(deadline.passed, 100_000)
         yield db

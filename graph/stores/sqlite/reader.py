@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
+
 from citewalk.graph.model.nodes import Citation, EdgeType, Paper, PaperDetails
 from citewalk.graph.model.text import fold, squash
 from citewalk.graph.stores.reader import (
@@ -144,6 +146,12 @@ class SqliteReader:
     def neighbours(self, ids: Collection[str], side: Side) -> dict[str, list[str]]:
         return self._walker.neighbours(ids, side)
 
+    def shared_neighbours(self, ids: Collection[str], side: Side) -> dict[str, int]:
+        listed = self._walker.side(side).values(self._walker.keys(ids))
+        keys, counts = np.unique(listed, return_counts=True)
+        names = self._walker.names(keys[counts > 1])
+        return dict(zip(names.values(), counts[counts > 1].tolist(), strict=True))
+
     def most_cited_neighbours(self, paper: str, side: Side, limit: int) -> list[Paper]:
         listed = self._walker.side(side).values(self._walker.keys([paper]))
         rows = self.db.execute(
@@ -186,7 +194,10 @@ class SqliteReader:
 
 
 def _papers(rows: Iterable[tuple[str, str | None, int | None, int, int, int]]) -> list[Paper]:
-    return [Paper(*row[:5], complete=bool(row[5])) for row in rows]
+    return [
+        Paper(name, title, year, citers, refs, bool(whole))
+        for name, title, year, citers, refs, whole in rows
+    ]
 
 
 def _parsed(node_type: type[AnyNode], rows: Iterable[tuple[str]]) -> list[AnyNode]:

@@ -1,8 +1,10 @@
 """Breadth-first walks over the packed citations, a whole frontier at a time."""
 
+import json
 import sqlite3
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from itertools import islice
 
 import numpy as np
 
@@ -71,20 +73,24 @@ class Walker:
 
     def keys(self, ids: Collection[str]) -> Keys:
         rows = self._db.execute(
-            "SELECT alias.key FROM json_each(?) JOIN alias ON name = value", [as_json(ids)]
+            "SELECT alias.key FROM json_each(?) CROSS JOIN alias ON name = value", [as_json(ids)]
         )
         return keys_of(key for (key,) in rows)
 
     def names(self, keys: Keys) -> dict[int, str]:
-        rows = self._db.execute(
-            "SELECT value, name FROM json_each(?) JOIN alias ON alias.key = value",
-            [as_json(distinct(keys))],
+        """In order of key."""
+        keys = distinct(keys)
+        [(names,)] = self._db.execute(
+            "SELECT json_group_array(name) FROM json_each(?) CROSS JOIN alias ON alias.key = value",
+            [as_json(keys)],
         )
-        return dict(rows)
+        return dict(zip(keys.tolist(), json.loads(names), strict=True))
 
     def neighbours(self, ids: Collection[str], side: Side) -> dict[str, list[str]]:
-        found = self._named([self.side(side).edges(self.keys(ids))])
-        return {paper: found.get(paper, []) for paper in ids}
+        ids = list(ids)
+        lengths, listed = self.side(side).lists(self.keys(ids))
+        names = map(self.names(listed).__getitem__, listed.tolist())
+        return {p: list(islice(names, n)) for p, n in zip(ids, lengths.tolist(), strict=True)}
 
     def most_cited(self, keys: Keys, limit: int) -> Keys:
         """At least the papers that have as many citers as the one in place `limit`."""
