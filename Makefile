@@ -40,8 +40,10 @@ wheel-check: $(READY)
 	"$$place/venv/bin/pip" install --quiet --constraint constraints.txt "$$place"/citewalk-*.whl; \
 	(cd "$$place" && venv/bin/citewalk demo | grep "3 results cite")
 
+# The command reference, and the list of what users may rely on.
 docs: $(READY)
 	$(BIN)/typer citewalk.api.cli.main utils docs --name citewalk --title Commands --output docs/commands.md
+	$(BIN)/python -m tests.released.surface
 
 # Pin the newest versions that pyproject.toml allows.
 pins:

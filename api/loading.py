@@ -70,7 +70,7 @@ def _with_subject(store: Path, options: Options) -> tuple[Options, list[str]]:
         cites=options.cites and paper,
         subject_title=title if ids.scheme_of(paper) == "title" else None,
     )
-    return options, [f"“{checked(name)}” is the {news}paper {paper}."]
+    return options, [f"“{checked(name)}” is the {news}paper {paper}."] * bool(news or name != paper)
 
 
 def load_found(store: Path, found: Found, progress: Progress) -> Changed:

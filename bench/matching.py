@@ -37,7 +37,9 @@ def measure(pairs_file: Path) -> Quality:
                 table.writerows((record_id, *_cells(text)) for text, record_id in records.items())
         graph = citewalk.open(Path(folder, ".store"))
         graph.load(folder)
-        papers = [{text: graph.paper(name).id for text, name in side.items()} for side in ids]
+        papers = [
+            {text: graph.search(name).items[0].id for text, name in side.items()} for side in ids
+        ]
     outcomes = Counter(
         (papers[0][left] == papers[1][right], label == "1") for left, right, label in pairs
     )

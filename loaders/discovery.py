@@ -7,10 +7,10 @@ from pathlib import Path
 
 from citewalk.graph.errors import InvalidInputError
 from citewalk.graph.model.records import Citations, Listed, PaperRecord, Record, Source
-from citewalk.graph.model.text import clean
+from citewalk.graph.model.text import clean, shorten
 from citewalk.loaders import registry
 from citewalk.loaders.dumps import semantic_scholar
-from citewalk.loaders.reading import Format, Options, Reading
+from citewalk.loaders.reading import TOO_DEEP, Format, Options, Reading
 from citewalk.loaders.tables.sheet import missing_columns
 
 _DATA_SUFFIXES = {".csv", ".tsv", ".bib", ".ris", ".jsonl"}
@@ -31,7 +31,7 @@ class Input:
         try:
             yield from self._with_citations(self.format.read(self.file))
         except RecursionError as error:
-            raise self.file.refusal("it is nested too deeply") from error
+            raise self.file.refusal(TOO_DEEP) from error
         self.file.finish()
         tally = self.file.tally
         if self.file.options.format and tally.problems and tally.skipped == tally.records:
@@ -130,4 +130,8 @@ def _why_unknown(file: Reading) -> str:
         return (
             'it is not UTF-8 text. If it is text, save it as UTF-8 (in a spreadsheet: "CSV UTF-8")'
         )
-    return missing_columns(head) or "it is not in a known format; docs/formats.md lists them"
+    start = shorten(head.lstrip().partition("\n")[0], 40)
+    return missing_columns(head) or (
+        f"it is not in a known format: it begins with “{start}”. A table needs a header, an edge "
+        "list exactly two ids a line, and JSON nothing above it. docs/formats.md lists all formats"
+    )

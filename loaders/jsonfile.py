@@ -7,15 +7,20 @@ from functools import lru_cache
 from typing import IO, Any, TypeVar
 
 import ijson
+import numpy as np
 from pydantic import ConfigDict
 
 from citewalk.graph import limits
 from citewalk.graph.model.records import Model, Record
 from citewalk.loaders.fields import lenient
-from citewalk.loaders.reading import Reading
+from citewalk.loaders.reading import TOO_DEEP, Reading
 
 Items = Iterator[tuple[str, Any]]
 """Each record of a file as parsed, with its place."""
+
+_ESCAPE = re.compile(rb"\\.", re.DOTALL)
+_NO_MARKS = bytes(code for code in range(256) if code not in b'"[]{}')
+_STEPS = np.array([(code in b"[{") - (code in b"]}") for code in range(256)])
 
 
 class Shape(Model):
@@ -69,24 +74,45 @@ def items(file: Reading) -> Items:
     return iter([("record 1", _whole(file))])
 
 
+class _Nesting:
+    """Follows the depth of a text that comes in chunks, before any of it is built."""
+
+    def __init__(self) -> None:
+        self._depth = self._quotes = 0
+        self._half_escape = b""
+
+    def is_too_deep(self, chunk: bytes) -> bool:
+        plain = _ESCAPE.sub(b"", self._half_escape + chunk)
+        self._half_escape = b"\\" * plain.endswith(b"\\")
+        marks = np.frombuffer(b" " + plain.translate(None, _NO_MARKS), np.uint8)
+        quotes = self._quotes + np.cumsum(marks == ord('"'))
+        depths = self._depth + np.cumsum(_STEPS[marks] * (quotes % 2 == 0))
+        self._depth, self._quotes = int(depths[-1]), int(quotes[-1])
+        return bool(depths.max() > limits.NESTING)
+
+
+def _is_too_deep(text: str) -> bool:
+    may_be = text.count("[") + text.count("{") > limits.NESTING
+    return may_be and _Nesting().is_too_deep(text.encode())
+
+
 class _Metered:
     """The content as ijson wants it, refusing any one record that goes on for too long."""
 
     def __init__(self, file: Reading, text: IO[str]) -> None:
         self._file = file
         self._text = text
+        self._nesting = _Nesting()
         self.since_record = 0
 
     def read(self, size: int) -> bytes:
-        chunk = self._text.read(size).encode()
+        # The parser starts a string again with each chunk, so chunks must grow with the record.
+        chunk = self._text.read(size and max(size, self.since_record // 4)).encode()
         self.since_record += len(chunk)
         if self.since_record > limits.DOCUMENT_SIZE:
             raise self._file.refusal(f"a record is larger than {limits.DOCUMENT_SIZE >> 20} MB")
-        if (
-            b"[" * limits.NESTING in chunk
-            or chunk.count(b"{") - chunk.count(b"}") > limits.NESTING * 10
-        ):
-            raise self._file.refusal("it is nested too deeply")
+        if self._nesting.is_too_deep(chunk):
+            raise self._file.refusal(TOO_DEEP)
         return chunk
 
 
@@ -104,17 +130,20 @@ def _array(file: Reading) -> Items:
 
 def _lines(file: Reading) -> Items:
     for number, line in enumerate(file.lines(), 1):
-        if line.strip():
+        if _is_too_deep(line):
+            file.skip(f"line {number}", TOO_DEEP)
+        elif line.strip():
             try:
                 yield f"line {number}", json.loads(line)
-            except (ValueError, RecursionError) as error:
+            except ValueError as error:
                 if not line.endswith("\n"):
                     raise file.refusal(f"the JSON is cut short in line {number}") from error
                 file.skip(f"line {number}", "it is not valid JSON")
 
 
 def _whole(file: Reading) -> object:
-    text = file.text()
+    if _is_too_deep(text := file.text()):
+        raise file.refusal(TOO_DEEP)
     try:
         return json.loads(text)
     except ValueError as error:

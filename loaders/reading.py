@@ -19,6 +19,7 @@ from citewalk.graph.model.records import Problem, Record, Tally
 from citewalk.graph.model.text import clean, shorten
 
 Value = TypeVar("Value")
+TOO_DEEP = f"it is nested more than {limits.NESTING} levels deep"
 _HEAD_BYTES = 256 * 1024
 _PASSAGE = 128 * 1024
 
@@ -90,7 +91,8 @@ class Reading:
     def head(self) -> str:
         """The beginning of the content, to tell its format by."""
         with self.binary() as content:
-            return content.read(_HEAD_BYTES).decode("utf-8-sig", errors="replace")
+            start = content.read(_HEAD_BYTES).decode("utf-8-sig", errors="replace")
+        return io.StringIO(start, newline=None).read()
 
     @contextmanager
     def decoded(self) -> Iterator[IO[str]]:

@@ -9,7 +9,7 @@ from citewalk.loaders.pages import cited_by, leaderboard
 from citewalk.loaders.paperswithcode import catalogues, evaluations, parquet
 from citewalk.loaders.paperswithcode import papers as pwc_papers
 from citewalk.loaders.reading import Format
-from citewalk.loaders.tables import citations, papers, results
+from citewalk.loaders.tables import citations, edge_list, papers, results
 
 FORMATS = (
     parquet.FORMAT,
@@ -33,7 +33,7 @@ FORMATS = (
     results.FORMAT,
     citations.FORMAT,
     papers.FORMAT,
-    citations.EDGE_LIST,
+    edge_list.FORMAT,
 )
 
 

@@ -46,6 +46,15 @@ def is_passing(response: httpx2.Response) -> bool:
     return response.status_code in (408, 429) or response.is_server_error
 
 
+def content_of(response: httpx2.Response) -> bytes:
+    content = bytearray()
+    for chunk in response.iter_bytes():
+        content += chunk
+        if len(content) > limits.DOCUMENT_SIZE:
+            raise InvalidInputError(f"its answer is larger than {limits.DOCUMENT_SIZE >> 20} MB")
+    return bytes(content)
+
+
 def patiently(attempt: Callable[[], Outcome]) -> Outcome:
     """Try again after a failure that may pass. The error's text is a cause, with no address."""
     back_off = tenacity.wait_exponential(multiplier=FIRST_PAUSE_SECONDS)

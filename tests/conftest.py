@@ -1,14 +1,19 @@
 import os
 import shutil
+import threading
 
 import pytest
 from hypothesis import HealthCheck, settings
 from typer.testing import CliRunner
 
 import citewalk
+from bench.support import free_port
 from citewalk.api.cli.main import app
 from citewalk.graph.stores.neo4j.local import LocalServer, missing_tools
-from tests.support import PAGES, ROOT, Neo4j, free_port, unavailable
+from citewalk.loaders.services.openalex import OpenAlex
+from citewalk.loaders.services.semantic_scholar import SemanticScholar
+from tests.services import KEY, Services
+from tests.support import PAGES, ROOT, Neo4j, unavailable
 
 settings.register_profile(
     "seeded",
@@ -97,6 +102,19 @@ def cli(store, monkeypatch, tmp_path):
         return CliRunner().invoke(app, words, env=environment, catch_exceptions=False)
 
     return cli
+
+
+@pytest.fixture
+def services(monkeypatch):
+    with Services() as server:
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        for service in (SemanticScholar, OpenAlex):
+            monkeypatch.setattr(service, "seconds_between_requests", 0)
+            monkeypatch.setenv(f"CITEWALK_{service.name.upper()}_URL", server.url)
+            monkeypatch.setenv(f"CITEWALK_{service.name.upper()}_KEY", KEY)
+        yield server
+        server.closing.set()
+        server.shutdown()
 
 
 @pytest.fixture(scope="session")

@@ -6,6 +6,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 HANG = "hang"
+A, B, C, D = (f"2001.0000{n}" for n in range(1, 5))
+KEY = "s3cret-key"
 
 
 class Services(ThreadingHTTPServer):
@@ -18,7 +20,8 @@ class Services(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
-        self.references, self.recorded, self.script, self.requests = {}, {}, [], []
+        self.references = {A: [B], B: [C], C: None, D: [A]}
+        self.recorded, self.script, self.requests = {}, [], []
         self.closing = threading.Event()
 
     def citers(self, paper):

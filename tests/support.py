@@ -3,7 +3,6 @@
 import csv
 import io
 import os
-import socket
 import subprocess
 import sys
 import time
@@ -30,11 +29,6 @@ def unavailable(reason):
     (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
-
-
 def wait_until(condition, seconds=60):
     give_up = time.monotonic() + seconds
     while not condition():
@@ -43,10 +37,13 @@ def wait_until(condition, seconds=60):
 
 
 @contextmanager
-def running(*arguments, **environment):
-    """The command line in a process of its own, which is killed afterwards."""
+def running(*arguments, under=(), **environment):
+    """The command line in a process of its own, which is killed afterwards.
+
+    `under` is a command that runs it, such as `prlimit`.
+    """
     with subprocess.Popen(
-        [sys.executable, "-m", "citewalk", *map(str, arguments)],
+        [*under, sys.executable, "-m", "citewalk", *map(str, arguments)],
         env=os.environ | environment,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.PIPE,
@@ -59,9 +56,9 @@ def running(*arguments, **environment):
 
 
 @contextmanager
-def serving(**environment):
+def serving(**options):
     """The address of a real `citewalk serve`."""
-    with running("serve", "--port", "0", **environment) as process:
+    with running("serve", "--port", "0", **options) as process:
         announcement = process.stderr.readline()
         assert announcement.startswith("Serving on "), announcement
         yield announcement.split()[2]

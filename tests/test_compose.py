@@ -9,8 +9,9 @@ from pathlib import Path
 import httpx2
 import yaml
 
+from bench.support import free_port
 from citewalk.graph.stores.neo4j.local import CONTENT_POLICY, VERSION
-from tests.support import ROOT, free_port, running, unavailable
+from tests.support import ROOT, running, unavailable
 
 SERVICES = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
 

@@ -1,13 +1,98 @@
+import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 
+import pytest
+
 from citewalk.loaders.registry import FORMATS
-from tests.support import ROOT
+from tests.released import surface
+from tests.services import A
+from tests.support import ROOT, serving
 
 README = (ROOT / "README.md").read_text()
-DOCS = "".join(path.read_text() for path in (ROOT / "docs").glob("*.md"))
+PAGES = {path.stem: path.read_text() for path in (ROOT / "docs").glob("*.md")}
+GUIDES = "".join(text for name, text in PAGES.items() if name != "commands")
+
+
+def blocks(text, language):
+    return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
+
+
+@pytest.fixture
+def follow(cli, monkeypatch):
+    """Runs a page's commands in order. A line with `$` is followed by its output."""
+
+    def run(command):
+        store = os.environ.get("CITEWALK_STORE", "citewalk.db")
+        match shlex.split(command, comments=True):
+            case ["export", setting]:
+                monkeypatch.setenv(*setting.split("="))
+            case ["make", target]:
+                subprocess.run(["make", "-n", target], cwd=ROOT, check=True, capture_output=True)
+            case ["citewalk", "serve"]:
+                with serving() as address:
+                    assert address.startswith("http://127.0.0.1:")
+            case ["citewalk", *arguments]:
+                result = cli(*arguments, CITEWALK_STORE=store, COLUMNS="100")
+                assert result.exit_code == 0, (command, result.output)
+                return result.stdout
+            case words:
+                assert words in ([], ["source", ".venv/bin/activate"])
+        return ""
+
+    def follow(page):
+        for language, text in re.findall(r"```(sh|text)\n(.*?)```", page, re.DOTALL):
+            command, _, shown = text.partition("\n")
+            if language == "text":
+                printed = " ".join(run(command.removeprefix("$ ")).split())
+                assert all(" ".join(part.split()) in printed for part in shown.split("[…]")), (
+                    printed
+                )
+            else:
+                for line in text.splitlines():
+                    run(line)
+
+    return follow
+
+
+def test_the_readmes_commands_run_and_print_what_it_shows(
+    cli, follow, save, services, data, tmp_path, monkeypatch
+):
+    cli("demo")
+    monkeypatch.setenv("CITEWALK_STORE", "citewalk-demo.db")
+    board = "Image Classification,ImageNet,Top 1 Accuracy"
+    save("my-results.csv", f"task,dataset,metric,value,paper\n{board},80,{A}\n")
+    save("draft.bib", "@article{a, title={A Paper That We Cite}, doi={10.1000/a}}")
+    feed = data / "paperswithcode" / "evaluation-tables" / "coqa.json"
+    shutil.copy(feed, save("paperswithcode/coqa.json", ""))
+    follow(README)
+    assert "<svg" in (tmp_path / "path.html").read_text()
+    assert "Lineage of" in (tmp_path / "lineage.html").read_text()
+
+
+def test_the_tutorial_can_be_followed(follow, save, tmp_path):
+    for name, text in zip(
+        ("mine.csv", "mine.bib"), blocks(PAGES["tutorial"], "(?:csv|bibtex)"), strict=True
+    ):
+        save(name, text)
+    follow(PAGES["tutorial"].partition("## Ask in the Neo4j Browser")[0])
+    assert "MyNet" in (tmp_path / "report.html").read_text()
+
+
+def test_the_python_examples_run(cli, save, capsys):
+    cli("demo")
+    scope = {}
+    for code in blocks(PAGES["questions"] + PAGES["extending"], "python"):
+        exec(code, scope)
+    assert "OPT 12.9" in capsys.readouterr().out
+    reading = scope["Reading"](save("list.txt", "READING LIST\n1902.00098\n1810.0481\n"), "list")
+    assert scope["FORMAT"].recognises(reading.head)
+    assert [paper.ids for paper in scope["FORMAT"].read(reading)] == [["arxiv:1902.00098"]]
+    opened = scope["citewalk"].open("citewalk-demo.db")
+    assert opened._ask(scope["mutual"], "ConvAI2", scope["Window"]()).total == 0
 
 
 def test_the_command_reference_is_current():
@@ -15,16 +100,18 @@ def test_the_command_reference_is_current():
     fresh = subprocess.run(
         [sys.executable, "-m", "typer", *arguments], capture_output=True, text=True
     )
-    assert fresh.stdout.strip() == (ROOT / "docs" / "commands.md").read_text().strip(), "make docs"
+    assert fresh.stdout.strip() == PAGES["commands"].strip(), "make docs"
 
 
-def test_every_format_and_setting_is_documented():
+def test_every_command_format_and_setting_is_explained():
+    commands = [line for line in surface.commands() if line and " " not in line]
     settings = re.findall(r'_setting\("(\w+)"\)', (ROOT / "api" / "settings.py").read_text())
-    names = [*(known.name for known in FORMATS), *(f"CITEWALK_{name}" for name in settings)]
-    assert [name for name in names if f"`{name}`" not in DOCS] == []
+    names = [*commands, *(known.name for known in FORMATS), *(f"CITEWALK_{s}" for s in settings)]
+    assert [n for n in names if not re.search(rf"(`|citewalk ){n}[` \n]", GUIDES)] == []
 
 
-def test_the_readme_shows_real_output(cli, store):
-    cli("demo", "--store", store)
-    command, shown = re.search(r"\$ citewalk (.*?)\n(.*?)```", README, re.DOTALL).groups()
-    assert shown.split() == cli(*shlex.split(command), COLUMNS="100").stdout.split()
+def test_every_page_is_listed_and_every_link_leads_somewhere():
+    assert [name for name in PAGES if f"(docs/{name}.md)" not in README] == []
+    for folder, text in ((ROOT, README), (ROOT / "docs", GUIDES)):
+        links = re.findall(r"\]\(([\w./-]+)(?:#[\w-]+)?\)", text)
+        assert [link for link in links if not (folder / link).exists()] == []

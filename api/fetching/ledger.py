@@ -4,6 +4,7 @@ So the store itself says where a run stopped, and `unload fetched/s2` forgets a 
 """
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from citewalk.api.changes import Changed
@@ -21,39 +22,39 @@ class Ledger:
     def __init__(self, store: Path) -> None:
         self._store = store
         self._before = self._counts()
-        self.refused: list[str] = []
+        self._notes: list[str] = []
 
     def known(self, papers: Iterable[Wanted]) -> dict[Wanted, tuple[Wanted, bool]]:
         """For those in the store: all their ids by now, and whether their references are whole."""
-        try:
-            with reader.read(self._store) as graph:
-                found = {p: name for p in papers if (name := graph.paper_with(p.id))}
-                details, listed = graph.details(found.values()), graph.papers(found.values())
-        except NoStoreError:
-            return {}
-        return {
-            paper: (Wanted(tuple(details[name].ids)), listed[name].complete)
-            for paper, name in found.items()
-        }
+        with suppress(NoStoreError), reader.read(self._store) as graph:
+            found = {p: name for p in papers if (name := graph.paper_with(p.id))}
+            details, listed = graph.details(found.values()), graph.papers(found.values())
+            return {
+                paper: (Wanted(tuple(details[name].ids)), listed[name].complete)
+                for paper, name in found.items()
+            }
+        return {}
 
     def pages(
         self, service: Service, papers: Sequence[Wanted], part: str
     ) -> list[list[LoadedSource]]:
         """For each paper, the pages of this part that have arrived, in order."""
-        try:
-            with reader.read(self._store) as graph:
-                return [_pages(graph, service, paper, part) for paper in papers]
-        except NoStoreError:
-            return [[] for _ in papers]
+        with suppress(NoStoreError), reader.read(self._store) as graph:
+            return [_pages(graph, service, paper, part) for paper in papers]
+        return [[] for _ in papers]
 
     def keep(self, service: Service, part: str, replies: Sequence[Reply], page: int = 1) -> None:
-        """A first page replaces all that an earlier run got, and any word of a failure."""
+        """A page replaces its earlier self and any word of a failure; the last, all later pages.
+
+        So a refresh that stops early leaves the rest of the list as it was.
+        """
         if not replies:
             return
         with write(self._store) as writer:
             for reply in replies:
                 stale = _pages(writer.graph, service, reply.paper, "failure")
-                stale += _pages(writer.graph, service, reply.paper, part) if page == 1 else []
+                earlier = _pages(writer.graph, service, reply.paper, part)
+                stale += earlier[page - 1 : page if reply.next_page else None]
                 for source in stale:
                     writer.unload(source.name)
                 folder = _folder(service, reply.paper.id, part)
@@ -62,7 +63,7 @@ class Ledger:
                 writer.load(
                     Source(name, service.name, reply.records, tally, folder, reply.next_page)
                 )
-        self.refused += writer.refused
+        self._notes += Changed.by(writer).notes
 
     def neighbours(self, papers: Iterable[Wanted]) -> list[Wanted]:
         """Those with a public id, the most cited first."""
@@ -78,14 +79,12 @@ class Ledger:
         return [Wanted((p.id,)) for p in sorted(found.values(), key=lambda p: (-p.citers, p.id))]
 
     def change(self) -> Changed:
-        return Changed.between(self._before, self._counts(), self.refused[:20])
+        return Changed.between(self._before, self._counts(), self._notes[:20])
 
     def _counts(self) -> Counts:
-        try:
-            with reader.read(self._store) as graph:
-                return graph.counts()
-        except NoStoreError:
-            return Counts(0, 0, 0, 0, 0, 0)
+        with suppress(NoStoreError), reader.read(self._store) as graph:
+            return graph.counts()
+        return Counts(0, 0, 0, 0, 0, 0)
 
 
 def _folder(service: Service, paper: str, part: str) -> str:

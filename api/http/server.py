@@ -44,6 +44,9 @@ def run(settings: Settings, host: str, port: int) -> None:
         print(f"Serving on {address} (API: {address}/docs). Ctrl-C stops.", file=sys.stderr)
         app = create_app(graph, settings.neo4j)
         gc.freeze()  # Or every full collection pauses a request to walk all the imported modules.
+        # A question gives up the GIL at every row. By default it would then wait 5 ms for each,
+        # whenever an expensive one is running beside it.
+        sys.setswitchinterval(0.0005)
         uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])
 
 

@@ -76,17 +76,21 @@ def print_table(outcomes: dict[str, Outcome]) -> None:
     print(f"{'Peak memory of the load':36}" + "".join(f"{peak:>20}" for peak in peaks))
 
 
-def print_alone(work: Path, asked: workload.Workload, networkx: Outcome, seconds: float) -> None:
-    store = work / "bench.db"
-    ours = alone.command_line(store, "results-citing", asked["citing"][0][0], "--depth", 3)
+def print_alone(
+    work: Path, asked: workload.Workload, networkx: Outcome, options: argparse.Namespace
+) -> None:
+    store, repeats = work / "bench.db", options.repeats
+    ours = alone.command_line(store, repeats, "results-citing", asked["citing"][0][0], "--depth", 3)
     script = networkx["seconds"]["load"][0] + networkx["seconds"]["citing"][0]
     print(f"One question, with process start: {shown(ours)}; NetworkX {script / ours:.0f}×")
-    print(f"PageRank again, with process start: {shown(alone.command_line(store, 'influential'))}")
-    large, small = alone.one_page(store), alone.one_page(work / "small.db")
+    again = alone.command_line(store, repeats, "influential")
+    print(f"PageRank again, with process start: {shown(again)}")
+    large, small = (alone.one_page(place, repeats) for place in (store, work / "small.db"))
     print(
         f"One more page: {shown(large)}; {large / small:.1f} times a small store's {shown(small)}"
     )
-    served = alone.under_load(store, asked, seconds, citewalk.open(store).stats().citations // 50)
+    coming_and_going = citewalk.open(store).stats().citations // 50
+    served = alone.under_load(store, asked, options.seconds, coming_and_going)
     print(
         f"{alone.CLIENTS} clients during {served.writes} writes: {served.a_second:.0f} requests a "
         f"second, p95 {shown(p95(served.seconds))}, {served.errors} errors, {served.wrong} wrong, "
@@ -106,7 +110,7 @@ def measure(data: str, work: Path, options: argparse.Namespace) -> Outcome:
     stats = citewalk.open(work / "bench.db").stats()
     print(f"\n{stats.papers:,} papers, {stats.citations:,} citations, {stats.results:,} results")
     print_table(outcomes)
-    print_alone(work, asked, outcomes["networkx"], options.seconds)
+    print_alone(work, asked, outcomes["networkx"], options)
     if problems := disagreements(outcomes):
         sys.exit("\n".join(["The answers disagree.", *problems]))
     print("The answers agree.", flush=True)
@@ -118,6 +122,7 @@ def main() -> None:
     real = [str(DATA / "arxiv")] * (DATA / "arxiv").is_dir()
     parser.add_argument("data", nargs="*", default=[*real, "100000", "1000000"])
     parser.add_argument("--sample", type=int, default=200, help="questions of each kind")
+    parser.add_argument("--repeats", type=int, default=7, help="of a command or a small load")
     parser.add_argument("--seconds", type=float, default=30, help="how long the server is asked")
     parser.add_argument(
         "--no-cypher", dest="peers", action="store_const", const=PEERS[:2], default=PEERS

@@ -37,14 +37,14 @@ def command(store: Path, *arguments: object) -> None:
     subprocess.run(list(map(str, words)), check=True, capture_output=True)
 
 
-def command_line(store: Path, *arguments: object) -> float:
-    return statistics.median(timed(partial(command, store, *arguments)) for _ in range(7))
+def command_line(store: Path, repeats: int, *arguments: object) -> float:
+    return statistics.median(timed(partial(command, store, *arguments)) for _ in range(repeats))
 
 
-def one_page(store: Path) -> float:
+def one_page(store: Path, repeats: int) -> float:
     graph, times = citewalk.open(store), []
     graph.load(EXAMPLES / "dialogue-generation.md")
-    for _ in range(7):
+    for _ in range(repeats):
         times.append(timed(partial(graph.load, _PAGE)))
         graph.unload(_PAGE)
     graph.unload(EXAMPLES / "dialogue-generation.md")

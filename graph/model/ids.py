@@ -21,12 +21,13 @@ _ARXIV_OLD = re.compile(rf"([a-z]+(?:-[a-z]+)?)(?:\.[a-z-]+)?/(\d{{7}}){_ARXIV_T
 _REFORMATTED = re.compile(
     r"\d[.,]\d+e\+?\d+|[1-9]\d{0,2}(?:[., ']\d{3})+[.,]\d+|#[a-z/0]+[!?]", _FLAGS
 )
+_WHOLE_NUMBER = re.compile(r"(\d+)(?:\.0)?", _FLAGS)  # pandas writes 7.0 in a column with gaps.
 _DOI = re.compile(r"10\.\d{4,9}(?:\.\d+)*/\S+", _FLAGS)
 _ACL = re.compile(r"([a-z]\d\d-\d{4})|((?:19|20)\d\d\.[a-z0-9]+-[a-z0-9]+\.\d+)", _FLAGS)
 _ACL_DOI = re.compile(r"10\.(?:18653|3115)/v1/(.+)", _FLAGS)
 _SEPARATOR = re.compile(r"[;,| ]+(?:arxiv:|doi:)?", _FLAGS)
 _PREFIXED = re.compile(r"([a-z][a-z0-9_.-]*):( ?)(.*)", _FLAGS)
-_URL = re.compile(r"(?:https?://|(?=[a-z0-9.-]+\.[a-z]{2,}/))(?:www\.)?([^/?#]+)([^#]*).*", _FLAGS)
+_URL = re.compile(r"(?:https?://|(?=[a-z0-9.-]+\.[a-z]{2,}/))(?:www\.)?([^/?# ]+)([^#]*).*", _FLAGS)
 # Spellings that need only their scheme's name, as nearly all do in a large table.
 _USUAL = re.compile(
     r"""
@@ -190,15 +191,19 @@ def _simple(pattern: str, prefix: str, case: Callable[[str], str]) -> Callable[[
     return lambda value: prefix + case(value) if compiled.fullmatch(value) else None
 
 
+def _numbered(prefix: str) -> Callable[[str], str | None]:
+    return lambda value: (whole := _WHOLE_NUMBER.fullmatch(value)) and prefix + whole[1]
+
+
 _SCHEMES: dict[str, Callable[[str], str | None]] = {
     "arxiv": _arxiv,
     "doi": _doi,
     "acl": _acl,
     "openalex": _simple(r"w\d+", "openalex:", str.upper),
-    "mag": _simple(r"\d+", "openalex:W", str),
+    "mag": _numbered("openalex:W"),
     "s2": _simple(r"[0-9a-f]{40}", "s2:", str.lower),
-    "corpusid": _simple(r"\d+", "corpusid:", str),
-    "pmid": _simple(r"\d+", "pmid:", str),
+    "corpusid": _numbered("corpusid:"),
+    "pmid": _numbered("pmid:"),
     "openreview": _simple(r"[\w-]+", "openreview:", str),
     "pwc": _simple(r"[^\s/]+", "pwc:", str.lower),
     "sota2": _simple(r"[\w-]+", "sota2:", str.lower),
@@ -248,4 +253,4 @@ def _prefixed(text: str) -> str | None:
 def _own(text: str) -> str:
     if _REFORMATTED.fullmatch(text):
         raise BadIdError(text, "looks like an id that a spreadsheet rewrote; format it as text")
-    return f"id:{text}"
+    return f"id:{whole[1] if (whole := _WHOLE_NUMBER.fullmatch(text)) else text}"

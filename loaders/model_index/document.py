@@ -7,7 +7,7 @@ import yaml
 from citewalk.graph import limits
 from citewalk.graph.model.text import squash
 from citewalk.loaders.fields import stated
-from citewalk.loaders.reading import Reading
+from citewalk.loaders.reading import TOO_DEEP, Reading
 
 # The base loader leaves every scalar as text, so a score of 69.30 stays as it was written.
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
@@ -42,9 +42,8 @@ def parse(file: Reading, text: str) -> Part:
         return Part(yaml.load(text, _LOADER))
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
-        raise file.refusal(
-            f"the YAML is broken near line {mark.line + 1 if mark else 1}"
-        ) from error
+        cause = f"the YAML is broken near line {mark.line + 1 if mark else 1}"
+        raise file.refusal(f"{cause}: {getattr(error, 'problem', 'it is not text')}") from error
 
 
 def _check_size(file: Reading, text: str) -> None:
@@ -60,6 +59,6 @@ def _check_size(file: Reading, text: str) -> None:
             anchor, start = opened.pop()
             sizes[anchor] = total - start
         if len(opened) > limits.NESTING:
-            raise file.refusal("it is nested too deeply")
+            raise file.refusal(TOO_DEEP)
         if total > limits.YAML_VALUES:
             raise file.refusal(f"with its aliases it has more than {limits.YAML_VALUES:,} values")

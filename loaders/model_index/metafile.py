@@ -122,7 +122,7 @@ def _result(
 
 
 def _recognises(head: str) -> bool:
-    return bool(re.search(r"(?m)^(?:Collections|Models|Import): *\r?\n *- ", head))
+    return bool(re.search(r"(?m)^(?:Collections|Models|Import): *\n *- ", head))
 
 
 FORMAT = Format("model-index", _recognises, _read, includes=_includes)

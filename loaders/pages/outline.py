@@ -51,7 +51,7 @@ def outline(markdown: str) -> list[Section]:
     """The sections in order. What stands above the first heading is a section of level 0."""
     sections = [Section(0, Line("", "", [], 1))]
     within: list[Token] = []
-    for token in _MARKDOWN.parse(markdown):
+    for token in _MARKDOWN.parse(markdown.replace("\N{NO-BREAK SPACE}", " ")):
         section = sections[-1]
         if token.nesting == 1:
             within.append(token)

@@ -6,7 +6,6 @@ from typing import Any
 
 from pydantic import Field
 
-from citewalk.graph import limits
 from citewalk.graph.model.records import BenchmarkRecord, Record, ResultRecord
 from citewalk.graph.model.text import slug, squash, words
 from citewalk.loaders import fields, jsonfile
@@ -47,12 +46,10 @@ class _Row(Shape):
 
 def read_tables(file: Reading, found: Items) -> Iterator[Record]:
     for place, raw in found:
-        yield from _task(file, place, raw, depth=0)
+        yield from _task(file, place, raw)
 
 
-def _task(file: Reading, place: str, raw: object, depth: int) -> Iterator[Record]:
-    if depth > limits.NESTING:
-        raise file.refusal("it is nested too deeply")
+def _task(file: Reading, place: str, raw: object) -> Iterator[Record]:
     try:
         task = shaped(file, place, _Task, raw)
     except ValueError as error:
@@ -69,7 +66,7 @@ def _task(file: Reading, place: str, raw: object, depth: int) -> Iterator[Record
         yield from _board(file, task.task, name, dataset)
         pending += [(name, part) for part in reversed(dataset.subdatasets)]
     for subtask in task.subtasks:
-        yield from _task(file, place, subtask, depth + 1)
+        yield from _task(file, place, subtask)
 
 
 def _within(parent: str, name: str) -> str:

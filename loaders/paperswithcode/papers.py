@@ -11,7 +11,7 @@ from citewalk.loaders.reading import Format, Reading
 
 _URL = re.compile(r"https?://\S+")
 _NO_TITLE = re.compile(
-    r"https?://|\bet\.? al\b|'\d\d$|^\W*\S*\W*$|^\S+ (?i:challenge|leaderboard)$"
+    r"https?://|\bet\.? al\b|'\d\d$|^\W*[!-~]*\W*$|^\S+ (?i:challenge|leaderboard)$"
 )
 
 

@@ -1,5 +1,6 @@
 """What the services share: what is asked, what comes back, and a paced session on a budget."""
 
+import json
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
@@ -121,9 +122,8 @@ class Service(ABC):
             time.sleep(max(0.0, self._next_request - time.monotonic()))
             try:
                 method = "GET" if body is None else "POST"
-                return self._read(
-                    session.request(method, self._url + path, params=parameters, json=body)
-                )
+                with session.stream(method, self._url + path, params=parameters, json=body) as got:
+                    return self._read(got, web.content_of(got))
             finally:
                 self._next_request = time.monotonic() + self.seconds_between_requests
 
@@ -132,9 +132,9 @@ class Service(ABC):
         except (UnavailableError, InvalidInputError) as error:
             raise ServiceRefusedError(str(error)) from None
 
-    def _read(self, response: httpx2.Response) -> Any:
+    def _read(self, response: httpx2.Response, content: bytes) -> Any:
         status = response.status_code
-        if status == 429 and "creditsRemaining" in response.text:
+        if status == 429 and b"creditsRemaining" in content:
             raise ServiceRefusedError(
                 "its daily budget is spent until midnight UTC; a key raises it"
             )
@@ -144,12 +144,12 @@ class Service(ABC):
             raise ServiceRefusedError(
                 f"it refused {'the key' if self._headers else 'us'} ({status})"
             )
-        if status == 404 or (status == 400 and "no valid paper ids" in response.text.lower()):
+        if status == 404 or (status == 400 and b"no valid paper ids" in content.lower()):
             return None
         if not response.is_success:
             raise ServiceRefusedError(f"it answered {status}")
         try:
-            return response.json()
+            return json.loads(content)
         except (ValueError, RecursionError):
             raise ServiceRefusedError("its answer is not JSON") from None
 

@@ -1,6 +1,5 @@
-"""A table of citations, or a bare list of edges."""
+"""A table of citations, and the batches in which any list of them travels."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import count
@@ -15,8 +14,6 @@ from citewalk.loaders.tables.columns import CITATIONS
 from citewalk.loaders.tables.sheet import Sheet, is_table
 
 _BATCH = 16_000_000
-_NUMBERED_HEADER = re.compile(r"(?i)(node|id|vertex)_?1\W+\1_?2\s*")
-_EDGE = re.compile(r"""\s*"?([^\s,;"]+)"?\s*[\s,;]\s*"?([^\s,;"]+)"?[\s,;]*""")
 
 
 class _Batch(dict[str, int]):
@@ -90,35 +87,4 @@ def _read_table(file: Reading) -> Iterator[Record]:
     return _batches(file, ((line, cells[citing], cells[cited]) for line, cells in sheet.runs()))
 
 
-def _is_edge_list(head: str) -> bool:
-    """Two ids a line, all with a digit, unless a comment marks the file as such a list."""
-    lines = [line for line in head.splitlines()[:200] if line.strip(" \t,;")]
-    rows = [_EDGE.fullmatch(line[:2000]) for line in lines if not line.lstrip().startswith("#")]
-    edges = [row for row in rows if row and all(re.search(r"[\d:]", end) for end in row.groups())]
-    is_commented = len(rows) < len(lines) and len(rows) > 1 and all(rows)
-    return bool(rows) and (is_commented or (rows[0] in edges and len(edges) >= 0.6 * len(rows)))
-
-
-def _read_edge_list(file: Reading) -> Iterator[Record]:
-    return batches(file, _edges(file))
-
-
-def _edges(file: Reading) -> Iterator[tuple[int, str, str]]:
-    citing, cited = 1, 2
-    for number, line in enumerate(file.lines(), 1):
-        if line.lstrip().startswith("#"):
-            if CITATIONS.locate(re.split(r"[\s,;]+", line.strip("# \n"))) == {
-                "cited": 0,
-                "citing": 1,
-            }:
-                citing, cited = 2, 1
-        elif not line.strip(" \t\n,;") or (number == 1 and _NUMBERED_HEADER.fullmatch(line)):
-            continue
-        elif len(line) < 2000 and (edge := _EDGE.fullmatch(line.partition(" #")[0])):
-            yield number, edge[citing], edge[cited]
-        else:
-            file.skip(f"line {number}", "it does not hold exactly two ids")
-
-
 FORMAT = Format("citations", partial(is_table, kind=CITATIONS), _read_table)
-EDGE_LIST = Format("edge-list", _is_edge_list, _read_edge_list)

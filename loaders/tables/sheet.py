@@ -189,7 +189,7 @@ def _candidates(head: str) -> list[Header]:
     if head.lstrip().startswith(("{", "[")):
         return []
     headers = []
-    lines = head.replace("\r\n", "\n").replace("\r", "\n").split("\n", _LINES_ABOVE_HEADER)
+    lines = head.split("\n", _LINES_ABOVE_HEADER)
     for number, line in enumerate(lines[:_LINES_ABOVE_HEADER], 1):
         if len(line) > 10_000 or "\0" in line or line.lstrip().startswith(_NO_HEADER):
             continue

@@ -3,21 +3,16 @@
 import gzip
 import logging
 import signal
-import threading
 
 import pytest
 import tenacity
 
 import citewalk
 from citewalk import InvalidInputError, NotFoundError, UnavailableError
+from citewalk.graph import limits
 from citewalk.loaders import web
-from citewalk.loaders.services.openalex import OpenAlex
-from citewalk.loaders.services.semantic_scholar import SemanticScholar
-from tests.services import HANG, Services
+from tests.services import HANG, KEY, A, B, C, D
 from tests.support import PAGES, running, says, table, wait_until
-
-A, B, C, D = (f"2001.0000{n}" for n in range(1, 5))
-KEY = "s3cret-key"
 
 
 @pytest.fixture
@@ -27,20 +22,6 @@ def pauses(monkeypatch):
         tenacity.nap.time, "sleep", lambda seconds: seconds and slept.append(seconds)
     )
     return slept
-
-
-@pytest.fixture
-def services(monkeypatch):
-    with Services() as server:
-        server.references = {A: [B], B: [C], C: None, D: [A]}
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
-        for service in (SemanticScholar, OpenAlex):
-            monkeypatch.setattr(service, "seconds_between_requests", 0)
-            monkeypatch.setenv(f"CITEWALK_{service.name.upper()}_URL", server.url)
-            monkeypatch.setenv(f"CITEWALK_{service.name.upper()}_KEY", KEY)
-        yield server
-        server.closing.set()
-        server.shutdown()
 
 
 @pytest.fixture
@@ -72,6 +53,23 @@ def test_refresh_asks_again_and_replaces(graph, services):
     services.references[A] = [C]
     graph.fetch(A, refresh=True)
     assert [paper.id for paper in graph.references(A).items] == [f"arxiv:{C}"]
+
+
+def test_a_refresh_that_stops_early_loses_nothing(graph, services):
+    services.references |= {f"2101.{n:05}": [A] for n in range(1, 1_100)}
+    graph.fetch(A, service="s2")
+    assert says(graph.fetch(A, service="s2", refresh=True, budget=3), "budget is spent")
+    assert graph.citers(A).total == 1_100
+    services.references = {A: [B], D: [A]}
+    graph.fetch(A, service="s2", refresh=True)
+    assert graph.citers(A).total == 1
+
+
+def test_an_answer_past_the_size_limit_is_refused(graph, services, monkeypatch):
+    monkeypatch.setattr(limits, "DOCUMENT_SIZE", 2**20)
+    services.script = [(200, {"content-encoding": "gzip"}, gzip.compress(b" " * 2**21))]
+    with pytest.raises(UnavailableError, match="larger than 1 MB"):
+        graph.fetch(A, service="s2")
 
 
 @pytest.mark.parametrize(("service", "most"), [("s2", 4), ("openalex", 12)])

@@ -15,7 +15,8 @@ import numpy as np
 from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
-from citewalk.graph.stores.sqlite.database import DamagedIndexError, as_json
+from citewalk.graph.stores.sqlite.database import as_json
+from citewalk.graph.stores.sqlite.failures import DamagedIndexError
 
 Keys = NDArray[np.signedinteger[Any]]
 Pairs = NDArray[np.int64]

@@ -1,4 +1,4 @@
-"""Opening the store's file: its format version, its transactions and its failures."""
+"""Opening the store's file: its format version and its transactions."""
 
 import os
 import secrets
@@ -14,6 +14,7 @@ from pydantic_core import to_json
 from citewalk.graph import limits
 from citewalk.graph.errors import NoStoreError, UnavailableError
 from citewalk.graph.stores.reader import Deadline
+from citewalk.graph.stores.sqlite.failures import explained
 from citewalk.graph.stores.sqlite.pipeline import Pipeline
 
 APPLICATION_ID = int.from_bytes(b"cwlk")
@@ -27,10 +28,6 @@ def _derive_again(db: Pipeline) -> None:
 
 MIGRATIONS: list[Callable[[Pipeline], None]] = [_derive_again]
 """The nth step takes a store from format n to format n + 1, inside the opener's transaction."""
-
-
-class DamagedIndexError(Exception):
-    """Something derived does not match its checksum, or is missing."""
 
 
 def format_version() -> int:
@@ -56,7 +53,7 @@ def reading(path: Path, deadline: Deadline | None = None) -> Iterator[sqlite3.Co
     )
     if not os.path.exists(path):
         raise nothing
-    with _explained(path, deadline), closing(_connect(path, _reading_mode(path))) as db:
+    with explained(path, deadline), closing(_connect(path, _reading_mode(path))) as db:
         version = _version(db, path)
         if not version:
             raise nothing
@@ -73,7 +70,7 @@ def reading(path: Path, deadline: Deadline | None = None) -> Iterator[sqlite3.Co
 def writing(path: Path) -> Iterator[Pipeline]:
     """One transaction, for one writer at a time. If it fails, the store is as it was."""
     is_new = not os.path.exists(path)
-    with _explained(path), closing(_connect(path, "mode=rwc")) as db:
+    with explained(path), closing(_connect(path, "mode=rwc")) as db:
         _version(db, path)
         db.executescript(
             """
@@ -170,30 +167,3 @@ def _discard_if_unused(db: sqlite3.Connection, path: Path) -> None:
         db.executescript("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE; BEGIN EXCLUSIVE")
         if not _version(db, path):
             path.unlink()
-
-
-@contextmanager
-def _explained(path: Path, deadline: Deadline | None = None) -> Iterator[None]:
-    try:
-        yield
-    except DamagedIndexError:
-        raise UnavailableError(
-            f"An index in {path} is damaged. `citewalk rebuild` derives it again from the records."
-        ) from None
-    except sqlite3.DatabaseError as error:
-        causes = {
-            sqlite3.SQLITE_NOTADB: "is not a citewalk store",
-            sqlite3.SQLITE_CORRUPT: "is damaged. Restore a copy, or load into a new store",
-            sqlite3.SQLITE_BUSY: "is being written by another process. Try again when it is done",
-            sqlite3.SQLITE_FULL: "cannot grow: the disk is full. Nothing was changed",
-            sqlite3.SQLITE_READONLY: "is read-only",
-            sqlite3.SQLITE_CANTOPEN: "cannot be opened. Check its folder and its permissions",
-            sqlite3.SQLITE_IOERR: "met a disk error; the disk may be full. Nothing was changed",
-        }
-        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-        if code == sqlite3.SQLITE_INTERRUPT and deadline:
-            # Ctrl-C inside the progress handler reaches us as an interrupted query too.
-            raise (deadline.error() if deadline.passed() else KeyboardInterrupt) from None
-        if code not in causes:
-            raise
-        raise UnavailableError(f"{path} {causes[code]}.") from error

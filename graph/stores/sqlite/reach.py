@@ -10,7 +10,7 @@ from citewalk.graph.stores.reader import Hit, Reach, Scope
 from citewalk.graph.stores.sqlite import tiecode
 from citewalk.graph.stores.sqlite.adjacency import Keys, Relation, distinct, keys_of
 from citewalk.graph.stores.sqlite.database import as_json
-from citewalk.graph.stores.sqlite.walks import Walker
+from citewalk.graph.stores.sqlite.walks import Walker, names_of
 
 
 def find_reach(
@@ -41,7 +41,7 @@ def find_reach(
         total=len(best),
         unchecked=_all_unchecked(db, scope, gap) - int(np.count_nonzero(codes[best] & gap)),
         more_by_use=int(np.count_nonzero(~np.isin(users, results[best]))),
-        hits=_hits(db, walker, results[near], roles[near], papers[near], hops[near]),
+        hits=_hits(db, results[near], roles[near], papers[near], hops[near]),
     )
 
 
@@ -75,7 +75,7 @@ def _all_unchecked(db: sqlite3.Connection, scope: Scope, gap: int) -> int:
 
 
 def _hits(
-    db: sqlite3.Connection, walker: Walker, results: Keys, roles: Keys, papers: Keys, hops: Keys
+    db: sqlite3.Connection, results: Keys, roles: Keys, papers: Keys, hops: Keys
 ) -> list[Hit]:
     result_ids = dict(
         db.execute(
@@ -83,7 +83,7 @@ def _hits(
             [as_json(distinct(results))],
         )
     )
-    paper_ids = walker.names(papers)
+    paper_ids = names_of(db, papers)
     columns = (column.tolist() for column in (results, roles, papers, hops))
     return [
         Hit(result_ids[result], ROLES[role], paper_ids[paper], hop)

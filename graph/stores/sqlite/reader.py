@@ -27,7 +27,7 @@ from citewalk.graph.stores.sqlite import database, evidence, search
 from citewalk.graph.stores.sqlite.database import as_json
 from citewalk.graph.stores.sqlite.ranks import whole_graph
 from citewalk.graph.stores.sqlite.reach import find_reach
-from citewalk.graph.stores.sqlite.walks import Walker
+from citewalk.graph.stores.sqlite.walks import Walker, names_of
 
 _PAPER = "paper.id, title, year, citers, refs, complete"
 
@@ -149,7 +149,7 @@ class SqliteReader:
     def shared_neighbours(self, ids: Collection[str], side: Side) -> dict[str, int]:
         listed = self._walker.side(side).values(self._walker.keys(ids))
         keys, counts = np.unique(listed, return_counts=True)
-        names = self._walker.names(keys[counts > 1])
+        names = names_of(self.db, keys[counts > 1])
         return dict(zip(names.values(), counts[counts > 1].tolist(), strict=True))
 
     def most_cited_neighbours(self, paper: str, side: Side, limit: int) -> list[Paper]:

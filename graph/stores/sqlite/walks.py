@@ -77,19 +77,10 @@ class Walker:
         )
         return keys_of(key for (key,) in rows)
 
-    def names(self, keys: Keys) -> dict[int, str]:
-        """In order of key."""
-        keys = distinct(keys)
-        [(names,)] = self._db.execute(
-            "SELECT json_group_array(name) FROM json_each(?) CROSS JOIN alias ON alias.key = value",
-            [as_json(keys)],
-        )
-        return dict(zip(keys.tolist(), json.loads(names), strict=True))
-
     def neighbours(self, ids: Collection[str], side: Side) -> dict[str, list[str]]:
         ids = list(ids)
         lengths, listed = self.side(side).lists(self.keys(ids))
-        names = map(self.names(listed).__getitem__, listed.tolist())
+        names = map(names_of(self._db, listed).__getitem__, listed.tolist())
         return {p: list(islice(names, n)) for p, n in zip(ids, lengths.tolist(), strict=True)}
 
     def most_cited(self, keys: Keys, limit: int) -> Keys:
@@ -141,10 +132,20 @@ class Walker:
     def _named(self, edges: Iterable[Edges]) -> Steps:
         steps = defaultdict(list)
         for tails, heads in edges:
-            names = self.names(np.concatenate([tails, heads]))
+            names = names_of(self._db, np.concatenate([tails, heads]))
             for tail, head in zip(tails.tolist(), heads.tolist(), strict=True):
                 steps[names[tail]].append(names[head])
         return dict(steps)
+
+
+def names_of(db: sqlite3.Connection, keys: Keys) -> dict[int, str]:
+    """The id of each key, in order of key."""
+    keys = distinct(keys)
+    [(names,)] = db.execute(
+        "SELECT json_group_array(name) FROM json_each(?) CROSS JOIN alias ON alias.key = value",
+        [as_json(keys)],
+    )
+    return dict(zip(keys.tolist(), json.loads(names), strict=True))
 
 
 def _cost(wave: Wave) -> int:

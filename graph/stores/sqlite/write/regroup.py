@@ -5,8 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from citewalk.graph.resolve.identity import Link, group
+from citewalk.graph.stores.sqlite.adjacency import keys_of
 from citewalk.graph.stores.sqlite.database import as_json
 from citewalk.graph.stores.sqlite.evidence import over_all_links
+from citewalk.graph.stores.sqlite.walks import names_of
 from citewalk.graph.stores.sqlite.write.change import Change, chunks
 
 _LINKS = over_all_links(
@@ -58,7 +60,7 @@ def _move(change: Change, keys: set[int], paper_of: dict[int, int], outcome: Reg
     outcome.left.update(old for *_, old in moves if old)
     change.invalidate(f"paper:{name}" for _, _, name, _ in moves)
     ends = {paper for new, _, _, old in moves for paper in (new, old) if paper}
-    change.invalidate(f"ids:{name}" for name in _names(db, ends).values())
+    change.invalidate(f"ids:{name}" for name in names_of(db, keys_of(ends)).values())
 
 
 def _linked(db: sqlite3.Connection, touched: set[int]) -> set[tuple[int, int, str]]:
@@ -81,7 +83,7 @@ def _linked(db: sqlite3.Connection, touched: set[int]) -> set[tuple[int, int, st
 def _group(
     db: sqlite3.Connection, links: set[tuple[int, int, str]], keys: set[int], outcome: Regrouped
 ) -> dict[int, int]:
-    name = _names(db, keys)
+    name = names_of(db, keys_of(keys))
     key = {text: number for number, text in name.items()}
     named = [Link(basis, name[first], name[second]) for first, second, basis in links]
     grouping = group(
@@ -105,13 +107,6 @@ def _group(
         if link.basis in ("decision", "record") and row not in known:
             outcome.refused.append(f"{link.first} and {link.second} were kept apart: {reason}.")
     return {number: key[grouping.paper_of.get(text, text)] for number, text in name.items()}
-
-
-def _names(db: sqlite3.Connection, keys: Iterable[int]) -> dict[int, str]:
-    query = "SELECT alias.key, name FROM json_each(?) JOIN alias ON alias.key = value"
-    return {
-        key: name for chunk in chunks(keys) for key, name in db.execute(query, [as_json(chunk)])
-    }
 
 
 def _mentioned(db: sqlite3.Connection, keys: Iterable[int]) -> set[int]:

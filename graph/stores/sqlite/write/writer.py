@@ -76,8 +76,10 @@ class Writer:
 @contextmanager
 def write(path: Path, announce: Callable[[str], None] = lambda _: None) -> Iterator[Writer]:
     """All that the block does takes effect together when it ends, or not at all."""
+    announce("Waiting for another writer")  # Only a stage that lasts is shown.
     with seldom_collected(), database.writing(path) as db:
         writer = Writer(Change(db, database.new_revision(db)))
+        announce("Writing")
         yield writer
         writer.resolve(announce)
 

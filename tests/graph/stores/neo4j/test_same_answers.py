@@ -1,6 +1,5 @@
 """Every JSON body is the same from both stores. A new question joins `support.all_answers`."""
 
-import shutil
 import tempfile
 from pathlib import Path
 
@@ -9,12 +8,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import citewalk
+from bench.scale import tables
 from citewalk.api.demo import EXAMPLES
 from citewalk.graph.stores.neo4j.browser import answers, links
 from tests.support import BERT, CONVAI2, OPT, PAGES, all_answers, table
 from tests.worlds import PAPERS, sources
 
 NAMES = [CONVAI2, "OPT", "PALM", "SeqGAN", "dialogue", "no such thing"]
+MASS = "arxiv:1905.02450"
 IMAGENET = "image-classification-on-imagenet"
 
 
@@ -59,14 +60,34 @@ def test_on_a_lattice_and_on_ids_beyond_the_basic_plane(neo4j, store, save):
         assert ask(neo4j.open(store)) == ask(citewalk.open(store))
 
 
+def part_of(arxiv, folder):
+    """Three datasets' results and some papers' neighbours, or in a long run the whole graph."""
+    rows = {name: list(tables.rows(arxiv, name)) for name in ("papers", "citations", "results")}
+    tests = dict.fromkeys(rows)
+    if settings().max_examples < 100:
+        datasets = ("ImageNet", "WikiText-103", "SQuAD1.1")
+        own = {row[-1].partition("v")[0] for row in rows["results"] if row[2] in datasets}
+        ends = {paper.removeprefix("arxiv:") for paper in (CONVAI2, OPT, MASS)}
+        own |= ends | {citing for citing, cited in rows["citations"] if cited in ends}
+        known = own | {cited for citing, cited in rows["citations"] if citing in own}
+        tests = {
+            "papers": lambda row: row[0] in known,
+            "citations": lambda row: row[0] in own,
+            "results": lambda row: row[-1].partition("v")[0] in own,
+        }
+    for name, (header, *body) in rows.items():
+        (folder / f"{name}.csv").write_text(table(",".join(header), filter(tests[name], body)))
+    return folder
+
+
 class TestOnRealData:
     @pytest.fixture(scope="class")
     @classmethod
-    def copy(cls, neo4j_server, arxiv_store, tmp_path_factory):
-        path = shutil.copy(arxiv_store, tmp_path_factory.mktemp("synced"))
+    def copy(cls, neo4j_server, data, tmp_path_factory):
+        folder = part_of(data / "arxiv", tmp_path_factory.mktemp("synced"))
         neo4j_server.empty()
-        neo4j_server.open(path).load(*PAGES)
-        return path
+        neo4j_server.open(folder / ".db").load(folder, *PAGES)
+        return folder / ".db"
 
     def test_every_shipped_query_ends_in_time(self, neo4j_server, copy):
         sizes = [len(neo4j_server.rows(example.query)) for example in links.examples()]
@@ -79,17 +100,15 @@ class TestOnRealData:
         rows = neo4j_server.rows(answers.results_citing(citing, guesses=True))
         assert {r["id"]: r["hops"] for r in rows} == {i.id: i.hops for i in citing.items}
         for start in (OPT, f"benchmark:{IMAGENET}"):
-            found = graph.path(start, "1905.02450", k=5)
+            found = graph.path(start, MASS, k=5)
             query = answers.path(found, k=5, max_depth=None, undirected=False, guesses=True)
             chains = [[node.id for node in p.nodes if node.kind == "paper"] for p in found.paths]
             assert [row["papers"] for row in neo4j_server.rows(query)] == chains
 
-    def test_the_answers_are_equal_also_after_a_reload_and_an_unload(
-        self, neo4j_server, copy, data
-    ):
+    def test_the_answers_are_equal_also_after_a_reload_and_an_unload(self, neo4j_server, copy):
         papers, boards = [BERT, CONVAI2, OPT, "transformer"], [IMAGENET, "WikiText-103"]
         assert_same(neo4j_server, copy, papers, boards)
         graph = neo4j_server.open(copy)
-        graph.load(data / "arxiv" / "citations.csv.gz")
+        graph.load(copy.with_name("citations.csv"))
         graph.unload(*PAGES)
         assert_same(neo4j_server, copy, papers, boards)

@@ -5,8 +5,9 @@ import httpx2
 import pytest
 
 import citewalk
+from bench.support import free_port
 from citewalk.api.settings import Settings
-from tests.support import OPT, PAGES, free_port, running, says, serving, table, wait_until
+from tests.support import OPT, PAGES, running, says, serving, table, wait_until
 
 
 def test_only_what_changed_is_written(neo4j, store, save):

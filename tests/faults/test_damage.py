@@ -1,0 +1,95 @@
+"""A damaged store is refused and left alone. A damaged index never gives a wrong answer."""
+
+import os
+import random
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from citewalk import CitewalkError, UnavailableError
+from citewalk.graph.stores.sqlite import ranks, warm
+from tests.support import CONVAI2, OPT, PAGES, all_answers
+
+PAGE_SIZE = 8192
+
+
+def forget_what_is_in_memory():
+    warm._copies.clear()
+    ranks._last.clear()
+
+
+def test_a_store_that_is_cut_short(pages, store):
+    os.truncate(store, store.stat().st_size // 2)
+    before = store.read_bytes()
+    for attempt in (pages.stats, pages.rebuild, lambda: pages.load(PAGES[0])):
+        with pytest.raises(UnavailableError, match="is damaged"):
+            attempt()
+    assert store.read_bytes() == before
+
+
+@pytest.mark.parametrize("filling", [bytes, random.Random(1).randbytes], ids=["zeros", "noise"])
+def test_any_overwritten_page_is_refused_or_not_needed(pages, store, filling):
+    questions = (
+        lambda: pages.results_citing("ConvAI2"),
+        lambda: pages.origins("Cornell"),
+        lambda: pages.search("dialogue"),
+        lambda: pages.load(PAGES[0]),
+    )
+    whole, right = store.read_bytes(), [ask() for ask in questions]
+    refusals = 0
+    for start in range(PAGE_SIZE, len(whole), PAGE_SIZE):
+        damaged = whole[:start] + filling(PAGE_SIZE) + whole[start + PAGE_SIZE :]
+        store.write_bytes(damaged)
+        forget_what_is_in_memory()
+        for ask, expected in zip(questions, right, strict=True):
+            try:
+                assert ask() == expected
+            except CitewalkError as error:
+                assert "is damaged" in str(error)  # noqa: PT017
+                assert store.read_bytes() == damaged
+                refusals += 1
+    assert refusals > 20
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "DELETE FROM adjacency",
+        "DROP TABLE adjacency",
+        "DROP TABLE paper_search",
+        "UPDATE adjacency SET targets = zeroblob(length(targets))",
+        "UPDATE adjacency SET degrees = zeroblob(length(degrees))",
+    ],
+)
+def test_a_damaged_index_is_noticed_and_rebuilt(pages, store, cli, damage):
+    before = all_answers(pages, [CONVAI2, OPT])
+    with closing(sqlite3.connect(store, isolation_level=None)) as db:
+        db.execute(damage)
+    forget_what_is_in_memory()
+    with pytest.raises(UnavailableError, match="citewalk rebuild"):
+        pages.results_citing("ConvAI2")
+    assert "derived again" in cli("rebuild").stdout
+    assert all_answers(pages, [CONVAI2, OPT]) == before
+
+
+def test_ranks_are_computed_once_a_revision_and_their_file_is_disposable(
+    pages, store, load, monkeypatch
+):
+    computed, compute = [], ranks._compute
+    monkeypatch.setattr(ranks, "_WORTH_A_FILE", 0)
+    monkeypatch.setattr(ranks, "_compute", lambda *a: computed.append(1) or compute(*a))
+    file = store.with_name(f"{store.name}-ranks")
+
+    def in_a_new_process():
+        forget_what_is_in_memory()
+        return pages.influential(), len(computed)
+
+    right, _ = in_a_new_process()
+    assert in_a_new_process() == (right, 1)
+    file.write_bytes(file.read_bytes()[:-20] + bytes(20))
+    assert in_a_new_process() == (right, 2)
+    file.unlink()
+    assert in_a_new_process() == (right, 3)
+    load(more="citing,cited\na,b\n")
+    assert in_a_new_process()[0].papers == right.papers + 2

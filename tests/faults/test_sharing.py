@@ -1,0 +1,84 @@
+"""Several writers, read-only folders, and a request that takes long."""
+
+import os
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
+
+import httpx2
+import pytest
+
+from citewalk import UnavailableError
+from citewalk.graph import limits
+from citewalk.graph.stores.sqlite.pipeline import Pipeline
+from citewalk.graph.stores.sqlite.write.writer import write
+from tests.support import PAGES, running, serving, table
+
+# Permissions bind root only once it has given up the right to override them.
+UNPRIVILEGED = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+
+
+def test_a_second_writer_waits_and_readers_do_not(pages, store, save):
+    with ThreadPoolExecutor() as other:
+        with write(store):
+            second = other.submit(pages.load, save("c.csv", "citing,cited\na,b\n"))
+            assert pages.stats().papers == 37
+            with pytest.raises(TimeoutError):
+                second.result(0.2)
+        assert second.result().stats.papers == 39
+
+
+def test_a_writer_that_waits_too_long_is_told_why(pages, store, monkeypatch):
+    monkeypatch.setattr(limits, "WRITER_WAIT_SECONDS", 0.05)
+    with write(store), pytest.raises(UnavailableError, match="being written by another process"):
+        pages.load(PAGES[0])
+
+
+def test_writers_that_race_for_a_new_store_all_land(graph, store):
+    with ExitStack() as stack:
+        writers = [stack.enter_context(running("load", page, "--store", store)) for page in PAGES]
+        assert [(writer.stderr.read(), writer.wait()) for writer in writers] == [("", 0)] * 4
+    assert graph.stats().model_dump(include={"papers", "results"}) == {"papers": 37, "results": 23}
+
+
+def test_no_insert_lands_after_one_that_ended_the_transaction(store):
+    with closing(Pipeline(store, isolation_level=None, check_same_thread=False)) as db:
+        db.executescript("CREATE TABLE t (x UNIQUE); BEGIN")
+        db.insert("OR ROLLBACK INTO t", [(0,)] * 1_000)
+        db.insert("INTO t", [(n,) for n in range(1_000)])
+        with pytest.raises(sqlite3.IntegrityError):
+            db.commit()
+        db.rollback()
+        assert db.execute("SELECT count(*) FROM t").fetchall() == [(0,)]
+
+
+def test_a_read_only_folder_is_served_and_refuses_writes(pages, store):
+    store.chmod(0o444)
+    store.parent.chmod(0o555)
+    try:
+        with serving(under=UNPRIVILEGED, CITEWALK_STORE=str(store)) as address:
+            assert (
+                httpx2.get(f"{address}/api/v1/papers/ConvAI2/citing-results").json()["total"] == 3
+            )
+            assert httpx2.get(address).status_code == 200
+        with running("load", PAGES[0], "--store", store, under=UNPRIVILEGED) as process:
+            assert "read-only" in process.stderr.read()
+            assert process.wait() == 4
+        assert list(store.parent.iterdir()) == [store]
+    finally:
+        store.parent.chmod(0o755)
+
+
+def test_an_expensive_request_does_not_stall_the_others(load, store):
+    rungs = [(f"{a}{n}", f"{b}{n + 1}") for n in range(400) for a in "ab" for b in "ab"]
+    load(lattice=table("citing,cited", rungs))
+    with ThreadPoolExecutor() as other, serving(CITEWALK_STORE=str(store)) as address:
+        expensive = other.submit(
+            httpx2.get, f"{address}/api/v1/paths?from=a0&to=a400&k=100", timeout=None
+        )
+        with httpx2.Client(base_url=address, timeout=None) as client:
+            totals = [
+                client.get(f"/api/v1/papers/a{n}/citers").json()["total"] for n in range(1, 9)
+            ]
+        assert totals == [2] * 8
+        assert not expensive.done()

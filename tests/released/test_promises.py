@@ -1,0 +1,58 @@
+"""What was released keeps working: its names, and the stores that it wrote.
+
+Never change a `format-N.db.gz`. Each holds the bundled examples, a table `mine.csv` whose rows
+merge by id and by title, and the four decisions that are checked below. A new format adds its own.
+"""
+
+import gzip
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from citewalk.graph.stores.sqlite.database import format_version
+from tests.released import surface
+from tests.support import CONVAI2, OPT, all_answers, says
+
+SYNTHETIC = "language-generation-on-synthetic-data-v1-test"
+COUNTS = [39, 31, 2, 23, 13, 7]  # Papers, citations, benchmarks, results, methods, sources.
+
+
+def test_nothing_that_users_can_rely_on_is_removed():
+    assert sorted(surface.released() - surface.current()) == []
+
+
+def test_all_that_is_new_is_on_the_list():
+    assert sorted(surface.current() - surface.released()) == [], "make docs"
+
+
+@pytest.fixture(params=range(1, format_version() + 1))
+def kept(request, graph, store):
+    packed = Path(__file__).with_name(f"format-{request.param}.db.gz")
+    store.write_bytes(gzip.decompress(packed.read_bytes()))
+    with closing(sqlite3.connect(store)) as db:
+        assert db.execute("PRAGMA user_version").fetchone() == (request.param,)
+    return graph
+
+
+def test_a_released_store_opens_whole(kept):
+    assert list(kept.stats().model_dump(exclude={"notes", "taken_for"}).values()) == COUNTS
+    assert kept.paper("doi:10.1000/convai").id == CONVAI2
+    assert kept.paper("mine:opt").id == OPT
+    assert kept.paper("mine:draft").id == "arxiv:2401.00001"
+    assert kept.paper("mine:twin").id == "mine:twin"
+    assert kept.results_citing(CONVAI2).total == 3
+    assert kept.path(OPT, CONVAI2).paths[0].edges[0].sources[0].startswith("https://mlsanity")
+    assert kept.leaderboard("Cornell").benchmark.id == kept.leaderboard(SYNTHETIC).benchmark.id
+    assert kept.leaderboard("aggregate").direction_basis == "set by you"
+    assert [source.skipped for source in kept.sources().items].count(1) == 1
+
+
+def test_a_released_store_can_still_be_changed(kept):
+    before = all_answers(kept, [CONVAI2, OPT])
+    kept.rebuild()
+    assert all_answers(kept, [CONVAI2, OPT]) == before
+    assert kept.different("mine:twin", CONVAI2, undo=True).added.papers == -1
+    assert kept.unload("mine.csv").added.sources == -1
+    assert says(kept.search("mine:opt"), "No title")
