@@ -1,22 +1,28 @@
 PYTHON ?= python3
 BIN := .venv/bin
+INSTALLED := .venv/installed
 READY := .venv/ready
 
 .PHONY: install demo neo4j test bench lint wheel-check docs pins
 
 install: $(READY)
 
-$(READY): pyproject.toml constraints.txt
-	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "citewalk needs Python 3.11+")'
-	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
-	touch $@
+$(INSTALLED): pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "citewalk needs Python 3.11+")'
+	@echo "Installing citewalk into .venv, which takes about half a minute."
+	@$(PYTHON) -m venv .venv
+	@$(BIN)/pip install --quiet --constraint constraints.txt --editable .
+	@touch $@
 
-demo: $(READY)
+$(READY): $(INSTALLED)
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	@touch $@
+
+demo: $(INSTALLED)
 	@$(BIN)/citewalk demo
 	@echo "First put citewalk on your PATH: source $(BIN)/activate"
 
-neo4j: $(READY)
+neo4j: $(INSTALLED)
 	@$(BIN)/citewalk neo4j
 
 test: $(READY)

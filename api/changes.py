@@ -32,7 +32,9 @@ class Changed(Answer):
             refused.append(f"{more:,} more pairs of ids were kept apart.")
         if doubts := list(writer.change.doubts.values()):
             rest = f" The same goes for {len(doubts) - 3:,} more." * (len(doubts) > 3)
-            advice = "If they are two papers, give them different ids, such as mine:1 for a bare 1."
+            advice = "If they are two papers, one of the sources gives the wrong id."
+            if any(paper.startswith("id:") for paper in writer.change.doubts):
+                advice = "If they are two papers, give them different ids, such as mine:1 for 1."
             refused.append(f"{' '.join(doubts[:3])}{rest} {advice}")
         changed = cls.between(writer.before, writer.after, refused)
         changed.outcome, changed.taken_for = outcome, list(taken)

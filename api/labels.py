@@ -4,10 +4,11 @@ from collections.abc import Iterable, Mapping
 from pathlib import PurePath
 from urllib.parse import urlsplit
 
-from citewalk.graph.model.nodes import Score
+from citewalk.graph.model.nodes import IdLink, Score
 from citewalk.graph.model.records import Setting
-from citewalk.graph.model.text import count, shorten
+from citewalk.graph.model.text import count, shorten, squash
 from citewalk.graph.questions.citing import CitingResults
+from citewalk.graph.questions.papers import Introduced
 from citewalk.graph.questions.records import Record
 from citewalk.graph.questions.trails import PathEdge
 
@@ -85,3 +86,17 @@ def citing_headline(answer: CitingResults) -> str:
     uses = "" if set(answer.via) <= {"reporting", "origin"} else f" or use{ending}"
     within = f", within {answer.depth} citations" if answer.depth > 1 else ""
     return f"{count(answer.total, 'result')} cite{ending}{uses} {answer.paper.name}{within}"
+
+
+def link_reason(link: IdLink) -> str:
+    name, together, _ = link.reason.rpartition(" gives them together")
+    return source(name) + together if link.basis == "record" else link.reason
+
+
+def main_ones(introduced: list[Introduced]) -> list[Introduced]:
+    """Without the guessed variants, such as "BERT (2017)", of a name that is listed already."""
+    kept: list[Introduced] = []
+    for item in sorted(introduced, key=lambda item: (item.inferred, len(item.name))):
+        if not item.inferred or not any(squash(k.name) in squash(item.name) for k in kept):
+            kept.append(item)
+    return kept

@@ -5,10 +5,12 @@ import tempfile
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 from citewalk.api.changes import Changed
 from citewalk.api.progress import Progress
+from citewalk.api.slips import slips
 from citewalk.graph.errors import (
     AmbiguousError,
     Candidate,
@@ -28,6 +30,8 @@ from citewalk.graph.stores.sqlite.write.writer import seldom_collected, write
 from citewalk.loaders import web
 from citewalk.loaders.discovery import Found, file_name
 from citewalk.loaders.reading import Options, Reading
+
+_SLIPS_SHOWN = 20  # A table that makes more boards than this is a dump, and was not typed.
 
 
 def load(store: Path, paths: Sequence[str], options: Options, progress: Progress) -> Changed:
@@ -90,6 +94,10 @@ def load_found(store: Path, found: Found, progress: Progress) -> Changed:
             loaded[source.name] = source
     changed = Changed.by(writer)
     changed.sources = [SourceItem.of(source) for source in loaded.values()]
+    tables = {name for name, source in loaded.items() if source.format == "results"}
+    if tables and writer.after.benchmarks - writer.before.benchmarks <= _SLIPS_SHOWN:
+        with reader.read(store) as graph:
+            notes += islice(slips(graph, writer.change.boards, tables), _SLIPS_SHOWN)
     changed.notes += notes
     return changed
 

@@ -17,6 +17,7 @@ AnyAnswer = TypeVar("AnyAnswer", bound=Answer)
 View = Iterator[RenderableType]
 GUESS = "yellow"
 _PIPED_WIDTH = 160
+_ROOM_BESIDE_IDS = 44
 _RIGHT = ">"
 
 
@@ -63,12 +64,14 @@ def table(*columns: str, rows: Iterable[Iterable[str | Text]]) -> Table:
     cells = [[Text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows]
     kept = [place for place in range(len(columns)) if any(row[place] for row in cells)]
     grid = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for name in (columns[place] for place in kept):
+    for place in kept:
+        name = columns[place]
         is_number = name.startswith(_RIGHT)
         grid.add_column(
             Text(name.removeprefix(_RIGHT)),
             justify="right" if is_number else "left",
             overflow="fold",
+            no_wrap=name == "Id" and _leaves_room([row[place] for row in cells]),
         )
     for row in cells:
         grid.add_row(*(row[place] for place in kept))
@@ -105,3 +108,8 @@ def _with_commands(sentence: str) -> Text:
     text = Text(sentence)
     text.highlight_regex(r"`[^`]+`", "cyan")
     return text
+
+
+def _leaves_room(ids: list[Text]) -> bool:
+    """Ids are there to be copied, so they stay on one line unless that crowds out all else."""
+    return max(map(len, ids)) <= console().width - _ROOM_BESIDE_IDS

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
+from shlex import quote
 
 from citewalk.api.changes import Changed
 from citewalk.api.fetching.ledger import Ledger
@@ -129,7 +130,7 @@ def _gaps(missing: list[str], incomplete: list[str], opaque: list[Wanted]) -> It
     if incomplete:
         yield (
             f"The references of {count(len(incomplete), 'paper')} are still not complete. "
-            f"`citewalk show {incomplete[0]}` says why."
+            f"`citewalk show {quote(incomplete[0])}` says why."
         )
     if opaque:
         yield _opaque_note(opaque)
@@ -139,5 +140,5 @@ def _opaque_note(papers: list[Wanted]) -> str:
     others = f", or {len(papers) - 1:,} more like it" if len(papers) > 1 else ""
     return (
         f"No service knows the id {papers[0].id}{others}. Give such a paper its arXiv id or DOI "
-        f"with `citewalk same {papers[0].id} ID`, then fetch again."
+        f"with `citewalk same {quote(papers[0].id)} ID`, then fetch again."
     )

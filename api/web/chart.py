@@ -50,7 +50,7 @@ def timeline(lineage: Lineage) -> Timeline | None:
         month = int(score.date[5:7] or 6)
         name = score.method or (score.paper.name if score.paper else "")
         when = x(int(score.date[:4]) + (month - 0.5) / 12)
-        return Mark(when, y(score.value), f"{score.raw}, {score.date}: {name}", score.raw[:9])
+        return Mark(when, y(score.value), f"{score.raw}, {score.date}: {name}", _label(score))
 
     records = [mark(record) for record in lineage.records]
     # The latest label wins wherever two would touch.
@@ -85,9 +85,13 @@ def bars(board: Leaderboard) -> Bars | None:
             )
         )
         chart.bars.append(
-            Mark(x(value), 4 + place * _BAR_HEIGHT, shorten(name, 46), (item.raw or "")[:12])
+            Mark(x(value), 4 + place * _BAR_HEIGHT, shorten(name, 46), shorten(item.raw or "", 16))
         )
     return chart
+
+
+def _label(score: DatedScore) -> str:
+    return score.raw if len(score.raw) < 10 else f"{score.value:.5g}"
 
 
 def _scale(low: float, high: float, start: float, end: float) -> Callable[[float], float]:

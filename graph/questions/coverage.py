@@ -1,6 +1,7 @@
 """Sentences that keep "no" apart from "not known"."""
 
 from collections.abc import Iterator
+from shlex import quote
 
 from citewalk.graph.model import ids
 from citewalk.graph.model.nodes import Benchmark, Paper, PaperDetails
@@ -9,10 +10,10 @@ from citewalk.graph.model.text import count
 
 def how_to_fetch(details: PaperDetails) -> str:
     if any(map(ids.is_public, details.ids)):
-        return f"`citewalk fetch {details.id}` gets more."
+        return f"`citewalk fetch {quote(details.id)}` gets more."
     return (
         "No service knows this id: name the paper's arXiv id or DOI with "
-        f"`citewalk same {details.id} ID`, then fetch it."
+        f"`citewalk same {quote(details.id)} ID`, then fetch it."
     )
 
 

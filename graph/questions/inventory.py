@@ -65,22 +65,22 @@ def benchmarks(
 ) -> Benchmarks:
     """Each filter keeps the boards whose name, task or dataset holds all its words."""
     in_text, in_task, in_dataset = (words(checked(f)) if f else [] for f in (text, task, dataset))
-    narrowed = bool(in_task or in_dataset)
+    variants = _on_variants(graph, dataset or text or "", in_text if dataset else [], in_task)
+    is_plain = not (in_task or in_dataset or variants)
     total, hits = graph.search(
-        "benchmark", in_text + in_task + in_dataset, limits.ITEMS if narrowed else window.end
+        "benchmark", in_text + in_task + in_dataset, window.end if is_plain else limits.ITEMS
     )
-    found = graph.nodes(Benchmark, [hit.id for hit in (hits if narrowed else window.cut(hits))])
+    found = graph.nodes(Benchmark, [hit.id for hit in (window.cut(hits) if is_plain else hits)])
     boards = [found[hit.id] for hit in hits if hit.id in found]
-    if narrowed:
-        boards = [
-            board
+    if not is_plain:
+        fitting = {
+            board.id: board
             for board in boards
             if set(in_task) <= set(words(board.task))
             and set(in_dataset) <= set(words(board.dataset))
-        ]
-        if dataset:
-            boards += _on_variants(graph, slug(dataset), in_text, in_task, known=set(found))
-        boards.sort(key=lambda board: (-board.results, board.id))
+        }
+        fitting |= {board.id: board for board in variants}
+        boards = sorted(fitting.values(), key=lambda board: (-board.results, board.id))
         total, boards = len(boards), window.cut(boards)
     answer = Benchmarks(**window.of(total), items=[BenchmarkItem.of(board) for board in boards])
     if not total:
@@ -90,13 +90,11 @@ def benchmarks(
 
 
 def _on_variants(
-    graph: Reader, dataset: str, in_text: list[str], in_task: list[str], known: set[str]
+    graph: Reader, dataset: str, in_text: list[str], in_task: list[str]
 ) -> list[Benchmark]:
     """Boards that call the dataset by another name, as "SQuAD1.1" does for SQuAD."""
     return [
         board
-        for board in graph.pointing_to(Benchmark, "ON_DATASET", [dataset])
-        if board.id not in known
-        and set(in_text) <= set(words(board.name))
-        and set(in_task) <= set(words(board.task))
+        for board in graph.pointing_to(Benchmark, "ON_DATASET", [slug(dataset)])
+        if set(in_text) <= set(words(board.name)) and set(in_task) <= set(words(board.task))
     ]

@@ -19,12 +19,12 @@ class MatchItem(Model):
 
 
 class Matches(Page[MatchItem]):
-    """Guesses first, since answers already follow them. Suggestions change nothing yet."""
+    """Guesses first, since answers already follow them. Then suggestions, equal titles first."""
 
 
 def matches(graph: Reader, window: Window) -> Matches:
     doubts: dict[tuple[str, ...], _Doubt] = {}
-    for doubt in sorted([*_guesses(graph), *_suggestions(graph)]):
+    for doubt in sorted([*_guesses(graph), *_suggestions(graph)], key=_surest_first):
         doubts.setdefault(doubt[:3], doubt)
     shown = window.cut(list(doubts.values()))
     papers = graph.papers({paper for doubt in shown for paper in doubt[1:3]})
@@ -38,6 +38,11 @@ def matches(graph: Reader, window: Window) -> Matches:
         ],
         notes=["Decide each with `citewalk same A B` or `citewalk different A B`."] * bool(doubts),
     )
+
+
+def _surest_first(doubt: _Doubt) -> tuple[str, bool, _Doubt]:
+    kind, _, _, reason = doubt
+    return kind, not reason.startswith("the same title"), doubt
 
 
 def _guesses(graph: Reader) -> Iterator[_Doubt]:

@@ -1,6 +1,7 @@
 """What a user means by a name. Several matches are listed, never guessed between."""
 
 from collections.abc import Callable, Iterator, Sequence
+from shlex import quote
 from typing import NamedTuple
 
 from citewalk.graph import limits
@@ -71,6 +72,7 @@ def find_benchmark(graph: Reader, name: str) -> tuple[Benchmark, Taken]:
         ("a board declared the same", lambda: graph.named(Benchmark, f"id:{key}")),
         ("its page", lambda: graph.named(Benchmark, f"url:{url}")),
         ("its dataset", lambda: graph.named(Benchmark, f"dataset:{key}")),
+        ("its dataset's variant", lambda: graph.pointing_to(Benchmark, "ON_DATASET", [key])),
     ]
     for how, step in steps:
         if boards := step():
@@ -170,7 +172,7 @@ def _no_paper(graph: Reader, name: str) -> str:
     except ids.BadIdError as error:
         return f"No paper is called that, and {error}."
     if ids.is_public(spelled):
-        return f"{spelled} is not in the store. `citewalk fetch {spelled}` gets it."
+        return f"{spelled} is not in the store. `citewalk fetch {quote(spelled)}` gets it."
     if graph.named(Method, f"name:{method_key(name)}"):
         return f"“{shorten(name)}” is a method whose origin paper is not known."
     return f"No paper is called “{shorten(name)}”."

@@ -1,5 +1,6 @@
 """How a paper, method, result or board leads to a paper."""
 
+import shlex
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -98,6 +99,11 @@ def _why_none(graph: Reader, answer: Paths, starts: list[Paper], route: Route) -
     start, goal = answer.taken_for
     if not starts:
         yield f"No paper is known for this {start.kind}, so no path can start from it."
+        if start.kind == "method":
+            yield (
+                "A method leads to the paper in a table's `origin` column. To start from the paper "
+                "that reports it, name that paper."
+            )
         return
     within = f" of at most {count(route.max_hops, 'citation')}" if route.max_hops else ""
     yield f"No path{within} is known among the loaded citations."
@@ -107,7 +113,8 @@ def _why_none(graph: Reader, answer: Paths, starts: list[Paper], route: Route) -
         yield "There is a longer one: raise --max-depth."
     if answer.reverse_hops:
         hops = count(answer.reverse_hops, "citation")
-        yield f"There is one the other way round, of {hops}: `citewalk path {goal.id} {start.id}`."
+        command = shlex.join(["citewalk", "path", goal.id, start.id])
+        yield f"There is one the other way round, of {hops}: `{command}`."
     if start.kind == "paper":
         yield from coverage.reference_notes(starts[0], graph.details([start.id])[start.id])
     elif unknown := sum(not paper.complete for paper in starts):

@@ -1,11 +1,12 @@
 """A board with its results and their methods, in the order of one metric."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from citewalk.graph.errors import Candidate, NotFoundError
 from citewalk.graph.model.nodes import Benchmark, Method, Metric, Result
-from citewalk.graph.model.text import shorten
+from citewalk.graph.model.text import count, shorten
 from citewalk.graph.questions import coverage
 from citewalk.graph.questions.answers import Taken, by_rank
 from citewalk.graph.questions.naming import checked, find_benchmark
@@ -36,6 +37,20 @@ class Standings:
         elif metric.direction_basis == "assumed":
             yield f"From its name alone, {metric.direction} {metric.name} is assumed to be better."
         yield from metric.warnings
+        if twins := self._twins(metric):
+            yield (
+                f"{count(twins, 'result')} may be counted twice: another source has the same paper "
+                f"and {metric.name}, but differs in another score, the method or the configuration."
+            )
+
+    def _twins(self, metric: Metric) -> int:
+        if len(self.board.sources) < 2:
+            return 0
+        alike: defaultdict[tuple[str, float], Counter[tuple[str, ...]]] = defaultdict(Counter)
+        for result in self.results:
+            if result.paper and (score := result.score(metric.name)) and score.value is not None:
+                alike[result.paper.paper, score.value][tuple(result.sources)] += 1
+        return sum(rows.total() - max(rows.values()) for rows in alike.values())
 
 
 def standings(graph: Reader, name: str, metric: str | None = None) -> Standings:

@@ -183,7 +183,8 @@ def _compare(one: Profile, other: Profile) -> tuple[bool, str] | None:
             return None
     else:
         is_sure = not one.rules_out(other) and _is_enough(one, other, titles, authors, years)
-    if not is_sure and titles is not Likeness.SAME and authors == "unknown" and years == "differ":
+    is_far = years == "differ" or fuzz.ratio(one.letters, other.letters) < _CLOSE - 10
+    if not is_sure and titles is not Likeness.SAME and authors == "unknown" and is_far:
         return None
     author_words = {
         "agree": "the same authors",

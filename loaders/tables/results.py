@@ -9,7 +9,7 @@ from typing import Literal
 from citewalk.graph.model import ids
 from citewalk.graph.model.records import PaperRecord, Record, ResultRecord, ScoreRecord
 from citewalk.graph.model.scores import decimal_mark
-from citewalk.graph.model.text import fold
+from citewalk.graph.model.text import count, fold, shorten
 from citewalk.loaders import fields
 from citewalk.loaders.reading import Format, Reading
 from citewalk.loaders.tables.columns import RESULTS
@@ -38,6 +38,11 @@ def read(file: Reading) -> Iterator[Record]:
         while table.results and rows_to_come[next(iter(table.results))[1]] <= 0:
             yield table.results.popitem(last=False)[1]
     yield from table.results.values()
+    if table.unranked:
+        file.notes.append(
+            f"unranked for want of a single number: {count(table.unranked, 'value')}, "
+            f"the first being {table.first_unranked}"
+        )
 
 
 def _look_ahead(sheet: Sheet) -> tuple[set[str], Counter[str]]:
@@ -64,6 +69,7 @@ class _Table:
     def __init__(self, file: Reading, mark: str | None) -> None:
         self.file = file
         self.mark = mark
+        self.unranked, self.first_unranked = 0, ""
         self.results: OrderedDict[tuple[str, str], ResultRecord] = OrderedDict()
 
     def add(self, place: str, row: dict[str, str]) -> list[Record]:
@@ -131,6 +137,9 @@ class _Table:
             unit=row.get("unit"),
             direction=self._direction(place, row),
         )
+        if score.value is None:
+            self.unranked += 1
+            self.first_unranked = self.first_unranked or f"“{shorten(score.raw, 30)}” on {place}"
         doubtful = {None: ",", ",": "."}.get(self.mark)
         if doubtful and doubtful in raw and decimal_mark(raw) == "either":
             score.value = None

@@ -67,10 +67,13 @@ def missing_columns(head: str, kind: Kind | None = None) -> str | None:
     """What a table that is nearly of a known kind lacks."""
     if not (header := find_header(head, kind)) or not header.missing:
         return None
-    return (
+    cause = (
         f"as a {header.kind.name} table it lacks the column {' and '.join(header.missing)} "
         f"(line {header.line} has: {', '.join(header.cells[:20])})"
     )
+    if "metric" in header.missing:
+        cause += ". Give each score a row of its own, with the metric's name in a column “metric”"
+    return cause
 
 
 def unguarded(cell: str) -> str:

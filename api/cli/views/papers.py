@@ -20,7 +20,7 @@ def paper(answer: PaperAnswer) -> View:
 
     introduced = [
         f"{item.name} ({item.kind}{', inferred' if item.inferred else ''})"
-        for item in answer.introduces
+        for item in labels.main_ones(answer.introduces)
     ]
     counted = f" (counted {answer.as_of})" if answer.as_of else ""
     yield heading(answer.title or f"{answer.id} (no title is known)")

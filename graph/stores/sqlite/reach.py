@@ -24,7 +24,7 @@ def find_reach(
         in_task = np.isin(codes >> tiecode.RESULT_SHIFT, keys_of(key for (key,) in rows))
         papers, codes = papers[in_task], codes[in_task]
     results, roles = codes >> tiecode.RESULT_SHIFT, codes >> tiecode.ROLE_SHIFT & 3
-    hops = wave.marks[papers] - 1
+    hops = wave.marks[papers].astype(np.int32) - 1
 
     citing = np.array([role in scope.citing_roles for role in ROLES])
     direct = np.array([role in scope.roles for role in ROLES]) & ~citing

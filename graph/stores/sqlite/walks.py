@@ -21,8 +21,11 @@ Edges = tuple[Keys, Keys]
 class Wave:
     """A search that spreads from some papers. `marks` is 0 until reached, then hops + 1."""
 
-    def __init__(self, size: int, starts: Keys, along: Sequence[Adjacency]) -> None:
-        self.marks = np.zeros(size, np.int32)
+    def __init__(
+        self, size: int, starts: Keys, along: Sequence[Adjacency], hops: int | None = None
+    ) -> None:
+        # A byte for each paper stays in the processor's cache, where four do not.
+        self.marks: Keys = np.zeros(size, np.int8 if hops is not None and hops < 100 else np.int32)
         self.marks[starts] = 1
         self.levels = [starts]
         self.along = along
@@ -92,7 +95,7 @@ class Walker:
 
     def citing_wave(self, goal: str, hops: int) -> Wave:
         """Everything that reaches the goal within so many citations."""
-        wave = Wave(self._size, self.keys([goal]), [self._citers])
+        wave = Wave(self._size, self.keys([goal]), [self._citers], hops)
         while len(wave.levels) <= hops and len(wave.frontier):
             self._deadline.check()
             wave.spread()

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import count, islice
 from typing import TypeVar
 
+from citewalk.graph.model.nodes import Benchmark
 from citewalk.graph.stores.sqlite.database import as_json
 from citewalk.graph.stores.sqlite.pipeline import Pipeline
 from citewalk.graph.stores.sqlite.write.blocks import Moves
@@ -36,6 +37,8 @@ class Change:
     """The sources that were loaded."""
     doubts: dict[str, str] = field(default_factory=dict)
     """For each paper that may be two, because its titles have nothing in common, a sentence."""
+    boards: list[tuple[Benchmark | None, Benchmark]] = field(default_factory=list)
+    """The first few boards that were made or changed, each after what it was."""
     totals: Counter[str] = field(default_factory=Counter)
 
     def __post_init__(self) -> None:

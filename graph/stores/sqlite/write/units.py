@@ -19,6 +19,7 @@ from citewalk.graph.stores.sqlite.write.facts import StoreFacts
 from citewalk.graph.stores.sqlite.write.nodes import Made, NodeBatch
 from citewalk.graph.stores.sqlite.write.ties import TieIndex
 
+_BOARDS_NOTED = 50
 _RULES: dict[str, tuple[Callable[[str, Facts], list[Node]], int]] = {
     "board": (resolve_board, 100),
     "method": (resolve_methods, 2_000),
@@ -31,7 +32,9 @@ def run_units(change: Change) -> None:
     facts = StoreFacts(change.db)
     ties = TieIndex(change)
     for made in _run(change, facts, "board"):
-        board = made[0].new if made else None
+        _, before, board = made[0] if made else (0, None, None)
+        if isinstance(board, Benchmark) and len(change.boards) < _BOARDS_NOTED:
+            change.boards.append((before if isinstance(before, Benchmark) else None, board))
         for key, old, new in made:
             if old is not new:
                 change.units.update(unit for node in (old, new) if (unit := _dependant(node)))

@@ -1,0 +1,73 @@
+"""A result typed into a spreadsheet lands where it was meant to, or the load says where it did."""
+
+import json
+import re
+import shlex
+
+import pytest
+
+from citewalk import AmbiguousError, InvalidInputError
+from tests.support import ids, says, table
+
+HEADER = "task,dataset,metric,value,method,paper"
+TASK = "Image Classification"
+
+
+@pytest.fixture
+def mine(load):
+    load(board=table(HEADER, [(TASK, "ImageNet", "Top 1 Accuracy", n, "", "p") for n in (70, 80)]))
+    return lambda *row: load(mine=table(HEADER, [row]))
+
+
+@pytest.mark.parametrize(
+    ("row", "words"),
+    [
+        ((TASK, "ImageNet-1k", "Top 1 Accuracy", 81), "the dataset “ImageNet”"),
+        (("Classification", "ImageNet", "Top 1 Accuracy", 81), f"the task “{TASK}”"),
+        ((TASK, "ImageNet", "Top-1 Acc", 81), "ranked apart from Top 1 Accuracy"),
+        ((TASK, "ImageNet", "Top 1 Accuracy", 0.81), "mix two scales"),
+        ((TASK, "ImageNet", "Top 1 Accuracy", "TBD"), "“TBD” on line 2"),
+    ],
+)
+def test_a_likely_slip_is_pointed_out(mine, row, words):
+    assert says(mine(*row, "Mine", "q"), words)
+
+
+@pytest.mark.parametrize("dataset", ["imagenet", "Flowers"])
+def test_a_row_that_is_right_gets_no_note(mine, dataset):
+    assert mine(TASK, dataset, "top-1 accuracy", 81, "Mine", "q").notes == []
+
+
+def test_a_column_for_each_metric_is_told_the_layout(load):
+    with pytest.raises(InvalidInputError, match="each score a row of its own"):
+        load(wide="Task,Dataset,Model,Accuracy,F1\nT,D,M,1,2\n")
+
+
+def test_a_result_that_two_sources_may_share_is_pointed_out(graph, mine, load):
+    rows = [(1, TASK, "ImageNet", *score, "", "p") for score in (("Top 1 Accuracy", 80), ("GB", 2))]
+    load(other=table(f"id,{HEADER}", rows))
+    assert says(graph.leaderboard("ImageNet"), "1 result may be counted twice")
+
+
+def test_a_suggested_command_can_be_pasted(graph, mine, cli):
+    mine(TASK, "ImageNet", "Top 1 Accuracy", 81, "Mine", "My Next Paper")
+    [command] = re.findall(r"`citewalk (same .*) ID`", graph.paper("My Next Paper").notes[0])
+    assert cli(*shlex.split(command), "2401.00001").exit_code == 0
+    assert says(graph.path("method:Mine", "p"), "`origin` column")
+
+
+def test_a_datasets_name_means_the_boards_of_its_variants(graph, load):
+    names = ("SQuAD1.1", "SQuAD2.0", "Spoken-SQuAD")
+    load(
+        boards=table(HEADER, [("QA", name, "F1", 1, "", "") for name in names]),
+        datasets=json.dumps([{"name": "SQuAD", "variants": names[:2]}]),
+    )
+    assert len(ids(graph.benchmarks("squad"))) == 3
+    with pytest.raises(AmbiguousError, match="2 benchmarks"):
+        graph.leaderboard("SQuAD")
+
+
+def test_a_shared_ending_alone_suggests_nothing(graph, load):
+    titles = ("Parsing as Language Modeling", "One Billion Word Benchmark for Language Modeling")
+    load(papers=table("id,title", enumerate(titles)))
+    assert graph.matches().total == 0
