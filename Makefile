@@ -28,7 +28,7 @@ neo4j: $(INSTALLED)
 test: $(READY)
 	$(BIN)/pytest -q -n 2
 
-# citewalk beside NetworkX, igraph and Cypher: about half an hour. `make bench ON=20000` is quick.
+# citewalk beside NetworkX, igraph and Cypher: about twenty minutes. `make bench ON=20000` is quick.
 bench: $(READY)
 	$(BIN)/python -m bench.scale $(ON)
 

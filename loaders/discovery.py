@@ -11,7 +11,7 @@ from citewalk.graph.model.text import clean, shorten
 from citewalk.loaders import registry
 from citewalk.loaders.dumps import semantic_scholar
 from citewalk.loaders.reading import TOO_DEEP, Format, Options, Reading
-from citewalk.loaders.tables.sheet import missing_columns
+from citewalk.loaders.tables.header import missing_columns
 
 _DATA_SUFFIXES = {".csv", ".tsv", ".bib", ".ris", ".jsonl"}
 

@@ -1,6 +1,8 @@
 """The application, and serving it."""
 
+import ctypes
 import gc
+import platform
 import socket
 import sys
 from contextlib import suppress
@@ -15,6 +17,8 @@ from citewalk.api.settings import Settings
 from citewalk.api.web import pages, reports
 from citewalk.graph.errors import InvalidInputError, NoStoreError, UnavailableError
 from citewalk.graph.stores.neo4j.address import Address
+
+_M_ARENA_MAX = -8
 
 
 def create_app(graph: Citewalk, neo4j: Address | None = None) -> FastAPI:
@@ -43,11 +47,18 @@ def run(settings: Settings, host: str, port: int) -> None:
         address = f"http://{shown}:{listener.getsockname()[1]}"
         print(f"Serving on {address} (API: {address}/docs). Ctrl-C stops.", file=sys.stderr)
         app = create_app(graph, settings.neo4j)
-        gc.freeze()  # Or every full collection pauses a request to walk all the imported modules.
-        # A question gives up the GIL at every row. By default it would then wait 5 ms for each,
-        # whenever an expensive one is running beside it.
-        sys.setswitchinterval(0.0005)
+        _tune_for_threads()
         uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])
+
+
+def _tune_for_threads() -> None:
+    gc.freeze()  # Or every full collection pauses a request to walk all the imported modules.
+    # A question gives up the GIL at every row. By default it would then wait 5 ms for each,
+    # whenever an expensive one is running beside it.
+    sys.setswitchinterval(0.0005)
+    if platform.libc_ver()[0] == "glibc":
+        # With a heap for each thread, each would keep as much as its widest walk once needed.
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def _listen(host: str, port: int) -> socket.socket:

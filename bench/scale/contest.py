@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import Any, TypedDict
 
 DEPTH, PAGE = 3, 50
-_WARM_UP = {"influential": 0, "hub": 1, "no_path": 5}
-_METHODS = {"hub": "citing", "no_path": "path"}
+_WARM_UP = {"influential": 0, "hub": 1, "no_path_wide": 5}
+_METHODS = {"hub": "citing", "no_path": "path", "no_path_wide": "path"}
 
 
 class Outcome(TypedDict):

@@ -82,7 +82,8 @@ def _titles(chance: np.random.Generator, words: list[str], size: int) -> Iterato
     bounds = np.cumsum([0, *chance.integers(6, 13, size)]).tolist()
     known = np.array([word.capitalize() for word in words], object)
     said = known[_zipf(chance, len(words), bounds[-1], offset=5)]
-    is_filler = chance.random(len(said)) < 0.18
+    # Only every third word, or two titles of little else would be one paper to citewalk.
+    is_filler = (np.arange(len(said)) % 3 == 1) & (chance.random(len(said)) < 0.5)
     said[is_filler] = chance.choice(_FILLERS, int(is_filler.sum()))
     for number, (start, end) in enumerate(pairwise(bounds)):
         title = " ".join(said[start:end])

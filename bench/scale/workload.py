@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import igraph
+import numpy as np
 
 from bench.scale import tables
 from citewalk.graph.model.text import slug, words
@@ -21,6 +22,7 @@ def draw(folder: Path, sample: int) -> Workload:
     graph = igraph.Graph.TupleList(tables.body(folder, "citations"), directed=True)
     names, citers = graph.vs["name"], graph.indegree()
     cited = [name for name, number in zip(names, citers, strict=True) if number]
+    most_cited = [names[paper] for paper in np.argsort(citers, kind="stable")[::-1]]
     spellings = defaultdict(set)
     for result in tables.results(folder):
         spellings[slug(result.board)].add(result.board)
@@ -32,9 +34,9 @@ def draw(folder: Path, sample: int) -> Workload:
             if walk[0] != walk[-1]:
                 return [names[walk[0]], names[walk[-1]]]
 
-    def apart() -> list[str]:
+    def apart(among: list[str]) -> list[str]:
         while True:
-            start, goal = chance.sample(cited, 2)
+            start, goal = chance.sample(among, 2)
             if graph.distances(start, goal)[0][0] == float("inf"):
                 return [start, goal]
 
@@ -45,10 +47,11 @@ def draw(folder: Path, sample: int) -> Workload:
     igraph.set_random_number_generator(chance)
     searched = chance.sample([title for title in titles.values() if title.isascii()], sample)
     return {
-        "hub": [[names[citers.index(max(citers))]]] * 5,
+        "hub": [most_cited[:1]] * 5,
         "citing": [[paper] for paper in chance.sample(cited, sample)],
         "path": [joined() for _ in range(sample)],
-        "no_path": [apart() for _ in range(sample // 2)],
+        "no_path": [apart(cited) for _ in range(sample // 2)],
+        "no_path_wide": [apart(most_cited[: len(names) // 100]) for _ in range(sample // 5)],
         "origins": [[board] for board in chance.choices(boards, k=sample)],
         "similar": [[paper] for paper in chance.sample(cited, sample)],
         "search": [search(title) for title in searched],

@@ -27,7 +27,9 @@ _ACL = re.compile(r"([a-z]\d\d-\d{4})|((?:19|20)\d\d\.[a-z0-9]+-[a-z0-9]+\.\d+)"
 _ACL_DOI = re.compile(r"10\.(?:18653|3115)/v1/(.+)", _FLAGS)
 _SEPARATOR = re.compile(r"[;,| ]+(?:arxiv:|doi:)?", _FLAGS)
 _PREFIXED = re.compile(r"([a-z][a-z0-9_.-]*):( ?)(.*)", _FLAGS)
-_URL = re.compile(r"(?:https?://|(?=[a-z0-9.-]+\.[a-z]{2,}/))(?:www\.)?([^/?# ]+)([^#]*).*", _FLAGS)
+_URL = re.compile(
+    r"(?:https?://|(?=[a-z0-9.-]+\.[a-z]{2,}/))(?:https?://|www\.)*([^/?# ]+)([^#]*).*", _FLAGS
+)
 # Spellings that need only their scheme's name, as nearly all do in a large table.
 _USUAL = re.compile(
     r"""

@@ -1,7 +1,6 @@
 """Whether two records that share no id are one paper.
 
-Records are compared only within a block: those with the same title, the same beginning, the same
-end or the same two longest words. A verdict depends on the records of that block alone.
+A verdict depends on the records of one block alone (see `blocking`).
 """
 
 import html
@@ -10,25 +9,18 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
-from itertools import combinations, filterfalse, pairwise, product
+from itertools import combinations, pairwise, product
 from typing import Literal, NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-from rapidfuzz import fuzz, process
-from rapidfuzz.distance import LCSseq, Levenshtein
-from xxhash import xxh3_64_intdigest
+from rapidfuzz import fuzz
+from rapidfuzz.distance import Levenshtein
 
 from citewalk.graph.model import ids
 from citewalk.graph.model.records import PaperRecord
 from citewalk.graph.model.text import fold, words
+from citewalk.graph.resolve.blocking import CLOSE, telling_words
 from citewalk.graph.resolve.identity import arxiv_ids, publisher_ids
 
-LARGEST_BLOCK = 40
-"""Words that more papers than this share tell nothing, and comparing them would be quadratic."""
-
-_SHARED_LETTERS, _CLOSE = 0.75, 80
-_FILLERS = frozenset("a an and as at by for from in is of on the to via with".split())  # noqa: SIM905
 _GENERIC = re.compile(
     r"(?:guest )?(?:editor s |editors |chair s )?(?:introduction|editorial|preface|foreword|notes?"
     r"|message|conclusions?|discussion|abstracts?|summary|overview|background|index|errat(?:um|a)"
@@ -65,35 +57,6 @@ class Match(NamedTuple):
     reason: str
 
 
-def blocks_of(title: str) -> list[int]:
-    said = _telling_words(title)
-    whole = "".join(said)
-    keys = [whole] if whole else []
-    if len(said) > 2:
-        said.sort(key=len)
-        keys += f"<{whole[:12]}", f">{whole[-14:]}", f"{said[-2]} {said[-1]}"
-    return [xxh3_64_intdigest(key.encode()) >> 1 for key in keys]
-
-
-def letters_of(title: str) -> str:
-    return "".join(_telling_words(title))
-
-
-def alike(
-    ours: NDArray[np.object_], theirs: NDArray[np.object_], shorter: NDArray[np.intp]
-) -> NDArray[np.intp]:
-    """The places at which two lists of titles' letters are close enough to be compared.
-
-    `shorter` is the lesser length of each pair. Nearly all fail the first test, the quick one.
-    """
-    shared = process.cpdist(ours, theirs, scorer=LCSseq.similarity, workers=-1).ravel()
-    places = np.flatnonzero(shared >= _SHARED_LETTERS * shorter)
-    scores = process.cpdist(
-        ours[places], theirs[places], scorer=fuzz.partial_ratio, score_cutoff=_CLOSE, workers=-1
-    )
-    return places[scores.ravel() > 0]
-
-
 @dataclass(frozen=True)
 class Profile:
     """A record, in the form in which it is compared."""
@@ -119,7 +82,7 @@ class Profile:
         return cls(
             id=record.ids[0],
             title=fold(record.title or ""),
-            words=tuple(_telling_words(record.title or "")),
+            words=tuple(telling_words(record.title or "")),
             year=record.year or (int(month[:4]) if month else None),
             authors=tuple(filter(None, names)),
             is_preprint=bool(is_preprint)
@@ -183,7 +146,7 @@ def _compare(one: Profile, other: Profile) -> tuple[bool, str] | None:
             return None
     else:
         is_sure = not one.rules_out(other) and _is_enough(one, other, titles, authors, years)
-    is_far = years == "differ" or fuzz.ratio(one.letters, other.letters) < _CLOSE - 10
+    is_far = years == "differ" or fuzz.ratio(one.letters, other.letters) < CLOSE - 10
     if not is_sure and titles is not Likeness.SAME and authors == "unknown" and is_far:
         return None
     author_words = {
@@ -217,7 +180,7 @@ def _titles(one: Profile, other: Profile) -> Likeness | None:
     short, long = sorted((one, other), key=lambda profile: (len(profile.letters), profile.title))
     if short.letters == long.letters or one.title.replace(" ", "") == other.title.replace(" ", ""):
         return Likeness.SAME
-    if not fuzz.partial_ratio(short.letters, long.letters, score_cutoff=_CLOSE):
+    if not fuzz.partial_ratio(short.letters, long.letters, score_cutoff=CLOSE):
         return None
     missing, extra = _unmatched(short, long), _unmatched(long, short)
     inside = _inner(long, extra)
@@ -330,7 +293,3 @@ def _years(one: Profile, other: Profile) -> Agreement:
         if (one.is_preprint or other.is_preprint) and abs(one.year - other.year) <= 3
         else "differ"
     )
-
-
-def _telling_words(title: str) -> list[str]:
-    return list(filterfalse(_FILLERS.__contains__, words(title.replace("++", " plus "))))

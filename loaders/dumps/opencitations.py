@@ -7,7 +7,8 @@ from citewalk.graph.model.records import PaperRecord, Record
 from citewalk.loaders.reading import Format, Reading
 from citewalk.loaders.tables.citations import batches
 from citewalk.loaders.tables.columns import OPENCITATIONS
-from citewalk.loaders.tables.sheet import Sheet, has_columns
+from citewalk.loaders.tables.header import has_columns
+from citewalk.loaders.tables.sheet import Sheet
 
 
 def _read(file: Reading) -> Iterator[Record]:

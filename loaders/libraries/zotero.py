@@ -6,7 +6,8 @@ from citewalk.graph.model.records import Record
 from citewalk.loaders.libraries.reference import Reference, to_records
 from citewalk.loaders.reading import Format, Reading
 from citewalk.loaders.tables.columns import ZOTERO
-from citewalk.loaders.tables.sheet import Sheet, has_columns
+from citewalk.loaders.tables.header import has_columns
+from citewalk.loaders.tables.sheet import Sheet
 
 
 def _read(file: Reading) -> Iterator[Record]:

@@ -11,7 +11,8 @@ from citewalk.graph.model.records import Citations, Record
 from citewalk.loaders.fields import stated
 from citewalk.loaders.reading import Format, Reading
 from citewalk.loaders.tables.columns import CITATIONS
-from citewalk.loaders.tables.sheet import Sheet, is_table
+from citewalk.loaders.tables.header import is_table
+from citewalk.loaders.tables.sheet import Sheet
 
 _BATCH = 16_000_000
 

@@ -10,7 +10,8 @@ from citewalk.graph.model.text import clean, words
 from citewalk.loaders import fields
 from citewalk.loaders.reading import Format, Reading
 from citewalk.loaders.tables.columns import ID_COLUMNS, PAPERS
-from citewalk.loaders.tables.sheet import Sheet, is_table
+from citewalk.loaders.tables.header import is_table
+from citewalk.loaders.tables.sheet import Sheet
 
 _LISTED = {"id", "title", "year"}
 

@@ -13,7 +13,8 @@ from citewalk.graph.model.text import count, fold, shorten
 from citewalk.loaders import fields
 from citewalk.loaders.reading import Format, Reading
 from citewalk.loaders.tables.columns import RESULTS
-from citewalk.loaders.tables.sheet import Sheet, is_table, unguarded
+from citewalk.loaders.tables.header import is_table
+from citewalk.loaders.tables.sheet import Sheet, unguarded
 
 _AGREED = ("method", "paper", "origin", "config")
 _FILLED = (*_AGREED, "date", "links", "repositories")

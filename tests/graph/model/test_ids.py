@@ -24,6 +24,7 @@ SPELLINGS = {
     "doi:10.1109/cvpr.2016.90": [
         "10.1109/CVPR.2016.90",
         "DOI:10.1109/cvpr.2016.90",
+        "https://https://doi.org/10.1109/cvpr.2016.90",
         "https://dx.doi.org/10.1109%2FCVPR.2016.90",
         "https://dl.acm.org/doi/pdf/10.1109/CVPR.2016.90",
     ],

@@ -12,7 +12,7 @@ from itertools import chain, islice
 import numpy as np
 from numpy.typing import NDArray
 
-from citewalk.graph.resolve.matching import blocks_of
+from citewalk.graph.resolve.blocking import blocks_of
 from citewalk.graph.stores.sqlite.adjacency import Keys, distinct
 from citewalk.graph.stores.sqlite.database import as_json
 

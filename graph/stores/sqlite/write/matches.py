@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from citewalk.graph.resolve.matching import LARGEST_BLOCK, Profile, alike, letters_of, match_block
+from citewalk.graph.resolve.blocking import LARGEST_BLOCK, alike, letters_of
+from citewalk.graph.resolve.matching import Profile, match_block
 from citewalk.graph.stores.sqlite.adjacency import Keys, distinct, pack, unpack
 from citewalk.graph.stores.sqlite.database import as_json
 from citewalk.graph.stores.sqlite.evidence import paper_record
