@@ -25,7 +25,7 @@ class DatedScore(Model):
     rank: int
     config: dict[str, Setting]
     date: str
-    date_assumed: bool = Field(description="Whether the date is its paper's, for want of its own.")
+    date_assumed: bool = Field(description="Whether the date is borrowed, for want of its own.")
     paper: PaperRef | None
 
 
@@ -46,10 +46,19 @@ def dated_scores(graph: Reader, table: Standings) -> list[DatedScore]:
     """The ranked results that can be given a date: the earliest first, and then the best."""
     papers = graph.details({result.paper.paper for result in table.results if result.paper})
 
+    metric = table.metric and table.metric.name
+
+    def content(result: Result) -> tuple[str | None, float | None]:
+        score = result.score(metric)
+        return result.paper and result.paper.paper, score and score.value
+
+    # Another source's row with the same paper and score knows the date better than the paper does.
+    stated = {content(r): r.date for r in table.results if r.date and r.paper}
+
     def dated(result: Result) -> DatedScore | None:
-        score = result.score(table.metric and table.metric.name)
+        score = result.score(metric)
         paper = result.paper and papers[result.paper.paper]
-        date = result.date or (paper and date_of(paper))
+        date = result.date or stated.get(content(result)) or (paper and date_of(paper))
         if not date or not score or score.value is None or score.rank is None:
             return None
         return DatedScore(

@@ -71,3 +71,12 @@ def test_a_shared_ending_alone_suggests_nothing(graph, load):
     titles = ("Parsing as Language Modeling", "One Billion Word Benchmark for Language Modeling")
     load(papers=table("id,title", enumerate(titles)))
     assert graph.matches().total == 0
+
+
+def test_an_undated_twin_sets_no_record_before_its_time(graph, load):
+    row = (TASK, "D", "F1", 80)
+    load(
+        dated=table(f"{HEADER},date", [(*row, "A", "1710.10903", "2020-12-15")]),
+        undated=table(HEADER, [(*row, "B", "1710.10903")]),
+    )
+    assert [record.date for record in graph.lineage("D").records] == ["2020-12-15"]
