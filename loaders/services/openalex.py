@@ -69,7 +69,7 @@ class OpenAlex(Service):
     def _name_references(self, replies: list[Reply], named: dict[str, PaperRecord]) -> None:
         """References come as bare OpenAlex ids, which without their other ids match nothing."""
         cited = [
-            [paper for r in reply.records if isinstance(r, Citations) for paper in r.papers[1:]]
+            [paper for r in reply.records if isinstance(r, Citations) for paper in r.papers[1::2]]
             for reply in replies
         ]
         unnamed = sorted({paper for papers in cited for paper in papers} - named.keys())

@@ -41,6 +41,13 @@ def test_an_empty_store_and_an_arxiv_id_give_a_graph(graph, services, service):
     assert graph.unload(f"fetched/{service}").stats.papers == 0
 
 
+def test_openalex_is_asked_to_name_only_the_references(graph, services):
+    services.references[A] = [B, C]
+    graph.fetch(A, service="openalex")
+    [naming] = [path for path, _ in services.requests if "filter=openalex" in path]
+    assert [paper for paper in (A, B, C) if paper.replace(".", "") in naming] == [B, C]
+
+
 def test_citing_sentences_stand_on_a_paths_hops(graph, cli):
     graph.fetch(A)
     output = cli("path", A, B).stdout

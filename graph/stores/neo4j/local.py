@@ -146,7 +146,8 @@ def _fetch_jars() -> None:
         pom.write_text(_POM)
         goal = ["dependency:copy-dependencies", "-DincludeScope=runtime"]
         _run("Maven", ["mvn", "-q", "-B", "-f", str(pom), *goal, f"-DoutputDirectory={fetched}"])
-        fetched.rename(jars)
+        if not jars.is_dir():  # Another process may have been quicker.
+            fetched.rename(jars)
 
 
 def _run(name: str, command: list[str], **environment: str) -> None:
