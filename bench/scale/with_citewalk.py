@@ -9,8 +9,7 @@ from bench.scale.contest import DEPTH, PAGE
 class Contestant:
     def __init__(self, tables: Path, work: Path) -> None:
         self.graph = citewalk.open(work / "bench.db")
-        if not (work / "bench.db").exists():
-            self.graph.load(tables)
+        self.graph.load(tables)
 
     def citing(self, paper: str) -> tuple[int, list[int]]:
         answer = self.graph.results_citing(paper, depth=DEPTH, limit=PAGE)

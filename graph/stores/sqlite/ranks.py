@@ -18,6 +18,7 @@ from citewalk.graph.algorithms.pagerank import pagerank
 from citewalk.graph.stores.reader import Ranks
 from citewalk.graph.stores.sqlite.adjacency import Adjacency
 from citewalk.graph.stores.sqlite.database import as_numbers
+from citewalk.graph.stores.sqlite.walks import names_of
 
 _RANK = np.dtype([("score", "<f8"), ("key", "<i4"), ("year", "<i4")])
 _SEAL_BYTES = 16
@@ -39,8 +40,9 @@ def whole_graph(db: sqlite3.Connection, references: Adjacency, revision: str, to
         _last[revision] = table
 
     def ids_at(places: list[int]) -> list[str]:
-        query = "SELECT name FROM json_each(?) CROSS JOIN alias ON alias.key = value"
-        return [name for (name,) in db.execute(query, [str(table["key"][places].tolist())])]
+        keys = table["key"][places]
+        names = names_of(db, keys)
+        return [names[key] for key in keys.tolist()]
 
     return Ranks(table["score"], table["year"], total, ids_at)
 
@@ -69,5 +71,6 @@ def _read(file: Path, revision: str) -> _Table | None:
 def _save(file: Path, revision: str, table: _Table) -> None:
     """Half a file has the wrong seal, so this needs no care. A read-only folder goes without."""
     if len(table) >= _WORTH_A_FILE:
+        content = table.tobytes()
         with suppress(OSError):
-            file.write_bytes(_seal(table.tobytes(), revision) + table.tobytes())
+            file.write_bytes(_seal(content, revision) + content)

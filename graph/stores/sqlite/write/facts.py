@@ -18,7 +18,7 @@ from citewalk.graph.model.scores import Direction
 from citewalk.graph.model.text import squash
 from citewalk.graph.resolve.facts import Said
 from citewalk.graph.stores.sqlite.database import as_json
-from citewalk.graph.stores.sqlite.reader import SqliteReader
+from citewalk.graph.stores.sqlite.reader import SqliteReader, name_lookup
 
 _ENTRY_TYPES = {entry.__name__: entry for entry in get_args(Entry)}
 _FILED_KINDS = ("catalogue", "dataset", "method", "variant")
@@ -48,15 +48,16 @@ class StoreFacts:
         for unit, body in self._db.execute(
             """
             SELECT value, body FROM json_each(?)
-            CROSS JOIN lookup ON lookup.name = 'result ' || value CROSS JOIN node ON node.key = node
+            CROSS JOIN lookup ON lookup.name = ? || value CROSS JOIN node ON node.key = node
             """,
-            [as_json(units)],
+            [as_json(units), name_lookup("result", "")],
         ):
             self._users[unit].append(Result.model_validate_json(body))
         records = [vars(record) for said in self._filed.values() for _, record in said]
         names = {record.get(field) for record in records for field in ("paper", "origin")}
         for result in chain.from_iterable(self._users.values()):
-            names.update((result.stated_origin, result.paper and result.paper.followed(False)))
+            stated_paper = result.paper and result.paper.followed(guesses=False)
+            names.update((result.stated_origin, stated_paper))
         self._read_papers([name for name in names if name and name not in self._papers])
 
     def paper(self, any_id: str) -> Paper:
