@@ -1,1 +1,1 @@
-"""The three faces: Python (`library`), the command line and HTTP. They only present answers."""
+"""The faces: Python (`library`), the command line and HTTP. `catalogue` lists their questions."""

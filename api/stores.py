@@ -3,55 +3,75 @@
 import weakref
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
-from citewalk.api.progress import Progress
+from citewalk.api.catalogue import Questions
+from citewalk.api.changes import Changed, Synced
+from citewalk.api.present.terminal import AnyAnswer
 from citewalk.api.settings import Settings
 from citewalk.graph.errors import CitewalkError, InvalidInputError, UnavailableError
-from citewalk.graph.questions.answers import Answer
+from citewalk.graph.progress import Progress
+from citewalk.graph.questions.shared.answers import Action, Advice
 from citewalk.graph.stores.reader import Reader
-from citewalk.graph.stores.sqlite import history, reader
+from citewalk.graph.stores.sqlite.store import SqliteStore
 
 if TYPE_CHECKING:
-    from citewalk.api.changes import Changed
     from citewalk.graph.stores.neo4j.store import Neo4jStore
-    from citewalk.graph.stores.neo4j.sync import Synced
 
 Outcome = TypeVar("Outcome")
+
+
+@dataclass(frozen=True)
+class Snapshot(Questions):
+    """Answers from one committed state."""
+
+    graph: Reader
+    is_behind: bool = False
+
+    def _ask(self, question: Callable[[Reader], AnyAnswer]) -> AnyAnswer:
+        answer = question(self.graph)
+        if self.is_behind:
+            finding, how = "Neo4j is behind the store's file.", "`citewalk sync` catches it up."
+            answer.advise([Advice.of("neo4j-behind", finding, Action(command="sync"), how)])
+        return answer
 
 
 class Stores:
     def __init__(self, settings: Settings, progress: Progress) -> None:
         self._settings = settings
-        self._progress = progress
+        self.file = SqliteStore(settings.store, progress)
 
-    def ask(self, question: Callable[[Reader], Outcome], seconds: float | None = None) -> Outcome:
+    def read(self, work: Callable[[Snapshot], Outcome], seconds: float | None = None) -> Outcome:
+        """It takes a function because Neo4j has no snapshots: overtaken work is run again."""
         if not self._settings.neo4j:
-            with reader.read(self._settings.store, seconds) as graph:
-                return question(graph)
-        outcome, revision = self._neo4j.ask(
-            lambda graph: (question(graph), graph.revision), seconds
+            with self.file.read(seconds) as graph:
+                return work(Snapshot(graph))
+        return self._neo4j.ask(
+            lambda graph: work(Snapshot(graph, self._file_is_ahead_of(graph.revision))), seconds
         )
-        if isinstance(outcome, Answer) and self._file_is_ahead_of(revision):
-            outcome.notes.append("Neo4j is behind the store's file. `citewalk sync` catches it up.")
-        return outcome
 
-    def sync(self, *, force: bool = False) -> "Synced":
+    def sync(self, *, force: bool = False) -> Synced:
+        from citewalk.graph.stores.neo4j.marker import TakenOverError
         from citewalk.graph.stores.neo4j.sync import sync
 
-        connection = self._neo4j.connection
-        return sync(self._settings.store, connection, force=force, watch=self._progress.stage)
+        try:
+            return Synced(**sync(self.file, self._neo4j.connection, force=force)._asdict())
+        except TakenOverError:
+            finding = "Another sync has taken over, and will finish the work."
+            return Synced(advice=[Advice.of("sync-taken-over", finding)])
 
-    def after(self, changed: "Changed") -> "Changed":
+    def after(self, changed: Changed) -> Changed:
         """Every write ends by bringing Neo4j up to date, if there is one."""
         if self._settings.neo4j:
             try:
-                changed.notes += self.sync().notes
+                changed.advise(self.sync().advice)
             except CitewalkError as error:
                 saved = f"The change is saved in {self._settings.store}"
-                later = ", and `citewalk sync` will catch up" * isinstance(error, UnavailableError)
-                raise type(error)(f"{error} {saved}{later}.") from None
+                if isinstance(error, UnavailableError):
+                    saved += ", and `citewalk sync` will catch up"
+                raise type(error)(f"{error} {saved}.") from None
         return changed
 
     def close(self) -> None:
@@ -69,6 +89,6 @@ class Stores:
         return store
 
     def _file_is_ahead_of(self, revision: str) -> bool:
-        with suppress(UnavailableError), history.read_history(self._settings.store) as file:
+        with suppress(UnavailableError), self.file.history() as file:
             return file.revision != revision and file.number(revision) > 0
         return False

@@ -1,6 +1,7 @@
 """The failures that a user can cause or repair, each with its exit code and HTTP status."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 
@@ -22,6 +23,17 @@ class CitewalkError(Exception):
     def __init__(self, message: str, candidates: Sequence[Candidate] = ()) -> None:
         super().__init__(message)
         self.candidates = list(candidates)
+        self.argument: str | None = None
+        """Which argument is at fault, where a question takes several names."""
+
+
+@contextmanager
+def about_argument(name: str) -> Iterator[None]:
+    try:
+        yield
+    except CitewalkError as error:
+        error.argument = name
+        raise
 
 
 class InvalidInputError(CitewalkError, ValueError):

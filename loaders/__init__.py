@@ -1,5 +1,5 @@
-"""Loaders turn pages, tables and dumps into records. They know nothing of stores.
+"""Loaders turn files into records, and know nothing of stores.
 
-A format is one module with a `FORMAT` and one line in `registry`. `tables/papers.py` is a small
-one to start from.
+`input` gets at a file's bytes, `containers` finds tables, text or JSON items in them, and a format
+says what those mean. A format is one module with a `FORMAT` and one line in `registry`.
 """

@@ -1,63 +1,69 @@
-"""From the paths that a user names to the sources that they hold."""
+"""From the paths that a user names to the sources that they hold. Nothing here stores them."""
 
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from citewalk.graph.errors import InvalidInputError
-from citewalk.graph.model.records import Citations, Listed, PaperRecord, Record, Source
+from citewalk.graph.model.records import Account, Citations, Listed, PaperRecord, Record, Source
 from citewalk.graph.model.text import clean, shorten
 from citewalk.loaders import registry
-from citewalk.loaders.dumps import semantic_scholar
-from citewalk.loaders.reading import TOO_DEEP, Format, Options, Reading
+from citewalk.loaders.input.file import TOO_DEEP, Format, InputFile, Options
+from citewalk.loaders.input.table import Table
 from citewalk.loaders.tables.header import missing_columns
 
 _DATA_SUFFIXES = {".csv", ".tsv", ".bib", ".ris", ".jsonl"}
 
 
-@dataclass(frozen=True)
-class Input:
-    file: Reading
+class Part(NamedTuple):
+    content: InputFile
     format: Format
 
+
+@dataclass(frozen=True)
+class Input:
+    """A file, which is one source however many parts it has."""
+
+    file: InputFile
+    parts: list[Part]
+
+    @property
+    def formats(self) -> str:
+        return ", ".join(dict.fromkeys(part.format.name for part in self.parts))
+
     def source(self) -> Source:
-        name = self.format.source_name(self.file) or self.file.name
-        return Source(
-            clean(name), self.format.name, self._records(), self.file.tally, self.file.name
-        )
+        name = self.parts[0].format.source_name(self.file) or self.file.name
+        account = Account(format=self.formats, file=self.file.name, tally=self.file.tally)
+        return Source(clean(name), account, self._records())
 
     def _records(self) -> Iterator[Record]:
-        try:
-            yield from self._with_citations(self.format.read(self.file))
-        except RecursionError as error:
-            raise self.file.refusal(TOO_DEEP) from error
-        self.file.finish()
-        tally = self.file.tally
-        if self.file.options.format and tally.problems and tally.skipped == tally.records:
-            first = tally.problems[0]
-            raise self.file.refusal(
-                f"none of its records can be read ({first.place}: {first.reason})"
-            )
-
-    def _with_citations(self, records: Iterator[Record]) -> Iterator[Record]:
-        """Under --cited-by or --cites, a list of papers is also a list of citations."""
-        options = self.file.options
+        file, options = self.file, self.file.options
         subject = options.cited_by or options.cites
-        if not subject:
-            yield from records
-            return
-        if not self.format.lists_papers and self.format is not semantic_scholar.PAPERS:
-            raise self.file.refusal(f"{self.format.name} is no list of references or citers")
-        listed = []
-        for record in records:
-            if self.format.lists_papers and isinstance(record, PaperRecord | Listed):
-                listed.append(record.ids[0])
-            yield record
-        yield Citations.of((subject, p) if options.cited_by else (p, subject) for p in listed)
-        lost_some = self.format.lists_papers and self.file.tally.skipped > 0
-        is_whole = options.complete and bool(options.cited_by) and not lost_some
-        yield PaperRecord(ids=[subject], title=options.subject_title, references_complete=is_whole)
+        if subject and not any(f.lists_papers or f.takes_subject for _, f in self.parts):
+            raise file.refusal(f"{self.formats} is no list of references or citers")
+        listed, lost_some = [], False
+        for content, known in self.parts:
+            skipped = file.tally.skipped
+            try:
+                for record in known.read(content):
+                    if subject and known.lists_papers and isinstance(record, PaperRecord | Listed):
+                        listed.append(record.ids[0])
+                    yield record
+            except RecursionError as error:
+                raise file.refusal(TOO_DEEP) from error
+            content.finish()
+            lost_some |= known.lists_papers and file.tally.skipped > skipped
+        if subject:
+            yield Citations.of((subject, p) if options.cited_by else (p, subject) for p in listed)
+            is_whole = options.complete and bool(options.cited_by) and not lost_some
+            yield PaperRecord(
+                ids=[subject], title=options.subject_title, references_complete=is_whole
+            )
+        if options.format and file.tally.problems and file.tally.skipped == file.tally.records:
+            first = file.tally.problems[0]
+            raise file.refusal(f"none of its records can be read ({first.place}: {first.reason})")
 
 
 @dataclass
@@ -70,28 +76,32 @@ class Found:
         if os.path.isdir(path):
             self._add_folder(path, options)
         elif os.path.isfile(path):
-            self.add_file(_reading(path, options))
+            self.add_file(_file_at(path, options))
         else:
             cause = "it is not a regular file" if os.path.exists(path) else "there is no such file"
-            raise _reading(path, options).refusal(cause)
+            raise _file_at(path, options).refusal(cause)
 
-    def add_file(self, file: Reading) -> None:
-        if not (known := _format_of(file)):
+    def add_file(self, file: InputFile) -> None:
+        if not registry.recognise(file) and (parts := _known_parts(file)):
+            self.inputs.setdefault(file.name, Input(file, parts))
+        elif known := _format_of(file):
+            self._add(file, known)
+        else:
             raise file.refusal(_why_unknown(file))
-        self._add(file, known)
 
-    def _add(self, file: Reading, known: Format) -> None:
-        if self.inputs.setdefault(file.name, Input(file, known)).file is file:
+    def _add(self, file: InputFile, known: Format) -> None:
+        if self.inputs.setdefault(file.name, Input(file, [Part(file, known)])).file is file:
             for path in known.includes(file):
-                self._add(_reading(path, file.options), known)
+                self._add(_file_at(path, file.options), known)
 
     def _add_folder(self, folder: Path, options: Options) -> None:
+        """Files are not searched for parts here: a README's tables are seldom meant as data."""
         is_empty = True
         for path in sorted(folder.rglob("*")):
             is_hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
             if is_hidden or not path.is_file():
                 continue
-            file = _reading(path, options)
+            file = _file_at(path, options)
             if known := _format_of(file):
                 self._add(file, known)
                 is_empty = False
@@ -105,33 +115,55 @@ class Found:
             )
 
 
+def read_sources(path: Path, options: Options | None = None) -> list[Source]:
+    """The records of a file or folder, without a store."""
+    found = Found()
+    found.add_path(path, options or Options())
+    return [item.source() for item in found.inputs.values()]
+
+
 def file_name(path: Path) -> str:
     """The name of the source that a file is."""
     return clean(os.path.realpath(path))
 
 
-def _reading(path: Path, options: Options) -> Reading:
-    return Reading(path, file_name(path), options)
+def _file_at(path: Path, options: Options) -> InputFile:
+    return InputFile(path, file_name(path), options)
 
 
-def _format_of(file: Reading) -> Format | None:
-    if file.options.format:
-        return registry.format_called(file.options.format)
-    return registry.recognise(file.head)
+def _format_of(file: InputFile) -> Format | None:
+    named = file.options.format
+    return registry.format_called(named) if named else registry.recognise(file)
 
 
-def _why_unknown(file: Reading) -> str:
+def _known_parts(file: InputFile) -> list[Part]:
+    """If there is any, a table that is passed over is noted. If not, the first is the refusal."""
+    parts, causes = [], []
+    for content in registry.parts_of(file):
+        if known := registry.recognise(content):
+            parts.append(Part(content, known))
+        elif isinstance(table := content.content, Table):
+            name = f"the table under “{table.caption}”" if table.caption else "a table"
+            unknown = f"its columns are of no known kind: {', '.join(table.header[:20])}"
+            causes.append(clean(f"{name} is not read: {missing_columns(content) or unknown}"))
+    if causes and not parts and not file.options.format:
+        raise file.refusal(causes[0])
+    file.notes += causes if parts else []
+    return parts
+
+
+def _why_unknown(file: InputFile) -> str:
     head = file.head
     if not head.strip():
         return "it is empty"
-    if head.startswith("PK\x03\x04"):
+    if file.starts_with(b"PK\x03\x04"):
         return "it is a zip archive or a workbook. Unpack it, or save the sheet as CSV"
     if "\0" in head:
         return (
             'it is not UTF-8 text. If it is text, save it as UTF-8 (in a spreadsheet: "CSV UTF-8")'
         )
     start = shorten(head.lstrip().partition("\n")[0], 40)
-    return missing_columns(head) or (
+    return missing_columns(file) or (
         f"it is not in a known format: it begins with “{start}”. A table needs a header, an edge "
         "list exactly two ids a line, and JSON nothing above it. docs/formats.md lists all formats"
     )

@@ -14,7 +14,7 @@ from citewalk.graph.model import ids
 from citewalk.graph.model.records import Model, ScoreRecord, Setting
 from citewalk.graph.model.scores import read_number
 from citewalk.graph.model.text import clean, fold, shorten
-from citewalk.loaders.reading import Reading
+from citewalk.loaders.input.file import InputFile
 
 AnyModel = TypeVar("AnyModel", bound=Model)
 
@@ -40,7 +40,7 @@ def stated(text: str | None) -> str | None:
     return None if text is None or text.strip().lower() in NOTHING else text.strip()
 
 
-def lenient(file: Reading, place: str, model: type[AnyModel], /, **fields: Any) -> AnyModel:
+def lenient(file: InputFile, place: str, model: type[AnyModel], /, **fields: Any) -> AnyModel:
     """Build a record, dropping and reporting those of its optional fields that are not valid."""
     try:
         return model(**fields)
@@ -141,7 +141,7 @@ def settings(values: dict[Any, Any]) -> dict[str, Setting]:
     }
 
 
-def ids_in_schemes(file: Reading, place: str, spellings: Mapping[str, str | None]) -> list[str]:
+def ids_in_schemes(file: InputFile, place: str, spellings: Mapping[str, str | None]) -> list[str]:
     """The ids in fields that name their scheme, the preferred first. A bad one is dropped."""
     given = ((partial(ids.in_scheme, name), stated(text)) for name, text in spellings.items())
     found = {paper for read, text in given if (paper := file.optional(place, read, text))}

@@ -1,18 +1,20 @@
-"""Every format that `load` knows. The first that recognises a file reads it."""
+"""Every format and container that `load` knows. The first that recognises a file reads it."""
 
 from citewalk.graph.errors import InvalidInputError
 from citewalk.graph.model.text import shorten
+from citewalk.loaders.bibliographies import bibtex, csl, ris, zotero
+from citewalk.loaders.containers import markdown, parquet
 from citewalk.loaders.dumps import openalex, opencitations, semantic_scholar
-from citewalk.loaders.libraries import bibtex, csl, ris, zotero
+from citewalk.loaders.input.file import Format, InputFile
 from citewalk.loaders.model_index import card, metafile
 from citewalk.loaders.pages import cited_by, leaderboard
-from citewalk.loaders.paperswithcode import catalogues, evaluations, parquet
+from citewalk.loaders.paperswithcode import catalogues, evaluations
 from citewalk.loaders.paperswithcode import papers as pwc_papers
-from citewalk.loaders.reading import Format
+from citewalk.loaders.paperswithcode import parquet as pwc_parquet
 from citewalk.loaders.tables import citations, edge_list, papers, results
 
 FORMATS = (
-    parquet.FORMAT,
+    pwc_parquet.FORMAT,
     evaluations.FORMAT,
     pwc_papers.CODE_LINKS,
     pwc_papers.PAPERS,
@@ -35,6 +37,8 @@ FORMATS = (
     papers.FORMAT,
     edge_list.FORMAT,
 )
+CONTAINERS = [(module.recognises, module.parts) for module in (parquet, markdown)]
+"""A file in none of the formats may hold parts that are: tables, and bibliographies."""
 
 
 def format_called(name: str) -> Format:
@@ -45,5 +49,12 @@ def format_called(name: str) -> Format:
     raise InvalidInputError(f"There is no format {shorten(name)!r}. The formats are {names}.")
 
 
-def recognise(head: str) -> Format | None:
-    return next((known for known in FORMATS if known.recognises(head)), None)
+def recognise(file: InputFile) -> Format | None:
+    named = file.options.format
+    return next(
+        (f for f in ([format_called(named)] if named else FORMATS) if f.recognises(file)), None
+    )
+
+
+def parts_of(file: InputFile) -> list[InputFile]:
+    return next((list(parts(file)) for recognises, parts in CONTAINERS if recognises(file)), [])

@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 import threading
 
 import pytest
@@ -23,6 +24,9 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+# A shell's background job ignores Ctrl-C, and the commands that tests interrupt would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 # No test may reach a store, server or service that the user's settings name.
 for name in [name for name in os.environ if name.startswith("CITEWALK_")]:

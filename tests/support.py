@@ -3,18 +3,21 @@
 import csv
 import io
 import os
+import re
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from urllib.parse import quote, urlencode
 
 import networkx as nx
 import pytest
 from neo4j import GraphDatabase, Query
-from pydantic import BaseModel
 
 import citewalk
+from citewalk.api.catalogue import CATALOGUE
+from citewalk.api.declaration import call
 from citewalk.api.demo import EXAMPLES
 from citewalk.api.settings import Settings
 
@@ -125,39 +128,61 @@ def says(answer, words):
     return any(words in note for note in answer.notes)
 
 
-def all_answers(graph, papers, boards=None):
-    """The body of every question about these papers and boards, failures included."""
+def ask(graph, question, values):
+    return call(getattr(graph, question.name), question.options, values)
 
-    def body(question, *arguments, **options):
+
+def command_line(question, values):
+    words = [question.command]
+    for option in (option for option in question.options if option.name in values):
+        value, flag = values[option.name], option.name.replace("_", "-")
+        each = value if isinstance(value, list) else [value]
+        if option.is_positional:
+            words += each
+        elif isinstance(value, bool):
+            words.append(f"--{flag}" if value else f"--no-{flag}")
+        else:
+            words += [f"--{flag}={one}" for one in each]
+    return words
+
+
+def url(question, values, route=None):
+    route, values = route or f"/api/v1{question.route}", dict(values)
+    for name in re.findall(r"{(\w+)}", route):
+        if name not in values:
+            values[name], *values[f"{name}s"] = values[f"{name}s"]
+        route = route.replace(f"{{{name}}}", quote(values.pop(name)))
+    aliases = {option.name: option.about.alias or option.name for option in question.options}
+    return f"{route}?{urlencode({aliases[name]: v for name, v in values.items()}, doseq=True)}"
+
+
+def all_answers(graph, papers, boards=None):
+    """The body of every question of the catalogue about these papers and boards, or its failure."""
+
+    def body(question, values):
         try:
-            answer = question(*arguments, **options)
-            return (
-                answer.model_dump() if isinstance(answer, BaseModel) else nx.node_link_data(answer)
-            )
+            return ask(graph, question, values).model_dump()
         except citewalk.CitewalkError as error:
             return type(error).__name__, str(error), error.candidates
 
-    bodies = {"stats": body(graph.stats), "benchmarks": body(graph.benchmarks)}
-    bodies |= {"sources": body(graph.sources), "matches": body(graph.matches)}
-    bodies["methods"] = [body(graph.method, name) for name in ("OPT", "NetA")]
-    bodies["influential"] = body(graph.influential)
-    bodies["export"] = body(graph.to_networkx, paper=papers[0])
-    for paper in papers:
-        for question in (
-            graph.paper,
-            graph.citers,
-            graph.references,
-            graph.search,
-            graph.impact,
-            graph.similar,
-        ):
-            bodies[question.__name__, paper] = body(question, paper)
-        for options in ({}, {"depth": 3, "via": "uses,dataset"}, {"inferred": False, "depth": 2}):
-            bodies["citing", paper, str(options)] = body(graph.results_citing, paper, **options)
-        bodies["path", paper] = body(graph.path, paper, papers[0])
-    for board in boards or ids(graph.benchmarks(limit=4)):
-        for question in (graph.leaderboard, graph.origins, graph.lineage):
-            bodies[question.__name__, board] = body(question, board)
-        bodies["influential", board] = body(graph.influential, benchmark=board, since=2015)
-        bodies["path", board] = body(graph.path, f"benchmark:{board}", papers[0])
+    boards = boards or ids(graph.benchmarks(limit=4))
+    variations = [
+        *({name: paper} for paper in papers for name in ("paper", "q")),
+        *({"papers": [paper]} for paper in papers),
+        *({"paper": paper, "depth": 3, "via": "uses,dataset"} for paper in papers),
+        *({"paper": paper, "depth": 2, "inferred": False} for paper in papers),
+        *({"benchmark": board} for board in boards),
+        *({"benchmark": board, "since": 2015} for board in boards),
+        *({"start": s, "goal": papers[0]} for s in (*papers, *(f"benchmark:{b}" for b in boards))),
+        {"method": "NetA"},
+    ]
+    bodies = {
+        (question.name, str(values)): body(question, values)
+        for question in CATALOGUE
+        for values in (question.example, *variations)
+        if values.keys() <= {option.name for option in question.options}
+        and values.keys() >= question.example.keys()
+    }
+    with suppress(citewalk.CitewalkError):
+        bodies["export"] = nx.node_link_data(graph.to_networkx(paper=papers[0]))
     return bodies

@@ -1,6 +1,7 @@
 import subprocess
 import sys
 
+from bench.scale.__main__ import agree
 from citewalk.graph.stores.neo4j.local import missing_tools
 from tests.support import ROOT, unavailable
 
@@ -11,3 +12,10 @@ def test_the_benchmark_runs_and_its_answers_agree_with_the_peers():
     options = "1500 --sample 10 --seconds 1 --repeats 1"
     command = [sys.executable, "-m", "bench.scale", *options.split()]
     assert "The answers agree." in subprocess.check_output(command, cwd=ROOT, text=True)
+
+
+def test_an_empty_or_unrelated_list_of_similar_papers_does_not_agree():
+    theirs = {"1": [2, 0], "2": [1, 1]}
+    verdicts = [agree("similar", o, theirs) for o in ({}, {"id:3": [2, 0]}, {"id:1": [9, 0]})]
+    assert verdicts == [False] * 3
+    assert agree("similar", {"id:1": [2, 0], "id:3": [1, 0]}, theirs)

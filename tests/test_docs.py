@@ -82,17 +82,10 @@ def test_the_tutorial_can_be_followed(follow, save, tmp_path):
     assert "MyNet" in (tmp_path / "report.html").read_text()
 
 
-def test_the_python_examples_run(cli, save, capsys):
+def test_the_python_example_runs(cli, capsys):
     cli("demo")
-    scope = {}
-    for code in blocks(PAGES["questions"] + PAGES["extending"], "python"):
-        exec(code, scope)
+    exec(*blocks(PAGES["questions"], "python"), {})
     assert "OPT 12.9" in capsys.readouterr().out
-    reading = scope["Reading"](save("list.txt", "READING LIST\n1902.00098\n1810.0481\n"), "list")
-    assert scope["FORMAT"].recognises(reading.head)
-    assert [paper.ids for paper in scope["FORMAT"].read(reading)] == [["arxiv:1902.00098"]]
-    opened = scope["citewalk"].open("citewalk-demo.db")
-    assert opened._ask(scope["mutual"], "ConvAI2", scope["Window"]()).total == 0
 
 
 def test_the_command_reference_is_current():

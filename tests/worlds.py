@@ -1,7 +1,10 @@
 """Random sources over so few ids and names that they merge, clash and set off guesses."""
 
+import json
+
 from hypothesis import strategies as st
 
+from citewalk.graph.model import ids
 from tests.support import table
 
 PAPERS = [
@@ -30,6 +33,36 @@ def tables(header, *columns):
     return st.lists(st.tuples(*cells), min_size=1, max_size=6).map(lambda rows: table(header, rows))
 
 
+def dumps(**fields):
+    return st.lists(st.fixed_dictionaries(fields), min_size=1, max_size=3).map(json.dumps)
+
+
+def page(dataset, metric, rows):
+    """A leaderboard page, whose result ids hold across pages."""
+    lines = [f"# T on {dataset}\n\n| Scope | Recorded value |\n| --- | --- |\n| Task | T |"]
+    lines += [f"| Dataset | {dataset} |\n| Metric | {metric} |\n\n| Method | {metric} |\n| - | - |"]
+    lines += [f"| {method} | {value} |" for _, method, value, _ in rows]
+    for site_id, method, _, paper in rows:
+        link = f"(https://www.sota2.com/research/paper/{paper})"
+        lines.append(f"\n### {method}\n\nResult ID: {site_id}.\n\n[Method origin paper]{link}")
+        lines.append(f"\n[Reporting paper]{link}")
+    return "\n".join([*lines, "\nPage 1 of 1.\n"])
+
+
+one_of = st.sampled_from
+address = one_of([ids.url_of(name) for name in PAPERS[:4]])
+results = tables(
+    "task,dataset,metric,value,method,paper,origin,config",
+    ["T"],
+    ["D", "E"],
+    ["F1", "Error"],
+    [1, 2],
+    ["", "NetA", "NetB", "NetA + NetB"],
+    maybe_paper,
+    ["", "", "sota2:x", "sota2:y", PAPERS[0]],
+    ["", "", "shots=0", "shots=5"],
+)
+site_rows = st.tuples(one_of("abc"), one_of(["NetA", "NetB"]), one_of([1, 2]), one_of("xy"))
 sources = st.one_of(
     tables("citing,cited", paper, paper),
     tables(
@@ -40,14 +73,12 @@ sources = st.one_of(
         ["", 2020],
         ["", "yes"],
     ),
-    tables(
-        "task,dataset,metric,value,method,paper,origin",
-        ["T"],
-        ["D", "E"],
-        ["F1", "Error"],
-        [1, 2],
-        ["", "NetA", "NetB", "NetA + NetB"],
-        maybe_paper,
-        ["", "sota2:x", "sota2:y", PAPERS[0]],
+    results,
+    st.builds(page, one_of("DE"), one_of(["F1", "Error"]), st.lists(site_rows, max_size=3)),
+    dumps(name=one_of(["NetA", "NetB"]), source_url=address, num_papers=st.just(99)),
+    dumps(
+        name=one_of(["D", "Other"]),
+        variants=st.lists(one_of("DE"), max_size=2),
+        paper=st.fixed_dictionaries({"url": address, "title": one_of(TITLES)}),
     ),
 )

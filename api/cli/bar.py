@@ -3,17 +3,15 @@
 import threading
 from collections.abc import Callable
 
-from rich import progress
-
-from citewalk.api.cli.terminal import console
-from citewalk.api.progress import Progress
+from citewalk.api.present.terminal import console
+from citewalk.graph.progress import Progress
 
 _QUIET_SECONDS = 1.0
 _TERMINAL_TICK, _LOG_TICK = 0.2, 5.0
 
 
 class Bar(Progress):
-    """The work only leaves word of its stage; a thread of the bar's own does the looking."""
+    """The work only sets its stage. From the first one on, a thread polls and draws it."""
 
     def __init__(self) -> None:
         self._stage: tuple[str, int | None, Callable[[], int]] = ("Starting", None, int)
@@ -22,14 +20,16 @@ class Bar(Progress):
 
     def stage(self, what: str, size: int | None = None, done: Callable[[], int] = int) -> None:
         self._stage = (what, size, done)
+        if not self._watcher.ident:
+            self._watcher.start()
 
     def __enter__(self) -> "Bar":
-        self._watcher.start()
         return self
 
     def __exit__(self, *_: object) -> None:
         self._finished.set()
-        self._watcher.join()
+        if self._watcher.ident:
+            self._watcher.join()
 
     def _watch(self) -> None:
         if self._finished.wait(_QUIET_SECONDS):
@@ -43,6 +43,8 @@ class Bar(Progress):
             out.print(f"{what}: {done() / size:.0%}" if size else f"{what}…")
 
     def _draw(self) -> None:
+        from rich import progress
+
         columns = (
             progress.SpinnerColumn(),
             progress.TextColumn("{task.description}", markup=False),

@@ -8,9 +8,11 @@ from typing import Annotated, Any
 
 import typer
 
-from citewalk.api.cli import terminal
-from citewalk.api.cli.commands import browsing, deciding, insight, loading, neo4j, running, tracing
+from citewalk.api.catalogue import CATALOGUE, CORRECT, LOAD, LOOK_UP, TRACE, WEIGH
+from citewalk.api.cli import irregular, neo4j, running
+from citewalk.api.cli.commands import command_for
 from citewalk.api.cli.options import Store
+from citewalk.api.present import terminal, views
 from citewalk.graph.errors import CitewalkError
 
 app = typer.Typer(
@@ -55,14 +57,33 @@ def _reporting_errors(command: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
-for _panel, _commands in (
-    ("Trace", tracing.COMMANDS),
-    ("Weigh and export", insight.COMMANDS),
-    ("Look up", browsing.COMMANDS),
-    ("Load", loading.COMMANDS),
-    ("Correct", deciding.COMMANDS),
-    ("Neo4j", neo4j.COMMANDS),
-    ("Run", running.COMMANDS),
-):
-    for _command in _commands:
-        app.command(rich_help_panel=_panel)(_reporting_errors(_command))
+_BESIDE_QUESTIONS: dict[str, list[Callable[..., None]]] = {
+    TRACE: [],
+    WEIGH: [irregular.export],
+    LOOK_UP: [],
+    LOAD: [
+        command_for("load", views.store.loaded),
+        command_for("fetch", views.store.changed),
+        command_for("unload", views.store.unloaded),
+        command_for("rebuild", views.store.changed),
+    ],
+    CORRECT: [
+        command_for("same", views.store.changed),
+        command_for("different", views.store.changed),
+        irregular.direction,
+    ],
+    "Neo4j": [command_for("sync", views.store.synced), neo4j.browser, neo4j.neo4j],
+    "Run": [running.demo, running.serve],
+}
+
+
+def _add_commands() -> None:
+    for panel in _BESIDE_QUESTIONS | {question.panel: [] for question in CATALOGUE}:
+        for question in (question for question in CATALOGUE if question.panel == panel):
+            command = command_for(question.name, question.view, question.report, question.cypher)
+            app.command(question.command, rich_help_panel=panel)(_reporting_errors(command))
+        for command in _BESIDE_QUESTIONS.get(panel, ()):
+            app.command(rich_help_panel=panel)(_reporting_errors(command))
+
+
+_add_commands()

@@ -5,8 +5,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
+from citewalk.api.cli.bar import Bar
 from citewalk.api.library import Citewalk
 from citewalk.api.settings import Settings
 
@@ -20,22 +21,19 @@ Store = Annotated[
     ),
 ]
 Json = Annotated[bool, Option("--json", help="Print the HTTP body.")]
-Limit = Annotated[int, Option(help="How many items to show.")]
-Offset = Annotated[int, Option(help="How many items to pass over first.")]
-Inferred = Annotated[bool, Option("--inferred/--no-inferred", help="Follow guessed links.")]
-MetricName = Annotated[str | None, Option(help="Rank by this metric, not the board's main one.")]
-PaperName = Annotated[str, Argument(help="An id, URL, title, short name or method.")]
-BenchmarkName = Annotated[str, Argument(help="An id, page URL, dataset, or words of its name.")]
-
-
-def graph(store: Path | None) -> Citewalk:
-    return Citewalk(Settings.from_environment(store))
+Output = Annotated[
+    Path | None,
+    Option("--output", "-o", metavar="FILE", help="Save it. The ending tells the format."),
+]
+ReportFormat = Annotated[
+    str | None, Option("--format", help="A report: markdown, html, svg, mermaid, dot or csv.")
+]
+Cypher = Annotated[
+    bool, Option("--cypher", help="Print the Cypher for this question, and a Browser link.")
+]
 
 
 @contextmanager
-def watched(store: Path | None) -> Iterator[Citewalk]:
-    """The graph, for work that may take long enough to need a progress bar."""
-    from citewalk.api.cli.bar import Bar
-
-    with Bar() as bar, Citewalk(Settings.from_environment(store), bar) as opened:
-        yield opened
+def opened(store: Path | None) -> Iterator[Citewalk]:
+    with Bar() as bar, Citewalk(Settings.from_environment(store), bar) as graph:
+        yield graph

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from citewalk.api.changes import Changed
-from citewalk.api.loading import load_found
-from citewalk.api.progress import Progress
+from citewalk.api.writing.loading import load_found
+from citewalk.graph.stores.sqlite.store import SqliteStore
 from citewalk.loaders.discovery import Found
-from citewalk.loaders.reading import Reading
+from citewalk.loaders.input.file import InputFile
 
 EXAMPLES = Path(__file__).resolve().parent / "examples"
 
@@ -16,5 +16,5 @@ def load_examples(store: Path) -> Changed:
     found = Found()
     for path in sorted(EXAMPLES.iterdir()):
         if path.name != "README.md":
-            found.add_file(Reading(path, f"example:{path.name}"))
-    return load_found(store, found, Progress())
+            found.add_file(InputFile(path, f"example:{path.name}"))
+    return load_found(SqliteStore(store), found)

@@ -1,241 +1,100 @@
-"""`GET /api/v1`. Names may hold slashes, so a route with a suffix stands before the one without."""
+"""`GET /api/v1` and `GET /reports`, made from the catalogue."""
 
-from typing import Annotated
+import inspect
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from inspect import Parameter
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Path, Query, Request, Response
 
+from citewalk.api.catalogue import CATALOGUE
+from citewalk.api.declaration import REQUIRED, Option, Question, call
 from citewalk.api.http import failures
-from citewalk.api.http.parameters import (
-    BenchmarkName,
-    Depth,
-    Goal,
-    Graph,
-    Inferred,
-    Limit,
-    MaxDepth,
-    MetricName,
-    Offset,
-    PaperName,
-    PathCount,
-    Start,
-    Task,
-    Via,
-    Where,
-    Year,
-    example,
-)
-from citewalk.graph.questions.answers import DEFAULT_LIMIT, SHORT_LIMIT
-from citewalk.graph.questions.citing import CitingResults
-from citewalk.graph.questions.impact import Impact
-from citewalk.graph.questions.influential import Influential
-from citewalk.graph.questions.inventory import Benchmarks, Sources, Stats
-from citewalk.graph.questions.leaderboard import Leaderboard
-from citewalk.graph.questions.lineage import Lineage
-from citewalk.graph.questions.matches import Matches
-from citewalk.graph.questions.methods import MethodAnswer
-from citewalk.graph.questions.origins import Origins
-from citewalk.graph.questions.papers import Neighbours, PaperAnswer
-from citewalk.graph.questions.paths import Paths
-from citewalk.graph.questions.search import Search
-from citewalk.graph.questions.similar import Similar
+from citewalk.api.present.reports.formats import render
+from citewalk.api.present.reports.report import Report
+from citewalk.api.web.rendering import HEADERS
+from citewalk.graph.questions.shared.options import DEFAULT_LIMIT
 
-router = APIRouter(
+_REPORT_LIMIT = 200
+_MEDIA = {"html": "text/html", "svg": "image/svg+xml", "csv": "text/csv"}
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'"
+
+api = APIRouter(
     prefix="/api/v1",
     responses=failures.RESPONSES,
     generate_unique_id_function=lambda route: route.name,
 )
+reports = APIRouter(prefix="/reports", include_in_schema=False)
 
 
-@router.get("/stats")
-def stats(graph: Graph) -> Stats:
-    """How much the store holds."""
-    return graph.stats()
+def _add_route(question: Question) -> None:
+    """Of a `*parameter`, the first value may stand in the path and the others in the query."""
+    in_path = re.findall(r"{(\w+)}", question.route)
+    options, example = list(question.options), dict(question.example)
+    listed = options[0] if in_path and options[0].is_variadic else None
+    if listed:
+        about = replace(listed.about, alias=None)
+        first = replace(listed, name=in_path[0], type=str, about=about)
+        options[:1] = first, replace(listed, default=None)
+        example[first.name] = example.pop(listed.name)[0]
+
+    def route(request: Request, **given: Any) -> Any:
+        if listed:
+            given[listed.name] = [given[in_path[0]], *(given[listed.name] or ())]
+        return _answer(request, question, given)
+
+    parameters = [_parameter(o, o.name in in_path, example.get(o.name)) for o in options]
+    api.get(
+        question.route.replace("}", ":path}"),
+        name=question.name,
+        description=question.help,
+        response_model=question.answer,
+    )(_taking(route, parameters))
 
 
-@router.get("/sources")
-def sources(graph: Graph, limit: Limit = DEFAULT_LIMIT, offset: Offset = 0) -> Sources:
-    """The loaded pages and files, with what was skipped in each."""
-    return graph.sources(limit=limit, offset=offset)
+def _add_report(question: Question, report: Callable[[Any], Report]) -> None:
+    def route(request: Request, format: str = "html", **given: Any) -> Response:
+        text = render(report(_answer(request, question, given)), format)
+        headers = HEADERS | {"content-security-policy": _POLICY}
+        return Response(text, media_type=_MEDIA.get(format, "text/plain"), headers=headers)
+
+    options = [
+        replace(o, default=_REPORT_LIMIT) if (o.name, o.default) == ("limit", DEFAULT_LIMIT) else o
+        for o in question.options
+    ]
+    reports.get(f"/{question.command}")(_taking(route, [_parameter(o) for o in options]))
 
 
-@router.get("/matches")
-def matches(graph: Graph, limit: Limit = DEFAULT_LIMIT, offset: Offset = 0) -> Matches:
-    """The guesses and the suggested merges that wait for a decision."""
-    return graph.matches(limit=limit, offset=offset)
+def _answer(request: Request, question: Question, given: dict[str, Any]) -> Any:
+    return call(getattr(request.app.state.graph, question.name), question.options, given)
 
 
-@router.get("/search")
-def search(
-    graph: Graph,
-    q: Annotated[str, Query(description="Words, or an id.", openapi_examples=example("dialogue"))],
-    kind: Annotated[str | None, Query(description="paper, benchmark, method or dataset.")] = None,
-    prefix: Annotated[bool, Query(description="The last word may be unfinished.")] = False,
-    limit: Limit = DEFAULT_LIMIT,
-    offset: Offset = 0,
-) -> Search:
-    """Papers, boards, methods and datasets whose name holds all the words."""
-    return graph.search(q, kind=kind, prefix=prefix, limit=limit, offset=offset)
-
-
-@router.get("/papers/{paper:path}/citers")
-def citers(
-    graph: Graph, paper: PaperName, limit: Limit = DEFAULT_LIMIT, offset: Offset = 0
-) -> Neighbours:
-    """The papers that cite a paper, the most cited first."""
-    return graph.citers(paper, limit=limit, offset=offset)
-
-
-@router.get("/papers/{paper:path}/references")
-def references(
-    graph: Graph, paper: PaperName, limit: Limit = DEFAULT_LIMIT, offset: Offset = 0
-) -> Neighbours:
-    """The papers that a paper cites, the most cited first."""
-    return graph.references(paper, limit=limit, offset=offset)
-
-
-@router.get("/papers/{paper:path}/citing-results")
-def results_citing(
-    graph: Graph,
-    paper: PaperName,
-    depth: Depth = 1,
-    via: Via = None,
-    inferred: Inferred = True,
-    task: Task = None,
-    limit: Limit = DEFAULT_LIMIT,
-    offset: Offset = 0,
-) -> CitingResults:
-    """Which results cite this paper? Each comes with a shortest path to it."""
-    return graph.results_citing(
-        paper, depth=depth, via=via or (), inferred=inferred, task=task, limit=limit, offset=offset
+def _parameter(option: Option, is_in_path: bool = False, example: object = None) -> Parameter:
+    lowest, highest = option.about.within or (None, None)
+    declared = (Path if is_in_path else Query)(
+        alias=option.about.alias,
+        description=option.about.help,
+        ge=lowest,
+        le=highest,
+        openapi_examples={str(example): {"value": example}} if example else None,
     )
+    value_type = option.type | None if option.default is None else option.type
+    default = REQUIRED if is_in_path else option.default
+    annotation = Annotated[value_type, declared]  # type: ignore[valid-type]
+    return Parameter(option.name, Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
 
 
-@router.get("/papers/{paper:path}/impact")
-def impact(
-    graph: Graph,
-    paper: PaperName,
-    depth: Depth = 1,
-    inferred: Inferred = True,
-    limit: Limit = DEFAULT_LIMIT,
-    offset: Offset = 0,
-) -> Impact:
-    """The boards on which results cite this paper or use its method."""
-    return graph.impact(paper, depth=depth, inferred=inferred, limit=limit, offset=offset)
+def _taking(route: Callable[..., Any], parameters: list[Parameter]) -> Callable[..., Any]:
+    """Tell FastAPI that the route's `**given` are these."""
+    *own, _ = inspect.signature(route).parameters.values()
+    vars(route)["__signature__"] = inspect.Signature([*own, *parameters])
+    return route
 
 
-@router.get("/papers/{paper:path}/similar")
-def similar(
-    graph: Graph,
-    paper: PaperName,
-    also: Annotated[list[str] | None, Query(description="Further papers of the group.")] = None,
-    limit: Limit = SHORT_LIMIT,
-    offset: Offset = 0,
-) -> Similar:
-    """Papers like this one, each with its reason."""
-    return graph.similar(paper, *also or (), limit=limit, offset=offset)
-
-
-@router.get("/papers/{paper:path}")
-def paper(graph: Graph, paper: PaperName) -> PaperAnswer:
-    """A paper's details, ids and sources."""
-    return graph.paper(paper)
-
-
-@router.get("/benchmarks")
-def benchmarks(
-    graph: Graph,
-    q: Annotated[str | None, Query(description="Words of a board's name.")] = None,
-    task: Task = None,
-    dataset: Annotated[str | None, Query(description="Words of a dataset's name.")] = None,
-    limit: Limit = DEFAULT_LIMIT,
-    offset: Offset = 0,
-) -> Benchmarks:
-    """The leaderboards, the largest first."""
-    return graph.benchmarks(q, task=task, dataset=dataset, limit=limit, offset=offset)
-
-
-@router.get("/benchmarks/{benchmark:path}/origins")
-def origins(
-    graph: Graph,
-    benchmark: BenchmarkName,
-    metric: MetricName = None,
-    inferred: Inferred = True,
-    limit: Limit = DEFAULT_LIMIT,
-    offset: Offset = 0,
-) -> Origins:
-    """Which papers feed this leaderboard?"""
-    return graph.origins(benchmark, metric=metric, inferred=inferred, limit=limit, offset=offset)
-
-
-@router.get("/benchmarks/{benchmark:path}/lineage")
-def lineage(
-    graph: Graph,
-    benchmark: BenchmarkName,
-    metric: MetricName = None,
-    limit: Limit = SHORT_LIMIT,
-    offset: Offset = 0,
-) -> Lineage:
-    """A board's records, the main path through its papers, and their shared ancestors."""
-    return graph.lineage(benchmark, metric=metric, limit=limit, offset=offset)
-
-
-@router.get("/benchmarks/{benchmark:path}")
-def leaderboard(
-    graph: Graph,
-    benchmark: BenchmarkName,
-    metric: MetricName = None,
-    where: Where = None,
-    limit: Limit = DEFAULT_LIMIT,
-    offset: Offset = 0,
-) -> Leaderboard:
-    """A board's results, ranked on one metric."""
-    return graph.leaderboard(
-        benchmark, metric=metric, where=where or (), limit=limit, offset=offset
-    )
-
-
-@router.get("/paths")
-def path(
-    graph: Graph,
-    start: Start,
-    goal: Goal,
-    k: PathCount = 3,
-    max_depth: MaxDepth = None,
-    undirected: Annotated[bool, Query(description="Follow citations both ways.")] = False,
-    inferred: Inferred = True,
-) -> Paths:
-    """The k shortest simple paths to a paper."""
-    return graph.path(
-        start, goal, k=k, max_depth=max_depth, undirected=undirected, inferred=inferred
-    )
-
-
-@router.get("/influential")
-def influential(
-    graph: Graph,
-    benchmark: Annotated[str | None, Query(description="Only around this board.")] = None,
-    task: Task = None,
-    year: Year = None,
-    since: Year = None,
-    until: Year = None,
-    limit: Limit = SHORT_LIMIT,
-    offset: Offset = 0,
-) -> Influential:
-    """Papers by PageRank."""
-    return graph.influential(
-        benchmark=benchmark,
-        task=task,
-        year=year,
-        since=since,
-        until=until,
-        limit=limit,
-        offset=offset,
-    )
-
-
-@router.get("/methods/{method:path}")
-def method(
-    graph: Graph, method: str, limit: Limit = DEFAULT_LIMIT, offset: Offset = 0
-) -> MethodAnswer:
-    """A method's origin, what it builds on, and the results that use it."""
-    return graph.method(method, limit=limit, offset=offset)
+# A name may hold slashes, so a route that ends with one must come after those with a suffix.
+for _question in sorted(CATALOGUE, key=lambda question: question.route.endswith("}")):
+    _add_route(_question)
+    if _question.report:
+        _add_report(_question, _question.report)

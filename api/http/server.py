@@ -14,7 +14,7 @@ from fastapi import FastAPI
 from citewalk.api.http import failures, routes
 from citewalk.api.library import Citewalk
 from citewalk.api.settings import Settings
-from citewalk.api.web import pages, reports
+from citewalk.api.web import pages
 from citewalk.graph.errors import InvalidInputError, NoStoreError, UnavailableError
 from citewalk.graph.stores.neo4j.address import Address
 
@@ -31,7 +31,7 @@ def create_app(graph: Citewalk, neo4j: Address | None = None) -> FastAPI:
     )
     app.state.graph = graph
     app.state.neo4j = neo4j
-    for router in (routes.router, reports.router, pages.router):
+    for router in (routes.api, routes.reports, pages.router):
         app.include_router(router)
     failures.install(app)
     return app
@@ -57,7 +57,7 @@ def _tune_for_threads() -> None:
     # whenever an expensive one is running beside it.
     sys.setswitchinterval(0.0005)
     if platform.libc_ver()[0] == "glibc":
-        # With a heap for each thread, each would keep as much as its widest walk once needed.
+        # One malloc arena: with one per thread, each would hold on to its own peak memory.
         ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 

@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from citewalk.api import labels
+from citewalk.api.present import wording
 from citewalk.graph.model.text import shorten
 from citewalk.graph.questions.leaderboard import Leaderboard
 from citewalk.graph.questions.lineage import Lineage
-from citewalk.graph.questions.records import DatedScore
+from citewalk.graph.questions.shared.best_so_far import DatedScore
 
 WIDTH, HEIGHT = 1100, 320
 LEFT, RIGHT, TOP, BOTTOM = 56, WIDTH - 30, 26, HEIGHT - 28
@@ -81,7 +81,7 @@ def bars(board: Leaderboard) -> Bars | None:
     for place, (item, value) in enumerate(rows):
         name = ", ".join(
             filter(
-                None, (item.method or (item.paper and item.paper.name), labels.config(item.config))
+                None, (item.method or (item.paper and item.paper.name), wording.config(item.config))
             )
         )
         chart.bars.append(

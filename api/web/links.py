@@ -3,7 +3,8 @@
 from typing import Any
 from urllib.parse import quote, urlencode
 
-from citewalk.graph.questions.trails import PathNode
+from citewalk.graph.questions.shared.answers import Action
+from citewalk.graph.questions.shared.evidence import PathNode
 
 _FOLDERS = {"paper": "papers", "benchmark": "benchmarks", "method": "methods"}
 
@@ -19,6 +20,16 @@ def page_of(kind: str, node_id: str) -> str:
     if kind in _FOLDERS:
         return f"/{_FOLDERS[kind]}/{quote(node_id, safe=':')}"
     return with_query("/benchmarks", **{kind: node_id})
+
+
+def page_for(action: Action | None) -> str | None:
+    """The page that asks an action's question. Other actions need the command line."""
+    match action:
+        case Action(command="results-citing", arguments={"paper": paper, **options}):
+            return with_query(page_of("paper", paper), **options) + "#results"
+        case Action(command="path", arguments={"start": start, "goal": goal, **options}):
+            return with_query("/paths", **{"from": start, "to": goal}, **options)
+    return None
 
 
 def node_page(node: PathNode) -> str:

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from citewalk.api.library import Citewalk
-from citewalk.api.reports import pictures
-from citewalk.api.reports.picture import Picture, paper_node
-from citewalk.graph.questions.answers import by_rank
+from citewalk.api.catalogue import Questions
+from citewalk.api.present.diagram import pictures
+from citewalk.api.present.diagram.picture import Picture, paper_node
 from citewalk.graph.questions.citing import CitingResults
 from citewalk.graph.questions.papers import Neighbours
-from citewalk.graph.questions.trails import PathEdge
+from citewalk.graph.questions.shared.answers import by_rank
+from citewalk.graph.questions.shared.evidence import PathEdge
 
 AROUND_FOCUS, AROUND_OTHERS = 6, 3
 MOST_EXPANDED = 20
@@ -30,7 +30,7 @@ def of_paper(citers: Neighbours, references: Neighbours, citing: CitingResults) 
     return picture
 
 
-def expand(graph: Citewalk, picture: Picture, keys: Sequence[str]) -> Picture:
+def expand(graph: Questions, picture: Picture, keys: Sequence[str]) -> Picture:
     """Add the neighbours of each of these nodes in turn, if the picture has it by then."""
     for key in keys[:MOST_EXPANDED]:
         match picture.nodes.get(key):

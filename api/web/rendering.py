@@ -1,6 +1,5 @@
 """Templates, static files and error pages."""
 
-from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -8,9 +7,8 @@ from typing import Any
 from fastapi import Request
 from fastapi.responses import HTMLResponse
 from jinja2 import ChoiceLoader, Environment, PackageLoader
-from markupsafe import Markup
 
-from citewalk.api.reports import drawing
+from citewalk.api.present.diagram import svg
 from citewalk.api.web import chart, links
 from citewalk.graph.errors import Candidate
 from citewalk.graph.model import ids
@@ -29,7 +27,7 @@ HEADERS = {
 
 @cache
 def _templates() -> Environment:
-    shared = drawing.templates()
+    shared = svg.templates()
     assert shared.loader
     environment = shared.overlay(loader=ChoiceLoader([PackageLoader(__package__), shared.loader]))
     environment.globals = {
@@ -39,20 +37,11 @@ def _templates() -> Environment:
         "url_of": ids.url_of,
         "count": count,
         "shorten": shorten,
-        "labelled": _labelled,
+        "page_for": links.page_for,
         "chart": chart,
-        "draw": lambda picture, title: drawing.draw(picture, title, links.node_page),
+        "draw": lambda picture, title: svg.draw(picture, title, links.node_page),
     }
     return environment
-
-
-def _labelled(row: Markup, columns: Iterable[str]) -> Markup:
-    """Give each cell its column's name, which a phone shows in place of the table's head."""
-    start, *cells = row.split("<td")
-    opening = Markup('<td data-label="{}"')
-    return Markup().join(
-        [start, *(opening.format(name) + cell for name, cell in zip(columns, cells, strict=True))]
-    )
 
 
 @cache

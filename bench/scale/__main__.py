@@ -43,9 +43,12 @@ def compete(name: str, tables: Path, work: Path) -> Outcome:
 
 
 def agree(task: str, ours: Any, theirs: Any) -> bool:
-    """Similar papers are ranked differently, so the counts of those that both list must agree."""
+    """Similar papers are ranked differently, so both must list some, and agree on their counts."""
     if task == "similar":
-        return all(ours.get(normalise(paper), counts) == counts for paper, counts in theirs.items())
+        shared = [
+            (ours[name], counts) for p, counts in theirs.items() if (name := normalise(p)) in ours
+        ]
+        return all(one == other for one, other in shared) and bool(shared or not theirs)
     return bool(ours == (list(map(normalise, theirs)) if task == "influential" else theirs))
 
 

@@ -1,19 +1,18 @@
 """The resolved graph: what both stores hold and every question reads."""
 
 from collections.abc import Iterator
-from typing import ClassVar, Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple
 
 from pydantic import Field
+from pydantic_core import to_json
 
-from citewalk.graph.model.records import Model, Setting, Tally
+from citewalk.graph.model.edges import Edge, EdgeType
+from citewalk.graph.model.records import Account, Model, Setting
 from citewalk.graph.model.scores import Direction
-from citewalk.graph.model.text import slug
+from citewalk.graph.model.text import method_key, slug
+from citewalk.graph.model.topics import Topic
 
 ReferenceList = Literal["complete", "partial", "absent"]
-EdgeType = Literal[
-    "CITES", "ON", "USES", "REPORTED_IN", "INTRODUCED_IN", "STATED_IN", "BUILDS_ON", "ON_DATASET"
-]
-SEARCHED_KINDS = ("paper", "benchmark", "method", "dataset")
 GUESSED = "guessed"  # The look-up name of the methods whose origin is the title guess.
 
 
@@ -45,6 +44,8 @@ class IdLink(Model):
     basis: Literal["decision", "different", "record", "match", "suggestion"]
     reason: str
     refused: str | None = Field(None, description="Why the two were kept apart all the same.")
+    source: str | None = Field(None, description="The source whose record gives both ids.")
+    same_title: bool = Field(False, description="Whether it rests on two equal titles.")
 
 
 class Spelling(Model):
@@ -90,9 +91,9 @@ class PaperLink(Model):
     stated: str | None = None
     """The opaque paper that the source named, where a guess leads on from it."""
 
-    def followed(self, guesses: bool) -> str | None:
+    def followed(self, inferred: bool) -> str | None:
         """Where the link leads for someone who does, or does not, accept guesses."""
-        return self.paper if guesses or not self.inferred else self.stated
+        return self.paper if inferred or not self.inferred else self.stated
 
 
 class Ref(Model):
@@ -100,20 +101,12 @@ class Ref(Model):
     name: str
 
 
-class Edge(NamedTuple):
-    """An edge that leaves a node, with the kind and id of the node that it reaches."""
-
-    type: EdgeType
-    kind: str
-    target: str
-    inferred: bool = False
-    reason: str | None = None
-
-
 class Node(Model):
     """Anything in the graph but a paper. Stores keep it whole, and index what it yields."""
 
     kind: ClassVar[str]
+    searched: ClassVar[bool] = False
+    """Whether `search` finds it by the words of its name."""
 
     id: str
     name: str
@@ -131,15 +124,19 @@ class Node(Model):
     def edges(self) -> Iterator[Edge]:
         yield from ()
 
+    def properties(self) -> dict[str, Any]:
+        """What Cypher users see of it, besides its id, name and sources."""
+        return {}
+
     def ref(self) -> Ref:
         return Ref(id=self.id, name=self.name)
 
 
 def _paper_edges(edge_type: EdgeType, link: PaperLink | None) -> Iterator[Edge]:
     if link:
-        yield Edge(edge_type, "paper", link.paper, link.inferred, link.reason)
+        yield Edge(edge_type, link.paper, link.inferred, link.reason)
         if link.stated:
-            yield Edge("STATED_IN", "paper", link.stated)
+            yield Edge("STATED_IN", link.stated)
 
 
 class Score(Model):
@@ -163,10 +160,13 @@ class Result(Node):
     paper: PaperLink | None = None
     stated_origin: str | None = None
     origin_is_open: bool = False
-    """Whether its sources give no row an origin. One that does means it when it gives none."""
+    """Whether an origin may be inferred. Not if its source states origins for other rows."""
     own_method: str | None = None
     date: str | None = None
     labels: list[str] = Field(default_factory=list)
+    """Its ids in its sources."""
+    former_ids: list[str] = Field(default_factory=list)
+    """The ids of the results that were joined to it."""
     links: list[str] = Field(default_factory=list)
     repositories: list[str] = Field(default_factory=list)
 
@@ -180,14 +180,24 @@ class Result(Node):
 
     def names(self) -> Iterator[str]:
         yield from (f"label:{label}" for label in self.labels)
+        yield from (f"id:{former}" for former in self.former_ids)
         if self.method:
-            yield f"method:{method_key(self.method.name)}"
+            yield Topic.METHOD + method_key(self.method.name)
 
     def edges(self) -> Iterator[Edge]:
-        yield Edge("ON", "benchmark", self.benchmark.id)
+        yield Edge("ON", self.benchmark.id)
         if self.method:
-            yield Edge("USES", "method", self.method.id)
+            yield Edge("USES", self.method.id)
         yield from _paper_edges("REPORTED_IN", self.paper)
+
+    def properties(self) -> dict[str, Any]:
+        return {
+            "rank": self.rank,
+            "position": self.position,
+            "date": self.date,
+            "config": to_json(self.config).decode() if self.config else None,
+            "settings": sorted(self.settings()) or None,
+        }
 
 
 class Metric(Model):
@@ -205,6 +215,7 @@ class DatasetLink(Ref):
 
 class Benchmark(Node):
     kind = "benchmark"
+    searched = True
 
     task: str
     dataset: str
@@ -230,7 +241,16 @@ class Benchmark(Node):
         yield from (f"url:{url}" for url in self.urls)
 
     def edges(self) -> Iterator[Edge]:
-        yield Edge("ON_DATASET", "dataset", self.on_dataset.id)
+        yield Edge("ON_DATASET", self.on_dataset.id)
+
+    def properties(self) -> dict[str, Any]:
+        return {
+            "task": self.task,
+            "dataset": self.dataset,
+            "metric": self.metrics[0].name if self.metrics else None,
+            "results": self.results,
+            "declared_results": self.declared_results,
+        }
 
 
 class Component(Ref):
@@ -247,6 +267,7 @@ class Component(Ref):
 
 class Method(Node):
     kind = "method"
+    searched = True
 
     full_name: str | None = None
     description: str | None = None
@@ -270,11 +291,15 @@ class Method(Node):
     def edges(self) -> Iterator[Edge]:
         yield from _paper_edges("INTRODUCED_IN", self.origin)
         for part in self.builds_on:
-            yield Edge("BUILDS_ON", "method", part.id, inferred=True, reason=part.reason)
+            yield Edge("BUILDS_ON", part.id, inferred=True, reason=part.reason)
+
+    def properties(self) -> dict[str, Any]:
+        return {"results": self.results}
 
 
 class Dataset(Node):
     kind = "dataset"
+    searched = True
 
     full_name: str | None = None
     variants: list[str] = Field(default_factory=list)
@@ -288,13 +313,8 @@ class Dataset(Node):
         yield from _paper_edges("INTRODUCED_IN", self.origin)
 
 
-class LoadedSource(Node):
+class LoadedSource(Account, Node):
     kind = "source"
-
-    format: str
-    file: str | None = None
-    tally: Tally
-    next_page: str | None = None
 
     def names(self) -> Iterator[str]:
         yield f"source:{self.name}"
@@ -302,14 +322,17 @@ class LoadedSource(Node):
             yield f"source:{self.file}"
 
 
+class UnmatchedDecision(Node):
+    """A decision about something that is not loaded. Its name says what, and `sources` which."""
+
+    kind = "decision"
+
+
 NODE_TYPES: dict[str, type[Node]] = {
-    node.kind: node for node in (Benchmark, Dataset, Method, Result, LoadedSource)
+    node.kind: node
+    for node in (Benchmark, Result, Method, Dataset, LoadedSource, UnmatchedDecision)
 }
-
-
-def method_key(name: str) -> str:
-    """Method names are equal whatever their case and spacing, but "BERT*" is not "BERT"."""
-    return "".join(name.casefold().split())
+SEARCHED_KINDS = ("paper", *(kind for kind, node in NODE_TYPES.items() if node.searched))
 
 
 def setting_key(name: str, value: Setting) -> str:

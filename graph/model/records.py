@@ -5,16 +5,17 @@ no face has to fear what it prints.
 """
 
 from array import array
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple
+from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, NamedTuple
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, FiniteFloat
 
 from citewalk.graph import limits
 from citewalk.graph.model import ids
-from citewalk.graph.model.text import clean, slug
+from citewalk.graph.model.text import clean, dataset_key, method_key, slug, squash
+from citewalk.graph.model.topics import Topic, catalogue_topic
 
 
 def _line(longest: int) -> AfterValidator:
@@ -87,7 +88,7 @@ class CitationContext(Model):
 
 @dataclass
 class Citations:
-    """A batch of citations: `ends` holds citing and cited by turns, as places in `papers`."""
+    """A batch of citations: `ends` alternates citing and cited, as indexes into `papers`."""
 
     papers: list[str] = field(default_factory=list)
     ends: "array[int]" = field(default_factory=lambda: array("i"))
@@ -118,7 +119,22 @@ def _board(task: str, dataset: str) -> str:
     return slug(f"{task} on {dataset}")
 
 
-class _OnBoard(Model):
+class Entry(Model):
+    """A record that rules read: anything but a paper or a citation."""
+
+    type: ClassVar[str]
+    """The name under which the store keeps it. Changing one needs a migration."""
+
+    def topics(self) -> Iterator[str]:
+        """Where rules will look for it."""
+        raise NotImplementedError
+
+    def papers(self) -> tuple[str | None, ...]:
+        """The ids that it gives, each of which is a paper for as long as the entry is loaded."""
+        return ()
+
+
+class _OnBoard(Entry):
     task: Name
     dataset: Name
 
@@ -126,9 +142,14 @@ class _OnBoard(Model):
     def board(self) -> str:
         return _board(self.task, self.dataset)
 
+    def topics(self) -> Iterator[str]:
+        yield Topic.BOARD + self.board
+
 
 class BenchmarkRecord(_OnBoard):
     """What a source says of a board as a whole. A board needs none: its results imply it."""
+
+    type = "benchmark"
 
     url: Url | None = None
     description: Prose | None = None
@@ -139,6 +160,8 @@ class BenchmarkRecord(_OnBoard):
 
 class ResultRecord(_OnBoard):
     """One row of a leaderboard."""
+
+    type = "result"
 
     site_id: Name | None = None
     """An id that holds across sources, so that pages for two metrics describe one result."""
@@ -155,9 +178,19 @@ class ResultRecord(_OnBoard):
     repositories: tuple[Url, ...] = ()
     date: Date | None = None
 
+    def topics(self) -> Iterator[str]:
+        yield Topic.BOARD + self.board
+        if self.origin and self.method:
+            yield Topic.ORIGIN + self.origin
 
-class MethodRecord(Model):
+    def papers(self) -> tuple[str | None, ...]:
+        return self.paper, self.origin
+
+
+class MethodRecord(Entry):
     """A method described apart from any result."""
+
+    type = "method"
 
     name: Name
     full_name: Title | None = None
@@ -171,16 +204,36 @@ class MethodRecord(Model):
     used_by: Count = 0
     """How many papers use it, by the catalogue's count."""
 
+    def topics(self) -> Iterator[str]:
+        yield Topic.METHOD + method_key(self.name)
+        if self.origin:
+            yield Topic.ORIGIN + self.origin
+        if self.in_catalogue:
+            yield catalogue_topic(squash(self.name))
 
-class DatasetRecord(Model):
+    def papers(self) -> tuple[str | None, ...]:
+        return self.paper, self.origin
+
+
+class DatasetRecord(Entry):
+    type = "dataset"
+
     name: Name
     full_name: Title | None = None
     variants: tuple[Name, ...] = ()
     origin: str | None = None
     url: Url | None = None
 
+    def topics(self) -> Iterator[str]:
+        yield Topic.DATASET + dataset_key(self.name)
+        yield from (Topic.VARIANT + dataset_key(name) for name in (self.name, *self.variants))
 
-Entry = BenchmarkRecord | ResultRecord | MethodRecord | DatasetRecord
+    def papers(self) -> tuple[str | None, ...]:
+        return (self.origin,)
+
+
+STATEMENTS = (BenchmarkRecord, ResultRecord, MethodRecord, DatasetRecord)
+"""The entries that sources make. The user's are in `decisions`."""
 Record = PaperRecord | Listed | Citations | CitationContext | Entry
 
 
@@ -204,14 +257,22 @@ class Tally(Model):
     problems: list[Problem] = Field(default_factory=list)
 
 
-@dataclass
-class Source:
-    """One page or file. `tally` is complete once `records` has been read to its end."""
+class Account(Model):
+    """How a source was read."""
+
+    format: str
+    file: str | None = None
+    """The path or URL of a file. The pages of a service's list share the list's name here."""
+    tally: Tally
+    page: int | None = None
+    """Which page of a service's list this is."""
+    next_page: str | None = None
+    """The service's cursor for the rest of that list."""
+
+
+class Source(NamedTuple):
+    """One page or file. Its tally is complete once `records` has been read to its end."""
 
     name: str
-    format: str
+    account: Account
     records: Iterable[Record]
-    tally: Tally = field(default_factory=Tally)
-    file: str | None = None
-    next_page: str | None = None
-    """Where a service's list goes on."""

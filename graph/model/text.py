@@ -3,6 +3,7 @@
 import hashlib
 import re
 import unicodedata
+from functools import lru_cache
 
 # Colour codes, control characters, lone surrogates, non-characters, and marks that reorder.
 _UNSAFE = re.compile(
@@ -55,6 +56,21 @@ def slug(text: str) -> str:
     spelled = unicodedata.normalize("NFKC", text).casefold()
     spelled = spelled.replace("+", " plus ").replace("#", " sharp ")
     return "-".join(_WORD.findall(spelled))
+
+
+def method_key(name: str) -> str:
+    """Method names are equal whatever their case and spacing, but "BERT*" is not "BERT"."""
+    return "".join(name.casefold().split())
+
+
+@lru_cache(maxsize=10_000)
+def metric_key(name: str) -> str:
+    """Metric names are equal whatever their case and punctuation."""
+    return slug(name) or name
+
+
+def dataset_key(name: str) -> str:
+    return slug(name) or name
 
 
 def short_names(title: str) -> list[str]:

@@ -1,23 +1,40 @@
 """Which results cite a paper."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
+from typing import Annotated
 
 from pydantic import Field
 
-from citewalk.graph import limits
 from citewalk.graph.errors import InvalidInputError
 from citewalk.graph.model.nodes import Benchmark, Dataset, Paper, Ref, Result, Score
 from citewalk.graph.model.records import Model, Setting
+from citewalk.graph.model.roles import CITING_ROLES, ROLES, Role
 from citewalk.graph.model.text import count, shorten
-from citewalk.graph.model.ties import CITING_ROLES, ROLES, Role
-from citewalk.graph.questions import coverage, trails
-from citewalk.graph.questions.answers import Page, PaperRef, Window
-from citewalk.graph.questions.naming import find_paper, find_task
-from citewalk.graph.questions.standings import methods_of
-from citewalk.graph.questions.trails import LeadIn, Path, PathEdge
-from citewalk.graph.stores.reader import Hit, Reach, Reader, Scope
+from citewalk.graph.questions.shared import advice
+from citewalk.graph.questions.shared.answers import Action, Advice, Page, PaperRef, Window
+from citewalk.graph.questions.shared.evidence import (
+    LeadIn,
+    Path,
+    PathEdge,
+    first_chain,
+    from_result,
+    to_paper,
+    with_evidence,
+)
+from citewalk.graph.questions.shared.naming import find_paper, find_task
+from citewalk.graph.questions.shared.options import (
+    DEFAULT_LIMIT,
+    About,
+    Depth,
+    Inferred,
+    Limit,
+    Offset,
+    PaperName,
+)
+from citewalk.graph.questions.shared.standings import methods_of
+from citewalk.graph.stores.reader import CitingFilter, CitingHits, Hit, Reader
 
 
 class CitingResult(Model):
@@ -62,33 +79,41 @@ def read_roles(via: str | Iterable[str]) -> frozenset[Role]:
 
 def results_citing(
     graph: Reader,
-    name: str,
+    paper: PaperName,
     *,
-    depth: int,
-    via: str | Iterable[str],
-    guesses: bool,
-    task: str | None,
-    window: Window,
+    depth: Depth = 1,
+    via: Annotated[
+        str | Sequence[str],
+        About("reporting, origin (both by default), uses, dataset; separated by commas."),
+    ] = "reporting,origin",
+    inferred: Inferred = True,
+    task: Annotated[str | None, About("Only results on this task.")] = None,
+    limit: Limit = DEFAULT_LIMIT,
+    offset: Offset = 0,
 ) -> CitingResults:
-    limits.check_range("depth", depth, 1, limits.DEPTH)
+    """Which results cite this paper?
+
+    A result counts if its reporting or origin paper does. Each comes with a shortest path.
+    """
+    window = Window(limit, offset)
     roles = read_roles(via)
-    target, taken = find_paper(graph, name)
+    target, taken = find_paper(graph, paper)
     taken_tasks = [find_task(graph, task)[1]] if task else []
-    scope = Scope(depth, roles, guesses, taken_tasks[0].id if task else None)
-    reach = graph.reach(target.id, scope, window.end)
+    scope = CitingFilter(depth, roles, inferred, taken_tasks[0].id if task else None)
+    found = graph.citing_results(target.id, scope, window.end)
     details = graph.details([target.id])[target.id]
     return CitingResults(
-        **window.of(reach.total),
-        items=_items(graph, target, _page(graph, best_hits(reach.hits), window), guesses),
+        **window.of(found.total),
+        items=_items(graph, target, _page(graph, best_hits(found.hits), window), inferred),
         paper=PaperRef.of(target),
         depth=depth,
         via=[role for role in ROLES if role in roles],
-        unchecked=reach.unchecked,
-        more_by_use=reach.more_by_use,
+        unchecked=found.unchecked,
+        more_by_use=found.more_by_use,
         citers=target.citers,
         declared_citers=details.declared_citers,
         taken_for=[taken, *taken_tasks],
-        notes=[*_notes(graph, target, scope, reach), *coverage.citer_notes(target, details)],
+        advice=[*_advice(graph, target, scope, found), *advice.on_citers(target, details)],
     )
 
 
@@ -121,7 +146,7 @@ def _page(graph: Reader, hits: list[Hit], window: Window) -> list[tuple[Hit, Res
 
 
 def _items(
-    graph: Reader, target: Paper, rows: list[tuple[Hit, Result]], guesses: bool
+    graph: Reader, target: Paper, rows: list[tuple[Hit, Result]], inferred: bool
 ) -> list[CitingResult]:
     methods = methods_of(graph, (result for _, result in rows))
     far = {hit.paper: hit.hops for hit, _ in rows if hit.hops > 1}
@@ -131,24 +156,21 @@ def _items(
 
     def lead_in(hit: Hit, result: Result) -> LeadIn:
         if hit.role == "dataset":
-            return _through_dataset(graph, result, guesses)
-        leads = trails.from_result(result, methods.get(result.id), [hit.role], guesses)
+            return _through_dataset(graph, result, inferred)
+        leads = from_result(result, methods.get(result.id), [hit.role], inferred)
         return next(lead for lead in leads if lead.paper == hit.paper)
 
-    paths = trails.with_evidence(
+    paths = with_evidence(
         graph,
-        (
-            (lead_in(hit, result), trails.first_chain(hit.paper, target.id, steps))
-            for hit, result in rows
-        ),
+        ((lead_in(hit, result), first_chain(hit.paper, target.id, steps)) for hit, result in rows),
     )
     return [_item(hit, result, path) for (hit, result), path in zip(rows, paths, strict=True)]
 
 
-def _through_dataset(graph: Reader, result: Result, guesses: bool) -> LeadIn:
+def _through_dataset(graph: Reader, result: Result, inferred: bool) -> LeadIn:
     [board] = graph.nodes(Benchmark, [result.benchmark.id]).values()
     [dataset] = graph.nodes(Dataset, [board.on_dataset.id]).values()
-    [lead] = trails.to_paper(dataset, "INTRODUCED_IN", dataset.origin, guesses)
+    [lead] = to_paper(dataset, "INTRODUCED_IN", dataset.origin, inferred)
     lead = lead.after(board, PathEdge(type="ON_DATASET", sources=dataset.sources))
     return lead.after(result, PathEdge(type="ON", sources=result.sources))
 
@@ -175,22 +197,23 @@ def _item(hit: Hit, result: Result, path: Path) -> CitingResult:
     )
 
 
-def _notes(graph: Reader, target: Paper, scope: Scope, reach: Reach) -> Iterator[str]:
+def _advice(
+    graph: Reader, target: Paper, scope: CitingFilter, found: CitingHits
+) -> Iterator[Advice]:
+    via = [role for role in ROLES if role in scope.roles]
+    asked = {"paper": target.id, "depth": scope.depth, "via": via, "task": scope.task}
     guessed = 0
-    if not scope.guesses:
-        guessed = graph.reach(target.id, replace(scope, guesses=True), 0).total - reach.total
+    if not scope.inferred:
+        with_guesses = graph.citing_results(target.id, replace(scope, inferred=True), 0)
+        guessed = with_guesses.total - found.total
     if guessed > 0:
-        yield f"Left out, because they rest on an inferred link: {count(guessed, 'result')}."
+        finding = f"Left out, because they rest on an inferred link: {count(guessed, 'result')}."
+        action = Action(command="results-citing", arguments=asked)
+        yield Advice.of("guesses-left-out", finding, action)
     elif not graph.counts().results:
-        yield "No leaderboard is loaded, so there are no results to check."
-    elif target.citers and not reach.total:
-        yield (
-            f"No loaded result has a paper within {count(scope.depth, 'citation')} of this one. "
-            "A larger --depth looks further."
-        )
-    if reach.more_by_use:
-        yield (
-            f"`--via uses` adds {count(reach.more_by_use, 'result')} whose method is, or builds "
-            "on, one that this paper introduced."
-        )
-    yield from coverage.unchecked_notes(reach.unchecked)
+        yield Advice.of("no-boards", "No leaderboard is loaded, so there are no results to check.")
+    elif target.citers and not found.total:
+        yield advice.look_deeper(asked | {"inferred": scope.inferred})
+    if found.more_by_use:
+        yield advice.count_uses(found.more_by_use, asked | {"inferred": scope.inferred})
+    yield from advice.on_unchecked(found.unchecked)

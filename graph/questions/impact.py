@@ -4,14 +4,21 @@ from collections import defaultdict
 
 from pydantic import Field
 
-from citewalk.graph import limits
 from citewalk.graph.model.nodes import Ref, Result
 from citewalk.graph.model.records import Model
-from citewalk.graph.questions import coverage
-from citewalk.graph.questions.answers import Page, PaperRef, Window, by_rank
-from citewalk.graph.questions.citing import read_roles
-from citewalk.graph.questions.naming import find_paper
-from citewalk.graph.stores.reader import Reader, Scope
+from citewalk.graph.model.roles import CITING_ROLES
+from citewalk.graph.questions.shared import advice
+from citewalk.graph.questions.shared.answers import Advice, Page, PaperRef, Window, by_rank
+from citewalk.graph.questions.shared.naming import find_paper
+from citewalk.graph.questions.shared.options import (
+    DEFAULT_LIMIT,
+    Depth,
+    Inferred,
+    Limit,
+    Offset,
+    PaperName,
+)
+from citewalk.graph.stores.reader import CitingFilter, Reader
 
 
 class BoardImpact(Model):
@@ -31,12 +38,22 @@ class Impact(Page[BoardImpact]):
     unchecked: int
 
 
-def impact(graph: Reader, name: str, depth: int, guesses: bool, window: Window) -> Impact:
-    limits.check_range("depth", depth, 1, limits.DEPTH)
-    paper, taken = find_paper(graph, name)
-    reach = graph.reach(paper.id, Scope(depth, read_roles("uses"), guesses), graph.counts().results)
-    citing = {hit.result for hit in reach.hits if hit.hops}
-    using = {hit.result for hit in reach.hits if not hit.hops}
+def impact(
+    graph: Reader,
+    paper: PaperName,
+    *,
+    depth: Depth = 1,
+    inferred: Inferred = True,
+    limit: Limit = DEFAULT_LIMIT,
+    offset: Offset = 0,
+) -> Impact:
+    """On which boards do results cite this paper or use its method?"""
+    window = Window(limit, offset)
+    target, taken = find_paper(graph, paper)
+    scope = CitingFilter(depth, frozenset((*CITING_ROLES, "uses")), inferred)
+    found = graph.citing_results(target.id, scope, graph.counts().results)
+    citing = {hit.result for hit in found.hits if hit.hops}
+    using = {hit.result for hit in found.hits if not hit.hops}
     boards = defaultdict(list)
     for result in graph.nodes(Result, citing | using).values():
         boards[result.benchmark.id].append(result)
@@ -56,17 +73,19 @@ def impact(graph: Reader, name: str, depth: int, guesses: bool, window: Window) 
         map(summary, boards.values()),
         key=lambda b: (-b.results, by_rank(b.best_rank), b.benchmark.id),
     )
-    notes = [
-        *(["Uses of a method are mostly inferred from its name."] if guesses and using else []),
-        *coverage.unchecked_notes(reach.unchecked),
-        *coverage.citer_notes(paper, graph.details([paper.id])[paper.id]),
-    ]
+    caveats = []
+    if inferred and using:
+        caveats += [
+            Advice.of("uses-inferred", "Uses of a method are mostly inferred from its name.")
+        ]
+    caveats += advice.on_unchecked(found.unchecked)
+    caveats += advice.on_citers(target, graph.details([target.id])[target.id])
     return Impact(
         **window.of(len(items)),
         items=window.cut(items),
-        paper=PaperRef.of(paper),
-        results=reach.total,
-        unchecked=reach.unchecked,
+        paper=PaperRef.of(target),
+        results=found.total,
+        unchecked=found.unchecked,
         taken_for=[taken],
-        notes=notes,
+        advice=caveats,
     )

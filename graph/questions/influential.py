@@ -1,5 +1,7 @@
 """The papers with the highest PageRank, in the whole graph or around a board or task."""
 
+from typing import Annotated
+
 import numpy as np
 from pydantic import Field
 
@@ -7,9 +9,15 @@ from citewalk.graph.errors import InvalidInputError
 from citewalk.graph.model.nodes import Result
 from citewalk.graph.model.records import Model
 from citewalk.graph.model.text import count
-from citewalk.graph.questions.answers import Page, PaperRef, Taken, Window
-from citewalk.graph.questions.naming import find_benchmark, find_task
-from citewalk.graph.questions.standings import papers_behind
+from citewalk.graph.questions.shared.answers import Advice, Page, PaperRef, Taken, Window
+from citewalk.graph.questions.shared.naming import find_benchmark, find_task
+from citewalk.graph.questions.shared.options import (
+    SHORT_LIMIT,
+    About,
+    Limit,
+    Offset,
+)
+from citewalk.graph.questions.shared.standings import papers_behind
 from citewalk.graph.stores.reader import Ranks, Reader
 
 
@@ -29,29 +37,40 @@ class Influential(Page[Influence]):
 def influential(
     graph: Reader,
     *,
-    benchmark: str | None,
-    task: str | None,
-    since: int | None,
-    until: int | None,
-    window: Window,
+    benchmark: Annotated[str | None, About("Only around this board.")] = None,
+    task: Annotated[str | None, About("Only around this task's boards.")] = None,
+    year: Annotated[int | None, About("Only papers of this year.")] = None,
+    since: Annotated[int | None, About("Only papers of this year or later.")] = None,
+    until: Annotated[int | None, About("Only papers of this year or earlier.")] = None,
+    limit: Limit = SHORT_LIMIT,
+    offset: Offset = 0,
 ) -> Influential:
+    """Which papers have the highest PageRank?"""
+    window = Window(limit, offset)
+    is_contradictory = year and not (since or year) <= year <= (until or year)
+    since, until = year or since, year or until
     ranked, taken = _ranking(graph, benchmark, task)
     years = ranked.years
     is_filtered = since is not None or until is not None
     is_wanted = (years >= (since or 1)) & (years <= (until or 9999)) if is_filtered else years >= 0
     wanted = np.flatnonzero(is_wanted)
     scores = ranked.scores[wanted]
-    # Ties break by id, so all that equal the last score of the page are candidates.
+    # Equal scores go by id, so all that equal the last score of the page are candidates.
     cut = len(scores) - min(window.end, len(scores))
     places = wanted[scores >= np.partition(np.append(scores, np.inf), cut)[cut]].tolist()
     best = sorted(zip((-ranked.scores[places]).tolist(), ranked.ids_at(places), strict=True))
     papers = graph.papers([paper for _, paper in window.cut(best)])
-    notes = [
+    basis = (
         f"Ranked on the loaded {count(ranked.citations, 'citation')} among "
         f"{count(len(years), 'paper')}. Citations that are not loaded do not count."
-    ]
+    )
+    caveats = [Advice.of("ranked-on-loaded", basis)]
     if is_filtered and (undated := int(np.count_nonzero(years == 0))):
-        notes.append(f"The filter leaves out {count(undated, 'paper')} with no known year.")
+        finding = f"The filter leaves out {count(undated, 'paper')} with no known year."
+        caveats.append(Advice.of("undated-left-out", finding))
+    if is_contradictory:
+        finding = f"The year {year} is outside the range that was also given, and overrides it."
+        caveats.append(Advice.of("range-overridden", finding))
     return Influential(
         **window.of(len(wanted)),
         items=[
@@ -61,7 +80,7 @@ def influential(
         papers=len(years),
         citations=ranked.citations,
         taken_for=taken,
-        notes=notes,
+        advice=caveats,
     )
 
 

@@ -1,13 +1,21 @@
 """What is loaded: counts, sources and benchmarks."""
 
+from typing import Annotated
+
 from pydantic import Field
 
 from citewalk.graph import limits
 from citewalk.graph.model.nodes import Benchmark, LoadedSource
 from citewalk.graph.model.records import Model, Tally
 from citewalk.graph.model.text import slug, words
-from citewalk.graph.questions.answers import Answer, Page, Window
-from citewalk.graph.questions.naming import checked
+from citewalk.graph.questions.shared.answers import Advice, Answer, Page, Window
+from citewalk.graph.questions.shared.naming import checked
+from citewalk.graph.questions.shared.options import (
+    DEFAULT_LIMIT,
+    About,
+    Limit,
+    Offset,
+)
 from citewalk.graph.stores.reader import Reader
 
 
@@ -52,20 +60,30 @@ class Benchmarks(Page[BenchmarkItem]):
 
 
 def stats(graph: Reader) -> Stats:
+    """Count the papers, citations, benchmarks, results and methods."""
     return Stats(**graph.counts()._asdict())
 
 
-def sources(graph: Reader, window: Window) -> Sources:
+def sources(graph: Reader, *, limit: Limit = DEFAULT_LIMIT, offset: Offset = 0) -> Sources:
+    """List what is loaded, and what was skipped."""
+    window = Window(limit, offset)
     loaded = sorted(graph.every(LoadedSource), key=lambda source: source.name)
     return Sources(**window.of(len(loaded)), items=[SourceItem.of(s) for s in window.cut(loaded)])
 
 
 def benchmarks(
-    graph: Reader, text: str | None, task: str | None, dataset: str | None, window: Window
+    graph: Reader,
+    q: Annotated[str | None, About("Words of a board's name.", words=True)] = None,
+    *,
+    task: Annotated[str | None, About("Words of its task.")] = None,
+    dataset: Annotated[str | None, About("Words of its dataset.")] = None,
+    limit: Limit = DEFAULT_LIMIT,
+    offset: Offset = 0,
 ) -> Benchmarks:
-    """Each filter keeps the boards whose name, task or dataset holds all its words."""
-    in_text, in_task, in_dataset = (words(checked(f)) if f else [] for f in (text, task, dataset))
-    variants = _on_variants(graph, dataset or text or "", in_text if dataset else [], in_task)
+    """List the leaderboards, the largest first."""
+    window = Window(limit, offset)
+    in_text, in_task, in_dataset = (words(checked(f)) if f else [] for f in (q, task, dataset))
+    variants = _on_variants(graph, dataset or q or "", in_text if dataset else [], in_task)
     is_plain = not (in_task or in_dataset or variants)
     total, hits = graph.search(
         "benchmark", in_text + in_task + in_dataset, window.end if is_plain else limits.ITEMS
@@ -83,9 +101,10 @@ def benchmarks(
         boards = sorted(fitting.values(), key=lambda board: (-board.results, board.id))
         total, boards = len(boards), window.cut(boards)
     answer = Benchmarks(**window.of(total), items=[BenchmarkItem.of(board) for board in boards])
-    if not total:
-        has_boards = graph.counts().benchmarks
-        answer.notes.append("No board matches." if has_boards else "No leaderboard is loaded.")
+    if not total and graph.counts().benchmarks:
+        answer.advise([Advice.of("no-match", "No board matches.")])
+    elif not total:
+        answer.advise([Advice.of("no-boards", "No leaderboard is loaded.")])
     return answer
 
 

@@ -1,6 +1,7 @@
 """A board's results, ranked on one metric."""
 
 from collections.abc import Sequence
+from typing import Annotated
 
 from pydantic import Field
 
@@ -9,10 +10,18 @@ from citewalk.graph.model.nodes import Metric, Paper, PaperLink, Result, Score, 
 from citewalk.graph.model.records import Model, Setting
 from citewalk.graph.model.scores import Direction
 from citewalk.graph.model.text import count, shorten, slug
-from citewalk.graph.questions.answers import Page, PaperRef, Window
 from citewalk.graph.questions.inventory import BenchmarkItem
-from citewalk.graph.questions.naming import checked
-from citewalk.graph.questions.standings import Standings, methods_of, standings
+from citewalk.graph.questions.shared.answers import Advice, Page, PaperRef, Window
+from citewalk.graph.questions.shared.naming import checked
+from citewalk.graph.questions.shared.options import (
+    DEFAULT_LIMIT,
+    About,
+    BenchmarkName,
+    Limit,
+    MetricName,
+    Offset,
+)
+from citewalk.graph.questions.shared.standings import Standings, methods_of, standings
 from citewalk.graph.resolve.metrics import Ranking
 from citewalk.graph.stores.reader import Reader
 
@@ -60,12 +69,24 @@ class Leaderboard(Page[Standing]):
 
 
 def leaderboard(
-    graph: Reader, name: str, metric: str | None, where: Sequence[str], window: Window
+    graph: Reader,
+    benchmark: BenchmarkName,
+    *,
+    metric: MetricName = None,
+    where: Annotated[
+        str | Sequence[str], About("Keep one configuration, such as Params=2.7B. Repeatable.")
+    ] = (),
+    limit: Limit = DEFAULT_LIMIT,
+    offset: Offset = 0,
 ) -> Leaderboard:
-    table = standings(graph, name, metric)
+    """Rank a board's results."""
+    window = Window(limit, offset)
+    table = standings(graph, benchmark, metric)
     board, chosen = table.board, table.metric
-    conditions = {read_condition(condition) for condition in where}
-    results = [result for result in table.results if not where or conditions <= result.settings()]
+    conditions = read_conditions(where)
+    results = [
+        result for result in table.results if not conditions or conditions <= result.settings()
+    ]
     scores = {result.id: result.score(chosen and chosen.name) for result in results}
     values = [score.value for score in scores.values() if score and score.value is not None]
     ranking = chosen and Ranking(chosen, values)
@@ -109,11 +130,15 @@ def leaderboard(
         updated=board.updated,
         sources=board.sources,
         taken_for=[table.taken],
-        notes=[*table.notes(), *_filter_notes(table, conditions, len(results))],
+        advice=[*table.caveats(), *_on_filter(table, conditions, len(results))],
     )
 
 
-def read_condition(text: str) -> str:
+def read_conditions(where: str | Sequence[str]) -> set[str]:
+    return set(map(_condition, [where] if isinstance(where, str) else where))
+
+
+def _condition(text: str) -> str:
     name, equals, value = checked(text).partition("=")
     if not equals or not name.strip():
         raise InvalidInputError(
@@ -122,17 +147,17 @@ def read_condition(text: str) -> str:
     return setting_key(name, value)
 
 
-def _filter_notes(table: Standings, conditions: set[str], kept: int) -> list[str]:
+def _on_filter(table: Standings, conditions: set[str], kept: int) -> list[Advice]:
     if not conditions:
         return []
     if kept:
-        return [
-            f"Ranks are among the {kept:,} of {count(table.board.results, 'result')} that match."
-        ]
+        share = f"{kept:,} of {count(table.board.results, 'result')}"
+        return [Advice.of("ranks-filtered", f"Ranks are among the {share} that match.")]
     asked = {condition.partition("=")[0] for condition in conditions}
     stated = [item for result in table.results for item in result.config.items()]
     known = {
         f"{name}={value}" for name, value in stated if slug(name) in asked and value is not None
     }
     listed = ", ".join(sorted(known or {name for name, _ in stated})[:20])
-    return [f"No result matches. This board's configurations have: {listed or 'nothing'}."]
+    finding = f"No result matches. This board's configurations have: {listed or 'nothing'}."
+    return [Advice.of("no-match", finding)]

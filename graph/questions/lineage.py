@@ -8,11 +8,25 @@ from pydantic import Field
 from citewalk.graph.model.nodes import Paper
 from citewalk.graph.model.records import Model
 from citewalk.graph.model.text import count
-from citewalk.graph.questions import trails
-from citewalk.graph.questions.answers import Answer, PaperRef, Window
 from citewalk.graph.questions.inventory import BenchmarkItem
-from citewalk.graph.questions.records import DatedScore, Record, date_of, dated_scores, records
-from citewalk.graph.questions.standings import Standings, papers_behind, standings
+from citewalk.graph.questions.shared import advice
+from citewalk.graph.questions.shared.answers import Advice, Answer, PaperRef, Window
+from citewalk.graph.questions.shared.best_so_far import (
+    DatedScore,
+    Record,
+    best_so_far,
+    date_of,
+    dated_scores,
+)
+from citewalk.graph.questions.shared.evidence import LeadIn, Path, with_evidence
+from citewalk.graph.questions.shared.options import (
+    SHORT_LIMIT,
+    BenchmarkName,
+    Limit,
+    MetricName,
+    Offset,
+)
+from citewalk.graph.questions.shared.standings import Standings, papers_behind, standings
 from citewalk.graph.stores.reader import Reader
 
 ENOUGH_PAPERS = 10
@@ -37,32 +51,43 @@ class Lineage(Answer):
     metric: str | None
     records: list[Record] = Field(description="In order of date.")
     main_path: list[PaperRef] = Field(description="Oldest first.")
-    main_path_evidence: trails.Path | None = Field(description="Newest first, as citations run.")
+    main_path_evidence: Path | None = Field(description="Newest first, as citations run.")
     ancestors: Ancestors
     scores: list[DatedScore] = Field(description="Every ranked result that has a date.")
     papers: int
     papers_with_references: int
 
 
-def lineage(graph: Reader, name: str, metric: str | None, window: Window) -> Lineage:
-    table = standings(graph, name, metric)
+def lineage(
+    graph: Reader,
+    benchmark: BenchmarkName,
+    *,
+    metric: MetricName = None,
+    limit: Limit = SHORT_LIMIT,
+    offset: Offset = 0,
+) -> Lineage:
+    """Where do this board's results come from?
+
+    Its records, the main path through its papers, and a page of their shared ancestors.
+    """
+    table = standings(graph, benchmark, metric)
     own = graph.papers(papers_behind(graph, table.results))
     references = graph.neighbours(own, "references")
     backbone = _backbone(graph, references)
     scores = dated_scores(graph, table)
-    evidence = trails.with_evidence(graph, [(trails.LeadIn(p), backbone) for p in backbone[:1]])
+    traced = with_evidence(graph, [(LeadIn(p), backbone) for p in backbone[:1]])
     return Lineage(
         benchmark=BenchmarkItem.of(table.board),
         metric=table.metric and table.metric.name,
-        records=records(graph, scores),
+        records=best_so_far(graph, scores),
         main_path=[PaperRef.of(own[paper]) for paper in reversed(backbone)],
-        main_path_evidence=evidence[0] if evidence else None,
-        ancestors=_ancestors(graph, references, window),
+        main_path_evidence=traced[0] if traced else None,
+        ancestors=_ancestors(graph, references, Window(limit, offset)),
         scores=scores,
         papers=len(own),
         papers_with_references=sum(map(bool, references.values())),
         taken_for=[table.taken],
-        notes=[*_gaps(table, own, scores), *table.notes()],
+        advice=[*_gaps(table, own, scores), *table.caveats()],
     )
 
 
@@ -96,17 +121,23 @@ def _ancestors(graph: Reader, references: Mapping[str, list[str]], window: Windo
     )
 
 
-def _gaps(table: Standings, papers: Mapping[str, Paper], scores: list[DatedScore]) -> Iterator[str]:
+def _gaps(
+    table: Standings, papers: Mapping[str, Paper], scores: list[DatedScore]
+) -> Iterator[Advice]:
     with_references = sum(paper.references > 0 for paper in papers.values())
     complete = sum(paper.complete for paper in papers.values())
     share = f"{with_references:,} of the board's {count(len(papers), 'paper')}"
-    fetch = f"`citewalk fetch --benchmark {table.board.id}` gets more."
     if with_references < ENOUGH_PAPERS:
-        yield f"There is too little data: references are loaded for only {share}. {fetch}"
+        finding = f"There is too little data: references are loaded for only {share}."
+        yield advice.fetch_board(finding, table.board.id)
     elif complete < len(papers):
-        yield f"References are loaded for {share}, and complete for {complete:,}. {fetch}"
-    ranked = sum(table.rank(result) is not None for result in table.results)
-    if ranked > len(scores):
-        yield f"The records leave out {count(ranked - len(scores), 'result')} with no known date."
+        finding = f"References are loaded for {share}, and complete for {complete:,}."
+        yield advice.fetch_board(finding, table.board.id)
+    if undated := sum(table.rank(result) is not None for result in table.results) - len(scores):
+        finding = f"The records leave out {count(undated, 'result')} with no known date."
+        yield Advice.of("undated-left-out", finding)
     if any(score.date_assumed for score in scores):
-        yield "A result with no date takes its paper's, though a later version may have added it."
+        yield Advice.of(
+            "dates-assumed",
+            "A result with no date takes its paper's, though a later version may have added it.",
+        )

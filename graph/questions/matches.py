@@ -1,14 +1,28 @@
 """What waits for the user's word: papers that may be one, and the guesses about opaque ids."""
 
 from collections.abc import Iterator
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from citewalk.graph.model.nodes import GUESSED, Method
+from citewalk.graph.model.nodes import GUESSED, Method, UnmatchedDecision
 from citewalk.graph.model.records import Model
-from citewalk.graph.questions.answers import Page, PaperRef, Window
+from citewalk.graph.questions.shared import advice
+from citewalk.graph.questions.shared.answers import Page, PaperRef, Window
+from citewalk.graph.questions.shared.options import (
+    DEFAULT_LIMIT,
+    Limit,
+    Offset,
+)
 from citewalk.graph.stores.reader import Reader
 
-_Doubt = tuple[Literal["guess", "suggestion"], str, str, str]
+
+class _Doubt(NamedTuple):
+    """They sort as they are listed."""
+
+    kind: Literal["guess", "suggestion"]
+    titles_differ: bool
+    first: str
+    second: str
+    reason: str
 
 
 class MatchItem(Model):
@@ -22,33 +36,31 @@ class Matches(Page[MatchItem]):
     """Guesses first, since answers already follow them. Then suggestions, equal titles first."""
 
 
-def matches(graph: Reader, window: Window) -> Matches:
+def matches(graph: Reader, *, limit: Limit = DEFAULT_LIMIT, offset: Offset = 0) -> Matches:
+    """List the guesses and the suggested merges, and decisions that match nothing."""
+    window = Window(limit, offset)
     doubts: dict[tuple[str, ...], _Doubt] = {}
-    for doubt in sorted([*_guesses(graph), *_suggestions(graph)], key=_surest_first):
-        doubts.setdefault(doubt[:3], doubt)
+    for doubt in sorted([*_guesses(graph), *_suggestions(graph)]):
+        doubts.setdefault((doubt.kind, doubt.first, doubt.second), doubt)
     shown = window.cut(list(doubts.values()))
-    papers = graph.papers({paper for doubt in shown for paper in doubt[1:3]})
+    papers = graph.papers({paper for doubt in shown for paper in (doubt.first, doubt.second)})
+    unmatched = [advice.drop_decision(decision) for decision in graph.every(UnmatchedDecision)]
     return Matches(
         **window.of(len(doubts)),
         items=[
             MatchItem(
                 kind=kind, first=PaperRef.of(papers[a]), second=PaperRef.of(papers[b]), reason=why
             )
-            for kind, a, b, why in shown
+            for kind, _, a, b, why in shown
         ],
-        notes=["Decide each with `citewalk same A B` or `citewalk different A B`."] * bool(doubts),
+        advice=[advice.decide_matches(), *unmatched] if doubts else unmatched,
     )
-
-
-def _surest_first(doubt: _Doubt) -> tuple[str, bool, _Doubt]:
-    kind, _, _, reason = doubt
-    return kind, not reason.startswith("the same title"), doubt
 
 
 def _guesses(graph: Reader) -> Iterator[_Doubt]:
     for method in graph.named(Method, GUESSED):
         if (link := method.origin) and link.stated:
-            yield "guess", link.stated, link.paper, link.reason or ""
+            yield _Doubt("guess", True, link.stated, link.paper, link.reason or "")
 
 
 def _suggestions(graph: Reader) -> Iterator[_Doubt]:
@@ -58,4 +70,4 @@ def _suggestions(graph: Reader) -> Iterator[_Doubt]:
         for link in paper.id_links:
             if link.basis == "suggestion" and not link.refused and paper_of.keys() >= set(link.ids):
                 first, second = sorted(paper_of[name] for name in link.ids)
-                yield "suggestion", first, second, link.reason
+                yield _Doubt("suggestion", not link.same_title, first, second, link.reason)

@@ -8,9 +8,17 @@ from pydantic import Field
 from citewalk.graph.model.nodes import Method, Paper, PaperLink, Result
 from citewalk.graph.model.records import Model
 from citewalk.graph.model.text import count
-from citewalk.graph.questions.answers import Page, PaperRef, Window, by_rank
 from citewalk.graph.questions.inventory import BenchmarkItem
-from citewalk.graph.questions.standings import Standings, methods_of, standings
+from citewalk.graph.questions.shared.answers import Advice, Page, PaperRef, Window, by_rank
+from citewalk.graph.questions.shared.options import (
+    DEFAULT_LIMIT,
+    BenchmarkName,
+    Inferred,
+    Limit,
+    MetricName,
+    Offset,
+)
+from citewalk.graph.questions.shared.standings import Standings, methods_of, standings
 from citewalk.graph.stores.reader import Reader
 
 FeederRole = Literal["origin", "component", "reporter"]
@@ -51,11 +59,26 @@ class _Feed(NamedTuple):
     reason: str | None
 
 
-def origins(graph: Reader, name: str, metric: str | None, guesses: bool, window: Window) -> Origins:
-    table = standings(graph, name, metric)
+def origins(
+    graph: Reader,
+    benchmark: BenchmarkName,
+    *,
+    metric: MetricName = None,
+    inferred: Inferred = True,
+    limit: Limit = DEFAULT_LIMIT,
+    offset: Offset = 0,
+) -> Origins:
+    """Which papers feed this leaderboard?
+
+    The origins of its methods and of their components, and the papers that report its rows.
+    """
+    window = Window(limit, offset)
+    table = standings(graph, benchmark, metric)
     methods = methods_of(graph, table.results)
     feeds = [
-        feed for r in table.results for feed in _feeds(r, table.rank(r), methods.get(r.id), guesses)
+        feed
+        for r in table.results
+        for feed in _feeds(r, table.rank(r), methods.get(r.id), inferred)
     ]
     lists = {
         role: _grouped(feed for feed in feeds if role in (None, feed.role))
@@ -78,12 +101,12 @@ def origins(graph: Reader, name: str, metric: str | None, guesses: bool, window:
         papers=shown[None],
         total_papers=len(lists[None]),
         taken_for=[table.taken],
-        notes=[*_gaps(table, without_origin, named=len(methods)), *table.notes()],
+        advice=[*_gaps(table, without_origin, named=len(methods)), *table.caveats()],
     )
 
 
 def _feeds(
-    result: Result, rank: int | None, method: Method | None, guesses: bool
+    result: Result, rank: int | None, method: Method | None, inferred: bool
 ) -> Iterator[_Feed]:
     links: list[tuple[FeederRole, str | None, PaperLink | None]] = []
     if method:
@@ -92,8 +115,8 @@ def _feeds(
         links += [("component", p.name, p.link) for p in method.builds_on if p.origin != own]
     links.append(("reporter", method and method.name, result.paper))
     for role, name, link in links:
-        if link and (paper := link.followed(guesses)):
-            yield _Feed(role, paper, name, result, rank, link.reason if guesses else None)
+        if link and (paper := link.followed(inferred)):
+            yield _Feed(role, paper, name, result, rank, link.reason if inferred else None)
 
 
 def _grouped(feeds: Iterable[_Feed]) -> list[list[_Feed]]:
@@ -129,11 +152,13 @@ def _feeder(feeds: list[_Feed], papers: dict[str, Paper]) -> Feeder:
     )
 
 
-def _gaps(table: Standings, without_origin: int, named: int) -> Iterator[str]:
+def _gaps(table: Standings, without_origin: int, named: int) -> Iterator[Advice]:
     results = len(table.results)
     if results and not named:
-        yield "This board's sources name no methods, so only its reporting papers are known."
+        finding = "This board's sources name no methods, so only its reporting papers are known."
+        yield Advice.of("origin-unknown", finding)
     elif without_origin:
         verb = "has" if without_origin == 1 else "have"
         unnamed = f" ({results - named:,} with no method name)" if named < results else ""
-        yield f"{count(without_origin, 'result')} of {results:,} {verb} no known origin{unnamed}."
+        share = f"{count(without_origin, 'result')} of {results:,}"
+        yield Advice.of("origin-unknown", f"{share} {verb} no known origin{unnamed}.")

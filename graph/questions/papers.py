@@ -10,9 +10,10 @@ from citewalk.graph.model.nodes import (
     ReferenceList,
     Result,
 )
-from citewalk.graph.questions import coverage
-from citewalk.graph.questions.answers import Answer, Page, PaperRef, Window
-from citewalk.graph.questions.naming import find_paper
+from citewalk.graph.questions.shared import advice
+from citewalk.graph.questions.shared.answers import Advice, Answer, Page, PaperRef, Window
+from citewalk.graph.questions.shared.naming import find_paper
+from citewalk.graph.questions.shared.options import DEFAULT_LIMIT, Limit, Offset, PaperName
 from citewalk.graph.stores.reader import Reader, Side
 
 
@@ -42,8 +43,9 @@ class Neighbours(Page[Neighbour]):
     declared: int | None = Field(description="How many there are, by a source's count.")
 
 
-def paper(graph: Reader, name: str) -> PaperAnswer:
-    found, taken = find_paper(graph, name)
+def paper(graph: Reader, paper: PaperName) -> PaperAnswer:
+    """Show a paper's details, ids and sources."""
+    found, taken = find_paper(graph, paper)
     details = graph.details([found.id])[found.id]
     introduced: list[Method | Dataset] = [
         *graph.pointing_to(Method, "INTRODUCED_IN", [found.id]),
@@ -66,25 +68,43 @@ def paper(graph: Reader, name: str) -> PaperAnswer:
         ],
         results=len(graph.pointing_to(Result, "REPORTED_IN", [found.id])),
         taken_for=[taken],
-        notes=[
-            *sorted(guesses),
-            *coverage.citer_notes(found, details),
-            *coverage.reference_notes(found, details),
-            *details.remarks,
+        advice=[
+            *(Advice.of("links-redirected", guess) for guess in sorted(guesses)),
+            *advice.on_citers(found, details),
+            *advice.on_references(found, details),
+            *_remarks(details),
         ],
     )
 
 
-def neighbours(graph: Reader, name: str, side: Side, window: Window) -> Neighbours:
+def citers(
+    graph: Reader, paper: PaperName, *, limit: Limit = DEFAULT_LIMIT, offset: Offset = 0
+) -> Neighbours:
+    """List the papers that cite a paper, the most cited first."""
+    return _neighbours(graph, paper, "citers", Window(limit, offset))
+
+
+def references(
+    graph: Reader, paper: PaperName, *, limit: Limit = DEFAULT_LIMIT, offset: Offset = 0
+) -> Neighbours:
+    """List the papers that a paper cites, the most cited first."""
+    return _neighbours(graph, paper, "references", Window(limit, offset))
+
+
+def _remarks(details: PaperDetails) -> list[Advice]:
+    return [Advice.of("source-remark", remark) for remark in details.remarks]
+
+
+def _neighbours(graph: Reader, name: str, side: Side, window: Window) -> Neighbours:
     found, taken = find_paper(graph, name)
     details = graph.details([found.id])[found.id]
     listed = window.cut(graph.most_cited_neighbours(found.id, side, window.end))
     if side == "citers":
-        total, declared, notes = found.citers, details.declared_citers, coverage.citer_notes
+        total, declared, gaps = found.citers, details.declared_citers, advice.on_citers
         pairs = [(other.id, found.id) for other in listed]
     else:
         total, declared = found.references, details.declared_references
-        notes = coverage.reference_notes
+        gaps = advice.on_references
         pairs = [(found.id, other.id) for other in listed]
     evidence = graph.citations(pairs)
     return Neighbours(
@@ -98,5 +118,5 @@ def neighbours(graph: Reader, name: str, side: Side, window: Window) -> Neighbou
         paper=PaperRef.of(found),
         declared=declared,
         taken_for=[taken],
-        notes=[*notes(found, details), *details.remarks],
+        advice=[*gaps(found, details), *_remarks(details)],
     )

@@ -1,22 +1,34 @@
 """How a paper, method, result or board leads to a paper."""
 
-import shlex
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
+from typing import Annotated, Any
 
 from pydantic import Field
 
 from citewalk.graph import limits
+from citewalk.graph.errors import about_argument
 from citewalk.graph.model.nodes import Paper
+from citewalk.graph.model.roles import CITING_ROLES
 from citewalk.graph.model.text import count
-from citewalk.graph.model.ties import CITING_ROLES
-from citewalk.graph.questions import coverage, naming, trails
-from citewalk.graph.questions.answers import Answer, Taken
-from citewalk.graph.questions.chains import shortest_chains
-from citewalk.graph.questions.standings import methods_of, standings
-from citewalk.graph.questions.trails import LeadIn, Path, PathEdge
+from citewalk.graph.questions.shared import advice, naming
+from citewalk.graph.questions.shared.answers import Advice, Answer, Taken
+from citewalk.graph.questions.shared.evidence import (
+    LeadIn,
+    Path,
+    PathEdge,
+    from_method,
+    from_result,
+    shortest_chains,
+    with_evidence,
+)
+from citewalk.graph.questions.shared.options import (
+    About,
+    Inferred,
+)
+from citewalk.graph.questions.shared.standings import methods_of, standings
 from citewalk.graph.stores.reader import Reader, Route
 
 
@@ -31,19 +43,21 @@ class Paths(Answer):
 
 def path(
     graph: Reader,
-    start: str,
-    goal: str,
+    start: Annotated[str, About("A paper, or method:…, result:… or benchmark:….", alias="from")],
+    goal: Annotated[str, About("A paper.", alias="to")],
     *,
-    k: int,
-    max_depth: int | None,
-    undirected: bool,
-    guesses: bool,
+    k: Annotated[int, About("How many paths.", (1, limits.PATHS))] = 3,
+    max_depth: Annotated[
+        int | None, About("The most citations on a path.", (1, limits.PATH_DEPTH))
+    ] = None,
+    undirected: Annotated[bool, About("Follow citations both ways.")] = False,
+    inferred: Inferred = True,
 ) -> Paths:
-    limits.check_range("k", k, 1, limits.PATHS)
-    if max_depth is not None:
-        limits.check_range("max-depth", max_depth, 1, limits.PATH_DEPTH)
-    taken_start, leads = _lead_ins(graph, start, guesses)
-    target, taken_goal = naming.find_paper(graph, goal)
+    """How does this lead to that paper? The shortest citation paths."""
+    with about_argument("start"):
+        taken_start, leads = _lead_ins(graph, start, inferred)
+    with about_argument("goal"):
+        target, taken_goal = naming.find_paper(graph, goal)
     # One lead-in stands for each paper, or the k paths would differ only in their result.
     best: dict[str, LeadIn] = {}
     for lead in sorted(leads, key=lambda lead: lead.inferred):
@@ -51,20 +65,27 @@ def path(
     route = Route(max_hops=max_depth, undirected=undirected)
     chains = list(islice(shortest_chains(graph, best, target.id, route), k))
     answer = Paths(
-        paths=trails.with_evidence(graph, ((best[chain[0]], chain) for chain in chains)),
+        paths=with_evidence(graph, ((best[chain[0]], chain) for chain in chains)),
         taken_for=[taken_start, taken_goal],
     )
     if chains and taken_start.kind == "benchmark":
-        answer.notes += _other_results(leads, [chain[0] for chain in chains])
+        answer.advise(_other_results(leads, [chain[0] for chain in chains]))
     if not chains:
         if taken_start.kind == "paper" and not undirected:
             back = next(shortest_chains(graph, [target.id], taken_start.id, route), None)
             answer.reverse_hops = len(back) - 1 if back else None
-        answer.notes += _why_none(graph, answer, list(graph.papers(best).values()), route)
+        asked = {
+            "start": start,
+            "goal": goal,
+            "k": k,
+            "undirected": undirected,
+            "inferred": inferred,
+        }
+        answer.advise(_why_none(graph, answer, list(graph.papers(best).values()), route, asked))
     return answer
 
 
-def _lead_ins(graph: Reader, name: str, guesses: bool) -> tuple[Taken, list[LeadIn]]:
+def _lead_ins(graph: Reader, name: str, inferred: bool) -> tuple[Taken, list[LeadIn]]:
     kind, _, rest = naming.checked(name).partition(":")
     match kind.lower() if rest else "paper":
         case "benchmark":
@@ -73,49 +94,50 @@ def _lead_ins(graph: Reader, name: str, guesses: bool) -> tuple[Taken, list[Lead
             return table.taken, [
                 lead.after(table.board, PathEdge(type="ON", sources=result.sources, backwards=True))
                 for result in table.results
-                for lead in trails.from_result(
-                    result, methods.get(result.id), CITING_ROLES, guesses
-                )
+                for lead in from_result(result, methods.get(result.id), CITING_ROLES, inferred)
             ]
         case "result":
             result, taken = naming.find_result(graph, rest)
             used = methods_of(graph, [result]).get(result.id)
-            return taken, trails.from_result(result, used, ("reporting", "uses"), guesses)
+            return taken, from_result(result, used, ("reporting", "uses"), inferred)
         case "method":
             method, taken = naming.find_method(graph, rest)
-            return taken, trails.from_method(method, guesses, components=True)
+            return taken, from_method(method, inferred, components=True)
     paper, taken = naming.find_paper(graph, name)
     return taken, [LeadIn(paper.id)]
 
 
-def _other_results(leads: list[LeadIn], papers: list[str]) -> Iterator[str]:
+def _other_results(leads: list[LeadIn], papers: list[str]) -> Iterator[Advice]:
     results = Counter(paper for paper, _ in {(lead.paper, lead.nodes[1].id) for lead in leads})
     for paper in dict.fromkeys(papers):
         if results[paper] > 1:
-            yield f"{results[paper]:,} of the board's results lead to {paper}; the best is shown."
+            share = f"{results[paper]:,} of the board's results"
+            yield Advice.of("best-shown", f"{share} lead to {paper}; the best is shown.")
 
 
-def _why_none(graph: Reader, answer: Paths, starts: list[Paper], route: Route) -> Iterator[str]:
+def _why_none(
+    graph: Reader, answer: Paths, starts: list[Paper], route: Route, asked: dict[str, Any]
+) -> Iterator[Advice]:
     start, goal = answer.taken_for
     if not starts:
-        yield f"No paper is known for this {start.kind}, so no path can start from it."
+        finding = f"No paper is known for this {start.kind}, so no path can start from it."
+        yield Advice.of("no-start", finding)
         if start.kind == "method":
-            yield (
+            yield Advice.of(
+                "origin-unknown",
                 "A method leads to the paper in a table's `origin` column. To start from the paper "
-                "that reports it, name that paper."
+                "that reports it, name that paper.",
             )
         return
     within = f" of at most {count(route.max_hops, 'citation')}" if route.max_hops else ""
-    yield f"No path{within} is known among the loaded citations."
-    if within and graph.shortest_steps(
-        [p.id for p in starts], goal.id, replace(route, max_hops=None)
-    ):
-        yield "There is a longer one: raise --max-depth."
+    yield Advice.of("no-path", f"No path{within} is known among the loaded citations.")
+    unbounded = replace(route, max_hops=None)
+    if within and graph.shortest_steps([paper.id for paper in starts], goal.id, unbounded):
+        yield advice.longer_path(asked)
     if answer.reverse_hops:
-        hops = count(answer.reverse_hops, "citation")
-        command = shlex.join(["citewalk", "path", goal.id, start.id])
-        yield f"There is one the other way round, of {hops}: `{command}`."
+        yield advice.reverse_path(start.id, goal.id, answer.reverse_hops)
     if start.kind == "paper":
-        yield from coverage.reference_notes(starts[0], graph.details([start.id])[start.id])
+        yield from advice.on_references(starts[0], graph.details([start.id])[start.id])
     elif unknown := sum(not paper.complete for paper in starts):
-        yield f"The references of {unknown:,} of its {count(len(starts), 'paper')} are incomplete."
+        share = f"{unknown:,} of its {count(len(starts), 'paper')}"
+        yield Advice.of("references-missing", f"The references of {share} are incomplete.")

@@ -1,6 +1,7 @@
 """Finding papers, boards, methods and datasets by the words of their names."""
 
 from contextlib import suppress
+from typing import Annotated
 
 from pydantic import Field
 
@@ -9,8 +10,14 @@ from citewalk.graph.model import ids
 from citewalk.graph.model.nodes import SEARCHED_KINDS
 from citewalk.graph.model.records import Model
 from citewalk.graph.model.text import words
-from citewalk.graph.questions.answers import Page, Window
-from citewalk.graph.questions.naming import checked
+from citewalk.graph.questions.shared.answers import Advice, Page, Window
+from citewalk.graph.questions.shared.naming import checked
+from citewalk.graph.questions.shared.options import (
+    DEFAULT_LIMIT,
+    About,
+    Limit,
+    Offset,
+)
 from citewalk.graph.stores.reader import Reader, SearchHit
 
 
@@ -25,10 +32,20 @@ class Search(Page[SearchItem]):
     """Exact matches first, then by weight, then by id."""
 
 
-def search(graph: Reader, text: str, kind: str | None, prefix: bool, window: Window) -> Search:
+def search(
+    graph: Reader,
+    q: Annotated[str, About("Words, or a paper's id.", words=True)],
+    *,
+    kind: Annotated[str | None, About("Only paper, benchmark, method or dataset.")] = None,
+    prefix: Annotated[bool, About("The last word may be unfinished.")] = False,
+    limit: Limit = DEFAULT_LIMIT,
+    offset: Offset = 0,
+) -> Search:
+    """Find papers, boards, methods and datasets by the words of their names."""
+    window = Window(limit, offset)
     if kind not in (None, *SEARCHED_KINDS):
         raise InvalidInputError(f"kind must be one of {', '.join(SEARCHED_KINDS)}.")
-    text = checked(text)
+    text = checked(q)
     hits = _by_id(graph, text) if kind in (None, "paper") else []
     total = len(hits)
     if not hits and (asked := words(text)):
@@ -40,7 +57,9 @@ def search(graph: Reader, text: str, kind: str | None, prefix: bool, window: Win
     return Search(
         **window.of(total),
         items=[SearchItem(**hit._asdict()) for hit in window.cut(hits)],
-        notes=[] if total else ["No title or name holds all of these words."],
+        advice=[]
+        if total
+        else [Advice.of("no-match", "No title or name holds all of these words.")],
     )
 
 

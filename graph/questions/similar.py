@@ -1,14 +1,15 @@
 """Papers like these, and what the group as a whole builds on and leads to.
 
 A candidate shares references with a paper, is cited together with it, cites it or is cited by it,
-or stands on its boards. A go-between counts for less the more papers it links, and each sum is
+or stands on its boards. A shared neighbour weighs less the higher its degree, and each sum is
 scaled down for well-connected papers. Shared title words then lift a candidate, but never make one.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from itertools import chain
+from typing import Annotated
 
 from pydantic import Field
 
@@ -16,12 +17,19 @@ from citewalk.graph import limits
 from citewalk.graph.model.nodes import Paper, Result
 from citewalk.graph.model.records import Model
 from citewalk.graph.model.text import count, words
-from citewalk.graph.questions import coverage
-from citewalk.graph.questions.answers import Page, PaperRef, Window
-from citewalk.graph.questions.naming import find_paper
+from citewalk.graph.questions.shared import advice
+from citewalk.graph.questions.shared.answers import Page, PaperRef, Window
+from citewalk.graph.questions.shared.naming import find_paper
+from citewalk.graph.questions.shared.options import (
+    SHORT_LIMIT,
+    About,
+    Limit,
+    Offset,
+)
 from citewalk.graph.stores.reader import Reader, Side
 
-_MOST_LINKS = 1_000  # A go-between with more says nothing, and is dear to follow.
+# Neighbours above this degree are skipped: they carry little signal and are slow to expand.
+_MOST_LINKS = 1_000
 _MOST_CITERS = 300
 _CANDIDATES = 300
 _GROUP, _COMMON = 20, 10
@@ -85,36 +93,43 @@ def _similarity(paper: Paper, score: float, evidence: list[_Evidence]) -> Simila
     )
 
 
-def similar(graph: Reader, names: Sequence[str], window: Window) -> Similar:
-    limits.check_range("The number of papers", len(names), 1, limits.SEEDS)
-    found = [find_paper(graph, name) for name in names]
+def similar(
+    graph: Reader,
+    *papers: Annotated[str, About("One paper or several.", alias="also")],
+    limit: Limit = SHORT_LIMIT,
+    offset: Offset = 0,
+) -> Similar:
+    """Which papers are like these, and why?"""
+    window = Window(limit, offset)
+    limits.check_range("The number of papers", len(papers), 1, limits.SEEDS)
+    found = [find_paper(graph, name) for name in papers]
     seeds = sorted({paper for paper, _ in found}, key=lambda paper: paper.id)
     scores: defaultdict[str, float] = defaultdict(float)
     evidence: defaultdict[str, list[_Evidence]] = defaultdict(list)
-    papers: dict[str, Paper] = {}
+    related: dict[str, Paper] = {}
     for seed in seeds:
         graph.deadline.check()
         candidates = _candidates(graph, seed, leaving_out={paper.id for paper in seeds})
-        papers |= graph.papers(candidates)
+        related |= graph.papers(candidates)
         title_words = set(words(seed.title or ""))
         for name, seen in candidates.items():
-            scores[name] += _score(seed, title_words, papers[name], seen)
+            scores[name] += _score(seed, title_words, related[name], seen)
             evidence[name].append(seen)
     ranked = sorted(scores, key=lambda name: (-round(scores[name], 6), name))
     group = [seed.id for seed in seeds] + (ranked[:_GROUP] if len(seeds) == 1 else [])
     details = graph.details([seed.id for seed in seeds])
     return Similar(
         **window.of(len(ranked)),
-        items=[_similarity(papers[n], scores[n], evidence[n]) for n in window.cut(ranked)],
+        items=[_similarity(related[n], scores[n], evidence[n]) for n in window.cut(ranked)],
         prior_works=_common(graph, group, "references"),
         later_works=_common(graph, group, "citers"),
         taken_for=[taken for _, taken in found],
-        notes=[note for seed in seeds for note in coverage.reference_notes(seed, details[seed.id])],
+        advice=[note for seed in seeds for note in advice.on_references(seed, details[seed.id])],
     )
 
 
 def _candidates(graph: Reader, seed: Paper, leaving_out: set[str]) -> dict[str, _Evidence]:
-    """Only the strongest are worth reading in full."""
+    """The candidates with the most evidence, since only so many can be looked up and scored."""
     references = graph.most_cited_neighbours(seed.id, "references", limits.ITEMS)
     citers = graph.most_cited_neighbours(seed.id, "citers", _MOST_CITERS)
     linked = {paper.id for paper in (*references, *citers)}

@@ -1,5 +1,5 @@
 """The rules that turn records into nodes: papers, then boards and results, then methods.
 
-Every rule is a function of the records alone, never of what an earlier run concluded. That is
-why load order does not matter and why an unload or an undone merge leaves no trace.
+A rule reads the records, and what the rules before it made of them, but never its own earlier
+output. That is why load order does not matter and why an unload or an undo leaves no trace.
 """

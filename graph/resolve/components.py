@@ -7,7 +7,7 @@ from typing import NamedTuple
 from citewalk.graph.model.nodes import Paper
 from citewalk.graph.model.records import MethodRecord
 from citewalk.graph.model.text import squash
-from citewalk.graph.resolve.facts import Facts
+from citewalk.graph.resolve.inputs import RuleInputs
 
 _WORD = re.compile(r"[^\W_]+\+\+|[^\W_]+")
 # A known name with a size stuck to its end (ResNet50), or a word to its front (SpanBERT).
@@ -28,7 +28,7 @@ class Known(NamedTuple):
     """The other words of the name that it was found in."""
 
 
-def known_methods(name: str, year: int | None, facts: Facts) -> Iterator[Known]:
+def known_methods(name: str, year: int | None, inputs: RuleInputs) -> Iterator[Known]:
     """From left to right, the longest name first, so "Transformer-XL" is not a Transformer."""
     words = _WORD.findall(name)[:30]
     start = 0
@@ -37,7 +37,7 @@ def known_methods(name: str, year: int | None, facts: Facts) -> Iterator[Known]:
             spelled = "".join(words[start:end])
             stems = [m[1] for rule in _STEMS if end == start + 1 and (m := rule.fullmatch(spelled))]
             found = next(
-                filter(None, (_look_up(text, year, facts) for text in (spelled, *stems))), None
+                filter(None, (_look_up(text, year, inputs) for text in (spelled, *stems))), None
             )
             if found:
                 extra = re.sub(f"(?i){re.escape(squash(found.record.name))}", "", squash(spelled))
@@ -47,11 +47,11 @@ def known_methods(name: str, year: int | None, facts: Facts) -> Iterator[Known]:
         start += 1
 
 
-def _look_up(spelled: str, year: int | None, facts: Facts) -> Known | None:
+def _look_up(spelled: str, year: int | None, inputs: RuleInputs) -> Known | None:
     said = [
-        item for item in facts.catalogued(squash(spelled)) if _is_spelling(spelled, item.record)
+        item for item in inputs.catalogued(squash(spelled)) if _is_spelling(spelled, item.record)
     ]
-    origins = {facts.paper(record.origin) for _, record in said if record.origin}
+    origins = {inputs.paper(record.origin) for _, record in said if record.origin}
     if len(origins) != 1:
         return None
     origin = origins.pop()

@@ -4,35 +4,35 @@ import re
 
 from citewalk.graph.model.nodes import Dataset, DatasetLink, Node, PaperLink
 from citewalk.graph.model.records import DatasetRecord
-from citewalk.graph.model.text import slug
-from citewalk.graph.resolve.facts import Facts
+from citewalk.graph.model.text import dataset_key
+from citewalk.graph.model.topics import Topic
+from citewalk.graph.resolve.inputs import RuleInputs
 from citewalk.graph.resolve.metrics import commonest
 from citewalk.graph.resolve.papers import longest
 
 _SPLIT = re.compile(r" ?\([^()]*\)$")
 
 
-def dataset_key(name: str) -> str:
-    return slug(name) or name
-
-
-def dataset_of(name: str, facts: Facts) -> DatasetLink:
+def dataset_of(name: str, inputs: RuleInputs) -> DatasetLink:
     """The one described dataset with this name or variant, or else a dataset of just this name."""
     for spelling in (name, _SPLIT.sub("", name)):
         key = dataset_key(spelling)
-        owners = {dataset_key(record.name) for record in facts.datasets_called(key)}
+        owners = {
+            dataset_key(record.name)
+            for _, record in inputs.filed(Topic.VARIANT + key, DatasetRecord)
+        }
         if key in owners or len(owners) == 1:
             owner = key if key in owners else owners.pop()
-            records = [record for _, record in facts.dataset_records(owner)]
+            records = [record for _, record in inputs.filed(Topic.DATASET + owner, DatasetRecord)]
             known_as = commonest(record.name for record in records)
-            return DatasetLink(id=owner, name=known_as, origin=_origin(records, facts))
+            return DatasetLink(id=owner, name=known_as, origin=_origin(records, inputs))
     return DatasetLink(id=dataset_key(name), name=name)
 
 
-def resolve_dataset(key: str, facts: Facts) -> list[Node]:
-    said = facts.dataset_records(key)
+def resolve_dataset(key: str, inputs: RuleInputs) -> list[Node]:
+    said = inputs.filed(Topic.DATASET + key, DatasetRecord)
     records = [record for _, record in said]
-    described = [(record.name, [source]) for source, record in said] or facts.boards_on(key)
+    described = [(record.name, [source]) for source, record in said] or inputs.boards_on(key)
     if not described:
         return []
     dataset = Dataset(
@@ -41,13 +41,13 @@ def resolve_dataset(key: str, facts: Facts) -> list[Node]:
         sources=sorted({source for _, sources in described for source in sources}),
         full_name=longest(record.full_name for record in records),
         variants=sorted({variant for record in records for variant in record.variants}),
-        origin=_origin(records, facts),
+        origin=_origin(records, inputs),
         url=longest(record.url for record in records),
     )
     return [dataset]
 
 
-def _origin(records: list[DatasetRecord], facts: Facts) -> PaperLink | None:
+def _origin(records: list[DatasetRecord], inputs: RuleInputs) -> PaperLink | None:
     """Two datasets can share a name. Then neither paper is the origin."""
-    papers = {facts.paper(record.origin).id for record in records if record.origin}
+    papers = {inputs.paper(record.origin).id for record in records if record.origin}
     return PaperLink(paper=papers.pop()) if len(papers) == 1 else None

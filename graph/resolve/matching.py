@@ -55,6 +55,7 @@ class Match(NamedTuple):
     second: str
     basis: Literal["match", "suggestion"]
     reason: str
+    same_title: bool
 
 
 @dataclass(frozen=True)
@@ -107,12 +108,12 @@ def match_block(profiles: Sequence[Profile]) -> set[Match]:
         for one, other in combinations(ordered, 2)
         if one.id != other.id and (verdict := _compare(one, other))
     ]
-    torn = set(_torn([(one, other) for one, other, is_sure, _ in found if is_sure]))
+    torn = set(_torn([(one, other) for one, other, is_sure, *_ in found if is_sure]))
     return {
-        Match(one.id, other.id, "suggestion", f"{reason}, but another paper fits as well")
+        Match(one.id, other.id, "suggestion", f"{reason}, but another paper fits as well", is_same)
         if is_sure and torn & {one, other}
-        else Match(one.id, other.id, "match" if is_sure else "suggestion", reason)
-        for one, other, is_sure, reason in found
+        else Match(one.id, other.id, "match" if is_sure else "suggestion", reason, is_same)
+        for one, other, is_sure, is_same, reason in found
     }
 
 
@@ -131,8 +132,8 @@ def _clash(one: Profile, other: Profile) -> bool:
     return _years(one, other) == "differ" and _authors(one, other) == "differ"
 
 
-def _compare(one: Profile, other: Profile) -> tuple[bool, str] | None:
-    """Whether a match is sure, and why; or None if it is not worth a suggestion."""
+def _compare(one: Profile, other: Profile) -> tuple[bool, bool, str] | None:
+    """Whether a match is sure, whether the titles are equal, and why; or None for no match."""
     if one.arxiv and other.arxiv and one.rules_out(other):
         return None
     if not (titles := _titles(one, other)):
@@ -155,9 +156,8 @@ def _compare(one: Profile, other: Profile) -> tuple[bool, str] | None:
         "differ": "other authors",
     }
     year_words = {"agree": "the same year", "overlap": "close years", "differ": "different years"}
-    return is_sure, ", ".join(
-        filter(None, (titles.value, author_words.get(authors), year_words.get(years)))
-    )
+    reasons = filter(None, (titles.value, author_words.get(authors), year_words.get(years)))
+    return is_sure, titles is Likeness.SAME, ", ".join(reasons)
 
 
 def _is_enough(

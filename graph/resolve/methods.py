@@ -3,13 +3,14 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from citewalk.graph.model.nodes import Component, Method, Node, Result, method_key
+from citewalk.graph.model.nodes import Component, Method, Node, Result
 from citewalk.graph.model.records import MethodRecord
-from citewalk.graph.model.text import digest, slug
+from citewalk.graph.model.text import digest, method_key, slug
+from citewalk.graph.model.topics import Topic
 from citewalk.graph.resolve.components import Known, known_methods
-from citewalk.graph.resolve.facts import Facts
-from citewalk.graph.resolve.guess import link_to
+from citewalk.graph.resolve.inputs import RuleInputs
 from citewalk.graph.resolve.metrics import commonest
+from citewalk.graph.resolve.opaque_ids import link_to
 from citewalk.graph.resolve.origins import infer_origin
 from citewalk.graph.resolve.papers import longest
 
@@ -30,38 +31,38 @@ class _Mentions:
     paper: str | None = None
 
 
-def resolve_methods(key: str, facts: Facts) -> list[Node]:
+def resolve_methods(key: str, inputs: RuleInputs) -> list[Node]:
     methods: defaultdict[str, _Mentions] = defaultdict(_Mentions)
-    for result in facts.results_using(key):
+    for result in inputs.results_using(key):
         if result.method:
             seen = methods[result.method.id]
             seen.results.append(result)
             seen.names.append(result.method.name)
             seen.sources.update(result.sources)
             seen.origin = seen.origin or result.stated_origin
-            seen.paper = seen.paper or (result.paper and result.paper.followed(guesses=False))
-    for source, record in facts.method_records(key):
-        origin = record.origin and facts.paper(record.origin).id
-        paper = record.paper and facts.paper(record.paper).id
+            seen.paper = seen.paper or (result.paper and result.paper.followed(inferred=False))
+    for source, record in inputs.filed(Topic.METHOD + key, MethodRecord):
+        origin = record.origin and inputs.paper(record.origin).id
+        paper = record.paper and inputs.paper(record.paper).id
         seen = methods[method_id(record.name, origin or paper or "")]
         seen.records.append(record)
         seen.names.append(record.name)
         seen.sources.add(source)
         seen.origin = seen.origin or origin
         seen.paper = seen.paper or paper
-    return [_method(identity, seen, facts) for identity, seen in methods.items()]
+    return [_method(identity, seen, inputs) for identity, seen in methods.items()]
 
 
-def _method(identity: str, seen: _Mentions, facts: Facts) -> Method:
+def _method(identity: str, seen: _Mentions, inputs: RuleInputs) -> Method:
     catalogued = [record.name for record in seen.records if record.in_catalogue]
     mentions: list[Result | MethodRecord] = [*seen.results, *seen.records]
     name = commonest(catalogued or seen.names)
-    paper = facts.paper(seen.paper) if seen.paper else None
-    known = [] if catalogued else list(known_methods(name, paper.year if paper else None, facts))
-    origin = link_to(seen.origin, facts) if seen.origin else None
+    paper = inputs.paper(seen.paper) if seen.paper else None
+    known = [] if catalogued else list(known_methods(name, paper.year if paper else None, inputs))
+    origin = link_to(seen.origin, inputs) if seen.origin else None
     if not origin and all(result.origin_is_open for result in seen.results):
-        origin = infer_origin(name, paper, known, longest(m.own_method for m in mentions), facts)
-    parts = {part.id: part for part in (_component(name, method, facts) for method in known)}
+        origin = infer_origin(name, paper, known, longest(m.own_method for m in mentions), inputs)
+    parts = {part.id: part for part in (_component(name, method, inputs) for method in known)}
     return Method(
         id=identity,
         name=name,
@@ -76,11 +77,11 @@ def _method(identity: str, seen: _Mentions, facts: Facts) -> Method:
     )
 
 
-def _component(name: str, known: Known, facts: Facts) -> Component:
+def _component(name: str, known: Known, inputs: RuleInputs) -> Component:
     return Component(
         id=method_id(known.record.name, known.origin.id),
         name=known.record.name,
-        origin=link_to(known.origin.id, facts).paper,
+        origin=link_to(known.origin.id, inputs).paper,
         reason=f"the name “{name}” holds {known.record.name}, a method of the catalogue",
         sources=known.sources,
     )

@@ -8,8 +8,7 @@ from dataclasses import dataclass
 from citewalk.graph.model.nodes import Metric
 from citewalk.graph.model.records import MetricRecord, ScoreRecord
 from citewalk.graph.model.scores import Direction, assume_direction, measures_size, unit_of
-from citewalk.graph.model.text import count, words
-from citewalk.graph.resolve.rows import metric_key
+from citewalk.graph.model.text import count, metric_key, words
 
 _NOT_THE_TEST = {"train", "training", "val", "validation", "valid", "dev"}
 

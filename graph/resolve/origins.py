@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from citewalk.graph.model.nodes import Paper, PaperLink
 from citewalk.graph.model.text import short_names, squash, words
 from citewalk.graph.resolve.components import Known
-from citewalk.graph.resolve.facts import Facts
+from citewalk.graph.resolve.inputs import RuleInputs
 
 _REMARK = re.compile(r"\([^()]*\)|\[[^][]*\]")
 _SIZE = re.compile(
@@ -23,7 +23,11 @@ _NOT_A_METHOD = re.compile(r"\b(?:baselines?|humans?|random|majority|oracle|chan
 
 
 def infer_origin(
-    name: str, paper: Paper | None, known: Sequence[Known], own_method: str | None, facts: Facts
+    name: str,
+    paper: Paper | None,
+    known: Sequence[Known],
+    own_method: str | None,
+    inputs: RuleInputs,
 ) -> PaperLink | None:
     core = [word for word in words(_REMARK.sub(" ", name)) if not _SIZE.fullmatch(word)]
     if not core or _NOT_A_METHOD.search(" ".join(words(name))):
@@ -36,7 +40,7 @@ def infer_origin(
         if all(_SIZE.fullmatch(word) for word in rest - remarks) and not rest >= set(core):
             reason = f"{name} is {method.record.name}, whose origin a methods catalogue gives"
             return _guess(method.origin.id, reason)
-    is_anothers = facts.catalogued("".join(core)) or (paper and paper in (m.origin for m in known))
+    is_anothers = inputs.catalogued("".join(core)) or (paper and paper in (m.origin for m in known))
     if paper and own_method and not is_anothers:
         return _guess(paper.id, own_method)
     return None

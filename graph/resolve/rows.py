@@ -1,20 +1,13 @@
 """Which rows of a board, from all its sources, are one result."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 
-from citewalk.graph.model.nodes import method_key
+from citewalk.graph.model.decisions import ResultDecision, StatedRow
 from citewalk.graph.model.records import ResultRecord, ScoreRecord, Setting
-from citewalk.graph.model.text import slug
-from citewalk.graph.resolve.facts import Facts, Said
-
-
-@lru_cache(maxsize=10_000)
-def metric_key(name: str) -> str:
-    """Metric names are equal whatever their case and punctuation."""
-    return slug(name) or name
+from citewalk.graph.model.text import method_key, metric_key
+from citewalk.graph.resolve.inputs import RuleInputs, Said
 
 
 @dataclass
@@ -28,6 +21,7 @@ class Row:
     scores: dict[str, ScoreRecord] = field(default_factory=dict)
     records: list[ResultRecord] = field(default_factory=list)
     sources: set[str] = field(default_factory=set)
+    former_ids: list[str] = field(default_factory=list)
 
     def add(self, record: ResultRecord) -> None:
         self.records.append(record)
@@ -36,6 +30,16 @@ class Row:
         self.config = self.config or record.config
         for score in record.scores:
             self.scores.setdefault(metric_key(score.name), score)
+
+    def absorb(self, other: "Row") -> None:
+        for record in other.records:
+            self.add(record)
+        self.paper = self.paper or other.paper
+        self.sources |= other.sources
+        self.former_ids += other.former_ids
+
+    def holds(self, stated: StatedRow) -> bool:
+        return any(map(stated.fits, self.records))
 
     def evidence(self) -> tuple[str | None, tuple[tuple[str, float | str], ...]]:
         """What two sources must agree on to be describing one result."""
@@ -55,37 +59,63 @@ class Row:
         return method_key(self.method or ""), tuple(sorted(config))
 
 
-def join_rows(said: Iterable[Said[ResultRecord]], facts: Facts) -> list[Row]:
+def join_rows(
+    said: Iterable[Said[ResultRecord]], apart: Sequence[ResultDecision], inputs: RuleInputs
+) -> list[Row]:
     """Join rows with one site id, then rows of different sources that say the same."""
     alike = defaultdict(list)
-    for row in _by_site_id(said, facts):
+    for row in _by_site_id(said, inputs):
         alike[row.evidence()].append(row)
     # Equal rows pair off first, so that a row without a method cannot take another's partner.
-    return [row for rows in alike.values() for row in _pair(_pair(rows, _equal), _compatible)]
+    return [
+        row
+        for rows in alike.values()
+        for row in _pair(_pair(rows, _equal, apart), _compatible, apart)
+    ]
 
 
-def _by_site_id(said: Iterable[Said[ResultRecord]], facts: Facts) -> Iterable[Row]:
+def join_decided(rows: dict[str, Row], decisions: Iterable[ResultDecision]) -> dict[str, Row]:
+    """Join the rows that the user declared the same. The first that was named keeps its id."""
+    for decision in (decision for decision in decisions if decision.same):
+        firsts, seconds = (
+            [name for name, row in rows.items() if row.holds(stated)]
+            for stated in (decision.first, decision.second)
+        )
+        if firsts and seconds:
+            kept, *others = dict.fromkeys(firsts + seconds)
+            for name in others:
+                rows[kept].absorb(rows.pop(name))
+                rows[kept].former_ids.append(name)
+    return rows
+
+
+def is_about(decision: ResultDecision, one: Row, other: Row) -> bool:
+    ends = ((one, other), (other, one))
+    return any(a.holds(decision.first) and b.holds(decision.second) for a, b in ends)
+
+
+def _by_site_id(said: Iterable[Said[ResultRecord]], inputs: RuleInputs) -> Iterable[Row]:
     rows: dict[str | int, Row] = {}
     for number, (source, record) in enumerate(said):
         row = rows.setdefault(record.site_id or number, Row())
         row.add(record)
         row.sources.add(source)
         if record.paper and not row.paper:
-            row.paper = facts.paper(record.paper).id
+            row.paper = inputs.paper(record.paper).id
     return rows.values()
 
 
-def _pair(rows: list[Row], fits: Callable[[Row, Row], bool]) -> list[Row]:
+def _pair(
+    rows: list[Row], fits: Callable[[Row, Row], bool], apart: Sequence[ResultDecision]
+) -> list[Row]:
     if len(rows) == 1 or all(row.sources == rows[0].sources for row in rows):
         return rows
     joined: list[Row] = []
     for row in rows:
         for other in joined:
-            both_on_site = row.site_id and other.site_id
-            if row.sources.isdisjoint(other.sources) and not both_on_site and fits(row, other):
-                for record in row.records:
-                    other.add(record)
-                other.sources |= row.sources
+            may_join = row.sources.isdisjoint(other.sources) and not (row.site_id and other.site_id)
+            if may_join and fits(row, other) and not any(is_about(d, row, other) for d in apart):
+                other.absorb(row)
                 break
         else:
             joined.append(row)

@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 from citewalk.graph import limits
 from citewalk.graph.algorithms.pagerank import pagerank
 from citewalk.graph.errors import InvalidInputError
-from citewalk.graph.model.nodes import Citation, EdgeType, Node, Paper, PaperDetails
-from citewalk.graph.model.ties import CITING_ROLES, Role
+from citewalk.graph.model.edges import EdgeType
+from citewalk.graph.model.nodes import Citation, Node, Paper, PaperDetails
+from citewalk.graph.model.roles import CITING_ROLES, Role
 
 AnyNode = TypeVar("AnyNode", bound=Node)
 Side = Literal["references", "citers"]
@@ -40,12 +41,12 @@ class SearchHit(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Scope:
+class CitingFilter:
     """Which results count as citing a paper."""
 
     depth: int
     roles: frozenset[Role]
-    guesses: bool
+    inferred: bool
     task: str | None = None
     """A task's slug."""
 
@@ -64,7 +65,7 @@ class Hit(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Reach:
+class CitingHits:
     total: int
     unchecked: int
     more_by_use: int
@@ -89,6 +90,9 @@ class Deadline:
 
     def __init__(self, seconds: float | None = None) -> None:
         self.seconds = limits.QUESTION_SECONDS if seconds is None else seconds
+        self.restart()
+
+    def restart(self) -> None:
         self._end = time.monotonic() + self.seconds
 
     def passed(self) -> bool:
@@ -186,7 +190,7 @@ class Reader(Protocol):
     def ranks(self) -> Ranks:
         """Of every paper. They are not computed again until the graph changes."""
 
-    def reach(self, target: str, scope: Scope, enough: int) -> Reach:
+    def citing_results(self, target: str, scope: CitingFilter, enough: int) -> CitingHits:
         """The results that cite a paper, with every hit of at least the first `enough`.
 
         A result's best hit is its nearest citing one, or else any, and then the first by role.
@@ -197,4 +201,7 @@ class Reader(Protocol):
         """The shortest paths from each of the starts, all of which reach the goal."""
 
     def shortest_steps(self, starts: Collection[str], goal: str, route: Route) -> Steps:
-        """The shortest paths from the nearest starts, or the first of them. None is the goal."""
+        """The shortest paths from the nearest starts, or at least from the first of those by id.
+
+        The goal must not be among the starts.
+        """

@@ -8,9 +8,10 @@ from pydantic import Field
 
 from citewalk.graph.model import ids
 from citewalk.graph.model.records import Citations, PaperRecord, Record
-from citewalk.loaders import fields, jsonfile
-from citewalk.loaders.jsonfile import Shape, keys_in, shaped
-from citewalk.loaders.reading import Format, Reading
+from citewalk.loaders import fields
+from citewalk.loaders.containers import jsonfile
+from citewalk.loaders.containers.jsonfile import Shape, keys_in, shaped
+from citewalk.loaders.input.file import Format, InputFile
 
 
 class _Named(Shape):
@@ -41,7 +42,7 @@ class _Work(Shape):
     referenced_works: tuple[str, ...] = ()
 
 
-def work_records(file: Reading, place: str, raw: object) -> list[Record]:
+def work_records(file: InputFile, place: str, raw: object) -> list[Record]:
     """The paper first. An empty `referenced_works` is common for preprints, and means not known."""
     work = shaped(file, place, _Work, raw)
     own = ids.in_scheme("openalex", work.id)
@@ -79,7 +80,7 @@ def _arxiv_id(work: _Work) -> list[str]:
     return []
 
 
-def _read(file: Reading) -> Iterator[Record]:
+def _read(file: InputFile) -> Iterator[Record]:
     for place, raw in jsonfile.items(file):
         is_page = isinstance(raw, dict) and isinstance(raw.get("results"), list)
         for number, work in enumerate(raw["results"] if is_page else [raw], 1):
@@ -87,9 +88,9 @@ def _read(file: Reading) -> Iterator[Record]:
             yield from file.record(where, work_records, file, where, work, key=hash(repr(work)))
 
 
-def _recognises(head: str) -> bool:
-    keys = keys_in(head)
-    is_work = re.search(r'"id" ?: ?"https:[\\/]+openalex\.org\\?/W', head) is not None
+def _recognises(file: InputFile) -> bool:
+    keys = keys_in(file.head)
+    is_work = re.search(r'"id" ?: ?"https:[\\/]+openalex\.org\\?/W', file.head) is not None
     return (bool(keys) and is_work) or {
         "next_cursor",
         "results",

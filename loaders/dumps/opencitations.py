@@ -4,34 +4,32 @@ from collections.abc import Iterator
 
 from citewalk.graph.model import ids
 from citewalk.graph.model.records import PaperRecord, Record
-from citewalk.loaders.reading import Format, Reading
+from citewalk.loaders.input.file import Format, InputFile
 from citewalk.loaders.tables.citations import batches
 from citewalk.loaders.tables.columns import OPENCITATIONS
-from citewalk.loaders.tables.header import has_columns
+from citewalk.loaders.tables.header import is_table
 from citewalk.loaders.tables.sheet import Sheet
 
 
-def _read(file: Reading) -> Iterator[Record]:
+def _read(file: InputFile) -> Iterator[Record]:
     sheet = Sheet(file, OPENCITATIONS)
-    citing, cited = sheet.header.places["citing"], sheet.header.places["cited"]
-    with_several_ids: dict[str, int] = {}
+    citing, cited = sheet.places["citing"], sheet.places["cited"]
+    with_several_ids: dict[str, str] = {}
 
-    def end(line: int, cell: str) -> str:
+    def end(place: str, cell: str) -> str:
         spellings = cell.rpartition("=>")[2].split()
         if len(spellings) > 1:
-            with_several_ids.setdefault(" ".join(spellings), line)
+            with_several_ids.setdefault(" ".join(spellings), place)
         return spellings[0] if spellings else ""
 
     yield from batches(
         file, ((n, end(n, row[citing]), end(n, row[cited])) for n, row in sheet.rows())
     )
-    for cell, line in with_several_ids.items():
+    for cell, place in with_several_ids.items():
         # An ISBN or ISSN is that of the whole volume.
         own = (text for text in cell.split() if not text.startswith(("isbn:", "issn:")))
-        if known := [
-            paper for text in own if (paper := file.optional(f"line {line}", ids.normalise, text))
-        ]:
+        if known := [paper for text in own if (paper := file.optional(place, ids.normalise, text))]:
             yield PaperRecord(ids=known)
 
 
-FORMAT = Format("opencitations", lambda head: has_columns(head, OPENCITATIONS), _read)
+FORMAT = Format("opencitations", lambda file: is_table(file, OPENCITATIONS), _read)

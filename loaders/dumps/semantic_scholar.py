@@ -7,9 +7,10 @@ from pydantic import Field
 
 from citewalk.graph.model import ids
 from citewalk.graph.model.records import CitationContext, Citations, PaperRecord, Record
-from citewalk.loaders import fields, jsonfile
-from citewalk.loaders.jsonfile import Shape, keys_in, shaped
-from citewalk.loaders.reading import Format, Reading
+from citewalk.loaders import fields
+from citewalk.loaders.containers import jsonfile
+from citewalk.loaders.containers.jsonfile import Shape, keys_in, shaped
+from citewalk.loaders.input.file import Format, InputFile
 from citewalk.loaders.tables.citations import batches
 
 _SCHEMES = {
@@ -46,7 +47,7 @@ class _Edge(Shape):
     intents: tuple[str | list[str] | None, ...] = ()
 
 
-def paper_record(file: Reading, place: str, raw: object) -> PaperRecord:
+def paper_record(file: InputFile, place: str, raw: object) -> PaperRecord:
     lowered = {key.lower(): value for key, value in raw.items()} if isinstance(raw, dict) else raw
     paper = shaped(file, place, _Paper, lowered)
     external = {name.lower(): value for name, value in paper.externalids.items()}
@@ -73,7 +74,7 @@ def paper_record(file: Reading, place: str, raw: object) -> PaperRecord:
 
 
 def context_records(
-    file: Reading, place: str, raw: object, citing: str, cited: str
+    file: InputFile, place: str, raw: object, citing: str, cited: str
 ) -> list[Record]:
     edge = shaped(file, place, _Edge, raw)
     intents = (
@@ -86,7 +87,7 @@ def context_records(
 
 
 def listed_records(
-    file: Reading, place: str, raw: dict[str, Any], subject: str | None
+    file: InputFile, place: str, raw: dict[str, Any], subject: str | None
 ) -> list[Record]:
     """An item of `/references` or `/citations`, which does not say whose list it is in."""
     is_reference = "citedPaper" in raw
@@ -97,7 +98,7 @@ def listed_records(
     return [other, Citations.of([pair]), *context_records(file, place, raw, *pair)]
 
 
-def with_lists(file: Reading, place: str, raw: Any) -> list[Record]:
+def with_lists(file: InputFile, place: str, raw: Any) -> list[Record]:
     """A paper with its nested lists. Nested lists are cut silently, so only a full one is whole."""
     paper = paper_record(file, place, raw)
     own, others, pairs = paper.ids[0], [], []
@@ -112,7 +113,7 @@ def with_lists(file: Reading, place: str, raw: Any) -> list[Record]:
     return [paper, *others, Citations.of(pairs)] if pairs else [paper]
 
 
-def _read_papers(file: Reading) -> Iterator[Record]:
+def _read_papers(file: InputFile) -> Iterator[Record]:
     for place, raw in jsonfile.items(file):
         if not isinstance(raw, dict) or "data" not in raw:
             yield from file.record(place, with_lists, file, place, raw, key=hash(repr(raw)))
@@ -123,7 +124,7 @@ def _read_papers(file: Reading) -> Iterator[Record]:
                 yield from file.record(f"item {number}", _item, file, f"item {number}", item)
 
 
-def _item(file: Reading, place: str, raw: object) -> list[Record]:
+def _item(file: InputFile, place: str, raw: object) -> list[Record]:
     if not isinstance(raw, dict) or not raw.keys() & {"citedPaper", "citingPaper"}:
         return with_lists(file, place, raw)
     is_reference = "citedPaper" in raw
@@ -134,27 +135,32 @@ def _item(file: Reading, place: str, raw: object) -> list[Record]:
     return listed_records(file, place, raw, subject)
 
 
-def _read_citations(file: Reading) -> Iterator[Record]:
+def _read_citations(file: InputFile) -> Iterator[Record]:
     # Two passes, since the sentences of a bulk file are far too many to hold until its batch ends.
-    quiet = Reading(file.path, file.name)
-    yield from batches(file, ((line, *ends) for line, ends, _ in _edges(file)))
-    for line, ends, raw in _edges(quiet):
+    quiet = file.untallied()
+    yield from batches(file, ((place, *ends) for place, ends, _ in _edges(file)))
+    for place, ends, raw in _edges(quiet):
         if raw.get("contexts") or raw.get("intents"):
             known = [quiet.optional("", ids.normalise, end) for end in ends]
             if known[0] and known[1]:
-                yield from context_records(file, f"line {line}", raw, known[0], known[1])
+                yield from context_records(file, place, raw, known[0], known[1])
 
 
-def _edges(file: Reading) -> Iterator[tuple[int, tuple[str, str], dict[str, Any]]]:
+def _edges(file: InputFile) -> Iterator[tuple[str, tuple[str, str], dict[str, Any]]]:
     for place, item in jsonfile.items(file):
         raw = item if isinstance(item, dict) else {}
         citing, cited = (
             f"corpusid:{raw[k]}" if raw.get(k) else "" for k in ("citingcorpusid", "citedcorpusid")
         )
-        yield int(place.split()[-1]), (citing, cited), raw
+        yield place, (citing, cited), raw
 
 
-CITATIONS = Format("s2-citations", lambda head: "citingcorpusid" in keys_in(head), _read_citations)
+CITATIONS = Format(
+    "s2-citations", lambda file: "citingcorpusid" in keys_in(file.head), _read_citations
+)
 PAPERS = Format(
-    "s2-papers", lambda head: bool({"paperId", "corpusid"} & keys_in(head)), _read_papers
+    "s2-papers",
+    lambda file: bool({"paperId", "corpusid"} & keys_in(file.head)),
+    _read_papers,
+    takes_subject=True,
 )

@@ -7,17 +7,19 @@ from citewalk.graph import limits
 from citewalk.graph.model.records import MethodRecord, Record, ResultRecord, ScoreRecord
 from citewalk.graph.model.text import words
 from citewalk.loaders import fields
+from citewalk.loaders.input.file import Format, InputFile
 from citewalk.loaders.model_index.document import Part, parse
-from citewalk.loaders.reading import Format, Reading
 
 _FRONT_MATTER = re.compile(r"\s*--- *\n(.*?)\n--- *(?:\n|$)", re.DOTALL)
 
 
-def _recognises(head: str) -> bool:
-    return head.lstrip().startswith("---") and bool(re.search(r"(?m)^model[-_]index:", head))
+def _recognises(file: InputFile) -> bool:
+    return file.head.lstrip().startswith("---") and bool(
+        re.search(r"(?m)^model[-_]index:", file.head)
+    )
 
 
-def _read(file: Reading) -> Iterator[Record]:
+def _read(file: InputFile) -> Iterator[Record]:
     if not (front := _FRONT_MATTER.match(file.text(limits.PAGE_SIZE))):
         raise file.refusal("its front matter is cut short")
     card = parse(file, front[1])
@@ -30,7 +32,7 @@ def _read(file: Reading) -> Iterator[Record]:
             yield from file.record(f"model {name}", lambda name: [MethodRecord(name=name)], name)
 
 
-def _result(file: Reading, place: str, card: Part, model: Part, result: Part) -> list[Record]:
+def _result(file: InputFile, place: str, card: Part, model: Part, result: Part) -> list[Record]:
     link = model.part("paper").text("url") or result.part("source").text("url")
     paper, links = file.optional(place, fields.paper_or_link, link) or (None, ())
     record = fields.lenient(

@@ -7,7 +7,7 @@ import yaml
 from citewalk.graph import limits
 from citewalk.graph.model.text import squash
 from citewalk.loaders.fields import stated
-from citewalk.loaders.reading import TOO_DEEP, Reading
+from citewalk.loaders.input.file import TOO_DEEP, InputFile
 
 # The base loader leaves every scalar as text, so a score of 69.30 stays as it was written.
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
@@ -36,7 +36,7 @@ class Part:
         return next(filter(None, (self.part(name).text() for name in names)), None)
 
 
-def parse(file: Reading, text: str) -> Part:
+def parse(file: InputFile, text: str) -> Part:
     try:
         _check_size(file, text)
         return Part(yaml.load(text, _LOADER))
@@ -46,7 +46,7 @@ def parse(file: Reading, text: str) -> Part:
         raise file.refusal(f"{cause}: {getattr(error, 'problem', 'it is not text')}") from error
 
 
-def _check_size(file: Reading, text: str) -> None:
+def _check_size(file: InputFile, text: str) -> None:
     """Aliases can make a few lines stand for billions of values, so count before building."""
     total = 0
     sizes: dict[str | None, int] = {}

@@ -9,16 +9,16 @@ from pathlib import Path
 from citewalk.graph import limits
 from citewalk.graph.model.records import MethodRecord, PaperRecord, Record, ResultRecord
 from citewalk.loaders import fields
+from citewalk.loaders.input.file import Format, InputFile
 from citewalk.loaders.model_index.document import Part, parse
 from citewalk.loaders.paperswithcode.papers import mentioned
-from citewalk.loaders.reading import Format, Reading
 
 _SETTINGS = {"parameters": "Parameters", "flops": "FLOPs", "trainingdata": "Training Data"}
 
 
 @dataclass
 class _Metafile:
-    file: Reading
+    file: InputFile
 
     @cached_property
     def document(self) -> Part:
@@ -52,11 +52,11 @@ class _Metafile:
         index = next((p for folder in folders if (p := folder / "model-index.yml").is_file()), None)
         if not index:
             return []
-        root = _Metafile(Reading(index, str(index)))
-        return [root, *(_Metafile(Reading(path, str(path))) for path in root.imports())]
+        root = _Metafile(InputFile(index, str(index)))
+        return [root, *(_Metafile(InputFile(path, str(path))) for path in root.imports())]
 
 
-def _includes(file: Reading) -> list[Path]:
+def _includes(file: InputFile) -> list[Path]:
     metafile = _Metafile(file)
     found = metafile.imports() if file.is_local else []
     if missing := len(metafile.document.parts("import")) - len(found):
@@ -64,7 +64,7 @@ def _includes(file: Reading) -> list[Path]:
     return found
 
 
-def _read(file: Reading) -> Iterator[Record]:
+def _read(file: InputFile) -> Iterator[Record]:
     metafile = _Metafile(file)
     models = [(model, None) for model in metafile.document.parts("models")]
     inner = [(m, c) for c in metafile.document.parts("collections") for m in c.parts("models")]
@@ -88,7 +88,7 @@ def _read(file: Reading) -> Iterator[Record]:
             yield paper
 
 
-def _paper(file: Reading, place: str, owner: Part) -> PaperRecord | None:
+def _paper(file: InputFile, place: str, owner: Part) -> PaperRecord | None:
     paper = next(iter(owner.parts("paper")), Part(None))
     title = paper.text("title") if paper.fields else None
     return mentioned(file, place, paper.text("url") or "", title or "")[0]
@@ -99,7 +99,7 @@ def _method(name: str | None, common: dict[str, object]) -> list[Record]:
 
 
 def _result(
-    file: Reading, place: str, model: Part, result: Part, common: dict[str, object]
+    file: InputFile, place: str, model: Part, result: Part, common: dict[str, object]
 ) -> list[Record]:
     metadata = model.part("metadata")
     settings = {
@@ -121,8 +121,8 @@ def _result(
     return [record]
 
 
-def _recognises(head: str) -> bool:
-    return bool(re.search(r"(?m)^(?:Collections|Models|Import): *\n *- ", head))
+def _recognises(file: InputFile) -> bool:
+    return bool(re.search(r"(?m)^(?:Collections|Models|Import): *\n *- ", file.head))
 
 
 FORMAT = Format("model-index", _recognises, _read, includes=_includes)

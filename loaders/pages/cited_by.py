@@ -9,8 +9,8 @@ from citewalk.graph.model import ids
 from citewalk.graph.model.records import Citations, PaperRecord, Record
 from citewalk.graph.model.text import fold
 from citewalk.loaders import fields
-from citewalk.loaders.pages.outline import Line, Section, all_lines, outline, read_count
-from citewalk.loaders.reading import Format, Reading
+from citewalk.loaders.containers.markdown import Line, Section, all_lines, outline, read_count
+from citewalk.loaders.input.file import Format, InputFile
 
 _COUNT = r"(\d[\d,]{0,10})"
 _CITERS = re.compile(r"(?:built on by|cited by|citers|citations|citing papers)\b")
@@ -19,13 +19,13 @@ _PART = re.compile(rf"{_COUNT} of {_COUNT}|\({_COUNT}\)")
 _URL = re.compile(r"https?://[^\s<>)\]]+")
 
 
-def _recognises(head: str) -> bool:
-    has_id_line = re.search(r"(?im)^arXiv: *<?\[?http", head)
-    has_section = re.search(r"(?im)^## +(?:Key facts|Built on by)", head)
-    return bool(has_id_line and (has_section or "mlsanity.com/paper/" in head[:2000]))
+def _recognises(file: InputFile) -> bool:
+    has_id_line = re.search(r"(?im)^arXiv: *<?\[?http", file.head)
+    has_section = re.search(r"(?im)^## +(?:Key facts|Built on by)", file.head)
+    return bool(has_id_line and (has_section or "mlsanity.com/paper/" in file.head[:2000]))
 
 
-def _top(file: Reading) -> tuple[Section, list[str]]:
+def _top(file: InputFile) -> tuple[Section, list[str]]:
     """The title's section, and the addresses in it."""
     tops = [section for section in outline(file.text(limits.PAGE_SIZE)) if section.level == 1]
     lines = tops[0].lines if tops else []
@@ -47,7 +47,7 @@ def _paper_ids(urls: list[str]) -> list[str]:
     return sorted(filter(ids.is_public, found), key=ids.preference)
 
 
-def _source_name(file: Reading) -> str:
+def _source_name(file: InputFile) -> str:
     _, urls = _top(file)
     name = next((url for url in urls if "mlsanity.com" in url), urls[0])
     lines = all_lines(outline(file.text()))
@@ -55,7 +55,7 @@ def _source_name(file: Reading) -> str:
     return name if page == "1" else f"{name}?page={page}"
 
 
-def _read(file: Reading) -> Iterator[Record]:
+def _read(file: InputFile) -> Iterator[Record]:
     top, urls = _top(file)
     own = _paper_ids(urls)
     sections = outline(file.text())
@@ -118,7 +118,7 @@ def _whole_prose(text: str) -> str:
     return text
 
 
-def _declared(file: Reading, lists: list[Section]) -> int | None:
+def _declared(file: InputFile, lists: list[Section]) -> int | None:
     """The total in a heading such as "30 of 179", whose first number the list must meet."""
     for section in lists:
         if part := _PART.search(section.title):
@@ -132,7 +132,7 @@ def _declared(file: Reading, lists: list[Section]) -> int | None:
     return None
 
 
-def _check_end(file: Reading, sections: list[Section], *, lacks_citers: bool) -> None:
+def _check_end(file: InputFile, sections: list[Section], *, lacks_citers: bool) -> None:
     last = sections[-1]
     ends_early = (
         last.level == 1 or not last.lines or (lacks_citers and fold(last.title) == "key facts")
@@ -146,7 +146,7 @@ def _check_end(file: Reading, sections: list[Section], *, lacks_citers: bool) ->
         raise file.refusal(f"the page is cut short in “{last.title}”")
 
 
-def _listed(file: Reading, place: str, item: Line) -> list[Record]:
+def _listed(file: InputFile, place: str, item: Line) -> list[Record]:
     if not item.links:
         raise ValueError("the item has no link to its paper")
     title, url = item.links[0]

@@ -18,8 +18,8 @@ from citewalk.graph.model.records import (
 )
 from citewalk.graph.model.text import fold, slug
 from citewalk.loaders import fields
-from citewalk.loaders.pages.outline import Line, Section, all_lines, outline, read_count
-from citewalk.loaders.reading import Format, Reading
+from citewalk.loaders.containers.markdown import Line, Section, all_lines, outline, read_count
+from citewalk.loaders.input.file import Format, InputFile
 
 _COUNT = r"(\d[\d,]{0,10})"
 _PAGE = re.compile(r"Page (\d{1,6}) of (\d{1,6})\b", re.IGNORECASE)
@@ -31,7 +31,7 @@ _NOT_METRICS = {"method", "result date", "report paper", "rank"}
 
 @dataclass
 class _Page:
-    file: Reading
+    file: InputFile
 
     def __post_init__(self) -> None:
         self.sections = outline(self.file.text(limits.PAGE_SIZE))
@@ -63,17 +63,19 @@ class _Page:
         return address.partition("?")[0].rstrip("/").removesuffix(".md") or None
 
 
-def _recognises(head: str) -> bool:
-    has_scope = re.search(r"(?im)^ {0,3}\|? *Scope *\| *Recorded value", head)
-    return bool(has_scope or re.search(r"(?im)^Source: .{0,600}sota2\.com/research/sota/", head))
+def _recognises(file: InputFile) -> bool:
+    has_scope = re.search(r"(?im)^ {0,3}\|? *Scope *\| *Recorded value", file.head)
+    return bool(
+        has_scope or re.search(r"(?im)^Source: .{0,600}sota2\.com/research/sota/", file.head)
+    )
 
 
-def _source_name(file: Reading) -> str | None:
+def _source_name(file: InputFile) -> str | None:
     page = _Page(file)
     return page.url and f"{page.url}?metric={quote(page.scope['metric'])}&page={page.number}"
 
 
-def _read(file: Reading) -> Iterator[Record]:
+def _read(file: InputFile) -> Iterator[Record]:
     page = _Page(file)
     header, *rows = page.table or [[]]
     details = [section for section in page.sections if section.level == 3]
@@ -144,7 +146,7 @@ def _listed_metrics(page: _Page) -> Iterator[MetricRecord]:
 
 
 def _result(
-    file: Reading, place: str, board: BenchmarkRecord, row: dict[str, Line], section: Section
+    file: InputFile, place: str, board: BenchmarkRecord, row: dict[str, Line], section: Section
 ) -> list[Record]:
     cells = {fold(heading): cell for heading, cell in row.items()}
     method = cells["method"].text

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from citewalk.graph.model.records import DatasetRecord, MethodRecord, PaperRecord, Record
 from citewalk.graph.model.text import fold
-from citewalk.loaders import fields, jsonfile
-from citewalk.loaders.jsonfile import Items, Shape, each_record, keys_in
+from citewalk.loaders import fields
+from citewalk.loaders.containers import jsonfile
+from citewalk.loaders.containers.jsonfile import Items, Shape, each_record, keys_in
+from citewalk.loaders.input.file import Format, InputFile
 from citewalk.loaders.paperswithcode.papers import mentioned
-from citewalk.loaders.reading import Format, Reading
 
 
 class _Paper(Shape):
@@ -34,15 +35,15 @@ class _Dataset(Shape):
     variants: tuple[str, ...] = ()
 
 
-def read_methods(file: Reading, found: Items) -> Iterator[Record]:
+def read_methods(file: InputFile, found: Items) -> Iterator[Record]:
     return each_record(file, found, _Method, _method)
 
 
-def read_datasets(file: Reading, found: Items) -> Iterator[Record]:
+def read_datasets(file: InputFile, found: Items) -> Iterator[Record]:
     return each_record(file, found, _Dataset, _dataset)
 
 
-def _method(file: Reading, place: str, raw: _Method) -> list[Record]:
+def _method(file: InputFile, place: str, raw: _Method) -> list[Record]:
     source, _ = mentioned(file, place, raw.source_url, raw.source_title)
     page = _on_site(file, place, raw.paper)
     # The two are not always one paper, so their ids are joined only if their titles agree.
@@ -64,7 +65,7 @@ def _method(file: Reading, place: str, raw: _Method) -> list[Record]:
     return [method, origin] if origin else [method]
 
 
-def _dataset(file: Reading, place: str, raw: _Dataset) -> list[Record]:
+def _dataset(file: InputFile, place: str, raw: _Dataset) -> list[Record]:
     origin = _on_site(file, place, raw.paper)
     dataset = fields.lenient(
         file,
@@ -79,7 +80,7 @@ def _dataset(file: Reading, place: str, raw: _Dataset) -> list[Record]:
     return [dataset, origin] if origin else [dataset]
 
 
-def _on_site(file: Reading, place: str, paper: _Paper | str | None) -> PaperRecord | None:
+def _on_site(file: InputFile, place: str, paper: _Paper | str | None) -> PaperRecord | None:
     if not isinstance(paper, _Paper):
         return None
     return mentioned(file, place, paper.url or "", paper.title or "")[0]
@@ -87,15 +88,15 @@ def _on_site(file: Reading, place: str, paper: _Paper | str | None) -> PaperReco
 
 METHODS = Format(
     "pwc-methods",
-    lambda head: (
-        "name" in keys_in(head)
-        and bool({"introduced_year", "source_url"} & keys_in(head))
-        and not {"paper_url", "sota"} & keys_in(head)
+    lambda file: (
+        "name" in keys_in(file.head)
+        and bool({"introduced_year", "source_url"} & keys_in(file.head))
+        and not {"paper_url", "sota"} & keys_in(file.head)
     ),
     lambda file: read_methods(file, jsonfile.items(file)),
 )
 DATASETS = Format(
     "pwc-datasets",
-    lambda head: {"name", "variants"} <= keys_in(head),
+    lambda file: {"name", "variants"} <= keys_in(file.head),
     lambda file: read_datasets(file, jsonfile.items(file)),
 )

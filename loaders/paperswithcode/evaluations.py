@@ -8,10 +8,11 @@ from pydantic import Field
 
 from citewalk.graph.model.records import BenchmarkRecord, Record, ResultRecord
 from citewalk.graph.model.text import slug, squash, words
-from citewalk.loaders import fields, jsonfile
-from citewalk.loaders.jsonfile import Items, Shape, keys_in, shaped
+from citewalk.loaders import fields
+from citewalk.loaders.containers import jsonfile
+from citewalk.loaders.containers.jsonfile import Items, Shape, keys_in, shaped
+from citewalk.loaders.input.file import Format, InputFile
 from citewalk.loaders.paperswithcode.papers import mentioned
-from citewalk.loaders.reading import Format, Reading
 
 _QUALIFIERS = {"single", "model", "models", "ensemble", "with", "and", "the", "base", "large"}
 
@@ -44,12 +45,12 @@ class _Row(Shape):
     code_links: tuple[_Link, ...] = ()
 
 
-def read_tables(file: Reading, found: Items) -> Iterator[Record]:
+def read_tables(file: InputFile, found: Items) -> Iterator[Record]:
     for place, raw in found:
         yield from _task(file, place, raw)
 
 
-def _task(file: Reading, place: str, raw: object) -> Iterator[Record]:
+def _task(file: InputFile, place: str, raw: object) -> Iterator[Record]:
     try:
         task = shaped(file, place, _Task, raw)
     except ValueError as error:
@@ -74,7 +75,7 @@ def _within(parent: str, name: str) -> str:
     return name if slug(parent) in slug(name) else f"{parent} ({name})"
 
 
-def _board(file: Reading, task: str, name: str, dataset: _Dataset) -> Iterator[Record]:
+def _board(file: InputFile, task: str, name: str, dataset: _Dataset) -> Iterator[Record]:
     rows = dataset.sota.get("rows") or []
     own = _papers_with_one_method(rows)
     copies: Counter[str] = Counter()
@@ -113,7 +114,7 @@ def _are_related(names: list[str]) -> bool:
 
 
 def _row(
-    file: Reading, place: str, task: str, dataset: str, raw: object, own: set[str]
+    file: InputFile, place: str, task: str, dataset: str, raw: object, own: set[str]
 ) -> list[Record]:
     row = shaped(file, place, _Row, raw)
     paper, links = mentioned(file, place, row.paper_url, row.paper_title)
@@ -149,6 +150,6 @@ def _row(
 
 FORMAT = Format(
     "pwc-evaluations",
-    lambda head: "sota" in keys_in(head) or {"datasets", "subtasks"} <= keys_in(head),
+    lambda file: "sota" in keys_in(file.head) or {"datasets", "subtasks"} <= keys_in(file.head),
     lambda file: read_tables(file, jsonfile.items(file)),
 )

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from citewalk.graph.model import ids
 from citewalk.graph.model.records import PaperRecord, Record
-from citewalk.loaders import fields, jsonfile
-from citewalk.loaders.jsonfile import Items, Shape, each_record, keys_in
-from citewalk.loaders.reading import Format, Reading
+from citewalk.loaders import fields
+from citewalk.loaders.containers import jsonfile
+from citewalk.loaders.containers.jsonfile import Items, Shape, each_record, keys_in
+from citewalk.loaders.input.file import Format, InputFile
 
 _URL = re.compile(r"https?://\S+")
 _NO_TITLE = re.compile(
@@ -35,7 +36,7 @@ class _CodeLink(Shape):
 
 
 def mentioned(
-    file: Reading, place: str, url: str, title: str
+    file: InputFile, place: str, url: str, title: str
 ) -> tuple[PaperRecord | None, tuple[str, ...]]:
     """The paper that an address and a title name, or else the mere link that the address is."""
     title = "" if _NO_TITLE.search(title) else title.strip()
@@ -55,15 +56,15 @@ def mentioned(
     ), ()
 
 
-def read_papers(file: Reading, found: Items) -> Iterator[Record]:
+def read_papers(file: InputFile, found: Items) -> Iterator[Record]:
     return each_record(file, found, _Paper, _paper)
 
 
-def read_links(file: Reading, found: Items) -> Iterator[Record]:
+def read_links(file: InputFile, found: Items) -> Iterator[Record]:
     return each_record(file, found, _CodeLink, _code_link)
 
 
-def _paper(file: Reading, place: str, raw: _Paper) -> list[Record]:
+def _paper(file: InputFile, place: str, raw: _Paper) -> list[Record]:
     date = file.optional(place, fields.read_date, str(raw.date or ""))
     authors = tuple(name for name in raw.authors if name and name.strip())
     year = int(date[:4]) if date else None
@@ -83,7 +84,7 @@ def _paper(file: Reading, place: str, raw: _Paper) -> list[Record]:
     return [paper]
 
 
-def _code_link(file: Reading, place: str, raw: _CodeLink) -> list[Record]:
+def _code_link(file: InputFile, place: str, raw: _CodeLink) -> list[Record]:
     known = _ids(file, place, raw.paper_arxiv_id, raw.paper_url, raw.paper_url_abs)
     paper = PaperRecord(
         ids=known or [fields.id_from_title(raw.paper_title)],
@@ -94,7 +95,7 @@ def _code_link(file: Reading, place: str, raw: _CodeLink) -> list[Record]:
     return [paper]
 
 
-def _ids(file: Reading, place: str, arxiv: str, page: str, home: str) -> list[str]:
+def _ids(file: InputFile, place: str, arxiv: str, page: str, home: str) -> list[str]:
     known = fields.ids_in_schemes(file, place, {"arxiv": arxiv})
     known += filter(None, [file.optional(place, ids.normalise, page)])
     # A publisher's address may be that of a whole volume, so only a real id counts.
@@ -106,11 +107,11 @@ def _ids(file: Reading, place: str, arxiv: str, page: str, home: str) -> list[st
 
 PAPERS = Format(
     "pwc-papers",
-    lambda head: {"paper_url", "title"} <= keys_in(head) and "sota" not in keys_in(head),
+    lambda file: {"paper_url", "title"} <= keys_in(file.head) and "sota" not in keys_in(file.head),
     lambda file: read_papers(file, jsonfile.items(file)),
 )
 CODE_LINKS = Format(
     "pwc-code-links",
-    lambda head: {"paper_url", "repo_url"} <= keys_in(head),
+    lambda file: {"paper_url", "repo_url"} <= keys_in(file.head),
     lambda file: read_links(file, jsonfile.items(file)),
 )

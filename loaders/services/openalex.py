@@ -5,7 +5,7 @@ from typing import Any
 
 from citewalk.graph.model.records import Citations, PaperRecord
 from citewalk.loaders.dumps.openalex import work_records
-from citewalk.loaders.reading import Reading
+from citewalk.loaders.input.file import InputFile
 from citewalk.loaders.services.service import Reply, Service, Side, Wanted, expect, new_account
 
 _LISTED = "id,doi,ids,title,publication_year,authorships,primary_location,locations"
@@ -112,7 +112,7 @@ def _filters(paper: Wanted) -> dict[str, list[str]]:
     }
 
 
-def _papers(account: Reading, place: str, work: Any) -> list[PaperRecord]:
+def _papers(account: InputFile, place: str, work: Any) -> list[PaperRecord]:
     records = account.record(
         place, work_records, account, place, {**expect(work, dict), "referenced_works": []}
     )

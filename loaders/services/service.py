@@ -12,8 +12,8 @@ import httpx2
 
 from citewalk.graph.errors import InvalidInputError, UnavailableError
 from citewalk.graph.model.records import PaperRecord, Record
-from citewalk.loaders import web
-from citewalk.loaders.reading import Reading
+from citewalk.loaders.input import http
+from citewalk.loaders.input.file import InputFile
 
 Side = Literal["references", "citers"]
 
@@ -51,9 +51,9 @@ class Wanted:
         return next((i.partition(":")[2] for i in self.ids if i.startswith(f"{scheme}:")), None)
 
 
-def new_account() -> Reading:
+def new_account() -> InputFile:
     """For counting the records of an answer, which is no file."""
-    return Reading(Path(), "the answer")
+    return InputFile(Path(), "the answer")
 
 
 @dataclass
@@ -63,7 +63,7 @@ class Reply:
     paper: Wanted
     records: list[Record] = field(default_factory=list)
     next_page: str | None = None
-    account: Reading = field(default_factory=new_account)
+    account: InputFile = field(default_factory=new_account)
     is_unknown: bool = False
 
     def remark(self, sentence: str) -> "Reply":
@@ -115,7 +115,7 @@ class Service(ABC):
     def request(self, path: str, parameters: dict[str, Any], body: object = None) -> Any:
         """The JSON answer, or None for what the service does not know."""
         # Without redirects, a key cannot be led to another host.
-        session = self._session = self._session or web.client(self._headers, redirects=False)
+        session = self._session = self._session or http.client(self._headers, redirects=False)
 
         def attempt() -> Any:
             self._budget.spend()
@@ -123,12 +123,12 @@ class Service(ABC):
             try:
                 method = "GET" if body is None else "POST"
                 with session.stream(method, self._url + path, params=parameters, json=body) as got:
-                    return self._read(got, web.content_of(got))
+                    return self._read(got, http.content_of(got))
             finally:
                 self._next_request = time.monotonic() + self.seconds_between_requests
 
         try:
-            return web.patiently(attempt)
+            return http.patiently(attempt)
         except (UnavailableError, InvalidInputError) as error:
             raise ServiceRefusedError(str(error)) from None
 
@@ -138,8 +138,8 @@ class Service(ABC):
             raise ServiceRefusedError(
                 "its daily budget is spent until midnight UTC; a key raises it"
             )
-        if web.is_passing(response):
-            raise web.TryAgainError(response)
+        if http.is_passing(response):
+            raise http.TryAgainError(response)
         if status in (401, 403):
             raise ServiceRefusedError(
                 f"it refused {'the key' if self._headers else 'us'} ({status})"

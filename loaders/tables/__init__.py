@@ -1,1 +1,1 @@
-"""CSV and TSV tables, told apart by their header."""
+"""What a table means, in whichever container it comes: its header tells."""

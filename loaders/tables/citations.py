@@ -9,7 +9,7 @@ import numpy as np
 from citewalk.graph.model import ids
 from citewalk.graph.model.records import Citations, Record
 from citewalk.loaders.fields import stated
-from citewalk.loaders.reading import Format, Reading
+from citewalk.loaders.input.file import Format, InputFile
 from citewalk.loaders.tables.columns import CITATIONS
 from citewalk.loaders.tables.header import is_table
 from citewalk.loaders.tables.sheet import Sheet
@@ -20,7 +20,7 @@ _BATCH = 16_000_000
 class _Batch(dict[str, int]):
     """The place of each spelling in a batch of citations, so that it is normalised once."""
 
-    def __init__(self, file: Reading) -> None:
+    def __init__(self, file: InputFile) -> None:
         self.file = file
         self.citations = Citations(complete=file.options.complete)
 
@@ -32,17 +32,17 @@ class _Batch(dict[str, int]):
         place = self[spelling] = len(papers) - 1
         return place
 
-    def add(self, line: int, citing: Sequence[str], cited: Sequence[str]) -> None:
+    def add(self, places: Iterable[str], citing: Sequence[str], cited: Sequence[str]) -> None:
         """This is where a large load spends its time, so only a bad id costs a loop in Python."""
         ends = [0, 0] * len(citing)
         try:
             ends[0::2], ends[1::2] = map(self.__getitem__, citing), map(self.__getitem__, cited)
         except ValueError as error:
             if len(citing) > 1:
-                for row in range(len(citing)):
-                    self.add(line + row, citing[row : row + 1], cited[row : row + 1])
+                for where, one, other in zip(places, citing, cited, strict=False):
+                    self.add([where], [one], [other])
                 return
-            self.file.skip(f"line {line}", error)
+            self.file.skip(next(iter(places)), error)
             if (place := self.get(citing[0])) is not None:
                 self.citations.flawed.add(self.citations.papers[place])
         else:
@@ -65,13 +65,13 @@ class _Batch(dict[str, int]):
         return self.citations
 
 
-def batches(file: Reading, edges: Iterable[tuple[int, str, str]]) -> Iterator[Citations]:
-    """Citations from (line, citing, cited)."""
-    return _batches(file, ((line, [citing], [cited]) for line, citing, cited in edges))
+def batches(file: InputFile, edges: Iterable[tuple[str, str, str]]) -> Iterator[Citations]:
+    """Citations from (place, citing, cited)."""
+    return _batches(file, (([place], [citing], [cited]) for place, citing, cited in edges))
 
 
 def _batches(
-    file: Reading, runs: Iterable[tuple[int, Sequence[str], Sequence[str]]]
+    file: InputFile, runs: Iterable[tuple[Iterable[str], Sequence[str], Sequence[str]]]
 ) -> Iterator[Citations]:
     batch = _Batch(file)
     for run in runs:
@@ -82,10 +82,11 @@ def _batches(
     yield batch.finish()
 
 
-def _read_table(file: Reading) -> Iterator[Record]:
+def _read_table(file: InputFile) -> Iterator[Record]:
     sheet = Sheet(file, CITATIONS)
-    citing, cited = sheet.header.places["citing"], sheet.header.places["cited"]
-    return _batches(file, ((line, cells[citing], cells[cited]) for line, cells in sheet.runs()))
+    citing, cited = sheet.places["citing"], sheet.places["cited"]
+    runs = ((map(sheet.place, count(n)), cells[citing], cells[cited]) for n, cells in sheet.runs())
+    return _batches(file, runs)
 
 
 FORMAT = Format("citations", partial(is_table, kind=CITATIONS), _read_table)

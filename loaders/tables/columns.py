@@ -18,6 +18,8 @@ ID_COLUMNS = {
     "pwc": "pwc, pwc id",
     "sota2": "sota2, sota2 id",
 }
+ADDRESS_COLUMNS = {"id", "paper", "origin", "url", "code", "citing", "cited", *ID_COLUMNS}
+"""In these, a link stands for its address."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,10 @@ class Kind:
     required: tuple[str, ...]
     synonyms: dict[str, str]
     """For each column, the headings that mean it, the surest first."""
+    sufficient: tuple[str, ...] = ()
+    """Columns of which any one will do in place of the required ones."""
+    is_foreign: bool = False
+    """Whether it is another program's export, with many columns that are of no interest."""
 
     @cached_property
     def _headings(self) -> dict[str, list[str]]:
@@ -83,6 +89,7 @@ CITATIONS = Kind(
 PAPERS = Kind(
     "papers",
     required=("id",),
+    sufficient=("title", "url", *ID_COLUMNS),
     synonyms={
         "id": "id, paper id, identifier, paper",
         "title": "title, paper title, document title, article title",
@@ -100,6 +107,7 @@ PAPERS = Kind(
 ZOTERO = Kind(
     "Zotero",
     required=("key", "type", "title"),
+    is_foreign=True,
     synonyms={
         **{name: name for name in ("key", "title", "author", "doi", "url", "extra")},
         **{name: name for name in ("number", "volume")},
@@ -112,5 +120,7 @@ ZOTERO = Kind(
 OPENCITATIONS = Kind(
     "OpenCitations",
     required=("citing", "cited", "timespan"),
+    is_foreign=True,
     synonyms={name: name for name in ("citing", "cited", "timespan")},
 )
+KINDS = (RESULTS, CITATIONS, PAPERS, ZOTERO, OPENCITATIONS)

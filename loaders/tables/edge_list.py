@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from citewalk.loaders.reading import Format, Reading
+from citewalk.loaders.input.file import Format, InputFile
 from citewalk.loaders.tables.citations import batches
 from citewalk.loaders.tables.columns import CITATIONS
 
@@ -13,15 +13,15 @@ _LONGEST_LINE = 2_000
 _FILLING = " \t\n,;"
 
 
-def _recognises(head: str) -> bool:
+def _recognises(file: InputFile) -> bool:
     """Ids have a digit or a colon, unless a comment marks the file as such a list."""
-    lines = _first_lines(head)
+    lines = _first_lines(file.head)
     rows = [line for line in lines if not _is_comment(line)]
     is_commented = 1 < len(rows) < len(lines) and all(_EDGE.fullmatch(row) for row in rows)
     return is_commented or (_are_numbered(rows) and _is_numbered(rows[0]))
 
 
-def _edges(file: Reading) -> Iterator[tuple[int, str, str]]:
+def _edges(file: InputFile) -> Iterator[tuple[str, str, str]]:
     citing, cited = 1, 2
     may_be_title = _are_numbered([n for n in _first_lines(file.head) if not _is_comment(n)])
     for number, line in enumerate(file.lines(), 1):
@@ -35,7 +35,7 @@ def _edges(file: Reading) -> Iterator[tuple[int, str, str]]:
             file.skip(f"line {number}", "it looks like a title, not like the ids below it")
         elif len(line) < _LONGEST_LINE and (edge := _EDGE.fullmatch(line.partition(" #")[0])):
             may_be_title = False
-            yield number, edge[citing], edge[cited]
+            yield f"line {number}", edge[citing], edge[cited]
         else:
             file.skip(f"line {number}", "it does not hold exactly two ids")
 

@@ -1,63 +1,55 @@
-"""Finding a table's header, and by it the table's kind and separator."""
+"""Finding a table's header, and by it the table's kind."""
 
-import csv
 from dataclasses import dataclass
 from functools import lru_cache
 
+from citewalk.loaders.containers import delimited
+from citewalk.loaders.input.file import InputFile
+from citewalk.loaders.input.table import Table
 from citewalk.loaders.tables.columns import (
     CITATIONS,
     ID_COLUMNS,
-    OPENCITATIONS,
+    KINDS,
     PAPERS,
     RESULTS,
-    ZOTERO,
     Kind,
 )
-
-_SEPARATORS = ",\t;|"
-_LINES_ABOVE_HEADER = 50
-_NO_HEADER = ("|", "{", "[", "# ", "<", "@")  # Markdown, JSON, a comment, HTML, BibTeX.
 
 
 @dataclass(frozen=True)
 class Header:
     kind: Kind
-    line: int
-    separator: str
-    cells: list[str]
+    table: Table
     places: dict[str, int]
 
     @property
     def missing(self) -> list[str]:
         found = self.places.keys()
-        if self.kind is PAPERS and found & {"title", "url", *ID_COLUMNS}:
+        if not found.isdisjoint(self.kind.sufficient):
             return []
         return [column for column in self.kind.required if column not in found]
 
 
-def find_header(head: str, kind: Kind | None = None) -> Header | None:
+def find_header(file: InputFile, kind: Kind | None = None) -> Header | None:
     """The line that names the most known columns, complete or not."""
-    candidates = [h for h in _candidates(head) if kind is h.kind or (not kind and _is_likely(h))]
+    candidates = [h for h in _candidates(file) if kind is h.kind or (not kind and _is_likely(h))]
     return max(candidates, key=_evidence, default=None)
 
 
-def is_table(head: str, kind: Kind) -> bool:
-    header = find_header(head)
+def is_table(file: InputFile, kind: Kind) -> bool:
+    """One of citewalk's own kinds must fit better than the others, unless the user named it."""
+    header = find_header(file, kind if kind.is_foreign or file.options.format else None)
     return header is not None and header.kind is kind and not header.missing
 
 
-def has_columns(head: str, kind: Kind) -> bool:
-    header = find_header(head, kind)
-    return header is not None and not header.missing
-
-
-def missing_columns(head: str, kind: Kind | None = None) -> str | None:
+def missing_columns(file: InputFile, kind: Kind | None = None) -> str | None:
     """What a table that is nearly of a known kind lacks."""
-    if not (header := find_header(head, kind)) or not header.missing:
+    if not (header := find_header(file, kind)) or not header.missing:
         return None
+    where = f"line {header.table.line}" if header.table.line else "it"
     cause = (
         f"as a {header.kind.name} table it lacks the column {' and '.join(header.missing)} "
-        f"(line {header.line} has: {', '.join(header.cells[:20])})"
+        f"({where} has: {', '.join(header.table.header[:20])})"
     )
     if "metric" in header.missing:
         cause += ". Give each score a row of its own, with the metric's name in a column “metric”"
@@ -65,42 +57,37 @@ def missing_columns(head: str, kind: Kind | None = None) -> str | None:
 
 
 @lru_cache(maxsize=1)
-def _candidates(head: str) -> list[Header]:
-    if head.lstrip().startswith(("{", "[")):
-        return []
-    headers = []
-    lines = head.split("\n", _LINES_ABOVE_HEADER)
-    for number, line in enumerate(lines[:_LINES_ABOVE_HEADER], 1):
-        if len(line) > 10_000 or "\0" in line or line.lstrip().startswith(_NO_HEADER):
-            continue
-        # A lone heading counts only where it cannot be a word of some other text.
-        used = [mark for mark in _SEPARATORS if mark in line] or ([","] if number == 1 else [])
-        for separator in used:
-            [cells] = csv.reader([line], delimiter=separator, skipinitialspace=True)
-            cells = [cell.strip() for cell in cells]
-            for kind in (RESULTS, CITATIONS, PAPERS, ZOTERO, OPENCITATIONS):
-                if places := kind.locate(cells):
-                    headers.append(Header(kind, number, separator, cells, places))
-    return headers
+def _candidates(file: InputFile) -> list[Header]:
+    tables = [file.content] if isinstance(file.content, Table) else delimited.possible_tables(file)
+    return [
+        Header(kind, table, places)
+        for table in tables
+        for kind in KINDS
+        if (places := kind.locate(table.header))
+    ]
 
 
 def _is_likely(header: Header) -> bool:
-    found = header.places.keys()
+    """Whether a line is meant as the header of one of citewalk's own kinds of table."""
+    found, cells = header.places.keys(), header.table.header
     if header.kind is RESULTS:
         return len(found & {*RESULTS.required, "method"}) >= 2
     if header.kind is CITATIONS:
-        says_cite = any("cit" in header.cells[n].lower() for n in header.places.values())
-        lists_papers = {"id", "title"} <= PAPERS.locate(header.cells).keys()
+        says_cite = any("cit" in cells[n].lower() for n in header.places.values())
+        lists_papers = {"id", "title"} <= PAPERS.locate(cells).keys()
         return (len(found) == 2 or says_cite) and not lists_papers
-    if header.kind is not PAPERS:
+    if header.kind.is_foreign:
         return False
-    is_lone_id = (
-        len(header.cells) == 1 and header.cells[0].isidentifier() and found & {"id", *ID_COLUMNS}
-    )
-    return len(found) >= 2 or bool(is_lone_id) or ("id" in found and header.line == 1)
+    is_lone_id = len(cells) == 1 and cells[0].isidentifier() and found & {"id", *ID_COLUMNS}
+    return len(found) >= 2 or bool(is_lone_id) or ("id" in found and header.table.line == 1)
 
 
 def _evidence(header: Header) -> tuple[int, ...]:
     """A table with both ends of a citation, or with scores, is no mere list of papers."""
     required = sum(column in header.places for column in header.kind.required)
-    return required if required > 1 else 0, len(header.places), not header.missing, -header.line
+    return (
+        required if required > 1 else 0,
+        len(header.places),
+        not header.missing,
+        -header.table.line,
+    )

@@ -8,7 +8,7 @@ from citewalk.graph.model import ids
 from citewalk.graph.model.records import Listed, PaperRecord, Record
 from citewalk.graph.model.text import clean, words
 from citewalk.loaders import fields
-from citewalk.loaders.reading import Format, Reading
+from citewalk.loaders.input.file import Format, InputFile
 from citewalk.loaders.tables.columns import ID_COLUMNS, PAPERS
 from citewalk.loaders.tables.header import is_table
 from citewalk.loaders.tables.sheet import Sheet
@@ -16,16 +16,15 @@ from citewalk.loaders.tables.sheet import Sheet
 _LISTED = {"id", "title", "year"}
 
 
-def read(file: Reading) -> Iterator[Record]:
+def read(file: InputFile) -> Iterator[Record]:
     sheet = Sheet(file, PAPERS)
-    schemes = [scheme for scheme in ID_COLUMNS if scheme in sheet.header.places]
-    for line, cells in sheet.rows():
-        place = f"line {line}"
+    schemes = [scheme for scheme in ID_COLUMNS if scheme in sheet.places]
+    for place, cells in sheet.rows():
         row = sheet.named(cells)
         yield from file.record(place, _paper, file, place, row, schemes, key=hash(cells))
 
 
-def _paper(file: Reading, place: str, row: dict[str, str], schemes: list[str]) -> list[Record]:
+def _paper(file: InputFile, place: str, row: dict[str, str], schemes: list[str]) -> list[Record]:
     if "id" in row and row.keys() <= _LISTED:
         title = row.get("title")
         if title is None or (len(title) <= limits.TITLE_LENGTH and (title := clean(title))):
@@ -54,7 +53,7 @@ def _paper(file: Reading, place: str, row: dict[str, str], schemes: list[str]) -
     return [paper]
 
 
-def _ids(file: Reading, place: str, row: dict[str, str], schemes: list[str]) -> list[str]:
+def _ids(file: InputFile, place: str, row: dict[str, str], schemes: list[str]) -> list[str]:
     """A bad id costs the row only if it is the one that the row goes by."""
     readers = [(ids.normalise, row["id"])] if "id" in row else []
     readers += [(partial(ids.in_scheme, name), row[name]) for name in schemes if name in row]

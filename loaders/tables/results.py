@@ -11,7 +11,7 @@ from citewalk.graph.model.records import PaperRecord, Record, ResultRecord, Scor
 from citewalk.graph.model.scores import decimal_mark
 from citewalk.graph.model.text import count, fold, shorten
 from citewalk.loaders import fields
-from citewalk.loaders.reading import Format, Reading
+from citewalk.loaders.input.file import Format, InputFile
 from citewalk.loaders.tables.columns import RESULTS
 from citewalk.loaders.tables.header import is_table
 from citewalk.loaders.tables.sheet import Sheet, unguarded
@@ -21,18 +21,17 @@ _FILLED = (*_AGREED, "date", "links", "repositories")
 _YES_OR_NO = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}
 
 
-def read(file: Reading) -> Iterator[Record]:
+def read(file: InputFile) -> Iterator[Record]:
     sheet = Sheet(file, RESULTS)
     values, rows_to_come = _look_ahead(sheet)
-    table = _Table(file, _decimal_mark(values, sheet.header.separator))
-    required = {column: sheet.header.places[column] for column in RESULTS.required}
-    for line, cells in sheet.rows():
+    table = _Table(file, _decimal_mark(values, sheet.table.separator))
+    required = {column: sheet.places[column] for column in RESULTS.required}
+    for place, cells in sheet.rows():
         row = sheet.named(cells)
         # Here "-" and "NA" are not blanks: they are a score as written, or a metric's name.
         for column in required.keys() - row.keys():
             row[column] = cells[required[column]].strip()
         repeat = hash(cells) if "id" in row else None
-        place = f"line {line}"
         yield from file.record(place, table.add, place, row, key=repeat)
         if "id" in row:
             rows_to_come[row["id"]] -= 1
@@ -48,8 +47,8 @@ def read(file: Reading) -> Iterator[Record]:
 
 def _look_ahead(sheet: Sheet) -> tuple[set[str], Counter[str]]:
     """The table's values, and how many rows have each id."""
-    places, values, labels = sheet.header.places, set[str](), Counter[str]()
-    for _, columns in Sheet(Reading(sheet.file.path, sheet.file.name), RESULTS).runs():
+    places, values, labels = sheet.places, set[str](), Counter[str]()
+    for _, columns in Sheet(sheet.file.untallied(), RESULTS).runs():
         values.update(columns[places["value"]])
         if "id" in places:
             labels.update(unguarded(cell.strip()) for cell in columns[places["id"]])
@@ -67,7 +66,7 @@ def _decimal_mark(values: set[str], separator: str) -> str | None:
 
 
 class _Table:
-    def __init__(self, file: Reading, mark: str | None) -> None:
+    def __init__(self, file: InputFile, mark: str | None) -> None:
         self.file = file
         self.mark = mark
         self.unranked, self.first_unranked = 0, ""

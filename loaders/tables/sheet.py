@@ -1,27 +1,15 @@
-"""The rows of a table as people save it: with empty ones, totals, and the header again."""
+"""A table of a known kind, as people save it: with empty rows, totals, and the header again."""
 
-import csv
-from collections import deque
-from collections.abc import Generator, Iterator, Sequence
-from io import StringIO
-from itertools import chain
+from collections.abc import Iterator, Sequence
 
-from citewalk.graph import limits
 from citewalk.graph.model.text import clean, squash
 from citewalk.loaders.fields import NOTHING
-from citewalk.loaders.reading import Reading
-from citewalk.loaders.tables.columns import (
-    CITATIONS,
-    PAPERS,
-    RESULTS,
-    Kind,
-)
+from citewalk.loaders.input.file import InputFile
+from citewalk.loaders.input.table import Run
+from citewalk.loaders.tables.columns import ADDRESS_COLUMNS, Kind
 from citewalk.loaders.tables.header import find_header, missing_columns
 
 _TOTALS = {"Total", "TOTAL", "Totals", "Grand Total", "Sum"}
-
-Run = tuple[int, Sequence[Sequence[str]]]
-"""The columns of rows that stand on consecutive lines, after the number of the first line."""
 
 
 def unguarded(cell: str) -> str:
@@ -30,106 +18,63 @@ def unguarded(cell: str) -> str:
 
 
 class Sheet:
-    def __init__(self, file: Reading, kind: Kind) -> None:
-        header = find_header(file.head, kind)
+    def __init__(self, file: InputFile, kind: Kind) -> None:
+        header = find_header(file, kind)
         if not header or header.missing:
             needed = f"no header names the columns {', '.join(kind.required)}"
-            raise file.refusal(missing_columns(file.head, kind) or needed)
-        headings = [squash(cell) for cell in header.cells]
-        for place in header.places.values():
+            raise file.refusal(missing_columns(file, kind) or needed)
+        self.file, self.table, self.places = file, header.table, header.places
+        cells = self.table.header
+        headings = [squash(cell) for cell in cells]
+        for place in self.places.values():
             if headings.count(headings[place]) > 1:
-                raise file.refusal(f"two columns are called {header.cells[place]}")
-        self.file = file
-        self.header = header
-        self._odd = {"", header.cells[0], *_TOTALS}  # First cells of rows that may be no record.
-        unread = [
-            cell for n, cell in enumerate(header.cells) if cell and n not in header.places.values()
-        ]
-        if unread and kind in (RESULTS, CITATIONS, PAPERS):
+                raise file.refusal(f"two columns are called {cells[place]}")
+        unread = [cell for n, cell in enumerate(cells) if cell and n not in self.places.values()]
+        if unread and not kind.is_foreign:
             file.notes.append(clean(f"these columns are not read: {', '.join(unread[:20])}"))
 
-    def rows(self) -> Iterator[tuple[int, tuple[str, ...]]]:
-        """Each row with its line number, as wide as the header."""
-        for line, columns in self.runs():
-            yield from enumerate(zip(*columns, strict=True), line)
+    def place(self, number: int) -> str:
+        return f"{self.table.numbering} {number}"
+
+    def rows(self) -> Iterator[tuple[str, tuple[str, ...]]]:
+        """Each row with its place, as wide as the header."""
+        for first, columns in self.runs():
+            for number, cells in enumerate(zip(*columns, strict=True), first):
+                yield self.place(number), cells
 
     def runs(self) -> Iterator[Run]:
-        passages = self.file.passages()
-        lines: deque[str] = deque()
-        while len(lines) < self.header.line:
-            lines.extend(StringIO(next(passages)))
-        for _ in range(self.header.line):
-            lines.popleft()
-        line = self.header.line + 1
-        for passage in chain(["".join(lines)], passages):
-            if columns := self._plain_columns(passage):
-                yield line, columns
-                line += len(columns[0])
-            else:
-                line = yield from self._row_by_row(passage, passages, line)
+        width = len(self.table.header)
+        suspect = {"", self.table.header[0], *_TOTALS}  # First cells of rows that may be no record.
+        addresses = [place for column, place in self.places.items() if column in ADDRESS_COLUMNS]
+        for first, columns in self.table.runs(self._skip, addresses):
+            if len(columns) == width > 1 and suspect.isdisjoint(map(str.strip, columns[0])):
+                yield first, columns
+                continue
+            for number, cells in enumerate(zip(*columns, strict=True), first):
+                if self._is_record(number, cells):
+                    yield number, list(zip([*cells, *[""] * width][:width]))
 
     def named(self, cells: Sequence[str]) -> dict[str, str]:
         """The cells that hold something, by column."""
         return {
             column: unguarded(text) if text[0] == "'" else text
-            for column, place in self.header.places.items()
+            for column, place in self.places.items()
             if (text := cells[place].strip()).lower() not in NOTHING
         }
 
-    def _plain_columns(self, passage: str) -> list[list[str]] | None:
-        """Most passages of a large table hold no quote and no odd row, and can just be split."""
-        mark, width = self.header.separator, len(self.header.cells)
-        if '"' in passage or width == 1:
-            return None
-        cells = passage.replace("\n", f"{mark}\n{mark}").split(mark)
-        *columns, breaks = (cells[place : -1 : width + 1] for place in range(width + 1))
-        is_even = passage.count("\n") == breaks.count("\n") == (len(cells) - 1) / (width + 1)
-        is_plain = is_even and not cells[-1] and self._odd.isdisjoint(map(str.strip, columns[0]))
-        return columns if is_plain and breaks else None
-
-    def _row_by_row(
-        self, passage: str, more: Iterator[str], line: int
-    ) -> Generator[Run, None, int]:
-        """A quoted cell may lead on into further passages. Returns the next line's number."""
-        lines, first, width = deque(StringIO(passage)), line, len(self.header.cells)
-
-        def next_line() -> str:
-            if not lines:
-                lines.extend(StringIO(next(more, "")))
-            return lines.popleft() if lines else ""
-
-        csv.field_size_limit(limits.LINE_LENGTH)
-        reader = csv.reader(
-            iter(next_line, ""), delimiter=self.header.separator, skipinitialspace=True, strict=True
-        )
-        while lines:
-            try:
-                cells = next(reader)
-            except csv.Error as error:
-                if first + reader.line_num > line + 1 or "end of data" in str(error):
-                    cause = f"a quote opened on line {line} is never closed"
-                    raise self.file.refusal(f"{cause}, or the file is cut short") from error
-                self.file.skip(f"line {line}", "a cell goes on after its closing quote")
-            else:
-                is_plain = len(cells) == width > 1 and cells[0].strip() not in self._odd
-                if is_plain or self._mend(line, cells):
-                    yield line, list(zip(cells[:width]))
-            line = first + reader.line_num
-        return line
-
-    def _mend(self, line: int, cells: list[str]) -> bool:
-        """Whether an irregular row holds a record. A short one is filled up."""
-        width = len(self.header.cells)
-        bare = [cell.strip() for cell in cells]
+    def _is_record(self, number: int, cells: Sequence[str]) -> bool:
+        width, bare = len(self.table.header), [cell.strip() for cell in cells]
         is_comment = len(cells) == 1 and bare[0].startswith(("#", "```"))
-        if not any(bare) or is_comment or bare == self.header.cells:
+        if not any(bare) or is_comment or bare == self.table.header:
             return False
         if bare[0] in _TOTALS:
-            self.file.skip(f"line {line}", "it is a row of totals")
+            self._skip(number, "it is a row of totals")
             return False
         if any(bare[width:]):
             reason = f"it has {len(cells)} cells for {width} columns; quote cells that hold a "
-            self.file.skip(f"line {line}", f"{reason}{self.header.separator!r}")
+            self._skip(number, f"{reason}{self.table.separator!r}")
             return False
-        cells += [""] * (width - len(cells))
         return True
+
+    def _skip(self, number: int, reason: str) -> None:
+        self.file.skip(self.place(number), reason)

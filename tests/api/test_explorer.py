@@ -8,6 +8,7 @@ import pytest
 from fastapi.testclient import TestClient
 from playwright.sync_api import expect
 
+from citewalk.api.catalogue import Questions
 from citewalk.api.demo import load_examples
 from citewalk.api.http.server import create_app
 from tests.support import CONVAI2, OPT, serving, table
@@ -168,3 +169,30 @@ def test_pages_link_to_the_neo4j_browser_when_there_is_one(pages):
     for path in ("/papers/OPT", "/benchmarks/Cornell", "/paths?from=OPT&to=ConvAI2"):
         assert "http://graph.example:7474/browser/?" in http.get(path).text
         assert "s3cret" not in http.get(path).text
+
+
+def test_a_page_words_advice_as_a_link(pages, http):
+    text = html.unescape(http.get(f"/papers/{OPT}").text)
+    [link] = re.findall(r'<a href="([^"]+)">Include them', text)
+    assert "--via" not in text
+    assert "3 results cite or use it" in http.get(link).text
+
+
+@pytest.mark.parametrize("name", ["dialogue  model", "dialogue " + "x" * 90])
+def test_choices_replace_the_end_of_a_path_that_was_not_found(pages, http, name):
+    text = html.unescape(http.get("/paths", params={"from": "OPT", "to": name}).text)
+    assert set(re.findall(r'href="\?from=([^&]+)&to=', text)) == {"OPT"}
+
+
+def test_a_page_is_of_one_state_though_a_write_comes_between_its_questions(
+    pages, http, load, monkeypatch
+):
+    before, citers = http.get(f"/papers/{CONVAI2}").text, Questions.citers
+
+    def after_a_write(*arguments, **options):
+        load(more=f"citing,cited\nnew,{CONVAI2}\n")
+        return citers(*arguments, **options)
+
+    monkeypatch.setattr(Questions, "citers", after_a_write)
+    assert http.get(f"/papers/{CONVAI2}").text == before
+    assert http.get(f"/papers/{CONVAI2}").text != before

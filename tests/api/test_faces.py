@@ -1,52 +1,18 @@
 """One question has one JSON body on the command line, over HTTP and in Python."""
 
+import inspect
 import json
-import shlex
 
 import pytest
 from fastapi.testclient import TestClient
 
+from citewalk import Citewalk
+from citewalk.api.catalogue import CATALOGUE
+from citewalk.api.declaration import options_of
 from citewalk.api.http.server import create_app
-from tests.support import CONVAI2
+from tests.support import CONVAI2, OPT, all_answers, ask, command_line, says, url
 
-QUESTIONS = {
-    "stats": ("stats", lambda g: g.stats()),
-    "sources --limit 2": ("sources?limit=2", lambda g: g.sources(limit=2)),
-    "search dialogue": ("search?q=dialogue", lambda g: g.search("dialogue")),
-    "matches": ("matches", lambda g: g.matches()),
-    "lineage aggregate": ("benchmarks/aggregate/lineage", lambda g: g.lineage("aggregate")),
-    "impact ConvAI2": ("papers/ConvAI2/impact", lambda g: g.impact("ConvAI2")),
-    "similar OPT LaMDA": ("papers/OPT/similar?also=LaMDA", lambda g: g.similar("OPT", "LaMDA")),
-    "influential --since 2020": ("influential?since=2020", lambda g: g.influential(since=2020)),
-    "method OPT": ("methods/OPT", lambda g: g.method("OPT")),
-    "show OPT": ("papers/OPT", lambda g: g.paper("OPT")),
-    "citers ConvAI2 --offset 5": (
-        "papers/ConvAI2/citers?offset=5",
-        lambda g: g.citers("ConvAI2", offset=5),
-    ),
-    "references OPT": ("papers/OPT/references", lambda g: g.references("OPT")),
-    "results-citing ConvAI2 --depth 2 --via origin": (
-        "papers/ConvAI2/citing-results?depth=2&via=origin",
-        lambda g: g.results_citing("ConvAI2", depth=2, via="origin"),
-    ),
-    "results-citing ConvAI2 --no-inferred": (
-        "papers/ConvAI2/citing-results?inferred=false",
-        lambda g: g.results_citing("ConvAI2", inferred=False),
-    ),
-    "benchmarks --task dialogue": (
-        "benchmarks?task=dialogue",
-        lambda g: g.benchmarks(task="dialogue"),
-    ),
-    "leaderboard aggregate --where Params=2.7B": (
-        "benchmarks/aggregate?where=Params=2.7B",
-        lambda g: g.leaderboard("aggregate", where="Params=2.7B"),
-    ),
-    "origins Cornell": ("benchmarks/Cornell/origins", lambda g: g.origins("Cornell")),
-    "path OPT LaMDA --undirected": (
-        "paths?from=OPT&to=LaMDA&undirected=true",
-        lambda g: g.path("OPT", "LaMDA", undirected=True),
-    ),
-}
+every_question = pytest.mark.parametrize("question", CATALOGUE, ids=lambda q: q.command)
 
 
 @pytest.fixture
@@ -54,13 +20,87 @@ def http(graph):
     return TestClient(create_app(graph))
 
 
-@pytest.mark.parametrize("command", QUESTIONS)
-def test_the_faces_agree(pages, cli, http, command):
-    route, ask = QUESTIONS[command]
-    body = ask(pages).model_dump(mode="json")
-    assert http.get(f"/api/v1/{route}").json() == body
-    assert json.loads(cli(*shlex.split(command), "--json").stdout) == body
-    assert cli(*shlex.split(command)).stdout.strip()
+@every_question
+def test_the_faces_agree(pages, cli, http, question):
+    body = ask(pages, question, question.example).model_dump(mode="json")
+    words = command_line(question, question.example)
+    assert body.get("total", 1) > 0
+    assert http.get(url(question, question.example)).json() == body
+    assert json.loads(cli(*words, "--json").stdout) == body
+    assert body["notes"] == [advice["text"] for advice in body["advice"]]
+    shown = cli(*words).stdout
+    assert all(note in shown for note in body["notes"])
+    assert len(shown.splitlines()) > len(body["notes"]) + len(body["taken_for"]) + 1
+
+
+def unusual_value(option, number):
+    if option.type is bool:
+        return not option.default
+    if option.type in (int, int | None):
+        return 7 + number
+    return [f"{option.name} 1", f"{option.name}=2"] if option.type == list[str] else option.name
+
+
+@every_question
+def test_every_option_reaches_the_question_from_every_face(pages, cli, http, question, monkeypatch):
+    values = {o.name: unusual_value(o, number) for number, o in enumerate(question.options)}
+    answer, method, calls = (
+        ask(pages, question, question.example),
+        getattr(Citewalk, question.name),
+        [],
+    )
+
+    def spy(*arguments, **named):
+        _, *given = inspect.signature(method).bind(*arguments, **named).arguments.items()
+        calls.append({name: list(v) if isinstance(v, tuple) else v for name, v in given})
+        return answer
+
+    monkeypatch.setattr(Citewalk, question.name, spy)
+    routes = [None, f"/reports/{question.command}"] if question.report else [None]
+    assert {http.get(url(question, values, route)).status_code for route in routes} == {200}
+    assert cli(*command_line(question, values)).exit_code == 0
+    assert calls == [values] * (len(routes) + 1)
+
+
+@every_question
+def test_every_limit_holds_on_every_face(pages, cli, http, question):
+    for option in (option for option in question.options if option.about.within):
+        lowest, highest = option.about.within
+        for value, status in ((lowest - 1, 422), (lowest, 200), (highest, 200), (highest + 1, 422)):
+            values = {**question.example, option.name: value}
+            assert http.get(url(question, values)).status_code == status
+            assert cli(*command_line(question, values)).exit_code == (0 if status == 200 else 2)
+
+
+def test_reports_honour_their_questions_options(pages, http):
+    citing = "/reports/results-citing?paper=ConvAI2&format=csv"
+    assert http.get(f"{citing}&task=Dialogue Generation").text.count("OPT,") == 3
+    assert http.get(f"{citing}&task=Language Generation").text.count("OPT,") == 0
+    origins = "/reports/origins?benchmark=aggregate&format=csv"
+    assert OPT in http.get(origins).text
+    assert OPT not in http.get(f"{origins}&inferred=false").text
+
+
+def test_a_year_of_zero_is_no_filter_and_a_contradicted_range_is_named(pages, http):
+    assert http.get("/api/v1/influential?year=0").json()["total"] == pages.influential().total
+    assert says(pages.influential(year=2019, since=2021), "outside the range")
+
+
+def test_an_action_names_a_method_and_its_arguments(pages):
+    bodies = all_answers(pages, [CONVAI2, OPT, "PALM"]).values()
+    advice = [piece for body in bodies if "advice" in body for piece in body["advice"]]
+    actions = [piece["action"] for piece in advice if piece["action"]]
+    assert {action["command"] for action in actions} >= {"fetch", "same", "path", "results-citing"}
+    for action in actions:
+        options = options_of(getattr(Citewalk, action["command"].replace("-", "_")))
+        assert action["arguments"].keys() <= {option.name for option in options}
+    assert not [p["finding"] for p in advice if "citewalk " in p["finding"] or "--" in p["finding"]]
+
+
+def test_following_an_action_gives_what_its_advice_promised(pages):
+    [more] = (piece for piece in pages.results_citing("OPT").advice if piece.code == "more-by-use")
+    assert "3 results" in more.finding
+    assert pages.results_citing(**more.action.arguments).total == 3
 
 
 @pytest.mark.parametrize(

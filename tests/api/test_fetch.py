@@ -10,7 +10,7 @@ import tenacity
 import citewalk
 from citewalk import InvalidInputError, NotFoundError, UnavailableError
 from citewalk.graph import limits
-from citewalk.loaders import web
+from citewalk.loaders.input import http
 from tests.services import HANG, KEY, A, B, C, D
 from tests.support import PAGES, running, says, table, wait_until
 
@@ -140,7 +140,7 @@ def test_429_and_503_back_off_and_mind_retry_after(graph, services, pauses):
 
 
 def test_when_one_service_refuses_the_other_is_asked(graph, services, pauses):
-    services.script = [(429, {}, "")] * web.ATTEMPTS
+    services.script = [(429, {}, "")] * http.ATTEMPTS
     assert says(graph.fetch(A), "Semantic Scholar gave no answer")
     assert graph.citers(A).items[0].sources[0].startswith("fetched/openalex")
 
@@ -153,13 +153,13 @@ def test_when_one_service_refuses_the_other_is_asked(graph, services, pauses):
         ("s2", [(403, {}, "")], "refused the key"),
         ("s2", [(429, {"retry-after": "86400"}, "")], "wait"),
         ("s2", [(200, {}, "<html>")], "not JSON"),
-        ("s2", [HANG] * web.ATTEMPTS, "did not answer"),
+        ("s2", [HANG] * http.ATTEMPTS, "did not answer"),
     ],
 )
 def test_a_failure_is_recorded_as_one_and_shows_no_key(
     graph, services, load, store, pauses, monkeypatch, caplog, service, script, cause
 ):
-    monkeypatch.setattr(web, "TIMEOUT_SECONDS", 0.3 if HANG in script else 30)
+    monkeypatch.setattr(http, "TIMEOUT_SECONDS", 0.3 if HANG in script else 30)
     caplog.set_level(logging.INFO)
     load(papers=f"id,title\n{A},Target\n")
     services.script = list(script)
@@ -169,7 +169,7 @@ def test_a_failure_is_recorded_as_one_and_shows_no_key(
     assert says(graph.paper(A), "failed")
     assert KEY in str(services.requests[0][1])
     assert KEY not in f"{caught.value}{caplog.text}{store.read_bytes()}"
-    monkeypatch.setattr(web, "TIMEOUT_SECONDS", 30)
+    monkeypatch.setattr(http, "TIMEOUT_SECONDS", 30)
     graph.fetch(A, service=service)
     assert not says(graph.paper(A), "failed")
 
@@ -223,7 +223,7 @@ def test_load_takes_a_url_and_retries(graph, services, pauses):
     [
         ([(404, {}, "")], InvalidInputError),
         ([(302, {"location": "/again"}, "")] * 11, InvalidInputError),
-        ([(500, {}, "")] * web.ATTEMPTS, UnavailableError),
+        ([(500, {}, "")] * http.ATTEMPTS, UnavailableError),
     ],
 )
 def test_a_url_that_gives_nothing_is_named(graph, services, pauses, script, error):

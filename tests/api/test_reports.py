@@ -12,10 +12,10 @@ from hypothesis import given
 from markdown_it import MarkdownIt
 
 import citewalk
-from citewalk.api.reports import layout
-from citewalk.api.reports.formats import FORMATS
-from citewalk.api.reports.picture import Picture
-from citewalk.graph.questions.trails import PathEdge, PathNode
+from citewalk.api.present.diagram import layout
+from citewalk.api.present.diagram.picture import Picture
+from citewalk.api.present.reports.formats import FORMATS
+from citewalk.graph.questions.shared.evidence import PathEdge, PathNode
 from tests.graph.questions.test_traversals import edges
 from tests.support import CONVAI2, OPT, table
 

@@ -2,20 +2,22 @@
 
 import os
 import random
+import re
 import sqlite3
 from contextlib import closing
 
 import pytest
 
 from citewalk import CitewalkError, UnavailableError
-from citewalk.graph.stores.sqlite import ranks, warm
+from citewalk.graph.stores.sqlite import database
+from citewalk.graph.stores.sqlite.index import cache, ranks, role_bits
 from tests.support import CONVAI2, OPT, PAGES, all_answers
 
 PAGE_SIZE = 8192
 
 
 def forget_what_is_in_memory():
-    warm._copies.clear()
+    cache._copies.clear()
     ranks._last.clear()
 
 
@@ -93,3 +95,21 @@ def test_ranks_are_computed_once_a_revision_and_their_file_is_disposable(
     assert in_a_new_process() == (right, 3)
     load(more="citing,cited\na,b\n")
     assert in_a_new_process()[0].papers == right.papers + 2
+
+
+def test_a_rebuild_needs_nothing_but_the_records(pages, store):
+    pages.same("PALM", "2004.07159")
+    pages.direction("Synthetic", "NLL", "higher")
+    before = all_answers(pages, [CONVAI2, OPT])
+    with closing(sqlite3.connect(store, isolation_level=None)) as db:
+        for name in re.findall(r"TABLE (\w+)", database.schema("derived")):
+            db.execute(f"DROP TABLE {name}")
+    assert pages.rebuild().stats.sources == len(PAGES)
+    assert all_answers(pages, [CONVAI2, OPT]) == before
+    assert pages.unload(*PAGES).stats.papers == 0
+
+
+def test_a_result_key_that_does_not_fit_its_bits_is_refused(graph, monkeypatch):
+    monkeypatch.setattr(role_bits, "MOST_NODES", 10)
+    with pytest.raises(UnavailableError, match="at most 10 results"):
+        graph.load(*PAGES)

@@ -25,8 +25,8 @@ KILLS = int(os.environ.get("KILLS", "2"))
 # The command line, but waiting for a word once it has started, so that no kill is spent on imports.
 ON_CUE = """
 import sys
-import citewalk.api.cli.bar, citewalk.api.deciding
-import citewalk.api.fetching.fetch, citewalk.api.loading
+import citewalk.api.cli.bar, citewalk.api.writing.deciding
+import citewalk.api.writing.fetching.fetch, citewalk.api.writing.loading
 from citewalk.__main__ import main
 from citewalk.api.cli.main import app
 from citewalk.loaders.services.semantic_scholar import SemanticScholar

@@ -6,7 +6,7 @@ import pytest
 
 from citewalk import InvalidInputError
 from citewalk.graph import limits
-from citewalk.graph.stores.sqlite import reader
+from citewalk.graph.stores.sqlite.store import SqliteStore
 from tests.support import ROOT, running, table
 
 CAPPED = ["prlimit", f"--data={2**30}", "--cpu=30"]
@@ -73,7 +73,10 @@ def test_a_question_is_stopped_when_its_time_is_up(graph, load, store, monkeypat
     endless = (
         "WITH RECURSIVE n (i) AS (VALUES (1) UNION ALL SELECT i FROM n) SELECT count(*) FROM n"
     )
-    with pytest.raises(InvalidInputError, match="stopped after"), reader.read(store) as opened:
+    with (
+        pytest.raises(InvalidInputError, match="stopped after"),
+        SqliteStore(store).read() as opened,
+    ):
         opened.db.execute(endless)
 
 

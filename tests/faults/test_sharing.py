@@ -10,8 +10,8 @@ import pytest
 
 from citewalk import UnavailableError
 from citewalk.graph import limits
-from citewalk.graph.stores.sqlite.pipeline import Pipeline
-from citewalk.graph.stores.sqlite.write.writer import write
+from citewalk.graph.stores.sqlite.bulk_connection import BulkConnection
+from citewalk.graph.stores.sqlite.store import SqliteStore
 from tests.support import PAGES, running, serving, table
 
 # Permissions bind root only once it has given up the right to override them.
@@ -20,7 +20,7 @@ UNPRIVILEGED = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 
 
 def test_a_second_writer_waits_and_readers_do_not(pages, store, save):
     with ThreadPoolExecutor() as other:
-        with write(store):
+        with SqliteStore(store).write():
             second = other.submit(pages.load, save("c.csv", "citing,cited\na,b\n"))
             assert pages.stats().papers == 37
             with pytest.raises(TimeoutError):
@@ -30,7 +30,10 @@ def test_a_second_writer_waits_and_readers_do_not(pages, store, save):
 
 def test_a_writer_that_waits_too_long_is_told_why(pages, store, monkeypatch):
     monkeypatch.setattr(limits, "WRITER_WAIT_SECONDS", 0.05)
-    with write(store), pytest.raises(UnavailableError, match="being written by another process"):
+    with (
+        SqliteStore(store).write(),
+        pytest.raises(UnavailableError, match="being written by another process"),
+    ):
         pages.load(PAGES[0])
 
 
@@ -42,7 +45,7 @@ def test_writers_that_race_for_a_new_store_all_land(graph, store):
 
 
 def test_no_insert_lands_after_one_that_ended_the_transaction(store):
-    with closing(Pipeline(store, isolation_level=None, check_same_thread=False)) as db:
+    with closing(BulkConnection(store, isolation_level=None, check_same_thread=False)) as db:
         db.executescript("CREATE TABLE t (x UNIQUE); BEGIN")
         db.insert("OR ROLLBACK INTO t", [(0,)] * 1_000)
         db.insert("INTO t", [(n,) for n in range(1_000)])

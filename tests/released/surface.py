@@ -6,11 +6,11 @@ from pathlib import Path
 import typer
 
 import citewalk
-from citewalk.api.changes import Changed
+from citewalk.api.changes import Changed, Synced
 from citewalk.api.cli.main import app
+from citewalk.api.http.routes import reports
 from citewalk.api.http.server import create_app
-from citewalk.api.web import pages, reports
-from citewalk.graph.stores.neo4j.sync import Synced
+from citewalk.api.web import pages
 from citewalk.loaders.registry import FORMATS
 
 LIST = Path(__file__).with_name("surface.txt")
@@ -51,7 +51,7 @@ def routes():
         yield from (f"{path} {p['name']}" for p in methods["get"].get("parameters", ()))
     for name, schema in document["components"]["schemas"].items():
         yield from (f"{name}.{field}" for field in schema["properties"])
-    yield from (route.path for router in (pages.router, reports.router) for route in router.routes)
+    yield from (route.path for router in (pages.router, reports) for route in router.routes)
 
 
 def current():

@@ -2,6 +2,7 @@
 
 Never change a `format-N.db.gz`. Each holds the bundled examples, a table `mine.csv` whose rows
 merge by id and by title, and the four decisions that are checked below. A new format adds its own.
+From format 3 on, two results are also declared different.
 """
 
 import gzip
@@ -37,7 +38,9 @@ def kept(request, graph, store):
 
 
 def test_a_released_store_opens_whole(kept):
-    assert list(kept.stats().model_dump(exclude={"notes", "taken_for"}).values()) == COUNTS
+    assert (
+        list(kept.stats().model_dump(exclude={"notes", "advice", "taken_for"}).values()) == COUNTS
+    )
     assert kept.paper("doi:10.1000/convai").id == CONVAI2
     assert kept.paper("mine:opt").id == OPT
     assert kept.paper("mine:draft").id == "arxiv:2401.00001"

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from pydantic_core import to_json
 
 from citewalk.graph.model.nodes import (
-    SEARCHED_KINDS,
+    NODE_TYPES,
     Benchmark,
     Citation,
     Method,
@@ -39,7 +39,7 @@ SCHEMA = (
 )
 LEAVES = ("Metric", "Task", "Repository")
 """These exist only while something of ours points to them."""
-LABELS = ("Paper", "Benchmark", "Result", "Method", "Dataset", "Source", *LEAVES)
+LABELS = ("Paper", *map(str.capitalize, NODE_TYPES), *LEAVES)
 
 Properties = dict[str, Any]
 
@@ -114,10 +114,10 @@ def node_vertex(node: Node) -> Vertex:
         "id": node.id,
         "name": node.name,
         "sources": node.sources,
-        "words": fold(node.name) if node.kind in SEARCHED_KINDS else None,
+        "words": fold(node.name) if node.searched else None,
         "names": _names(node.kind, node.names()),
         "record": node.model_dump_json(exclude_defaults=True),
-        **_own_properties(node),
+        **node.properties(),
     }
     vertex = Vertex(node.kind.capitalize(), key_of(node.kind, node.id), properties)
     stated = {"sources": node.sources}
@@ -138,29 +138,6 @@ def node_vertex(node: Node) -> Vertex:
 
 def _names(kind: str, names: Iterable[str]) -> str:
     return " ".join([kind, *(token(kind, name) for name in names)])
-
-
-def _own_properties(node: Node) -> Properties:
-    match node:
-        case Result():
-            return {
-                "rank": node.rank,
-                "position": node.position,
-                "date": node.date,
-                "config": to_json(node.config).decode() if node.config else None,
-                "settings": sorted(node.settings()) or None,
-            }
-        case Benchmark():
-            return {
-                "task": node.task,
-                "dataset": node.dataset,
-                "metric": node.metrics[0].name if node.metrics else None,
-                "results": node.results,
-                "declared_results": node.declared_results,
-            }
-        case Method():
-            return {"results": node.results}
-    return {}
 
 
 def _leaves(node: Node) -> Iterator[tuple[str, Vertex]]:

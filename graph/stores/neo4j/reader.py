@@ -1,24 +1,25 @@
-"""The reader interface over Neo4j. Rows are dear there, so lists come collected into one."""
+"""The reader interface over Neo4j. The driver is slow per row, so queries `collect` lists."""
 
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
-from citewalk.graph.model.nodes import Citation, EdgeType, Paper, PaperDetails
+from citewalk.graph.model.edges import EDGES, EdgeType
+from citewalk.graph.model.nodes import Citation, Paper, PaperDetails
 from citewalk.graph.model.text import fold, squash
 from citewalk.graph.stores.neo4j import walks
+from citewalk.graph.stores.neo4j.citing_results import CheckedResults, find_citing
 from citewalk.graph.stores.neo4j.connection import Transaction
 from citewalk.graph.stores.neo4j.layout import SEARCH_INDEX, key_of, token
 from citewalk.graph.stores.neo4j.marker import Marker, read_marker
-from citewalk.graph.stores.neo4j.reach import CheckedResults, find_reach
 from citewalk.graph.stores.reader import (
     AnyNode,
+    CitingFilter,
+    CitingHits,
     Counts,
     Deadline,
     Pair,
     Ranks,
-    Reach,
     Route,
-    Scope,
     SearchHit,
     Side,
     Steps,
@@ -28,7 +29,6 @@ _PAPER = "[node.id, node.title, node.year, node.citers, node.references, node.re
 _BY_KEY = "UNWIND $keys AS key MATCH (node:Citewalk {key: key})"
 _BY_TEXT = f"CALL db.index.fulltext.queryNodes('{SEARCH_INDEX}', $text) YIELD node"
 _CITES = {"references": "-[:CITES]->", "citers": "<-[:CITES]-"}
-_TARGETS = {"ON": "benchmark", "USES": "method", "BUILDS_ON": "method", "ON_DATASET": "dataset"}
 _last_ranks: dict[str, Ranks] = {}
 
 
@@ -88,7 +88,7 @@ class Neo4jReader:
             ORDER BY exact DESC, weight DESC, node.key
             RETURN count(*), collect([node.id, node.name, exact, weight])[..$limit]
             """,
-            text=_words(kind, words) + "*" * (prefix and bool(words)),
+            text=_words(kind, words) + ("*" if prefix and words else ""),
             words=" ".join(words),
             short=squash(" ".join(words)),
             limit=limit,
@@ -113,7 +113,7 @@ class Neo4jReader:
             MATCH (:Citewalk {{key: key}})<-[:{edge}]-(node:Citewalk:{node_type.kind.capitalize()})
             WITH DISTINCT node
         """
-        return self._records(node_type, match, keys=_keys(_TARGETS.get(edge, "paper"), targets))
+        return self._records(node_type, match, keys=_keys(EDGES[edge].target, targets))
 
     def neighbours(self, ids: Collection[str], side: Side) -> dict[str, list[str]]:
         rows = self._list(
@@ -178,8 +178,10 @@ class Neo4jReader:
             _last_ranks[self.revision] = ranks
         return ranks
 
-    def reach(self, target: str, scope: Scope, enough: int) -> Reach:
-        return find_reach(self._tx, target, scope, self._checked.of(self._tx, self.revision, scope))
+    def citing_results(self, target: str, scope: CitingFilter, enough: int) -> CitingHits:
+        return find_citing(
+            self._tx, target, scope, self._checked.of(self._tx, self.revision, scope)
+        )
 
     def steps_towards(self, starts: Collection[str], goal: str, max_hops: int) -> Steps:
         return walks.steps_towards(self._tx, starts, goal, max_hops)

@@ -6,9 +6,9 @@ from typing import TypeVar
 from citewalk.graph.errors import NoStoreError, UnavailableError
 from citewalk.graph.stores.neo4j import layout
 from citewalk.graph.stores.neo4j.address import Address
+from citewalk.graph.stores.neo4j.citing_results import CheckedResults
 from citewalk.graph.stores.neo4j.connection import Connection, Transaction
 from citewalk.graph.stores.neo4j.marker import Marker, read_marker
-from citewalk.graph.stores.neo4j.reach import CheckedResults
 from citewalk.graph.stores.neo4j.reader import Neo4jReader
 from citewalk.graph.stores.reader import Deadline, Reader
 

@@ -9,34 +9,33 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
-
-from pydantic import Field
+from typing import NamedTuple
 
 from citewalk.graph.errors import InvalidInputError
-from citewalk.graph.questions.answers import Answer
+from citewalk.graph.progress import Progress
 from citewalk.graph.stores.neo4j import layout, writes
 from citewalk.graph.stores.neo4j.connection import Connection, Transaction
-from citewalk.graph.stores.neo4j.marker import Marker, TakenOverError, move_marker, read_marker
-from citewalk.graph.stores.sqlite.history import History, read_history
+from citewalk.graph.stores.neo4j.marker import Marker, move_marker, read_marker
+from citewalk.graph.stores.sqlite.read.history import History
+from citewalk.graph.stores.sqlite.store import SqliteStore
 
 _BATCH = 2_500
-Watch = Callable[[str, int, Callable[[], int]], None]
 
 
-class Synced(Answer):
-    written: int = Field(0, description="Nodes written, each with the relationships that leave it.")
-    removed: int = 0
+class Written(NamedTuple):
+    written: int
+    removed: int
 
 
 Step = Callable[[Transaction], tuple[int, int]]
 """Writes one batch, and says how many nodes it wrote and removed."""
 
 
-def sync(store: Path, neo4j: Connection, *, force: bool, watch: Watch) -> Synced:
+def sync(store: SqliteStore, neo4j: Connection, *, force: bool) -> Written:
+    """Raises `TakenOverError` if another sync starts meanwhile."""
     # The marker is read first, so that the store's snapshot is no older than what it names.
     found = neo4j.write(read_marker)
-    with read_history(store) as history:
+    with store.history() as history:
         is_ours = all(history.number(token) for token in (found.revision, found.target) if token)
         if not is_ours and not force:
             raise InvalidInputError(
@@ -45,29 +44,28 @@ def sync(store: Path, neo4j: Connection, *, force: bool, watch: Watch) -> Synced
             )
         is_usable = is_ours and found.run and found.layout == layout.VERSION and not found.clearing
         if is_usable and not force and not found.target and found.revision == history.revision:
-            return Synced()
-        try:
-            return _Run(neo4j, history, found, watch).write(afresh=force or not is_usable)
-        except TakenOverError:
-            return Synced(notes=["Another sync has taken over, and will finish the work."])
+            return Written(0, 0)
+        return _Run(neo4j, history, found, store.progress).write(afresh=force or not is_usable)
 
 
 class _Run:
-    def __init__(self, neo4j: Connection, history: History, found: Marker, watch: Watch) -> None:
+    def __init__(
+        self, neo4j: Connection, history: History, found: Marker, progress: Progress
+    ) -> None:
         self._neo4j = neo4j
         self._history = history
         self._marker = found
-        self._watch = watch
+        self._progress = progress
         self._run = secrets.token_hex(8)
         self._prepared = 0
 
-    def write(self, *, afresh: bool) -> Synced:
+    def write(self, *, afresh: bool) -> Written:
         history = self._history
         if afresh:
             self._clear()
         since = history.number(self._marker.revision)
         size = history.size_since(since)
-        self._watch("Writing to Neo4j", size, lambda: self._prepared)
+        self._progress.stage("Writing to Neo4j", size, lambda: self._prepared)
         steps = self._steps(since, are_new=afresh)
         finished = Marker(history.revision, run=self._run, counts=list(history.graph.counts()))
         if size <= _BATCH:
@@ -77,7 +75,7 @@ class _Run:
             self._commit(running, [])
             outcomes = self._in_batches(running, steps)
             self._commit(finished, [])
-        return Synced(written=sum(n for n, _ in outcomes), removed=sum(n for _, n in outcomes))
+        return Written(sum(n for n, _ in outcomes), sum(n for _, n in outcomes))
 
     def _clear(self) -> None:
         for statement in (*layout.SCHEMA, "CALL db.awaitIndexes(300)"):

@@ -14,20 +14,11 @@ from pydantic_core import to_json
 from citewalk.graph import limits
 from citewalk.graph.errors import NoStoreError, UnavailableError
 from citewalk.graph.stores.reader import Deadline
+from citewalk.graph.stores.sqlite.bulk_connection import BulkConnection
 from citewalk.graph.stores.sqlite.failures import explained
-from citewalk.graph.stores.sqlite.pipeline import Pipeline
+from citewalk.graph.stores.sqlite.migrations import MIGRATIONS
 
 APPLICATION_ID = int.from_bytes(b"cwlk")
-
-
-def _derive_again(db: Pipeline) -> None:
-    from citewalk.graph.stores.sqlite.write.rebuild import rebuild  # Readers need no writer.
-
-    rebuild(db)
-
-
-MIGRATIONS: list[Callable[[Pipeline], None]] = [_derive_again]
-"""The nth step takes a store from format n to format n + 1, inside the opener's transaction."""
 
 
 def format_version() -> int:
@@ -45,7 +36,9 @@ def as_numbers(listed: str | None) -> NDArray[np.int64]:
 
 
 @contextmanager
-def reading(path: Path, deadline: Deadline | None = None) -> Iterator[sqlite3.Connection]:
+def reading(
+    path: Path, upgrade: Callable[[], None], deadline: Deadline | None = None
+) -> Iterator[sqlite3.Connection]:
     """A snapshot of the store, which a running write neither blocks nor changes."""
     nothing = NoStoreError(
         f"There is no store at {path} yet. Start one with `citewalk load FILE`, "
@@ -58,17 +51,20 @@ def reading(path: Path, deadline: Deadline | None = None) -> Iterator[sqlite3.Co
         if not version:
             raise nothing
         if version < format_version():
-            with writing(path):
-                pass
+            upgrade()
         db.executescript("PRAGMA query_only = ON; BEGIN")
         if deadline:
+            deadline.restart()  # An upgrade is no part of the question's time.
             db.set_progress_handler(deadline.passed, 100_000)
         yield db
 
 
 @contextmanager
-def writing(path: Path) -> Iterator[Pipeline]:
-    """One transaction, for one writer at a time. If it fails, the store is as it was."""
+def writing(path: Path) -> Iterator[tuple[BulkConnection, bool]]:
+    """One transaction, for one writer at a time. If it fails, the store is as it was.
+
+    It comes with whether the records were just migrated, so that the graph must be derived again.
+    """
     is_new = not os.path.exists(path)
     with explained(path), closing(_connect(path, "mode=rwc")) as db:
         _version(db, path)
@@ -82,20 +78,13 @@ def writing(path: Path) -> Iterator[Pipeline]:
             """
         )
         try:
-            _bring_up_to_date(db, _version(db, path))
-            yield db
+            yield db, _bring_up_to_date(db, _version(db, path))
             db.commit()
         except BaseException:
             db.rollback()
             if is_new:
                 _discard_if_unused(db, path)
             raise
-
-
-def require(path: Path) -> None:
-    """For a write that must not start a store."""
-    with reading(path):
-        pass
 
 
 def new_revision(db: sqlite3.Connection) -> int:
@@ -105,19 +94,23 @@ def new_revision(db: sqlite3.Connection) -> int:
     return int(number)
 
 
-def create_tables(db: sqlite3.Connection, script: str) -> None:
+def schema(name: str) -> str:
+    return Path(__file__).with_name(f"{name}.sql").read_text()
+
+
+def run_script(db: sqlite3.Connection, script: str) -> None:
     # `executescript` would commit, and a first load must be all or nothing too.
-    for statement in Path(__file__).with_name(script).read_text().split(";\n"):
+    for statement in script.split(";\n"):
         db.execute(statement)
 
 
-def _connect(path: Path, mode: str) -> Pipeline:
-    return Pipeline(
+def _connect(path: Path, mode: str) -> BulkConnection:
+    return BulkConnection(
         f"{path.absolute().as_uri()}?{mode}",
         uri=True,
         isolation_level=None,
         check_same_thread=False,
-        cached_statements=12,  # That of a bulk insert takes megabytes.
+        cached_statements=12,  # A prepared bulk insert takes megabytes.
         timeout=limits.WRITER_WAIT_SECONDS,
     )
 
@@ -148,17 +141,14 @@ def _version(db: sqlite3.Connection, path: Path) -> int:
     return int(version)
 
 
-def _bring_up_to_date(db: Pipeline, version: int) -> None:
+def _bring_up_to_date(db: BulkConnection, version: int) -> bool:
     if version == format_version():
-        return
-    if version:
-        for migrate in MIGRATIONS[version - 1 :]:
-            migrate(db)
-    else:
-        create_tables(db, "records.sql")
-        create_tables(db, "derived.sql")
+        return False
+    for script in MIGRATIONS[version - 1 :] if version else (schema("records"), schema("derived")):
+        run_script(db, script)
     db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
     db.execute(f"PRAGMA user_version = {format_version()}")
+    return version > 0
 
 
 def _discard_if_unused(db: sqlite3.Connection, path: Path) -> None:

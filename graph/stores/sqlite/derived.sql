@@ -1,12 +1,23 @@
 -- What `rebuild` can derive again from records.sql. A change to this file needs a migration too.
 
+-- Each entry under the topics that rules look it up by.
+CREATE TABLE filing (topic TEXT, entry INTEGER, PRIMARY KEY (topic, entry)) WITHOUT ROWID;
+CREATE INDEX filing_by_entry ON filing (entry);
+
 ---- Identity ----
 
--- Records are compared only within a block: see blocks.py.
+-- The decisions about papers, by alias key.
+CREATE TABLE paper_decision (
+    first INTEGER, second INTEGER, same INTEGER NOT NULL, PRIMARY KEY (first, second)
+) WITHOUT ROWID;
+CREATE INDEX paper_decision_by_second ON paper_decision (second);
+
+-- Records are compared only within a block: see title_blocks.py.
 CREATE TABLE blocking (bucket INTEGER PRIMARY KEY, members BLOB NOT NULL);
 
 CREATE TABLE title_match (
     block INTEGER, first INTEGER, second INTEGER, basis TEXT, reason TEXT,
+    same_title INTEGER NOT NULL,
     PRIMARY KEY (block, first, second, basis, reason)
 ) WITHOUT ROWID;
 CREATE INDEX title_match_by_first ON title_match (first);
@@ -35,34 +46,34 @@ CREATE VIRTUAL TABLE paper_search USING fts5 (
     tokenize = ascii, detail = column, columnsize = 0
 );
 
--- Citations and ties, packed for walking: see adjacency.py.
+-- Citations and roles, packed for walking: see adjacency.py.
 CREATE TABLE adjacency (
-    block INTEGER PRIMARY KEY, degrees_sum INTEGER NOT NULL, targets_sum INTEGER NOT NULL,
+    segment INTEGER PRIMARY KEY, degrees_sum INTEGER NOT NULL, targets_sum INTEGER NOT NULL,
     degrees BLOB NOT NULL, targets BLOB NOT NULL
 );
 
--- `unit` is the run of a rule that made the node: see units.py.
+-- `job` is the run of a rule that made the node: see resolve/rules.py.
 CREATE TABLE node (
-    key INTEGER PRIMARY KEY, kind TEXT NOT NULL, id TEXT NOT NULL, unit TEXT NOT NULL,
+    key INTEGER PRIMARY KEY, kind TEXT NOT NULL, id TEXT NOT NULL, job TEXT NOT NULL,
     name TEXT NOT NULL, weight INTEGER NOT NULL, words TEXT NOT NULL, revision INTEGER NOT NULL,
     body TEXT NOT NULL, UNIQUE (kind, id)
 );
-CREATE INDEX node_by_unit ON node (unit);
+CREATE INDEX node_by_job ON node (job);
 CREATE INDEX node_by_revision ON node (revision);
 CREATE VIRTUAL TABLE node_search USING fts5 (
     words, kind, content = '', tokenize = ascii, detail = column, columnsize = 0
 );
 CREATE TABLE lookup (name TEXT, node INTEGER, PRIMARY KEY (name, node)) WITHOUT ROWID;
 
-CREATE TABLE dependency (topic TEXT, unit TEXT, PRIMARY KEY (topic, unit)) WITHOUT ROWID;
-CREATE INDEX dependency_by_unit ON dependency (unit);
+CREATE TABLE dependency (topic TEXT, job TEXT, PRIMARY KEY (topic, job)) WITHOUT ROWID;
+CREATE INDEX dependency_by_job ON dependency (job);
 
--- What each result has put into the adjacency, and why it may be unchecked: see ties.py.
-CREATE TABLE tie (
+-- What each result has put into the adjacency, and why it may be unchecked: see role_index.py.
+CREATE TABLE result_role (
     result INTEGER PRIMARY KEY, task TEXT NOT NULL, gaps INTEGER NOT NULL,
     stated BLOB NOT NULL, guessed BLOB NOT NULL
 );
-CREATE INDEX tie_by_task ON tie (task);
+CREATE INDEX result_role_by_task ON result_role (task);
 CREATE TABLE gap_total (
     gaps INTEGER, task TEXT, results INTEGER NOT NULL, PRIMARY KEY (gaps, task)
 ) WITHOUT ROWID;

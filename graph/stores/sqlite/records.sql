@@ -1,8 +1,9 @@
--- What sources said and users decided. A change to this file needs a migration in database.py.
+-- What sources said and users decided. A change to this file needs a step in migrations.py.
 
 CREATE TABLE revision (number INTEGER PRIMARY KEY, token TEXT NOT NULL);
 
-CREATE TABLE source (key INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE);
+-- `account`: an Account as JSON. A decision is a source of its own, and has none.
+CREATE TABLE source (key INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, account TEXT);
 
 -- Every paper id ever seen. `paper` is derived: the key of the preferred id of the paper that
 -- has this id, or NULL while nothing mentions it.
@@ -37,24 +38,11 @@ CREATE TABLE citation_context (
 );
 CREATE INDEX citation_context_by_ends ON citation_context (citing, cited);
 
--- Records of boards, results, methods and datasets, each filed under the topics that read it.
+-- Records of boards, results, methods, datasets and decisions. `type` is `Entry.type`.
 CREATE TABLE entry (
     key INTEGER PRIMARY KEY, source INTEGER NOT NULL, type TEXT NOT NULL, body TEXT NOT NULL
 );
 CREATE INDEX entry_by_source ON entry (source);
-CREATE TABLE filing (topic TEXT, entry INTEGER, PRIMARY KEY (topic, entry)) WITHOUT ROWID;
-CREATE INDEX filing_by_entry ON filing (entry);
-
-CREATE TABLE paper_decision (
-    first INTEGER, second INTEGER, same INTEGER NOT NULL, PRIMARY KEY (first, second)
-) WITHOUT ROWID;
-CREATE INDEX paper_decision_by_second ON paper_decision (second);
-
-CREATE TABLE board_decision (first TEXT, second TEXT, PRIMARY KEY (first, second)) WITHOUT ROWID;
-
-CREATE TABLE direction_decision (
-    board TEXT, metric TEXT, direction TEXT NOT NULL, PRIMARY KEY (board, metric)
-) WITHOUT ROWID;
 
 -- What has left the graph, for a sync to remove too.
 CREATE TABLE removed (

@@ -92,3 +92,55 @@ def test_undo_takes_back_only_the_decision_that_it_names(graph, load):
         with pytest.raises(citewalk.NotFoundError):
             graph.same(f"{prefix}x", f"{prefix}z", undo=True)
     assert (graph.stats().papers, graph.stats().benchmarks) == (2, 2)
+
+
+HEADER = "task,dataset,metric,value,method,paper\n"
+
+
+def result_names(graph):
+    return [f"result:{item.id}" for item in graph.leaderboard("D").items]
+
+
+def test_results_declared_the_same_stay_one_though_their_ids_change(graph, load):
+    load(one=HEADER + "T,D,F1,80.1,Net,doi:10.1000/a\n", two=HEADER + "T,D,EM,70,Net v1,\n")
+    first, second = result_names(graph)
+    assert graph.same(first, second).added.results == -1
+    assert graph.path(second, "10.1000/a").taken_for[0].id == first.removeprefix("result:")
+    assert not load(ids="doi,arxiv\n10.1000/a,2001.00001\n").notes
+    [row] = graph.leaderboard("D").items
+    assert f"result:{row.id}" != first
+    assert (row.paper.id, len(row.scores), len(row.sources)) == ("arxiv:2001.00001", 2, 2)
+    assert graph.same(f"result:{row.id}", second, undo=True).added.results == 1
+
+
+def test_results_declared_different_stay_two_though_their_papers_become_one(graph, load):
+    load(one=HEADER + "T,D,F1,80,Net,doi:10.1000/a\n", two=HEADER + "T,D,F1,80,Net,2001.00001\n")
+    graph.different(*result_names(graph))
+    assert load(ids="doi,arxiv\n10.1000/a,2001.00001\n").stats.results == 2
+    assert graph.different(*result_names(graph), undo=True).stats.results == 1
+
+
+@pytest.mark.parametrize(
+    "decide",
+    [
+        lambda graph: graph.different("p", "q"),
+        lambda graph: graph.same("benchmark:D", "benchmark:E"),
+        lambda graph: graph.direction("D", "F1", "lower"),
+        lambda graph: graph.same(*result_names(graph)),
+    ],
+    ids=["papers", "boards", "direction", "results"],
+)
+def test_a_decision_that_matches_nothing_is_reported_and_can_be_dropped(graph, load, decide):
+    rows = HEADER + "T,D,F1,1,A,p\nT,D,F1,2,B,q\nT,E,F1,1,A,p\n"
+    load(rows=rows)
+    undecided = all_answers(graph, ["p", "q"])
+    decide(graph)
+    decided = all_answers(graph, ["p", "q"])
+    [advice] = load(rows=HEADER + "T,E,EM,1,A,p\n").advice[:1]
+    assert (advice.code, graph.matches().advice) == ("decision-unmatched", [advice])
+    load(rows=rows)
+    assert all_answers(graph, ["p", "q"]) == decided != undecided
+    load(rows=HEADER + "T,E,EM,1,A,p\n")
+    assert graph.unload(*advice.action.arguments["sources"]).outcome == "Dropped 1 decision."
+    load(rows=rows)
+    assert all_answers(graph, ["p", "q"]) == undecided

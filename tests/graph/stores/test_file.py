@@ -3,7 +3,9 @@ from contextlib import closing
 
 import pytest
 
-from citewalk import InvalidInputError, UnavailableError
+from citewalk import Citewalk, InvalidInputError, UnavailableError
+from citewalk.api.settings import Settings
+from citewalk.graph.progress import Progress
 from citewalk.graph.stores.sqlite import database
 from tests.support import PAGES
 
@@ -49,10 +51,12 @@ def test_a_store_from_a_newer_version(pages, store):
     assert_refused_untouched(pages, store, "newer citewalk")
 
 
-def test_an_older_store_is_migrated_when_it_is_opened(pages, store, monkeypatch):
-    version = database.format_version()
-    step = lambda db: db.execute("CREATE TABLE added (x)")  # noqa: E731
-    monkeypatch.setattr(database, "MIGRATIONS", [*database.MIGRATIONS, step])
-    assert pages.stats().papers == 37
-    assert run_sql(store, "PRAGMA user_version") == [(version + 1,)]
-    assert run_sql(store, "SELECT * FROM added") == []
+def test_an_older_store_is_migrated_and_then_derived_once_in_plain_sight(pages, store, monkeypatch):
+    version, stages, progress = database.format_version(), [], Progress()
+    progress.stage = stages.append
+    steps = ["CREATE TABLE added (x)", "DROP TABLE node;\nINSERT INTO added VALUES (1)"]
+    monkeypatch.setattr(database, "MIGRATIONS", [*database.MIGRATIONS, *steps])
+    assert Citewalk(Settings(store), progress).stats().results == 23
+    assert stages.count("Upgrading the store: ranking results") == 1
+    assert run_sql(store, "PRAGMA user_version") == [(version + 2,)]
+    assert run_sql(store, "SELECT * FROM added") == [(1,)]

@@ -1,1 +1,1 @@
-"""For people who write Cypher: example queries, a style, and a query for each answer."""
+"""For people who write Cypher: example queries, a style, and links to the Browser."""

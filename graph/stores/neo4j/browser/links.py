@@ -23,7 +23,7 @@ def style_command() -> str:
 
 
 def link(address: Address | None, query: str) -> str:
-    """An `&` or `#` would cut the query short, even encoded: `answers.literal` avoids both."""
+    """An `&` or `#` would cut the query short, even encoded: `cypher.literal` avoids both."""
     address = address or Address("neo4j://127.0.0.1:7687")
     login = {}
     # A server that goes by another name in the user's browser is left for the Browser to find.

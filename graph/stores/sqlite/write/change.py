@@ -7,9 +7,9 @@ from itertools import count, islice
 from typing import TypeVar
 
 from citewalk.graph.model.nodes import Benchmark
+from citewalk.graph.stores.sqlite.bulk_connection import BulkConnection
 from citewalk.graph.stores.sqlite.database import as_json
-from citewalk.graph.stores.sqlite.pipeline import Pipeline
-from citewalk.graph.stores.sqlite.write.blocks import Moves
+from citewalk.graph.stores.sqlite.write.title_blocks import Moves
 
 Item = TypeVar("Item")
 CHUNK = 20_000
@@ -23,14 +23,14 @@ def chunks(items: Iterable[Item], size: int = CHUNK) -> Iterator[list[Item]]:
 
 @dataclass
 class Change:
-    db: Pipeline
+    db: BulkConnection
     revision: int
     aliases: set[int] = field(default_factory=set)
-    """The ids about which something was said or unsaid."""
+    """The ids whose records or decisions were added or removed."""
     blocks: Moves = field(default_factory=Moves)
-    """The titled records that came and went."""
-    units: set[str] = field(default_factory=set)
-    """The rules that must run again."""
+    """The titled records that were added or removed."""
+    jobs: set[str] = field(default_factory=set)
+    """The jobs that must run again: see `resolve.rules`."""
     completed: set[str] = field(default_factory=set)
     """The papers whose reference list became, or ceased to be, complete."""
     sources: set[int] = field(default_factory=set)
@@ -47,12 +47,12 @@ class Change:
         self.node_keys = count(last + 1)
 
     def invalidate(self, topics: Iterable[str]) -> None:
-        """Have every unit that read one of the topics run again."""
+        """Have every job that read one of the topics run again."""
         for chunk in chunks(topics if self._has_readers else ()):
             rows = self.db.execute(
-                "SELECT unit FROM json_each(?) JOIN dependency ON topic = value", [as_json(chunk)]
+                "SELECT job FROM json_each(?) JOIN dependency ON topic = value", [as_json(chunk)]
             )
-            self.units.update(unit for (unit,) in rows)
+            self.jobs.update(job for (job,) in rows)
 
     def note_removed(self, kind: str, ids: Iterable[str]) -> None:
         rows = [(kind, node_id, self.revision) for node_id in ids]

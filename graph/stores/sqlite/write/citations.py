@@ -4,7 +4,8 @@ import sqlite3
 
 import numpy as np
 
-from citewalk.graph.stores.sqlite.adjacency import (
+from citewalk.graph.stores.sqlite.database import as_json
+from citewalk.graph.stores.sqlite.index.adjacency import (
     INT32,
     Adjacency,
     Keys,
@@ -16,7 +17,6 @@ from citewalk.graph.stores.sqlite.adjacency import (
     unpack,
     without,
 )
-from citewalk.graph.stores.sqlite.database import as_json
 from citewalk.graph.stores.sqlite.write.change import Change
 from citewalk.graph.stores.sqlite.write.regroup import Regrouped
 

@@ -1,60 +1,43 @@
-"""What the user has decided. It belongs to no source, so it outlives every reload."""
+"""Finding the user's decisions among the entries, and indexing those about papers."""
 
-from citewalk.graph.model.scores import Direction
-from citewalk.graph.resolve.rows import metric_key
+import sqlite3
+
+from citewalk.graph.model.decisions import PaperDecision
+from citewalk.graph.model.topics import Topic
+from citewalk.graph.resolve.inputs import AnyEntry, Said
 from citewalk.graph.stores.sqlite.database import as_json
 from citewalk.graph.stores.sqlite.write.change import Change
-from citewalk.graph.stores.sqlite.write.facts import StoreFacts
 from citewalk.graph.stores.sqlite.write.intake import alias_keys
 
 
-def decide_papers(change: Change, first: str, second: str, same: bool | None) -> bool:
-    """Replace the decision on two ids, with None for none. Returns whether there was one."""
-    keys = alias_keys(change.db, sorted((first, second)))
-    earlier = change.db.execute("DELETE FROM paper_decision WHERE (first, second) = (?, ?)", keys)
-    if same is not None:
-        change.db.execute("INSERT INTO paper_decision VALUES (?, ?, ?)", [*keys, same])
-    change.aliases.update(keys)
-    papers = change.db.execute(
-        """
-        SELECT paper.name FROM alias JOIN alias AS paper ON paper.key = alias.paper
-        WHERE alias.key IN (?, ?)
+def decisions(db: sqlite3.Connection, decision_type: type[AnyEntry]) -> list[Said[AnyEntry]]:
+    rows = db.execute(
+        f"""
+        SELECT source.name, body FROM filing
+        JOIN entry ON entry.key = filing.entry JOIN source ON source.key = entry.source
+        WHERE topic GLOB '{Topic.DECISION}*' AND type = ?
         """,
-        keys,
+        [decision_type.type],
     )
-    change.invalidate([f"ids:{name}" for (name,) in papers])
-    return earlier.rowcount > 0
+    return [Said(source, decision_type.model_validate_json(body)) for source, body in rows]
 
 
-def join_boards(change: Change, first: str, second: str) -> None:
-    change.db.execute("INSERT OR IGNORE INTO board_decision VALUES (?, ?)", [first, second])
-    _outdate_boards(change, first)
-
-
-def split_boards(change: Change, first: str, second: str) -> bool:
-    """Whether there was such a decision."""
-    _outdate_boards(change, first)
-    deleted = change.db.execute(
-        "DELETE FROM board_decision WHERE (first, second) IN (VALUES (?1, ?2), (?2, ?1))",
-        [first, second],
-    )
-    return deleted.rowcount > 0
-
-
-def set_direction(change: Change, board: str, metric: str, direction: Direction | None) -> None:
-    change.db.execute(
+def index_paper_decisions(change: Change) -> None:
+    """Identity is worked out in SQL, on alias keys, so it needs these in a table."""
+    db = change.db
+    decided = [decision for _, decision in decisions(db, PaperDecision)]
+    keys = iter(alias_keys(db, [name for d in decided for name in (d.first, d.second)]))
+    new = {(next(keys), next(keys), int(decision.same)) for decision in decided}
+    old = set(db.execute("SELECT * FROM paper_decision"))
+    db.executemany("DELETE FROM paper_decision WHERE (first, second, same) = (?, ?, ?)", old - new)
+    db.executemany("INSERT INTO paper_decision VALUES (?, ?, ?)", new - old)
+    touched = {key for first, second, _ in old ^ new for key in (first, second)}
+    change.aliases |= touched
+    papers = db.execute(
         """
-        DELETE FROM direction_decision
-        WHERE board IN (SELECT value FROM json_each(?)) AND metric = ?
+        SELECT paper.name FROM json_each(?)
+        JOIN alias ON alias.key = value JOIN alias AS paper ON paper.key = alias.paper
         """,
-        [as_json(_outdate_boards(change, board)), metric_key(metric)],
+        [as_json(touched)],
     )
-    if direction:
-        row = [board, metric_key(metric), direction]
-        change.db.execute("INSERT INTO direction_decision VALUES (?, ?, ?)", row)
-
-
-def _outdate_boards(change: Change, board: str) -> list[str]:
-    same = StoreFacts(change.db).same_boards(board)
-    change.units.update(f"board:{name}" for name in same)
-    return same
+    change.invalidate([Topic.IDS + name for (name,) in papers])

@@ -6,33 +6,34 @@ from typing import Any
 
 import numpy as np
 
-from citewalk.graph.model.nodes import method_key
 from citewalk.graph.model.records import (
-    BenchmarkRecord,
+    Account,
     CitationContext,
     Citations,
-    DatasetRecord,
     Entry,
     Listed,
-    MethodRecord,
     PaperRecord,
     Record,
-    ResultRecord,
 )
-from citewalk.graph.model.text import squash
-from citewalk.graph.resolve.datasets import dataset_key
-from citewalk.graph.stores.sqlite.adjacency import INT32, distinct, keys_of, make_room, pack, unpack
+from citewalk.graph.resolve.rules import RULES
+from citewalk.graph.stores.sqlite.bulk_connection import BulkConnection
 from citewalk.graph.stores.sqlite.database import as_json
-from citewalk.graph.stores.sqlite.pipeline import Pipeline
+from citewalk.graph.stores.sqlite.index.adjacency import (
+    INT32,
+    distinct,
+    keys_of,
+    make_room,
+    pack,
+    unpack,
+)
 from citewalk.graph.stores.sqlite.write.change import CHUNK, Change, chunks
-from citewalk.graph.stores.sqlite.write.facts import catalogue_topic
 
 _RECORDS_AT_ONCE = 5_000
 _IN_COLUMNS = {"title", "year", "secondhand"}
-UNITS = ("board:", "method:", "dataset:")
+_JOB_TOPICS = tuple(rule.topic for rule in RULES)
 
 
-def alias_keys(db: Pipeline, names: Sequence[str]) -> list[int]:
+def alias_keys(db: BulkConnection, names: Sequence[str]) -> list[int]:
     """The key of each id, made on first sight. A new id starts as a paper of its own."""
     [(last,)] = db.execute("SELECT coalesce(max(key), 0) FROM alias")
     keys: list[int] = []
@@ -67,7 +68,7 @@ class Intake:
 
     def add(self, records: Iterable[Record]) -> None:
         self._change.sources.add(self._source)
-        for chunk in chunks(self._but_citations(records), _RECORDS_AT_ONCE):
+        for chunk in chunks(self._storing_citations(records), _RECORDS_AT_ONCE):
             kinds: dict[type, list[Any]] = {PaperRecord: [], CitationContext: []}
             kinds[Listed], entries = kinds[PaperRecord], list[Any]()
             for record in chunk:
@@ -75,6 +76,10 @@ class Intake:
             self._add_papers(kinds[PaperRecord])
             self._add_contexts(kinds[CitationContext])
             self._add_entries(entries)
+
+    def keep_account(self, account: Account) -> None:
+        body = account.model_dump_json(exclude_defaults=True)
+        self._db.execute("UPDATE source SET account = ? WHERE key = ?", [body, self._source])
 
     def clear(self) -> None:
         db, source = self._db, [self._source]
@@ -98,7 +103,7 @@ class Intake:
         ):
             db.execute(f"DELETE FROM {table} WHERE {column} IN {mentioned} AND source = ?1", source)
         topics = db.execute(f"DELETE FROM filing WHERE entry IN {entries} RETURNING topic", source)
-        self._touch({topic for (topic,) in topics})
+        _touch(self._change, {topic for (topic,) in topics})
         db.execute("DELETE FROM entry WHERE source = ?", source)
         db.execute("DELETE FROM mention WHERE source = ?", source)
 
@@ -106,8 +111,8 @@ class Intake:
         self.clear()
         self._db.execute("DELETE FROM source WHERE key = ?", [self._source])
 
-    def _but_citations(self, records: Iterable[Record]) -> Iterator[Record]:
-        """A large batch of citations is stored at once, and small ones are joined first."""
+    def _storing_citations(self, records: Iterable[Record]) -> Iterator[Record]:
+        """Yields the other records. Small batches of citations are joined first."""
         small = Citations()
         for record in records:
             if type(record) is not Citations:
@@ -144,7 +149,8 @@ class Intake:
             if type(record) is PaperRecord:
                 others = {next(keys) for _ in record.ids[1:]} - {first}
                 links += [(first, other, self._source) for other in others]
-                complete += [first] * record.references_complete
+                if record.references_complete:
+                    complete.append(first)
                 body = record.model_dump_json(exclude=_IN_COLUMNS, exclude_defaults=True)
                 rest = int(record.secondhand), body
             else:
@@ -190,39 +196,23 @@ class Intake:
             return
         [(last,)] = self._db.execute("SELECT coalesce(max(key), 0) FROM entry")
         numbered = list(enumerate(entries, last + 1))
-        filings = [(topic, key) for key, entry in numbered for topic in _topics(entry)]
-        self._touch({topic for topic, _ in filings})
-        fields = ("paper", "origin")
-        self._mention([name for e in entries for f in fields if (name := vars(e).get(f))])
+        file_entries(self._change, numbered)
+        self._mention([name for entry in entries for name in entry.papers() if name])
         self._db.insert(
             "OR FAIL INTO entry",
             (
-                (key, self._source, type(e).__name__, e.model_dump_json(exclude_defaults=True))
-                for key, e in numbered
+                (key, self._source, entry.type, entry.model_dump_json(exclude_defaults=True))
+                for key, entry in numbered
             ),
         )
-        self._db.insert("OR IGNORE INTO filing", filings)
-
-    def _touch(self, topics: set[str]) -> None:
-        self._change.invalidate(topics)
-        self._change.units.update(topic for topic in topics if topic.startswith(UNITS))
 
 
-def _topics(entry: Entry) -> Iterator[str]:
-    """Where `StoreFacts` will look for the entry."""
-    match entry:
-        case BenchmarkRecord():
-            yield f"board:{entry.board}"
-        case ResultRecord():
-            yield f"board:{entry.board}"
-            if entry.origin and entry.method:
-                yield f"origin:{entry.origin}"
-        case MethodRecord():
-            yield f"method:{method_key(entry.name)}"
-            if entry.origin:
-                yield f"origin:{entry.origin}"
-            if entry.in_catalogue:
-                yield catalogue_topic(squash(entry.name))
-        case DatasetRecord():
-            yield f"dataset:{dataset_key(entry.name)}"
-            yield from (f"variant:{dataset_key(name)}" for name in (entry.name, *entry.variants))
+def file_entries(change: Change, numbered: Iterable[tuple[int, Entry]]) -> None:
+    filings = [(topic, key) for key, entry in numbered for topic in entry.topics()]
+    _touch(change, {topic for topic, _ in filings})
+    change.db.insert("OR IGNORE INTO filing", filings)
+
+
+def _touch(change: Change, topics: set[str]) -> None:
+    change.invalidate(topics)
+    change.jobs.update(topic for topic in topics if topic.startswith(_JOB_TOPICS))

@@ -8,14 +8,14 @@ import numpy as np
 
 from citewalk.graph.resolve.blocking import LARGEST_BLOCK, alike, letters_of
 from citewalk.graph.resolve.matching import Profile, match_block
-from citewalk.graph.stores.sqlite.adjacency import Keys, distinct, pack, unpack
 from citewalk.graph.stores.sqlite.database import as_json
-from citewalk.graph.stores.sqlite.evidence import paper_record
-from citewalk.graph.stores.sqlite.write.blocks import Members, apply_moves
+from citewalk.graph.stores.sqlite.index.adjacency import Keys, distinct, pack, unpack
+from citewalk.graph.stores.sqlite.read.details import paper_record
 from citewalk.graph.stores.sqlite.write.change import CHUNK, Change
+from citewalk.graph.stores.sqlite.write.title_blocks import Members, apply_moves
 
 _PAIRS_AT_ONCE = 500_000
-_Row = tuple[int, int, int, str, str]
+_Row = tuple[int, int, int, str, str, bool]
 
 
 def refresh_matches(change: Change) -> None:
@@ -79,8 +79,8 @@ def _matches(db: sqlite3.Connection, members: Members) -> Iterator[_Row]:
             blocks[block][profiles[record]] = alias
         for block, inside in blocks.items():
             key_of = {profile.id: alias for profile, alias in inside.items()}
-            for first, second, basis, reason in match_block(list(inside)):
-                yield block, key_of[first], key_of[second], basis, reason
+            for first, second, basis, reason, same_title in match_block(list(inside)):
+                yield block, key_of[first], key_of[second], basis, reason, same_title
 
 
 def _read(db: sqlite3.Connection, columns: str, records: Keys) -> sqlite3.Cursor:

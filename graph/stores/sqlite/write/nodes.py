@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from citewalk.graph.model.nodes import NODE_TYPES, SEARCHED_KINDS, Node
+from citewalk.graph.model.nodes import NODE_TYPES, Node
 from citewalk.graph.model.text import fold
 from citewalk.graph.stores.sqlite.database import as_json
-from citewalk.graph.stores.sqlite.reader import edge_lookup, name_lookup
+from citewalk.graph.stores.sqlite.read.reader import edge_lookup, name_lookup
 from citewalk.graph.stores.sqlite.write.change import Change
 
 
@@ -27,27 +27,27 @@ class _Stored(NamedTuple):
 
 
 class NodeBatch:
-    """New nodes for some units. It reads when it is made, and writes only on `save`."""
+    """New nodes for some jobs. It reads when it is made, and writes only on `save`."""
 
-    def __init__(self, change: Change, units: Collection[str]) -> None:
+    def __init__(self, change: Change, jobs: Collection[str]) -> None:
         self._change = change
         self._stored: defaultdict[str, dict[tuple[str, str], _Stored]] = defaultdict(dict)
-        for unit, node_id, key, kind, words, body in change.db.execute(
+        for job, node_id, key, kind, words, body in change.db.execute(
             """
-            SELECT unit, node.id, node.key, kind, words, body
-            FROM json_each(?) CROSS JOIN node ON unit = value
+            SELECT job, node.id, node.key, kind, words, body
+            FROM json_each(?) CROSS JOIN node ON job = value
             """,
-            [as_json(units)],
+            [as_json(jobs)],
         ):
-            self._stored[unit][kind, node_id] = _Stored(key, kind, words, body)
+            self._stored[job][kind, node_id] = _Stored(key, kind, words, body)
         self._withdrawn: list[tuple[_Stored, Node]] = []
         self._removed: list[Node] = []
         self._rows: list[tuple[int, str, str, str, str, int, str, int, str]] = []
         self._lookups: list[tuple[str, int]] = []
 
-    def replace(self, unit: str, nodes: Iterable[Node]) -> list[Made]:
-        """Make these the unit's nodes. Those that are as they were keep their revision."""
-        stored = self._stored.pop(unit, {})
+    def replace(self, job: str, nodes: Iterable[Node]) -> list[Made]:
+        """Make these the job's nodes. Those that are as they were keep their revision."""
+        stored = self._stored.pop(job, {})
         made = []
         for node in nodes:
             body = node.model_dump_json(exclude_defaults=True)
@@ -57,7 +57,7 @@ class NodeBatch:
                 continue
             key = row.key if row else next(self._change.node_keys)
             made.append(Made(key, self._withdraw(row) if row else None, node))
-            self._add(key, unit, node, body)
+            self._add(key, job, node, body)
         for row in stored.values():
             self._removed.append(self._withdraw(row))
             made.append(Made(row.key, self._removed[-1], None))
@@ -84,10 +84,10 @@ class NodeBatch:
             [(key, words, kind) for key, kind, *_, words, _, _ in self._rows if words],
         )
 
-    def _add(self, key: int, unit: str, node: Node, body: str) -> None:
+    def _add(self, key: int, job: str, node: Node, body: str) -> None:
         kind, revision = node.kind, self._change.revision
-        words = fold(node.name) if kind in SEARCHED_KINDS else ""
-        self._rows.append((key, kind, node.id, unit, node.name, node.weight, words, revision, body))
+        words = fold(node.name) if node.searched else ""
+        self._rows.append((key, kind, node.id, job, node.name, node.weight, words, revision, body))
         self._lookups += [(name, key) for name in _lookups(node)]
         self._change.totals[kind] += 1
 
@@ -98,9 +98,9 @@ class NodeBatch:
         return node
 
 
-def replace_nodes(change: Change, unit: str, nodes: Iterable[Node]) -> None:
-    batch = NodeBatch(change, [unit])
-    batch.replace(unit, nodes)
+def replace_nodes(change: Change, job: str, nodes: Iterable[Node]) -> None:
+    batch = NodeBatch(change, [job])
+    batch.replace(job, nodes)
     batch.save()
 
 

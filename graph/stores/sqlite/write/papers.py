@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from citewalk.graph.model.text import fold, short_names, squash
+from citewalk.graph.model.topics import Topic
 from citewalk.graph.resolve.papers import Heading, choose_heading, unrelated_title
-from citewalk.graph.stores.sqlite.adjacency import Adjacency, Keys, Relation
 from citewalk.graph.stores.sqlite.database import as_json
+from citewalk.graph.stores.sqlite.index.adjacency import Adjacency, Keys, Relation
 from citewalk.graph.stores.sqlite.write.change import CHUNK, Change
 
 
@@ -82,8 +83,10 @@ class _Batch:
         outdated = [row for key, row in old.items() if key not in same]
         fresh = [row for key, row in new.items() if key not in same]
         change.completed |= set(_complete(outdated)) ^ set(_complete(fresh))
-        change.invalidate(f"paper:{row.id}" for row in outdated + fresh)
-        change.invalidate(f"short:{name}" for row in outdated + fresh for name in row.short.split())
+        change.invalidate(Topic.PAPER + row.id for row in outdated + fresh)
+        change.invalidate(
+            Topic.SHORT_NAME + name for row in outdated + fresh for name in row.short.split()
+        )
         change.totals["paper"] += len(new) - len(old)
 
         gone = [row for row in outdated if row.key not in new]

@@ -1,44 +1,45 @@
-"""Deriving the whole graph and its indexes again from the records and the decisions."""
+"""Deriving the whole graph and its indexes again, from the records alone."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from sqlite3 import OperationalError
 
-from citewalk.graph.model.nodes import LoadedSource
+from citewalk.graph.model.records import Account
 from citewalk.graph.stores.sqlite import database
-from citewalk.graph.stores.sqlite.adjacency import make_room
-from citewalk.graph.stores.sqlite.pipeline import Pipeline
-from citewalk.graph.stores.sqlite.reader import SqliteReader
-from citewalk.graph.stores.sqlite.write.change import Change
-from citewalk.graph.stores.sqlite.write.intake import UNITS
+from citewalk.graph.stores.sqlite.bulk_connection import BulkConnection
+from citewalk.graph.stores.sqlite.index.adjacency import make_room
+from citewalk.graph.stores.sqlite.write.change import chunks
+from citewalk.graph.stores.sqlite.write.intake import file_entries
+from citewalk.graph.stores.sqlite.write.rule_inputs import read_entry
 from citewalk.graph.stores.sqlite.write.writer import Writer
 
-_DERIVED = (
-    *("blocking", "title_match", "refusal", "total", "paper_search", "paper", "adjacency"),
-    *("node_search", "node", "lookup", "dependency", "tie", "gap_total"),
-)
-_STILL_THERE = "SELECT 'paper', id FROM paper UNION ALL SELECT kind, id FROM node"
+_IN_GRAPH = "SELECT 'paper', id FROM paper UNION ALL SELECT kind, id FROM node"
 
 
-def rebuild(db: Pipeline, announce: Callable[[str], None] = lambda _: None) -> Writer:
-    sources = SqliteReader(db).every(LoadedSource)  # Their accounts are kept nowhere else.
-    revision = database.new_revision(db)
+def derive_all(db: BulkConnection, announce: Callable[[str], None]) -> None:
+    announce("Reading the records")
     with suppress(OperationalError):  # The table may be what is missing.
-        db.execute(f"INSERT OR REPLACE INTO removed SELECT *, ? FROM ({_STILL_THERE})", [revision])
-    for table in _DERIVED:
+        revision = database.new_revision(db)
+        db.execute(f"INSERT OR REPLACE INTO removed SELECT *, ? FROM ({_IN_GRAPH})", [revision])
+    derived = database.schema("derived")
+    for table in re.findall(r"CREATE (?:VIRTUAL )?TABLE (\w+)", derived):
         db.execute(f"DROP TABLE IF EXISTS {table}")
-    database.create_tables(db, "derived.sql")
+    database.run_script(db, derived)
     db.execute("UPDATE alias SET paper = key")
 
-    change = Change(db, revision)
+    writer = Writer(db)
+    change = writer.change
     change.aliases.update(key for (key,) in db.execute("SELECT key FROM alias"))
     make_room(db, 0, max(change.aliases, default=0))
     change.blocks.join(db.execute("SELECT key, alias, title FROM paper_record WHERE title NOTNULL"))
-    topics = db.execute("SELECT DISTINCT topic FROM filing")
-    change.units.update(topic for (topic,) in topics if topic.startswith(UNITS))
-    writer = Writer(change)
-    for source in sources:
-        writer.describe(source)
+    for keys in chunks([key for (key,) in db.execute("SELECT key FROM entry ORDER BY key")]):
+        rows = db.execute(
+            "SELECT key, type, body FROM entry WHERE key BETWEEN ? AND ?", [keys[0], keys[-1]]
+        )
+        file_entries(change, [(key, read_entry(*stored)) for key, *stored in rows])
+    accounts = db.execute("SELECT name, account FROM source WHERE account NOTNULL").fetchall()
+    for name, account in accounts:
+        writer.describe(name, Account.model_validate_json(account))
     writer.resolve(announce)
-    db.execute(f"DELETE FROM removed WHERE (kind, id) IN ({_STILL_THERE})")
-    return writer
+    db.execute(f"DELETE FROM removed WHERE (kind, id) IN ({_IN_GRAPH})")

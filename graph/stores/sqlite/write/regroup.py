@@ -4,11 +4,12 @@ import sqlite3
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from citewalk.graph.model.topics import Topic
 from citewalk.graph.resolve.identity import Link, group
-from citewalk.graph.stores.sqlite.adjacency import keys_of
 from citewalk.graph.stores.sqlite.database import as_json
-from citewalk.graph.stores.sqlite.evidence import over_all_links
-from citewalk.graph.stores.sqlite.walks import names_of
+from citewalk.graph.stores.sqlite.index.adjacency import keys_of
+from citewalk.graph.stores.sqlite.index.walks import names_of
+from citewalk.graph.stores.sqlite.read.details import over_all_links
 from citewalk.graph.stores.sqlite.write.change import Change, chunks
 
 _LINKS = over_all_links(
@@ -27,7 +28,7 @@ class Regrouped:
 
 
 def regroup(change: Change) -> Regrouped:
-    """A chunk of ids at a time, with all that is linked to them, so that memory stays flat."""
+    """A chunk of ids at a time, with all that is linked to them, to bound the links in memory."""
     outcome = Regrouped()
     waiting = change.aliases
     for chunk in chunks(sorted(waiting)):
@@ -58,9 +59,9 @@ def _move(change: Change, keys: set[int], paper_of: dict[int, int], outcome: Reg
             moves.append((new, key, name, old))
     db.executemany("UPDATE alias SET paper = ? WHERE key = ?", (move[:2] for move in moves))
     outcome.left.update(old for *_, old in moves if old)
-    change.invalidate(f"paper:{name}" for _, _, name, _ in moves)
+    change.invalidate(Topic.PAPER + name for _, _, name, _ in moves)
     ends = {paper for new, _, _, old in moves for paper in (new, old) if paper}
-    change.invalidate(f"ids:{name}" for name in names_of(db, keys_of(ends)).values())
+    change.invalidate(Topic.IDS + name for name in names_of(db, keys_of(ends)).values())
 
 
 def _linked(db: sqlite3.Connection, touched: set[int]) -> set[tuple[int, int, str]]:

@@ -1,59 +1,73 @@
 """The one way to change a store."""
 
-import gc
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from collections.abc import Callable
 
-from citewalk.graph.model.nodes import LoadedSource
-from citewalk.graph.model.records import Source
+from citewalk.graph.model.decisions import Decision
+from citewalk.graph.model.nodes import LoadedSource, UnmatchedDecision
+from citewalk.graph.model.records import Account, Source
 from citewalk.graph.model.text import digest
+from citewalk.graph.resolve.inputs import AnyEntry, RuleInputs
 from citewalk.graph.stores.sqlite import database
-from citewalk.graph.stores.sqlite.reader import SqliteReader
+from citewalk.graph.stores.sqlite.bulk_connection import BulkConnection
+from citewalk.graph.stores.sqlite.read.reader import SqliteReader
 from citewalk.graph.stores.sqlite.write.change import Change
 from citewalk.graph.stores.sqlite.write.citations import refresh_citations
+from citewalk.graph.stores.sqlite.write.decisions import decisions, index_paper_decisions
 from citewalk.graph.stores.sqlite.write.intake import Intake
 from citewalk.graph.stores.sqlite.write.matches import refresh_matches
 from citewalk.graph.stores.sqlite.write.nodes import replace_nodes
 from citewalk.graph.stores.sqlite.write.papers import refresh_papers
 from citewalk.graph.stores.sqlite.write.regroup import regroup
-from citewalk.graph.stores.sqlite.write.units import run_units
+from citewalk.graph.stores.sqlite.write.rule_inputs import StoreInputs
+from citewalk.graph.stores.sqlite.write.run_rules import run_rules
 
 
 class Writer:
     """Until the write ends, `graph` shows the graph as it was before."""
 
-    def __init__(self, change: Change) -> None:
-        self.change = change
-        self.graph = SqliteReader(change.db)
+    def __init__(self, db: BulkConnection) -> None:
+        self.change = Change(db, database.new_revision(db))
+        self.graph = SqliteReader(db)
         self.before = self.after = self.graph.counts()
         self.refused: list[str] = []
+        self.unmatched: list[UnmatchedDecision] = []
+        """The decisions that this write left with nothing to apply to."""
 
     def load(self, source: Source) -> LoadedSource:
         """Replace whatever this source said before."""
         intake = Intake(self.change, source.name)
         intake.clear()
         intake.add(source.records)
-        loaded = LoadedSource(
-            id=digest(source.name, length=24),
-            name=source.name,
-            format=source.format,
-            file=source.file,
-            tally=source.tally,
-            next_page=source.next_page,
-        )
-        self.describe(loaded)
-        return loaded
+        intake.keep_account(source.account)
+        return self.describe(source.name, source.account)
 
-    def describe(self, source: LoadedSource) -> None:
-        replace_nodes(self.change, f"source:{source.name}", [source])
+    def describe(self, name: str, account: Account) -> LoadedSource:
+        loaded = LoadedSource(id=digest(name, length=24), name=name, **dict(account))
+        replace_nodes(self.change, f"source:{name}", [loaded])
+        return loaded
 
     def unload(self, name: str) -> None:
         Intake(self.change, name).remove()
         replace_nodes(self.change, f"source:{name}", [])
 
+    def decide(self, decision: Decision) -> None:
+        [(last,)] = self.change.db.execute("SELECT coalesce(max(key), 0) FROM source")
+        Intake(self.change, f"decision:{last + 1}").add([decision])
+
+    def retract(self, decision_type: type[AnyEntry], chosen: Callable[[AnyEntry], bool]) -> bool:
+        """Remove the chosen decisions of a type. Returns whether there was one."""
+        names = [name for name, said in decisions(self.change.db, decision_type) if chosen(said)]
+        for name in names:
+            self.unload(name)
+        return bool(names)
+
+    def inputs(self) -> RuleInputs:
+        return StoreInputs(self.change.db)
+
     def resolve(self, announce: Callable[[str], None]) -> None:
         change = self.change
+        unmatched_before = {node.id for node in self.graph.every(UnmatchedDecision)}
+        index_paper_decisions(change)
         announce("Matching titles")
         refresh_matches(change)
         announce("Working out which ids are one paper")
@@ -64,32 +78,12 @@ class Writer:
         announce("Indexing papers")
         refresh_papers(change, affected)
         announce("Ranking results")
-        run_units(change)
+        run_rules(change)
         change.db.executemany(
             "INSERT INTO total VALUES (?, ?) ON CONFLICT DO UPDATE SET value = value + ?2",
             change.totals.items(),
         )
         self.after = self.graph.counts()
+        unmatched = self.graph.every(UnmatchedDecision)
+        self.unmatched = [node for node in unmatched if node.id not in unmatched_before]
         announce("Saving")
-
-
-@contextmanager
-def write(path: Path, announce: Callable[[str], None] = lambda _: None) -> Iterator[Writer]:
-    """All that the block does takes effect together when it ends, or not at all."""
-    announce("Waiting for another writer")  # Only a stage that lasts is shown.
-    with seldom_collected(), database.writing(path) as db:
-        writer = Writer(Change(db, database.new_revision(db)))
-        announce("Writing")
-        yield writer
-        writer.resolve(announce)
-
-
-@contextmanager
-def seldom_collected() -> Iterator[None]:
-    """A write makes millions of objects and few cycles. Looking as usual costs a third more."""
-    usual = gc.get_threshold()
-    gc.set_threshold(500_000)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)

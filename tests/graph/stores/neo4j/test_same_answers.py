@@ -1,4 +1,4 @@
-"""Every JSON body is the same from both stores. A new question joins `support.all_answers`."""
+"""Every JSON body is the same from both stores."""
 
 import tempfile
 from pathlib import Path
@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 import citewalk
 from bench.scale import tables
 from citewalk.api.demo import EXAMPLES
-from citewalk.graph.stores.neo4j.browser import answers, links
+from citewalk.api.present import cypher
+from citewalk.graph.stores.neo4j.browser import links
 from tests.support import BERT, CONVAI2, OPT, PAGES, all_answers, table
 from tests.worlds import PAPERS, sources
 
@@ -97,11 +98,11 @@ class TestOnRealData:
     def test_printed_cypher_finds_the_same(self, neo4j_server, copy):
         graph = citewalk.open(copy)
         citing = graph.results_citing(CONVAI2, depth=3, limit=5000)
-        rows = neo4j_server.rows(answers.results_citing(citing, guesses=True))
+        rows = neo4j_server.rows(cypher.results_citing(citing, inferred=True))
         assert {r["id"]: r["hops"] for r in rows} == {i.id: i.hops for i in citing.items}
         for start in (OPT, f"benchmark:{IMAGENET}"):
             found = graph.path(start, MASS, k=5)
-            query = answers.path(found, k=5, max_depth=None, undirected=False, guesses=True)
+            query = cypher.path(found, k=5, max_depth=None, undirected=False, inferred=True)
             chains = [[node.id for node in p.nodes if node.kind == "paper"] for p in found.paths]
             assert [row["papers"] for row in neo4j_server.rows(query)] == chains
 

@@ -1,0 +1,111 @@
+"""Every question, once. The command line, HTTP, the reports and the tests follow from this."""
+
+from collections.abc import Callable
+
+from citewalk.api.declaration import CATALOGUE, question
+from citewalk.api.present import cypher, views
+from citewalk.api.present.reports import contents
+from citewalk.api.present.terminal import AnyAnswer
+from citewalk.graph.questions import (
+    citing,
+    impact,
+    influential,
+    inventory,
+    leaderboard,
+    lineage,
+    matches,
+    methods,
+    origins,
+    papers,
+    paths,
+    search,
+    similar,
+)
+from citewalk.graph.stores.reader import Reader
+
+__all__ = ["CATALOGUE", "Questions"]
+
+TRACE, WEIGH, LOOK_UP, LOAD, CORRECT = "Trace", "Weigh and export", "Look up", "Load", "Correct"
+_PAPER, _BOARD = {"paper": "ConvAI2"}, {"benchmark": "4 dialogue datasets"}
+
+
+class Questions:
+    def _ask(self, question: Callable[[Reader], AnyAnswer]) -> AnyAnswer:
+        raise NotImplementedError
+
+    results_citing = question(
+        citing.results_citing,
+        "/papers/{paper}/citing-results",
+        TRACE,
+        _PAPER,
+        views.paths.results_citing,
+        report=contents.citing,
+        cypher=cypher.results_citing,
+    )
+    origins = question(
+        origins.origins,
+        "/benchmarks/{benchmark}/origins",
+        TRACE,
+        _BOARD,
+        views.boards.origins,
+        report=contents.origins,
+        cypher=cypher.origins,
+    )
+    path = question(
+        paths.path,
+        "/paths",
+        TRACE,
+        {"start": "benchmark:4 dialogue datasets", "goal": "ConvAI2"},
+        views.paths.paths,
+        report=contents.paths,
+        cypher=cypher.path,
+    )
+
+    lineage = question(
+        lineage.lineage,
+        "/benchmarks/{benchmark}/lineage",
+        WEIGH,
+        _BOARD,
+        views.insight.lineage,
+        report=contents.lineage,
+    )
+    impact = question(impact.impact, "/papers/{paper}/impact", WEIGH, _PAPER, views.insight.impact)
+    similar = question(
+        similar.similar,
+        "/papers/{paper}/similar",
+        WEIGH,
+        {"papers": ["OPT"]},
+        views.insight.similar,
+    )
+    influential = question(
+        influential.influential, "/influential", WEIGH, {}, views.insight.influential
+    )
+
+    search = question(search.search, "/search", LOOK_UP, {"q": "dialogue"}, views.store.search)
+    paper = question(
+        papers.paper, "/papers/{paper}", LOOK_UP, _PAPER, views.papers.paper, command="show"
+    )
+    method = question(
+        methods.method, "/methods/{method}", LOOK_UP, {"method": "OPT"}, views.boards.method
+    )
+    citers = question(papers.citers, "/papers/{paper}/citers", LOOK_UP, _PAPER, views.papers.citers)
+    references = question(
+        papers.references,
+        "/papers/{paper}/references",
+        LOOK_UP,
+        {"paper": "OPT"},
+        views.papers.references,
+    )
+    benchmarks = question(inventory.benchmarks, "/benchmarks", LOOK_UP, {}, views.boards.benchmarks)
+    leaderboard = question(
+        leaderboard.leaderboard,
+        "/benchmarks/{benchmark}",
+        LOOK_UP,
+        _BOARD,
+        views.boards.leaderboard,
+        cypher=cypher.leaderboard,
+    )
+
+    sources = question(inventory.sources, "/sources", LOAD, {}, views.store.sources)
+    stats = question(inventory.stats, "/stats", LOAD, {}, views.store.stats)
+    matches = question(matches.matches, "/matches", CORRECT, {}, views.papers.matches)

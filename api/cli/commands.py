@@ -1,0 +1,96 @@
+"""Commands made from the signatures of the library's methods."""
+
+import inspect
+import sys
+from collections.abc import Callable
+from inspect import Parameter
+from pathlib import Path
+from typing import Any
+
+import typer
+
+from citewalk.api.cli.neo4j import print_query
+from citewalk.api.cli.options import Cypher, Json, Output, ReportFormat, Store, opened
+from citewalk.api.declaration import REQUIRED, Option, call, options_of
+from citewalk.api.library import Citewalk
+from citewalk.api.present.exports.saving import save
+from citewalk.api.present.reports.report import Report
+from citewalk.api.present.terminal import View, show
+from citewalk.graph.errors import InvalidInputError
+from citewalk.graph.questions.shared.answers import Answer
+
+
+def command_for(
+    name: str,
+    view: Callable[[Any], View],
+    report: Callable[[Any], Report] | None = None,
+    cypher: Callable[..., str] | None = None,
+) -> Callable[..., None]:
+    """The command that calls the method of this name, and shows its answer."""
+    options = options_of(getattr(Citewalk, name))
+
+    def command(
+        *,
+        report_format: ReportFormat = None,
+        output: Output = None,
+        as_cypher: Cypher = False,
+        as_json: Json = False,
+        store: Store = None,
+        **given: Any,
+    ) -> None:
+        given |= {o.name: " ".join(given[o.name] or ()) for o in options if o.about.words}
+        with opened(store) as graph:
+            answer = call(getattr(graph, name), options, given)
+        if cypher and as_cypher:
+            print_query(cypher(answer, **given))
+        elif report and (report_format or output):
+            _write_report(answer, report, as_json, report_format, output)
+        else:
+            show(answer, view, as_json)
+
+    own = inspect.signature(command).parameters
+    offered = ["report_format", "output"] if report else []
+    offered += ["as_cypher", "as_json", "store"] if cypher else ["as_json", "store"]
+    parameters = [*map(_parameter, options), *(own[name] for name in offered)]
+    vars(command)["__signature__"] = inspect.Signature(parameters)
+    command.__name__, command.__doc__ = name, getattr(Citewalk, name).__doc__
+    return command
+
+
+def _parameter(option: Option) -> Parameter:
+    about, default = option.about, ... if option.default is REQUIRED else option.default
+    if option.is_positional:
+        metavar = about.alias.upper() if about.alias and not option.is_variadic else None
+        declared = typer.Argument(
+            default, help=about.help, metavar="TEXT..." if about.words else metavar
+        )
+    else:
+        flag = option.name.replace("_", "-")
+        flags = [f"--{flag}/--no-{flag}" if default is True else f"--{flag}"]
+        flags += [f"-{flag}"] if len(flag) == 1 else []
+        declared = typer.Option(default, *flags, help=about.help)
+    value_type = list[str] if about.words else option.type
+    return Parameter(option.name, Parameter.KEYWORD_ONLY, default=declared, annotation=value_type)
+
+
+def _write_report(
+    answer: Answer,
+    report: Callable[[Any], Report],
+    as_json: bool,
+    name: str | None,
+    output: Path | None,
+) -> None:
+    from citewalk.api.present.reports import formats
+
+    if as_json and name:
+        raise InvalidInputError("Give --json or --format, not both.")
+    if as_json:
+        text = answer.model_dump_json(indent=2)
+    else:
+        by_ending = formats.SUFFIXES.get(output.suffix.lower(), "") if output else ""
+        text = formats.render(report(answer), (name or by_ending).lower())
+    if output:
+        save(text, output)
+        print(f"Wrote {output}.", file=sys.stderr)
+    else:
+        print(text, end="")

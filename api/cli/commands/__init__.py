@@ -1,1 +1,0 @@
-"""The commands, grouped as `--help` shows them."""

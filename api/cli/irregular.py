@@ -1,0 +1,38 @@
+"""The commands whose arguments differ from those of their method."""
+
+from typing import Annotated
+
+from typer import Argument, BadParameter, Option
+
+from citewalk.api.cli.options import Json, Output, Store, opened
+from citewalk.api.present import terminal, views
+
+
+def direction(
+    benchmark: Annotated[str, Argument(help="An id, page URL, dataset, or words of its name.")],
+    metric: Annotated[str, Argument(help="One of the board's metrics.")],
+    better: Annotated[str | None, Argument(help="higher or lower.")] = None,
+    undo: Annotated[bool, Option("--undo", help="Take the decision back.")] = False,
+    as_json: Json = False,
+    store: Store = None,
+) -> None:
+    """Set which way a board's metric is better."""
+    if undo == bool(better):
+        raise BadParameter("Give either higher, lower or --undo.")
+    with opened(store) as graph:
+        answer = graph.direction(benchmark, metric, better)
+    terminal.show(answer, views.store.changed, as_json)
+
+
+def export(
+    format: Annotated[str | None, Option(help="graphml, bibtex, or tables (a folder).")] = None,
+    output: Output = None,
+    paper: Annotated[str | None, Option(help="Only around this paper.")] = None,
+    benchmark: Annotated[str | None, Option(help="Only around this board.")] = None,
+    depth: Annotated[int, Option(help="How many citations outward the part reaches.")] = 1,
+    store: Store = None,
+) -> None:
+    """Export the graph, or a part of it."""
+    with opened(store) as graph:
+        text = graph.export(output, format=format, paper=paper, benchmark=benchmark, depth=depth)
+    print(text or "", end="")

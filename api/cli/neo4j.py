@@ -1,0 +1,68 @@
+"""Commands for Neo4j."""
+
+import signal
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from citewalk.api.settings import Settings
+from citewalk.graph import limits
+from citewalk.graph.stores.neo4j.browser import links
+
+
+def print_query(query: str) -> None:
+    """Only the query goes to standard output, so that it can be piped."""
+    print(query, flush=True)
+    link = links.link(Settings.from_environment().neo4j, query)
+    print(f"\nOpen it in the Neo4j Browser: {link}", file=sys.stderr)
+
+
+def browser(
+    number: Annotated[int | None, Argument(help="Print this query, with its link.")] = None,
+) -> None:
+    """List the Cypher examples, and link to the Browser's style."""
+    examples = links.examples()
+    if number is not None:
+        limits.check_range("The number", number, 1, len(examples))
+        print_query(examples[number - 1].query + ";")
+        return
+    for place, example in enumerate(examples, 1):
+        print(f"{place:2}  {example.title}")
+    style = links.link(Settings.from_environment().neo4j, links.style_command())
+    print("\n`citewalk browser NUMBER` prints one, with a link that opens it.")
+    print(f"For a colour and caption on each label, open this link and run it once:\n{style}")
+
+
+def neo4j(
+    home: Annotated[Path, Option(help="The folder for its data and password.")] = Path(".neo4j"),
+    bolt_port: Annotated[int, Option(min=1, max=65535, help="The port for queries.")] = 7687,
+    http_port: Annotated[int, Option(min=1, max=65535, help="The Browser's port.")] = 7474,
+) -> None:
+    """Run Neo4j and its Browser on this machine, until Ctrl-C. Needs Java and Maven."""
+    from citewalk.graph.stores.neo4j.local import LocalServer
+
+    server = LocalServer(home, bolt_port, http_port)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    print("Starting Neo4j. The first time, Maven fetches 140 MB.", file=sys.stderr)
+    try:
+        server.start()
+        address = server.address
+        print(
+            "Neo4j is running. In another terminal:\n\n"
+            f"export CITEWALK_NEO4J_URI={address.uri}\n"
+            f"export CITEWALK_NEO4J_USER={address.user}\n"
+            f"export CITEWALK_NEO4J_PASSWORD={address.password}\n"
+            f"export CITEWALK_NEO4J_BROWSER={address.browser}\n"
+            "citewalk demo && citewalk sync --store citewalk-demo.db\n\n"
+            "Then open the first query in the Browser (`citewalk browser` has more, and a style):\n"
+            f"{links.link(address, links.examples()[0].query)}",
+            flush=True,
+        )
+        with suppress(KeyboardInterrupt):
+            assert server.process
+            server.process.wait()
+    finally:
+        server.stop()

@@ -1,0 +1,120 @@
+"""Reading a function's signature, so that each face can offer the same call in its own way."""
+
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar, get_args
+
+from citewalk.api.present import terminal
+from citewalk.api.present.reports.report import Report
+from citewalk.api.present.terminal import AnyAnswer, View
+from citewalk.graph import limits
+from citewalk.graph.questions.shared.options import About
+from citewalk.graph.stores.reader import Reader
+
+_Arguments = ParamSpec("_Arguments")
+_Outcome = TypeVar("_Outcome")
+REQUIRED = inspect.Parameter.empty
+
+
+@dataclass(frozen=True)
+class Option:
+    """One parameter. A list has the type `list[str]`, and is None when it is not given."""
+
+    name: str
+    type: Any
+    default: Any
+    about: About
+    is_positional: bool
+    is_variadic: bool
+
+    @classmethod
+    def of(cls, parameter: inspect.Parameter) -> "Option":
+        match get_args(parameter.annotation):
+            case (value_type, About() as about):
+                default = parameter.default
+            case _:
+                raise TypeError(f"{parameter.name} must be Annotated[its type, About(its help)].")
+        is_variadic = parameter.kind is parameter.VAR_POSITIONAL
+        if is_variadic or value_type == str | Sequence[str]:
+            value_type = list[str]
+            default = REQUIRED if default is REQUIRED and not about.optional else None
+        is_positional = parameter.kind is not parameter.KEYWORD_ONLY
+        return cls(parameter.name, value_type, default, about, is_positional, is_variadic)
+
+
+def options_of(function: Callable[..., object]) -> list[Option]:
+    _, *parameters = inspect.signature(function).parameters.values()
+    return [Option.of(parameter) for parameter in parameters]
+
+
+def call(
+    method: Callable[..., _Outcome], options: list[Option], given: Mapping[str, Any]
+) -> _Outcome:
+    """Call it with values by name. Those that are None or absent keep their defaults."""
+    values = {o.name: given[o.name] for o in options if given.get(o.name) is not None}
+    listed = [value for o in options if o.is_variadic for value in values.pop(o.name, ())]
+    return method(*listed, **values)
+
+
+@dataclass(frozen=True)
+class Question:
+    name: str
+    command: str
+    help: str
+    options: list[Option]
+    answer: type
+    route: str
+    panel: str
+    example: Mapping[str, Any]
+    view: Callable[[Any], View]
+    report: Callable[[Any], Report] | None
+    cypher: Callable[..., str] | None
+
+
+class _Asker(Protocol):
+    def _ask(self, question: Callable[[Reader], AnyAnswer]) -> AnyAnswer: ...
+
+
+CATALOGUE: list[Question] = []
+
+
+def question(
+    ask: Callable[Concatenate[Reader, _Arguments], AnyAnswer],
+    route: str,
+    panel: str,
+    example: Mapping[str, Any],
+    view: Callable[[AnyAnswer], View] = terminal.plain_view,
+    *,
+    command: str | None = None,
+    report: Callable[[AnyAnswer], Report] | None = None,
+    cypher: Callable[Concatenate[AnyAnswer, ...], str] | None = None,
+) -> Callable[Concatenate[_Asker, _Arguments], AnyAnswer]:
+    """Enter a question in `CATALOGUE`, and make it a method that has the same signature.
+
+    `panel` is its group in `--help`, `example` arguments that get an answer from the demo's store,
+    and `cypher` a function of the answer and the options.
+    """
+    signature, options, name = inspect.signature(ask), options_of(ask), ask.__name__
+    CATALOGUE.append(
+        Question(
+            name, command or name.replace("_", "-"), inspect.getdoc(ask) or "", options,
+            signature.return_annotation, route, panel, example, view, report, cypher,
+        )
+    )  # fmt: skip
+
+    @wraps(ask)
+    def method(
+        self: _Asker, /, *arguments: _Arguments.args, **named: _Arguments.kwargs
+    ) -> AnyAnswer:
+        given = signature.bind(self, *arguments, **named).arguments
+        for option in options:
+            if option.about.within and (value := given.get(option.name)) is not None:
+                limits.check_range(option.name.replace("_", "-"), value, *option.about.within)
+        return self._ask(lambda graph: ask(graph, *arguments, **named))
+
+    _, *rest = signature.parameters.values()
+    own = inspect.Parameter("self", inspect.Parameter.POSITIONAL_OR_KEYWORD)
+    vars(method)["__signature__"] = signature.replace(parameters=[own, *rest])
+    return method

@@ -1,0 +1,1 @@
+"""How answers look: in the terminal, as reports, diagrams, exports and Cypher."""

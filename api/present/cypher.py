@@ -1,0 +1,147 @@
+"""For an answer, the Cypher that finds the same in the Browser. Only resolved ids go into it."""
+
+from collections.abc import Collection, Sequence
+from textwrap import indent
+
+from citewalk.graph.model.roles import CITING_ROLES, Role
+from citewalk.graph.questions.citing import CitingResults
+from citewalk.graph.questions.leaderboard import Leaderboard, read_conditions
+from citewalk.graph.questions.origins import Origins
+from citewalk.graph.questions.paths import Paths
+
+_ESCAPES = str.maketrans({"\\": "\\\\", "'": "\\'", "&": "\\u0026", "#": "\\u0023"})
+
+
+def literal(text: str) -> str:
+    return f"'{text.translate(_ESCAPES)}'"
+
+
+def results_citing(answer: CitingResults, *, inferred: bool, **_: object) -> str:
+    citing = [role for role in answer.via if role in CITING_ROLES]
+    direct = [role for role in answer.via if role not in CITING_ROLES]
+    hops = f"*1..{answer.depth}"
+    lines = [
+        f"MATCH (target:Paper {{id: {literal(answer.paper.id)}}})",
+        f"MATCH (paper:Paper)-[:CITES{'*0..' + str(answer.depth) if direct else hops}]->(target)",
+        *([] if direct else ["WHERE paper <> target"]),
+        "WITH DISTINCT paper, target",
+        *_leads(answer.via, inferred, guarded=bool(direct and citing)),
+        *(
+            f"MATCH (result)-[:ON]->()-[:FOR_TASK]->(:Task {{id: {literal(task.id)}}})"
+            for task in answer.taken_for
+            if task.kind == "task"
+        ),
+        f"MATCH citations = shortestPath((paper)-[:CITES*0..{answer.depth}]->(target))",
+        "WITH result, lead, citations",
+        "ORDER BY length(citations) = 0, length(citations), length(lead)",
+        "WITH result, head(collect(lead)) AS lead, head(collect(citations)) AS citations",
+        "RETURN result.id AS id, result.name AS result, length(citations) AS hops, lead, citations",
+        "ORDER BY hops, id",
+    ]
+    return _statement(lines)
+
+
+def origins(answer: Origins, *, inferred: bool, **_: object) -> str:
+    lines = [
+        _board(answer.benchmark.id),
+        "MATCH path = (board)<-[:ON]-(result)-[:USES]->(method)"
+        f"-{_link('INTRODUCED_IN', inferred)}->(paper:Paper)",
+        _score(answer.metric),
+        "RETURN paper.id AS id, paper.title AS title, collect(DISTINCT method.name) AS methods,",
+        "       count(result) AS results, min(score.rank) AS best_rank, collect(path) AS paths",
+        "ORDER BY best_rank, id",
+    ]
+    return _statement(lines)
+
+
+def leaderboard(answer: Leaderboard, *, where: Sequence[str] | None, **_: object) -> str:
+    lines = [
+        _board(answer.benchmark.id),
+        "MATCH (board)<-[:ON]-(result:Result)",
+        *(
+            f"WITH * WHERE {literal(setting)} IN result.settings"
+            for setting in sorted(read_conditions(where or ()))
+        ),
+        _score(answer.metric),
+        "OPTIONAL MATCH (result)-[:USES]->(method)",
+        "RETURN result.id AS id, score.rank AS rank, method.name AS method, score.value AS value,",
+        "       score.raw AS raw, result.config AS config,",
+        "       [path = (board)<-[:ON]-(result)-[:USES|REPORTED_IN*0..1]->() | path] AS paths",
+        "ORDER BY rank, result.position",
+    ]
+    return _statement(lines)
+
+
+def path(
+    answer: Paths, *, k: int, max_depth: int | None, undirected: bool, inferred: bool, **_: object
+) -> str:
+    """`SHORTEST k` breaks ties as it likes, so this takes whole groups and sorts them."""
+    start, goal = answer.taken_for
+    lengths = [found.hops for found in answer.paths]
+    groups = max(lengths) - min(lengths) + 1 if lengths else 1
+    longest = max(1, *lengths) if lengths else max_depth or ""
+    cites = f"-[:CITES]-{'' if undirected else '>'}{{0,{longest}}}"
+    lines = [
+        *_start(start.kind, start.id, inferred),
+        f"MATCH (goal:Paper {{id: {literal(goal.id)}}})",
+        f"MATCH citations = SHORTEST {groups} GROUPS (paper){cites}(goal)",
+        "WHERE all(n IN nodes(citations) WHERE single(m IN nodes(citations) WHERE m = n))",
+        "RETURN length(citations) AS hops, [n IN nodes(citations) | n.id] AS papers,",
+        "       citations" if start.kind == "paper" else "       lead, citations",
+        f"ORDER BY hops, papers LIMIT {k:d}",
+    ]
+    return _statement(lines)
+
+
+def _start(kind: str, node_id: str, inferred: bool) -> list[str]:
+    if kind == "paper":
+        return [f"MATCH (paper:Paper {{id: {literal(node_id)}}})"]
+    builds = "|BUILDS_ON" if inferred else ""
+    way = {
+        "benchmark": "<-[:ON]-(result)-[:USES]->{0,1}",
+        "result": f"-[:USES{builds}]->{{0,2}}",
+        "method": f"-[:BUILDS_ON]->{{0,{int(inferred)}}}",
+    }[kind]
+    order = "result.position, " if kind == "benchmark" else ""
+    return [
+        f"MATCH lead = (:{kind.capitalize()} {{id: {literal(node_id)}}}){way}()",
+        f"    -{_link('REPORTED_IN|INTRODUCED_IN', inferred)}->(paper:Paper)",
+        "WITH paper, lead",
+        f"ORDER BY any(e IN relationships(lead) WHERE e.inferred), {order}length(lead)",
+        "WITH paper, head(collect(lead)) AS lead",
+    ]
+
+
+def _leads(roles: Collection[Role], inferred: bool, *, guarded: bool) -> list[str]:
+    """From `paper` back to each `result` for which it has one of the roles."""
+    introduced = f"-{_link('INTRODUCED_IN', inferred)}->"
+    builds = "-[:BUILDS_ON]->{0,1}()" if inferred else ""
+    ways: dict[Role, str] = {
+        "reporting": f"-{_link('REPORTED_IN', inferred)}->",
+        "origin": f"-[:USES]->(){introduced}",
+        "uses": f"-[:USES]->(){builds}{introduced}",
+        "dataset": f"-[:ON]->()-[:ON_DATASET]->(){introduced}",
+    }
+    branches = [
+        f"MATCH lead = (result:Result){ways[role]}(paper)"
+        + (f"\nWHERE paper {'<>' if role in CITING_ROLES else '='} target" if guarded else "")
+        + "\nRETURN result, lead"
+        for role in roles
+    ]
+    return ["CALL (paper, target) {", indent("\nUNION\n".join(branches), "  "), "}"]
+
+
+def _link(types: str, inferred: bool) -> str:
+    return f"[:{types}]" if inferred else f"[:{types}|STATED_IN {{inferred: false}}]"
+
+
+def _board(board: str) -> str:
+    return f"MATCH (board:Benchmark {{id: {literal(board)}}})"
+
+
+def _score(metric: str | None) -> str:
+    return f"OPTIONAL MATCH (result)-[score:SCORED]->(:Metric {{name: {literal(metric or '')}}})"
+
+
+def _statement(lines: list[str]) -> str:
+    return "\n".join(lines) + ";"

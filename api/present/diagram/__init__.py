@@ -1,0 +1,1 @@
+"""Diagrams: what one shows (`picture`), where it goes (`layout`), and its SVG."""

@@ -1,0 +1,69 @@
+"""What a picture shows, before it is laid out."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from citewalk.api.present import wording
+from citewalk.graph.questions.shared.answers import PaperRef
+from citewalk.graph.questions.shared.evidence import Path, PathEdge, PathNode
+
+
+@dataclass(frozen=True)
+class Arrow:
+    """It points as the graph's edge does: from the citing paper to the cited one."""
+
+    source: str
+    target: str
+    edge: PathEdge
+
+    @property
+    def verb(self) -> str:
+        return wording.verb(self.edge)
+
+
+def key_of(node: PathNode) -> str:
+    return node.id if node.kind == "paper" else f"{node.kind}:{node.id}"
+
+
+def paper_node(paper: PaperRef) -> PathNode:
+    return PathNode(kind="paper", id=paper.id, name=paper.name, year=paper.year)
+
+
+@dataclass
+class Picture:
+    nodes: dict[str, PathNode] = field(default_factory=dict)
+    arrows: dict[tuple[str, str], Arrow] = field(default_factory=dict)
+    focus: set[str] = field(default_factory=set)
+    captions: dict[str, str] = field(default_factory=dict)
+    """A line to show under a node's name, in place of its kind or year."""
+    cut: str | None = None
+    """Says so if the picture leaves something out."""
+
+    @classmethod
+    def of(cls, paths: Iterable[Path]) -> "Picture":
+        picture = cls()
+        for path in paths:
+            picture.add_path(path)
+        return picture
+
+    def add(self, node: PathNode, *, focus: bool = False) -> str:
+        key = key_of(node)
+        self.nodes.setdefault(key, node)
+        if focus:
+            self.focus.add(key)
+        return key
+
+    def join(self, first: PathNode, second: PathNode, edge: PathEdge) -> None:
+        source, target = self.add(first), self.add(second)
+        if edge.backwards:
+            source, target, edge = target, source, edge.model_copy(update={"backwards": False})
+        self.arrows.setdefault((source, target), Arrow(source, target, edge))
+
+    def merge(self, other: "Picture") -> None:
+        self.nodes = other.nodes | self.nodes
+        self.arrows = other.arrows | self.arrows
+
+    def add_path(self, path: Path) -> None:
+        self.add(path.nodes[0])
+        for first, second, edge in zip(path.nodes, path.nodes[1:], path.edges, strict=False):
+            self.join(first, second, edge)

@@ -1,0 +1,42 @@
+"""The graph as NetworkX holds it, and from there as GraphML."""
+
+import networkx as nx
+
+from citewalk.api.present import wording
+from citewalk.graph.model.nodes import Result
+from citewalk.graph.questions.extract import Extract
+
+
+def to_networkx(part: Extract) -> "nx.DiGraph[str]":
+    """Attributes are plain values and never None, so that any of its writers takes them."""
+    network: nx.DiGraph[str] = nx.DiGraph()
+    for paper in part.papers:
+        details = _known(
+            title=paper.title, year=paper.year, authors="; ".join(paper.authors), venue=paper.venue
+        )
+        network.add_node(paper.id, kind="paper", label=paper.title or paper.id, **details)
+    network.add_edges_from(part.citations, type="CITES")
+    for node in part.nodes:
+        key = f"{node.kind}:{node.id}"
+        network.add_node(key, kind=node.kind, label=node.name)
+        if isinstance(node, Result):
+            scores, config = wording.scores(node.scores, most=100), wording.config(node.config)
+            network.add_node(
+                key, **_known(rank=node.rank, scores=scores, config=config, date=node.date)
+            )
+        for edge in node.edges():
+            target = edge.target if edge.kind == "paper" else f"{edge.kind}:{edge.target}"
+            network.add_edge(
+                key, target, type=edge.type, inferred=edge.inferred, **_known(reason=edge.reason)
+            )
+    return network
+
+
+def graphml(part: Extract) -> str:
+    return "\n".join(
+        ['<?xml version="1.0" encoding="utf-8"?>', *nx.generate_graphml(to_networkx(part)), ""]
+    )
+
+
+def _known(**attributes: str | int | None) -> dict[str, str | int]:
+    return {name: value for name, value in attributes.items() if value}

@@ -1,0 +1,91 @@
+"""Lineage, impact, similar and influential papers."""
+
+from rich.text import Text
+
+from citewalk.api.present import terminal, wording
+from citewalk.api.present.terminal import View, heading, more, table
+from citewalk.graph.model.text import count
+from citewalk.graph.questions.impact import Impact
+from citewalk.graph.questions.influential import Influential
+from citewalk.graph.questions.lineage import Lineage
+from citewalk.graph.questions.similar import Similar
+
+
+def lineage(answer: Lineage) -> View:
+    yield heading(f"Lineage of {answer.benchmark.name}")
+    if answer.records:
+        yield heading("\nRecords (~ marks a date taken from the paper)")
+        rows = (
+            (
+                f"~{record.date}" if record.date_assumed else record.date,
+                record.raw,
+                record.method or "",
+                terminal.paper(record.paper) if record.paper else "",
+                wording.verdict(record),
+            )
+            for record in answer.records
+        )
+        yield table("Date", f">{answer.metric}", "Method", "Paper", "Cites the previous", rows=rows)
+    if answer.main_path:
+        yield heading("\nMain path, oldest first")
+        yield from (Text("  ") + terminal.paper(paper) for paper in answer.main_path)
+    for title, listed in (
+        ("most particular to this board", answer.ancestors.most_particular),
+        ("most shared", answer.ancestors.most_shared),
+    ):
+        if listed:
+            yield heading(f"\nAncestors {title}")
+            cited = ((terminal.paper(a.paper), f"{a.shared_by:,}", f"{a.citers:,}") for a in listed)
+            yield table("Paper", ">Cited here by", ">In all", rows=cited)
+
+
+def impact(answer: Impact) -> View:
+    yield heading(f"Impact of {answer.paper.name}")
+    yield Text(
+        f"{count(answer.results, 'result')} on {count(answer.total, 'board')} cite or use it."
+    )
+    rows = (
+        (
+            item.benchmark.name,
+            f"{item.results:,}",
+            f"{item.citing:,}",
+            f"{item.using:,}",
+            wording.rank(item.best_rank),
+        )
+        for item in answer.items
+    )
+    if answer.items:
+        yield table("Benchmark", ">Results", ">Cite", ">Use", ">Best rank", rows=rows)
+    yield from more(answer)
+
+
+def similar(answer: Similar) -> View:
+    yield heading(f"Papers like {wording.listing([taken.name for taken in answer.taken_for], 3)}")
+    if answer.items:
+        rows = (
+            (f"{item.score:.2f}", terminal.paper(item.paper), item.reason) for item in answer.items
+        )
+        yield table(">Score", "Paper", "Why", rows=rows)
+    elif not answer.total:
+        yield Text("No loaded citation or board relates another paper.")
+    yield from more(answer)
+    for title, column, listed in (
+        ("Prior works", ">Cited by", answer.prior_works),
+        ("Later works", ">Cites", answer.later_works),
+    ):
+        if listed:
+            yield heading(f"\n{title} common to the group")
+            yield table(
+                "Paper", column, rows=((terminal.paper(c.paper), str(c.count)) for c in listed)
+            )
+
+
+def influential(answer: Influential) -> View:
+    yield heading("Papers by PageRank" + "".join(f", around {t.name}" for t in answer.taken_for))
+    rows = (
+        (f"{item.score:.6f}", terminal.paper(item.paper), f"{item.citers:,}")
+        for item in answer.items
+    )
+    if answer.items:
+        yield table(">Score", "Paper", ">Citers", rows=rows)
+    yield from more(answer)

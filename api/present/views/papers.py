@@ -1,0 +1,98 @@
+"""A paper, and lists of papers."""
+
+from rich.text import Text
+
+from citewalk.api.present import terminal, wording
+from citewalk.api.present.terminal import GUESS, View, facts, heading, more, table
+from citewalk.graph.model import ids
+from citewalk.graph.model.nodes import IdLink
+from citewalk.graph.model.text import count
+from citewalk.graph.questions.matches import Matches
+from citewalk.graph.questions.papers import Neighbours, PaperAnswer
+
+
+def paper(answer: PaperAnswer) -> View:
+    def share(loaded: int, declared: int | None) -> str:
+        return f"{loaded:,} loaded" + (f" of {declared:,}" if declared is not None else "")
+
+    introduced = [
+        f"{item.name} ({item.kind}{', inferred' if item.inferred else ''})"
+        for item in wording.main_ones(answer.introduces)
+    ]
+    counted = f" (counted {answer.as_of})" if answer.as_of else ""
+    yield heading(answer.title or f"{answer.id} (no title is known)")
+    yield facts(
+        [
+            ("Authors", wording.listing(answer.authors, 12)),
+            ("Date", answer.date or str(answer.year or "")),
+            ("Venue", answer.venue),
+            ("Ids", Text("\n".join(answer.ids), "cyan")),
+            ("Link", ids.url_of(answer.id)),
+            ("Code", "\n".join(answer.repositories[:5])),
+            ("Citers", share(answer.citers, answer.declared_citers) + counted),
+            (
+                "References",
+                f"{share(answer.references, answer.declared_references)} ({answer.reference_list})",
+            ),
+            ("Introduces", wording.listing(introduced, 12)),
+            ("Reports", count(answer.results, "result") if answer.results else None),
+            ("Sources", "\n".join(answer.sources)),
+            ("Identity", Text("\n").join(map(_id_link, answer.id_links))),
+            (
+                "Also titled",
+                "\n".join(f"{t.title} ({wording.sources(t.sources)})" for t in answer.other_titles),
+            ),
+            ("Abstract", answer.abstract),
+        ]
+    )
+
+
+def citers(answer: Neighbours) -> View:
+    return _neighbours(answer, "citer")
+
+
+def references(answer: Neighbours) -> View:
+    return _neighbours(answer, "reference")
+
+
+def _neighbours(answer: Neighbours, noun: str) -> View:
+    yield heading(f"{count(answer.total, noun)} of ") + terminal.paper(answer.paper)
+    rows = (
+        (
+            item.title or "",
+            str(item.year or ""),
+            Text(item.id, "cyan"),
+            f"{item.citers:,}",
+            Text(wording.sources(item.sources), "dim"),
+        )
+        for item in answer.items
+    )
+    if answer.items:
+        yield table("Title", ">Year", "Id", ">Citers", "Source", rows=rows)
+    yield from more(answer)
+
+
+def matches(answer: Matches) -> View:
+    rows = (
+        (
+            Text(item.kind, GUESS),
+            terminal.paper(item.first),
+            terminal.paper(item.second),
+            item.reason,
+        )
+        for item in answer.items
+    )
+    if answer.items:
+        yield table("Kind", "A", "B", "Reason", rows=rows)
+    elif not answer.total:
+        yield Text("Nothing waits for a decision.")
+    yield from more(answer)
+
+
+def _id_link(link: IdLink) -> Text:
+    first, second = link.ids
+    if link.refused:
+        return Text(f"{first} ≠ {second}: {link.reason}, but {link.refused}", GUESS)
+    if link.basis == "suggestion":
+        return Text(f"{first} may be {second}: {link.reason}", GUESS)
+    return Text(f"{first} {'≠' if link.basis == 'different' else '='} {second}: {link.reason}")

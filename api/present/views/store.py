@@ -1,0 +1,110 @@
+"""What is loaded, and what a write changed."""
+
+from collections.abc import Sequence
+
+from rich.text import Text
+
+from citewalk.api.changes import Changed, Synced
+from citewalk.api.present import wording
+from citewalk.api.present.terminal import GUESS, View, more, table
+from citewalk.graph.model.text import count
+from citewalk.graph.questions.inventory import SourceItem, Sources, Stats
+from citewalk.graph.questions.search import Search
+
+_COUNTED = ("papers", "citations", "benchmarks", "results", "methods")
+_PROBLEMS_SHOWN = 5
+_SOURCES_SHOWN = 20
+
+
+def stats(answer: Stats) -> View:
+    names = (*_COUNTED, "sources")
+    yield table("Kind", ">Count", rows=((name, f"{getattr(answer, name):,}") for name in names))
+
+
+def sources(answer: Sources) -> View:
+    if not answer.total:
+        yield Text("Nothing is loaded.")
+    yield from _accounts(answer.items, [item.name for item in answer.items])
+    yield from _problems(answer.items)
+    yield from more(answer)
+
+
+def search(answer: Search) -> View:
+    if answer.items:
+        rows = ((item.kind, item.name, Text(item.id, "cyan")) for item in answer.items)
+        yield table("Kind", "Name", "Id", rows=rows)
+    yield from more(answer)
+
+
+def loaded(answer: Changed) -> View:
+    items = answer.sources
+    if len(items) > _SOURCES_SHOWN:
+        yield from _accounts(*_by_format(items))
+    else:
+        yield from _accounts(items, [wording.source(item.file or item.name) for item in items])
+    yield from _problems(items)
+    yield Text()
+    yield from changed(answer)
+
+
+def unloaded(answer: Changed) -> View:
+    if answer.sources:
+        yield Text(f"Unloaded {count(len(answer.sources), 'source')}.")
+    yield from changed(answer)
+
+
+def changed(answer: Changed) -> View:
+    def counts(stats: Stats, sign: int) -> str:
+        numbers = ((sign * getattr(stats, name), name[:-1]) for name in _COUNTED)
+        return ", ".join(count(number, noun) for number, noun in numbers if number > 0)
+
+    if answer.outcome:
+        yield Text(answer.outcome, "bold")
+    for verb, sign in (("Added", 1), ("Removed or merged", -1)):
+        if change := counts(answer.added, sign):
+            yield Text(f"{verb} {change}.", "bold")
+    if answer.added != answer.stats or not counts(answer.stats, 1):
+        yield Text(f"The store holds {counts(answer.stats, 1) or 'nothing'}.")
+
+
+def synced(answer: Synced) -> View:
+    if not answer.notes:
+        written = count(answer.written, "node")
+        yield Text(f"Neo4j is up to date: wrote {written}, removed {answer.removed:,}.")
+
+
+def _accounts(items: Sequence[SourceItem], names: Sequence[str]) -> View:
+    rows = (
+        (
+            name,
+            item.format,
+            *(f"{n:,}" if n else "" for n in (item.loaded, item.repeats, item.skipped)),
+        )
+        for item, name in zip(items, names, strict=True)
+    )
+    if items:
+        yield table("Source", "Format", ">Records", ">Repeats", ">Skipped", rows=rows)
+
+
+def _by_format(items: Sequence[SourceItem]) -> tuple[list[SourceItem], list[str]]:
+    totals = []
+    for name in dict.fromkeys(item.format for item in items):
+        alike = [item for item in items if item.format == name]
+        sums = {
+            n: sum(getattr(item, n) for item in alike) for n in ("loaded", "repeats", "skipped")
+        }
+        totals.append(SourceItem(name=count(len(alike), "file"), format=name, file=None, **sums))
+    return totals, [total.name for total in totals]
+
+
+def _problems(items: Sequence[SourceItem]) -> View:
+    for item in items:
+        name = wording.source(item.file or item.name)
+        if item.self_citations:
+            yield Text(f"{name}: skipped {count(item.self_citations, 'self-citation')}.", GUESS)
+        for problem in item.problems[:_PROBLEMS_SHOWN]:
+            action = "skipped" if problem.action == "skipped" else "dropped a field"
+            yield Text(f"{name}, {problem.place}: {action}: {problem.reason}.", GUESS)
+        unshown = item.skipped - item.self_citations + item.dropped_fields - _PROBLEMS_SHOWN
+        if unshown > 0:
+            yield Text(f"{name}: and {unshown:,} more; see `citewalk sources --json`.", GUESS)

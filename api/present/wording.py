@@ -1,0 +1,96 @@
+"""Short texts for people, shared by the terminal, the reports and the explorer."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import PurePath
+from urllib.parse import urlsplit
+
+from citewalk.graph.model.edges import EDGES
+from citewalk.graph.model.nodes import IdLink, Score
+from citewalk.graph.model.records import Setting
+from citewalk.graph.model.text import count, shorten, squash
+from citewalk.graph.questions.citing import CitingResults
+from citewalk.graph.questions.papers import Introduced
+from citewalk.graph.questions.shared.best_so_far import Record
+from citewalk.graph.questions.shared.evidence import PathEdge
+
+_SERVICES = {"fetched/s2/": "Semantic Scholar", "fetched/openalex/": "OpenAlex"}
+
+
+def verb(edge: PathEdge) -> str:
+    return EDGES[edge.type].converse if edge.backwards else EDGES[edge.type].verb
+
+
+def source(name: str) -> str:
+    """A page by its site, a service by its title, a file by its own name and its folder's."""
+    if name.startswith(("http://", "https://")):
+        return urlsplit(name).netloc.removeprefix("www.") if "[" not in name else name
+    path = PurePath(name)
+    if path.is_absolute():
+        return f"{path.parent.name}/{path.name}"
+    return next((title for prefix, title in _SERVICES.items() if name.startswith(prefix)), name)
+
+
+def sources(names: Iterable[str], most: int = 3) -> str:
+    return listing(list(dict.fromkeys(map(source, names))), most)
+
+
+def listing(names: list[str], most: int) -> str:
+    rest = len(names) - most
+    return ", ".join(names) if rest <= 0 else f"{', '.join(names[:most])} and {rest:,} more"
+
+
+def config(settings: Mapping[str, Setting]) -> str:
+    return ", ".join(f"{name}={value}" for name, value in settings.items() if value is not None)
+
+
+def scores(values: list[Score], most: int = 2) -> str:
+    shown = ", ".join(f"{score.metric} {shorten(score.raw, 30)}" for score in values[:most])
+    return shown + (f" (+{len(values) - most})" if values[most:] else "")
+
+
+def rank(value: int | None) -> str:
+    return "-" if value is None else f"{value:,}"
+
+
+def web_address(text: str) -> str | None:
+    """Only these addresses may become links."""
+    return text if text.lower().startswith(("http://", "https://")) else None
+
+
+def remarks(edge: PathEdge) -> str:
+    parts = (
+        edge.inferred and f"Inferred: {edge.reason}.",
+        edge.intents and f"Cited for: {', '.join(edge.intents)}.",
+        *(f"“{sentence}”" for sentence in edge.sentences[:3]),
+    )
+    return " ".join(part for part in parts if isinstance(part, str))
+
+
+def verdict(record: Record) -> str:
+    if record.evidence and record.evidence.hops > 1:
+        return f"through a path of {record.evidence.hops}"
+    return record.cites_previous or ""
+
+
+def citing_headline(answer: CitingResults) -> str:
+    ending = "s" if answer.total == 1 else ""
+    uses = "" if set(answer.via) <= {"reporting", "origin"} else f" or use{ending}"
+    within = f", within {answer.depth} citations" if answer.depth > 1 else ""
+    return f"{count(answer.total, 'result')} cite{ending}{uses} {answer.paper.name}{within}"
+
+
+def link_reason(link: IdLink) -> str:
+    return f"{source(link.source)} gives them together" if link.source else link.reason
+
+
+def marked(text: str, mark: str, applies: bool) -> str:
+    return f"{text} ({mark})" if applies else text
+
+
+def main_ones(introduced: list[Introduced]) -> list[Introduced]:
+    """Without the guessed variants, such as "BERT (2017)", of a name that is listed already."""
+    kept: list[Introduced] = []
+    for item in sorted(introduced, key=lambda item: (item.inferred, len(item.name))):
+        if not item.inferred or not any(squash(k.name) in squash(item.name) for k in kept):
+            kept.append(item)
+    return kept

@@ -1,0 +1,153 @@
+"""The `fetch` command: from names to papers, outward to a depth, and what to tell the user."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing
+from dataclasses import asdict, dataclass
+from shlex import quote
+
+from citewalk.api.changes import Changed
+from citewalk.api.settings import Settings
+from citewalk.api.writing.fetching.ledger import Ledger
+from citewalk.api.writing.fetching.run import Run
+from citewalk.graph import limits
+from citewalk.graph.errors import InvalidInputError, NoStoreError, NotFoundError, UnavailableError
+from citewalk.graph.model import ids
+from citewalk.graph.model.text import count
+from citewalk.graph.questions.shared.answers import Action, Advice
+from citewalk.graph.questions.shared.naming import find_paper, spelled_id
+from citewalk.graph.questions.shared.standings import papers_behind, standings
+from citewalk.graph.stores.sqlite.store import SqliteStore
+from citewalk.loaders.services.openalex import OpenAlex
+from citewalk.loaders.services.semantic_scholar import SemanticScholar
+from citewalk.loaders.services.service import Budget, BudgetSpentError, Wanted
+
+_SERVICES = {service.name: service for service in (SemanticScholar, OpenAlex)}
+
+
+@dataclass(frozen=True)
+class Request:
+    papers: Sequence[str]
+    benchmark: str | None
+    service: str | None
+    depth: int
+    budget: int
+    refresh: bool
+
+    def __post_init__(self) -> None:
+        if not self.papers and not self.benchmark:
+            raise InvalidInputError("Name a paper to fetch, or a --benchmark.")
+        if self.service not in (None, *_SERVICES):
+            raise InvalidInputError(f"The service must be {' or '.join(_SERVICES)}.")
+        limits.check_range("depth", self.depth, 1, limits.DEPTH)
+        limits.check_range("budget", self.budget, 1, limits.REQUESTS)
+
+
+def fetch(store: SqliteStore, settings: Settings, request: Request) -> Changed:
+    named = list(dict.fromkeys(_paper(store, name) for name in request.papers))
+    on_board = _on_board(store, request) if request.benchmark else []
+    opaque = [paper for paper in (*named, *on_board) if not ids.is_public(paper.id)]
+    if named and set(named) <= set(opaque) and not on_board:
+        raise NotFoundError(_on_opaque(opaque).text)
+    named, on_board = ([p for p in papers if p not in opaque] for papers in (named, on_board))
+
+    ledger, budget = Ledger(store), Budget(request.budget)
+    store.progress.stage("Fetching", budget.allowed, lambda: budget.spent)
+    is_spent = False
+    with ExitStack() as stack:
+        services = [
+            stack.enter_context(
+                closing(service(*settings.services.get(name, (None, None)), budget))
+            )
+            for name, service in _SERVICES.items()
+            if request.service in (None, name)
+        ]
+        run = Run(ledger, services, refresh=request.refresh)
+        try:
+            run.references(on_board, in_detail=False)
+            _spread(run, ledger, named, request.depth)
+        except BudgetSpentError:
+            is_spent = True
+
+    refusals = [f"{title} gave no answer: {cause}." for title, cause in run.refusals.items()]
+    known = ledger.known([*named, *on_board])
+    missing = [paper.id for paper in named if paper not in known]
+    if run.is_stuck or (refusals and (is_spent or missing) and not ledger.change().added.sources):
+        raise UnavailableError(
+            f"{' '.join(refusals)} What arrived is kept, and a new run goes on from there."
+        )
+    if missing and not known and not is_spent:
+        raise NotFoundError(f"No service that was asked knows {', '.join(missing)}.")
+    changed = ledger.change()
+    changed.outcome = f"Made {count(budget.spent, 'request')}."
+    if not budget.spent and not opaque:
+        changed.outcome = "There was nothing new to ask for. --refresh asks again."
+    incomplete = [paper.id for paper, is_complete in known.values() if not is_complete]
+    changed.advise(Advice.of("service-refused", refusal) for refusal in refusals)
+    if is_spent:
+        again = "Without --refresh, the" if request.refresh else "The"
+        action = Action(command="fetch", arguments=asdict(request) | {"refresh": False})
+        how = f"{again} same command goes on from here."
+        changed.advise([Advice.of("budget-spent", "The budget is spent.", action, how)])
+    changed.advise(_gaps(missing, incomplete, opaque))
+    return changed
+
+
+def _spread(run: Run, ledger: Ledger, papers: list[Wanted], depth: int) -> None:
+    """At each level the references come first, since they come in batches."""
+    seen: set[str] = set()
+    for level in range(depth):
+        run.references(papers, in_detail=level == 0)
+        for paper in papers:
+            run.citers(paper)
+        known = ledger.known(papers)
+        if level + 1 == depth or run.is_stuck or not known:
+            return
+        seen.update(paper.id for paper, _ in known.values())
+        papers = [paper for paper in ledger.neighbours(papers) if paper.id not in seen]
+
+
+def _paper(store: SqliteStore, name: str) -> Wanted:
+    try:
+        with store.read() as graph:
+            return Wanted((find_paper(graph, name)[0].id,))
+    except (NotFoundError, NoStoreError) as error:
+        if (spelled := spelled_id(name)) and ids.is_public(spelled):
+            return Wanted((spelled,))
+        if isinstance(error, NoStoreError):
+            raise NotFoundError(
+                "Nothing is loaded yet, so name the paper by its arXiv id or DOI."
+            ) from None
+        raise
+
+
+def _on_board(store: SqliteStore, request: Request) -> list[Wanted]:
+    """The reporting and origin papers that still lack their references, best rank first."""
+    with store.read() as graph:
+        ranked = papers_behind(graph, standings(graph, request.benchmark or "").results)
+        papers = graph.papers(ranked)
+    return [Wanted((paper,)) for paper in ranked if request.refresh or not papers[paper].complete]
+
+
+def _gaps(missing: list[str], incomplete: list[str], opaque: list[Wanted]) -> Iterator[Advice]:
+    if missing:
+        yield Advice.of("not-found", f"Not found: {', '.join(missing)}.")
+    if incomplete:
+        yield Advice.of(
+            "references-missing",
+            f"The references of {count(len(incomplete), 'paper')} are still not complete.",
+            Action(command="show", arguments={"paper": incomplete[0]}),
+            f"`citewalk show {quote(incomplete[0])}` says why.",
+        )
+    if opaque:
+        yield _on_opaque(opaque)
+
+
+def _on_opaque(papers: list[Wanted]) -> Advice:
+    others = f", or {len(papers) - 1:,} more like it" if len(papers) > 1 else ""
+    return Advice.of(
+        "opaque-id",
+        f"No service knows the id {papers[0].id}{others}.",
+        Action(command="same", arguments={"first": papers[0].id}),
+        f"Give such a paper its arXiv id or DOI with `citewalk same {quote(papers[0].id)} ID`, "
+        "then fetch again.",
+    )

@@ -1,0 +1,103 @@
+"""What has been fetched. Each reply is a source, such as `fetched/s2/arxiv:1902.00098/citers/1`.
+
+So the store itself says where a run stopped, and `unload fetched/s2` forgets a whole service.
+"""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+
+from citewalk.api.changes import Changed
+from citewalk.api.writing.outcome import advice_after
+from citewalk.graph.errors import NoStoreError
+from citewalk.graph.model import ids
+from citewalk.graph.model.nodes import LoadedSource
+from citewalk.graph.model.records import Account, Source
+from citewalk.graph.questions.shared.answers import Advice
+from citewalk.graph.stores.reader import Counts, Reader
+from citewalk.graph.stores.sqlite.store import SqliteStore
+from citewalk.loaders.services.service import Reply, Service, Wanted
+
+
+class Ledger:
+    def __init__(self, store: SqliteStore) -> None:
+        self._store = store
+        self._before = self._counts()
+        self._advice: list[Advice] = []
+
+    def known(self, papers: Iterable[Wanted]) -> dict[Wanted, tuple[Wanted, bool]]:
+        """For those in the store: all their ids by now, and whether their references are whole."""
+        with suppress(NoStoreError), self._store.read() as graph:
+            found = {p: name for p in papers if (name := graph.paper_with(p.id))}
+            details, listed = graph.details(found.values()), graph.papers(found.values())
+            return {
+                paper: (Wanted(tuple(details[name].ids)), listed[name].complete)
+                for paper, name in found.items()
+            }
+        return {}
+
+    def pages(
+        self, service: Service, papers: Sequence[Wanted], part: str
+    ) -> list[list[LoadedSource]]:
+        """For each paper, the pages of this part that have arrived, in order."""
+        with suppress(NoStoreError), self._store.read() as graph:
+            return [_pages(graph, service, paper, part) for paper in papers]
+        return [[] for _ in papers]
+
+    def keep(self, service: Service, part: str, replies: Sequence[Reply], page: int = 1) -> None:
+        """A page replaces its old version and any failure on record; the last, all later pages.
+
+        So a refresh that stops early leaves the rest of the list as it was.
+        """
+        if not replies:
+            return
+        with self._store.write() as writer:
+            for reply in replies:
+                stale = _pages(writer.graph, service, reply.paper, "failure")
+                earlier = _pages(writer.graph, service, reply.paper, part)
+                stale += earlier[page - 1 : page if reply.next_page else None]
+                for source in stale:
+                    writer.unload(source.name)
+                folder = _folder(service, reply.paper.id, part)
+                account = Account(
+                    format=service.name,
+                    file=folder,
+                    tally=reply.account.tally,
+                    page=page,
+                    next_page=reply.next_page,
+                )
+                writer.load(Source(f"{folder}/{page}", account, reply.records))
+        self._advice += advice_after(writer)
+
+    def neighbours(self, papers: Iterable[Wanted]) -> list[Wanted]:
+        """Those with a public id, the most cited first."""
+        with self._store.read() as graph:
+            names = [name for paper in papers if (name := graph.paper_with(paper.id))]
+            lists = [
+                *graph.neighbours(names, "references").values(),
+                *graph.neighbours(names, "citers").values(),
+            ]
+            found = graph.papers(
+                {name for listed in lists for name in listed if ids.is_public(name)}
+            )
+        return [Wanted((p.id,)) for p in sorted(found.values(), key=lambda p: (-p.citers, p.id))]
+
+    def change(self) -> Changed:
+        changed = Changed.between(self._before, self._counts())
+        changed.advise(self._advice[:20])
+        return changed
+
+    def _counts(self) -> Counts:
+        with suppress(NoStoreError), self._store.read() as graph:
+            return graph.counts()
+        return Counts(0, 0, 0, 0, 0, 0)
+
+
+def _folder(service: Service, paper: str, part: str) -> str:
+    return f"fetched/{service.name}/{paper}/{part}"
+
+
+def _pages(graph: Reader, service: Service, paper: Wanted, part: str) -> list[LoadedSource]:
+    """A paper's preferred id can change between runs, so any of its ids may name them."""
+    folders = (_folder(service, name, part) for name in paper.ids)
+    pages = [page for folder in folders for page in graph.named(LoadedSource, f"source:{folder}")]
+    return sorted(pages, key=lambda page: page.page or 0)

@@ -1,0 +1,102 @@
+"""One run of `fetch`: what to ask of whom, and what to do when a service will not say."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from citewalk.api.writing.fetching.ledger import Ledger
+from citewalk.graph.model.records import Citations
+from citewalk.loaders.services.service import Reply, Service, ServiceRefusedError, Side, Wanted
+
+
+class Run:
+    def __init__(self, ledger: Ledger, services: Sequence[Service], *, refresh: bool) -> None:
+        self._ledger = ledger
+        self._services = services
+        self._refresh = refresh
+        self.refusals: dict[str, str] = {}
+
+    @property
+    def is_stuck(self) -> bool:
+        return len(self.refusals) == len(self._services)
+
+    def references(self, papers: Sequence[Wanted], *, in_detail: bool) -> None:
+        """Details and references. `in_detail` takes a request a paper, for the citing sentences."""
+        for service in self._services:
+            self._attempt(service, papers, partial(self._references, service, papers, in_detail))
+            known = self._ledger.known(papers)
+            papers = [paper for paper in papers if paper not in known or not known[paper][1]]
+
+    def citers(self, paper: Wanted) -> None:
+        """From the first service that has any."""
+        for service in self._services:
+            if self._attempt(service, [paper], partial(self._citers, service, paper)):
+                return
+
+    def _attempt(
+        self, service: Service, papers: Sequence[Wanted], work: Callable[[], bool | None]
+    ) -> bool:
+        if service.title in self.refusals or not papers:
+            return False
+        try:
+            return bool(work())
+        except ServiceRefusedError as error:
+            self.refusals[service.title] = str(error)
+            remark = f"The last fetch from {service.title} failed: {error}."
+            unfinished = [
+                p
+                for p, complete in self._ledger.known(papers).values()
+                if len(papers) == 1 or not complete
+            ]
+            self._ledger.keep(
+                service, "failure", [Reply(paper).remark(remark) for paper in unfinished]
+            )
+            return False
+
+    def _references(self, service: Service, papers: Sequence[Wanted], in_detail: bool) -> None:
+        found = self._look_up(service, papers, references=not in_detail)
+        for paper, is_complete in self._ledger.known(found).values():
+            if service.pages_references and (in_detail or not is_complete):
+                self._page_through(service, paper, "references")
+
+    def _citers(self, service: Service, paper: Wanted) -> bool:
+        found = self._ledger.known(self._look_up(service, [paper], references=False, again=False))
+        return any(self._page_through(service, current, "citers") for current, _ in found.values())
+
+    def _look_up(
+        self, service: Service, papers: Sequence[Wanted], *, references: bool, again: bool = True
+    ) -> list[Wanted]:
+        """Ask about those not asked about before. Returns all that the service knows."""
+        known = self._ledger.known(papers)
+        current = [known[paper][0] if paper in known else paper for paper in papers]
+        askable = [paper for paper in current if service.can_ask(paper)]
+        earlier = self._ledger.pages(service, askable, "paper")
+        done = {p: pages[0] for p, pages in zip(askable, earlier, strict=True) if pages}
+        if self._refresh and again:
+            done = {}
+        found = [paper for paper, page in done.items() if page.tally.loaded]
+        stored = {paper for paper, _ in known.values()}
+        for replies in service.look_up(
+            [p for p in askable if p not in done], references=references
+        ):
+            for reply in replies:
+                if reply.is_unknown:
+                    reply.remark(f"{service.title} does not know this paper.")
+                else:
+                    found.append(reply.paper)
+            # An id that no one knows must not become a paper by being asked about.
+            self._ledger.keep(
+                service, "paper", [r for r in replies if not r.is_unknown or r.paper in stored]
+            )
+        return found
+
+    def _page_through(self, service: Service, paper: Wanted, side: Side) -> bool:
+        """Go on from the last page that arrived. Returns whether the list has any paper."""
+        [pages] = [[]] if self._refresh else self._ledger.pages(service, [paper], side)
+        number, cursor = len(pages), pages[-1].next_page if pages else None
+        has_papers = any(page.tally.loaded for page in pages)
+        while cursor or not number:
+            reply = service.page(paper, side, cursor)
+            number, cursor = number + 1, reply.next_page
+            has_papers |= any(isinstance(record, Citations) for record in reply.records)
+            self._ledger.keep(service, side, [reply], number)
+        return has_papers

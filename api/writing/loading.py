@@ -1,0 +1,155 @@
+"""`load` and `unload`: where loaders meet the store."""
+
+import os
+import tempfile
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+from citewalk.api.changes import Changed
+from citewalk.api.writing.likely_typos import likely_typos
+from citewalk.api.writing.outcome import changed_by
+from citewalk.graph.errors import (
+    AmbiguousError,
+    Candidate,
+    InvalidInputError,
+    NoStoreError,
+    NotFoundError,
+)
+from citewalk.graph.model import ids
+from citewalk.graph.model.nodes import LoadedSource, UnmatchedDecision
+from citewalk.graph.model.text import count, shorten
+from citewalk.graph.questions.inventory import SourceItem
+from citewalk.graph.questions.shared.answers import Advice
+from citewalk.graph.questions.shared.naming import checked, find_paper, spelled_id
+from citewalk.graph.stores.reader import Reader
+from citewalk.graph.stores.sqlite.store import SqliteStore
+from citewalk.loaders.discovery import Found, file_name
+from citewalk.loaders.input import http
+from citewalk.loaders.input.file import InputFile, Options
+from citewalk.loaders.tables import results
+
+_TYPOS_SHOWN = 20  # A table that makes more boards than this is a dump, and was not typed.
+
+
+def load(store: SqliteStore, paths: Sequence[str], options: Options) -> Changed:
+    if not paths:
+        raise InvalidInputError("Name at least one file or folder to load.")
+    options, advice = _with_subject(store, options)
+    found = Found()
+    with tempfile.TemporaryDirectory(prefix="citewalk-") as downloads:
+        for number, path in enumerate(paths):
+            if path.startswith(("http://", "https://")):
+                saved, url = Path(downloads, str(number)), http.without_login(path)
+                http.download(path, saved, partial(store.progress.stage, f"Downloading {url}"))
+                found.add_file(InputFile(saved, url, options))
+            else:
+                found.add_path(Path(os.path.expanduser(path)), options)
+        changed = load_found(store, found)
+    changed.advise(advice)
+    return changed
+
+
+def _with_subject(store: SqliteStore, options: Options) -> tuple[Options, list[Advice]]:
+    """Turn the name in --cited-by or --cites into an id. One that is not known is a new paper."""
+    if options.cited_by and options.cites:
+        raise InvalidInputError("Give --cited-by or --cites, not both.")
+    if not (name := options.cited_by or options.cites):
+        return options, []
+    try:
+        with store.read() as graph:
+            known, _ = find_paper(graph, name)
+        paper, title, is_new = known.id, known.title, False
+    except (NotFoundError, NoStoreError):
+        paper, title, is_new = (
+            spelled_id(name) or ids.from_title(checked(name)),
+            checked(name),
+            True,
+        )
+    options = replace(
+        options,
+        cited_by=options.cited_by and paper,
+        cites=options.cites and paper,
+        subject_title=title if ids.scheme_of(paper) == "title" else None,
+    )
+    finding = f"“{checked(name)}” is the {'new paper' if is_new else 'paper'} {paper}."
+    return options, [Advice.of("subject", finding)] if is_new or name != paper else []
+
+
+def load_found(store: SqliteStore, found: Found) -> Changed:
+    """All the inputs load in one transaction, or none does."""
+    loaded: dict[str, LoadedSource] = {}
+    tables = set()
+    advice = [Advice.of("passed-over", f"Passed over {reason}.") for reason in found.passed_over]
+    with store.write() as writer:
+        for item in found.inputs.values():
+            file = item.file
+            size = file.path.stat().st_size
+            store.progress.stage(f"Reading {Path(file.name).name}", size, file.bytes_read)
+            source = writer.load(item.source())
+            advice += [Advice.of("about-file", f"{file.name}: {note}.") for note in file.notes]
+            if earlier := loaded.get(source.name):
+                finding = f"{source.file} replaces {earlier.file}: they are the same page."
+                advice.append(Advice.of("same-page", finding))
+            loaded[source.name] = source
+            if any(part.format is results.FORMAT for part in item.parts):
+                tables.add(source.name)
+    changed = changed_by(writer)
+    changed.sources = [SourceItem.of(source) for source in loaded.values()]
+    if tables and writer.after.benchmarks - writer.before.benchmarks <= _TYPOS_SHOWN:
+        with store.read() as graph:
+            advice += islice(likely_typos(graph, writer.change.boards, tables), _TYPOS_SHOWN)
+    changed.advise(advice)
+    return changed
+
+
+def unload(store: SqliteStore, names: Sequence[str]) -> Changed:
+    if not names:
+        raise InvalidInputError("Name at least one source to unload.")
+    with store.read() as graph:
+        unmatched = {name for node in graph.every(UnmatchedDecision) for name in node.sources}
+        decisions = unmatched.intersection(names)
+        others = (name for name in names if name not in decisions)
+        sources = {
+            source.name: source for name in others for source in _sources_called(graph, name)
+        }
+    with store.write() as writer:
+        for name in (*sources, *decisions):
+            writer.unload(name)
+    changed = changed_by(
+        writer, f"Dropped {count(len(decisions), 'decision')}." if decisions else None
+    )
+    changed.sources = [SourceItem.of(source) for source in sources.values()]
+    return changed
+
+
+def _sources_called(graph: Reader, name: str) -> list[LoadedSource]:
+    """A source goes by its name or its file. A folder, or a board's address, means all under it."""
+    name = checked(name)
+    path = file_name(Path(os.path.expanduser(name)))
+    if exact := graph.named(LoadedSource, f"source:{name}") or graph.named(
+        LoadedSource, f"source:{path}"
+    ):
+        return exact
+    loaded = sorted(graph.every(LoadedSource), key=lambda source: source.name)
+    if under := [
+        source
+        for source in loaded
+        if (source.file or "").startswith(path + os.sep)
+        or source.name.partition("?")[0] == name
+        or (source.page is not None and source.name.startswith(f"{name}/"))
+    ]:
+        return under
+    same_file = [source for source in loaded if Path(source.file or "").name == name]
+    if len(same_file) == 1:
+        return same_file
+    near = same_file or [
+        source for source in loaded if Path(name).name in f"{source.name} {source.file}"
+    ]
+    candidates = [Candidate("source", source.name, source.format) for source in near[:15]]
+    if same_file:
+        raise AmbiguousError(f"Several sources are called “{name}”. Use a full name.", candidates)
+    message = f"No source is called “{shorten(name, 200)}”. `citewalk sources` lists them."
+    raise NotFoundError(message, candidates)

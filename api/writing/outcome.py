@@ -1,0 +1,34 @@
+"""What to tell the user after a write."""
+
+from collections.abc import Iterator
+
+from citewalk.api.changes import Changed
+from citewalk.graph.questions.shared.advice import drop_decision
+from citewalk.graph.questions.shared.answers import Advice
+from citewalk.graph.stores.sqlite.write.writer import Writer
+
+_REFUSALS_SHOWN, _DOUBTS_SHOWN = 20, 3
+
+
+def changed_by(writer: Writer, outcome: str | None = None) -> Changed:
+    changed = Changed.between(writer.before, writer.after, outcome)
+    changed.advise(advice_after(writer))
+    return changed
+
+
+def advice_after(writer: Writer) -> Iterator[Advice]:
+    yield from (Advice.of("kept-apart", text) for text in writer.refused[:_REFUSALS_SHOWN])
+    if more := len(writer.refused[_REFUSALS_SHOWN:]):
+        yield Advice.of("kept-apart", f"{more:,} more pairs of ids were kept apart.")
+    if doubts := writer.change.doubts:
+        sentences = list(doubts.values())[:_DOUBTS_SHOWN]
+        if more := len(doubts) - len(sentences):
+            sentences.append(f"The same goes for {more:,} more.")
+        if any(paper.startswith("id:") for paper in doubts):
+            sentences.append(
+                "If they are two papers, give them different ids, such as mine:1 for 1."
+            )
+        else:
+            sentences.append("If they are two papers, one of the sources gives the wrong id.")
+        yield Advice.of("titles-disagree", " ".join(sentences))
+    yield from map(drop_decision, writer.unmatched)

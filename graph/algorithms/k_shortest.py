@@ -1,0 +1,46 @@
+"""The k shortest simple paths, by Lawler's form of Yen's algorithm.
+
+Paths are ordered by length and then by their papers' ids, so both stores give the same ones.
+"""
+
+import heapq
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+
+Chain = tuple[str, ...]
+Search = Callable[[Chain, frozenset[str]], Chain | None]
+"""The first shortest path that begins with a root and does not go on to any barred paper."""
+
+
+@dataclass(order=True, frozen=True)
+class _Family:
+    """The paths that begin with `root` and do not go on to any of `barred`.
+
+    Until the family is searched, `best` is only a lower bound. Most never need to be.
+    """
+
+    length: int
+    best: Chain
+    searched: bool = field(compare=False)
+    root: Chain = field(compare=False)
+    barred: frozenset[str] = field(compare=False)
+
+
+def shortest_first(search: Search) -> Iterator[Chain]:
+    families = [_Family(0, (), searched=False, root=(), barred=frozenset())]
+    while families:
+        family = heapq.heappop(families)
+        if family.searched:
+            yield family.best
+            for part in _without_best(family):
+                heapq.heappush(families, part)
+        elif best := search(family.root, family.barred):
+            heapq.heappush(families, replace(family, length=len(best), best=best, searched=True))
+
+
+def _without_best(family: _Family) -> Iterator[_Family]:
+    for fork in range(len(family.root), len(family.best)):
+        root, taken = family.best[:fork], family.best[fork]
+        barred = family.barred if fork == len(family.root) else frozenset()
+        just_after = (*root, taken + "\0")
+        yield _Family(family.length, just_after, searched=False, root=root, barred=barred | {taken})

@@ -1,0 +1,115 @@
+"""The user's decisions. They are entries like any other, and each is a source of its own.
+
+A decision names things as sources stated them, never by an id that a rule derived: such an id
+changes when more is loaded, and the decision would silently stop applying.
+"""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from citewalk.graph.model.records import Config, Entry, Model, ResultRecord
+from citewalk.graph.model.text import digest, method_key
+from citewalk.graph.model.topics import Topic
+
+
+class Decision(Entry):
+    def topics(self) -> Iterator[str]:
+        yield Topic.DECISION + digest(self.type, self.model_dump_json())
+        yield from (Topic.BOARD + board for board in self.boards())
+
+    def boards(self) -> tuple[str, ...]:
+        """The boards whose rule must see it."""
+        return ()
+
+    def claim(self) -> str:
+        """What was decided, to follow "You decided that"."""
+        raise NotImplementedError
+
+
+class PaperDecision(Decision):
+    type = "paper decision"
+
+    first: str
+    second: str
+    same: bool
+
+    def claim(self) -> str:
+        return f"{self.first} and {self.second} are {'one paper' if self.same else 'two papers'}"
+
+
+class BoardDecision(Decision):
+    """The second board is part of the first."""
+
+    type = "board decision"
+
+    first: str
+    second: str
+
+    def boards(self) -> tuple[str, ...]:
+        return self.first, self.second
+
+    def claim(self) -> str:
+        return f"{self.second} is part of {self.first}"
+
+
+class DirectionDecision(Decision):
+    type = "direction decision"
+
+    board: str
+    metric: str
+    direction: Literal["higher", "lower"]
+
+    def boards(self) -> tuple[str, ...]:
+        return (self.board,)
+
+    def claim(self) -> str:
+        return f"{self.direction} {self.metric} is better on {self.board}"
+
+
+class StatedRow(Model):
+    """A row of a board, by what its source said of it."""
+
+    board: str
+    site_id: str | None = None
+    method: str | None = None
+    paper: str | None = None
+    config: Config
+    scores: dict[str, str]
+
+    @classmethod
+    def of(cls, record: ResultRecord) -> "StatedRow":
+        scores = {score.name: score.raw for score in record.scores}
+        return cls(**{**dict(record), "board": record.board, "scores": scores})
+
+    def fits(self, record: ResultRecord) -> bool:
+        """A later version of the row may have gained scores."""
+        if self.site_id or record.site_id:
+            return self.site_id == record.site_id
+        return (
+            (self.board, self.paper, self.config) == (record.board, record.paper, record.config)
+            and method_key(self.method or "") == method_key(record.method or "")
+            and self.scores.items() <= {(score.name, score.raw) for score in record.scores}
+        )
+
+    @property
+    def name(self) -> str:
+        scores = [f"{metric} {raw}" for metric, raw in self.scores.items()]
+        return f"“{', '.join([self.method or self.paper or 'a row', *scores[:1]])}”"
+
+
+class ResultDecision(Decision):
+    type = "result decision"
+
+    first: StatedRow
+    second: StatedRow
+    same: bool
+
+    def boards(self) -> tuple[str, ...]:
+        return self.first.board, self.second.board
+
+    def claim(self) -> str:
+        verdict = "one result" if self.same else "two results"
+        return f"{self.first.name} and {self.second.name} on {self.first.board} are {verdict}"
+
+
+DECISIONS = (PaperDecision, BoardDecision, DirectionDecision, ResultDecision)

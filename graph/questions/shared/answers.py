@@ -1,0 +1,106 @@
+"""What all answers share."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Generic, NamedTuple, TypedDict, TypeVar
+
+from pydantic import Field
+
+from citewalk.graph.model.nodes import Paper
+from citewalk.graph.model.records import Model
+
+Item = TypeVar("Item")
+
+
+class PaperRef(Model):
+    id: str = Field(examples=["arxiv:1902.00098"])
+    title: str | None = Field(
+        examples=["The Second Conversational Intelligence Challenge (ConvAI2)"]
+    )
+    year: int | None = Field(examples=[2019])
+
+    @classmethod
+    def of(cls, paper: Paper) -> "PaperRef":
+        return cls(id=paper.id, title=paper.title, year=paper.year)
+
+    @property
+    def name(self) -> str:
+        return self.title or self.id
+
+
+class Taken(Model):
+    """What a name in the question was taken for."""
+
+    asked: str = Field(examples=["ConvAI2"])
+    kind: str = Field(examples=["paper"])
+    id: str = Field(examples=["arxiv:1902.00098"])
+    name: str
+    how: str = Field(examples=["its short name"])
+
+
+class Action(Model):
+    """A command that would help. Its arguments have their Python names; some may be left to add."""
+
+    command: str = Field(examples=["fetch"])
+    arguments: dict[str, Any] = Field(default_factory=dict)
+
+
+class Advice(Model):
+    code: str = Field(examples=["citers-missing"])
+    text: str = Field(description="The finding, with the action as the command line spells it.")
+    action: Action | None = None
+    finding: str = Field(description="The finding alone, in words that suit any face.")
+
+    @classmethod
+    def of(cls, code: str, finding: str, action: Action | None = None, how: str = "") -> "Advice":
+        return cls(code=code, text=f"{finding} {how}".strip(), action=action, finding=finding)
+
+
+class Answer(Model):
+    taken_for: list[Taken] = Field(default_factory=list)
+    notes: list[str] = Field(default_factory=list, description="The text of each piece of advice.")
+    advice: list[Advice] = Field(
+        default_factory=list, description="What is guessed, what is not known, and what to do next."
+    )
+
+    def model_post_init(self, _: object) -> None:
+        self.notes = self.notes or [advice.text for advice in self.advice]
+
+    def advise(self, more: Iterable[Advice]) -> None:
+        for advice in more:
+            self.advice.append(advice)
+            self.notes.append(advice.text)
+
+
+class Page(Answer, Generic[Item]):
+    total: int
+    limit: int
+    offset: int
+    items: list[Item]
+
+
+class _Position(TypedDict):
+    total: int
+    limit: int
+    offset: int
+
+
+class Window(NamedTuple):
+    """The part of a list that is asked for."""
+
+    limit: int
+    offset: int
+
+    @property
+    def end(self) -> int:
+        return self.offset + self.limit
+
+    def cut(self, items: Sequence[Item]) -> list[Item]:
+        return list(items[self.offset : self.end])
+
+    def of(self, total: int) -> _Position:
+        return {"total": total, "limit": self.limit, "offset": self.offset}
+
+
+def by_rank(rank: int | None) -> tuple[bool, int]:
+    """A sort key that puts the unranked last."""
+    return rank is None, rank or 0

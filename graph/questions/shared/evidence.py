@@ -1,0 +1,149 @@
+"""Paths as answers show them: nodes, and between them edges with their evidence."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from pydantic import Field
+
+from citewalk.graph.algorithms.k_shortest import Chain, shortest_first
+from citewalk.graph.model.edges import EdgeType
+from citewalk.graph.model.nodes import Method, Node, PaperLink, Result
+from citewalk.graph.model.records import Model
+from citewalk.graph.model.roles import Role
+from citewalk.graph.stores.reader import Reader, Route, Steps
+
+
+class PathNode(Model):
+    kind: str = Field(examples=["paper"])
+    id: str = Field(examples=["arxiv:2205.01068"])
+    name: str
+    year: int | None = None
+
+    @classmethod
+    def of(cls, node: Node) -> "PathNode":
+        return cls(kind=node.kind, id=node.id, name=node.name)
+
+
+class PathEdge(Model):
+    type: EdgeType
+    sources: list[str]
+    inferred: bool = False
+    reason: str | None = None
+    backwards: bool = Field(False, description="Whether the edge points against the path.")
+    sentences: list[str] = Field(default_factory=list, description="Where the citation is made.")
+    intents: list[str] = Field(default_factory=list)
+
+
+class Path(Model):
+    """`edges[i]` joins `nodes[i]` and `nodes[i + 1]`."""
+
+    hops: int = Field(description="The number of citation edges.")
+    nodes: list[PathNode]
+    edges: list[PathEdge]
+
+
+@dataclass(frozen=True)
+class LeadIn:
+    """The way from a board, result or method to a paper. Its last edge reaches that paper."""
+
+    paper: str
+    nodes: tuple[PathNode, ...] = ()
+    edges: tuple[PathEdge, ...] = ()
+
+    @property
+    def inferred(self) -> bool:
+        return any(edge.inferred for edge in self.edges)
+
+    def after(self, node: Node, edge: PathEdge) -> "LeadIn":
+        return LeadIn(self.paper, (PathNode.of(node), *self.nodes), (edge, *self.edges))
+
+
+def to_paper(node: Node, edge: EdgeType, link: PaperLink | None, inferred: bool) -> list[LeadIn]:
+    if not link or not (paper := link.followed(inferred)):
+        return []
+    guessed = inferred and link.inferred
+    step = PathEdge(
+        type=edge, sources=node.sources, inferred=guessed, reason=link.reason if guessed else None
+    )
+    return [LeadIn(paper).after(node, step)]
+
+
+def from_method(method: Method, inferred: bool, *, components: bool) -> list[LeadIn]:
+    leads = to_paper(method, "INTRODUCED_IN", method.origin, inferred)
+    for part in method.builds_on if components and inferred else ():
+        builds = PathEdge(
+            type="BUILDS_ON", sources=method.sources, inferred=True, reason=part.reason
+        )
+        known = Method(id=part.id, name=part.name, sources=part.sources)
+        onward = to_paper(known, "INTRODUCED_IN", PaperLink(paper=part.origin), inferred)
+        leads += [lead.after(method, builds) for lead in onward]
+    return leads
+
+
+def from_result(
+    result: Result, method: Method | None, roles: Collection[Role], inferred: bool
+) -> list[LeadIn]:
+    """The shortest first. The role `dataset` starts at the board, and is not among these."""
+    leads = to_paper(result, "REPORTED_IN", result.paper, inferred) if "reporting" in roles else []
+    if method and ("origin" in roles or "uses" in roles):
+        uses = PathEdge(type="USES", sources=result.sources)
+        onward = from_method(method, inferred, components="uses" in roles)
+        leads += [lead.after(result, uses) for lead in onward]
+    return leads
+
+
+def shortest_chains(
+    graph: Reader, starts: Collection[str], goal: str, route: Route
+) -> Iterator[Chain]:
+    """The simple paths from any of the starts, the shortest first."""
+
+    def search(root: Chain, barred: frozenset[str]) -> Chain | None:
+        graph.deadline.check()
+        walked, ends, onward = root[:-1], set(starts) - barred, route
+        if root:
+            hops_left = route.max_hops and route.max_hops - len(walked)
+            onward = replace(route, max_hops=hops_left, closed=frozenset(walked), not_second=barred)
+            ends = {root[-1]}
+        if goal in ends:
+            return (goal,)
+        if not ends or not (steps := graph.shortest_steps(ends, goal, onward)):
+            return None
+        return walked + first_chain(min(ends & steps.keys()), goal, steps)
+
+    return shortest_first(search)
+
+
+def first_chain(start: str, goal: str, steps: Steps) -> tuple[str, ...]:
+    """Of the shortest paths, the one whose ids come first."""
+    chain = [start]
+    while chain[-1] != goal:
+        chain.append(min(steps[chain[-1]]))
+    return tuple(chain)
+
+
+def with_evidence(graph: Reader, trails: Iterable[tuple[LeadIn, Sequence[str]]]) -> list[Path]:
+    """A path for each lead-in and the chain of papers that follows it."""
+    trails = list(trails)
+    papers = graph.papers({paper for _, chain in trails for paper in chain})
+    pairs = {pair for _, chain in trails for pair in pairwise(chain)}
+    evidence = graph.citations(pairs)
+    if against := {(cited, citing) for citing, cited in pairs - evidence.keys()}:
+        evidence |= graph.citations(against)
+
+    def citation(first: str, second: str) -> PathEdge:
+        backwards = (first, second) not in evidence
+        found = evidence[(second, first) if backwards else (first, second)]
+        return PathEdge(type="CITES", backwards=backwards, **dict(found))
+
+    def node(paper: str) -> PathNode:
+        return PathNode(kind="paper", id=paper, name=papers[paper].name, year=papers[paper].year)
+
+    return [
+        Path(
+            hops=len(chain) - 1,
+            nodes=[*lead.nodes, *map(node, chain)],
+            edges=[*lead.edges, *(citation(*pair) for pair in pairwise(chain))],
+        )
+        for lead, chain in trails
+    ]

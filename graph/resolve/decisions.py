@@ -1,0 +1,70 @@
+"""Which boards the user has joined, and which decisions no longer match anything."""
+
+from collections.abc import Iterable
+
+from citewalk.graph.model.decisions import (
+    DECISIONS,
+    BoardDecision,
+    Decision,
+    DirectionDecision,
+    PaperDecision,
+    ResultDecision,
+)
+from citewalk.graph.model.nodes import Node, UnmatchedDecision
+from citewalk.graph.model.records import BenchmarkRecord, ResultRecord
+from citewalk.graph.model.text import metric_key
+from citewalk.graph.model.topics import Topic
+from citewalk.graph.resolve.inputs import AnyEntry, RuleInputs, Said
+
+
+def same_boards(board: str, inputs: RuleInputs) -> list[str]:
+    """The board and those declared the same, starting with one that is part of no other."""
+    found, parts = [board], set()
+    for name in found:
+        for _, decision in inputs.filed(Topic.BOARD + name, BoardDecision):
+            parts.add(decision.second)
+            found += [other for other in decision.boards() if other not in found]
+    return sorted(found, key=lambda name: (name in parts, name))
+
+
+def on_boards(
+    boards: Iterable[str], entry_type: type[AnyEntry], inputs: RuleInputs
+) -> list[Said[AnyEntry]]:
+    return [said for board in boards for said in inputs.filed(Topic.BOARD + board, entry_type)]
+
+
+def board_records(board: str, inputs: RuleInputs) -> list[Said[BenchmarkRecord | ResultRecord]]:
+    return [*on_boards([board], BenchmarkRecord, inputs), *on_boards([board], ResultRecord, inputs)]
+
+
+def check_decision(key: str, inputs: RuleInputs) -> list[Node]:
+    """A node for the decision if it has no effect, so that the user can be told."""
+    said: list[Said[Decision]] = []
+    for decision_type in DECISIONS:
+        said += inputs.filed(Topic.DECISION + key, decision_type)
+    if not said or not (missing := _missing(said[0].record, inputs)):
+        return []
+    name = f"You decided that {said[0].record.claim()}, but {missing[0]} is not loaded."
+    return [UnmatchedDecision(id=key, name=name, sources=[source for source, _ in said])]
+
+
+def _missing(decision: Decision, inputs: RuleInputs) -> list[str]:
+    match decision:
+        case PaperDecision(first=first, second=second):
+            return [name for name in (first, second) if not inputs.has_paper(name)]
+        case BoardDecision():
+            return [board for board in decision.boards() if not board_records(board, inputs)]
+        case DirectionDecision(board=board, metric=metric):
+            boards = same_boards(board, inputs)
+            stated = [m for _, r in on_boards(boards, BenchmarkRecord, inputs) for m in r.metrics]
+            stated += [s for _, r in on_boards(boards, ResultRecord, inputs) for s in r.scores]
+            is_stated = any(metric_key(other.name) == metric_key(metric) for other in stated)
+            return [] if is_stated else ["that metric"]
+        case ResultDecision(first=first_row, second=second_row):
+            rows = on_boards(same_boards(first_row.board, inputs), ResultRecord, inputs)
+            return [
+                f"the row {row.name}"
+                for row in (first_row, second_row)
+                if not any(row.fits(record) for _, record in rows)
+            ]
+    raise TypeError(f"There is no check for a {decision.type}.")

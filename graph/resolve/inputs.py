@@ -1,0 +1,49 @@
+"""What the rules may look up.
+
+The store notes each look-up, and runs a rule again when something that it read has changed.
+"""
+
+from typing import Generic, NamedTuple, Protocol, TypeVar
+
+from citewalk.graph.model.nodes import Paper, Result
+from citewalk.graph.model.records import (
+    Entry,
+    MethodRecord,
+)
+
+AnyEntry = TypeVar("AnyEntry", bound=Entry)
+_Stated = TypeVar("_Stated", bound=Entry, covariant=True)
+
+
+class Said(NamedTuple, Generic[_Stated]):
+    source: str
+    record: _Stated
+
+
+class RuleInputs(Protocol):
+    """Lists come in order of source and, within a source, in the source's own order."""
+
+    def filed(self, topic: str, entry_type: type[AnyEntry]) -> list[Said[AnyEntry]]:
+        """The entries of this type that have the topic among their `topics()`."""
+
+    def has_paper(self, any_id: str) -> bool: ...
+
+    def paper(self, any_id: str) -> Paper:
+        """The paper behind an id that some record gives."""
+
+    def titles_starting(self, name: str) -> list[Paper]:
+        """The papers whose title starts with exactly `name:`."""
+
+    def declared_different(self, first: str, second: str) -> bool: ...
+
+    def stated_methods(self, paper: str) -> list[str]:
+        """The names of the methods that some source says the paper introduced."""
+
+    def results_using(self, key: str) -> list[Result]:
+        """The results whose method has this `method_key`."""
+
+    def catalogued(self, squashed: str) -> list[Said[MethodRecord]]:
+        """The catalogue's methods whose name, squashed to one word, is this."""
+
+    def boards_on(self, dataset: str) -> list[tuple[str, list[str]]]:
+        """For each board on the dataset, the name that it gives it, and its sources."""

@@ -1,0 +1,1 @@
+"""The packed citations and roles, and what is computed on them."""

@@ -1,0 +1,166 @@
+"""Breadth-first walks over the packed citations, a whole frontier at a time."""
+
+import json
+import sqlite3
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from itertools import islice
+
+import numpy as np
+
+from citewalk.graph.stores.reader import Deadline, Route, Side, Steps
+from citewalk.graph.stores.sqlite.database import as_json
+from citewalk.graph.stores.sqlite.index.adjacency import (
+    Adjacency,
+    Keys,
+    Relation,
+    distinct,
+    keys_of,
+)
+from citewalk.graph.stores.sqlite.index.cache import CachedAdjacency
+
+_CLOSED = -1
+_FEW = 200
+Edges = tuple[Keys, Keys]
+
+
+class Wave:
+    """A search that spreads from some papers. `marks` is 0 until reached, then hops + 1."""
+
+    def __init__(
+        self, size: int, starts: Keys, along: Sequence[Adjacency], hops: int | None = None
+    ) -> None:
+        # A byte for each paper stays in the processor's cache, where four do not.
+        self.marks: Keys = np.zeros(size, np.int8 if hops is not None and hops < 100 else np.int32)
+        self.marks[starts] = 1
+        self.levels = [starts]
+        self.along = along
+
+    @property
+    def frontier(self) -> Keys:
+        return self.levels[-1]
+
+    def spread(self) -> Keys:
+        reached = np.concatenate([adjacency.values(self.frontier) for adjacency in self.along])
+        return self.enter(reached)
+
+    def enter(self, reached: Keys) -> Keys:
+        mark = len(self.levels) + 1
+        fresh = reached.compress(self.marks.take(reached) == 0)
+        self.marks[fresh] = mark
+        # Past this size, one scan of the marks is quicker than sorting what was reached.
+        is_wide = len(fresh) > len(self.marks) // 50
+        self.levels.append(np.flatnonzero(self.marks == mark) if is_wide else distinct(fresh))
+        return self.frontier
+
+    def back_from(self, papers: Keys, against: Sequence[Adjacency]) -> Iterable[Edges]:
+        """The edges by which the wave came to the papers, each as (later, earlier)."""
+        while len(papers := papers[self.marks[papers] > 1]):
+            later, earlier = _edges(against, papers)
+            on_path = self.marks[earlier] == self.marks[later] - 1
+            yield later[on_path], earlier[on_path]
+            papers = distinct(earlier[on_path])
+
+
+class Walker:
+    def __init__(self, db: sqlite3.Connection, deadline: Deadline, revision: str | None) -> None:
+        """A write in progress has no revision, since what it reads may yet change."""
+        self._db = db
+        self._deadline = deadline
+        self._revision = revision
+        [(self._size,)] = db.execute("SELECT coalesce(max(key) + 1, 0) FROM alias")
+        self._references = self.along(Relation.REFERENCES)
+        self._citers = self.along(Relation.CITERS)
+
+    def along(self, relation: Relation) -> Adjacency:
+        if self._revision:
+            return CachedAdjacency(self._db, relation, self._revision, self._size)
+        return Adjacency(self._db, relation)
+
+    def side(self, side: Side) -> Adjacency:
+        return self._references if side == "references" else self._citers
+
+    def keys(self, ids: Collection[str]) -> Keys:
+        rows = self._db.execute(
+            "SELECT alias.key FROM json_each(?) CROSS JOIN alias ON name = value", [as_json(ids)]
+        )
+        return keys_of(key for (key,) in rows)
+
+    def neighbours(self, ids: Collection[str], side: Side) -> dict[str, list[str]]:
+        ids = list(ids)
+        lengths, listed = self.side(side).lists(self.keys(ids))
+        names = map(names_of(self._db, listed).__getitem__, listed.tolist())
+        return {p: list(islice(names, n)) for p, n in zip(ids, lengths.tolist(), strict=True)}
+
+    def most_cited(self, keys: Keys, limit: int) -> Keys:
+        """At least the papers that have as many citers as the one in place `limit`."""
+        if len(keys) <= max(limit, _FEW):
+            return keys
+        citers = self._citers.lengths(keys)
+        return keys[citers >= np.partition(citers, -limit)[-limit]] if limit else keys[:0]
+
+    def citing_wave(self, goal: str, hops: int) -> Wave:
+        """Everything that reaches the goal within so many citations."""
+        wave = Wave(self._size, self.keys([goal]), [self._citers], hops)
+        while len(wave.levels) <= hops and len(wave.frontier):
+            self._deadline.check()
+            wave.spread()
+        return wave
+
+    def steps_towards(self, starts: Collection[str], goal: str, max_hops: int) -> Steps:
+        # The last level is the widest, and any start not yet reached is known to be in it.
+        wave = self.citing_wave(goal, max_hops - 1)
+        papers = distinct(self.keys(starts))
+        wave.enter(papers)
+        return self._named(wave.back_from(papers, [self._references]))
+
+    def shortest_steps(self, starts: Collection[str], goal: str, route: Route) -> Steps:
+        """Two waves, from the starts and from the goal. The smaller spreads until they meet."""
+        both = [self._references, self._citers]
+        down, up = (both, both) if route.undirected else (both[:1], both[1:])
+        ahead, behind = (
+            Wave(self._size, self.keys(starts), down),
+            Wave(self._size, self.keys([goal]), up),
+        )
+        for wave in (ahead, behind):
+            wave.marks[self.keys(route.closed)] = _CLOSED
+        barred = self.keys(route.not_second)
+        first_step = np.concatenate([adjacency.values(ahead.frontier) for adjacency in down])
+        behind.marks[ahead.frontier] = _CLOSED
+        reached = ahead.enter(first_step[~np.isin(first_step, barred)])
+        hops = 1
+        while not len(met := reached[(ahead.marks[reached] > 0) & (behind.marks[reached] > 0)]):
+            self._deadline.check()
+            if not len(reached) or hops == route.max_hops:
+                return {}
+            reached = min(ahead, behind, key=_cost).spread()
+            hops += 1
+        to_here = ((earlier, later) for later, earlier in ahead.back_from(met, up))
+        return self._named([*to_here, *behind.back_from(met, down)])
+
+    def _named(self, edges: Iterable[Edges]) -> Steps:
+        steps = defaultdict(list)
+        for tails, heads in edges:
+            names = names_of(self._db, np.concatenate([tails, heads]))
+            for tail, head in zip(tails.tolist(), heads.tolist(), strict=True):
+                steps[names[tail]].append(names[head])
+        return dict(steps)
+
+
+def names_of(db: sqlite3.Connection, keys: Keys) -> dict[int, str]:
+    """The id of each key, in order of key."""
+    keys = distinct(keys)
+    [(names,)] = db.execute(
+        "SELECT json_group_array(name) FROM json_each(?) CROSS JOIN alias ON alias.key = value",
+        [as_json(keys)],
+    )
+    return dict(zip(keys.tolist(), json.loads(names), strict=True))
+
+
+def _cost(wave: Wave) -> int:
+    return len(wave.frontier)
+
+
+def _edges(adjacencies: Sequence[Adjacency], papers: Keys) -> Edges:
+    tails, heads = zip(*(adjacency.edges(papers) for adjacency in adjacencies), strict=True)
+    return np.concatenate(tails), np.concatenate(heads)

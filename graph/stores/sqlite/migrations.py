@@ -1,0 +1,44 @@
+"""The nth script takes the records of a store from format n to format n + 1.
+
+A script is fixed SQL and runs no rule, since today's rules need today's tables. After the last
+one, the graph is derived again, once. So a change to derived data alone needs only an empty script.
+"""
+
+_DECISIONS_AND_ACCOUNTS_AS_RECORDS = """
+    ALTER TABLE source ADD COLUMN account TEXT;
+    CREATE TABLE IF NOT EXISTS node (unit, body);
+    UPDATE source SET account = coalesce(
+        (SELECT json_remove(body, '$.id', '$.name') FROM node
+         WHERE unit = 'source:' || source.name),
+        '{"format": "unknown", "tally": {}}'
+    );
+    UPDATE source SET account = json_set(
+        account, '$.page',
+        CAST(substr(name, length(json_extract(account, '$.file')) + 2) AS INTEGER)
+    ) WHERE name GLOB 'fetched/*';
+
+    UPDATE entry SET type = lower(replace(type, 'Record', ''));
+
+    CREATE TABLE decision (number INTEGER PRIMARY KEY, type TEXT, body TEXT);
+    INSERT INTO decision (type, body)
+        SELECT 'paper decision', json_object(
+            'first', one.name, 'second', other.name, 'same', json(iif(same, 'true', 'false'))
+        )
+        FROM paper_decision JOIN alias AS one ON one.key = first
+        JOIN alias AS other ON other.key = second
+        UNION ALL
+        SELECT 'board decision', json_object('first', first, 'second', second) FROM board_decision
+        UNION ALL
+        SELECT 'direction decision',
+               json_object('board', board, 'metric', metric, 'direction', direction)
+        FROM direction_decision;
+    INSERT INTO source (name) SELECT 'decision:' || number FROM decision;
+    INSERT INTO entry (source, type, body)
+        SELECT key, type, body FROM decision JOIN source ON name = 'decision:' || number;
+    DROP TABLE decision;
+    DROP TABLE board_decision;
+    DROP TABLE direction_decision;
+    DROP TABLE IF EXISTS tie;
+"""
+
+MIGRATIONS = ["", _DECISIONS_AND_ACCOUNTS_AS_RECORDS]

@@ -1,0 +1,1 @@
+"""The reader interface over the file."""

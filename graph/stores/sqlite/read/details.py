@@ -1,0 +1,159 @@
+"""What the sources said about a paper or a citation, gathered from their records when asked."""
+
+import json
+import sqlite3
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from typing import Any
+
+import numpy as np
+
+from citewalk.graph.model.nodes import Citation, IdLink, PaperDetails
+from citewalk.graph.model.records import CitationContext, PaperRecord
+from citewalk.graph.resolve.papers import Heading, describe
+from citewalk.graph.stores.reader import Pair
+from citewalk.graph.stores.sqlite.database import as_json
+from citewalk.graph.stores.sqlite.index.adjacency import INT32
+
+# Every id (`own`) of each paper in a JSON list.
+_ALIASES = """
+    json_each(?1) AS asked
+    CROSS JOIN alias AS named ON named.name = asked.value
+    CROSS JOIN alias AS own ON own.paper = named.key
+"""
+# Not a view: SQLite would read the whole of a UNION before joining it.
+_LINK_TABLES = (
+    """SELECT first, second, iif(same, 'decision', 'different') AS basis, '' AS reason,
+    NULL AS source, 0 AS same_title FROM paper_decision""",
+    "SELECT first, second, 'record' AS basis, '' AS reason, source, 0 AS same_title FROM same_id",
+    "SELECT first, second, basis, reason, NULL AS source, same_title FROM title_match",
+)
+_LINKS = """
+    SELECT named.name, one.name, other.name, link.basis, link.reason, source.name, refusal.reason,
+           link.same_title
+    FROM ALIASES
+    CROSS JOIN ({links}) AS link ON link.{end} = own.key
+    JOIN alias AS one ON one.key = link.first
+    JOIN alias AS other ON other.key = link.second
+    LEFT JOIN source ON source.key = link.source
+    LEFT JOIN refusal USING (first, second, basis)
+    WHERE link.basis != 'suggestion' OR one.paper != other.paper
+""".replace("ALIASES", _ALIASES)
+
+
+def over_all_links(query: str) -> str:
+    """The query for each table of `{links}` between ids, and for each `{end}` of a link."""
+    ends = ("first", "second")
+    return " UNION ".join(query.format(links=t, end=end) for t in _LINK_TABLES for end in ends)
+
+
+def paper_record(name: str, title: str | None, year: int | None, body: str) -> PaperRecord:
+    said = {"ids": [name], **json.loads(body), "title": title, "year": year}
+    return PaperRecord.model_validate(said)
+
+
+def paper_details(db: sqlite3.Connection, ids: Collection[str]) -> dict[str, PaperDetails]:
+    asked = [as_json(ids)]
+    names = _by_paper(db.execute(f"SELECT named.name, own.name FROM {_ALIASES}", asked))
+    sources = _by_paper(
+        db.execute(
+            f"""
+            SELECT named.name, source.name FROM {_ALIASES}
+            CROSS JOIN mention ON mention.alias = own.key JOIN source ON source.key = mention.source
+            """,
+            asked,
+        )
+    )
+    records = _by_paper(
+        db.execute(
+            f"""
+            SELECT named.name, source.name, own.name, title, year, body FROM {_ALIASES}
+            CROSS JOIN paper_record AS record ON record.alias = own.key
+            JOIN source ON source.key = record.source
+            """,
+            asked,
+        )
+    )
+    links = _by_paper(db.execute(over_all_links(_LINKS), asked))
+    headings = db.execute(
+        """
+        SELECT paper.id, title, year
+        FROM json_each(?) JOIN alias ON name = value JOIN paper ON paper.key = alias.key
+        """,
+        asked,
+    )
+    return {
+        paper: describe(
+            Heading(paper, title, year),
+            (name for (name,) in names[paper]),
+            (name for (name,) in sources[paper]),
+            [(source, paper_record(*record)) for source, *record in records[paper]],
+            (_id_link(*link) for link in links[paper]),
+        )
+        for paper, title, year in headings
+    }
+
+
+def citations(db: sqlite3.Connection, pairs: Collection[Pair]) -> dict[Pair, Citation]:
+    wanted = set(pairs)
+    citing = [as_json({paper for paper, _ in wanted})]
+    cited = [as_json({paper for _, paper in wanted})]
+    paper_of = dict(db.execute(f"SELECT own.key, named.name FROM {_ALIASES}", cited))
+    sources = defaultdict(set)
+    for paper, source, listed in db.execute(
+        f"""
+        SELECT named.name, source.name, cited FROM {_ALIASES}
+        CROSS JOIN reference_list AS list ON citing = own.key
+        JOIN source ON source.key = list.source
+        """,
+        citing,
+    ):
+        for alias in np.frombuffer(listed, INT32).tolist():
+            if (pair := (paper, paper_of.get(alias, ""))) in wanted and paper != pair[1]:
+                sources[pair].add(source)
+    found = {pair: Citation(sources=sorted(names)) for pair, names in sources.items()}
+    for paper, alias, body in db.execute(
+        f"""
+        SELECT named.name, cited, body FROM {_ALIASES}
+        CROSS JOIN citation_context ON citing = own.key
+        """,
+        citing,
+    ):
+        if citation := found.get((paper, paper_of.get(alias, ""))):
+            context = CitationContext.model_validate_json(body)
+            citation.sentences = sorted({*citation.sentences, *context.sentences})
+            citation.intents = sorted({*citation.intents, *context.intents})
+    return found
+
+
+def _by_paper(rows: Iterable[Any]) -> defaultdict[str, list[Any]]:
+    grouped = defaultdict(list)
+    for row in rows:
+        grouped[row[0]].append(row[1:])
+    return grouped
+
+
+def _id_link(
+    first: str,
+    second: str,
+    basis: str,
+    reason: str,
+    source: str | None,
+    refused: str | None,
+    same_title: int,
+) -> IdLink:
+    reasons = {
+        "decision": "you declared them the same",
+        "different": "you declared them different",
+        "record": f"{source} gives them together",
+    }
+    return IdLink.model_validate(
+        {
+            "ids": (first, second),
+            "basis": basis,
+            "reason": reasons.get(basis, reason),
+            "refused": refused,
+            "source": source,
+            "same_title": same_title,
+        }
+    )

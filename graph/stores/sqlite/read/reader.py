@@ -1,0 +1,196 @@
+"""The reader interface over the SQLite file."""
+
+import sqlite3
+from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from citewalk.graph.model.edges import EdgeType
+from citewalk.graph.model.nodes import Citation, Paper, PaperDetails
+from citewalk.graph.model.text import fold, squash
+from citewalk.graph.stores.reader import (
+    AnyNode,
+    CitingFilter,
+    CitingHits,
+    Counts,
+    Deadline,
+    Pair,
+    Ranks,
+    Route,
+    SearchHit,
+    Side,
+    Steps,
+)
+from citewalk.graph.stores.sqlite.database import as_json
+from citewalk.graph.stores.sqlite.index.ranks import whole_graph
+from citewalk.graph.stores.sqlite.index.walks import Walker, names_of
+from citewalk.graph.stores.sqlite.read import details, search
+from citewalk.graph.stores.sqlite.read.citing_results import find_citing
+
+_PAPER = "paper.id, title, year, citers, refs, complete"
+
+
+def name_lookup(kind: str, name: str) -> str:
+    return f"{kind} {name}"
+
+
+def edge_lookup(kind: str, edge: EdgeType, target: str) -> str:
+    return f"{kind} {edge} {target}"
+
+
+class SqliteReader:
+    def __init__(self, db: sqlite3.Connection, deadline: Deadline | None = None) -> None:
+        self.db = db
+        self.deadline = deadline or Deadline()
+
+    @cached_property
+    def _walker(self) -> Walker:
+        [(is_snapshot,)] = self.db.execute("PRAGMA query_only")
+        return Walker(self.db, self.deadline, self.revision if is_snapshot else None)
+
+    @property
+    def revision(self) -> str:
+        [(token,)] = self.db.execute("SELECT token FROM revision ORDER BY number DESC LIMIT 1")
+        return str(token)
+
+    def counts(self) -> Counts:
+        totals = dict(self.db.execute("SELECT name, value FROM total"))
+        return Counts(*(totals.get(name.removesuffix("s"), 0) for name in Counts._fields))
+
+    def paper_with(self, any_id: str) -> str | None:
+        row = self.db.execute(
+            "SELECT id FROM alias JOIN paper ON paper.key = alias.paper WHERE name = ?", [any_id]
+        ).fetchone()
+        return str(row[0]) if row else None
+
+    def papers(self, ids: Collection[str]) -> dict[str, Paper]:
+        rows = self.db.execute(
+            f"""
+            SELECT {_PAPER}
+            FROM json_each(?) JOIN alias ON name = value JOIN paper ON paper.key = alias.key
+            """,
+            [as_json(ids)],
+        )
+        return {paper.id: paper for paper in _papers(rows)}
+
+    def details(self, ids: Collection[str]) -> dict[str, PaperDetails]:
+        return details.paper_details(self.db, ids)
+
+    def papers_called(self, name: str) -> list[Paper]:
+        if not (folded := fold(name)):
+            return []
+        rows = self.db.execute(
+            f"""
+            SELECT {_PAPER} FROM paper WHERE key IN (
+                SELECT rowid FROM paper_search WHERE paper_search MATCH :short
+                UNION ALL
+                SELECT paper.key FROM paper_search JOIN paper ON paper.key = paper_search.rowid
+                WHERE paper_search MATCH :all AND paper.words = :words
+            )
+            ORDER BY id
+            """,
+            {
+                "short": search.all_of("short", [squash(name)]),
+                "all": search.titled(folded.split()),
+                "words": folded,
+            },
+        )
+        return _papers(rows)
+
+    def suggested(self) -> list[str]:
+        rows = self.db.execute(
+            """
+            SELECT DISTINCT paper.id FROM title_match
+            CROSS JOIN alias ON alias.key IN (first, second) JOIN paper ON paper.key = alias.paper
+            WHERE basis = 'suggestion'
+            """
+        )
+        return [paper for (paper,) in rows]
+
+    def search(
+        self, kind: str, words: Sequence[str], limit: int, *, prefix: bool = False
+    ) -> tuple[int, list[SearchHit]]:
+        if kind == "paper":
+            return search.papers(self.db, self._walker, words, limit, prefix)
+        return search.nodes(self.db, kind, words, limit, prefix)
+
+    def nodes(self, node_type: type[AnyNode], ids: Collection[str]) -> dict[str, AnyNode]:
+        rows = self.db.execute(
+            "SELECT body FROM json_each(?) CROSS JOIN node ON kind = ? AND node.id = value",
+            [as_json(ids), node_type.kind],
+        )
+        return {node.id: node for node in _parsed(node_type, rows)}
+
+    def every(self, node_type: type[AnyNode]) -> list[AnyNode]:
+        rows = self.db.execute("SELECT body FROM node WHERE kind = ? ORDER BY id", [node_type.kind])
+        return _parsed(node_type, rows)
+
+    def named(self, node_type: type[AnyNode], name: str) -> list[AnyNode]:
+        return self._looked_up(node_type, [name_lookup(node_type.kind, name)])
+
+    def pointing_to(
+        self, node_type: type[AnyNode], edge: EdgeType, targets: Collection[str]
+    ) -> list[AnyNode]:
+        names = [edge_lookup(node_type.kind, edge, target) for target in targets]
+        return self._looked_up(node_type, names)
+
+    def neighbours(self, ids: Collection[str], side: Side) -> dict[str, list[str]]:
+        return self._walker.neighbours(ids, side)
+
+    def shared_neighbours(self, ids: Collection[str], side: Side) -> dict[str, int]:
+        listed = self._walker.side(side).values(self._walker.keys(ids))
+        keys, counts = np.unique(listed, return_counts=True)
+        names = names_of(self.db, keys[counts > 1])
+        return dict(zip(names.values(), counts[counts > 1].tolist(), strict=True))
+
+    def most_cited_neighbours(self, paper: str, side: Side, limit: int) -> list[Paper]:
+        listed = self._walker.side(side).values(self._walker.keys([paper]))
+        rows = self.db.execute(
+            f"""
+            SELECT {_PAPER} FROM json_each(?) JOIN paper ON paper.key = value
+            ORDER BY citers DESC, paper.id LIMIT ?
+            """,
+            [as_json(self._walker.most_cited(listed, limit)), limit],
+        )
+        return _papers(rows)
+
+    def citations(self, pairs: Collection[Pair]) -> dict[Pair, Citation]:
+        return details.citations(self.db, pairs)
+
+    def paper_ids(self) -> list[str]:
+        return [paper for (paper,) in self.db.execute("SELECT id FROM paper")]
+
+    def ranks(self) -> Ranks:
+        references = self._walker.side("references")
+        return whole_graph(self.db, references, self.revision, self.counts().citations)
+
+    def citing_results(self, target: str, scope: CitingFilter, enough: int) -> CitingHits:
+        return find_citing(self.db, self._walker, target, scope, enough)
+
+    def steps_towards(self, starts: Collection[str], goal: str, max_hops: int) -> Steps:
+        return self._walker.steps_towards(starts, goal, max_hops)
+
+    def shortest_steps(self, starts: Collection[str], goal: str, route: Route) -> Steps:
+        return self._walker.shortest_steps(starts, goal, route)
+
+    def _looked_up(self, node_type: type[AnyNode], names: list[str]) -> list[AnyNode]:
+        rows = self.db.execute(
+            """
+            SELECT body FROM node
+            WHERE key IN (SELECT node FROM json_each(?) JOIN lookup ON name = value)
+            """,
+            [as_json(names)],
+        )
+        return sorted(_parsed(node_type, rows), key=lambda node: node.id)
+
+
+def _papers(rows: Iterable[tuple[str, str | None, int | None, int, int, int]]) -> list[Paper]:
+    return [
+        Paper(name, title, year, citers, refs, bool(whole))
+        for name, title, year, citers, refs, whole in rows
+    ]
+
+
+def _parsed(node_type: type[AnyNode], rows: Iterable[tuple[str]]) -> list[AnyNode]:
+    return [node_type.model_validate_json(body) for (body,) in rows]

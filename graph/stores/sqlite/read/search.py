@@ -1,0 +1,81 @@
+"""Full-text search. Words are letters and digits only, so they cannot be query syntax."""
+
+import sqlite3
+from collections.abc import Sequence
+
+import numpy as np
+
+from citewalk.graph.model.text import squash
+from citewalk.graph.stores.reader import SearchHit
+from citewalk.graph.stores.sqlite.database import as_json, as_numbers
+from citewalk.graph.stores.sqlite.index.adjacency import Keys, distinct
+from citewalk.graph.stores.sqlite.index.walks import Walker
+
+Found = tuple[int, list[SearchHit]]
+
+
+def all_of(column: str, words: Sequence[str], prefix: bool = False) -> str:
+    return " AND ".join(f'{column}: "{word}"' for word in words) + ("*" if prefix else "")
+
+
+def titled(words: Sequence[str]) -> str:
+    """The few titles that hold the words and have their length, so may be just those words."""
+    return f"{all_of('words', words)} AND letters: {len(' '.join(words))}"
+
+
+def papers(
+    db: sqlite3.Connection, walker: Walker, words: Sequence[str], limit: int, prefix: bool
+) -> Found:
+    """A common word is in very many titles, so only those that can come first are read."""
+    if words:
+        query = all_of("words", words, prefix)
+        matches = _matching(db, query)
+        exact = _matching(db, f'({titled(words)}) OR (short: "{squash(" ".join(words))}")')
+        exact = np.intersect1d(exact, matches, assume_unique=True)
+    else:
+        matches = as_numbers(db.execute("SELECT group_concat(key) FROM paper").fetchone()[0])
+        exact = matches[:0]
+    rows = db.execute(
+        """
+        SELECT paper.id, coalesce(title, paper.id), citers,
+               :words != '' AND (words = :words OR instr(' ' || short || ' ', :short)) AS exact
+        FROM json_each(:keys) CROSS JOIN paper ON paper.key = value
+        ORDER BY exact DESC, citers DESC, paper.id LIMIT :limit
+        """,
+        {
+            "keys": as_json(distinct(np.append(exact, walker.most_cited(matches, limit)))),
+            "words": " ".join(words),
+            "short": f" {squash(' '.join(words))} ",
+            "limit": limit,
+        },
+    )
+    hits = [SearchHit("paper", id_, name, bool(exact), citers) for id_, name, citers, exact in rows]
+    return len(matches), hits
+
+
+def nodes(
+    db: sqlite3.Connection, kind: str, words: Sequence[str], limit: int, prefix: bool
+) -> Found:
+    matching = "key IN (SELECT rowid FROM node_search WHERE node_search MATCH :query)"
+    rows = db.execute(
+        f"""
+        SELECT id, name, weight, :words != '' AND words = :words AS exact, count(*) OVER ()
+        FROM node WHERE {matching if words else "kind = :kind"}
+        ORDER BY exact DESC, weight DESC, id LIMIT max(:limit, 1)
+        """,
+        {
+            "query": f"kind: {kind} AND {all_of('words', words, prefix)}",
+            "kind": kind,
+            "words": " ".join(words),
+            "limit": limit,
+        },
+    ).fetchall()
+    hits = [SearchHit(kind, id_, name, bool(exact), weight) for id_, name, weight, exact, _ in rows]
+    return rows[0][-1] if rows else 0, hits[:limit]
+
+
+def _matching(db: sqlite3.Connection, query: str) -> Keys:
+    [(keys,)] = db.execute(
+        "SELECT group_concat(rowid) FROM paper_search WHERE paper_search MATCH ?", [query]
+    )
+    return as_numbers(keys)

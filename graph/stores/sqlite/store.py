@@ -1,0 +1,68 @@
+"""The ways into the store's file. Each first brings an older format up to date."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from citewalk.graph.progress import Progress
+from citewalk.graph.stores.reader import Deadline
+from citewalk.graph.stores.sqlite import database
+from citewalk.graph.stores.sqlite.read.history import History
+from citewalk.graph.stores.sqlite.read.reader import SqliteReader
+
+if TYPE_CHECKING:
+    from citewalk.graph.stores.sqlite.write.writer import Writer
+
+
+@dataclass(frozen=True)
+class SqliteStore:
+    path: Path
+    progress: Progress = field(default_factory=Progress)
+
+    @contextmanager
+    def read(self, seconds: float | None = None) -> Iterator[SqliteReader]:
+        deadline = Deadline(seconds)
+        with database.reading(self.path, self._upgrade, deadline) as db:
+            yield SqliteReader(db, deadline)
+
+    @contextmanager
+    def history(self) -> Iterator[History]:
+        with database.reading(self.path, self._upgrade) as db:
+            yield History(db)
+
+    @contextmanager
+    def write(self, *, create: bool = True, rebuild: bool = False) -> Iterator["Writer"]:
+        """All that the block does takes effect together when it ends, or not at all."""
+        from citewalk.graph.stores.sqlite.write.rebuild import derive_all  # Readers need no writer.
+        from citewalk.graph.stores.sqlite.write.writer import Writer
+
+        if not create:
+            with database.reading(self.path, upgrade=lambda: None):
+                pass
+        self.progress.stage("Waiting for another writer")  # Only a stage that lasts is shown.
+        with _with_less_gc(), database.writing(self.path) as (db, was_migrated):
+            if was_migrated or rebuild:
+                task = "Upgrading the store" if was_migrated else "Rebuilding"
+                derive_all(db, lambda stage: self.progress.stage(f"{task}: {stage.lower()}"))
+            writer = Writer(db)
+            self.progress.stage("Writing")
+            yield writer
+            writer.resolve(self.progress.stage)
+
+    def _upgrade(self) -> None:
+        with self.write():
+            pass
+
+
+@contextmanager
+def _with_less_gc() -> Iterator[None]:
+    """A write makes millions of objects and few cycles. The usual GC rate costs a third more."""
+    usual = gc.get_threshold()
+    gc.set_threshold(500_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)

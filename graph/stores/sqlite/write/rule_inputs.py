@@ -1,0 +1,157 @@
+"""`RuleInputs` over the store's tables, noting under a topic everything that a rule reads."""
+
+import sqlite3
+from collections import defaultdict
+from collections.abc import Collection
+from itertools import chain
+from typing import Any
+
+from citewalk.graph.model.decisions import DECISIONS
+from citewalk.graph.model.nodes import Benchmark, Paper, Result
+from citewalk.graph.model.records import (
+    STATEMENTS,
+    Entry,
+    MethodRecord,
+)
+from citewalk.graph.model.text import squash
+from citewalk.graph.model.topics import Topic, catalogue_topic
+from citewalk.graph.resolve.inputs import AnyEntry, Said
+from citewalk.graph.stores.sqlite.database import as_json
+from citewalk.graph.stores.sqlite.read.reader import SqliteReader, name_lookup
+
+_ENTRY_TYPES: dict[str, type[Entry]] = {entry.type: entry for entry in (*STATEMENTS, *DECISIONS)}
+
+
+def read_entry(entry_type: str, body: str) -> Entry:
+    return _ENTRY_TYPES[entry_type].model_validate_json(body)
+
+
+class StoreInputs:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+        self._graph = SqliteReader(db)
+        self._papers: dict[str, Paper] = {}
+        self._catalogue: dict[str, dict[str, list[Said[MethodRecord]]]] = {}
+        self._filed: dict[str, list[Said[Any]]] = {}
+        self._users: defaultdict[str, list[Result]] = defaultdict(list)
+        self._unused = tuple(prefix for prefix in Topic if not self._has_any(prefix))
+        self.topics: set[str] = set()
+
+    def read_ahead(self, jobs: Collection[str]) -> None:
+        """Read at once what these jobs will ask for: their entries, results and papers."""
+        self._filed = self._read_entries(jobs)
+        self._users.clear()
+        for job, body in self._db.execute(
+            """
+            SELECT value, body FROM json_each(?)
+            CROSS JOIN lookup ON lookup.name = ? || value CROSS JOIN node ON node.key = node
+            """,
+            [as_json(jobs), name_lookup("result", "")],
+        ):
+            self._users[job].append(Result.model_validate_json(body))
+        names = {name for said in self._filed.values() for _, e in said for name in e.papers()}
+        for result in chain.from_iterable(self._users.values()):
+            stated_paper = result.paper and result.paper.followed(inferred=False)
+            names.update((result.stated_origin, stated_paper))
+        self._read_papers([name for name in names if name and name not in self._papers])
+
+    def filed(self, topic: str, entry_type: type[AnyEntry]) -> list[Said[AnyEntry]]:
+        self.topics.add(topic)
+        if topic.startswith(self._unused):
+            return []
+        if topic not in self._filed:
+            self._filed |= self._read_entries([topic])
+        return [said for said in self._filed[topic] if type(said.record) is entry_type]
+
+    def has_paper(self, any_id: str) -> bool:
+        self.topics.add(Topic.PAPER + any_id)
+        return self._graph.paper_with(any_id) is not None
+
+    def paper(self, any_id: str) -> Paper:
+        if any_id not in self._papers:
+            self._read_papers([any_id])
+        paper = self._papers[any_id]
+        self.topics.update((Topic.PAPER + any_id, Topic.PAPER + paper.id))
+        return paper
+
+    def titles_starting(self, name: str) -> list[Paper]:
+        self.topics.add(Topic.SHORT_NAME + squash(name))
+        called = self._graph.papers_called(name)
+        return [paper for paper in called if paper.name.startswith(f"{name}:")]
+
+    def declared_different(self, first: str, second: str) -> bool:
+        self.topics.update((Topic.IDS + first, Topic.IDS + second))
+        found = self._db.execute(
+            """
+            SELECT 1 FROM paper_decision
+            JOIN alias AS one ON one.key = first JOIN alias AS other ON other.key = second
+            WHERE NOT same AND one.paper != other.paper
+              AND one.paper IN (SELECT key FROM alias WHERE name IN (?1, ?2))
+              AND other.paper IN (SELECT key FROM alias WHERE name IN (?1, ?2))
+            """,
+            [first, second],
+        )
+        return found.fetchone() is not None
+
+    def stated_methods(self, paper: str) -> list[str]:
+        self.topics.add(Topic.IDS + paper)
+        aliases = self._db.execute(
+            "SELECT name FROM alias WHERE paper = (SELECT key FROM alias WHERE name = ?)", [paper]
+        ).fetchall()
+        names: set[str] = set()
+        for (alias,) in aliases:
+            self.topics.add(Topic.ORIGIN + alias)
+            rows = self._db.execute(
+                """
+                SELECT DISTINCT
+                    coalesce(json_extract(body, '$.method'), json_extract(body, '$.name'))
+                FROM filing JOIN entry ON entry.key = filing.entry WHERE topic = ?
+                """,
+                [Topic.ORIGIN + alias],
+            )
+            names.update(name for (name,) in rows)
+        return sorted(names)
+
+    def results_using(self, key: str) -> list[Result]:
+        return sorted(self._users[Topic.METHOD + key], key=lambda result: result.id)
+
+    def catalogued(self, squashed: str) -> list[Said[MethodRecord]]:
+        topic = catalogue_topic(squashed)
+        self.topics.add(topic)
+        if topic not in self._catalogue:
+            self._catalogue[topic] = defaultdict(list)
+            for said in self.filed(topic, MethodRecord):
+                self._catalogue[topic][squash(said.record.name)].append(said)
+        return self._catalogue[topic].get(squashed, [])
+
+    def boards_on(self, dataset: str) -> list[tuple[str, list[str]]]:
+        boards = self._graph.pointing_to(Benchmark, "ON_DATASET", [dataset])
+        return [(board.dataset, board.sources) for board in boards]
+
+    def _read_entries(self, topics: Collection[str]) -> dict[str, list[Said[Any]]]:
+        filed: dict[str, list[Said[Any]]] = {topic: [] for topic in topics}
+        for topic, source, entry_type, body in self._db.execute(
+            """
+            SELECT topic, source.name, entry.type, body
+            FROM json_each(?) CROSS JOIN filing ON topic = value
+            JOIN entry ON entry.key = filing.entry JOIN source ON source.key = entry.source
+            ORDER BY source.name, entry.key
+            """,
+            [as_json(topics)],
+        ):
+            filed[topic].append(Said(source, read_entry(entry_type, body)))
+        return filed
+
+    def _read_papers(self, ids: Collection[str]) -> None:
+        rows = self._db.execute(
+            """
+            SELECT name, paper.id, title, year, citers, refs, complete
+            FROM json_each(?) JOIN alias ON name = value JOIN paper ON paper.key = alias.paper
+            """,
+            [as_json(ids)],
+        )
+        self._papers.update((row[0], Paper(*row[1:])) for row in rows)
+
+    def _has_any(self, prefix: Topic) -> bool:
+        query = f"SELECT 1 FROM filing WHERE topic GLOB '{prefix}*' LIMIT 1"
+        return bool(self._db.execute(query).fetchall())

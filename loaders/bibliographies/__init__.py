@@ -1,0 +1,1 @@
+"""Bibliographies. Each parser yields `Reference`s, and `reference` finds their ids."""

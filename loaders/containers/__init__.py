@@ -1,0 +1,1 @@
+"""What a file's bytes are packed in, whatever they mean: tables, text or JSON items."""

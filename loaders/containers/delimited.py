@@ -1,0 +1,93 @@
+"""CSV, TSV and their kin. Which line is the header, and which the separator, is not yet known."""
+
+import csv
+from collections import deque
+from collections.abc import Collection, Generator, Iterator
+from dataclasses import dataclass
+from io import StringIO
+from itertools import chain
+
+from citewalk.graph import limits
+from citewalk.loaders.input.file import InputFile
+from citewalk.loaders.input.table import Run, Skip, Table
+
+_SEPARATORS = ",\t;|"
+_LINES_ABOVE_HEADER = 50
+_NO_HEADER = ("|", "{", "[", "# ", "<", "@")  # Markdown, JSON, a comment, HTML, BibTeX.
+
+
+def possible_tables(file: InputFile) -> Iterator[Table]:
+    """The file as a table, for each line and separator that could make its header."""
+    if file.head.lstrip().startswith(("{", "[")):
+        return
+    for number, line in enumerate(
+        file.head.split("\n", _LINES_ABOVE_HEADER)[:_LINES_ABOVE_HEADER], 1
+    ):
+        if len(line) > 10_000 or "\0" in line or line.lstrip().startswith(_NO_HEADER):
+            continue
+        # A lone heading counts only where it cannot be a word of some other text.
+        for mark in [mark for mark in _SEPARATORS if mark in line] or (
+            [","] if number == 1 else []
+        ):
+            [cells] = csv.reader([line], delimiter=mark, skipinitialspace=True)
+            runs = _Rows(file, number, mark, len(cells)).runs
+            yield Table(number, [cell.strip() for cell in cells], runs, separator=mark)
+
+
+@dataclass(frozen=True)
+class _Rows:
+    file: InputFile
+    header_line: int
+    separator: str
+    width: int
+
+    def runs(self, skip: Skip, _: Collection[int]) -> Iterator[Run]:
+        passages = self.file.passages()
+        lines: list[str] = []
+        while len(lines) < self.header_line:
+            lines += StringIO(next(passages))
+        line = self.header_line + 1
+        for passage in chain(["".join(lines[self.header_line :])], passages):
+            if columns := self._split(passage):
+                yield line, columns
+                line += len(columns[0])
+            else:
+                line = yield from self._parsed(passage, passages, line, skip)
+
+    def _split(self, passage: str) -> list[list[str]] | None:
+        """The fast lane: most passages of a large table hold no quote and only whole rows."""
+        mark, width = self.separator, self.width
+        if '"' in passage or width == 1:
+            return None
+        cells = passage.replace("\n", f"{mark}\n{mark}").split(mark)
+        *columns, breaks = (cells[place : -1 : width + 1] for place in range(width + 1))
+        is_even = passage.count("\n") == breaks.count("\n") == (len(cells) - 1) / (width + 1)
+        return columns if is_even and breaks and not cells[-1] else None
+
+    def _parsed(
+        self, passage: str, more: Iterator[str], line: int, skip: Skip
+    ) -> Generator[Run, None, int]:
+        """A quoted cell may lead on into further passages. Returns the next line's number."""
+        lines, first, is_at_end = deque(StringIO(passage)), line, False
+
+        def next_line() -> str:
+            nonlocal is_at_end
+            if not lines:
+                lines.extend(StringIO(next(more, "")))
+            is_at_end = not lines
+            return "" if is_at_end else lines.popleft()
+
+        csv.field_size_limit(limits.LINE_LENGTH)
+        reader = csv.reader(
+            iter(next_line, ""), delimiter=self.separator, skipinitialspace=True, strict=True
+        )
+        while lines:
+            try:
+                yield line, list(zip(next(reader)))
+            except csv.Error as error:
+                if is_at_end or first + reader.line_num > line + 1:
+                    cause = f"a quote opened on line {line} is never closed"
+                    raise self.file.refusal(f"{cause}, or the file is cut short") from error
+                skip(line, "a cell goes on after its closing quote")
+            line = first + reader.line_num
+        return line

@@ -1,0 +1,1 @@
+"""Getting at the content of a file or URL, and keeping the account of its records."""

@@ -1,0 +1,237 @@
+"""One file being read: its text, and the account of what became of each record in it."""
+
+import io
+import lzma
+import zlib
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from itertools import chain
+from pathlib import Path
+from typing import IO, Any, Literal, TypeVar
+
+from pydantic import ValidationError
+from xopen import xopen
+
+from citewalk.graph import limits
+from citewalk.graph.errors import InvalidInputError
+from citewalk.graph.model.records import Problem, Record, Tally
+from citewalk.graph.model.text import clean, shorten
+from citewalk.loaders.input.table import Table
+
+Value = TypeVar("Value")
+TOO_DEEP = f"it is nested more than {limits.NESTING} levels deep"
+_HEAD_BYTES = 256 * 1024
+_PASSAGE = 128 * 1024
+
+
+@dataclass(frozen=True)
+class Options:
+    format: str | None = None
+    strict: bool = False
+    complete: bool = False
+    cited_by: str | None = None
+    """The id of the paper whose references the files list."""
+    cites: str | None = None
+    """The id of the paper whose citers the files list."""
+    subject_title: str | None = None
+    """The title of that paper, if these files are all that is known of it."""
+
+
+@dataclass(frozen=True)
+class Format:
+    """What a file, or a part of one, can mean."""
+
+    name: str
+    recognises: Callable[["InputFile"], bool]
+    read: Callable[["InputFile"], Iterator[Record]]
+    source_name: Callable[["InputFile"], str | None] = lambda _: None
+    """The name that the content gives itself, if any. Otherwise the file's name is the source's."""
+    includes: Callable[["InputFile"], list[Path]] = lambda _: []
+    """Other files that this one says belong to it."""
+    lists_papers: bool = False
+    """Whether it is just a list of papers, which could be someone's references."""
+    takes_subject: bool = False
+    """Whether it applies --cited-by and --cites itself."""
+
+
+@dataclass(eq=False)
+class InputFile:
+    """A file, or a part of one. The parts of a file share its tally and its notes."""
+
+    path: Path
+    name: str
+    """The file's full path, or the URL that it came from."""
+    options: Options = field(default_factory=Options)
+    tally: Tally = field(default_factory=Tally)
+    notes: list[str] = field(default_factory=list)
+    content: str | Table | None = None
+    """What a part holds."""
+
+    def __post_init__(self) -> None:
+        self._file: IO[bytes] | None = None
+        self._seen: set[Hashable] = set()
+
+    def part(self, content: str | Table) -> "InputFile":
+        return replace(self, content=content)
+
+    def untallied(self) -> "InputFile":
+        """The same content, for a second pass that must not report its problems again."""
+        return InputFile(self.path, self.name, content=self.content)
+
+    @property
+    def is_local(self) -> bool:
+        return not self.name.startswith(("http://", "https://"))
+
+    # Getting at the content
+
+    @contextmanager
+    def binary(self) -> Iterator[IO[bytes]]:
+        """The content, decompressed. A failure to get it refuses the file."""
+        if self.content is not None:
+            yield io.BytesIO(self.content.encode() if isinstance(self.content, str) else b"")
+            return
+        try:
+            with self.path.open("rb") as self._file, xopen(self._file, "rb", threads=0) as content:
+                yield content
+        except UnicodeDecodeError as error:
+            raise self.refusal(
+                'it is not UTF-8 text. Save it as UTF-8 (in a spreadsheet: "CSV UTF-8")'
+            ) from error
+        except EOFError as error:
+            raise self.refusal("the compressed file is cut short") from error
+        except (OSError, zlib.error, lzma.LZMAError) as error:
+            raise self.refusal(
+                getattr(error, "strerror", None) or f"it is damaged: {error}"
+            ) from error
+
+    @property
+    def head(self) -> str:
+        """The beginning of the content, to tell its format by."""
+        return _head(self)
+
+    def starts_with(self, signature: bytes) -> bool:
+        with self.binary() as content:
+            return content.read(len(signature)) == signature
+
+    @contextmanager
+    def decoded(self) -> Iterator[IO[str]]:
+        with self.binary() as content, io.TextIOWrapper(content, "utf-8-sig") as text:
+            yield text
+
+    def passages(self) -> Iterator[str]:
+        """The text, some thousands of whole lines at a time."""
+        with self.decoded() as text:
+            while start := text.read(_PASSAGE):
+                passage = start + text.readline(limits.LINE_LENGTH)
+                if len(passage) - start.rfind("\n") > limits.LINE_LENGTH:
+                    raise self.refusal(f"a line is longer than {limits.LINE_LENGTH >> 20} MB")
+                yield passage
+
+    def lines(self) -> Iterator[str]:
+        return chain.from_iterable(map(io.StringIO, self.passages()))
+
+    def text(self, largest: int = limits.DOCUMENT_SIZE) -> str:
+        with self.decoded() as decoded:
+            text = decoded.read(largest + 1)
+        if len(text) > largest:
+            raise self.refusal(f"a file of this format may hold at most {largest >> 20} MB")
+        return text
+
+    def bytes_read(self) -> int:
+        """How far the file itself has been read. Safe to ask from another thread."""
+        try:
+            return self._file.tell() if self._file else 0
+        except ValueError:
+            return self.path.stat().st_size
+
+    # Keeping account
+
+    def refusal(self, cause: str) -> InvalidInputError:
+        return InvalidInputError(clean(f"Cannot load {self.name}: {cause.rstrip('.')}."))
+
+    def record(
+        self, place: str, build: Callable[..., list[Record]], *arguments: Any, key: Hashable = None
+    ) -> list[Record]:
+        """What `build` makes of one record of the file, or nothing if that is bad or a repeat.
+
+        Records with one `key` are repeats. `build` says that a record is bad with `ValueError`.
+        """
+        if key is not None and key in self._seen:
+            self.count(repeats=1)
+            return []
+        try:
+            records = build(*arguments)
+        except InvalidInputError:
+            raise
+        except ValueError as error:
+            self.skip(place, error)
+            return []
+        if key is not None:
+            self._seen.add(key)
+        self.count(loaded=1)
+        return records
+
+    def finish(self) -> None:
+        self._seen.clear()
+
+    def is_first(self, key: Hashable) -> bool:
+        """Whether this is the first time that the file asks about the key."""
+        is_new = key not in self._seen
+        self._seen.add(key)
+        return is_new
+
+    def optional(self, place: str, read: Callable[[Any], Value], value: Any) -> Value | None:
+        """A field that its record can do without: an unreadable one is dropped and reported."""
+        if value is None or value == "":
+            return None
+        try:
+            return read(value)
+        except ValueError as error:
+            self.drop(place, error)
+            return None
+
+    def count(self, loaded: int = 0, repeats: int = 0, self_citations: int = 0) -> None:
+        counts = vars(self.tally)  # Setting a model's attribute is slow, and this runs per record.
+        counts["records"] += loaded + repeats + self_citations
+        counts["loaded"] += loaded
+        counts["repeats"] += repeats
+        counts["skipped"] += self_citations
+        counts["self_citations"] += self_citations
+
+    def skip(self, place: str, reason: str | ValueError) -> None:
+        self.tally.records += 1
+        self.tally.skipped += 1
+        self._report(place, reason, "skipped")
+
+    def drop(self, place: str, reason: str | ValueError) -> None:
+        self.tally.dropped_fields += 1
+        self._report(place, reason, "dropped")
+
+    def _report(
+        self, place: str, cause: str | ValueError, action: Literal["skipped", "dropped"]
+    ) -> None:
+        if self.options.strict:
+            raise self.refusal(f"{place}: {_explain(cause)} (refused because of --strict)")
+        if len(self.tally.problems) < limits.PROBLEMS_KEPT:
+            problem = Problem(
+                place=shorten(clean(place), 200), reason=_explain(cause), action=action
+            )
+            self.tally.problems.append(problem)
+
+
+@lru_cache(maxsize=1)  # Every format asks for it, and a folder's files must not all keep theirs.
+def _head(file: InputFile) -> str:
+    with file.binary() as content:
+        start = content.read(_HEAD_BYTES).decode("utf-8-sig", errors="replace")
+    return io.StringIO(start, newline=None).read()
+
+
+def _explain(cause: str | ValueError) -> str:
+    if isinstance(cause, ValidationError):
+        first = cause.errors()[0]
+        message = str(first.get("ctx", {}).get("error", first["msg"]))
+        subject = ".".join(str(part) for part in first["loc"] if isinstance(part, str))
+        cause = f"{subject} {message}" if message[0].islower() else f"{subject}: {message.lower()}"
+    return shorten(clean(str(cause)).lstrip(": "), 400)

@@ -1,1 +1,0 @@
-"""Reference libraries. Each parser yields `Reference`s, and `reference` finds their ids."""
