@@ -43,6 +43,12 @@ class Input:
         subject = options.cited_by or options.cites
         if subject and not any(f.lists_papers or f.takes_subject for _, f in self.parts):
             raise file.refusal(f"{self.formats} is no list of references or citers")
+        lists = [part for part in self.parts if part.format.lists_papers]
+        if subject and len({part.format.name for part in lists}) > 1:
+            raise file.refusal(
+                f"it has several lists of papers ({self.formats}), and --cited-by or --cites could "
+                "mean any of them. Save the list that is meant as a file of its own"
+            )
         listed, lost_some = [], False
         for content, known in self.parts:
             skipped = file.tally.skipped

@@ -76,7 +76,8 @@ def citing_headline(answer: CitingResults) -> str:
     ending = "s" if answer.total == 1 else ""
     uses = "" if set(answer.via) <= {"reporting", "origin"} else f" or use{ending}"
     within = f", within {answer.depth} citations" if answer.depth > 1 else ""
-    return f"{count(answer.total, 'result')} cite{ending}{uses} {answer.paper.name}{within}"
+    on = "".join(f" on {taken.name}" for taken in answer.taken_for if taken.kind == "task")
+    return f"{count(answer.total, 'result')}{on} cite{ending}{uses} {answer.paper.name}{within}"
 
 
 def link_reason(link: IdLink) -> str:

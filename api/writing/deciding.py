@@ -1,6 +1,7 @@
 """`same`, `different` and `direction`: the user's decisions, which override every rule."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 from citewalk.api.changes import Changed
 from citewalk.api.writing.outcome import changed_by
@@ -12,7 +13,9 @@ from citewalk.graph.model.decisions import (
     ResultDecision,
     StatedRow,
 )
+from citewalk.graph.model.nodes import UnmatchedDecision
 from citewalk.graph.model.text import metric_key, slug, words
+from citewalk.graph.questions.shared.advice import drop_decision
 from citewalk.graph.questions.shared.naming import (
     as_id,
     find_benchmark,
@@ -33,7 +36,7 @@ BOARD, RESULT = "benchmark:", "result:"
 def direction(store: SqliteStore, benchmark: str, metric: str, better: str | None) -> Changed:
     if (said := better and better.lower()) not in ("higher", "lower", None):
         raise InvalidInputError("The direction must be higher or lower.")
-    with store.write(create=False) as writer:
+    with _writing(store, undo=not said) as writer:
         board, taken = find_benchmark(writer.graph, benchmark)
         found = find_metric(board, metric)
         assert found is not None
@@ -52,13 +55,26 @@ def direction(store: SqliteStore, benchmark: str, metric: str, better: str | Non
 def decide(store: SqliteStore, first: str, second: str, *, same: bool, undo: bool) -> Changed:
     prefix = next((p for p in (BOARD, RESULT) if first.startswith(p) or second.startswith(p)), "")
     decide_on = {BOARD: _on_boards, RESULT: _on_results, "": _on_papers}[prefix]
-    with store.write(create=False) as writer:
+    with _writing(store, undo) as writer:
         outcome = decide_on(
             writer, first.removeprefix(prefix), second.removeprefix(prefix), same, undo
         )
     if writer.refused and decide_on is _on_papers and same and not undo:
         outcome = f"{first} and {second} are declared the same, against another decision of yours."
     return changed_by(writer, outcome)
+
+
+@contextmanager
+def _writing(store: SqliteStore, undo: bool) -> Iterator[Writer]:
+    """A decision about what is no longer loaded cannot be undone by that name."""
+    with store.write(create=False) as writer:
+        try:
+            yield writer
+        except NotFoundError as error:
+            if not undo or not (unmatched := writer.graph.every(UnmatchedDecision)):
+                raise
+            ways = " ".join(drop_decision(decision).text for decision in unmatched[:3])
+            raise NotFoundError(f"{error} {ways}") from None
 
 
 def _on_papers(writer: Writer, first: str, second: str, same: bool, undo: bool) -> str:

@@ -11,12 +11,7 @@ from citewalk.graph.model.records import Model
 from citewalk.graph.model.text import count
 from citewalk.graph.questions.shared.answers import Advice, Page, PaperRef, Taken, Window
 from citewalk.graph.questions.shared.naming import find_benchmark, find_task
-from citewalk.graph.questions.shared.options import (
-    SHORT_LIMIT,
-    About,
-    Limit,
-    Offset,
-)
+from citewalk.graph.questions.shared.options import SHORT_LIMIT, About, Limit, Offset
 from citewalk.graph.questions.shared.standings import papers_behind
 from citewalk.graph.stores.reader import Ranks, Reader
 

@@ -10,12 +10,7 @@ from citewalk.graph.model.records import Model, Tally
 from citewalk.graph.model.text import slug, words
 from citewalk.graph.questions.shared.answers import Advice, Answer, Page, Window
 from citewalk.graph.questions.shared.naming import checked
-from citewalk.graph.questions.shared.options import (
-    DEFAULT_LIMIT,
-    About,
-    Limit,
-    Offset,
-)
+from citewalk.graph.questions.shared.options import DEFAULT_LIMIT, About, Limit, Offset
 from citewalk.graph.stores.reader import Reader
 
 

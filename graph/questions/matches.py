@@ -7,11 +7,7 @@ from citewalk.graph.model.nodes import GUESSED, Method, UnmatchedDecision
 from citewalk.graph.model.records import Model
 from citewalk.graph.questions.shared import advice
 from citewalk.graph.questions.shared.answers import Page, PaperRef, Window
-from citewalk.graph.questions.shared.options import (
-    DEFAULT_LIMIT,
-    Limit,
-    Offset,
-)
+from citewalk.graph.questions.shared.options import DEFAULT_LIMIT, Limit, Offset
 from citewalk.graph.stores.reader import Reader
 
 

@@ -8,12 +8,7 @@ from citewalk.graph.questions.leaderboard import LinkedPaper
 from citewalk.graph.questions.shared.answers import Advice, Page, Window, by_rank
 from citewalk.graph.questions.shared.evidence import Path, from_method, with_evidence
 from citewalk.graph.questions.shared.naming import find_method
-from citewalk.graph.questions.shared.options import (
-    DEFAULT_LIMIT,
-    About,
-    Limit,
-    Offset,
-)
+from citewalk.graph.questions.shared.options import DEFAULT_LIMIT, About, Limit, Offset
 from citewalk.graph.stores.reader import Reader
 
 

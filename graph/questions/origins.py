@@ -101,7 +101,7 @@ def origins(
         papers=shown[None],
         total_papers=len(lists[None]),
         taken_for=[table.taken],
-        advice=[*_gaps(table, without_origin, named=len(methods)), *table.caveats()],
+        advice=[*_gaps(table, without_origin, methods, inferred), *table.caveats()],
     )
 
 
@@ -152,8 +152,14 @@ def _feeder(feeds: list[_Feed], papers: dict[str, Paper]) -> Feeder:
     )
 
 
-def _gaps(table: Standings, without_origin: int, named: int) -> Iterator[Advice]:
-    results = len(table.results)
+def _gaps(
+    table: Standings, without_origin: int, methods: dict[str, Method], inferred: bool
+) -> Iterator[Advice]:
+    results, named = len(table.results), len(methods)
+    links = (method.origin for method in methods.values() if method.origin)
+    if guessed := sum(not link.followed(inferred) for link in links):
+        finding = f"Left out, because they are guesses: the origins of {count(guessed, 'result')}."
+        yield Advice.of("guesses-left-out", finding)
     if results and not named:
         finding = "This board's sources name no methods, so only its reporting papers are known."
         yield Advice.of("origin-unknown", finding)

@@ -2,14 +2,7 @@
 
 from pydantic import Field
 
-from citewalk.graph.model.nodes import (
-    Dataset,
-    Method,
-    PaperDetails,
-    Ref,
-    ReferenceList,
-    Result,
-)
+from citewalk.graph.model.nodes import Dataset, Method, PaperDetails, Ref, ReferenceList, Result
 from citewalk.graph.questions.shared import advice
 from citewalk.graph.questions.shared.answers import Advice, Answer, Page, PaperRef, Window
 from citewalk.graph.questions.shared.naming import find_paper

@@ -24,10 +24,7 @@ from citewalk.graph.questions.shared.evidence import (
     shortest_chains,
     with_evidence,
 )
-from citewalk.graph.questions.shared.options import (
-    About,
-    Inferred,
-)
+from citewalk.graph.questions.shared.options import About, Inferred
 from citewalk.graph.questions.shared.standings import methods_of, standings
 from citewalk.graph.stores.reader import Reader, Route
 

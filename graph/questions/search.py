@@ -12,12 +12,7 @@ from citewalk.graph.model.records import Model
 from citewalk.graph.model.text import words
 from citewalk.graph.questions.shared.answers import Advice, Page, Window
 from citewalk.graph.questions.shared.naming import checked
-from citewalk.graph.questions.shared.options import (
-    DEFAULT_LIMIT,
-    About,
-    Limit,
-    Offset,
-)
+from citewalk.graph.questions.shared.options import DEFAULT_LIMIT, About, Limit, Offset
 from citewalk.graph.stores.reader import Reader, SearchHit
 
 

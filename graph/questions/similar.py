@@ -20,12 +20,7 @@ from citewalk.graph.model.text import count, words
 from citewalk.graph.questions.shared import advice
 from citewalk.graph.questions.shared.answers import Page, PaperRef, Window
 from citewalk.graph.questions.shared.naming import find_paper
-from citewalk.graph.questions.shared.options import (
-    SHORT_LIMIT,
-    About,
-    Limit,
-    Offset,
-)
+from citewalk.graph.questions.shared.options import SHORT_LIMIT, About, Limit, Offset
 from citewalk.graph.stores.reader import Reader, Side
 
 # Neighbours above this degree are skipped: they carry little signal and are slow to expand.

@@ -6,10 +6,7 @@ The store notes each look-up, and runs a rule again when something that it read 
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from citewalk.graph.model.nodes import Paper, Result
-from citewalk.graph.model.records import (
-    Entry,
-    MethodRecord,
-)
+from citewalk.graph.model.records import Entry, MethodRecord
 
 AnyEntry = TypeVar("AnyEntry", bound=Entry)
 _Stated = TypeVar("_Stated", bound=Entry, covariant=True)

@@ -6,14 +6,7 @@ from functools import lru_cache
 from citewalk.loaders.containers import delimited
 from citewalk.loaders.input.file import InputFile
 from citewalk.loaders.input.table import Table
-from citewalk.loaders.tables.columns import (
-    CITATIONS,
-    ID_COLUMNS,
-    KINDS,
-    PAPERS,
-    RESULTS,
-    Kind,
-)
+from citewalk.loaders.tables.columns import CITATIONS, ID_COLUMNS, KINDS, PAPERS, RESULTS, Kind
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import inspect
 import json
+from typing import Literal, get_args, get_origin
 
 import pytest
 from fastapi.testclient import TestClient
@@ -37,7 +38,10 @@ def unusual_value(option, number):
     if option.type is bool:
         return not option.default
     if option.type in (int, int | None):
-        return 7 + number
+        lowest, highest = option.about.within or (0, 100)
+        return min(lowest + 7 + number, highest)
+    if choices := get_args(option.type) if get_origin(option.type) is Literal else ():
+        return choices[-1]
     return [f"{option.name} 1", f"{option.name}=2"] if option.type == list[str] else option.name
 
 
@@ -76,6 +80,9 @@ def test_reports_honour_their_questions_options(pages, http):
     citing = "/reports/results-citing?paper=ConvAI2&format=csv"
     assert http.get(f"{citing}&task=Dialogue Generation").text.count("OPT,") == 3
     assert http.get(f"{citing}&task=Language Generation").text.count("OPT,") == 0
+    assert (
+        "3 results on Dialogue Generation" in http.get(f"{citing}&format=html&task=dialogue").text
+    )
     origins = "/reports/origins?benchmark=aggregate&format=csv"
     assert OPT in http.get(origins).text
     assert OPT not in http.get(f"{origins}&inferred=false").text
@@ -87,7 +94,7 @@ def test_a_year_of_zero_is_no_filter_and_a_contradicted_range_is_named(pages, ht
 
 
 def test_an_action_names_a_method_and_its_arguments(pages):
-    bodies = all_answers(pages, [CONVAI2, OPT, "PALM"]).values()
+    bodies = all_answers(pages, [OPT, CONVAI2, "PALM"]).values()
     advice = [piece for body in bodies if "advice" in body for piece in body["advice"]]
     actions = [piece["action"] for piece in advice if piece["action"]]
     assert {action["command"] for action in actions} >= {"fetch", "same", "path", "results-citing"}

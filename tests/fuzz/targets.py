@@ -55,7 +55,7 @@ def check_file(text, folder):
         found.add_path(path, Options())
         [source] = [item.source() for item in found.inputs.values()]
         list(source.records)
-        tally = source.tally
+        tally = source.account.tally
         assert tally.loaded + tally.repeats + tally.skipped == tally.records
 
 

@@ -91,3 +91,10 @@ def test_a_file_is_read_into_records_without_a_store(save, tmp_path):
     methods = [record.method for record in source.records if isinstance(record, ResultRecord)]
     assert (len(methods), source.account.tally.skipped) == (2, 1)
     assert list(tmp_path.iterdir()) == [draft]
+
+
+def test_two_kinds_of_list_are_not_both_taken_for_a_papers_references(graph, save):
+    notes = save("notes.md", markdown(*TABLES["papers"]) + "\n" + DRAFT)
+    with pytest.raises(citewalk.InvalidInputError, match="several lists of papers"):
+        graph.load(notes, cited_by="p")
+    assert graph.load(save("draft.md", DRAFT), cited_by="mine:draft").added.citations == 1

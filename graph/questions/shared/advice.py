@@ -80,9 +80,10 @@ def drop_decision(decision: UnmatchedDecision) -> Advice:
 def look_deeper(asked: dict[str, Any]) -> Advice:
     depth = asked["depth"]
     deeper = Action(command="results-citing", arguments=asked | {"depth": depth + 1})
+    results = "result of this task" if asked["task"] else "result"
     return Advice.of(
         "none-within-depth",
-        f"No loaded result has a paper within {count(depth, 'citation')} of this one.",
+        f"No loaded {results} has a paper within {count(depth, 'citation')} of this one.",
         deeper if depth < limits.DEPTH else None,
         "A larger --depth looks further.",
     )

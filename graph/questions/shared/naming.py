@@ -7,15 +7,7 @@ from typing import NamedTuple
 from citewalk.graph import limits
 from citewalk.graph.errors import AmbiguousError, Candidate, InvalidInputError, NotFoundError
 from citewalk.graph.model import ids
-from citewalk.graph.model.nodes import (
-    Benchmark,
-    Dataset,
-    Method,
-    Node,
-    Paper,
-    PaperLink,
-    Result,
-)
+from citewalk.graph.model.nodes import Benchmark, Dataset, Method, Node, Paper, PaperLink, Result
 from citewalk.graph.model.text import (
     clean,
     count,

@@ -96,7 +96,7 @@ class LocalServer:
     def admin(self, *arguments: str) -> None:
         """Run `neo4j-admin`."""
         command = self._java("org.neo4j.cli.AdminTool", *arguments)
-        _run("neo4j-admin", command, NEO4J_HOME=str(self.home))
+        _run("neo4j-admin", command, self.home, NEO4J_HOME=str(self.home))
 
     def start(self) -> None:
         self.prepare()
@@ -145,12 +145,14 @@ def _fetch_jars() -> None:
         pom, fetched = Path(work, "pom.xml"), Path(work, "jars")
         pom.write_text(_POM)
         goal = ["dependency:copy-dependencies", "-DincludeScope=runtime"]
-        _run("Maven", ["mvn", "-q", "-B", "-f", str(pom), *goal, f"-DoutputDirectory={fetched}"])
+        _run("Maven", ["mvn", "-q", "-B", *goal, f"-DoutputDirectory={fetched}"], pom.parent)
         if not jars.is_dir():  # Another process may have been quicker.
             fetched.rename(jars)
 
 
-def _run(name: str, command: list[str], **environment: str) -> None:
-    done = subprocess.run(command, capture_output=True, text=True, env=os.environ | environment)
+def _run(name: str, command: list[str], folder: Path, **settings: str) -> None:
+    done = subprocess.run(
+        command, capture_output=True, text=True, cwd=folder, env=os.environ | settings
+    )
     if done.returncode:
         raise UnavailableError(f"{name} failed: {(done.stdout + done.stderr)[-1000:]}")

@@ -9,7 +9,7 @@ OPAQUE_OPT = "sota2:68fa6cda1e209131cea36474"
 
 
 def test_the_pages_are_counted(pages):
-    assert pages.stats().model_dump(exclude={"notes", "taken_for", "sources"}) == {
+    assert pages.stats().model_dump(exclude={"notes", "advice", "taken_for", "sources"}) == {
         "papers": 37,
         "citations": 30,
         "benchmarks": 3,

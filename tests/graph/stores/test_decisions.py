@@ -141,6 +141,8 @@ def test_a_decision_that_matches_nothing_is_reported_and_can_be_dropped(graph, l
     load(rows=rows)
     assert all_answers(graph, ["p", "q"]) == decided != undecided
     load(rows=HEADER + "T,E,EM,1,A,p\n")
+    with pytest.raises(citewalk.NotFoundError, match="unload decision:"):
+        graph.same("q", "nothing", undo=True)
     assert graph.unload(*advice.action.arguments["sources"]).outcome == "Dropped 1 decision."
     load(rows=rows)
     assert all_answers(graph, ["p", "q"]) == undecided

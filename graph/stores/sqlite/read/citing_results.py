@@ -49,7 +49,7 @@ def find_citing(
 
 
 def _best(results: Keys, roles: Keys, hops: Keys) -> Keys:
-    """The place of each result's best hit, as `Reader.reach` defines it."""
+    """The place of each result's best hit, as `Reader.citing_results` defines it."""
     demerits = np.where(hops > 0, hops, hops.max(initial=0) + 1) * len(ROLES) + roles
     least = np.full(results.max(initial=0) + 1, demerits.max(initial=0))
     np.minimum.at(least, results, demerits)

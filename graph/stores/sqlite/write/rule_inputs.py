@@ -8,11 +8,7 @@ from typing import Any
 
 from citewalk.graph.model.decisions import DECISIONS
 from citewalk.graph.model.nodes import Benchmark, Paper, Result
-from citewalk.graph.model.records import (
-    STATEMENTS,
-    Entry,
-    MethodRecord,
-)
+from citewalk.graph.model.records import STATEMENTS, Entry, MethodRecord
 from citewalk.graph.model.text import squash
 from citewalk.graph.model.topics import Topic, catalogue_topic
 from citewalk.graph.resolve.inputs import AnyEntry, Said
