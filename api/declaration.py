@@ -4,12 +4,13 @@ import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar, get_args
+from typing import Any, Concatenate, Literal, ParamSpec, Protocol, TypeVar, get_args, get_origin
 
 from citewalk.api.present import terminal
 from citewalk.api.present.reports.report import Report
 from citewalk.api.present.terminal import AnyAnswer, View
 from citewalk.graph import limits
+from citewalk.graph.errors import InvalidInputError
 from citewalk.graph.questions.shared.options import About
 from citewalk.graph.stores.reader import Reader
 
@@ -42,6 +43,23 @@ class Option:
             default = REQUIRED if default is REQUIRED and not about.optional else None
         is_positional = parameter.kind is not parameter.KEYWORD_ONLY
         return cls(parameter.name, value_type, default, about, is_positional, is_variadic)
+
+    @property
+    def choices(self) -> tuple[str, ...]:
+        literals = (t for t in (self.type, *get_args(self.type)) if get_origin(t) is Literal)
+        return next(map(get_args, literals), ())
+
+    @property
+    def default_for_people(self) -> Any:
+        chosen = self.about.for_people
+        return self.default if not chosen else [chosen] if self.type == list[str] else chosen
+
+    def check(self, value: Any) -> None:
+        flag = self.name.replace("_", "-")
+        if self.about.within:
+            limits.check_range(flag, value, *self.about.within)
+        if self.choices and value not in self.choices:
+            raise InvalidInputError(f"{flag} must be one of {', '.join(self.choices)}.")
 
 
 def options_of(function: Callable[..., object]) -> list[Option]:
@@ -110,8 +128,8 @@ def question(
     ) -> AnyAnswer:
         given = signature.bind(self, *arguments, **named).arguments
         for option in options:
-            if option.about.within and (value := given.get(option.name)) is not None:
-                limits.check_range(option.name.replace("_", "-"), value, *option.about.within)
+            if (value := given.get(option.name)) is not None:
+                option.check(value)
         return self._ask(lambda graph: ask(graph, *arguments, **named))
 
     _, *rest = signature.parameters.values()

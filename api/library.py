@@ -12,6 +12,7 @@ from citewalk.api.present.terminal import AnyAnswer
 from citewalk.api.settings import Settings
 from citewalk.api.stores import Outcome, Stores
 from citewalk.graph import limits
+from citewalk.graph.errors import InvalidInputError
 from citewalk.graph.progress import Progress
 from citewalk.graph.questions.extract import Extract, extract
 from citewalk.graph.questions.shared.options import About
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     import networkx
 
 _Path = str | os.PathLike[str]
-_Subject = Annotated[str, About("A paper, benchmark:NAME or result:ID.")]
+_Subject = Annotated[str, About("A paper, benchmark:NAME, result:ID or metric:BOARD/NAME.")]
 _Undo = Annotated[bool, About("Take the decision back.")]
 
 
@@ -97,7 +98,7 @@ class Citewalk(Questions):
         return self._stores.after(fetch(self._stores.file, self._settings, request))
 
     def same(self, first: _Subject, second: _Subject, *, undo: _Undo = False) -> Changed:
-        """Declare two papers, two boards or two results the same.
+        """Declare two papers, boards, results or metrics the same.
 
         One of two papers may be an id that is not loaded yet.
         """
@@ -106,7 +107,7 @@ class Citewalk(Questions):
         return self._stores.after(decide(self._stores.file, first, second, same=True, undo=undo))
 
     def different(self, first: _Subject, second: _Subject, *, undo: _Undo = False) -> Changed:
-        """Declare two papers or two results different."""
+        """Declare two papers, results or metrics different."""
         from citewalk.api.writing.deciding import decide
 
         return self._stores.after(decide(self._stores.file, first, second, same=False, undo=undo))
@@ -116,6 +117,20 @@ class Citewalk(Questions):
         from citewalk.api.writing.deciding import direction
 
         return self._stores.after(direction(self._stores.file, benchmark, metric, better))
+
+    def origin(
+        self,
+        method: Annotated[str, About("A method's name or id.")],
+        paper: Annotated[str | None, About("The paper that introduced it, or none.")] = None,
+        *,
+        undo: _Undo = False,
+    ) -> Changed:
+        """Set which paper introduced a method, or that none did."""
+        from citewalk.api.writing.deciding import origin
+
+        if not paper and not undo:
+            raise InvalidInputError("Give a paper, none or --undo.")
+        return self._stores.after(origin(self._stores.file, method, None if undo else paper))
 
     def rebuild(self) -> Changed:
         """Derive the graph and its indexes again from the records, to mend a damaged index."""

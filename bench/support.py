@@ -12,9 +12,29 @@ from pathlib import Path
 
 import neo4j
 
+import citewalk
 from citewalk.graph.stores.neo4j.local import LocalServer
 
 DATA = Path(__file__).resolve().parent.parent.parent / "shared" / "data"
+REAL = (
+    "pages",
+    "arxiv",
+    "titles",
+    "record-setters",
+    "paperswithcode",
+    "model-index",
+    "bibliographies",
+)
+
+
+@contextmanager
+def real_store() -> Iterator[citewalk.Citewalk]:
+    """The store that the command's argument names, or else a fresh load of the real data."""
+    with tempfile.TemporaryDirectory() as folder:
+        graph = citewalk.open(sys.argv[1] if sys.argv[1:] else Path(folder, "real.db"))
+        if not sys.argv[1:]:
+            graph.load(*(DATA / name for name in REAL))
+        yield graph
 
 
 def timed(work: Callable[[], object]) -> float:

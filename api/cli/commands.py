@@ -39,6 +39,8 @@ def command_for(
         **given: Any,
     ) -> None:
         given |= {o.name: " ".join(given[o.name] or ()) for o in options if o.about.words}
+        if not as_json and not as_cypher:
+            given |= {o.name: o.default_for_people for o in options if given[o.name] is None}
         with opened(store) as graph:
             answer = call(getattr(graph, name), options, given)
         if cypher and as_cypher:
@@ -69,6 +71,9 @@ def _parameter(option: Option) -> Parameter:
         flags = [f"--{flag}/--no-{flag}" if default is True else f"--{flag}"]
         flags += [f"-{flag}"] if len(flag) == 1 else []
         declared = typer.Option(default, *flags, help=about.help)
+    if about.for_people:
+        shown = f"{about.for_people}, but not with --json"
+        declared = typer.Option(None, f"--{option.name}", help=about.help, show_default=shown)
     value_type = list[str] if about.words else option.type
     return Parameter(option.name, Parameter.KEYWORD_ONLY, default=declared, annotation=value_type)
 

@@ -71,6 +71,7 @@ _BESIDE_QUESTIONS: dict[str, list[Callable[..., None]]] = {
         command_for("same", views.store.changed),
         command_for("different", views.store.changed),
         irregular.direction,
+        command_for("origin", views.store.changed),
     ],
     "Neo4j": [command_for("sync", views.store.synced), neo4j.browser, neo4j.neo4j],
     "Run": [running.demo, running.serve],

@@ -4,6 +4,7 @@ import inspect
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from difflib import get_close_matches
 from inspect import Parameter
 from typing import Annotated, Any
 
@@ -15,9 +16,12 @@ from citewalk.api.http import failures
 from citewalk.api.present.reports.formats import render
 from citewalk.api.present.reports.report import Report
 from citewalk.api.web.rendering import HEADERS
+from citewalk.graph.model.text import clean, shorten
+from citewalk.graph.questions.shared.answers import Advice
 from citewalk.graph.questions.shared.options import DEFAULT_LIMIT
 
 _REPORT_LIMIT = 200
+_UNKNOWN_NAMED = 10
 _MEDIA = {"html": "text/html", "svg": "image/svg+xml", "csv": "text/csv"}
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'"
 
@@ -56,19 +60,33 @@ def _add_route(question: Question) -> None:
 
 def _add_report(question: Question, report: Callable[[Any], Report]) -> None:
     def route(request: Request, format: str = "html", **given: Any) -> Response:
-        text = render(report(_answer(request, question, given)), format)
+        text = render(report(_answer(request, question, given, "format")), format)
         headers = HEADERS | {"content-security-policy": _POLICY}
         return Response(text, media_type=_MEDIA.get(format, "text/plain"), headers=headers)
 
     options = [
-        replace(o, default=_REPORT_LIMIT) if (o.name, o.default) == ("limit", DEFAULT_LIMIT) else o
+        replace(o, default=_REPORT_LIMIT)
+        if (o.name, o.default) == ("limit", DEFAULT_LIMIT)
+        else replace(o, default=o.default_for_people)
         for o in question.options
     ]
     reports.get(f"/{question.command}")(_taking(route, [_parameter(o) for o in options]))
 
 
-def _answer(request: Request, question: Question, given: dict[str, Any]) -> Any:
-    return call(getattr(request.app.state.graph, question.name), question.options, given)
+def _answer(request: Request, question: Question, given: dict[str, Any], *also: str) -> Any:
+    answer = call(getattr(request.app.state.graph, question.name), question.options, given)
+    known = [*also, *(option.about.alias or option.name for option in question.options)]
+    unknown = [name for name in request.query_params if name not in known]
+    answer.advise(_on_unknown(name, known) for name in unknown[:_UNKNOWN_NAMED])
+    return answer
+
+
+def _on_unknown(parameter: str, known: list[str]) -> Advice:
+    name = shorten(clean(parameter), 40).replace("`", "'")
+    meant = "".join(f" Perhaps you mean “{near}”." for near in get_close_matches(name, known, 1))
+    return Advice.of(
+        "unknown-parameter", f"The parameter “{name}” is unknown, and was ignored.{meant}"
+    )
 
 
 def _parameter(option: Option, is_in_path: bool = False, example: object = None) -> Parameter:

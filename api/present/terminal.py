@@ -9,8 +9,9 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from citewalk.api.present import wording
 from citewalk.graph.errors import CitewalkError
-from citewalk.graph.model.text import clean
+from citewalk.graph.model.text import clean, shorten
 from citewalk.graph.questions.shared.answers import Answer, Page, PaperRef
 
 AnyAnswer = TypeVar("AnyAnswer", bound=Answer)
@@ -35,9 +36,10 @@ def show(answer: AnyAnswer, view: Callable[[AnyAnswer], View], as_json: bool = F
     out = console()
     for taken in answer.taken_for:
         if taken.asked != taken.id:
-            out.print(
-                f"“{taken.asked}” is {taken.id}, by {taken.how}.", style="dim", soft_wrap=True
-            )
+            other = taken.runner_up
+            less = f" Less likely: {shorten(other.name, 60)} ({other.id})." if other else ""
+            said = f"“{taken.asked}” is {taken.id}, by {taken.how}.{less}"
+            out.print(said, style="dim", soft_wrap=True)
     for part in view(answer):
         out.print(part, soft_wrap=isinstance(part, Text))
     if answer.notes:
@@ -92,7 +94,8 @@ def table(*columns: str, rows: Iterable[Iterable[str | Text]]) -> Table:
             Text(name.removeprefix(_RIGHT)),
             justify="right" if is_number else "left",
             overflow="fold",
-            no_wrap=name == "Id" and _leaves_room([row[place] for row in cells]),
+            no_wrap=name == ">Rank"
+            or (name == "Id" and _leaves_room([row[place] for row in cells])),
         )
     for row in cells:
         grid.add_row(*(row[place] for place in kept))
@@ -110,7 +113,7 @@ def facts(rows: Iterable[tuple[str, str | Text | None]]) -> Table:
 
 
 def paper(ref: PaperRef) -> Text:
-    year = f" ({ref.year})" if ref.year else ""
+    year = f" ({wording.year(ref)})" if ref.year else ""
     return Text.assemble(f"{ref.title}{year} " if ref.title else "", (ref.id, "cyan"))
 
 

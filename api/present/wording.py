@@ -9,10 +9,12 @@ from citewalk.graph.model.nodes import IdLink, Score
 from citewalk.graph.model.records import Setting
 from citewalk.graph.model.text import count, shorten, squash
 from citewalk.graph.questions.citing import CitingResults
-from citewalk.graph.questions.papers import Introduced
+from citewalk.graph.questions.papers import Introduced, PaperAnswer
+from citewalk.graph.questions.shared.answers import PaperRef
 from citewalk.graph.questions.shared.best_so_far import Record
-from citewalk.graph.questions.shared.evidence import PathEdge
+from citewalk.graph.questions.shared.evidence import PathEdge, PathNode
 
+AGAINST_TIME = "against time: it cites a later paper, perhaps in a revision"
 _SERVICES = {"fetched/s2/": "Semantic Scholar", "fetched/openalex/": "OpenAlex"}
 
 
@@ -48,8 +50,18 @@ def scores(values: list[Score], most: int = 2) -> str:
     return shown + (f" (+{len(values) - most})" if values[most:] else "")
 
 
-def rank(value: int | None) -> str:
-    return "-" if value is None else f"{value:,}"
+def rank(value: int | None, of: int = 0) -> str:
+    return "-" if value is None else f"{value:,} of {of:,}" if of else f"{value:,}"
+
+
+def year(paper: PaperRef | PathNode) -> str:
+    """Of its first appearance, by which papers are ordered."""
+    return (paper.appeared or "")[:4]
+
+
+def dates(paper: PaperAnswer) -> str:
+    first, stated = paper.first_appeared or "", paper.date or str(paper.year or "")
+    return f"{first} (published {stated})" if first[:4] < stated[:4] else first
 
 
 def web_address(text: str) -> str | None:
@@ -60,6 +72,7 @@ def web_address(text: str) -> str | None:
 def remarks(edge: PathEdge) -> str:
     parts = (
         edge.inferred and f"Inferred: {edge.reason}.",
+        edge.against_time and f"{AGAINST_TIME.capitalize()}.",
         edge.intents and f"Cited for: {', '.join(edge.intents)}.",
         *(f"“{sentence}”" for sentence in edge.sentences[:3]),
     )

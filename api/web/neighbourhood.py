@@ -7,7 +7,6 @@ from citewalk.api.present.diagram import pictures
 from citewalk.api.present.diagram.picture import Picture, paper_node
 from citewalk.graph.questions.citing import CitingResults
 from citewalk.graph.questions.papers import Neighbours
-from citewalk.graph.questions.shared.answers import by_rank
 from citewalk.graph.questions.shared.evidence import PathEdge
 
 AROUND_FOCUS, AROUND_OTHERS = 6, 3
@@ -15,8 +14,8 @@ MOST_EXPANDED = 20
 
 
 def of_paper(citers: Neighbours, references: Neighbours, citing: CitingResults) -> Picture:
-    """The most cited neighbours, and the way from the best ranked of the listed results."""
-    best = sorted(citing.items, key=lambda item: by_rank(item.rank))[:AROUND_OTHERS]
+    """The most cited neighbours, and the way from the first of the listed results."""
+    best = citing.items[:AROUND_OTHERS]
     picture = pictures.of_citing(citing.model_copy(update={"items": best}))
     _add_neighbours(picture, citers, references, AROUND_FOCUS)
     citations = [ends for ends, arrow in picture.arrows.items() if arrow.edge.type == "CITES"]
@@ -62,4 +61,5 @@ def _add_neighbours(
         for item in side.items:
             if item.id in new or item.id in picture.nodes:
                 edge = PathEdge(type="CITES", sources=item.sources, backwards=side is citers)
+                edge.against_time = item.against_time
                 picture.join(centre, paper_node(item), edge)

@@ -74,7 +74,7 @@ def _home(graph: Questions, request: Request) -> Response:
 def search(request: Request, q: str = "", offset: int = 0) -> Response:
     if not q.strip():
         return RedirectResponse("/")
-    found = request.app.state.graph.search(q, prefix=True, offset=offset)
+    found = request.app.state.graph.search(q, prefix=True, sort="best", offset=offset)
     return page(request, "search.html", q=q, found=found)
 
 
@@ -95,7 +95,13 @@ def paper(
     found = graph.paper(name)
     sides = graph.citers(found.id, limit=_SHORT), graph.references(found.id, limit=_SHORT)
     citing = graph.results_citing(
-        found.id, depth=depth, via=via or (), inferred=inferred, limit=2 * _SHORT, offset=offset
+        found.id,
+        depth=depth,
+        via=via or (),
+        inferred=inferred,
+        sort="best",
+        limit=2 * _SHORT,
+        offset=offset,
     )
     return page(
         request,
@@ -104,7 +110,7 @@ def paper(
         picture=expand(graph, neighbourhood.of_paper(*sides, citing), expanded),
         citing=citing,
         inferred=inferred,
-        impact=graph.impact(found.id, limit=_SHORT),
+        impact=graph.impact(found.id, via="dataset", limit=_SHORT),
         similar=graph.similar(found.id, limit=_SHORT),
         citers=graph.citers(found.id, limit=_SHORT, offset=citers_offset)
         if citers_offset
@@ -165,7 +171,7 @@ def benchmark(
 def method(
     graph: Questions, request: Request, name: str, expanded: Expanded, offset: int = 0
 ) -> Response:
-    found = graph.method(name, offset=offset)
+    found = graph.method(name, sort="best", offset=offset)
     picture = Picture.of(found.evidence)
     picture.add(PathNode(kind="method", id=found.id, name=found.name), focus=True)
     return page(request, "method.html", method=found, picture=expand(graph, picture, expanded))
@@ -191,7 +197,7 @@ def paths(
     form = {"start": start, "goal": goal, "found": None, "problem": None, **options}
 
     def drawn(graph: Questions) -> Response:
-        found = graph.path(start, goal, **options)
+        found = graph.path(start, goal, sort="best", **options)
         picture = expand(graph, pictures.of_paths(found), expanded)
         link = _in_browser(request, lambda: cypher.path(found, **options))
         return page(
@@ -214,5 +220,5 @@ def sources(graph: Questions, request: Request, offset: int = 0) -> Response:
         request,
         "sources.html",
         found=graph.sources(offset=offset),
-        matches=graph.matches(limit=_SHORT),
+        matches=graph.matches(sort="best", limit=_SHORT),
     )

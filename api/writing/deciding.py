@@ -1,4 +1,4 @@
-"""`same`, `different` and `direction`: the user's decisions, which override every rule."""
+"""`same`, `different`, `direction` and `origin`: decisions that override every rule."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -9,28 +9,38 @@ from citewalk.graph.errors import InvalidInputError, NotFoundError
 from citewalk.graph.model.decisions import (
     BoardDecision,
     DirectionDecision,
+    MetricDecision,
+    OriginDecision,
     PaperDecision,
     ResultDecision,
     StatedRow,
 )
-from citewalk.graph.model.nodes import UnmatchedDecision
-from citewalk.graph.model.text import metric_key, slug, words
+from citewalk.graph.model.nodes import Benchmark, Method, Result, UnmatchedDecision
+from citewalk.graph.model.records import ResultRecord
+from citewalk.graph.model.text import method_key, metric_key, slug, words
 from citewalk.graph.questions.shared.advice import drop_decision
 from citewalk.graph.questions.shared.naming import (
     as_id,
+    checked,
     find_benchmark,
+    find_method,
     find_paper,
     find_result,
     spelled_id,
 )
 from citewalk.graph.questions.shared.standings import find_metric
 from citewalk.graph.resolve.boards import rows_by_id
-from citewalk.graph.resolve.rows import is_about
+from citewalk.graph.resolve.decisions import on_boards, same_boards
+from citewalk.graph.resolve.inputs import RuleInputs
+from citewalk.graph.resolve.joining import join_decided
+from citewalk.graph.resolve.methods import is_meant
+from citewalk.graph.resolve.metrics import is_named
+from citewalk.graph.resolve.rows import Row, is_about
 from citewalk.graph.stores.reader import Reader
 from citewalk.graph.stores.sqlite.store import SqliteStore
 from citewalk.graph.stores.sqlite.write.writer import Writer
 
-BOARD, RESULT = "benchmark:", "result:"
+BOARD, RESULT, METRIC = "benchmark:", "result:", "metric:"
 
 
 def direction(store: SqliteStore, benchmark: str, metric: str, better: str | None) -> Changed:
@@ -40,9 +50,10 @@ def direction(store: SqliteStore, benchmark: str, metric: str, better: str | Non
         board, taken = find_benchmark(writer.graph, benchmark)
         found = find_metric(board, metric)
         assert found is not None
-        boards, key = (board.id, *board.same_as), metric_key(found.name)
+        boards, names = (board.id, *board.same_as), (found.name, *found.other_names)
         writer.retract(
-            DirectionDecision, lambda d: d.board in boards and metric_key(d.metric) == key
+            DirectionDecision,
+            lambda d: d.board in boards and any(is_named(name, d.metric) for name in names),
         )
         if said:
             writer.decide(DirectionDecision(board=board.id, metric=found.name, direction=said))
@@ -53,8 +64,9 @@ def direction(store: SqliteStore, benchmark: str, metric: str, better: str | Non
 
 
 def decide(store: SqliteStore, first: str, second: str, *, same: bool, undo: bool) -> Changed:
-    prefix = next((p for p in (BOARD, RESULT) if first.startswith(p) or second.startswith(p)), "")
-    decide_on = {BOARD: _on_boards, RESULT: _on_results, "": _on_papers}[prefix]
+    kinds = {BOARD: _on_boards, RESULT: _on_results, METRIC: _on_metrics, "": _on_papers}
+    prefix = next(p for p in kinds if first.startswith(p) or second.startswith(p))
+    decide_on = kinds[prefix]
     with _writing(store, undo) as writer:
         outcome = decide_on(
             writer, first.removeprefix(prefix), second.removeprefix(prefix), same, undo
@@ -62,6 +74,35 @@ def decide(store: SqliteStore, first: str, second: str, *, same: bool, undo: boo
     if writer.refused and decide_on is _on_papers and same and not undo:
         outcome = f"{first} and {second} are declared the same, against another decision of yours."
     return changed_by(writer, outcome)
+
+
+def origin(store: SqliteStore, method: str, paper: str | None) -> Changed:
+    """A method that others are folded into stands for them all."""
+    with _writing(store, undo=paper is None) as writer:
+        graph, inputs = writer.graph, writer.inputs()
+        name = checked(method).removeprefix("method:")
+        named = graph.nodes(Method, [name]).get(name) or find_method(graph, name)[0]
+        meant = [named, *graph.nodes(Method, named.folded).values()]
+        had_one = writer.retract(
+            OriginDecision,
+            lambda d: (
+                method_key(d.method) == method_key(named.name)
+                and any(is_meant(d, part.anchor, inputs) for part in meant)
+            ),
+        )
+        if paper is None:
+            if not had_one:
+                raise NotFoundError(f"You have not set the origin of {named.name}.")
+            outcome, taken = f"The origin of {named.name} is left to the rules again.", []
+        else:
+            taken = [] if paper.strip().lower() == "none" else [find_paper(graph, paper)[1]]
+            chosen = taken[0].id if taken else None
+            for part in meant:
+                writer.decide(OriginDecision(method=part.name, anchor=part.anchor, origin=chosen))
+            outcome = f"The origin of {named.name} is {taken[0].name if taken else 'no paper'}."
+    changed = changed_by(writer, outcome)
+    changed.taken_for = taken
+    return changed
 
 
 @contextmanager
@@ -92,18 +133,72 @@ def _on_papers(writer: Writer, first: str, second: str, same: bool, undo: bool) 
 
 def _on_results(writer: Writer, first: str, second: str, same: bool, undo: bool) -> str:
     results = [find_result(writer.graph, name)[0] for name in (first, second)]
-    if results[0].benchmark != results[1].benchmark:
+    board = results[0].benchmark
+    if results[1].benchmark != board:
         raise InvalidInputError("The results are on two boards. Declare those the same first.")
-    rows = rows_by_id(results[0].benchmark.id, writer.inputs())
-    one, other = (n if n in rows else r.id for n, r in zip((first, second), results, strict=True))
-    had_one = writer.retract(ResultDecision, lambda d: is_about(d, rows[one], rows[other]))
+    rows = rows_by_id(board.id, writer.inputs())
+    ours, theirs = (_records(rows, n, r) for n, r in zip((first, second), results, strict=True))
+    had_one = writer.retract(ResultDecision, lambda d: _is_between(d, ours, theirs))
+    if undo:
+        return _undone(had_one, first, second)
+    pairs = [(one, other) for one in ours for other in theirs if one is not other]
+    if not pairs or (same and first == second):
+        raise InvalidInputError(f"Both names mean the result {results[0].id}.")
+    one, other = map(StatedRow.of, pairs[0])
+    writer.decide(ResultDecision(first=one, second=other, same=same))
+    _refuse_contradiction(board.id, writer.inputs())
+    return f"{first} and {second} are {'one result' if same else 'two results'}."
+
+
+def _records(rows: dict[str, Row], name: str, result: Result) -> list[ResultRecord]:
+    """The name of one of a joined result's parts stands for that part alone."""
+    for row in rows.values():
+        if part := row.parts.get(name):
+            return part
+    row = rows.get(name) or rows[result.id]
+    return [r for r in row.records if name in (r.label, r.site_id)] or row.records
+
+
+def _is_between(d: ResultDecision, ours: list[ResultRecord], theirs: list[ResultRecord]) -> bool:
+    ends = ((ours, theirs), (theirs, ours))
+    return any(any(map(d.first.fits, a)) and any(map(d.second.fits, b)) for a, b in ends)
+
+
+def _refuse_contradiction(board: str, inputs: RuleInputs) -> None:
+    decided = [d for _, d in on_boards(same_boards(board, inputs), ResultDecision, inputs)]
+    joined = join_decided(rows_by_id(board, inputs), decided).values()
+    for decision in (d for d in decided if not d.same and d.first != d.second):
+        if any(is_about(decision, row, row) for row in joined):
+            raise InvalidInputError(
+                f"That {decision.claim()} contradicts the results that you declared the same. "
+                "Nothing was changed: take one of those decisions back first, with --undo."
+            )
+
+
+def _on_metrics(writer: Writer, first: str, second: str, same: bool, undo: bool) -> str:
+    board_name, slash, first = first.partition("/")
+    if not slash:
+        raise InvalidInputError("Name a metric with its board, as metric:BOARD/NAME.")
+    board = find_benchmark(writer.graph, board_name)[0]
+    second = second.removeprefix(f"{board_name}/").removeprefix(f"{board.id}/")
+    one, other = (_spelling(board, name) for name in (first, second))
+    boards, keys = (board.id, *board.same_as), {metric_key(one), metric_key(other)}
+    had_one = writer.retract(
+        MetricDecision, lambda d: d.board in boards and set(map(metric_key, d.metrics())) == keys
+    )
     if undo:
         return _undone(had_one, one, other)
-    if one == other:
-        raise InvalidInputError(f"Both names mean the result {one}.")
-    stated = [StatedRow.of(rows[name].records[0]) for name in (one, other)]
-    writer.decide(ResultDecision(first=stated[0], second=stated[1], same=same))
-    return f"{one} and {other} are {'one result' if same else 'two results'}."
+    if len(keys) == 1:
+        raise InvalidInputError(f"Both names mean the metric {one}.")
+    writer.decide(decision := MetricDecision(board=board.id, first=one, second=other, same=same))
+    return f"{decision.claim()}."
+
+
+def _spelling(board: Benchmark, typed: str) -> str:
+    """Of the names that one metric has, the one that is meant."""
+    metric = find_metric(board, typed)
+    assert metric is not None
+    return next(name for name in (metric.name, *metric.other_names) if is_named(name, typed))
 
 
 def _on_boards(writer: Writer, first: str, second: str, same: bool, undo: bool) -> str:

@@ -62,6 +62,9 @@ class DirectionDecision(Decision):
     def boards(self) -> tuple[str, ...]:
         return (self.board,)
 
+    def metrics(self) -> tuple[str, ...]:
+        return (self.metric,)
+
     def claim(self) -> str:
         return f"{self.direction} {self.metric} is better on {self.board}"
 
@@ -112,4 +115,41 @@ class ResultDecision(Decision):
         return f"{self.first.name} and {self.second.name} on {self.first.board} are {verdict}"
 
 
-DECISIONS = (PaperDecision, BoardDecision, DirectionDecision, ResultDecision)
+class MetricDecision(Decision):
+    type = "metric decision"
+
+    board: str
+    first: str
+    second: str
+    same: bool
+
+    def boards(self) -> tuple[str, ...]:
+        return (self.board,)
+
+    def metrics(self) -> tuple[str, ...]:
+        return self.first, self.second
+
+    def claim(self) -> str:
+        verdict = "one metric" if self.same else "two metrics"
+        return f"{self.first} and {self.second} on {self.board} are {verdict}"
+
+
+class OriginDecision(Decision):
+    type = "origin decision"
+
+    method: str
+    anchor: str
+    """The paper or board that tells the method from others of its name."""
+    origin: str | None
+
+    def topics(self) -> Iterator[str]:
+        yield from super().topics()
+        yield Topic.METHOD + method_key(self.method)
+
+    def claim(self) -> str:
+        return f"the origin of {self.method} is {self.origin or 'no paper'}"
+
+
+DECISIONS = (
+    PaperDecision, BoardDecision, DirectionDecision, ResultDecision, MetricDecision, OriginDecision,
+)  # fmt: skip

@@ -6,14 +6,17 @@ from typing import Any, ClassVar, Literal, NamedTuple
 from pydantic import Field
 from pydantic_core import to_json
 
+from citewalk.graph.model.dates import first_appeared
 from citewalk.graph.model.edges import Edge, EdgeType
 from citewalk.graph.model.records import Account, Model, Setting
 from citewalk.graph.model.scores import Direction
-from citewalk.graph.model.text import method_key, slug
+from citewalk.graph.model.terms import further_terms
+from citewalk.graph.model.text import fold, loose, method_key, slug, squash
 from citewalk.graph.model.topics import Topic
 
 ReferenceList = Literal["complete", "partial", "absent"]
-GUESSED = "guessed"  # The look-up name of the methods whose origin is the title guess.
+# Look-up names: of the methods whose origin is the guess about an opaque id, or any other guess.
+GUESSED, INFERRED = "guessed", "inferred"
 
 
 class Paper(NamedTuple):
@@ -29,6 +32,10 @@ class Paper(NamedTuple):
     @property
     def name(self) -> str:
         return self.title or self.id
+
+    @property
+    def appeared(self) -> str | None:
+        return first_appeared(self.id, self.year)
 
     @property
     def reference_list(self) -> ReferenceList:
@@ -117,6 +124,17 @@ class Node(Model):
         """How prominent the node is in a search."""
         return 0
 
+    @property
+    def words(self) -> str:
+        return fold(self.name) if self.searched else ""
+
+    def terms(self) -> str:
+        """What a search for the best matches finds it by, besides its `words`."""
+        return further_terms(self.name, self.other_names()) if self.words else ""
+
+    def other_names(self) -> list[str]:
+        return []
+
     def names(self) -> Iterator[str]:
         """The exact keys under which `Reader.named` finds the node."""
         yield from ()
@@ -150,12 +168,15 @@ class Result(Node):
     kind = "result"
 
     benchmark: Ref
+    task: str = ""
     position: int
     """The result's place in its board's default order."""
     method: Ref | None = None
     scores: list[Score] = Field(default_factory=list)
     rank: int | None = None
     """The rank on the board's main metric."""
+    ranked: int = 0
+    """How many of the board's results have a rank."""
     config: dict[str, Setting] = Field(default_factory=dict)
     paper: PaperLink | None = None
     stated_origin: str | None = None
@@ -169,6 +190,15 @@ class Result(Node):
     """The ids of the results that were joined to it."""
     links: list[str] = Field(default_factory=list)
     repositories: list[str] = Field(default_factory=list)
+    guess: str | None = None
+    """Why its rows were taken for one result, if that is a guess."""
+    unguessed: list["Result"] = Field(default_factory=list)
+    """The results that there would be without that guess."""
+
+    @property
+    def weight(self) -> int:
+        """How good a standing it is. Rank 1 of 2 is less than rank 3 of 500."""
+        return round(1000 * self.ranked / self.rank**1.5) if self.rank else 0
 
     def score(self, metric: str | None) -> Score | None:
         return next((score for score in self.scores if score.metric == metric), None)
@@ -193,6 +223,9 @@ class Result(Node):
     def properties(self) -> dict[str, Any]:
         return {
             "rank": self.rank,
+            "ranked": self.ranked,
+            "weight": self.weight,
+            "guess": self.guess,
             "position": self.position,
             "date": self.date,
             "config": to_json(self.config).decode() if self.config else None,
@@ -207,6 +240,20 @@ class Metric(Model):
     direction_basis: Literal["stated", "assumed", "set by you"]
     results: int
     warnings: list[str] = Field(default_factory=list)
+    direction_reason: str | None = Field(None, description="The evidence for an assumed one.")
+    other_names: list[str] = Field(default_factory=list)
+
+
+class Doubt(Model):
+    """Two things that were taken for one by a guess, or that may be one."""
+
+    kind: Literal["guess", "suggestion"]
+    about: str
+    first: Ref
+    second: Ref
+    reason: str
+    affects: int
+    """About how many rows of answers a decision would change."""
 
 
 class DatasetLink(Ref):
@@ -229,10 +276,20 @@ class Benchmark(Node):
     urls: list[str] = Field(default_factory=list)
     same_as: list[str] = Field(default_factory=list)
     """The other boards that the user declared to be this one."""
+    newest: str | None = None
+    """The date of its newest result."""
+    unchecked: dict[int, int] = Field(default_factory=dict)
+    """By year, or 0, how many results have no paper or one whose references are incomplete."""
+    fingerprints: list[str] = Field(default_factory=list)
+    """Of its papers with their scores, by which the same board is known under another name."""
+    doubts: list[Doubt] = Field(default_factory=list)
 
     @property
     def weight(self) -> int:
         return self.results
+
+    def other_names(self) -> list[str]:
+        return [squash(self.dataset)]
 
     def names(self) -> Iterator[str]:
         yield f"task:{slug(self.task)}"
@@ -276,10 +333,27 @@ class Method(Node):
     builds_on: list[Component] = Field(default_factory=list)
     repositories: list[str] = Field(default_factory=list)
     results: int = 0
+    """With those of the methods that are folded into it."""
+    used_by: int = 0
+    aliases: list[str] = Field(default_factory=list)
+    anchor: str = ""
+    """The paper or board that tells it from others of its name."""
+    is_decided: bool = False
+    """Whether the user has set its origin."""
+    folded_into: str | None = None
+    """The method that it is taken for, having its name and origin. Only that one is shown."""
+    folded: list[str] = Field(default_factory=list)
 
     @property
     def weight(self) -> int:
         return self.results
+
+    @property
+    def words(self) -> str:
+        return "" if self.folded_into else fold(self.name)
+
+    def other_names(self) -> list[str]:
+        return [self.full_name, *self.aliases] if self.in_catalogue and self.full_name else []
 
     def names(self) -> Iterator[str]:
         yield f"name:{method_key(self.name)}"
@@ -287,6 +361,9 @@ class Method(Node):
             yield f"name:{method_key(self.full_name)}"
         if self.origin and self.origin.stated:
             yield GUESSED
+        elif self.origin and self.origin.inferred and self.results:
+            yield INFERRED
+        yield from (f"loose:{loose(name)}" for name in (self.name, *self.other_names()))
 
     def edges(self) -> Iterator[Edge]:
         yield from _paper_edges("INTRODUCED_IN", self.origin)
@@ -294,7 +371,7 @@ class Method(Node):
             yield Edge("BUILDS_ON", part.id, inferred=True, reason=part.reason)
 
     def properties(self) -> dict[str, Any]:
-        return {"results": self.results}
+        return {"results": self.results, "folded_into": self.folded_into}
 
 
 class Dataset(Node):
@@ -305,9 +382,13 @@ class Dataset(Node):
     variants: list[str] = Field(default_factory=list)
     origin: PaperLink | None = None
     url: str | None = None
+    used_by: int = 0
+
+    def other_names(self) -> list[str]:
+        return [squash(self.name), *filter(None, [self.full_name])]
 
     def names(self) -> Iterator[str]:
-        yield from (f"name:{slug(name)}" for name in (self.name, *self.variants))
+        yield from (f"loose:{loose(name)}" for name in (self.name, *self.variants))
 
     def edges(self) -> Iterator[Edge]:
         yield from _paper_edges("INTRODUCED_IN", self.origin)

@@ -167,6 +167,8 @@ class ResultRecord(_OnBoard):
     """An id that holds across sources, so that pages for two metrics describe one result."""
     label: Name | None = None
     """An id that holds only within its source."""
+    is_line: bool = False
+    """Whether it is a table's line with no id, whose result may have more scores on other lines."""
     method: Name | None = None
     scores: tuple[ScoreRecord, ...] = ()
     config: Config = Field(default_factory=dict)
@@ -223,6 +225,7 @@ class DatasetRecord(Entry):
     variants: tuple[Name, ...] = ()
     origin: str | None = None
     url: Url | None = None
+    used_by: Count = 0
 
     def topics(self) -> Iterator[str]:
         yield Topic.DATASET + dataset_key(self.name)

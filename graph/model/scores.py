@@ -1,12 +1,9 @@
-"""Reading a number out of a score as people write it, and telling which way is better."""
+"""Reading a number out of a score as people write it."""
 
 import math
 import re
 import unicodedata
-from functools import lru_cache
 from typing import Literal
-
-from citewalk.graph.model.text import fold
 
 Direction = Literal["higher", "lower", "unknown"]
 
@@ -32,30 +29,6 @@ _LONGEST_SCORE = 200
 _SCALES = {"k": 3, "thousand": 3, "m": 6, "million": 6, "b": 9, "g": 9, "billion": 9, "t": 12}
 _SCALE_IN_NAME = re.compile(r"\(([KMBGT])\)|\b([MGT])(?i:-?flops?|macs?)\b|(?i:(million|billion))")
 _COUNTED = re.compile(r"param|flop|mac|size|token|sample|weight|step", re.IGNORECASE)
-
-_LOWER = re.compile(
-    r"""\b(?:
-      errors?|err|loss|perplexity|ppl|nll|negative\ log\ likelihood|cross\ entropy
-    | [wcpdtesb]er|f[ivra]d|[ks]f?id|lpips|niqe|brisque|r?ms[el]e?|n?m[as]e|s?mape|nme|nrmse|rms
-    | [a-z]*mp[jv]pe|pve|a?epe|(?:min)?[af]de|m?ce|ece|eer|fpr\d*|fnr|abs\ ?rel|sq\ ?rel|sad
-    | bp[cdbw]|bits?\ (?:per|dim\w*)|(?:mean|median)\ rank|mr|regret|brier|crps
-    | distance|chamfer|hausdorff|divergence|latency|time|runtime|cost|memory
-    | params?|parameters|[gmt]?flops?|[gm]?macs|madds
-    | false\ (?:positive|negative|alarm)s?|miss\ rate
-    )\b""",
-    re.VERBOSE,
-)
-_HIGHER = re.compile(
-    r"""\b(?:
-      accuracy|acc|correct|f\ ?[01]|f\ ?(?:measure|score)|precision|recall|em|exact\ match
-    | [a-z]*bleu\d?|rouge\w*|meteor|cider|spice|chrf|psnr|ssim|pesq|s?[sd]dri?
-    | m?a[pr](?:\d+|[sml])?|[a-z]?iou|dice|jaccard|pq|pck\w*|auc|auroc|aupr\w*|mrr|n?dcg|hits?
-    | (?:r|p|rank|top|pass)\ ?\d+|nmi|ari|mota|hota|idf1|[ul]as|mcc|plcc|srcc
-    | correlation|spearman|pearson|score|reward|return|success|win\ rate|fps|throughput
-    )\b""",
-    re.VERBOSE,
-)
-_SIZE = re.compile(r"\b(?:params?|parameters|[gmt]?flops?|[gm]?macs|madds|size)\b")
 
 
 def read_number(raw: str, metric: str = "", *, decimal_comma: bool = False) -> float | None:
@@ -100,28 +73,16 @@ def decimal_mark(raw: str) -> Literal[".", ",", "either"] | None:
     return "," if (marks[-1] == ",") == is_fraction else "."
 
 
-@lru_cache(maxsize=10_000)
-def assume_direction(metric: str) -> Direction:
-    """Which way is better, going by the metric's name alone.
+def rounding_of(raw: str, value: float) -> float:
+    """How far a number may be from this score, and still round to it.
 
-    >>> [assume_direction(name) for name in ("Top-1 Error Rate", "Top-1 Accuracy", "Backbone")]
-    ['lower', 'higher', 'unknown']
+    >>> [rounding_of(raw, read_number(raw)) for raw in ("88", "88.0%", "1.5M")]
+    [0.5, 0.05, 50000.0]
     """
-    if "↓" in metric or "↑" in metric:
-        return "lower" if "↓" in metric else "higher"
-    # What stands in brackets or after "at" is a condition: "Accuracy (1% params)", "TAR @ FPR".
-    head = re.split(r"[(@]|\bat\b", metric)[0]
-    for name in (fold(head), fold(metric)):
-        if _LOWER.search(name):
-            return "lower"
-        if _HIGHER.search(name):
-            return "higher"
-    return "unknown"
-
-
-def measures_size(metric: str) -> bool:
-    """Whether a metric describes the model, as a parameter count does, and not its quality."""
-    return bool(_SIZE.search(fold(metric)))
+    if _PLAIN.fullmatch(raw):
+        return 0.5 * 10.0 ** -len(raw.partition(".")[2])
+    digits = int(re.sub(r"\D", "", match["number"])) if (match := _match(raw)) else 0
+    return abs(value) / digits / 2 if digits else 0.0
 
 
 def _match(raw: str) -> re.Match[str] | None:

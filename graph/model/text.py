@@ -12,6 +12,7 @@ _UNSAFE = re.compile(
 _WORD = re.compile(r"[^\W_]+")
 _ASCII_FOLDED = bytes(code if chr(code).isalnum() else 32 for code in range(256)).lower()
 _CLOSING_BRACKETS = re.compile(r"\(([^()]+)\)\.?$")
+_SIGNS = str.maketrans({"@": " at ", "^": " to the ", "*": " star "})
 _LONGEST_WORD = 60  # Search engines cut longer words, each in its own way.
 _LONGEST_SHORT_NAME = 40
 
@@ -65,8 +66,27 @@ def method_key(name: str) -> str:
 
 @lru_cache(maxsize=10_000)
 def metric_key(name: str) -> str:
-    """Metric names are equal whatever their case and punctuation."""
-    return slug(name) or name
+    """Metric names are equal whatever their case and punctuation, but for `@`, `^` and `*`.
+
+    >>> [metric_key(name) for name in ("pass@4", "Pass-at-4", "pass^4", "**F1**")]
+    ['pass-at-4', 'pass-at-4', 'pass-to-the-4', 'f1']
+    """
+    return slug(name.replace("**", "").translate(_SIGNS)) or name
+
+
+def loose(name: str) -> str:
+    """A name whatever its case and hyphenation: "Persona-Chat" is "PersonaChat"."""
+    return slug(name).replace("-", "")
+
+
+def initials(phrase: str) -> str:
+    """How a phrase is abbreviated. What is an acronym already stays whole.
+
+    >>> initials("Word Error Rate"), initials("Mean IoU"), initials("Sentence-BERT")
+    ('wer', 'miou', 'sbert')
+    """
+    parts = _WORD.findall(phrase)
+    return squash("".join(w if w[1:] != w[1:].lower() or w.isdigit() else w[0] for w in parts))
 
 
 def dataset_key(name: str) -> str:

@@ -26,6 +26,8 @@ class Topic(StrEnum):
     """Which paper has an id, and that paper's title and year."""
     IDS = "ids:"
     """The ids of a paper, and the decisions about them."""
+    REPORTS = "reports:"
+    """The results that a paper reports."""
     SHORT_NAME = "short:"
     """The papers that have a short name."""
 

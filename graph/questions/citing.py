@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -14,6 +14,7 @@ from citewalk.graph.model.roles import CITING_ROLES, ROLES, Role
 from citewalk.graph.model.text import count, shorten
 from citewalk.graph.questions.shared import advice
 from citewalk.graph.questions.shared.answers import Action, Advice, Page, PaperRef, Window
+from citewalk.graph.questions.shared.blind_spots import blind_spots
 from citewalk.graph.questions.shared.evidence import (
     LeadIn,
     Path,
@@ -43,6 +44,7 @@ class CitingResult(Model):
     benchmark: Ref
     scores: list[Score]
     rank: int | None = Field(description="On the board's main metric.")
+    ranked: int = Field(description="How many of the board's results have a rank.")
     config: dict[str, Setting] = Field(examples=[{"Params": "2.7B"}])
     via: Role
     hops: int
@@ -53,7 +55,7 @@ class CitingResult(Model):
 
 
 class CitingResults(Page[CitingResult]):
-    """Each result once: the nearest first, then by paper, board and rank."""
+    """Each result once: the nearest first, then by paper, board and rank; or the best first."""
 
     paper: PaperRef
     depth: int
@@ -66,14 +68,14 @@ class CitingResults(Page[CitingResult]):
     declared_citers: int | None
 
 
-def read_roles(via: str | Iterable[str]) -> frozenset[Role]:
-    """`uses` and `dataset` add to the citing roles, unless one of those is named too."""
+def read_roles(via: str | Iterable[str], usual: Iterable[Role] = CITING_ROLES) -> frozenset[Role]:
+    """`uses` and `dataset` add to the usual roles, unless a citing role is named too."""
     parts = [via] if isinstance(via, str) else via
     names = {name.strip().lower() for part in parts for name in part.split(",")} - {""}
     if unknown := names.difference(ROLES):
         raise InvalidInputError(f"via takes {', '.join(ROLES)}, not {shorten(min(unknown))!r}.")
     if names.isdisjoint(CITING_ROLES):
-        names.update(CITING_ROLES)
+        names.update(usual)
     return frozenset(role for role in ROLES if role in names)
 
 
@@ -88,6 +90,10 @@ def results_citing(
     ] = "reporting,origin",
     inferred: Inferred = True,
     task: Annotated[str | None, About("Only results on this task.")] = None,
+    sort: Annotated[
+        Literal["nearest", "best"],
+        About("best puts leading results on large boards first.", for_people="best"),
+    ] = "nearest",
     limit: Limit = DEFAULT_LIMIT,
     offset: Offset = 0,
 ) -> CitingResults:
@@ -99,12 +105,15 @@ def results_citing(
     roles = read_roles(via)
     target, taken = find_paper(graph, paper)
     taken_tasks = [find_task(graph, task)[1]] if task else []
-    scope = CitingFilter(depth, roles, inferred, taken_tasks[0].id if task else None)
+    scope = CitingFilter(
+        depth, roles, inferred, taken_tasks[0].id if task else None, sort == "best"
+    )
     found = graph.citing_results(target.id, scope, window.end)
     details = graph.details([target.id])[target.id]
+    rows = (_best_page if sort == "best" else _page)(graph, best_hits(found.hits), window)
     return CitingResults(
         **window.of(found.total),
-        items=_items(graph, target, _page(graph, best_hits(found.hits), window), inferred),
+        items=_items(graph, target, rows, inferred),
         paper=PaperRef.of(target),
         depth=depth,
         via=[role for role in ROLES if role in roles],
@@ -113,7 +122,11 @@ def results_citing(
         citers=target.citers,
         declared_citers=details.declared_citers,
         taken_for=[taken, *taken_tasks],
-        advice=[*_advice(graph, target, scope, found), *advice.on_citers(target, details)],
+        advice=[
+            *_advice(graph, target, scope, found),
+            *blind_spots(graph, target, found, [result for _, result in rows], scope.task),
+            *advice.on_citers(target, details),
+        ],
     )
 
 
@@ -143,6 +156,12 @@ def _page(graph: Reader, hits: list[Hit], window: Window) -> list[tuple[Hit, Res
         key=lambda row: (row[0].hops, row[0].paper, row[1].benchmark.id, row[1].position),
     )
     return rows[window.offset - passed : window.end - passed]
+
+
+def _best_page(graph: Reader, hits: list[Hit], window: Window) -> list[tuple[Hit, Result]]:
+    shown = window.cut(sorted(hits, key=lambda hit: (-hit.weight, hit.hops, hit.paper, hit.result)))
+    results = graph.nodes(Result, [hit.result for hit in shown])
+    return [(hit, results[hit.result]) for hit in shown]
 
 
 def _items(
@@ -183,6 +202,7 @@ def _item(hit: Hit, result: Result, path: Path) -> CitingResult:
         benchmark=result.benchmark,
         scores=result.scores,
         rank=result.rank,
+        ranked=result.ranked,
         config=result.config,
         via=hit.role,
         hops=hit.hops,
@@ -216,4 +236,3 @@ def _advice(
         yield advice.look_deeper(asked | {"inferred": scope.inferred})
     if found.more_by_use:
         yield advice.count_uses(found.more_by_use, asked | {"inferred": scope.inferred})
-    yield from advice.on_unchecked(found.unchecked)

@@ -1,6 +1,7 @@
-"""The papers with the highest PageRank, in the whole graph or around a board or task."""
+"""The papers with the highest PageRank, or those most particular to a board or task."""
 
-from typing import Annotated
+from collections import Counter
+from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import Field
@@ -9,17 +10,23 @@ from citewalk.graph.errors import InvalidInputError
 from citewalk.graph.model.nodes import Result
 from citewalk.graph.model.records import Model
 from citewalk.graph.model.text import count
+from citewalk.graph.questions.shared import advice
 from citewalk.graph.questions.shared.answers import Advice, Page, PaperRef, Taken, Window
 from citewalk.graph.questions.shared.naming import find_benchmark, find_task
-from citewalk.graph.questions.shared.options import SHORT_LIMIT, About, Limit, Offset
-from citewalk.graph.questions.shared.standings import papers_behind
+from citewalk.graph.questions.shared.options import SHORT_LIMIT, About, Inferred, Limit, Offset
+from citewalk.graph.questions.shared.standings import papers_and_guesses
 from citewalk.graph.stores.reader import Ranks, Reader
+
+_FEW_CITERS = 5
+"""Added to every count, so that being cited twice, both times here, is no distinction."""
 
 
 class Influence(Model):
     paper: PaperRef
     score: float
     citers: int
+    cited_here: int | None = Field(None, description="By how many of the boards' own papers.")
+    inferred: bool = Field(False, description="Whether a guess makes it one of those.")
 
 
 class Influential(Page[Influence]):
@@ -27,6 +34,7 @@ class Influential(Page[Influence]):
 
     papers: int = Field(description="How many papers were ranked.")
     citations: int
+    sort: str
 
 
 def influential(
@@ -37,14 +45,28 @@ def influential(
     year: Annotated[int | None, About("Only papers of this year.")] = None,
     since: Annotated[int | None, About("Only papers of this year or later.")] = None,
     until: Annotated[int | None, About("Only papers of this year or earlier.")] = None,
+    inferred: Inferred = True,
+    sort: Annotated[
+        Literal["pagerank", "best"],
+        About("Around a board or task, best is what is particular to it.", for_people="best"),
+    ] = "pagerank",
     limit: Limit = SHORT_LIMIT,
     offset: Offset = 0,
 ) -> Influential:
-    """Which papers have the highest PageRank?"""
+    """Which papers matter most, in the whole graph or around a board or task?"""
     window = Window(limit, offset)
     is_contradictory = year and not (since or year) <= year <= (until or year)
     since, until = year or since, year or until
-    ranked, taken = _ranking(graph, benchmark, task)
+    boards, taken = _boards(graph, benchmark, task)
+    own, guessed = papers_and_guesses(graph, graph.pointing_to(Result, "ON", boards), inferred)
+    references = graph.neighbours(own, "references")
+    cited_here = Counter(cited for listed in references.values() for cited in listed)
+    if not taken:
+        ranked = graph.ranks()
+    elif sort == "best":
+        ranked = _particular(graph, set(own), cited_here)
+    else:
+        ranked = _around(graph, references)
     years = ranked.years
     is_filtered = since is not None or until is not None
     is_wanted = (years >= (since or 1)) & (years <= (until or 9999)) if is_filtered else years >= 0
@@ -59,7 +81,7 @@ def influential(
         f"Ranked on the loaded {count(ranked.citations, 'citation')} among "
         f"{count(len(years), 'paper')}. Citations that are not loaded do not count."
     )
-    caveats = [Advice.of("ranked-on-loaded", basis)]
+    caveats = [Advice.of("ranked-on-loaded", basis), *advice.on_guesses(len(guessed), inferred)]
     if is_filtered and (undated := int(np.count_nonzero(years == 0))):
         finding = f"The filter leaves out {count(undated, 'paper')} with no known year."
         caveats.append(Advice.of("undated-left-out", finding))
@@ -69,33 +91,59 @@ def influential(
     return Influential(
         **window.of(len(wanted)),
         items=[
-            Influence(paper=PaperRef.of(papers[paper]), score=-score, citers=papers[paper].citers)
+            Influence(
+                paper=PaperRef.of(papers[paper]),
+                score=-score,
+                citers=papers[paper].citers,
+                cited_here=cited_here[paper] if taken else None,
+                inferred=inferred and paper in guessed,
+            )
             for score, paper in window.cut(best)
         ],
         papers=len(years),
         citations=ranked.citations,
+        sort=sort if taken else "pagerank",
         taken_for=taken,
         advice=caveats,
     )
 
 
-def _ranking(graph: Reader, benchmark: str | None, task: str | None) -> tuple[Ranks, list[Taken]]:
+def _boards(
+    graph: Reader, benchmark: str | None, task: str | None
+) -> tuple[list[str], list[Taken]]:
     if benchmark and task:
         raise InvalidInputError("Give a benchmark or a task, not both.")
     if benchmark:
         board, taken = find_benchmark(graph, benchmark)
-        return _around(graph, [board.id]), [taken]
+        return [board.id], [taken]
     if task:
         boards, taken = find_task(graph, task)
-        return _around(graph, [board.id for board in boards]), [taken]
-    return graph.ranks(), []
+        return [board.id for board in boards], [taken]
+    return [], []
 
 
-def _around(graph: Reader, boards: list[str]) -> Ranks:
+def _around(graph: Reader, own: dict[str, list[str]]) -> Ranks:
     """The boards' papers, the papers that they cite, and all citations among the two."""
-    own = papers_behind(graph, graph.pointing_to(Result, "ON", boards))
-    references = graph.neighbours(own, "references")
-    ids = sorted({*own, *(cited for listed in references.values() for cited in listed)})
-    references |= graph.neighbours(set(ids) - references.keys(), "references")
+    ids = sorted({*own, *(cited for listed in own.values() for cited in listed)})
+    references = own | graph.neighbours(set(ids) - own.keys(), "references")
     papers = graph.papers(ids)
     return Ranks.of([(p, papers[p].year, references[p]) for p in ids])
+
+
+def _particular(graph: Reader, own: set[str], cited_here: Counter[str]) -> Ranks:
+    """Its citers on the boards, times their share of all its citers.
+
+    A paper of the boards is of the task whoever else cites it, so its share counts for less.
+    """
+    papers = sorted(graph.papers(own | cited_here.keys()).values(), key=lambda paper: paper.id)
+    here = np.array([cited_here[paper.id] for paper in papers], float)
+    share = here / (np.array([paper.citers for paper in papers]) + _FEW_CITERS)
+    is_own = np.array([paper.id in own for paper in papers], bool)
+    scores = np.where(is_own, (here + 0.01) * (share + 0.001) ** 0.5, here * share)
+    years = np.array([paper.year or 0 for paper in papers], np.int64)
+    return Ranks(
+        scores / (scores.sum() or 1),
+        years,
+        cited_here.total(),
+        lambda places: [papers[place].id for place in places],
+    )

@@ -1,29 +1,42 @@
 """A board's results, ranked on one metric."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Annotated
 
 from pydantic import Field
 
 from citewalk.graph.errors import InvalidInputError
-from citewalk.graph.model.nodes import Metric, Paper, PaperLink, Result, Score, setting_key
+from citewalk.graph.model.nodes import (
+    Benchmark,
+    Metric,
+    Paper,
+    PaperLink,
+    Result,
+    Score,
+    setting_key,
+)
 from citewalk.graph.model.records import Model, Setting
 from citewalk.graph.model.scores import Direction
 from citewalk.graph.model.text import count, shorten, slug
 from citewalk.graph.questions.inventory import BenchmarkItem
-from citewalk.graph.questions.shared.answers import Advice, Page, PaperRef, Window
+from citewalk.graph.questions.shared import advice
+from citewalk.graph.questions.shared.answers import Advice, Page, PaperRef, Window, by_rank
 from citewalk.graph.questions.shared.naming import checked
 from citewalk.graph.questions.shared.options import (
     DEFAULT_LIMIT,
     About,
     BenchmarkName,
+    Inferred,
     Limit,
     MetricName,
     Offset,
 )
 from citewalk.graph.questions.shared.standings import Standings, methods_of, standings
+from citewalk.graph.questions.shared.twin_boards import twins_of
 from citewalk.graph.resolve.metrics import Ranking
 from citewalk.graph.stores.reader import Reader
+
+_TWINS_NAMED = 2
 
 
 class LinkedPaper(PaperRef):
@@ -51,6 +64,9 @@ class Standing(Model):
     links: list[str]
     repositories: list[str]
     sources: list[str]
+    former_ids: list[str] = Field(description="The ids of the rows that were joined in it.")
+    inferred: bool = Field(description="Whether joining them was a guess.")
+    reason: str | None
 
 
 class Leaderboard(Page[Standing]):
@@ -60,11 +76,13 @@ class Leaderboard(Page[Standing]):
     metric: str | None
     direction: Direction
     direction_basis: str | None = Field(examples=["stated", "assumed", "set by you"])
+    direction_reason: str | None = Field(description="The evidence for an assumed direction.")
     unit: str | None
     metrics: list[Metric]
     declared: int | None = Field(description="How many results the board has, by its own count.")
     description: str | None
     updated: str | None
+    newest: str | None = Field(description="The date of the newest result.")
     sources: list[str]
 
 
@@ -76,6 +94,7 @@ def leaderboard(
     where: Annotated[
         str | Sequence[str], About("Keep one configuration, such as Params=2.7B. Repeatable.")
     ] = (),
+    inferred: Inferred = True,
     limit: Limit = DEFAULT_LIMIT,
     offset: Offset = 0,
 ) -> Leaderboard:
@@ -84,17 +103,16 @@ def leaderboard(
     table = standings(graph, benchmark, metric)
     board, chosen = table.board, table.metric
     conditions = read_conditions(where)
-    results = [
-        result for result in table.results if not conditions or conditions <= result.settings()
-    ]
+    rows = table.results if inferred else _unguessed(table)
+    results = [result for result in rows if not conditions or conditions <= result.settings()]
     scores = {result.id: result.score(chosen and chosen.name) for result in results}
     values = [score.value for score in scores.values() if score and score.value is not None]
     ranking = chosen and Ranking(chosen, values)
 
     shown = window.cut(results)
-    origins = {result: method.origin for result, method in methods_of(graph, shown).items()}
-    links = [*origins.values(), *(result.paper for result in shown)]
-    papers = graph.papers({link.paper for link in links if link})
+    origins = {r: _followed(m.origin, inferred) for r, m in methods_of(graph, shown).items()}
+    reporting = {result.id: _followed(result.paper, inferred) for result in shown}
+    papers = graph.papers({link.paper for link in (*origins.values(), *reporting.values()) if link})
 
     def standing(result: Result) -> Standing:
         score = scores[result.id]
@@ -107,13 +125,16 @@ def leaderboard(
             raw=score and score.raw,
             config=result.config,
             scores=result.scores,
-            paper=LinkedPaper.behind(result.paper, papers),
+            paper=LinkedPaper.behind(reporting[result.id], papers),
             origin=LinkedPaper.behind(origins.get(result.id), papers),
             date=result.date,
             labels=result.labels,
             links=result.links,
             repositories=result.repositories,
             sources=result.sources,
+            former_ids=result.former_ids,
+            inferred=bool(result.guess),
+            reason=result.guess,
         )
 
     return Leaderboard(
@@ -123,15 +144,45 @@ def leaderboard(
         metric=chosen and chosen.name,
         direction=chosen.direction if chosen else "unknown",
         direction_basis=chosen and chosen.direction_basis,
+        direction_reason=chosen and chosen.direction_reason,
         unit=chosen and chosen.unit,
         metrics=board.metrics,
         declared=board.declared_results,
         description=board.description,
         updated=board.updated,
+        newest=board.newest,
         sources=board.sources,
         taken_for=[table.taken],
-        advice=[*table.caveats(), *_on_filter(table, conditions, len(results))],
+        advice=[
+            *table.caveats(),
+            *_on_filter(table, conditions, len(results)),
+            *_on_twins(graph, board),
+            *table.age(),
+        ],
     )
+
+
+def _unguessed(table: Standings) -> list[Result]:
+    """A row's own method has no node while the guess stands, so it keeps the joined one's."""
+    rows = [
+        part.model_copy(update={"method": part.method and result.method})
+        for result in table.results
+        for part in result.unguessed or [result]
+    ]
+    return sorted(rows, key=lambda result: by_rank(table.rank(result)))
+
+
+def _followed(link: PaperLink | None, inferred: bool) -> PaperLink | None:
+    if inferred or not link:
+        return link
+    return PaperLink(paper=paper) if (paper := link.followed(inferred)) else None
+
+
+def _on_twins(graph: Reader, board: Benchmark) -> Iterator[Advice]:
+    for doubt in twins_of(graph, board)[:_TWINS_NAMED]:
+        other = doubt.second if doubt.first.name == board.name else doubt.first
+        finding = f"“{other.name}” is probably the same board: {doubt.reason}."
+        yield advice.join_them("same-board", finding, doubt)
 
 
 def read_conditions(where: str | Sequence[str]) -> set[str]:

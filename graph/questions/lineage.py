@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from pydantic import Field
 
+from citewalk.graph.model.dates import is_against_time
 from citewalk.graph.model.nodes import Paper
 from citewalk.graph.model.records import Model
 from citewalk.graph.model.text import count
@@ -22,11 +23,16 @@ from citewalk.graph.questions.shared.evidence import LeadIn, Path, with_evidence
 from citewalk.graph.questions.shared.options import (
     SHORT_LIMIT,
     BenchmarkName,
+    Inferred,
     Limit,
     MetricName,
     Offset,
 )
-from citewalk.graph.questions.shared.standings import Standings, papers_behind, standings
+from citewalk.graph.questions.shared.standings import (
+    Standings,
+    papers_and_guesses,
+    standings,
+)
 from citewalk.graph.stores.reader import Reader
 
 ENOUGH_PAPERS = 10
@@ -56,6 +62,7 @@ class Lineage(Answer):
     scores: list[DatedScore] = Field(description="Every ranked result that has a date.")
     papers: int
     papers_with_references: int
+    inferred_papers: list[str] = Field(description="Those of its papers that a guess brings in.")
 
 
 def lineage(
@@ -63,6 +70,7 @@ def lineage(
     benchmark: BenchmarkName,
     *,
     metric: MetricName = None,
+    inferred: Inferred = True,
     limit: Limit = SHORT_LIMIT,
     offset: Offset = 0,
 ) -> Lineage:
@@ -71,10 +79,11 @@ def lineage(
     Its records, the main path through its papers, and a page of their shared ancestors.
     """
     table = standings(graph, benchmark, metric)
-    own = graph.papers(papers_behind(graph, table.results))
+    behind, guessed = papers_and_guesses(graph, table.results, inferred)
+    own = graph.papers(behind)
     references = graph.neighbours(own, "references")
-    backbone = _backbone(graph, references)
-    scores = dated_scores(graph, table)
+    backbone = _backbone(graph, own, references)
+    scores = dated_scores(graph, table, inferred)
     traced = with_evidence(graph, [(LeadIn(p), backbone) for p in backbone[:1]])
     return Lineage(
         benchmark=BenchmarkItem.of(table.board),
@@ -87,15 +96,26 @@ def lineage(
         papers=len(own),
         papers_with_references=sum(map(bool, references.values())),
         taken_for=[table.taken],
-        advice=[*_gaps(table, own, scores), *table.caveats()],
+        inferred_papers=sorted(guessed & own.keys()),
+        advice=[
+            *_gaps(table, own, scores),
+            *table.caveats(),
+            *advice.on_guesses(len(guessed), inferred),
+            *table.age(),
+        ],
     )
 
 
-def _backbone(graph: Reader, references: Mapping[str, list[str]]) -> list[str]:
+def _backbone(
+    graph: Reader, own: Mapping[str, Paper], references: Mapping[str, list[str]]
+) -> list[str]:
     from citewalk.graph.algorithms import main_path  # NetworkX is slow to import.
 
     edges = [
-        (p, cited) for p, listed in references.items() for cited in listed if cited in references
+        (citing, cited)
+        for citing, listed in references.items()
+        for cited in listed
+        if cited in own and not is_against_time(own[citing].appeared, own[cited].appeared)
     ]
     details = graph.details({paper for edge in edges for paper in edge})
     dates = {name: date_of(paper) or "" for name, paper in details.items()}

@@ -1,9 +1,15 @@
 """One method: where it comes from, and where it is used."""
 
-from typing import Annotated
+import re
+from collections.abc import Iterator
+from typing import Annotated, Literal
 
+from pydantic import Field
+
+from citewalk.graph import limits
 from citewalk.graph.model.nodes import Component, Method, Ref, Result, Score
 from citewalk.graph.model.records import Model, Setting
+from citewalk.graph.model.text import count, words
 from citewalk.graph.questions.leaderboard import LinkedPaper
 from citewalk.graph.questions.shared.answers import Advice, Page, Window, by_rank
 from citewalk.graph.questions.shared.evidence import Path, from_method, with_evidence
@@ -18,6 +24,7 @@ class Use(Model):
     benchmark: Ref
     scores: list[Score]
     rank: int | None
+    ranked: int
     config: dict[str, Setting]
 
 
@@ -33,28 +40,53 @@ class MethodAnswer(Page[Use]):
     repositories: list[str]
     sources: list[str]
     evidence: list[Path]
+    is_decided: bool = Field(description="Whether you have set its origin.")
 
 
 def method(
     graph: Reader,
     method: Annotated[str, About("A method's name or id.")],
     *,
+    sort: Annotated[
+        Literal["rank", "best"],
+        About("best puts leading results on large boards first.", for_people="best"),
+    ] = "rank",
     limit: Limit = DEFAULT_LIMIT,
     offset: Offset = 0,
 ) -> MethodAnswer:
     """Show a method's origin, what it builds on, and the results that use it."""
     window = Window(limit, offset)
     found, taken = find_method(graph, method.removeprefix("method:"))
-    family = [found.id, *(other.id for other in graph.pointing_to(Method, "BUILDS_ON", [found.id]))]
-    results = sorted(graph.pointing_to(Result, "USES", family), key=lambda r: by_rank(r.rank))
+    family = {found.id, *found.folded}
+    family |= {other.id for other in graph.pointing_to(Method, "BUILDS_ON", [found.id])}
+    namesakes = _namesakes(graph, found) - family
+    results = graph.pointing_to(Result, "USES", family | namesakes)
+    results.sort(key=lambda r: (-r.weight if sort == "best" else 0, by_rank(r.rank)))
     leads = from_method(found, inferred=True, components=True)
     origin = LinkedPaper.behind(found.origin, graph.papers([lead.paper for lead in leads]))
-    unknown = "The paper that introduced this method is not known."
     return MethodAnswer(
         **window.of(len(results)),
         **{**dict(found), "origin": origin},
         items=[Use(**dict(result)) for result in window.cut(results)],
         evidence=with_evidence(graph, ((lead, [lead.paper]) for lead in leads)),
         taken_for=[taken],
-        advice=[] if origin else [Advice.of("origin-unknown", unknown)],
+        advice=list(_advice(found, results, namesakes)),
     )
+
+
+def _namesakes(graph: Reader, method: Method) -> set[str]:
+    """Others build on a catalogue's method only if the catalogue gives its origin."""
+    if not method.in_catalogue or (method.origin and not method.is_decided):
+        return set()
+    held = re.compile(rf"(?<![A-Z]){re.escape(method.name)}(?![a-z]{{2}})")
+    _, hits = graph.search("method", words(method.name), limits.ITEMS)
+    return {hit.id for hit in hits if held.search(hit.name)} if words(method.name) else set()
+
+
+def _advice(method: Method, results: list[Result], namesakes: set[str]) -> Iterator[Advice]:
+    if not method.origin and not method.is_decided:
+        yield Advice.of("origin-unknown", "The paper that introduced this method is not known.")
+    used = [result.method.id for result in results if result.method]
+    if by_name := sum(name in namesakes or name in method.folded for name in used):
+        finding = f"Taken for it by their names, which is a guess: {count(by_name, 'result')}."
+        yield Advice.of("uses-inferred", finding)

@@ -101,7 +101,7 @@ def origins(
         papers=shown[None],
         total_papers=len(lists[None]),
         taken_for=[table.taken],
-        advice=[*_gaps(table, without_origin, methods, inferred), *table.caveats()],
+        advice=[*_gaps(table, without_origin, methods, inferred), *table.caveats(), *table.age()],
     )
 
 

@@ -2,9 +2,11 @@
 
 from pydantic import Field
 
+from citewalk.graph.model.dates import is_against_time
 from citewalk.graph.model.nodes import Dataset, Method, PaperDetails, Ref, ReferenceList, Result
 from citewalk.graph.questions.shared import advice
 from citewalk.graph.questions.shared.answers import Advice, Answer, Page, PaperRef, Window
+from citewalk.graph.questions.shared.best_so_far import date_of
 from citewalk.graph.questions.shared.naming import find_paper
 from citewalk.graph.questions.shared.options import DEFAULT_LIMIT, Limit, Offset, PaperName
 from citewalk.graph.stores.reader import Reader, Side
@@ -17,6 +19,7 @@ class Introduced(Ref):
 
 
 class PaperAnswer(Answer, PaperDetails):
+    first_appeared: str | None = Field(description="As a preprint, if it was one.")
     citers: int
     references: int
     reference_list: ReferenceList
@@ -27,6 +30,7 @@ class PaperAnswer(Answer, PaperDetails):
 class Neighbour(PaperRef):
     citers: int
     sources: list[str] = Field(description="The sources that state the citation.")
+    against_time: bool = Field(description="Whether the cited paper is clearly the later one.")
 
 
 class Neighbours(Page[Neighbour]):
@@ -51,13 +55,14 @@ def paper(graph: Reader, paper: PaperName) -> PaperAnswer:
     }
     return PaperAnswer(
         **dict(details),
+        first_appeared=date_of(details),
         citers=found.citers,
         references=found.references,
         reference_list=found.reference_list,
         introduces=[
             Introduced(**dict(node.ref()), kind=node.kind, **dict(node.origin))
             for node in introduced
-            if node.origin
+            if node.origin and not (isinstance(node, Method) and node.folded_into)
         ],
         results=len(graph.pointing_to(Result, "REPORTED_IN", [found.id])),
         taken_for=[taken],
@@ -100,11 +105,15 @@ def _neighbours(graph: Reader, name: str, side: Side, window: Window) -> Neighbo
         gaps = advice.on_references
         pairs = [(found.id, other.id) for other in listed]
     evidence = graph.citations(pairs)
+    appeared = {paper.id: paper.appeared for paper in (found, *listed)}
     return Neighbours(
         **window.of(total),
         items=[
             Neighbour(
-                **dict(PaperRef.of(other)), citers=other.citers, sources=evidence[pair].sources
+                **dict(PaperRef.of(other)),
+                citers=other.citers,
+                sources=evidence[pair].sources,
+                against_time=is_against_time(*(appeared[end] for end in pair)),
             )
             for other, pair in zip(listed, pairs, strict=True)
         ],

@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
 from citewalk.graph import limits
+from citewalk.graph.algorithms.k_shortest import Chain
 from citewalk.graph.errors import about_argument
 from citewalk.graph.model.nodes import Paper
 from citewalk.graph.model.roles import CITING_ROLES
@@ -19,6 +20,7 @@ from citewalk.graph.questions.shared.evidence import (
     LeadIn,
     Path,
     PathEdge,
+    first_chain,
     from_method,
     from_result,
     shortest_chains,
@@ -26,7 +28,9 @@ from citewalk.graph.questions.shared.evidence import (
 )
 from citewalk.graph.questions.shared.options import About, Inferred
 from citewalk.graph.questions.shared.standings import methods_of, standings
-from citewalk.graph.stores.reader import Reader, Route
+from citewalk.graph.stores.reader import Reader, Route, Side
+
+_MOST_COUNTED = 20_000  # Citations in one step.
 
 
 class Paths(Answer):
@@ -35,6 +39,9 @@ class Paths(Answer):
     paths: list[Path]
     reverse_hops: int | None = Field(
         None, description="With no path, the length of one that goes the other way round."
+    )
+    as_short: int | None = Field(
+        None, description="With `sort=best`, how many paths are as short as the first."
     )
 
 
@@ -49,6 +56,10 @@ def path(
     ] = None,
     undirected: Annotated[bool, About("Follow citations both ways.")] = False,
     inferred: Inferred = True,
+    sort: Annotated[
+        Literal["id", "best"],
+        About("Among paths of one length, best starts at the best result.", for_people="best"),
+    ] = "id",
 ) -> Paths:
     """How does this lead to that paper? The shortest citation paths."""
     with about_argument("start"):
@@ -57,14 +68,18 @@ def path(
         target, taken_goal = naming.find_paper(graph, goal)
     # One lead-in stands for each paper, or the k paths would differ only in their result.
     best: dict[str, LeadIn] = {}
-    for lead in sorted(leads, key=lambda lead: lead.inferred):
+    is_by_rank = sort == "best" and taken_start.kind == "benchmark"
+    for lead in leads if is_by_rank else sorted(leads, key=lambda lead: lead.inferred):
         best.setdefault(lead.paper, lead)
     route = Route(max_hops=max_depth, undirected=undirected)
-    chains = list(islice(shortest_chains(graph, best, target.id, route), k))
+    found = (_best_first if is_by_rank else shortest_chains)(graph, list(best), target.id, route)
+    chains = list(islice(found, k))
     answer = Paths(
         paths=with_evidence(graph, ((best[chain[0]], chain) for chain in chains)),
         taken_for=[taken_start, taken_goal],
     )
+    if chains and sort == "best":
+        answer.as_short = _count(graph, list(best), target.id, len(chains[0]) - 1, undirected)
     if chains and taken_start.kind == "benchmark":
         answer.advise(_other_results(leads, [chain[0] for chain in chains]))
     if not chains:
@@ -80,6 +95,40 @@ def path(
         }
         answer.advise(_why_none(graph, answer, list(graph.papers(best).values()), route, asked))
     return answer
+
+
+def _best_first(graph: Reader, starts: list[str], goal: str, route: Route) -> Iterator[Chain]:
+    """One path from each start, the nearest and then the first; and after those, any other."""
+    waiting, seen = [start for start in starts if start != goal], set[Chain]()
+    if goal in starts:
+        seen.add((goal,))
+        yield (goal,)
+    while waiting and (steps := graph.shortest_steps(waiting, goal, route)):
+        graph.deadline.check()
+        waiting.remove(start := next(start for start in waiting if start in steps))
+        seen.add(chain := first_chain(start, goal, steps))
+        yield chain
+    yield from (chain for chain in shortest_chains(graph, starts, goal, route) if chain not in seen)
+
+
+def _count(graph: Reader, starts: list[str], goal: str, hops: int, undirected: bool) -> int | None:
+    """Walks of the least length are paths. They are counted from both ends, if that is cheap."""
+    both: tuple[Side, ...] = ("references", "citers")
+    ends = [Counter(starts), Counter([goal])]
+    sides = [both, both] if undirected else [both[:1], both[1:]]
+    for _ in range(hops):
+        costs = [
+            sum(getattr(paper, side) for paper in graph.papers(end).values() for side in along)
+            for end, along in zip(ends, sides, strict=True)
+        ]
+        if min(costs) > _MOST_COUNTED:
+            return None
+        cheaper, onward = costs.index(min(costs)), Counter[str]()
+        lists = [graph.neighbours(ends[cheaper], side) for side in sides[cheaper]]
+        for paper, ways in ends[cheaper].items():
+            onward.update({other: ways for listed in lists for other in listed[paper]})
+        ends[cheaper] = onward
+    return sum(ways * ends[1][paper] for paper, ways in ends[0].items())
 
 
 def _lead_ins(graph: Reader, name: str, inferred: bool) -> tuple[Taken, list[LeadIn]]:

@@ -1,18 +1,22 @@
-"""Finding papers, boards, methods and datasets by the words of their names."""
+"""Finding papers, boards, methods and datasets."""
 
-from contextlib import suppress
-from typing import Annotated
+from collections import Counter
+from collections.abc import Sequence
+from typing import Annotated, Literal
 
 from pydantic import Field
 
 from citewalk.graph.errors import InvalidInputError
 from citewalk.graph.model import ids
-from citewalk.graph.model.nodes import SEARCHED_KINDS
+from citewalk.graph.model.nodes import SEARCHED_KINDS, Result
 from citewalk.graph.model.records import Model
 from citewalk.graph.model.text import words
+from citewalk.graph.questions.shared import advice
 from citewalk.graph.questions.shared.answers import Advice, Page, Window
-from citewalk.graph.questions.shared.naming import checked
+from citewalk.graph.questions.shared.naming import as_id, checked, paper_by_id, public_id
 from citewalk.graph.questions.shared.options import DEFAULT_LIMIT, About, Limit, Offset
+from citewalk.graph.questions.shared.relevance import best_matches
+from citewalk.graph.questions.shared.spelling import terms_of, without_typos
 from citewalk.graph.stores.reader import Reader, SearchHit
 
 
@@ -21,10 +25,14 @@ class SearchItem(Model):
     id: str = Field(examples=["arxiv:2205.01068"])
     name: str = Field(examples=["OPT: Open Pre-trained Transformer Language Models"])
     weight: int = Field(description="A paper's citers, or the results of a board or method.")
+    year: int | None = None
+    first_author: str | None = None
+    citers: int | None = None
+    results: int = Field(description="Those that a paper reports, or of a board or method.")
 
 
 class Search(Page[SearchItem]):
-    """Exact matches first, then by weight, then by id."""
+    """Exact matches first, then by weight, then by id. With `sort=best`, by relevance."""
 
 
 def search(
@@ -33,35 +41,58 @@ def search(
     *,
     kind: Annotated[str | None, About("Only paper, benchmark, method or dataset.")] = None,
     prefix: Annotated[bool, About("The last word may be unfinished.")] = False,
+    sort: Annotated[
+        Literal["weight", "best"],
+        About("best also finds word forms, typos, authors and abstracts.", for_people="best"),
+    ] = "weight",
     limit: Limit = DEFAULT_LIMIT,
     offset: Offset = 0,
 ) -> Search:
-    """Find papers, boards, methods and datasets by the words of their names."""
+    """Find papers, boards, methods and datasets."""
     window = Window(limit, offset)
     if kind not in (None, *SEARCHED_KINDS):
         raise InvalidInputError(f"kind must be one of {', '.join(SEARCHED_KINDS)}.")
-    text = checked(q)
-    hits = _by_id(graph, text) if kind in (None, "paper") else []
-    total = len(hits)
-    if not hits and (asked := words(text)):
-        for searched in [kind] if kind else SEARCHED_KINDS:
-            matches, first = graph.search(searched, asked, window.end, prefix=prefix)
-            total += matches
-            hits += first
-    hits.sort(key=lambda hit: (not hit.exact, -hit.weight, hit.id, hit.kind))
-    return Search(
-        **window.of(total),
-        items=[SearchItem(**hit._asdict()) for hit in window.cut(hits)],
-        advice=[]
-        if total
-        else [Advice.of("no-match", "No title or name holds all of these words.")],
-    )
+    text, kinds = checked(q), [kind] if kind else SEARCHED_KINDS
+    hits = _by_id(graph, text) if "paper" in kinds else []
+    total, remarks = len(hits), []
+    if not hits and words(text) and sort == "weight":
+        total, hits = _by_weight(graph, text, kinds, prefix, window.end)
+    elif not hits and words(text) and not public_id(text):
+        total, hits = best_matches(graph, text, terms_of(text, prefix), kinds, window.end)
+        if not total and (mended := without_typos(graph, text, kinds)):
+            total, hits = best_matches(graph, mended, terms_of(mended, prefix), kinds, window.end)
+            remarks.append(Advice.of("typo", f"Nothing matches that, so this is for “{mended}”."))
+    if not total and (absent := public_id(text)):
+        remarks.append(advice.fetch_absent(absent))
+    elif not total:
+        remarks.append(Advice.of("no-match", "No title or name holds all of these words."))
+    return Search(**window.of(total), items=_items(graph, window.cut(hits)), advice=remarks)
 
 
 def _by_id(graph: Reader, text: str) -> list[SearchHit]:
-    with suppress(ids.BadIdError):
-        spelled = ids.normalise(text)
-        if ids.scheme_of(spelled) != "id" and (found := graph.paper_with(spelled)):
-            paper = graph.papers([found])[found]
-            return [SearchHit("paper", paper.id, paper.name, exact=True, weight=paper.citers)]
-    return []
+    """A bare word is searched for, even if it is some table's id."""
+    if ids.scheme_of(as_id(text) or "id") == "id" and not public_id(text):
+        return []
+    papers = graph.papers(list(filter(None, [paper_by_id(graph, text)])))
+    return [SearchHit("paper", p.id, p.name, exact=True, weight=p.citers) for p in papers.values()]
+
+
+def _by_weight(
+    graph: Reader, text: str, kinds: Sequence[str], prefix: bool, enough: int
+) -> tuple[int, list[SearchHit]]:
+    found = [graph.search(kind, words(text), enough, prefix=prefix) for kind in kinds]
+    hits = [hit for _, first in found for hit in first]
+    hits.sort(key=lambda hit: (not hit.exact, -hit.weight, hit.id, hit.kind))
+    return sum(matches for matches, _ in found), hits
+
+
+def _items(graph: Reader, hits: list[SearchHit]) -> list[SearchItem]:
+    papers = [hit.id for hit in hits if hit.kind == "paper"]
+    details = graph.details(papers)
+    reported = graph.pointing_to(Result, "REPORTED_IN", papers)
+    results = Counter(result.paper.paper for result in reported if result.paper)
+    items = [SearchItem(**hit._asdict(), results=hit.weight) for hit in hits]
+    for item in (item for item in items if item.kind == "paper"):
+        item.year, item.citers, item.results = details[item.id].year, item.weight, results[item.id]
+        item.first_author = next(iter(details[item.id].authors), None)
+    return items

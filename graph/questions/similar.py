@@ -14,13 +14,14 @@ from typing import Annotated
 from pydantic import Field
 
 from citewalk.graph import limits
+from citewalk.graph.model.edges import EdgeType
 from citewalk.graph.model.nodes import Paper, Result
 from citewalk.graph.model.records import Model
 from citewalk.graph.model.text import count, words
 from citewalk.graph.questions.shared import advice
 from citewalk.graph.questions.shared.answers import Page, PaperRef, Window
 from citewalk.graph.questions.shared.naming import find_paper
-from citewalk.graph.questions.shared.options import SHORT_LIMIT, About, Limit, Offset
+from citewalk.graph.questions.shared.options import SHORT_LIMIT, About, Inferred, Limit, Offset
 from citewalk.graph.stores.reader import Reader, Side
 
 # Neighbours above this degree are skipped: they carry little signal and are slow to expand.
@@ -29,6 +30,7 @@ _MOST_CITERS = 300
 _CANDIDATES = 300
 _GROUP, _COMMON = 20, 10
 _LINK_WEIGHT, _BOARD_WEIGHT = 0.5, 0.25
+_TO_PAPERS: tuple[EdgeType, ...] = ("REPORTED_IN", "STATED_IN")
 _PLAIN_WORDS = frozenset(
     "with from using towards based through learning deep neural network networks "  # noqa: SIM905
     "model models".split()
@@ -42,6 +44,7 @@ class Similarity(Model):
     shared_references: int
     cited_together: int
     same_boards: int
+    inferred: bool = Field(description="Whether only a guess puts the two on one board.")
 
 
 class Common(Model):
@@ -65,6 +68,7 @@ class _Evidence:
     links: int
     boards: int
     board_share: float
+    is_guessed: bool
 
 
 def _similarity(paper: Paper, score: float, evidence: list[_Evidence]) -> Similarity:
@@ -72,10 +76,11 @@ def _similarity(paper: Paper, score: float, evidence: list[_Evidence]) -> Simila
     references = sum(seen.shared_references for seen in evidence)
     together = sum(seen.cited_together for seen in evidence)
     boards = sum(seen.boards for seen in evidence)
+    is_guessed = any(seen.is_guessed for seen in evidence)
     parts = (
         (references, f"shares {count(references, 'reference')}"),
         (together, f"cited together by {count(together, 'paper')}"),
-        (boards, f"on {boards:,} of the same boards"),
+        (boards, f"on {boards:,} of the same boards{' (inferred)' if is_guessed else ''}"),
         (any(seen.links for seen in evidence), "linked by a citation"),
     )
     return Similarity(
@@ -85,12 +90,14 @@ def _similarity(paper: Paper, score: float, evidence: list[_Evidence]) -> Simila
         shared_references=references,
         cited_together=together,
         same_boards=boards,
+        inferred=is_guessed,
     )
 
 
 def similar(
     graph: Reader,
     *papers: Annotated[str, About("One paper or several.", alias="also")],
+    inferred: Inferred = True,
     limit: Limit = SHORT_LIMIT,
     offset: Offset = 0,
 ) -> Similar:
@@ -104,7 +111,7 @@ def similar(
     related: dict[str, Paper] = {}
     for seed in seeds:
         graph.deadline.check()
-        candidates = _candidates(graph, seed, leaving_out={paper.id for paper in seeds})
+        candidates = _candidates(graph, seed, inferred, leaving_out={paper.id for paper in seeds})
         related |= graph.papers(candidates)
         title_words = set(words(seed.title or ""))
         for name, seen in candidates.items():
@@ -123,19 +130,20 @@ def similar(
     )
 
 
-def _candidates(graph: Reader, seed: Paper, leaving_out: set[str]) -> dict[str, _Evidence]:
+def _candidates(
+    graph: Reader, seed: Paper, inferred: bool, leaving_out: set[str]
+) -> dict[str, _Evidence]:
     """The candidates with the most evidence, since only so many can be looked up and scored."""
     references = graph.most_cited_neighbours(seed.id, "references", limits.ITEMS)
     citers = graph.most_cited_neighbours(seed.id, "citers", _MOST_CITERS)
     linked = {paper.id for paper in (*references, *citers)}
     coupling, shared = _weigh(_lists(graph, references, "citers"))
     cocitation, together = _weigh(_lists(graph, citers, "references"))
-    boards = {result.benchmark.id for result in graph.pointing_to(Result, "REPORTED_IN", [seed.id])}
-    rows = graph.pointing_to(Result, "ON", boards)
-    rivals = Counter(
-        rival for rival, _ in {(r.paper.paper, r.benchmark.id) for r in rows if r.paper}
-    )
-    share = {rival: number / len(boards) for rival, number in rivals.items()}
+    own = [r for edge in _TO_PAPERS for r in graph.pointing_to(Result, edge, [seed.id])]
+    rows = graph.pointing_to(Result, "ON", {result.benchmark.id for result in own})
+    boards, rivals = _rivals(seed.id, rows, inferred)
+    stated = _rivals(seed.id, rows, inferred=False)[1]
+    share = {rival: number / boards for rival, number in rivals.items()}
 
     strength = Counter[str]()
     for part in (coupling, cocitation, dict.fromkeys(linked, 1.0), share):
@@ -151,9 +159,17 @@ def _candidates(graph: Reader, seed: Paper, leaving_out: set[str]) -> dict[str, 
             name in linked,
             rivals[name],
             share.get(name, 0.0),
+            rivals[name] > stated[name],
         )
         for name in strongest[:_CANDIDATES]
     }
+
+
+def _rivals(seed: str, rows: list[Result], inferred: bool) -> tuple[int, Counter[str]]:
+    """On how many boards the seed reports a result, and on how many of them each paper does."""
+    entries = {(r.paper.followed(inferred), r.benchmark.id) for r in rows if r.paper}
+    boards = {board for paper, board in entries if paper == seed}
+    return len(boards), Counter(paper for paper, board in entries if paper and board in boards)
 
 
 def _weigh(lists: list[list[str]]) -> tuple[dict[str, float], Counter[str]]:

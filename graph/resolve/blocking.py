@@ -12,6 +12,7 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import LCSseq
 from xxhash import xxh3_64_intdigest
 
+from citewalk.graph.model.terms import FILLERS
 from citewalk.graph.model.text import words
 
 LARGEST_BLOCK = 40
@@ -21,11 +22,10 @@ CLOSE = 80
 """Of 100: how well the shorter title must fit somewhere into the longer."""
 
 _SHARED_LETTERS = 0.75
-_FILLERS = frozenset("a an and as at by for from in is of on the to via with".split())  # noqa: SIM905
 
 
 def telling_words(title: str) -> list[str]:
-    return list(filterfalse(_FILLERS.__contains__, words(title.replace("++", " plus "))))
+    return list(filterfalse(FILLERS.__contains__, words(title.replace("++", " plus "))))
 
 
 def blocks_of(title: str) -> list[int]:

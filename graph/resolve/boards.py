@@ -1,19 +1,22 @@
 """A benchmark and its results, out of all the records about one board."""
 
 from collections import Counter
+from collections.abc import Mapping
 
-from citewalk.graph.model.decisions import DirectionDecision, ResultDecision
+from citewalk.graph.model.decisions import DirectionDecision, MetricDecision, ResultDecision
 from citewalk.graph.model.nodes import Benchmark, Node, Ref, Result, Score
 from citewalk.graph.model.records import BenchmarkRecord, ResultRecord
-from citewalk.graph.model.text import digest, metric_key
+from citewalk.graph.resolve import doubts
 from citewalk.graph.resolve.datasets import dataset_of
-from citewalk.graph.resolve.decisions import board_records, on_boards, same_boards
-from citewalk.graph.resolve.inputs import RuleInputs
+from citewalk.graph.resolve.decisions import board_records, metric_names, on_boards, same_boards
+from citewalk.graph.resolve.inputs import AnyEntry, RuleInputs
+from citewalk.graph.resolve.joining import join_decided, join_rows
 from citewalk.graph.resolve.methods import method_id
+from citewalk.graph.resolve.metric_names import MetricNames, join_names
 from citewalk.graph.resolve.metrics import Ranking, commonest, rank_metrics
 from citewalk.graph.resolve.opaque_ids import link_to
-from citewalk.graph.resolve.papers import earliest_first, longest
-from citewalk.graph.resolve.rows import Row, join_decided, join_rows
+from citewalk.graph.resolve.papers import longest
+from citewalk.graph.resolve.rows import Row, by_id, stated_rows
 
 
 def resolve_board(board: str, inputs: RuleInputs) -> list[Node]:
@@ -22,14 +25,15 @@ def resolve_board(board: str, inputs: RuleInputs) -> list[Node]:
     said = {name: records for name in same if (records := board_records(name, inputs))}
     if next(iter(said), None) != board:
         return []
-    headers = [record for _, record in on_boards(same, BenchmarkRecord, inputs)]
-    decided = [decision for _, decision in on_boards(same, ResultDecision, inputs)]
-    rows = join_decided(rows_by_id(board, inputs), decided)
-    directions = on_boards(reversed(same), DirectionDecision, inputs)  # The first board's win.
+    headers = _entries(same, BenchmarkRecord, inputs)
+    decided = _entries(same, ResultDecision, inputs)
+    names = _names(same, inputs)
+    rows = join_decided(rows_by_id(board, inputs, names), decided)
     rankings = rank_metrics(
         (metric for header in headers for metric in header.metrics),
-        (row.scores for row in rows.values()),
-        {metric_key(decision.metric): decision.direction for _, decision in directions},
+        list(rows.values()),
+        names.keys,
+        _entries(same[::-1], DirectionDecision, inputs),  # The first board's come last, and win.
     )
     task = commonest(record.task for _, record in said[board])
     dataset = commonest(record.dataset for _, record in said[board] if record.task == task)
@@ -47,33 +51,55 @@ def resolve_board(board: str, inputs: RuleInputs) -> list[Node]:
         updated=max((header.updated for header in headers if header.updated), default=None),
         urls=sorted({header.url for header in headers if header.url}),
         same_as=[name for name in same if name != board],
+        newest=max(filter(None, map(Row.known_from, rows.values())), default=None),
+        unchecked=_unchecked(rows),
     )
-    return [benchmark, *_results(benchmark.ref(), rows, rankings, inputs)]
+    results = _results(benchmark, rows, rankings, inputs)
+    on_metrics = _entries(same, MetricDecision, inputs)
+    benchmark.fingerprints = doubts.fingerprints(results)
+    benchmark.doubts = [
+        *doubts.on_results(results, rows, decided),
+        *doubts.on_metrics(benchmark.ref(), names, rankings, results, on_metrics),
+    ]
+    return [benchmark, *results]
 
 
-def rows_by_id(board: str, inputs: RuleInputs) -> dict[str, Row]:
+def rows_by_id(board: str, inputs: RuleInputs, names: MetricNames | None = None) -> dict[str, Row]:
     """The board's rows under their result ids, before any that the user joined are joined."""
     same = same_boards(board, inputs)
-    apart = [d for _, d in on_boards(same, ResultDecision, inputs) if not d.same]
-    twins: Counter[str] = Counter()
-    rows = {}
-    for row in join_rows(on_boards(same, ResultRecord, inputs), apart, inputs):
-        content = digest(board, row.site_id or (row.evidence(), row.setting()), length=16)
-        twins[content] += 1
-        rows[content if twins[content] == 1 else f"{content}-{twins[content]}"] = row
-    return rows
+    apart = [decision for decision in _entries(same, ResultDecision, inputs) if not decision.same]
+    keys = (names or _names(same, inputs)).keys
+    rows = stated_rows(board, on_boards(same, ResultRecord, inputs), keys, apart, inputs)
+    return by_id(board, join_rows(rows, apart))
+
+
+def _entries(boards: list[str], entry_type: type[AnyEntry], inputs: RuleInputs) -> list[AnyEntry]:
+    return [entry for _, entry in on_boards(boards, entry_type, inputs)]
+
+
+def _names(boards: list[str], inputs: RuleInputs) -> MetricNames:
+    return join_names(metric_names(boards, inputs), _entries(boards, MetricDecision, inputs))
+
+
+def _unchecked(rows: Mapping[str, Row]) -> dict[int, int]:
+    lacking = (row for row in rows.values() if not row.paper or not row.paper.complete)
+    return dict(sorted(Counter(int((row.known_from() or "0")[:4]) for row in lacking).items()))
 
 
 def _results(
-    board: Ref, rows: dict[str, Row], rankings: dict[str, Ranking], inputs: RuleInputs
+    board: Benchmark, rows: dict[str, Row], rankings: dict[str, Ranking], inputs: RuleInputs
 ) -> list[Result]:
     results = []
-    stating = {
-        s for row in rows.values() if any(r.origin for r in row.records) for s in row.sources
-    }
+    stating = {source for row in rows.values() if row.origin for source in row.sources}
     for result_id, row in rows.items():
-        is_open = not row.site_id and stating.isdisjoint(row.sources)
-        results.append(_result(result_id, board, row, rankings, is_open, inputs))
+        result = _result(result_id, board, row, rankings, inputs)
+        result.origin_is_open = not row.site_id and stating.isdisjoint(row.sources)
+        result.former_ids = sorted(name for name in row.parts if name not in rows)
+        result.unguessed = [
+            _result(next(reversed(part.parts)), board, part, rankings, inputs)
+            for part in row.unguessed
+        ]
+        results.append(result)
     results.sort(key=lambda result: (result.rank is None, result.rank, result.name, result.id))
     for position, result in enumerate(results):
         result.position = position
@@ -81,12 +107,7 @@ def _results(
 
 
 def _result(
-    result_id: str,
-    board: Ref,
-    row: Row,
-    rankings: dict[str, Ranking],
-    is_open: bool,
-    inputs: RuleInputs,
+    result_id: str, board: Benchmark, row: Row, rankings: dict[str, Ranking], inputs: RuleInputs
 ) -> Result:
     written = row.scores
     scores = {
@@ -101,27 +122,28 @@ def _result(
     }
     main = scores.get(next(iter(rankings), ""))
     records = row.records
-    origin = next((inputs.paper(record.origin).id for record in records if record.origin), None)
+    paper = row.paper.id if row.paper else None
     method = None
     if name := row.method:
-        method = Ref(id=method_id(name, origin or row.paper or board.id), name=name)
+        method = Ref(id=method_id(name, row.origin or paper or board.id), name=name)
     shown = next(iter(scores.values()), None)
     return Result(
         id=result_id,
         name=(name or "Result") + (f": {shown.metric} {shown.raw}" if shown else ""),
         sources=sorted(row.sources),
-        benchmark=board,
+        benchmark=board.ref(),
+        task=board.task,
         position=0,
         method=method,
         scores=list(scores.values()),
         rank=main.rank if main else None,
+        ranked=len(next(iter(rankings.values())).values) if main else 0,
         config=row.config,
-        paper=link_to(row.paper, inputs) if row.paper else None,
-        stated_origin=origin,
-        origin_is_open=is_open,
+        paper=link_to(paper, inputs) if paper else None,
+        stated_origin=row.origin,
         own_method=longest(record.own_method for record in records),
-        date=min((r.date for r in records if r.date), key=earliest_first, default=None),
-        former_ids=sorted(row.former_ids),
+        date=row.date,
+        guess=row.guess,
         labels=sorted({label for r in records if (label := r.site_id or r.label)}),
         links=sorted({url for record in records for url in record.links}),
         repositories=sorted({url for record in records for url in record.repositories}),

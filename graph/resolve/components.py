@@ -7,6 +7,7 @@ from typing import NamedTuple
 from citewalk.graph.model.nodes import Paper
 from citewalk.graph.model.records import MethodRecord
 from citewalk.graph.model.text import squash
+from citewalk.graph.resolve.fields import WIDELY_USED, Use, may_come_from
 from citewalk.graph.resolve.inputs import RuleInputs
 
 _WORD = re.compile(r"[^\W_]+\+\+|[^\W_]+")
@@ -16,8 +17,6 @@ _STEMS = (
     re.compile(r"[A-Z]?[a-z]+([A-Z]{4,})"),
 )
 _LONGEST_NAME = 4
-_WIDELY_USED = 50
-"""Three letters stand for many things, so such a name counts only if this many papers use it."""
 
 
 class Known(NamedTuple):
@@ -28,7 +27,7 @@ class Known(NamedTuple):
     """The other words of the name that it was found in."""
 
 
-def known_methods(name: str, year: int | None, inputs: RuleInputs) -> Iterator[Known]:
+def known_methods(name: str, use: Use, inputs: RuleInputs) -> Iterator[Known]:
     """From left to right, the longest name first, so "Transformer-XL" is not a Transformer."""
     words = _WORD.findall(name)[:30]
     start = 0
@@ -37,7 +36,7 @@ def known_methods(name: str, year: int | None, inputs: RuleInputs) -> Iterator[K
             spelled = "".join(words[start:end])
             stems = [m[1] for rule in _STEMS if end == start + 1 and (m := rule.fullmatch(spelled))]
             found = next(
-                filter(None, (_look_up(text, year, inputs) for text in (spelled, *stems))), None
+                filter(None, (_look_up(text, use, inputs) for text in (spelled, *stems))), None
             )
             if found:
                 extra = re.sub(f"(?i){re.escape(squash(found.record.name))}", "", squash(spelled))
@@ -47,7 +46,7 @@ def known_methods(name: str, year: int | None, inputs: RuleInputs) -> Iterator[K
         start += 1
 
 
-def _look_up(spelled: str, year: int | None, inputs: RuleInputs) -> Known | None:
+def _look_up(spelled: str, use: Use, inputs: RuleInputs) -> Known | None:
     said = [
         item for item in inputs.catalogued(squash(spelled)) if _is_spelling(spelled, item.record)
     ]
@@ -55,9 +54,9 @@ def _look_up(spelled: str, year: int | None, inputs: RuleInputs) -> Known | None
     if len(origins) != 1:
         return None
     origin = origins.pop()
-    if year and origin.year and origin.year > year:
-        return None
     record = next(record for _, record in said if record.origin)
+    if not may_come_from(origin, record.name, use, inputs, record.used_by):
+        return None
     return Known(record, origin, sorted({source for source, _ in said}), [])
 
 
@@ -66,8 +65,8 @@ def _is_spelling(spelled: str, record: MethodRecord) -> bool:
     proper = "".join(_WORD.findall(record.name))
     if proper.lower() == "base":  # BERT-BASE is a size.
         return False
-    if len(proper) < 4 and record.used_by < _WIDELY_USED:
+    if len(proper) < 4 and record.used_by < WIDELY_USED:  # Three letters stand for many things.
         return False
     is_coined = len(proper) > 3 and " " not in record.name and not proper[1:].islower()
-    is_loose = is_coined and (record.used_by >= _WIDELY_USED // 2 or not proper.isupper())
+    is_loose = is_coined and (record.used_by >= WIDELY_USED // 2 or not proper.isupper())
     return spelled == proper or (is_loose and spelled in (proper.lower(), proper.capitalize()))

@@ -4,12 +4,13 @@ import re
 
 from citewalk.graph.model.nodes import Dataset, DatasetLink, Node, PaperLink
 from citewalk.graph.model.records import DatasetRecord
-from citewalk.graph.model.text import dataset_key
+from citewalk.graph.model.text import dataset_key, words
 from citewalk.graph.model.topics import Topic
 from citewalk.graph.resolve.inputs import RuleInputs
 from citewalk.graph.resolve.metrics import commonest
 from citewalk.graph.resolve.papers import longest
 
+_DATA = re.compile(r"\b(?:data ?set|benchmark|corpus|database)", re.IGNORECASE)
 _SPLIT = re.compile(r" ?\([^()]*\)$")
 
 
@@ -43,6 +44,7 @@ def resolve_dataset(key: str, inputs: RuleInputs) -> list[Node]:
         variants=sorted({variant for record in records for variant in record.variants}),
         origin=_origin(records, inputs),
         url=longest(record.url for record in records),
+        used_by=max((record.used_by for record in records), default=0),
     )
     return [dataset]
 
@@ -50,4 +52,24 @@ def resolve_dataset(key: str, inputs: RuleInputs) -> list[Node]:
 def _origin(records: list[DatasetRecord], inputs: RuleInputs) -> PaperLink | None:
     """Two datasets can share a name. Then neither paper is the origin."""
     papers = {inputs.paper(record.origin).id for record in records if record.origin}
-    return PaperLink(paper=papers.pop()) if len(papers) == 1 else None
+    if papers or not records:
+        return PaperLink(paper=papers.pop()) if len(papers) == 1 else None
+    return _titled(records[0], inputs)
+
+
+def _titled(record: DatasetRecord, inputs: RuleInputs) -> PaperLink | None:
+    """A title with the dataset's name before its colon, and its full name or a word for data."""
+    name, full_name = record.name, record.full_name or ""
+    spelled_out = set(words(full_name))
+    found = {
+        paper.id
+        for head in (name, f"{full_name.partition(' ')[0]} {name}".strip())
+        for paper in inputs.short_named(head)
+        if paper.name.startswith(f"{head}:")
+        and (
+            _DATA.search(paper.name)
+            or (len(spelled_out) > 2 and spelled_out <= {*words(paper.name)})
+        )
+    }
+    reason = f"its title names the dataset {name}"
+    return PaperLink(paper=found.pop(), inferred=True, reason=reason) if len(found) == 1 else None

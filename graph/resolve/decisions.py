@@ -7,14 +7,17 @@ from citewalk.graph.model.decisions import (
     BoardDecision,
     Decision,
     DirectionDecision,
+    MetricDecision,
+    OriginDecision,
     PaperDecision,
     ResultDecision,
 )
 from citewalk.graph.model.nodes import Node, UnmatchedDecision
 from citewalk.graph.model.records import BenchmarkRecord, ResultRecord
-from citewalk.graph.model.text import metric_key
 from citewalk.graph.model.topics import Topic
 from citewalk.graph.resolve.inputs import AnyEntry, RuleInputs, Said
+from citewalk.graph.resolve.methods import is_meant, mentions
+from citewalk.graph.resolve.metrics import is_named
 
 
 def same_boards(board: str, inputs: RuleInputs) -> list[str]:
@@ -37,6 +40,13 @@ def board_records(board: str, inputs: RuleInputs) -> list[Said[BenchmarkRecord |
     return [*on_boards([board], BenchmarkRecord, inputs), *on_boards([board], ResultRecord, inputs)]
 
 
+def metric_names(boards: list[str], inputs: RuleInputs) -> list[list[str]]:
+    """The names in each row, and each name that a source declares."""
+    declared = (m for _, r in on_boards(boards, BenchmarkRecord, inputs) for m in r.metrics)
+    rows = (record for _, record in on_boards(boards, ResultRecord, inputs))
+    return [*([m.name] for m in declared), *([s.name for s in row.scores] for row in rows)]
+
+
 def check_decision(key: str, inputs: RuleInputs) -> list[Node]:
     """A node for the decision if it has no effect, so that the user can be told."""
     said: list[Said[Decision]] = []
@@ -54,12 +64,20 @@ def _missing(decision: Decision, inputs: RuleInputs) -> list[str]:
             return [name for name in (first, second) if not inputs.has_paper(name)]
         case BoardDecision():
             return [board for board in decision.boards() if not board_records(board, inputs)]
-        case DirectionDecision(board=board, metric=metric):
-            boards = same_boards(board, inputs)
-            stated = [m for _, r in on_boards(boards, BenchmarkRecord, inputs) for m in r.metrics]
-            stated += [s for _, r in on_boards(boards, ResultRecord, inputs) for s in r.scores]
-            is_stated = any(metric_key(other.name) == metric_key(metric) for other in stated)
-            return [] if is_stated else ["that metric"]
+        case DirectionDecision() | MetricDecision():
+            listed = metric_names(same_boards(decision.board, inputs), inputs)
+            stated = {name for names in listed for name in names}
+            return [
+                f"the metric {name}"
+                for name in decision.metrics()
+                if not any(is_named(other, name) for other in stated)
+            ]
+        case OriginDecision(method=method, origin=origin):
+            if not any(
+                is_meant(decision, m.anchor, inputs) for m in mentions(method, inputs).values()
+            ):
+                return ["that method"]
+            return [origin] if origin and not inputs.has_paper(origin) else []
         case ResultDecision(first=first_row, second=second_row):
             rows = on_boards(same_boards(first_row.board, inputs), ResultRecord, inputs)
             return [

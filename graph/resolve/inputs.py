@@ -28,8 +28,8 @@ class RuleInputs(Protocol):
     def paper(self, any_id: str) -> Paper:
         """The paper behind an id that some record gives."""
 
-    def titles_starting(self, name: str) -> list[Paper]:
-        """The papers whose title starts with exactly `name:`."""
+    def short_named(self, name: str) -> list[Paper]:
+        """The papers with this among their `short_names`, whatever its case and punctuation."""
 
     def declared_different(self, first: str, second: str) -> bool: ...
 
@@ -38,6 +38,9 @@ class RuleInputs(Protocol):
 
     def results_using(self, key: str) -> list[Result]:
         """The results whose method has this `method_key`."""
+
+    def results_in(self, paper: str) -> list[Result]:
+        """The results that the paper reports. Only for the rules after the one that makes them."""
 
     def catalogued(self, squashed: str) -> list[Said[MethodRecord]]:
         """The catalogue's methods whose name, squashed to one word, is this."""

@@ -1,18 +1,26 @@
 """The methods of one name, out of the results that use them and the records that describe them."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from citewalk.graph.model.nodes import Component, Method, Node, Result
+from rapidfuzz.distance import LCSseq
+
+from citewalk.graph.model.decisions import OriginDecision
+from citewalk.graph.model.nodes import Component, Method, Node, PaperLink, Result
 from citewalk.graph.model.records import MethodRecord
-from citewalk.graph.model.text import digest, method_key, slug
+from citewalk.graph.model.text import digest, method_key, slug, squash
 from citewalk.graph.model.topics import Topic
 from citewalk.graph.resolve.components import Known, known_methods
+from citewalk.graph.resolve.fields import Use
 from citewalk.graph.resolve.inputs import RuleInputs
 from citewalk.graph.resolve.metrics import commonest
 from citewalk.graph.resolve.opaque_ids import link_to
 from citewalk.graph.resolve.origins import infer_origin
 from citewalk.graph.resolve.papers import longest
+
+_SET_OFF = re.compile(r"(?<=\*\*)[\w-]{2,20}(?=\*\*)|(?<=\()[\w-]{2,20}(?=\))")
+_OPENING = 150
 
 
 def method_id(name: str, anchor: str) -> str:
@@ -22,7 +30,8 @@ def method_id(name: str, anchor: str) -> str:
 
 
 @dataclass
-class _Mentions:
+class Mentions:
+    anchor: str
     results: list[Result] = field(default_factory=list)
     records: list[MethodRecord] = field(default_factory=list)
     names: list[str] = field(default_factory=list)
@@ -32,49 +41,89 @@ class _Mentions:
 
 
 def resolve_methods(key: str, inputs: RuleInputs) -> list[Node]:
-    methods: defaultdict[str, _Mentions] = defaultdict(_Mentions)
-    for result in inputs.results_using(key):
+    methods = [_method(identity, seen, inputs) for identity, seen in mentions(key, inputs).items()]
+    for _, decision in inputs.filed(Topic.METHOD + key, OriginDecision):
+        _apply(decision, methods, inputs)
+    _fold(methods)
+    return list(methods)
+
+
+def mentions(name: str, inputs: RuleInputs) -> dict[str, Mentions]:
+    """What is said of each method of this name, by its id."""
+    methods: dict[str, Mentions] = {}
+
+    def mention(spelled: str, origin: str | None, paper: str | None, board: str) -> Mentions:
+        anchor = origin or paper or board
+        seen = methods.setdefault(method_id(spelled, anchor), Mentions(anchor))
+        seen.names.append(spelled)
+        seen.origin, seen.paper = seen.origin or origin, seen.paper or paper
+        return seen
+
+    for result in inputs.results_using(method_key(name)):
         if result.method:
-            seen = methods[result.method.id]
+            paper = result.paper and result.paper.followed(inferred=False)
+            seen = mention(result.method.name, result.stated_origin, paper, result.benchmark.id)
             seen.results.append(result)
-            seen.names.append(result.method.name)
             seen.sources.update(result.sources)
-            seen.origin = seen.origin or result.stated_origin
-            seen.paper = seen.paper or (result.paper and result.paper.followed(inferred=False))
-    for source, record in inputs.filed(Topic.METHOD + key, MethodRecord):
-        origin = record.origin and inputs.paper(record.origin).id
-        paper = record.paper and inputs.paper(record.paper).id
-        seen = methods[method_id(record.name, origin or paper or "")]
+    for source, record in inputs.filed(Topic.METHOD + method_key(name), MethodRecord):
+        origin, paper = (named and inputs.paper(named).id for named in record.papers()[::-1])
+        seen = mention(record.name, origin, paper, "")
         seen.records.append(record)
-        seen.names.append(record.name)
         seen.sources.add(source)
-        seen.origin = seen.origin or origin
-        seen.paper = seen.paper or paper
-    return [_method(identity, seen, inputs) for identity, seen in methods.items()]
+    return methods
 
 
-def _method(identity: str, seen: _Mentions, inputs: RuleInputs) -> Method:
+def is_meant(decision: OriginDecision, anchor: str, inputs: RuleInputs) -> bool:
+    """The paper that the decision names may have gained a better id since."""
+    named = decision.anchor
+    return anchor == (inputs.paper(named).id if inputs.has_paper(named) else named)
+
+
+def _method(identity: str, seen: Mentions, inputs: RuleInputs) -> Method:
     catalogued = [record.name for record in seen.records if record.in_catalogue]
-    mentions: list[Result | MethodRecord] = [*seen.results, *seen.records]
+    said: list[Result | MethodRecord] = [*seen.results, *seen.records]
     name = commonest(catalogued or seen.names)
     paper = inputs.paper(seen.paper) if seen.paper else None
-    known = [] if catalogued else list(known_methods(name, paper.year if paper else None, inputs))
+    dates = [result.date or (paper and paper.appeared) for result in seen.results]
+    use = Use(
+        frozenset(result.task for result in seen.results),
+        min(filter(None, dates), default=paper.appeared if paper else None),
+    )
+    known = [] if catalogued else list(known_methods(name, use, inputs))
     origin = link_to(seen.origin, inputs) if seen.origin else None
-    if not origin and all(result.origin_is_open for result in seen.results):
-        origin = infer_origin(name, paper, known, longest(m.own_method for m in mentions), inputs)
-    parts = {part.id: part for part in (_component(name, method, inputs) for method in known)}
+    if not origin and not catalogued and all(result.origin_is_open for result in seen.results):
+        origin = infer_origin(name, paper, use, known, longest(m.own_method for m in said), inputs)
+    others = (method for method in known if squash(method.record.name) != squash(name))
+    parts = {part.id: part for part in (_component(name, method, inputs) for method in others)}
+    description = longest(record.description for record in seen.records)
+    full_name = longest(record.full_name for record in seen.records)
     return Method(
         id=identity,
         name=name,
         sources=sorted(seen.sources),
-        full_name=longest(record.full_name for record in seen.records),
-        description=longest(record.description for record in seen.records),
+        full_name=full_name,
+        description=description,
         in_catalogue=bool(catalogued),
         origin=origin,
         builds_on=list(parts.values()),
-        repositories=sorted({url for mention in mentions for url in mention.repositories}),
+        repositories=sorted({url for mention in said for url in mention.repositories}),
         results=len(seen.results),
+        used_by=max((record.used_by for record in seen.records), default=0),
+        aliases=_aliases(name, full_name or name, description or ""),
+        anchor=seen.anchor,
     )
+
+
+def _aliases(name: str, full_name: str, description: str) -> list[str]:
+    """Abbreviations that a description opens with: "The **Vision Transformer**, or **ViT**"."""
+    return [
+        found
+        for found in dict.fromkeys(_SET_OFF.findall(description[:_OPENING]))
+        if not found[1:].islower()
+        and squash(found) != squash(name)
+        and squash(found)[:1] == squash(full_name)[:1]
+        and LCSseq.similarity(squash(found), squash(full_name)) == len(squash(found))
+    ]
 
 
 def _component(name: str, known: Known, inputs: RuleInputs) -> Component:
@@ -85,3 +134,32 @@ def _component(name: str, known: Known, inputs: RuleInputs) -> Component:
         reason=f"the name “{name}” holds {known.record.name}, a method of the catalogue",
         sources=known.sources,
     )
+
+
+def _apply(decision: OriginDecision, methods: list[Method], inputs: RuleInputs) -> None:
+    if decision.origin and not inputs.has_paper(decision.origin):
+        return
+    for method in methods:
+        if is_meant(decision, method.anchor, inputs):
+            origin = decision.origin and inputs.paper(decision.origin).id
+            method.origin, method.is_decided = PaperLink(paper=origin) if origin else None, True
+
+
+def _fold(methods: list[Method]) -> None:
+    """Methods of one name and origin are one. Each keeps its node, since its link may be a guess.
+
+    Those with no origin are one only if a catalogue has the name, and gives it none either.
+    """
+    alike = defaultdict(list)
+    for method in methods:
+        if method.origin or not method.is_decided:
+            alike[method.origin and method.origin.paper].append(method)
+    for origin, group in alike.items():
+        real, *stubs = sorted(
+            group,
+            key=lambda m: (not m.in_catalogue, m.anchor != origin, -m.results, m.id),
+        )
+        for stub in stubs if origin or real.in_catalogue else ():
+            stub.folded_into = real.id
+            real.folded.append(stub.id)
+            real.results += stub.results

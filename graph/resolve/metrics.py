@@ -5,12 +5,17 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from citewalk.graph.model.decisions import DirectionDecision
+from citewalk.graph.model.measures import SURE, is_average, is_setting, leaning
 from citewalk.graph.model.nodes import Metric
 from citewalk.graph.model.records import MetricRecord, ScoreRecord
-from citewalk.graph.model.scores import Direction, assume_direction, measures_size, unit_of
-from citewalk.graph.model.text import count, metric_key, words
+from citewalk.graph.model.scores import unit_of
+from citewalk.graph.model.text import count, metric_key, slug, words
+from citewalk.graph.resolve.directions import Column, Guide, assume_direction
+from citewalk.graph.resolve.rows import Row
 
 _NOT_THE_TEST = {"train", "training", "val", "validation", "valid", "dev"}
+_RETRIEVALS_CHOICE = "ndcg-at-10"  # Of the dozens of cut-offs that BEIR and MTEB report.
 
 
 @dataclass
@@ -31,21 +36,34 @@ class Ranking:
 
 def rank_metrics(
     declared: Iterable[MetricRecord],
-    rows: Iterable[Mapping[str, ScoreRecord]],
-    chosen: Mapping[str, Direction],
+    rows: Sequence[Row],
+    keys: Mapping[str, str],
+    decisions: Sequence[DirectionDecision],
 ) -> dict[str, Ranking]:
     """A ranking for each metric key, the main metric first."""
     said = defaultdict(list)
-    scores = defaultdict(list)
+    scores: defaultdict[str, dict[int, ScoreRecord]] = defaultdict(dict)
     for record in declared:
-        said[metric_key(record.name)].append(record)
-    for row in rows:
-        for key, score in row.items():
-            said[key].append(score)
-            scores[key].append(score)
-    rankings = {key: _ranking(said[key], scores[key], chosen.get(key)) for key in said}
-    most = max((len(ranking.values) for ranking in rankings.values()), default=0)
+        said[keys[record.name]].append(record)
+    for place, row in enumerate(rows):
+        for record in (score for stated in row.records for score in stated.scores):
+            said[keys[record.name]].append(record)
+        for key, score in row.scores.items():
+            scores[key][place] = score
+    columns = {
+        key: {place: s.value for place, s in scores[key].items() if s.value is not None}
+        for key in said
+    }
+    metrics = {key: _metric(said[key], list(scores[key].values()), decisions) for key in said}
+    _assume_directions(metrics, columns, rows)
+    rankings = {key: Ranking(metrics[key], list(columns[key].values())) for key in said}
+    most = max(map(len, columns.values()), default=0)
     return dict(sorted(rankings.items(), key=lambda item: _demerits(item[1], most)))
+
+
+def is_named(metric: str, name: str) -> bool:
+    """A name that was typed, or kept by an older store, may lack the metric's signs."""
+    return metric_key(name) in (metric_key(metric), slug(metric))
 
 
 def commonest(spellings: Iterable[str]) -> str:
@@ -54,22 +72,26 @@ def commonest(spellings: Iterable[str]) -> str:
     return min(counts, key=lambda spelling: (-counts[spelling], spelling))
 
 
-def _ranking(
-    said: Sequence[MetricRecord], scores: Sequence[ScoreRecord], chosen: Direction | None
-) -> Ranking:
+def _metric(
+    said: Sequence[MetricRecord],
+    scores: Sequence[ScoreRecord],
+    decisions: Sequence[DirectionDecision],
+) -> Metric:
     name = commonest(record.name for record in said)
+    names = {metric_key(record.name): record.name for record in reversed(said)}
     units = [record.unit for record in said if record.unit]
     stated = sorted({record.direction for record in said if record.direction})
-    values = [score.value for score in scores if score.value is not None]
+    chosen = [d.direction for d in decisions if any(is_named(n, d.metric) for n in names.values())]
     metric = Metric(
         name=name,
         unit=commonest(units) if units else None,
-        direction=assume_direction(name),
+        direction="unknown",
         direction_basis="assumed",
         results=len(scores),
+        other_names=sorted(other for key, other in names.items() if key != metric_key(name)),
     )
     if chosen:
-        metric.direction, metric.direction_basis = chosen, "set by you"
+        metric.direction, metric.direction_basis = chosen[-1], "set by you"
     elif len(stated) == 1:
         metric.direction, metric.direction_basis = stated[0], "stated"
     elif stated:
@@ -82,9 +104,31 @@ def _ranking(
     if len(written) > 1:
         listed = ", ".join(sorted(written))
         metric.warnings.append(f"{name} mixes units ({listed}), but is ranked by the bare numbers.")
-    if warning := _mixed_scales(name, values):
+    if warning := _mixed_scales(name, [s.value for s in scores if s.value is not None]):
         metric.warnings.append(warning)
-    return Ranking(metric, values)
+    return metric
+
+
+def _assume_directions(
+    metrics: Mapping[str, Metric], columns: Mapping[str, Column], rows: Sequence[Row]
+) -> None:
+    signs = {"higher": SURE, "lower": -SURE}
+    known = {key: signs.get(m.direction) or leaning(m.name) for key, m in metrics.items()}
+    guides = [
+        Guide(metric.name, 1 if known[key] > 0 else -1, columns[key])
+        for key, metric in sorted(metrics.items(), key=lambda item: -item[1].results)
+        if abs(known[key]) >= SURE and not is_setting(metric.name)
+    ]
+    dates = {place: date for place, row in enumerate(rows) if (date := row.known_from())}
+    listings = defaultdict(list)
+    for place, row in enumerate(rows):
+        listings[min(row.sources)].append(place)
+    for key, metric in metrics.items():
+        if metric.direction == "unknown":
+            name = max((metric.name, *metric.other_names), key=lambda name: abs(leaning(name)))
+            metric.direction, metric.direction_reason = assume_direction(
+                name, columns[key], dates, guides, list(listings.values())
+            )
 
 
 def _mixed_scales(name: str, values: Sequence[float]) -> str | None:
@@ -103,12 +147,14 @@ def _mixed_scales(name: str, values: Sequence[float]) -> str | None:
 
 def _demerits(ranking: Ranking, most: int) -> tuple[bool, ...]:
     """Among metrics that do equally well here, the source's own order decides."""
-    name = ranking.metric.name
+    name, is_common = ranking.metric.name, 4 * len(ranking.values) >= 3 * most
     return (
         not ranking.values,
-        measures_size(name),
+        is_setting(name),
         2 * len(ranking.values) <= most,
         not _NOT_THE_TEST.isdisjoint(words(name)),
-        ranking.metric.direction == "unknown",
-        4 * len(ranking.values) < 3 * most,
+        not (is_average(name) and is_common),
+        ranking.metric.direction_basis == "assumed" and not leaning(name),
+        not is_common,
+        metric_key(name) != _RETRIEVALS_CHOICE,
     )

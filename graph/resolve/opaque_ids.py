@@ -18,7 +18,7 @@ def link_to(any_id: str, inputs: RuleInputs) -> PaperLink:
         return PaperLink(paper=paper.id)
     guesses: dict[str, str] = {}
     for method in inputs.stated_methods(paper.id):
-        titled = inputs.titles_starting(method)
+        titled = [p for p in inputs.short_named(method) if p.name.startswith(f"{method}:")]
         if len(titled) == 1 and not inputs.declared_different(paper.id, titled[0].id):
             guesses.setdefault(titled[0].id, method)
     if len(guesses) != 1:

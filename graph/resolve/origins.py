@@ -2,7 +2,8 @@
 
 1. The reporting paper's title names the method.
 2. The name is a catalogue's method, but for a size or a remark: "BERT-large (single model)".
-3. The source's row links the reporting paper as the method's own, the name is not in the
+3. The name is the short name of one loaded title, and that paper is of the board's field and time.
+4. The source's row links the reporting paper as the method's own, the name is not in the
    catalogue, and the paper is not just the origin of one of the method's parts.
 """
 
@@ -10,8 +11,9 @@ import re
 from collections.abc import Sequence
 
 from citewalk.graph.model.nodes import Paper, PaperLink
-from citewalk.graph.model.text import short_names, squash, words
+from citewalk.graph.model.text import loose, short_names, squash, words
 from citewalk.graph.resolve.components import Known
+from citewalk.graph.resolve.fields import Use, may_come_from
 from citewalk.graph.resolve.inputs import RuleInputs
 
 _REMARK = re.compile(r"\([^()]*\)|\[[^][]*\]")
@@ -25,6 +27,7 @@ _NOT_A_METHOD = re.compile(r"\b(?:baselines?|humans?|random|majority|oracle|chan
 def infer_origin(
     name: str,
     paper: Paper | None,
+    use: Use,
     known: Sequence[Known],
     own_method: str | None,
     inputs: RuleInputs,
@@ -40,6 +43,8 @@ def infer_origin(
         if all(_SIZE.fullmatch(word) for word in rest - remarks) and not rest >= set(core):
             reason = f"{name} is {method.record.name}, whose origin a methods catalogue gives"
             return _guess(method.origin.id, reason)
+    if titled := _titled(name, core, use, inputs):
+        return _guess(titled.id, f"only this title of the field starts with the name {name}")
     is_anothers = inputs.catalogued("".join(core)) or (paper and paper in (m.origin for m in known))
     if paper and own_method and not is_anothers:
         return _guess(paper.id, own_method)
@@ -53,6 +58,22 @@ def _title_names(title: str, name: str, core: list[str]) -> bool:
         return True
     initials = "".join(word[0] for word in words(title))
     return len(core) == 1 and len(core[0]) > 2 and name.isupper() and initials.startswith(core[0])
+
+
+def _titled(name: str, core: list[str], use: Use, inputs: RuleInputs) -> Paper | None:
+    """ "PALM" is not "PaLM", but a longer name is the same in any case."""
+    bare = _REMARK.sub(" ", name)
+    for spelled in dict.fromkeys((loose(bare), "".join(core) if "+" not in bare else "")):
+        found = [
+            paper
+            for paper in inputs.short_named(spelled)
+            if loose(head := paper.name.partition(":")[0]) == spelled
+            and (len(spelled) > 5 or head in name)
+            and may_come_from(paper, head, use, inputs)
+        ]
+        if found:
+            return found[0] if len(found) == 1 else None
+    return None
 
 
 def _guess(paper: str, reason: str) -> PaperLink:

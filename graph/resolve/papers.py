@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from citewalk.graph.model import ids
+from citewalk.graph.model.dates import earliest_first
 from citewalk.graph.model.nodes import IdLink, PaperDetails, Spelling
 from citewalk.graph.model.records import PaperRecord
 from citewalk.graph.model.text import fold, words
@@ -59,7 +60,7 @@ def describe(
         title=heading.title,
         year=heading.year,
         date=min((r.date for r in records if r.date), key=earliest_first, default=None),
-        authors=list(max((r.authors for r in records), key=_fullness, default=())),
+        authors=list(fullest(r.authors for r in records)),
         venue=longest(r.venue for r in records),
         abstract=longest(r.abstract for r in records),
         repositories=sorted({url for r in records for url in r.repositories}),
@@ -77,19 +78,16 @@ def longest(texts: Iterable[str | None]) -> str | None:
     return max(filter(None, texts), key=lambda text: (len(text), text), default=None)
 
 
-def earliest_first(date: str) -> str:
-    """A sort key by which "2019-01-31" comes before the vaguer "2019"."""
-    return date + "~"
+def fullest(author_lists: Iterable[Sequence[str]]) -> Sequence[str]:
+    return max(
+        author_lists, key=lambda names: (len(names), sum(map(len, names)), names), default=()
+    )
 
 
 def _title_quality(heading: Heading) -> tuple[bool, bool, int, int, str]:
     title = heading.title or ""
     case_is_lost = title.islower() or title.isupper()
     return case_is_lost, heading.secondhand, ids.preference(heading.id)[0], -len(title), title
-
-
-def _fullness(authors: tuple[str, ...]) -> tuple[int, int, tuple[str, ...]]:
-    return len(authors), sum(map(len, authors)), authors
 
 
 def _other_titles(title: str | None, said: Sequence[tuple[str, PaperRecord]]) -> list[Spelling]:

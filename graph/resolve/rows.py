@@ -1,56 +1,84 @@
-"""Which rows of a board, from all its sources, are one result."""
+"""The rows of a board as each source gave them, and what it takes for two to be one result."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
+from citewalk.graph.model import ids
+from citewalk.graph.model.dates import earliest_first
 from citewalk.graph.model.decisions import ResultDecision, StatedRow
+from citewalk.graph.model.nodes import Paper, setting_key
 from citewalk.graph.model.records import ResultRecord, ScoreRecord, Setting
-from citewalk.graph.model.text import method_key, metric_key
+from citewalk.graph.model.scores import rounding_of
+from citewalk.graph.model.text import digest, fold, method_key, slug
 from citewalk.graph.resolve.inputs import RuleInputs, Said
 
 
-@dataclass
+@dataclass(eq=False)
 class Row:
     """The records that describe one result. Of each field, the first that is stated counts."""
 
-    paper: str | None = None
-    method: str | None = None
-    site_id: str | None = None
-    config: dict[str, Setting] = field(default_factory=dict)
-    scores: dict[str, ScoreRecord] = field(default_factory=dict)
-    records: list[ResultRecord] = field(default_factory=list)
-    sources: set[str] = field(default_factory=set)
-    former_ids: list[str] = field(default_factory=list)
-
-    def add(self, record: ResultRecord) -> None:
-        self.records.append(record)
-        self.method = self.method or record.method
-        self.site_id = self.site_id or record.site_id
-        self.config = self.config or record.config
-        for score in record.scores:
-            self.scores.setdefault(metric_key(score.name), score)
+    paper: Paper | None
+    origin: str | None
+    method: str | None
+    site_id: str | None
+    config: dict[str, Setting]
+    scores: dict[str, ScoreRecord]
+    records: list[ResultRecord]
+    sources: set[str]
+    parts: dict[str, list[ResultRecord]] = field(default_factory=dict)
+    """The records under the id that each would have as a result of its own."""
+    guess: str | None = None
+    unguessed: list["Row"] = field(default_factory=list)
 
     def absorb(self, other: "Row") -> None:
-        for record in other.records:
-            self.add(record)
-        self.paper = self.paper or other.paper
-        self.sources |= other.sources
-        self.former_ids += other.former_ids
+        """It replaces its collections rather than change them, so a copy stays as it was."""
+        if not self.paper or (other.paper and _is_bare_title(self.paper)):
+            self.paper = other.paper
+        self.origin = self.origin or other.origin
+        self.method = self.method or other.method
+        self.site_id = self.site_id or other.site_id
+        self.config = self.config | {
+            name: value
+            for name, value in other.config.items()
+            if _settings(self).get(slug(name)) is None
+        }
+        self.scores = self.scores | {
+            key: score
+            for key, score in other.scores.items()
+            if key not in self.scores or _says_more(score, self.scores[key])
+        }
+        self.records = self.records + other.records
+        self.sources = self.sources | other.sources
+        self.parts = self.parts | {n: self.parts.get(n, []) + r for n, r in other.parts.items()}
+
+    def absorb_by_guess(self, other: "Row", reason: str) -> None:
+        self.unguessed = [part for row in (self, other) for part in row.unguessed or [replace(row)]]
+        self.guess = reason
+        self.absorb(other)
 
     def holds(self, stated: StatedRow) -> bool:
         return any(map(stated.fits, self.records))
 
+    @property
+    def date(self) -> str | None:
+        return min((r.date for r in self.records if r.date), key=earliest_first, default=None)
+
+    def known_from(self) -> str | None:
+        return self.date or (self.paper.appeared if self.paper else None)
+
+    @property
+    def name_key(self) -> str:
+        return method_key(self.method or "").replace("-", "").replace("_", "")
+
     def evidence(self) -> tuple[str | None, tuple[tuple[str, float | str], ...]]:
-        """What two sources must agree on to be describing one result."""
-        values = (
-            (metric, score.raw if score.value is None else score.value)
-            for metric, score in self.scores.items()
-        )
-        return self.paper, tuple(sorted(values))
+        values: dict[str, float | str] = {}
+        for score in self.scores.values():
+            value = score.raw if score.value is None else score.value
+            values.setdefault(slug(score.name) or score.name, value)
+        return self.paper.id if self.paper else None, tuple(sorted(values.items()))
 
     def setting(self) -> tuple[str, tuple[tuple[str, str], ...]]:
-        """What two sources may leave out, but must not disagree on."""
         config = (
             (name.casefold(), str(value).casefold())
             for name, value in self.config.items()
@@ -59,34 +87,68 @@ class Row:
         return method_key(self.method or ""), tuple(sorted(config))
 
 
-def join_rows(
-    said: Iterable[Said[ResultRecord]], apart: Sequence[ResultDecision], inputs: RuleInputs
+def by_id(board: str, rows: Iterable[Row]) -> dict[str, Row]:
+    """An id is a digest of what the row says. Users keep ids, so its recipe must not change."""
+    twins: Counter[str] = Counter()
+    named = {}
+    for row in rows:
+        content = digest(board, row.site_id or (row.evidence(), row.setting()), length=16)
+        twins[content] += 1
+        named[content if twins[content] == 1 else f"{content}-{twins[content]}"] = row
+    return named
+
+
+def stated_rows(
+    board: str,
+    said: Iterable[Said[ResultRecord]],
+    metric_keys: Mapping[str, str],
+    apart: Sequence[ResultDecision],
+    inputs: RuleInputs,
 ) -> list[Row]:
-    """Join rows with one site id, then rows of different sources that say the same."""
-    alike = defaultdict(list)
-    for row in _by_site_id(said, inputs):
-        alike[row.evidence()].append(row)
-    # Equal rows pair off first, so that a row without a method cannot take another's partner.
-    return [
-        row
-        for rows in alike.values()
-        for row in _pair(_pair(rows, _equal, apart), _compatible, apart)
-    ]
-
-
-def join_decided(rows: dict[str, Row], decisions: Iterable[ResultDecision]) -> dict[str, Row]:
-    """Join the rows that the user declared the same. The first that was named keeps its id."""
-    for decision in (decision for decision in decisions if decision.same):
-        firsts, seconds = (
-            [name for name, row in rows.items() if row.holds(stated)]
-            for stated in (decision.first, decision.second)
+    """Records with one site id are one row, and so are a table's lines for one result."""
+    by_source: defaultdict[str, list[Row]] = defaultdict(list)
+    by_site_id: dict[str | None, Row] = {}
+    for source, record in said:
+        row = Row(
+            paper=inputs.paper(record.paper) if record.paper else None,
+            origin=inputs.paper(record.origin).id if record.origin else None,
+            method=record.method,
+            site_id=record.site_id,
+            config=record.config,
+            scores={},
+            records=[record],
+            sources={source},
         )
-        if firsts and seconds:
-            kept, *others = dict.fromkeys(firsts + seconds)
-            for name in others:
-                rows[kept].absorb(rows.pop(name))
-                rows[kept].former_ids.append(name)
-    return rows
+        for score in record.scores:
+            row.scores.setdefault(metric_keys[score.name], score)
+        if record.site_id and by_site_id.setdefault(record.site_id, row) is not row:
+            by_site_id[record.site_id].absorb(row)
+        else:
+            by_source[source].append(row)
+    found = []
+    for rows in by_source.values():
+        _name_parts(board, rows)
+        if len(joined := _with_lines_joined(rows, apart)) < len(rows):
+            _name_parts(board, joined)
+        found += joined
+    return found
+
+
+def can_be_one(one: Row, other: Row, apart: Sequence[ResultDecision]) -> bool:
+    """Whether they are of different sources, and nothing that both state disagrees."""
+    ours, theirs = _settings(one), _settings(other)
+    return (
+        one.sources.isdisjoint(other.sources)
+        and not (one.site_id and other.site_id)
+        and _either_or_equal(one.name_key, other.name_key)
+        and _either_or_equal(one.origin, other.origin)
+        and not _are_two(one.paper, other.paper)
+        and all(ours[name] == theirs[name] for name in ours.keys() & theirs.keys())
+        and all(
+            _agree(one.scores[key], other.scores[key]) for key in one.scores.keys() & other.scores
+        )
+        and not any(is_about(decision, one, other) for decision in apart)
+    )
 
 
 def is_about(decision: ResultDecision, one: Row, other: Row) -> bool:
@@ -94,38 +156,66 @@ def is_about(decision: ResultDecision, one: Row, other: Row) -> bool:
     return any(a.holds(decision.first) and b.holds(decision.second) for a, b in ends)
 
 
-def _by_site_id(said: Iterable[Said[ResultRecord]], inputs: RuleInputs) -> Iterable[Row]:
-    rows: dict[str | int, Row] = {}
-    for number, (source, record) in enumerate(said):
-        row = rows.setdefault(record.site_id or number, Row())
-        row.add(record)
-        row.sources.add(source)
-        if record.paper and not row.paper:
-            row.paper = inputs.paper(record.paper).id
-    return rows.values()
+def rounding(score: ScoreRecord) -> float:
+    """With a little to spare, since 0.05 has no exact binary form."""
+    return 0.0 if score.value is None else rounding_of(score.raw, score.value) * (1 + 1e-6)
 
 
-def _pair(
-    rows: list[Row], fits: Callable[[Row, Row], bool], apart: Sequence[ResultDecision]
-) -> list[Row]:
-    if len(rows) == 1 or all(row.sources == rows[0].sources for row in rows):
-        return rows
-    joined: list[Row] = []
+def _name_parts(board: str, rows: Iterable[Row]) -> None:
+    for name, row in by_id(board, rows).items():
+        row.parts = row.parts | {name: row.records}
+
+
+def _with_lines_joined(rows: list[Row], apart: Sequence[ResultDecision]) -> list[Row]:
+    alike = defaultdict(list)
     for row in rows:
-        for other in joined:
-            may_join = row.sources.isdisjoint(other.sources) and not (row.site_id and other.site_id)
-            if may_join and fits(row, other) and not any(is_about(d, row, other) for d in apart):
-                other.absorb(row)
-                break
-        else:
-            joined.append(row)
-    return joined
+        if (record := row.records[0]).is_line and len(row.scores) == 1:
+            alike[row.paper, row.origin, row.setting(), record.date].append(row)
+    absorbed = set()
+    for first, *others in (result for lines in alike.values() for result in _paired_off(lines)):
+        for other in others:
+            if not any(is_about(decision, first, other) for decision in apart):
+                first.absorb(other)
+                absorbed.add(other)
+    return [row for row in rows if row not in absorbed]
 
 
-def _equal(first: Row, second: Row) -> bool:
-    return first.setting() == second.setting()
+def _paired_off(lines: list[Row]) -> Iterator[tuple[Row, ...]]:
+    """Several runs of one method pair off in order, but only if each has every metric."""
+    by_metric = defaultdict(list)
+    for line in lines:
+        by_metric[next(iter(line.scores))].append(line)
+    if len(by_metric) > 1 and len(set(map(len, by_metric.values()))) == 1:
+        yield from zip(*by_metric.values(), strict=True)
 
 
-def _compatible(first: Row, second: Row) -> bool:
-    parts = zip(first.setting(), second.setting(), strict=True)
-    return all(ours == theirs or not ours or not theirs for ours, theirs in parts)
+def _settings(row: Row) -> dict[str, str]:
+    return {slug(n): setting_key(n, value) for n, value in row.config.items() if value is not None}
+
+
+def _either_or_equal(one: str | None, other: str | None) -> bool:
+    return not one or not other or one == other
+
+
+def _is_bare_title(paper: Paper) -> bool:
+    return ids.scheme_of(paper.id) == "title"
+
+
+def _are_two(one: Paper | None, other: Paper | None) -> bool:
+    """A title with no id does not contradict an id with no title."""
+    if not one or not other or one.id == other.id:
+        return False
+    return not any(_is_bare_title(a) and not b.title for a, b in ((one, other), (other, one)))
+
+
+def _agree(one: ScoreRecord, other: ScoreRecord) -> bool:
+    """A score agrees with its own rounding, and "?" or "-" states nothing."""
+    if one.value is None or other.value is None:
+        return _either_or_equal(fold(one.raw), fold(other.raw))
+    return abs(one.value - other.value) <= max(rounding(one), rounding(other))
+
+
+def _says_more(score: ScoreRecord, than: ScoreRecord) -> bool:
+    if score.value == than.value or not _agree(score, than):
+        return False
+    return than.value is None or (score.value is not None and rounding(score) < rounding(than))

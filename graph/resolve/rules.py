@@ -4,7 +4,7 @@ A job is one rule on one subject, and is named by its topic, such as `board:squa
 entry under that topic comes or goes, when something that it read changes, or when it is fed.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from citewalk.graph.model.nodes import Benchmark, Node, Result
@@ -22,14 +22,17 @@ class Rule(NamedTuple):
     derive: Callable[[str, RuleInputs], list[Node]]
     batch: int = 2_000
     """How many of its jobs are read and written together."""
-    feeds: Callable[[Node], str | None] = lambda _: None
-    """For a node that it made, the job of a later rule that reads that node."""
+    feeds: Callable[[Node], Iterable[str]] = lambda _: ()
+    """For a node that it made, the topics under which later rules read that node."""
 
 
-def _fed_by_board(node: Node) -> str | None:
-    if isinstance(node, Result):
-        return node.method and Topic.METHOD + method_key(node.method.name)
-    return Topic.DATASET + node.on_dataset.id if isinstance(node, Benchmark) else None
+def _fed_by_board(node: Node) -> Iterator[str]:
+    if isinstance(node, Benchmark):
+        yield Topic.DATASET + node.on_dataset.id
+    if isinstance(node, Result) and node.method:
+        yield Topic.METHOD + method_key(node.method.name)
+    if isinstance(node, Result) and node.paper:
+        yield Topic.REPORTS + node.paper.paper
 
 
 RULES = (

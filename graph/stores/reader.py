@@ -19,6 +19,8 @@ from citewalk.graph.model.roles import CITING_ROLES, Role
 AnyNode = TypeVar("AnyNode", bound=Node)
 Side = Literal["references", "citers"]
 Pair = tuple[str, str]
+Terms = Sequence[Sequence[str]]
+"""Each term as the words that may stand for it. A word that ends in `*` is a beginning."""
 Steps = dict[str, list[str]]
 """For papers on shortest paths, those one hop nearer to the goal: at least the first by id."""
 
@@ -49,6 +51,7 @@ class CitingFilter:
     inferred: bool
     task: str | None = None
     """A task's slug."""
+    best_first: bool = False
 
     @property
     def citing_roles(self) -> tuple[Role, ...]:
@@ -62,6 +65,8 @@ class Hit(NamedTuple):
     role: Role
     paper: str
     hops: int
+    weight: int
+    """The result's."""
 
 
 @dataclass(frozen=True)
@@ -162,6 +167,14 @@ class Reader(Protocol):
         With `prefix` the last word may be unfinished. No words match everything.
         """
 
+    def with_terms(
+        self, kind: str, terms: Terms, limit: int, *, anywhere: bool = True
+    ) -> tuple[int, list[SearchHit]]:
+        """How many have a form of each term, and the first by weight and id. None is `exact`.
+
+        Unless `anywhere`, only the words of their names count, and not their further terms.
+        """
+
     def nodes(self, node_type: type[AnyNode], ids: Collection[str]) -> dict[str, AnyNode]: ...
 
     def every(self, node_type: type[AnyNode]) -> list[AnyNode]:
@@ -195,13 +208,14 @@ class Reader(Protocol):
 
         A result's best hit is its nearest citing one, or else any, and then the first by role.
         Results go by that hit's hops and paper. Either all with those two come, or none.
+        With `best_first` they go by weight, and all of one weight come.
         """
 
     def steps_towards(self, starts: Collection[str], goal: str, max_hops: int) -> Steps:
         """The shortest paths from each of the starts, all of which reach the goal."""
 
-    def shortest_steps(self, starts: Collection[str], goal: str, route: Route) -> Steps:
-        """The shortest paths from the nearest starts, or at least from the first of those by id.
+    def shortest_steps(self, starts: Sequence[str], goal: str, route: Route) -> Steps:
+        """The shortest paths from the nearest starts, or at least from the first of those.
 
         The goal must not be among the starts.
         """

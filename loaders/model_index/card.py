@@ -1,6 +1,7 @@
 """A Hugging Face model card. Its prose is not read: an arXiv link there may be anyone's paper."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from citewalk.graph import limits
@@ -65,9 +66,14 @@ def _dataset(card: Part, dataset: Part) -> str:
 
 
 def _scores(result: Part) -> Iterator[ScoreRecord]:
-    for metric in result.parts("metrics", "metric"):
+    """Metrics that share a name, such as "Test", are told apart by their types."""
+    metrics = result.parts("metrics", "metric")
+    names = Counter(metric.text("name") for metric in metrics)
+    for metric in metrics:
         if (name := metric.text("name", "type")) and (raw := metric.part("value").text()):
-            yield fields.score(name, raw)
+            kind = metric.text("type")
+            is_shared = names[name] > 1 and kind and kind.lower() not in name.lower()
+            yield fields.score(f"{name} {kind}" if is_shared else name, raw)
 
 
 FORMAT = Format("model-card", _recognises, _read)

@@ -33,6 +33,7 @@ class _Dataset(Shape):
     homepage: str = ""
     paper: _Paper | None = None
     variants: tuple[str, ...] = ()
+    num_papers: int = 0
 
 
 def read_methods(file: InputFile, found: Items) -> Iterator[Record]:
@@ -76,6 +77,7 @@ def _dataset(file: InputFile, place: str, raw: _Dataset) -> list[Record]:
         variants=tuple(variant for variant in raw.variants if variant.strip()),
         origin=origin and origin.ids[0],
         url=raw.homepage.strip() or None,
+        used_by=raw.num_papers,
     )
     return [dataset, origin] if origin else [dataset]
 

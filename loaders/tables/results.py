@@ -1,4 +1,7 @@
-"""A table of results, one score a row. Rows with one `id` are one result."""
+"""A table of results, one score a row. Rows with one `id` are one result.
+
+The rule for boards joins the rows that have none.
+"""
 
 import re
 from collections import Counter, OrderedDict
@@ -82,6 +85,7 @@ class _Table:
             task=row["task"],
             dataset=row["dataset"] + (f" ({row['split']})" if "split" in row else ""),
             label=row.get("id"),
+            is_line="id" not in row,
             method=row.get("method"),
             scores=self._scores(place, row),
             config=fields.read_config(row["config"]) if "config" in row else {},

@@ -81,7 +81,8 @@ def _layers(picture: Picture) -> tuple[dict[str, int], dict[str, int]]:
     bands = defaultdict(list)
     for key, node in picture.nodes.items():
         if node.kind == "paper":
-            bands[0, node.year or 0, str(node.year or "undated")].append(key)
+            year = (node.appeared or "")[:4]
+            bands[0, int(year or 0), year or "undated"].append(key)
         else:
             bands[1, list(SHAPES).index(node.kind), f"{node.kind}s"].append(key)
     layer_of: dict[str, int] = {}

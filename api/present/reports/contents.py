@@ -24,6 +24,8 @@ def paths(answer: Paths) -> Report:
         finding = (
             f"{start.name} leads to {goal.name} through {count(first.hops, 'citation')}{guess}."
         )
+        if (answer.as_short or 0) > 1:
+            finding += f" {answer.as_short:,} paths are as short."
     rows = (
         (number, *hop) for number, path in enumerate(answer.paths, 1) for hop in _hop_rows(path)
     )
@@ -93,11 +95,16 @@ def lineage(answer: Lineage) -> Report:
             r.method,
             r.paper,
             wording.verdict(r),
+            r.reason,
         )
         for r in answer.records
     )
     tables = [
-        Table.of("Records", "Date, Score, Method, Paper, Cites the previous holder", records),
+        Table.of(
+            "Records",
+            "Date, Score, Method, Paper, Cites the previous holder, Why inferred",
+            records,
+        ),
         Table.of("Main path", "Step, Paper", enumerate(answer.main_path, 1)),
         *(
             Table.of(

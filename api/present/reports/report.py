@@ -67,7 +67,10 @@ def _cell(value: object) -> Cell:
             return value
         case PaperRef() | PathNode(kind="paper"):
             return [
-                Span(value.name + (f" ({value.year})" if value.year else ""), ids.url_of(value.id))
+                Span(
+                    value.name + (f" ({wording.year(value)})" if value.year else ""),
+                    ids.url_of(value.id),
+                )
             ]
         case PathNode():
             return [Span(f"{value.name} ({value.kind})")]

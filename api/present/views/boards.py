@@ -40,7 +40,7 @@ def leaderboard(answer: Leaderboard) -> View:
     rows = (
         (
             wording.rank(item.rank),
-            item.method or "",
+            Text.assemble(item.method or "", (" (joined?)" if item.inferred else "", GUESS)),
             Text(item.raw or "", "bold" if item.rank else "dim"),
             wording.config(item.config),
             item.date or "",
@@ -52,6 +52,10 @@ def leaderboard(answer: Leaderboard) -> View:
         columns = (">Rank", "Method", f">{answer.metric}", "Configuration", "Date", "Reported in")
         yield table(*columns, rows=rows)
     yield from more(answer)
+    if any(item.inferred for item in answer.items):
+        yield Text(
+            "(joined?) marks two sources' rows joined by a guess. --no-inferred parts them.", GUESS
+        )
 
 
 def origins(answer: Origins) -> View:
@@ -82,7 +86,10 @@ def method(answer: MethodAnswer) -> View:
         [
             ("Full name", answer.full_name),
             ("Introduced in", _linked(answer.origin)),
-            ("Because", answer.origin and answer.origin.reason),
+            (
+                "Because",
+                "you set it" if answer.is_decided else answer.origin and answer.origin.reason,
+            ),
             ("Builds on", ", ".join(f"{part.name} (inferred)" for part in answer.builds_on)),
             ("Code", "\n".join(answer.repositories[:5])),
             ("Sources", wording.sources(answer.sources)),
@@ -90,7 +97,7 @@ def method(answer: MethodAnswer) -> View:
     )
     rows = (
         (
-            wording.rank(use.rank),
+            wording.rank(use.rank, use.ranked),
             use.method.name,
             wording.scores(use.scores),
             wording.config(use.config),

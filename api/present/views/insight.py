@@ -3,11 +3,12 @@
 from rich.text import Text
 
 from citewalk.api.present import terminal, wording
-from citewalk.api.present.terminal import View, heading, more, table
+from citewalk.api.present.terminal import GUESS, View, heading, more, table
 from citewalk.graph.model.text import count
 from citewalk.graph.questions.impact import Impact
 from citewalk.graph.questions.influential import Influential
 from citewalk.graph.questions.lineage import Lineage
+from citewalk.graph.questions.shared.answers import PaperRef
 from citewalk.graph.questions.similar import Similar
 
 
@@ -20,7 +21,7 @@ def lineage(answer: Lineage) -> View:
                 f"~{record.date}" if record.date_assumed else record.date,
                 record.raw,
                 record.method or "",
-                terminal.paper(record.paper) if record.paper else "",
+                _marked(record.paper, record.inferred) if record.paper else "",
                 wording.verdict(record),
             )
             for record in answer.records
@@ -28,7 +29,10 @@ def lineage(answer: Lineage) -> View:
         yield table("Date", f">{answer.metric}", "Method", "Paper", "Cites the previous", rows=rows)
     if answer.main_path:
         yield heading("\nMain path, oldest first")
-        yield from (Text("  ") + terminal.paper(paper) for paper in answer.main_path)
+        yield from (
+            Text("  ") + _marked(paper, paper.id in answer.inferred_papers)
+            for paper in answer.main_path
+        )
     for title, listed in (
         ("most particular to this board", answer.ancestors.most_particular),
         ("most shared", answer.ancestors.most_shared),
@@ -41,21 +45,22 @@ def lineage(answer: Lineage) -> View:
 
 def impact(answer: Impact) -> View:
     yield heading(f"Impact of {answer.paper.name}")
-    yield Text(
-        f"{count(answer.results, 'result')} on {count(answer.total, 'board')} cite or use it."
-    )
+    yield Text(f"{count(answer.results, 'result')} on {count(answer.total, 'board')} rest on it.")
     rows = (
         (
             item.benchmark.name,
             f"{item.results:,}",
             f"{item.citing:,}",
             f"{item.using:,}",
-            wording.rank(item.best_rank),
+            f"{item.on_dataset:,}" if item.on_dataset else "",
+            wording.rank(item.best_rank, item.ranked) if item.citing or item.using else "",
         )
         for item in answer.items
     )
     if answer.items:
-        yield table("Benchmark", ">Results", ">Cite", ">Use", ">Best rank", rows=rows)
+        yield table(
+            "Benchmark", ">Results", ">Cite", ">Use", ">On its dataset", ">Best rank", rows=rows
+        )
     yield from more(answer)
 
 
@@ -81,11 +86,24 @@ def similar(answer: Similar) -> View:
 
 
 def influential(answer: Influential) -> View:
-    yield heading("Papers by PageRank" + "".join(f", around {t.name}" for t in answer.taken_for))
+    around = "".join(taken.name for taken in answer.taken_for)
+    if answer.sort == "best":
+        yield heading(f"Papers most particular to {around}")
+    else:
+        yield heading(f"Papers by PageRank, around {around}" if around else "Papers by PageRank")
     rows = (
-        (f"{item.score:.6f}", terminal.paper(item.paper), f"{item.citers:,}")
+        (
+            f"{item.score:.6f}",
+            _marked(item.paper, item.inferred),
+            f"{item.cited_here:,}" if around else "",
+            f"{item.citers:,}",
+        )
         for item in answer.items
     )
     if answer.items:
-        yield table(">Score", "Paper", ">Citers", rows=rows)
+        yield table(">Score", "Paper", ">Cited here by", ">Citers", rows=rows)
     yield from more(answer)
+
+
+def _marked(paper: PaperRef, is_inferred: bool) -> Text:
+    return terminal.paper(paper) + Text(" inferred" if is_inferred else "", GUESS)

@@ -24,7 +24,7 @@ def paper(answer: PaperAnswer) -> View:
     yield facts(
         [
             ("Authors", wording.listing(answer.authors, 12)),
-            ("Date", answer.date or str(answer.year or "")),
+            ("Date", wording.dates(answer)),
             ("Venue", answer.venue),
             ("Ids", Text("\n".join(answer.ids), "cyan")),
             ("Link", ids.url_of(answer.id)),
@@ -59,8 +59,10 @@ def _neighbours(answer: Neighbours, noun: str) -> View:
     yield heading(f"{count(answer.total, noun)} of ") + terminal.paper(answer.paper)
     rows = (
         (
-            item.title or "",
-            str(item.year or ""),
+            Text.assemble(
+                item.title or "", (" (against time)" if item.against_time else "", GUESS)
+            ),
+            wording.year(item),
             Text(item.id, "cyan"),
             f"{item.citers:,}",
             Text(wording.sources(item.sources), "dim"),
@@ -75,7 +77,8 @@ def _neighbours(answer: Neighbours, noun: str) -> View:
 def matches(answer: Matches) -> View:
     rows = (
         (
-            Text(item.kind, GUESS),
+            Text(f"{item.about} {item.kind}", GUESS),
+            f"{item.affects:,}",
             terminal.paper(item.first),
             terminal.paper(item.second),
             item.reason,
@@ -83,7 +86,7 @@ def matches(answer: Matches) -> View:
         for item in answer.items
     )
     if answer.items:
-        yield table("Kind", "A", "B", "Reason", rows=rows)
+        yield table("Kind", ">Affects", "A", "B", "Reason", rows=rows)
     elif not answer.total:
         yield Text("Nothing waits for a decision.")
     yield from more(answer)

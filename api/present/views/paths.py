@@ -1,6 +1,6 @@
 """Paths, drawn as trees with the source of each hop."""
 
-from itertools import groupby
+from collections import defaultdict
 
 from rich.text import Text
 from rich.tree import Tree
@@ -24,6 +24,8 @@ def paths(answer: Paths) -> View:
     start, goal = answer.taken_for
     found = count(len(answer.paths), "path") if answer.paths else "No path"
     yield heading(f"{found} from {shorten(start.name, 60)} to {shorten(goal.name, 60)}")
+    if (answer.as_short or 0) > 1:
+        yield Text(f"{answer.as_short:,} paths are as short as the first.")
     for number, path in enumerate(answer.paths, 1):
         yield Text(f"\nPath {number}: {count(path.hops, 'citation')}", "bold")
         tree = Tree(_node(path.nodes[0]), guide_style="dim")
@@ -33,9 +35,12 @@ def paths(answer: Paths) -> View:
 
 def results_citing(answer: CitingResults) -> View:
     yield heading(wording.citing_headline(answer))
-    for _, of_paper in groupby(answer.items, key=lambda item: (item.hops, item.path[0].id)):
+    by_paper = defaultdict(list)
+    for item in answer.items:
+        by_paper[item.hops, item.path[0].id].append(item)
+    for of_paper in by_paper.values():
         yield Text()
-        yield _paper_with_results(list(of_paper))
+        yield _paper_with_results(of_paper)
     yield from more(answer)
 
 
@@ -49,7 +54,7 @@ def _paper_with_results(items: list[CitingResult]) -> Tree:
             item.method or "",
             wording.scores(item.scores),
             wording.config(item.config),
-            wording.rank(item.rank),
+            wording.rank(item.rank, item.ranked),
             item.benchmark.name,
             Text.assemble(_VIA[item.via], ("*" if item.inferred else "", GUESS)),
         )
@@ -68,6 +73,8 @@ def _grow(tree: Tree, nodes: list[PathNode], edges: list[PathEdge]) -> None:
         label.append(f"\nsource: {wording.sources(edge.sources)}", "dim")
         if edge.inferred:
             label.append(f"\ninferred: {edge.reason}", GUESS)
+        if edge.against_time:
+            label.append(f"\n{wording.AGAINST_TIME}", GUESS)
         if edge.intents:
             label.append(f"\ncited for: {', '.join(edge.intents)}", "dim")
         for sentence in edge.sentences[:2]:
@@ -78,6 +85,8 @@ def _grow(tree: Tree, nodes: list[PathNode], edges: list[PathEdge]) -> None:
 
 def _node(node: PathNode) -> Text:
     if node.kind != "paper":
-        return Text.assemble((node.name, "bold"), (f" ({node.kind})", "dim"))
-    title = "" if node.name == node.id else node.name + (f" ({node.year}) " if node.year else " ")
+        kind = f"result, rank {node.rank:,}" if node.rank else node.kind
+        return Text.assemble((node.name, "bold"), (f" ({kind})", "dim"))
+    year = f" ({wording.year(node)})" if node.year else ""
+    title = "" if node.name == node.id else f"{node.name}{year} "
     return Text.assemble((title, "bold"), (node.id, "cyan"))

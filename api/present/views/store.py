@@ -31,8 +31,17 @@ def sources(answer: Sources) -> View:
 
 def search(answer: Search) -> View:
     if answer.items:
-        rows = ((item.kind, item.name, Text(item.id, "cyan")) for item in answer.items)
-        yield table("Kind", "Name", "Id", rows=rows)
+        rows = (
+            (
+                item.kind,
+                item.name,
+                item.first_author or "",
+                *(f"{number or ''}" for number in (item.year, item.citers, item.results)),
+                Text(item.id, "cyan"),
+            )
+            for item in answer.items
+        )
+        yield table("Kind", "Name", "Author", ">Year", ">Citers", ">Results", "Id", rows=rows)
     yield from more(answer)
 
 

@@ -48,7 +48,7 @@ function suggest(input) {
   input.oninput = async () => {
     const q = input.value;
     if (q.trim().length < 2) return show([]);
-    const query = new URLSearchParams({ q, prefix: true, limit: 8 });
+    const query = new URLSearchParams({ q, prefix: true, sort: "best", limit: 8 });
     if (mode === "paper") query.set("kind", "paper");
     const found = (await (await fetch(`/api/v1/search?${query}`)).json()).items ?? [];
     const isCurrent = input.value === q && document.activeElement === input;

@@ -6,7 +6,7 @@ from typing import Any
 
 from citewalk.graph import limits
 from citewalk.graph.model import ids
-from citewalk.graph.model.nodes import Paper, PaperDetails, UnmatchedDecision
+from citewalk.graph.model.nodes import Doubt, Metric, Paper, PaperDetails, UnmatchedDecision
 from citewalk.graph.model.text import count
 from citewalk.graph.questions.shared.answers import Action, Advice
 
@@ -36,36 +36,56 @@ def on_references(paper: Paper, details: PaperDetails) -> Iterator[Advice]:
         yield _fetch_paper("references-missing", "The reference list is not loaded.", details)
 
 
-def on_unchecked(unchecked: int) -> Iterator[Advice]:
-    if unchecked:
-        yield Advice.of(
-            "results-unchecked",
-            f"{count(unchecked, 'result')} could not be checked, for lack of a paper or of its "
-            "complete reference list.",
-            Action(command="fetch"),
-            "`citewalk fetch --benchmark BOARD` gets a board's lists.",
-        )
+def fetch_absent(paper: str) -> Advice:
+    action = Action(command="fetch", arguments={"papers": [paper]})
+    how = f"`citewalk fetch {quote(paper)}` gets it."
+    return Advice.of("not-loaded", f"{paper} is not in the store.", action, how)
 
 
-def fetch_board(finding: str, board: str) -> Advice:
+def fetch_board(finding: str, board: str, code: str = "references-missing") -> Advice:
     action = Action(command="fetch", arguments={"benchmark": board})
     how = f"`citewalk fetch --benchmark {board}` gets more."
-    return Advice.of("references-missing", finding, action, how)
+    return Advice.of(code, finding, action, how)
 
 
-def set_direction(board: str, metric: str) -> Advice:
-    return Advice.of(
-        "direction-unknown",
-        f"It is not known whether higher or lower {metric} is better, so the highest comes first.",
-        Action(command="direction", arguments={"benchmark": board, "metric": metric}),
-        "`citewalk direction` sets it.",
+def on_direction(board: str, metric: Metric) -> Iterator[Advice]:
+    action = Action(command="direction", arguments={"benchmark": board, "metric": metric.name})
+    if metric.direction == "unknown":
+        finding = (
+            f"It is not known whether higher or lower {metric.name} is better, "
+            "so the highest comes first."
+        )
+        yield Advice.of("direction-unknown", finding, action, "`citewalk direction` sets it.")
+    elif metric.direction_basis == "assumed":
+        is_by_name = metric.direction_reason in (None, "its name")
+        evidence = "its name alone" if is_by_name else metric.direction_reason
+        finding = f"From {evidence}, {metric.direction} {metric.name} is assumed to be better."
+        how = "" if is_by_name else "`citewalk direction` sets it."
+        yield Advice.of("direction-assumed", finding, action, how)
+
+
+def join_them(code: str, finding: str, doubt: Doubt) -> Advice:
+    pair = {"first": doubt.first.id, "second": doubt.second.id}
+    how = f"`citewalk same {join(pair.values())}` joins them."
+    return Advice.of(code, finding, Action(command="same", arguments=pair), how)
+
+
+def on_guesses(papers: int, inferred: bool) -> Iterator[Advice]:
+    if papers and inferred:
+        finding = f"Guessed links bring in {count(papers, 'paper')}."
+        yield Advice.of("guesses-followed", finding, None, "--no-inferred leaves them out.")
+    elif papers:
+        finding = f"Left out, because they rest on an inferred link: {count(papers, 'paper')}."
+        yield Advice.of("guesses-left-out", finding)
+
+
+def decide_matches(has_origins: bool) -> Advice:
+    how = (
+        " For an origin, `citewalk origin A B` or `citewalk origin A none`." if has_origins else ""
     )
-
-
-def decide_matches() -> Advice:
     return Advice(
         code="matches-open",
-        text="Decide each with `citewalk same A B` or `citewalk different A B`.",
+        text=f"Decide each with `citewalk same A B` or `citewalk different A B`.{how}",
         action=Action(command="same"),
         finding="Each pair waits for a decision.",
     )
@@ -99,6 +119,12 @@ def count_uses(results: int, asked: dict[str, Any]) -> Advice:
         action=Action(command="results-citing", arguments=asked | {"via": [*asked["via"], "uses"]}),
         finding=f"Left out: {what}.",
     )
+
+
+def count_dataset(asked: dict[str, Any]) -> Advice:
+    action = Action(command="impact", arguments=asked | {"via": ["dataset"]})
+    finding = "Results on the dataset that this paper introduced are not counted."
+    return Advice.of("more-by-dataset", finding, action, "`--via dataset` adds them.")
 
 
 def longer_path(asked: dict[str, Any]) -> Advice:

@@ -5,7 +5,8 @@ from typing import Any, Generic, NamedTuple, TypedDict, TypeVar
 
 from pydantic import Field
 
-from citewalk.graph.model.nodes import Paper
+from citewalk.graph.model.dates import first_appeared
+from citewalk.graph.model.nodes import Paper, Ref
 from citewalk.graph.model.records import Model
 
 Item = TypeVar("Item")
@@ -26,6 +27,10 @@ class PaperRef(Model):
     def name(self) -> str:
         return self.title or self.id
 
+    @property
+    def appeared(self) -> str | None:
+        return first_appeared(self.id, self.year)
+
 
 class Taken(Model):
     """What a name in the question was taken for."""
@@ -35,6 +40,7 @@ class Taken(Model):
     id: str = Field(examples=["arxiv:1902.00098"])
     name: str
     how: str = Field(examples=["its short name"])
+    runner_up: Ref | None = Field(None, description="What else the name could mean.")
 
 
 class Action(Model):

@@ -1,19 +1,28 @@
 """Each result that set a new best on a board, and whether its paper cites the one it beat."""
 
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import Literal
 
 from pydantic import Field
 
 from citewalk.graph.model import ids
+from citewalk.graph.model.dates import earliest_first, months_after
 from citewalk.graph.model.nodes import PaperDetails, Result
 from citewalk.graph.model.records import Model, Setting
 from citewalk.graph.questions.shared.answers import PaperRef
-from citewalk.graph.questions.shared.evidence import LeadIn, Path, shortest_chains, with_evidence
+from citewalk.graph.questions.shared.blind_spots import may_hide
+from citewalk.graph.questions.shared.evidence import (
+    LeadIn,
+    Path,
+    first_chain,
+    with_evidence,
+)
 from citewalk.graph.questions.shared.standings import Standings
 from citewalk.graph.stores.reader import Reader, Route
 
 Verdict = Literal["directly", "through a path", "no", "not known", "same paper"]
+_DETOURS = 12
 
 
 class DatedScore(Model):
@@ -26,6 +35,8 @@ class DatedScore(Model):
     date: str
     date_assumed: bool = Field(description="Whether the date is borrowed, for want of its own.")
     paper: PaperRef | None
+    inferred: bool = Field(description="Whether its paper is a guess.")
+    reason: str | None
 
 
 class Record(DatedScore):
@@ -41,23 +52,20 @@ def date_of(paper: PaperDetails) -> str | None:
     return month or (str(paper.year) if paper.year else None)
 
 
-def dated_scores(graph: Reader, table: Standings) -> list[DatedScore]:
-    """The ranked results that can be given a date: the earliest first, and then the best."""
-    papers = graph.details({result.paper.paper for result in table.results if result.paper})
+def dated_scores(graph: Reader, table: Standings, inferred: bool) -> list[DatedScore]:
+    """The ranked results that can be given a date: the earliest first, and then the best.
 
+    A vague or assumed date goes after the exact ones within it, or it would make false records.
+    """
+    behind = {r.id: r.paper and r.paper.followed(inferred) for r in table.results}
+    papers = graph.details(set(filter(None, behind.values())))
     metric = table.metric and table.metric.name
-
-    def content(result: Result) -> tuple[str | None, float | None]:
-        score = result.score(metric)
-        return result.paper and result.paper.paper, score and score.value
-
-    # Another source's row with the same paper and score knows the date better than the paper does.
-    stated = {content(r): r.date for r in table.results if r.date and r.paper}
 
     def dated(result: Result) -> DatedScore | None:
         score = result.score(metric)
-        paper = result.paper and papers[result.paper.paper]
-        date = result.date or stated.get(content(result)) or (paper and date_of(paper))
+        paper = papers.get(behind[result.id] or "")
+        date = result.date or (paper and date_of(paper))
+        reason = (inferred and result.paper and result.paper.reason) or result.guess
         if not date or not score or score.value is None or score.rank is None:
             return None
         return DatedScore(
@@ -70,9 +78,12 @@ def dated_scores(graph: Reader, table: Standings) -> list[DatedScore]:
             date=date,
             date_assumed=not result.date,
             paper=paper and PaperRef(id=paper.id, title=paper.title, year=paper.year),
+            inferred=bool(reason),
+            reason=reason,
         )
 
-    return sorted(filter(None, map(dated, table.results)), key=lambda s: (s.date, s.rank))
+    found = filter(None, map(dated, table.results))
+    return sorted(found, key=lambda score: (earliest_first(score.date), score.rank))
 
 
 def best_so_far(graph: Reader, scores: Iterable[DatedScore]) -> list[Record]:
@@ -92,8 +103,30 @@ def _trace(graph: Reader, record: Record, previous: Record) -> None:
     start, goal = record.paper.id, previous.paper.id
     if start == goal:
         record.cites_previous = "same paper"
-    elif chain := next(shortest_chains(graph, [start], goal, Route()), None):
-        record.cites_previous = "directly" if len(chain) == 2 else "through a path"
-        [record.evidence] = with_evidence(graph, [(LeadIn(start), chain)])
+    elif path := _in_time(graph, record.paper, goal, record.date):
+        record.cites_previous = "directly" if path.hops == 1 else "through a path"
+        record.evidence = path
     else:
-        record.cites_previous = "no" if graph.papers([start])[start].complete else "not known"
+        papers = graph.papers([start, goal])
+        is_open = graph.citations([(start, goal)]) or may_hide(graph, papers[start], papers[goal])
+        record.cites_previous = "not known" if is_open else "no"
+
+
+def _in_time(graph: Reader, start: PaperRef, goal: str, date: str) -> Path | None:
+    """A shortest path that the record can have built on: through no later paper."""
+    known_by = max(date, start.appeared or date)
+    closed: frozenset[str] = frozenset()
+    for _ in range(_DETOURS):
+        if not (steps := graph.shortest_steps([start.id], goal, Route(closed=closed))):
+            break
+        [path] = with_evidence(graph, [(LeadIn(start.id), first_chain(start.id, goal, steps))])
+        late = {node.id for node in path.nodes[1:-1] if months_after(node.appeared, known_by) > 0}
+        for edge, (citing, cited) in zip(path.edges, pairwise(path.nodes), strict=True):
+            if edge.against_time:
+                late.add(citing.id if cited.id == goal else cited.id)
+        if not late:
+            return path
+        if start.id in late:
+            break
+        closed |= late
+    return None

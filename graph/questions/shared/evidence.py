@@ -7,6 +7,7 @@ from itertools import pairwise
 from pydantic import Field
 
 from citewalk.graph.algorithms.k_shortest import Chain, shortest_first
+from citewalk.graph.model.dates import first_appeared, is_against_time
 from citewalk.graph.model.edges import EdgeType
 from citewalk.graph.model.nodes import Method, Node, PaperLink, Result
 from citewalk.graph.model.records import Model
@@ -19,10 +20,16 @@ class PathNode(Model):
     id: str = Field(examples=["arxiv:2205.01068"])
     name: str
     year: int | None = None
+    rank: int | None = Field(None, description="A result's, on its board's main metric.")
+
+    @property
+    def appeared(self) -> str | None:
+        return first_appeared(self.id, self.year)
 
     @classmethod
     def of(cls, node: Node) -> "PathNode":
-        return cls(kind=node.kind, id=node.id, name=node.name)
+        rank = node.rank if isinstance(node, Result) else None
+        return cls(kind=node.kind, id=node.id, name=node.name, rank=rank)
 
 
 class PathEdge(Model):
@@ -33,6 +40,7 @@ class PathEdge(Model):
     backwards: bool = Field(False, description="Whether the edge points against the path.")
     sentences: list[str] = Field(default_factory=list, description="Where the citation is made.")
     intents: list[str] = Field(default_factory=list)
+    against_time: bool = Field(False, description="Whether it cites a clearly later paper.")
 
 
 class Path(Model):
@@ -107,7 +115,7 @@ def shortest_chains(
             ends = {root[-1]}
         if goal in ends:
             return (goal,)
-        if not ends or not (steps := graph.shortest_steps(ends, goal, onward)):
+        if not ends or not (steps := graph.shortest_steps(sorted(ends), goal, onward)):
             return None
         return walked + first_chain(min(ends & steps.keys()), goal, steps)
 
@@ -133,8 +141,10 @@ def with_evidence(graph: Reader, trails: Iterable[tuple[LeadIn, Sequence[str]]])
 
     def citation(first: str, second: str) -> PathEdge:
         backwards = (first, second) not in evidence
-        found = evidence[(second, first) if backwards else (first, second)]
-        return PathEdge(type="CITES", backwards=backwards, **dict(found))
+        citing, cited = (second, first) if backwards else (first, second)
+        is_odd = is_against_time(papers[citing].appeared, papers[cited].appeared)
+        said = dict(evidence[citing, cited])
+        return PathEdge(type="CITES", backwards=backwards, against_time=is_odd, **said)
 
     def node(paper: str) -> PathNode:
         return PathNode(kind="paper", id=paper, name=papers[paper].name, year=papers[paper].year)

@@ -1,33 +1,42 @@
-"""What a user means by a name. Several matches are listed, never guessed between."""
+"""What a user means by a name. Unless the evidence is one-sided, the choices are listed."""
 
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections.abc import Callable, Sequence
 from shlex import quote
-from typing import NamedTuple
 
 from citewalk.graph import limits
 from citewalk.graph.errors import AmbiguousError, Candidate, InvalidInputError, NotFoundError
 from citewalk.graph.model import ids
-from citewalk.graph.model.nodes import Benchmark, Dataset, Method, Node, Paper, PaperLink, Result
+from citewalk.graph.model.nodes import (
+    Benchmark,
+    Dataset,
+    Method,
+    Node,
+    Paper,
+    Ref,
+    Result,
+)
 from citewalk.graph.model.text import (
     clean,
     count,
     fold,
+    loose,
     method_key,
-    short_names,
     shorten,
     slug,
     words,
 )
 from citewalk.graph.questions.shared.answers import Taken
+from citewalk.graph.questions.shared.readings import FIRM, is_one_sided, readings
+from citewalk.graph.questions.shared.spelling import terms_of, without_typos
 from citewalk.graph.stores.reader import AnyNode, Reader
 
 _LISTED = 15
 _SUGGESTED = 5
-
-
-class _Step(NamedTuple):
-    how: str
-    papers: set[str]
+_AROUND_AN_ID = re.compile(
+    r"^[\s(<\[]*(?:arxiv preprint |corr,? (?=abs/))?(?:abs/)?|(?:,? \(?\d{4}\)?)?[\s.,;:)>\]]*$",
+    re.I,
+)
 
 
 def checked(name: str) -> str:
@@ -49,15 +58,43 @@ def spelled_id(name: str) -> str | None:
 
 def find_paper(graph: Reader, name: str) -> tuple[Paper, Taken]:
     name = checked(name)
-    for how, found in _paper_steps(graph, name):
-        papers = sorted(graph.papers(found).values(), key=lambda p: (-p.citers, p.id))
-        if len(papers) == 1:
-            [paper] = papers
-            return paper, Taken(asked=name, kind="paper", id=paper.id, name=paper.name, how=how)
-        if papers:
-            candidates = [Candidate("paper", paper.id, paper.name) for paper in papers]
-            raise _ambiguous(name, "paper", candidates, len(papers))
-    raise NotFoundError(_no_paper(graph, name), _suggestions(graph, "paper", name))
+
+    def taken(paper: Paper, how: str, others: Sequence[Paper] = ()) -> tuple[Paper, Taken]:
+        said = Taken(asked=name, kind="paper", id=paper.id, name=paper.name, how=how)
+        said.runner_up = Ref(id=others[0].id, name=others[0].name) if others else None
+        return paper, said
+
+    if known := paper_by_id(graph, name):
+        return taken(graph.papers([known])[known], "its id")
+    if len(words(name)) > 2:
+        titled = [paper for paper in graph.papers_called(name) if fold(paper.name) == fold(name)]
+        if len(titled) == 1:
+            return taken(titled[0], "its title")
+    found = readings(graph, name) if words(name) and not public_id(name) else []
+    papers = [reading.paper for reading in found if reading.paper]
+    firm = [reading.paper for reading in found if reading.paper and reading.strength >= FIRM]
+    if found and found[0].paper and is_one_sided(name, found):
+        return taken(papers[0], found[0].how, [paper for paper in firm if paper != papers[0]])
+    candidates = [Candidate("paper", paper.id, paper.name) for paper in papers]
+    if firm and found[0].paper:
+        raise _ambiguous(name, "paper", candidates, len(candidates))
+    suggested = list(dict.fromkeys([*candidates, *_suggestions(graph, "paper", name)]))
+    raise NotFoundError(_no_paper(graph, name), suggested[:_SUGGESTED])
+
+
+def paper_by_id(graph: Reader, text: str) -> str | None:
+    return next(filter(None, map(graph.paper_with, _ids_in(text))), None)
+
+
+def public_id(text: str) -> str | None:
+    """The id that a service would know, if the text is one."""
+    return next(filter(ids.is_public, reversed(_ids_in(text))), None)
+
+
+def _ids_in(text: str) -> list[str]:
+    """As it stands, and then as it was meant if it was copied from a list of references."""
+    cited = _AROUND_AN_ID.sub("", text)
+    return list(dict.fromkeys(filter(None, map(as_id, (text, cited) if cited else (text,)))))
 
 
 def find_benchmark(graph: Reader, name: str) -> tuple[Benchmark, Taken]:
@@ -93,9 +130,10 @@ def find_benchmark(graph: Reader, name: str) -> tuple[Benchmark, Taken]:
 def find_method(graph: Reader, name: str) -> tuple[Method, Taken]:
     name = checked(name)
     called = graph.named(Method, f"name:{method_key(name)}")
+    called = unfolded(graph, called or graph.named(Method, f"loose:{loose(name)}"))
     exactly = [method for method in called if method.name == name] or called
     steps = (
-        ("its id", list(graph.nodes(Method, [name]).values())),
+        ("its id", unfolded(graph, list(graph.nodes(Method, [name]).values()))),
         ("its name in a catalogue", [method for method in exactly if method.in_catalogue]),
         ("its name", exactly),
     )
@@ -104,6 +142,13 @@ def find_method(graph: Reader, name: str) -> tuple[Method, Taken]:
             return _the_one(name, how, methods)
     message = f"No method is called “{shorten(name)}”."
     raise NotFoundError(message, _suggestions(graph, "method", name))
+
+
+def unfolded(graph: Reader, methods: Sequence[Method]) -> list[Method]:
+    """Each method as the one that it is folded into."""
+    real = {method.id: method for method in methods if not method.folded_into}
+    real |= graph.nodes(Method, {m.folded_into for m in methods if m.folded_into} - real.keys())
+    return sorted(real.values(), key=lambda method: method.id)
 
 
 def find_result(graph: Reader, name: str) -> tuple[Result, Taken]:
@@ -134,33 +179,6 @@ def find_task(graph: Reader, name: str) -> tuple[list[Benchmark], Taken]:
     return boards, Taken(asked=name, kind="task", id=tasks[0][0], name=tasks[0][1], how=how)
 
 
-def _paper_steps(graph: Reader, name: str) -> Iterator[_Step]:
-    """Each way in which a name can mean a paper, the surest first."""
-    if (spelled := as_id(name)) and (paper := graph.paper_with(spelled)):
-        yield _Step("its id", {paper})
-    called = graph.papers_called(name)
-    yield _Step("its title", {p.id for p in called if fold(p.title or "") == fold(name)})
-    methods = graph.named(Method, f"name:{method_key(name)}")
-    datasets = graph.named(Dataset, f"name:{slug(name)}")
-    # The exact spelling goes through every step first: PALM is not PaLM.
-    for same in (str.__eq__, lambda one, other: slug(one) == slug(other)):
-        named = [m for m in methods if same(m.name, name) or same(m.full_name or m.name, name)]
-        yield _origins("a catalogue's method", [m.origin for m in named if m.in_catalogue])
-        yield _Step(
-            "its short name",
-            {p.id for p in called if any(same(short, name) for short in short_names(p.name))},
-        )
-        yield _origins("a method", [method.origin for method in named])
-        yield _origins("a dataset", [d.origin for d in datasets if same(d.name, name)])
-    yield _origins("a dataset", [dataset.origin for dataset in datasets])
-
-
-def _origins(owner: str, links: Sequence[PaperLink | None]) -> _Step:
-    known = [link for link in links if link]
-    how = "the inferred origin" if all(link.inferred for link in known) else "the origin"
-    return _Step(f"{how} of {owner} of that name", {link.paper for link in known})
-
-
 def as_id(name: str) -> str | None:
     try:
         return ids.normalise(name)
@@ -170,13 +188,15 @@ def as_id(name: str) -> str | None:
 
 def _no_paper(graph: Reader, name: str) -> str:
     try:
-        spelled = ids.normalise(name)
+        ids.normalise(name)
     except ids.BadIdError as error:
         return f"No paper is called that, and {error}."
-    if ids.is_public(spelled):
+    if spelled := public_id(name):
         return f"{spelled} is not in the store. `citewalk fetch {quote(spelled)}` gets it."
     if graph.named(Method, f"name:{method_key(name)}"):
         return f"“{shorten(name)}” is a method whose origin paper is not known."
+    if graph.named(Dataset, f"loose:{loose(name)}"):
+        return f"“{shorten(name)}” is a dataset whose origin paper is not known."
     return f"No paper is called “{shorten(name)}”."
 
 
@@ -206,8 +226,13 @@ def _ambiguous(name: str, kind: str, candidates: list[Candidate], total: int) ->
 
 
 def _suggestions(graph: Reader, kind: str, name: str) -> list[Candidate]:
-    """Names that hold all the words, or else the start of the first of them."""
+    """Names that hold all the words, perhaps in another form, or else the start of the first."""
     asked = words(name)
+    if terms := terms_of(name):
+        hits = graph.with_terms(kind, terms, _SUGGESTED, anywhere=False)[1]
+        mended = None if hits else without_typos(graph, name, [kind])
+        if hits := graph.with_terms(kind, terms_of(mended), _SUGGESTED)[1] if mended else hits:
+            return [Candidate(hit.kind, hit.id, hit.name) for hit in hits]
     for attempt in (asked, asked[:-1], [word[:5] for word in asked[:1]]):
         if attempt and (hits := graph.search(kind, attempt, _SUGGESTED, prefix=True)[1]):
             return [Candidate(hit.kind, hit.id, hit.name) for hit in hits]

@@ -22,6 +22,8 @@ class About:
     """Whether the command line takes it as several words, so that it needs no quotes."""
     optional: bool = False
     """Whether a `*parameter` may have no value."""
+    for_people: str | None = None
+    """Its default in the terminal and in reports. Programs keep the one that was released."""
 
 
 PaperName = Annotated[str, About("An id, URL, title, short name or method.")]

@@ -1,6 +1,5 @@
 """A board with its results and their methods, in the order of one metric."""
 
-from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -10,6 +9,7 @@ from citewalk.graph.model.text import count, metric_key, shorten
 from citewalk.graph.questions.shared import advice
 from citewalk.graph.questions.shared.answers import Advice, Taken, by_rank
 from citewalk.graph.questions.shared.naming import checked, find_benchmark
+from citewalk.graph.resolve.metrics import is_named
 from citewalk.graph.stores.reader import Reader
 
 
@@ -34,30 +34,20 @@ class Standings:
             )
         if not metric:
             return
-        if metric.direction == "unknown":
-            yield advice.set_direction(board.id, metric.name)
-        elif metric.direction_basis == "assumed":
-            yield Advice.of(
-                "direction-assumed",
-                f"From its name alone, {metric.direction} {metric.name} is assumed to be better.",
-            )
+        yield from advice.on_direction(board.id, metric)
         yield from (Advice.of("metric-warning", warning) for warning in metric.warnings)
-        if twins := self._twins(metric):
-            yield Advice.of(
-                "counted-twice",
-                f"{count(twins, 'result')} may be counted twice: another source has the same paper "
-                f"and {metric.name}, but differs in another score, the method or the "
-                "configuration.",
+        if twins := [d for d in board.doubts if (d.kind, d.about) == ("suggestion", "result")]:
+            finding = (
+                f"{count(len(twins), 'result')} may be counted twice: another source has the same "
+                "paper and score, but differs in another score, the method or the configuration. "
+                f"The first is “{twins[0].first.name.removesuffix(f' on {board.name}')}”."
             )
+            yield advice.join_them("counted-twice", finding, twins[0])
 
-    def _twins(self, metric: Metric) -> int:
-        if len(self.board.sources) < 2:
-            return 0
-        alike: defaultdict[tuple[str, float], Counter[tuple[str, ...]]] = defaultdict(Counter)
-        for result in self.results:
-            if result.paper and (score := result.score(metric.name)) and score.value is not None:
-                alike[result.paper.paper, score.value][tuple(result.sources)] += 1
-        return sum(rows.total() - max(rows.values()) for rows in alike.values())
+    def age(self) -> Iterator[Advice]:
+        if newest := self.board.newest:
+            finding = f"The newest loaded result is from {newest[:7]}. Later ones may be better."
+            yield Advice.of("data-ends", finding)
 
 
 def standings(graph: Reader, name: str, metric: str | None = None) -> Standings:
@@ -72,9 +62,10 @@ def find_metric(board: Benchmark, name: str | None) -> Metric | None:
     """The metric of this name, or without a name the board's main one."""
     if name is None:
         return board.metrics[0] if board.metrics else None
-    for metric in board.metrics:
-        if metric_key(metric.name) == metric_key(checked(name)):
-            return metric
+    for fits in (lambda known, typed: metric_key(known) == metric_key(typed), is_named):
+        for metric in board.metrics:
+            if any(fits(known, checked(name)) for known in (metric.name, *metric.other_names)):
+                return metric
     raise NotFoundError(
         f"{board.name} has no metric “{shorten(checked(name))}”.",
         [Candidate("metric", metric.name, "") for metric in board.metrics],
@@ -88,8 +79,17 @@ def methods_of(graph: Reader, results: Iterable[Result]) -> dict[str, Method]:
     return {result: methods[method] for result, method in used.items()}
 
 
-def papers_behind(graph: Reader, results: Sequence[Result]) -> list[str]:
+def papers_behind(graph: Reader, results: Sequence[Result], inferred: bool = True) -> list[str]:
     """The results' reporting and origin papers, each once, in the results' order."""
+    return papers_and_guesses(graph, results, inferred)[0]
+
+
+def papers_and_guesses(
+    graph: Reader, results: Sequence[Result], inferred: bool
+) -> tuple[list[str], set[str]]:
+    """As `papers_behind`, and the papers that only a guess leads to."""
     origins = {result: method.origin for result, method in methods_of(graph, results).items()}
-    links = (link for result in results for link in (result.paper, origins.get(result.id)))
-    return list(dict.fromkeys(link.paper for link in links if link))
+    links = [link for result in results for link in (result.paper, origins.get(result.id)) if link]
+    followed = dict.fromkeys(filter(None, (link.followed(inferred) for link in links)))
+    stated = {link.followed(inferred=False) for link in links}
+    return list(followed), {link.paper for link in links} - stated

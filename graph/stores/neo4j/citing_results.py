@@ -25,7 +25,7 @@ _CITING = f"""
         RETURN result, link, 'origin' AS role
     }}
     WITH * WHERE result:Citewalk AND role IN $roles AND {_FOLLOWED} AND {_IN_TASK}
-    RETURN collect([result.id, role, paper.id, hops])
+    RETURN collect([result.id, role, paper.id, hops, coalesce(result.weight, 0)])
 """
 _DIRECT = f"""
     MATCH (target:Citewalk {{key: $target}})<-[link:INTRODUCED_IN|STATED_IN]-(introduced)
@@ -40,7 +40,7 @@ _DIRECT = f"""
         RETURN result, 'dataset' AS role
     }}
     WITH * WHERE result:Citewalk AND {_IN_TASK}
-    RETURN collect([result.id, role, target.id, 0])
+    RETURN collect([result.id, role, target.id, 0, coalesce(result.weight, 0)])
 """
 _CHECKED = f"""
     MATCH (result:Result) WHERE result:Citewalk AND {_IN_TASK}
@@ -67,7 +67,10 @@ class CheckedResults:
         self._known: dict[tuple[str, CitingFilter], Checked] = {}
 
     def of(self, tx: Transaction, revision: str, scope: CitingFilter) -> Checked:
-        key = revision, replace(scope, depth=0, roles=frozenset(scope.citing_roles))
+        key = (
+            revision,
+            replace(scope, depth=0, best_first=False, roles=frozenset(scope.citing_roles)),
+        )
         if not (checked := self._known.get(key)):
             [(results, ids)] = tx.run(_CHECKED, _parameters(scope))
             checked = Checked(results, frozenset(ids))

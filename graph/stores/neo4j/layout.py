@@ -21,11 +21,14 @@ from citewalk.graph.model.nodes import (
     PaperDetails,
     Result,
 )
+from citewalk.graph.model.terms import paper_terms
 from citewalk.graph.model.text import digest, fold, short_names, slug, squash
 
 VERSION = 1
 """A database in another layout is written afresh by the next sync."""
 SEARCH_INDEX = "citewalk_search"
+TERM = "_"
+"""Starts a further search term among a node's `names`."""
 SCHEMA = (
     "CREATE CONSTRAINT citewalk_key IF NOT EXISTS FOR (n:Citewalk) REQUIRE n.key IS UNIQUE",
     "CREATE CONSTRAINT citewalk_sync IF NOT EXISTS FOR (n:CitewalkSync) REQUIRE n.id IS UNIQUE",
@@ -97,7 +100,9 @@ def paper_vertex(paper: Paper, details: PaperDetails, cites: Mapping[str, Citati
         "declared_citers": details.declared_citers,
         "words": words,
         "short": short or None,
-        "names": _names("paper", names),
+        "names": _names(
+            "paper", names, paper_terms(paper.title, details.authors, details.abstract)
+        ),
         "record": details.model_dump_json(exclude_defaults=True),
     }
     relationships = [
@@ -114,8 +119,8 @@ def node_vertex(node: Node) -> Vertex:
         "id": node.id,
         "name": node.name,
         "sources": node.sources,
-        "words": fold(node.name) if node.searched else None,
-        "names": _names(node.kind, node.names()),
+        "words": node.words or None,
+        "names": _names(node.kind, node.names(), node.terms()),
         "record": node.model_dump_json(exclude_defaults=True),
         **node.properties(),
     }
@@ -136,8 +141,9 @@ def node_vertex(node: Node) -> Vertex:
     return vertex
 
 
-def _names(kind: str, names: Iterable[str]) -> str:
-    return " ".join([kind, *(token(kind, name) for name in names)])
+def _names(kind: str, names: Iterable[str], terms: str) -> str:
+    tokens = (token(kind, name) for name in names)
+    return " ".join([kind, *tokens, *(TERM + term for term in terms.split())])
 
 
 def _leaves(node: Node) -> Iterator[tuple[str, Vertex]]:
@@ -145,7 +151,9 @@ def _leaves(node: Node) -> Iterator[tuple[str, Vertex]]:
         task = slug(node.task)
         yield "FOR_TASK", Vertex("Task", key_of("task", task), {"id": task, "name": node.task})
         for metric in node.metrics:
-            properties = metric.model_dump(include={"name", "unit", "direction", "direction_basis"})
+            properties = metric.model_dump(
+                include={"name", "unit", "direction", "direction_basis", "direction_reason"}
+            )
             properties["id"] = f"{node.id}/{metric.name}"
             yield "MEASURED_BY", Vertex("Metric", _metric_key(node.id, metric.name), properties)
     if isinstance(node, Method):

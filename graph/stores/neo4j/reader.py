@@ -9,7 +9,7 @@ from citewalk.graph.model.text import fold, squash
 from citewalk.graph.stores.neo4j import walks
 from citewalk.graph.stores.neo4j.citing_results import CheckedResults, find_citing
 from citewalk.graph.stores.neo4j.connection import Transaction
-from citewalk.graph.stores.neo4j.layout import SEARCH_INDEX, key_of, token
+from citewalk.graph.stores.neo4j.layout import SEARCH_INDEX, TERM, key_of, token
 from citewalk.graph.stores.neo4j.marker import Marker, read_marker
 from citewalk.graph.stores.reader import (
     AnyNode,
@@ -23,6 +23,7 @@ from citewalk.graph.stores.reader import (
     SearchHit,
     Side,
     Steps,
+    Terms,
 )
 
 _PAPER = "[node.id, node.title, node.year, node.citers, node.references, node.reference_list]"
@@ -91,6 +92,23 @@ class Neo4jReader:
             text=_words(kind, words) + ("*" if prefix and words else ""),
             words=" ".join(words),
             short=squash(" ".join(words)),
+            limit=limit,
+        )
+        return total, [SearchHit(kind, *row) for row in rows]
+
+    def with_terms(
+        self, kind: str, terms: Terms, limit: int, *, anywhere: bool = True
+    ) -> tuple[int, list[SearchHit]]:
+        fields = ("words:", f"names:{TERM}") if anywhere else ("words:",)
+        wanted = (" ".join(field + form for form in forms for field in fields) for forms in terms)
+        [(total, rows)] = self._tx.run(
+            f"""
+            {_BY_TEXT}
+            WITH node, coalesce(node.citers, node.results, 0) AS weight
+            ORDER BY weight DESC, node.key
+            RETURN count(*), collect([node.id, node.name, false, weight])[..$limit]
+            """,
+            text=" ".join([f"+names:{kind}", *(f"+({forms})" for forms in wanted)]),
             limit=limit,
         )
         return total, [SearchHit(kind, *row) for row in rows]
@@ -186,7 +204,7 @@ class Neo4jReader:
     def steps_towards(self, starts: Collection[str], goal: str, max_hops: int) -> Steps:
         return walks.steps_towards(self._tx, starts, goal, max_hops)
 
-    def shortest_steps(self, starts: Collection[str], goal: str, route: Route) -> Steps:
+    def shortest_steps(self, starts: Sequence[str], goal: str, route: Route) -> Steps:
         return walks.shortest_steps(self._tx, starts, goal, route)
 
     def _list(self, query: str, **parameters: Any) -> list[Any]:

@@ -5,7 +5,7 @@ each hop finds the first paper by id that is a step nearer.
 """
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from citewalk.graph.stores.neo4j.connection import Transaction
@@ -25,12 +25,12 @@ def steps_towards(tx: Transaction, starts: Collection[str], goal: str, max_hops:
     return _descend(tx, _distances(tx, starts, goal, route), goal, route)
 
 
-def shortest_steps(tx: Transaction, starts: Collection[str], goal: str, route: Route) -> Steps:
+def shortest_steps(tx: Transaction, starts: Sequence[str], goal: str, route: Route) -> Steps:
     distances = _distances(tx, starts, goal, route)
     if not distances:
         return {}
     hops = min(distances)
-    start = min(distances[hops])
+    start = next(start for start in starts if start in distances[hops])
     return _descend(tx, {hops: {start}}, goal, replace(route, closed=route.closed | {start}))
 
 

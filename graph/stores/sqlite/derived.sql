@@ -32,17 +32,18 @@ CREATE TABLE refusal (
 
 CREATE TABLE total (name TEXT PRIMARY KEY, value INTEGER NOT NULL) WITHOUT ROWID;
 
--- `key` is the alias key of `id`. `words` and `short` are the title as it is searched.
+-- `key` is the alias key of `id`. `words` and `short` are the title as it is searched, and
+-- `terms` what else the paper is found by.
 -- `letters` lets a search find the exact title among very many that hold its words.
 CREATE TABLE paper (
     key INTEGER PRIMARY KEY, id TEXT NOT NULL, title TEXT, year INTEGER,
     citers INTEGER NOT NULL, refs INTEGER NOT NULL, complete INTEGER NOT NULL,
-    words TEXT NOT NULL, short TEXT NOT NULL, revision INTEGER NOT NULL,
+    words TEXT NOT NULL, short TEXT NOT NULL, revision INTEGER NOT NULL, terms TEXT NOT NULL,
     letters INTEGER AS (length(words))
 );
 CREATE INDEX paper_by_revision ON paper (revision);
 CREATE VIRTUAL TABLE paper_search USING fts5 (
-    words, short, letters, content = paper, content_rowid = key,
+    words, short, letters, terms, content = paper, content_rowid = key,
     tokenize = ascii, detail = column, columnsize = 0
 );
 
@@ -61,7 +62,7 @@ CREATE TABLE node (
 CREATE INDEX node_by_job ON node (job);
 CREATE INDEX node_by_revision ON node (revision);
 CREATE VIRTUAL TABLE node_search USING fts5 (
-    words, kind, content = '', tokenize = ascii, detail = column, columnsize = 0
+    words, kind, terms, content = '', tokenize = ascii, detail = column, columnsize = 0
 );
 CREATE TABLE lookup (name TEXT, node INTEGER, PRIMARY KEY (name, node)) WITHOUT ROWID;
 

@@ -19,6 +19,10 @@ _DECISIONS_AND_ACCOUNTS_AS_RECORDS = """
 
     UPDATE entry SET type = lower(replace(type, 'Record', ''));
 
+    UPDATE entry SET body = json_set(body, '$.is_line', json('true'))
+    WHERE type = 'result' AND json_extract(body, '$.label') ISNULL
+      AND source IN (SELECT key FROM source WHERE json_extract(account, '$.format') = 'results');
+
     CREATE TABLE decision (number INTEGER PRIMARY KEY, type TEXT, body TEXT);
     INSERT INTO decision (type, body)
         SELECT 'paper decision', json_object(

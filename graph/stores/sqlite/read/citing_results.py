@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from citewalk.graph.model.roles import ROLES
 from citewalk.graph.stores.reader import CitingFilter, CitingHits, Hit
-from citewalk.graph.stores.sqlite.database import as_json
+from citewalk.graph.stores.sqlite.database import as_json, as_numbers
 from citewalk.graph.stores.sqlite.index import role_bits
 from citewalk.graph.stores.sqlite.index.adjacency import Keys, Relation, distinct, keys_of
 from citewalk.graph.stores.sqlite.index.walks import Walker, names_of
@@ -37,7 +37,10 @@ def find_citing(
 
     best = _best(results, roles, hops)
     shown = np.zeros(results.max(initial=0) + 1, bool)
-    shown[results[best][_first(db, papers[best], hops[best], enough)]] = True
+    if scope.best_first and 0 < enough < len(best):
+        shown[_heaviest(db, results[best], enough)] = True
+    else:
+        shown[results[best][_first(db, papers[best], hops[best], enough)]] = True
     near = shown[results]
     gap = role_bits.gap_bit(scope.citing_roles)
     return CitingHits(
@@ -69,6 +72,18 @@ def _first(db: sqlite3.Connection, papers: Keys, hops: Keys, enough: int) -> NDA
     return np.where(hops == last, first, hops < last)
 
 
+def _heaviest(db: sqlite3.Connection, results: Keys, enough: int) -> Keys:
+    [listed] = db.execute(
+        """
+        SELECT group_concat(value), group_concat(weight)
+        FROM json_each(?) CROSS JOIN node ON node.key = value
+        """,
+        [as_json(distinct(results))],
+    )
+    keys, weights = map(as_numbers, listed)
+    return keys.compress(weights >= np.partition(weights, -enough)[-enough])
+
+
 def _all_unchecked(db: sqlite3.Connection, scope: CitingFilter, gap: int) -> int:
     [(total,)] = db.execute(
         "SELECT total(results) FROM gap_total WHERE gaps & ?1 AND (?2 IS NULL OR task = ?2)",
@@ -80,15 +95,14 @@ def _all_unchecked(db: sqlite3.Connection, scope: CitingFilter, gap: int) -> int
 def _hits(
     db: sqlite3.Connection, results: Keys, roles: Keys, papers: Keys, hops: Keys
 ) -> list[Hit]:
-    result_ids = dict(
-        db.execute(
-            "SELECT value, node.id FROM json_each(?) JOIN node ON node.key = value",
-            [as_json(distinct(results))],
-        )
+    rows = db.execute(
+        "SELECT value, node.id, weight FROM json_each(?) JOIN node ON node.key = value",
+        [as_json(distinct(results))],
     )
+    nodes = {key: (name, weight) for key, name, weight in rows}
     paper_ids = names_of(db, papers)
     columns = (column.tolist() for column in (results, roles, papers, hops))
     return [
-        Hit(result_ids[result], ROLES[role], paper_ids[paper], hop)
+        Hit(nodes[result][0], ROLES[role], paper_ids[paper], hop, nodes[result][1])
         for result, role, paper, hop in zip(*columns, strict=True)
     ]

@@ -21,6 +21,7 @@ from citewalk.graph.stores.reader import (
     SearchHit,
     Side,
     Steps,
+    Terms,
 )
 from citewalk.graph.stores.sqlite.database import as_json
 from citewalk.graph.stores.sqlite.index.ranks import whole_graph
@@ -115,6 +116,11 @@ class SqliteReader:
             return search.papers(self.db, self._walker, words, limit, prefix)
         return search.nodes(self.db, kind, words, limit, prefix)
 
+    def with_terms(
+        self, kind: str, terms: Terms, limit: int, *, anywhere: bool = True
+    ) -> tuple[int, list[SearchHit]]:
+        return search.with_terms(self.db, self._walker, kind, terms, limit, anywhere)
+
     def nodes(self, node_type: type[AnyNode], ids: Collection[str]) -> dict[str, AnyNode]:
         rows = self.db.execute(
             "SELECT body FROM json_each(?) CROSS JOIN node ON kind = ? AND node.id = value",
@@ -171,7 +177,7 @@ class SqliteReader:
     def steps_towards(self, starts: Collection[str], goal: str, max_hops: int) -> Steps:
         return self._walker.steps_towards(starts, goal, max_hops)
 
-    def shortest_steps(self, starts: Collection[str], goal: str, route: Route) -> Steps:
+    def shortest_steps(self, starts: Sequence[str], goal: str, route: Route) -> Steps:
         return self._walker.shortest_steps(starts, goal, route)
 
     def _looked_up(self, node_type: type[AnyNode], names: list[str]) -> list[AnyNode]:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from citewalk.graph.model.text import squash
-from citewalk.graph.stores.reader import SearchHit
+from citewalk.graph.stores.reader import SearchHit, Terms
 from citewalk.graph.stores.sqlite.database import as_json, as_numbers
 from citewalk.graph.stores.sqlite.index.adjacency import Keys, distinct
 from citewalk.graph.stores.sqlite.index.walks import Walker
@@ -72,6 +72,38 @@ def nodes(
     ).fetchall()
     hits = [SearchHit(kind, id_, name, bool(exact), weight) for id_, name, weight, exact, _ in rows]
     return rows[0][-1] if rows else 0, hits[:limit]
+
+
+def with_terms(
+    db: sqlite3.Connection, walker: Walker, kind: str, terms: Terms, limit: int, anywhere: bool
+) -> Found:
+    columns = "{words terms}" if anywhere else "words"
+    query = " AND ".join(f"{columns}: ({' OR '.join(map(_quoted, forms))})" for forms in terms)
+    if kind == "paper":
+        matches = _matching(db, query)
+        rows = db.execute(
+            """
+            SELECT paper.id, coalesce(title, paper.id), citers, ?
+            FROM json_each(?) CROSS JOIN paper ON paper.key = value
+            ORDER BY citers DESC, paper.id LIMIT ?
+            """,
+            [len(matches), as_json(walker.most_cited(matches, max(limit, 1))), max(limit, 1)],
+        ).fetchall()
+    else:
+        rows = db.execute(
+            """
+            SELECT id, name, weight, count(*) OVER () FROM node
+            WHERE key IN (SELECT rowid FROM node_search WHERE node_search MATCH ?)
+            ORDER BY weight DESC, id LIMIT ?
+            """,
+            [f"kind: {kind} AND {query}", max(limit, 1)],
+        ).fetchall()
+    hits = [SearchHit(kind, id_, name, False, weight) for id_, name, weight, _ in rows[:limit]]
+    return rows[0][-1] if rows else 0, hits
+
+
+def _quoted(form: str) -> str:
+    return f'"{form[:-1]}"*' if form.endswith("*") else f'"{form}"'
 
 
 def _matching(db: sqlite3.Connection, query: str) -> Keys:

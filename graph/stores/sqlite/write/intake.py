@@ -103,7 +103,7 @@ class Intake:
         ):
             db.execute(f"DELETE FROM {table} WHERE {column} IN {mentioned} AND source = ?1", source)
         topics = db.execute(f"DELETE FROM filing WHERE entry IN {entries} RETURNING topic", source)
-        _touch(self._change, {topic for (topic,) in topics})
+        touch(self._change, {topic for (topic,) in topics})
         db.execute("DELETE FROM entry WHERE source = ?", source)
         db.execute("DELETE FROM mention WHERE source = ?", source)
 
@@ -209,10 +209,10 @@ class Intake:
 
 def file_entries(change: Change, numbered: Iterable[tuple[int, Entry]]) -> None:
     filings = [(topic, key) for key, entry in numbered for topic in entry.topics()]
-    _touch(change, {topic for topic, _ in filings})
+    touch(change, {topic for topic, _ in filings})
     change.db.insert("OR IGNORE INTO filing", filings)
 
 
-def _touch(change: Change, topics: set[str]) -> None:
+def touch(change: Change, topics: set[str]) -> None:
     change.invalidate(topics)
     change.jobs.update(topic for topic in topics if topic.startswith(_JOB_TOPICS))

@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from citewalk.graph.model.nodes import NODE_TYPES, Node
-from citewalk.graph.model.text import fold
 from citewalk.graph.stores.sqlite.database import as_json
 from citewalk.graph.stores.sqlite.read.reader import edge_lookup, name_lookup
 from citewalk.graph.stores.sqlite.write.change import Change
@@ -44,6 +43,7 @@ class NodeBatch:
         self._removed: list[Node] = []
         self._rows: list[tuple[int, str, str, str, str, int, str, int, str]] = []
         self._lookups: list[tuple[str, int]] = []
+        self._searched: list[tuple[int, str, str, str]] = []
 
     def replace(self, job: str, nodes: Iterable[Node]) -> list[Made]:
         """Make these the job's nodes. Those that are as they were keep their revision."""
@@ -72,21 +72,19 @@ class NodeBatch:
                 ((name, row.key) for row, node in old for name in _lookups(node)),
             )
             db.insert(
-                "INTO node_search (node_search, rowid, words, kind)",
-                [("delete", row.key, row.words, row.kind) for row, _ in old if row.words],
+                "INTO node_search (node_search, rowid, words, kind, terms)",
+                [("delete", r.key, r.words, r.kind, node.terms()) for r, node in old if r.words],
             )
         for node in self._removed:
             self._change.note_removed(node.kind, [node.id])
         db.insert("OR FAIL INTO node", self._rows)
         db.insert("OR IGNORE INTO lookup", self._lookups)
-        db.insert(
-            "INTO node_search (rowid, words, kind)",
-            [(key, words, kind) for key, kind, *_, words, _, _ in self._rows if words],
-        )
+        db.insert("INTO node_search (rowid, words, kind, terms)", self._searched)
 
     def _add(self, key: int, job: str, node: Node, body: str) -> None:
         kind, revision = node.kind, self._change.revision
-        words = fold(node.name) if node.searched else ""
+        if words := node.words:
+            self._searched.append((key, words, kind, node.terms()))
         self._rows.append((key, kind, node.id, job, node.name, node.weight, words, revision, body))
         self._lookups += [(name, key) for name in _lookups(node)]
         self._change.totals[kind] += 1

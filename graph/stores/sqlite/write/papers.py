@@ -1,12 +1,14 @@
 """Keeping the `paper` table and its search index in step with the records."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from citewalk.graph.model.terms import paper_terms
 from citewalk.graph.model.text import fold, short_names, squash
 from citewalk.graph.model.topics import Topic
-from citewalk.graph.resolve.papers import Heading, choose_heading, unrelated_title
+from citewalk.graph.resolve.papers import Heading, choose_heading, fullest, longest, unrelated_title
 from citewalk.graph.stores.sqlite.database import as_json
 from citewalk.graph.stores.sqlite.index.adjacency import Adjacency, Keys, Relation
 from citewalk.graph.stores.sqlite.write.change import CHUNK, Change
@@ -23,9 +25,11 @@ class _Row(NamedTuple):
     words: str
     short: str
     revision: int
+    terms: str
 
     def same_to_rules(self, other: "_Row") -> bool:
-        return (self.title, self.year, self.complete) == (other.title, other.year, other.complete)
+        ours, theirs = ((r.title, r.year, r.complete, r.terms) for r in (self, other))
+        return ours == theirs
 
 
 def refresh_papers(change: Change, keys: Keys) -> None:
@@ -53,7 +57,8 @@ class _Batch:
         self._said = db.execute(
             """
             SELECT paper, alias.key, name, title, year, secondhand, source,
-                   EXISTS (SELECT 1 FROM mention WHERE mention.alias = alias.key AND complete)
+                   EXISTS (SELECT 1 FROM mention WHERE mention.alias = alias.key AND complete),
+                   json_extract(body, '$.authors'), json_extract(body, '$.abstract')
             FROM json_each(?) JOIN alias ON paper = value
             LEFT JOIN paper_record ON paper_record.alias = alias.key
             """,
@@ -73,8 +78,11 @@ class _Batch:
                 name, title, year, complete = self._heading(key, rows)
                 words = fold(title) if title else ""
                 short = " ".join(map(squash, short_names(title))) if title else ""
+                authors = fullest([json.loads(row[8]) for row in rows if row[8]])
+                terms = paper_terms(title, authors, longest([row[9] for row in rows]))
+                counts = citers, references, complete
                 self._new[key] = _Row(
-                    key, name, title, year, citers, references, complete, words, short, revision
+                    key, name, title, year, *counts, words, short, revision, terms
                 )
 
     def save(self) -> None:
@@ -94,15 +102,17 @@ class _Batch:
         change.note_removed("paper", (row.id for row in gone))
         change.db.insert("OR REPLACE INTO paper", new.values())
         change.db.insert(
-            "INTO paper_search (paper_search, rowid, words, short, letters)",
+            "INTO paper_search (paper_search, rowid, words, short, letters, terms)",
             (("delete", *entry) for entry in _searchable(outdated)),
         )
-        change.db.insert("INTO paper_search (rowid, words, short, letters)", _searchable(fresh))
+        change.db.insert(
+            "INTO paper_search (rowid, words, short, letters, terms)", _searchable(fresh)
+        )
 
     def _heading(self, key: int, rows: list[Any]) -> tuple[str, str | None, int | None, int]:
         """A paper's id, title and year, and whether its reference list is complete."""
         if len(rows) == 1 and rows[0][4]:  # One record with a year leaves nothing to choose.
-            _, _, name, title, year, _, _, complete = rows[0]
+            _, _, name, title, year, _, _, complete, _, _ = rows[0]
             return name, title, year, complete
         name = next(name for _, alias, name, *_ in rows if alias == key)
         said = [Heading(*row[2:6]) for row in rows]
@@ -117,5 +127,5 @@ def _complete(rows: list[_Row]) -> Iterator[str]:
     return (row.id for row in rows if row.complete)
 
 
-def _searchable(rows: list[_Row]) -> Iterator[tuple[int, str, str, int]]:
-    return ((row.key, row.words, row.short, len(row.words)) for row in rows if row.words)
+def _searchable(rows: list[_Row]) -> Iterator[tuple[int, str, str, int, str]]:
+    return ((r.key, r.words, r.short, len(r.words), r.terms) for r in rows if r.words or r.terms)

@@ -29,14 +29,15 @@ class StoreInputs:
         self._papers: dict[str, Paper] = {}
         self._catalogue: dict[str, dict[str, list[Said[MethodRecord]]]] = {}
         self._filed: dict[str, list[Said[Any]]] = {}
-        self._users: defaultdict[str, list[Result]] = defaultdict(list)
+        self._users: dict[str, list[Result]] = {}
+        self._reported: dict[str, list[Result]] = {}
         self._unused = tuple(prefix for prefix in Topic if not self._has_any(prefix))
         self.topics: set[str] = set()
 
     def read_ahead(self, jobs: Collection[str]) -> None:
         """Read at once what these jobs will ask for: their entries, results and papers."""
         self._filed = self._read_entries(jobs)
-        self._users.clear()
+        self._users, self._reported = {job: [] for job in jobs}, {}
         for job, body in self._db.execute(
             """
             SELECT value, body FROM json_each(?)
@@ -70,10 +71,18 @@ class StoreInputs:
         self.topics.update((Topic.PAPER + any_id, Topic.PAPER + paper.id))
         return paper
 
-    def titles_starting(self, name: str) -> list[Paper]:
-        self.topics.add(Topic.SHORT_NAME + squash(name))
-        called = self._graph.papers_called(name)
-        return [paper for paper in called if paper.name.startswith(f"{name}:")]
+    def short_named(self, name: str) -> list[Paper]:
+        if not (short := squash(name)):
+            return []
+        self.topics.add(Topic.SHORT_NAME + short)
+        rows = self._db.execute(
+            """
+            SELECT id, title, year, citers, refs, complete FROM paper
+            WHERE key IN (SELECT rowid FROM paper_search WHERE paper_search MATCH ?) ORDER BY id
+            """,
+            [f'short: "{short}"'],
+        )
+        return [Paper(*row) for row in rows]
 
     def declared_different(self, first: str, second: str) -> bool:
         self.topics.update((Topic.IDS + first, Topic.IDS + second))
@@ -109,7 +118,16 @@ class StoreInputs:
         return sorted(names)
 
     def results_using(self, key: str) -> list[Result]:
-        return sorted(self._users[Topic.METHOD + key], key=lambda result: result.id)
+        self.topics.add(topic := Topic.METHOD + key)
+        if topic not in self._users:
+            return self._graph.named(Result, topic)
+        return sorted(self._users[topic], key=lambda result: result.id)
+
+    def results_in(self, paper: str) -> list[Result]:
+        self.topics.add(Topic.REPORTS + paper)
+        if paper not in self._reported:
+            self._reported[paper] = self._graph.pointing_to(Result, "REPORTED_IN", [paper])
+        return self._reported[paper]
 
     def catalogued(self, squashed: str) -> list[Said[MethodRecord]]:
         topic = catalogue_topic(squashed)

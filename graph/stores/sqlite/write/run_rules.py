@@ -10,6 +10,7 @@ from citewalk.graph.model.nodes import Benchmark
 from citewalk.graph.resolve.rules import RULES, Rule
 from citewalk.graph.stores.sqlite.database import as_json
 from citewalk.graph.stores.sqlite.write.change import Change, chunks
+from citewalk.graph.stores.sqlite.write.intake import touch
 from citewalk.graph.stores.sqlite.write.nodes import Made, NodeBatch
 from citewalk.graph.stores.sqlite.write.role_index import RoleIndex
 from citewalk.graph.stores.sqlite.write.rule_inputs import StoreInputs
@@ -20,15 +21,17 @@ _BOARDS_NOTED = 50
 def run_rules(change: Change) -> None:
     inputs, roles = StoreInputs(change.db), RoleIndex(change)
     for rule in RULES:
+        fed: set[str] = set()
         for made in _run(change, inputs, rule):
             changed = (
                 node for _, old, new in made if old is not new for node in (old, new) if node
             )
-            change.jobs.update(filter(None, map(rule.feeds, changed)))
+            fed.update(topic for node in changed for topic in rule.feeds(node))
             roles.note(made)
             for _, old, new in made[:1]:
                 if isinstance(new, Benchmark) and len(change.boards) < _BOARDS_NOTED:
                     change.boards.append((old if isinstance(old, Benchmark) else None, new))
+        touch(change, fed)
     roles.refresh()
 
 

@@ -1,0 +1,163 @@
+"""Which rows of different sources are one result.
+
+They are if nothing that both state disagrees, and they agree on a score and on the paper or the
+method. Without either, it is a guess. The best attested pairs join first, and a row that fits two
+equally well joins neither.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from citewalk.graph.model.decisions import ResultDecision
+from citewalk.graph.model.measures import is_setting
+from citewalk.graph.resolve.rows import Row, can_be_one, is_about, rounding
+
+_MOST_ALIKE = 30
+"""A score that more rows than this share tells none apart, and comparing all would be quadratic."""
+
+
+class _Strength(NamedTuple):
+    """What two rows agree on."""
+
+    names: int
+    """Of their paper and their method."""
+    exact_scores: int
+    scores: int
+
+
+def join_rows(rows: list[Row], apart: Sequence[ResultDecision]) -> list[Row]:
+    if all(row.sources == rows[0].sources for row in rows):
+        return rows
+    return _Joiner(_with_equals_joined(rows, apart), apart).join()
+
+
+def join_decided(rows: dict[str, Row], decisions: Iterable[ResultDecision]) -> dict[str, Row]:
+    """Join the rows that the user declared the same. The first that was named keeps its id."""
+    for decision in (decision for decision in decisions if decision.same):
+        firsts, seconds = (
+            [name for name, row in rows.items() if row.holds(stated)]
+            for stated in (decision.first, decision.second)
+        )
+        if firsts and seconds:
+            kept, *others = dict.fromkeys(firsts + seconds)
+            row = rows[kept]
+            if not any(is_about(decision, part, part) for part in row.unguessed):
+                row.guess, row.unguessed = None, []
+            for name in others:
+                rows[name].parts[name] = rows[name].records
+                row.absorb(rows.pop(name))
+    return rows
+
+
+def _with_equals_joined(rows: list[Row], apart: Sequence[ResultDecision]) -> list[Row]:
+    """Rows that say exactly the same pair off in order, however many there are."""
+    equals: defaultdict[object, list[Row]] = defaultdict(list)
+    waiting: dict[object, deque[Row]] = {}
+    kept = []
+    for row in rows:
+        content = row.evidence(), row.setting()
+        if (turn := (content, min(row.sources))) not in waiting:
+            waiting[turn] = deque(equals[content])
+        if waiting[turn] and can_be_one(waiting[turn][0], row, apart):
+            waiting[turn].popleft().absorb(row)
+        else:
+            equals[content].append(row)
+            kept.append(row)
+    return kept
+
+
+class _Joiner:
+    def __init__(self, rows: list[Row], apart: Sequence[ResultDecision]) -> None:
+        self._rows = rows
+        self._apart = apart
+        self._absorbed_by: dict[Row, Row] = {}
+        self._pairs = [
+            (rows[first], rows[second], _strength(rows[first], rows[second]))
+            for first, second in sorted(set(_with_a_close_score(rows)))
+            if can_be_one(rows[first], rows[second], apart)
+        ]
+        self._partners: defaultdict[Row, list[tuple[Row, _Strength]]] = defaultdict(list)
+        for one, other, strength in self._pairs:
+            self._partners[one].append((other, strength))
+            self._partners[other].append((one, strength))
+
+    def join(self) -> list[Row]:
+        for first, second, strength in sorted(self._pairs, key=lambda pair: pair[2], reverse=True):
+            one, other = self._whole(first), self._whole(second)
+            if not can_be_one(one, other, self._apart):
+                continue
+            is_copy = one.paper and one.evidence() == other.evidence()  # Any pairing reads alike.
+            if not is_copy and any(
+                self._has_rival(row, partner, strength)
+                for row, partner in ((first, other), (second, one))
+            ):
+                continue
+            if reason := _why_a_guess(one, other):
+                one.absorb_by_guess(other, reason)
+            else:
+                one.guess, one.unguessed = (
+                    one.guess or other.guess,
+                    one.unguessed or other.unguessed,
+                )
+                one.absorb(other)
+            self._absorbed_by[other] = one
+        return [row for row in self._rows if row not in self._absorbed_by]
+
+    def _whole(self, row: Row) -> Row:
+        while row in self._absorbed_by:
+            row = self._absorbed_by[row]
+        return row
+
+    def _has_rival(self, row: Row, partner: Row, strength: _Strength) -> bool:
+        """Whether the row fits another as well, which cannot be joined along with the partner."""
+        rivals = {
+            self._whole(other)
+            for other, theirs in self._partners[row]
+            if theirs >= strength or not strength.names
+        }
+        return any(
+            can_be_one(self._whole(row), rival, self._apart)
+            and not can_be_one(partner, rival, self._apart)
+            for rival in rivals - {partner}
+        )
+
+
+def _with_a_close_score(rows: list[Row]) -> Iterator[tuple[int, int]]:
+    """The places of rows of different sources, one of which has a rounding of the other's score."""
+    lists = defaultdict(list)
+    for place, row in enumerate(rows):
+        for key, score in row.scores.items():
+            if score.value is not None and not is_setting(score.name):
+                for among in {None, row.paper, row.name_key or None}:
+                    lists[key, among].append((score.value, rounding(score), place))
+    for listed in (sorted(listed) for listed in lists.values() if len(listed) > 1):
+        values = [value for value, _, _ in listed]
+        for value, margin, place in listed:
+            start, end = bisect_left(values, value - margin), bisect_right(values, value + margin)
+            for _, _, other in listed[start:end] if end - start <= _MOST_ALIKE else ():
+                if rows[place].sources.isdisjoint(rows[other].sources):
+                    yield min(place, other), max(place, other)
+
+
+def _strength(one: Row, other: Row) -> _Strength:
+    shared = [
+        (ours.value, theirs.value)
+        for key, ours in one.scores.items()
+        if (theirs := other.scores.get(key)) and None not in (ours.value, theirs.value)
+    ]
+    names = ((one.paper, other.paper), (one.name_key, other.name_key))
+    return _Strength(
+        sum(bool(ours) and ours == theirs for ours, theirs in names),
+        sum(ours == theirs for ours, theirs in shared),
+        len(shared),
+    )
+
+
+def _why_a_guess(one: Row, other: Row) -> str | None:
+    if one.paper and other.paper and one.paper != other.paper:
+        return "the scores agree, and one row gives its paper by title and the other by id"
+    if not _strength(one, other).names:
+        return "the rows share no name or paper, but their scores agree and fit no other row"
+    return None
