@@ -1,6 +1,7 @@
 """What a metric's name says: which way is better, and whether it measures quality at all."""
 
 import re
+from collections.abc import Collection
 from functools import lru_cache
 
 from citewalk.graph.model.text import fold
@@ -15,36 +16,36 @@ def _words(alternatives: str) -> re.Pattern[str]:
 _SIZES = r"[mk]?params?|parameters?|[gmt]?flops?|[gm]?macs|madds"
 _LOWER = rf"""
       errors?|err|(?:log)?loss|perplexity|ppl|nll|neg\w*\ log\ likelihood|cross\ entropy
-    | [wc]er|f[ivra]d|[ksv]f?id|lpips|niqe|brisque|r?ms[el]e?|n?m[as]e|s?mape|nme|[ni]rmse|rms
-    | [a-z]*mp[jv]pe|pve|a?epe|(?:min)?[af]de|ece|eer|fpr|fnr|abs\ ?rel|sq\ ?rel|emd|kld?
-    | bp[cdbw]|bits?\ (?:per|dim\w*)|(?:mean|median|average|avg)\ rank|regret|brier|crps
-    | distance|chamfer|hausdorff|divergence|latency|runtime|drop|degradation|forgetting|{_SIZES}
-    | false\ (?:positive|negative|alarm|accept|reject)\w*|miss\ rate|(?:failure|collision)\ rate
+    | [wc]er|f[ivra]d|[ksv]f?id|lpips|niqe|brisque|m?r?ms[el]e?|n?m[as]e|s?mape|nme|[ni]rmse|rms
+    | [a-z]*mp[jv]pe|pve|a?epe|(?:min)?[af]de|ece|eer|fpr|fnr|abs\ ?rel|sq\ ?rel|emd|kl(?:d|div)?
+    | bp[cdbw]|bpsp|bits?\ (?:per|dim\w*)|(?:mean|median|average|avg)\ rank|regret|brier|crps
+    | distance|chamfer|hausdorff|divergence|latency|runtime|drop|degradation|forgetting|jitter
+    | false\ (?:positive|negative|alarm|accept|reject)\w*|(?:miss|failure|collision)\ ?rate
+    | {_SIZES}
 """
 _HIGHER = r"""
       accuracy|[mo]?acc|correct|f\ [01]|[efsv]\ ?measure|f\ ?score|precision|recall|em|exact\ match
-    | [a-z]*bleu|rouge\w*|meteor|cider|spice|chrf|psnr|ssim|pesq|s?[sd]dri?|smatch|eao|overlap
-    | [ms]?a[pr][sml]?|[a-z]?iou|dice|dsc|jaccard|pq|pck\w*|auc|auroc|aupr\w*|mrr|n?dcg|hits?
-    | (?:r|p|rank|top|pass)\ (?:at\ )?\d+(?!\ err)|reciprocal\ rank|nmi|ari|mota|hota|idf|[ul]as
-    | mcc|plcc|srcc|correlation|spearman|pearson|kappa|sensitivity|specificity|similarity|elo
-    | reward|return|success|win\ rate|fps|throughput|reduction|improvement|speedup
+    | [a-z]*[bg]leu|rouge\w*|meteor|cider|spice|chrf|sari|smatch|psnr|ssim|pesq|stoi|mos|s?[sd]dri?
+    | [ms]?a[pr][sml]?|[a-z]?iou|dice|dsc|jaccard|pq|pck\w*|auc|auroc|aupr\w*|mrr|n?dcg|hits?|eao
+    | (?:h?r|p|rank|top|pass)\ (?:at\ )?\d+|reciprocal\ rank|nmi|ari|mota|hota|idf|[ul]as|spl|elo
+    | mcc|plcc|srcc|correlation|spearman|pearson|kappa|sensitivity|specificity|similarity|overlap
+    | reward|return|success|win\ rate|fps|throughput|reduction|improvement|speedup|consistency
 """
 _MEASURE = _words(f"(?P<lower>{_LOWER})|{_HIGHER}")
 _HINTED = _words(r"(?P<lower>time|cost|memory|entropy|deviation|rank|dist|size|nats|bits)|scores?")
 # Such an acronym mostly ends in "error", "error rate" or "distance". In lower case it is a word.
 _ERROR_ACRONYM = re.compile(r"(?<![A-Z])(?:[A-Z]{2,4}E|[A-Z]ER|[CHF]D|SAD|MAD|MR)(?![A-Za-z])")
-_CONDITION = re.compile(r"@|(?<=.)\b(?:at|over|on|for|with|until|under|within|vs)\b(?! ?\d)", re.I)
+_CONDITION = re.compile(r"(?i)(?<=.)\b(?:at\b(?![ _-]*\d)|(?:over|on|for|with|until|under|vs)\b)")
 _DIVIDED = re.compile(r"(?<!bits)(?<!bit) per .*")
 _NEGATED = re.compile(r"(?:neg|negative|negated|minus) ")
-_COST = _words(rf"{_SIZES}|size|fps|latency|runtime|throughput|hardware|operations|(?<!real\ )time")
+_COST = _words(
+    rf"{_SIZES}|size|fps|speed|latency|runtime|throughput|hardware|operations|(?<!real\ )time"
+)
 _SETTING = _words(
     r"""sigma|noise|seeds?|epochs?|steps|batch|layers|resolution|frames|views|backbone|split
     |temperature|lr|learning\ rate|tokens|(?:number|num|n)\ (?:of\ )?\w+|shots|year"""
 )
-_AVERAGE = re.compile(
-    r"(?:(?:macro |micro )?(?:avg|average|overall|mean)(?: score| acc| accuracy)?|all|total)"
-    r"|(?:avg|average|overall) (?!precision|recall|rank|overlap).*|.* (?:avg|average|overall)"
-)
+_SUMS_UP = re.compile(r"\b(?:(?:macro |micro )?(?:avg|average|overall|mean)|^all$|^total$)\b")
 
 
 @lru_cache(maxsize=10_000)
@@ -58,16 +59,16 @@ def leaning(metric: str) -> float:
     """
     if "↓" in metric or "↑" in metric:
         return -SURE if "↓" in metric else SURE
-    head, *remarks = (_CONDITION.split(part)[0] for part in re.split(r"[([]", metric))
-    head = metric if re.fullmatch(r"(?i)r|p|pass|top", head.strip()) else head
+    parts = re.split(r"[([]", metric.replace("@", " at ").lstrip("( "))
+    head, *remarks = (_CONDITION.split(part)[0] for part in parts)
     sure = _last(_MEASURE, head)
     if sure < 0 and _NEGATED.match(fold(head)) and "likelihood" not in head.lower():
         return SURE
-    acronym = -1 if _ERROR_ACRONYM.search(head) else 0
     return (
         SURE * sure
         or LIKELY * _last(_MEASURE, " ".join(remarks))
-        or HINT * (_last(_HINTED, head) or acronym)
+        or HINT * _last(_HINTED, head)
+        or (-HINT / 2 if _ERROR_ACRONYM.search(head) else 0.0)
     )
 
 
@@ -80,9 +81,14 @@ def is_setting(metric: str) -> bool:
     return bool(_COST.search(name) or _SETTING.search(name))
 
 
-def is_average(metric: str) -> bool:
-    """Whether it sums up other metrics. "Average Precision" is a measure of its own."""
-    return bool(_AVERAGE.fullmatch(fold(metric)))
+def is_average(metric: str, others: Collection[str]) -> bool:
+    """Whether it sums up the board's other metrics: "Avg", or "SDR (avg)" beside "SDR (bass)"."""
+    rest, found = _SUMS_UP.subn("", fold(metric))
+    measure = set(rest.split())
+    return bool(found) and (
+        not measure
+        or sum(measure < set(fold(name).split()) for name in others if name != metric) > 1
+    )
 
 
 def _last(measures: re.Pattern[str], text: str) -> int:

@@ -7,25 +7,25 @@ from citewalk.graph.model.text import initials, words
 
 FILLERS = frozenset("a an and as at by for from in is of on the to via with".split())  # noqa: SIM905
 _PARTS = re.compile(r"\d+|\D+")
-_SUBTITLE = re.compile(r"[:?]| (?:for|via|with|using|in|by|from|on) ", re.IGNORECASE)
+_DIGIT = re.compile(r"\d")
+_PHRASE_END = re.compile(r"[:?] | (?:for|via|with|using|in|by|from|on) ")
+_JOINING = re.compile(r"^(?:An?|The) | (?:an?|and|of|the|to) ")
 
 
 def parts(text: str) -> list[str]:
     """The words, with letters and digits apart, so that "SQuAD 1.1" finds "SQuAD1.1"."""
-    found = words(text)
-    if "".join(found).isalpha():
-        return found
-    return [part for word in found for part in _PARTS.findall(word)]
+    return [part for word in words(text) for part in _PARTS.findall(word)]
 
 
-def title_initials(title: str) -> str:
-    """Of the title's first phrase, if that has several words.
+def title_initials(title: str) -> list[str]:
+    """Of the title's first and last phrase, which is where it names what is new.
 
-    >>> title_initials("Model-Agnostic Meta-Learning for Fast Adaptation")
-    'maml'
+    >>> title_initials("High-Resolution Image Synthesis with Latent Diffusion Models")
+    ['hris', 'ldm']
     """
-    phrase = [w for w in _SUBTITLE.split(title, 1)[0].replace("-", " ").split() if w not in FILLERS]
-    return initials(" ".join(phrase)) if 1 < len(phrase) < 8 else ""
+    first, *rest = _PHRASE_END.split(title)
+    found = (initials(_JOINING.sub(" ", phrase)) for phrase in (first, *rest[-1:]) if " " in phrase)
+    return [letters for letters in found if 2 < len(letters) < 8]
 
 
 def initials_term(letters: str) -> str:
@@ -34,11 +34,12 @@ def initials_term(letters: str) -> str:
 
 
 def further_terms(name: str, texts: Iterable[str | None] = ()) -> str:
-    found = parts(" ".join(filter(None, (name, *texts))))
-    return " ".join(sorted(set(found).difference(words(name), FILLERS)))
+    more = " ".join(filter(None, texts))
+    if not more and not _DIGIT.search(name):
+        return ""
+    return " ".join(sorted(set(parts(f"{name} {more}")).difference(words(name), FILLERS)))
 
 
 def paper_terms(title: str | None, authors: Iterable[str], abstract: str | None) -> str:
-    letters = title_initials(title or "")
-    terms = further_terms(title or "", (*authors, abstract))
-    return f"{initials_term(letters)} {terms}".strip() if letters else terms
+    letters = map(initials_term, title_initials(title or ""))
+    return " ".join([*letters, further_terms(title or "", (*authors, abstract))]).strip()

@@ -1,19 +1,23 @@
 """Which way a metric is better, where no one says: by its name, and in doubt by its board."""
 
+import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import pairwise
 from statistics import StatisticsError, correlation
 from typing import Any, NamedTuple
 
-from citewalk.graph.model.measures import SURE, is_setting, leaning
+from citewalk.graph.model.measures import SURE, leaning
 from citewalk.graph.model.scores import Direction
 
 Column = Mapping[int, float]
 """A metric's values, by their rows' places."""
 
-_FOR_LOWER, _FOR_HIGHER = -1.4, 1.2
+_FOR_LOWER, _FOR_HIGHER = 1.7, 1.2
 """The evidence needed where the name says nothing. For most metrics, higher is better."""
+_TO_OVERTURN = 2.5
+"""So many times the evidence of a name is needed against it."""
+_ACRONYM = re.compile(r"[A-Z]{2,3}")
 _FEWEST_ROWS = 3
 _MOST_SIBLINGS = 5
 
@@ -32,28 +36,45 @@ class _Evidence(NamedTuple):
     reason: str
 
 
-def assume_direction(
+def is_part_name(name: str, others: Collection[str]) -> bool:
+    """Among the names of many subtasks, "ADE" is one more, and no displacement error."""
+    unread = sum(not leaning(other) for other in others)
+    return (
+        bool(_ACRONYM.fullmatch(name))
+        and leaning(name) < 0
+        and unread > max(4, len(others) * 2 / 3)
+    )
+
+
+def by_name(name: str) -> tuple[Direction, str | None]:
+    if not leaning(name):
+        return "unknown", None
+    return "higher" if leaning(name) > 0 else "lower", "its name"
+
+
+def by_board(
     name: str,
     values: Column,
     dates: Mapping[int, str],
     guides: Sequence[Guide],
     listings: Sequence[Sequence[int]],
-) -> tuple[Direction, str | None]:
-    """The direction and the evidence that decided. `listings` are each source's rows, in order."""
-    evidence = [_Evidence(leaning(name), "its name")]
-    if abs(leaning(name)) < SURE and not is_setting(name):
-        evidence += [
-            _Evidence(_agreement(values, dates), "the trend of the scores over time"),
-            *_siblings(values, guides),
-            *_order(values, dates, listings),
-        ]
-    total = sum(weight for weight, _ in evidence)
-    if not leaning(name) and _FOR_LOWER < total < _FOR_HIGHER:
-        return "unknown", None
-    deciding = [e for e in evidence if e.weight * total > 0 and abs(e.weight) >= 1] or [
-        max(evidence, key=lambda e: e.weight * total)
+) -> tuple[Direction, str | None, bool]:
+    """The direction, the evidence that decided, and whether it leaves no doubt.
+
+    `listings` are each source's rows, in its order.
+    """
+    evidence = [
+        _Evidence(_agreement(values, dates), "the trend of the scores over time"),
+        *_siblings(values, guides),
+        *_order(values, dates, listings),
     ]
-    return "higher" if total >= 0 else "lower", " and ".join(e.reason for e in deciding)
+    total = sum(weight for weight, _ in evidence)
+    needed = _TO_OVERTURN * abs(leaning(name)) or (_FOR_HIGHER if total > 0 else _FOR_LOWER)
+    if total * leaning(name) > 0 or abs(total) < needed:
+        return *by_name(name), abs(total + leaning(name)) >= SURE
+    deciding = sorted((e for e in evidence if e.weight * total > 0), key=lambda e: -abs(e.weight))
+    reasons = (e.reason for e in deciding if e is deciding[0] or abs(e.weight) >= 1)
+    return "higher" if total > 0 else "lower", " and ".join(reasons), abs(total) >= _FOR_LOWER
 
 
 def _siblings(values: Column, guides: Sequence[Guide]) -> list[_Evidence]:
@@ -80,7 +101,7 @@ def _order(
 
 
 def _agreement(values: Column, others: Mapping[int, Any]) -> float:
-    """Spearman's correlation, in standard deviations."""
+    """Spearman's correlation, in standard deviations. Rows of one date count for less."""
     shared = [place for place in values if place in others]
     if len(shared) < _FEWEST_ROWS:
         return 0.0
@@ -88,7 +109,8 @@ def _agreement(values: Column, others: Mapping[int, Any]) -> float:
         rho = correlation(*(_ranks([column[p] for p in shared]) for column in (values, others)))
     except StatisticsError:  # One of the two is constant.
         return 0.0
-    return float(rho * (len(shared) - 1) ** 0.5)
+    independent = (len(shared) * len({others[place] for place in shared})) ** 0.5
+    return float(rho * (independent - 1) ** 0.5)
 
 
 def _ranks(values: list[Any]) -> list[int]:

@@ -66,7 +66,7 @@ def fingerprints(results: Sequence[Result]) -> list[str]:
     found = (
         digest(result.paper.paper, f"{result.scores[0].value:.3g}", length=8)
         for result in results[:_FINGERPRINTS]
-        if result.paper and result.rank
+        if result.paper and result.rank and result.scores[0].value
     )
     return sorted(set(found))
 

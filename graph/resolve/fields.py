@@ -19,7 +19,8 @@ _FIELDS = re.compile(
         |facial|pixels?|scenes?|resolution|point\ clouds?|person|optical|stereo|tracking|action)
     | (?P<language>languages?|texts?|textual|questions?|answering|translation|sentences?|words?
         |dialog\w*|conversation\w*|reading|entity|entities|summari\w+|sentiment|parsing|nlp
-        |linguistic|coreference|relation|documents?|grammatical|tagging|spans?)
+        |linguistic|coreference|relation|documents?|grammatical|tagging|spans?|facts?|claims?
+        |paraphrase|lexical|stance|dependency|commonsense)
     | (?P<speech>speech|audio|speakers?|music|sounds?|voice|acoustic)
     | (?P<graphs>graphs?|nodes?|link\ prediction|molecul\w+)
     | (?P<control>reinforcement|atari|games?|control|policy|robot\w*|q\ learning)

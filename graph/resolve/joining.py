@@ -78,6 +78,7 @@ class _Joiner:
             for first, second in sorted(set(_with_a_close_score(rows)))
             if can_be_one(rows[first], rows[second], apart)
         ]
+        self._pairs = [pair for pair in self._pairs if _is_telling(*pair)]
         self._partners: defaultdict[Row, list[tuple[Row, _Strength]]] = defaultdict(list)
         for one, other, strength in self._pairs:
             self._partners[one].append((other, strength))
@@ -152,6 +153,14 @@ def _strength(one: Row, other: Row) -> _Strength:
         sum(bool(ours) and ours == theirs for ours, theirs in names),
         sum(ours == theirs for ours, theirs in shared),
         len(shared),
+    )
+
+
+def _is_telling(one: Row, other: Row, strength: _Strength) -> bool:
+    """With no name in common, two digits that agree only when rounded are mere chance."""
+    shared = (row.scores[key] for key in one.scores.keys() & other.scores for row in (one, other))
+    return bool(strength.names or strength.exact_scores) or all(
+        abs(score.value or 0) >= 199 * rounding(score) for score in shared
     )
 
 

@@ -1,5 +1,6 @@
 """A board's metrics: their directions, their ranks, and which of them is the main one."""
 
+import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -11,10 +12,12 @@ from citewalk.graph.model.nodes import Metric
 from citewalk.graph.model.records import MetricRecord, ScoreRecord
 from citewalk.graph.model.scores import unit_of
 from citewalk.graph.model.text import count, metric_key, slug, words
-from citewalk.graph.resolve.directions import Column, Guide, assume_direction
+from citewalk.graph.resolve.directions import Column, Guide, by_board, by_name, is_part_name
 from citewalk.graph.resolve.rows import Row
 
 _NOT_THE_TEST = {"train", "training", "val", "validation", "valid", "dev"}
+_BESIDE = re.compile(r"\b(?:macc|ssim|top-?5|me(?:di)?an-rank|sensitivity|specificity)\b")
+"""What is reported beside a headline metric, and seldom quoted alone."""
 _RETRIEVALS_CHOICE = "ndcg-at-10"  # Of the dozens of cut-offs that BEIR and MTEB report.
 
 
@@ -58,7 +61,8 @@ def rank_metrics(
     _assume_directions(metrics, columns, rows)
     rankings = {key: Ranking(metrics[key], list(columns[key].values())) for key in said}
     most = max(map(len, columns.values()), default=0)
-    return dict(sorted(rankings.items(), key=lambda item: _demerits(item[1], most)))
+    names = [metric.name for metric in metrics.values()]
+    return dict(sorted(rankings.items(), key=lambda item: _demerits(item[1], most, names)))
 
 
 def is_named(metric: str, name: str) -> bool:
@@ -77,7 +81,8 @@ def _metric(
     scores: Sequence[ScoreRecord],
     decisions: Sequence[DirectionDecision],
 ) -> Metric:
-    name = commonest(record.name for record in said)
+    spellings = [record.name for record in said]
+    name = commonest([spelling for spelling in spellings if "@" in spelling] or spellings)
     names = {metric_key(record.name): record.name for record in reversed(said)}
     units = [record.unit for record in said if record.unit]
     stated = sorted({record.direction for record in said if record.direction})
@@ -112,23 +117,34 @@ def _metric(
 def _assume_directions(
     metrics: Mapping[str, Metric], columns: Mapping[str, Column], rows: Sequence[Row]
 ) -> None:
-    signs = {"higher": SURE, "lower": -SURE}
-    known = {key: signs.get(m.direction) or leaning(m.name) for key, m in metrics.items()}
-    guides = [
-        Guide(metric.name, 1 if known[key] > 0 else -1, columns[key])
+    """Twice, so that a metric with little evidence of its own can follow one that had enough."""
+    names = {
+        key: max((metric.name, *metric.other_names), key=lambda name: abs(leaning(name)))
         for key, metric in sorted(metrics.items(), key=lambda item: -item[1].results)
-        if abs(known[key]) >= SURE and not is_setting(metric.name)
-    ]
-    dates = {place: date for place, row in enumerate(rows) if (date := row.known_from())}
+    }
+    names |= {key: "" for key, name in names.items() if is_part_name(name, names.values())}
+    doubtful = []
+    for key, name in names.items():
+        if metrics[key].direction == "unknown":
+            metrics[key].direction, metrics[key].direction_reason = by_name(name)
+            doubtful += [key] if abs(leaning(name)) < SURE and not is_setting(name) else []
+    dates = {
+        place: date for place, row in enumerate(rows) if doubtful and (date := row.known_from())
+    }
     listings = defaultdict(list)
-    for place, row in enumerate(rows):
+    for place, row in enumerate(rows if doubtful else ()):
         listings[min(row.sources)].append(place)
-    for key, metric in metrics.items():
-        if metric.direction == "unknown":
-            name = max((metric.name, *metric.other_names), key=lambda name: abs(leaning(name)))
-            metric.direction, metric.direction_reason = assume_direction(
-                name, columns[key], dates, guides, list(listings.values())
-            )
+    for _ in range(2):
+        guides = [
+            Guide(metrics[key].name, 1 if metrics[key].direction == "higher" else -1, columns[key])
+            for key, name in names.items()
+            if key not in doubtful and not is_setting(name)
+        ]
+        for key in list(doubtful):
+            found = by_board(names[key], columns[key], dates, guides, list(listings.values()))
+            metrics[key].direction, metrics[key].direction_reason, is_firm = found
+            if is_firm:
+                doubtful.remove(key)
 
 
 def _mixed_scales(name: str, values: Sequence[float]) -> str | None:
@@ -145,7 +161,7 @@ def _mixed_scales(name: str, values: Sequence[float]) -> str | None:
     )
 
 
-def _demerits(ranking: Ranking, most: int) -> tuple[bool, ...]:
+def _demerits(ranking: Ranking, most: int, names: list[str]) -> tuple[bool, ...]:
     """Among metrics that do equally well here, the source's own order decides."""
     name, is_common = ranking.metric.name, 4 * len(ranking.values) >= 3 * most
     return (
@@ -153,8 +169,9 @@ def _demerits(ranking: Ranking, most: int) -> tuple[bool, ...]:
         is_setting(name),
         2 * len(ranking.values) <= most,
         not _NOT_THE_TEST.isdisjoint(words(name)),
-        not (is_average(name) and is_common),
+        not (is_common and is_average(name, names)),
         ranking.metric.direction_basis == "assumed" and not leaning(name),
         not is_common,
+        bool(_BESIDE.search(metric_key(name))),
         metric_key(name) != _RETRIEVALS_CHOICE,
     )

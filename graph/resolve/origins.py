@@ -1,7 +1,7 @@
 """Which paper introduced a method, where its boards do not say. The first rule that fits wins.
 
 1. The reporting paper's title names the method.
-2. The name is a catalogue's method, but for a size or a remark: "BERT-large (single model)".
+2. The name is a catalogue's method, but for a size, setting or remark: "BERT-large (single model)".
 3. The name is the short name of one loaded title, and that paper is of the board's field and time.
 4. The source's row links the reporting paper as the method's own, the name is not in the
    catalogue, and the paper is not just the origin of one of the method's parts.
@@ -10,6 +10,7 @@
 import re
 from collections.abc import Sequence
 
+from citewalk.graph.model.dates import months_after
 from citewalk.graph.model.nodes import Paper, PaperLink
 from citewalk.graph.model.text import loose, short_names, squash, words
 from citewalk.graph.resolve.components import Known
@@ -17,6 +18,7 @@ from citewalk.graph.resolve.fields import Use, may_come_from
 from citewalk.graph.resolve.inputs import RuleInputs
 
 _REMARK = re.compile(r"\([^()]*\)|\[[^][]*\]")
+_SETTING = re.compile(r"^\S+ ([a-z]+)$")  # As in "DQN noop".
 _SIZE = re.compile(
     r"\d+[a-z]?|v\d|[bslht]|x*l|x*large|base|big|small|tiny|huge|medium|standard"
     r"|(?:un)?cased|single|model|ensemble|\d+layers?|layers?"
@@ -37,13 +39,18 @@ def infer_origin(
         return None
     if paper and _title_names(paper.title or "", name, core):
         return _guess(paper.id, f"the title of the paper that reports {name} names it")
-    remarks = {word for remark in _REMARK.findall(name) for word in words(remark)}
+    remarks = {
+        word
+        for remark in (*_REMARK.findall(name), *_SETTING.findall(name))
+        for word in words(remark)
+    }
     for method in known[:1]:
         rest = set(words(" ".join(method.rest)))
         if all(_SIZE.fullmatch(word) for word in rest - remarks) and not rest >= set(core):
             reason = f"{name} is {method.record.name}, whose origin a methods catalogue gives"
             return _guess(method.origin.id, reason)
-    if titled := _titled(name, core, use, inputs):
+    titled = _titled(name, core, use, inputs)
+    if titled and not (paper and months_after(titled.appeared, paper.appeared) > 0):
         return _guess(titled.id, f"only this title of the field starts with the name {name}")
     is_anothers = inputs.catalogued("".join(core)) or (paper and paper in (m.origin for m in known))
     if paper and own_method and not is_anothers:

@@ -1,8 +1,10 @@
 """The rows of a board as each source gave them, and what it takes for two to be one result."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from citewalk.graph.model import ids
 from citewalk.graph.model.dates import earliest_first
@@ -12,6 +14,8 @@ from citewalk.graph.model.records import ResultRecord, ScoreRecord, Setting
 from citewalk.graph.model.scores import rounding_of
 from citewalk.graph.model.text import digest, fold, method_key, slug
 from citewalk.graph.resolve.inputs import RuleInputs, Said
+
+_YEAR = re.compile(r" ?\((?:19|20)\d\d\)$")
 
 
 @dataclass(eq=False)
@@ -36,7 +40,8 @@ class Row:
         if not self.paper or (other.paper and _is_bare_title(self.paper)):
             self.paper = other.paper
         self.origin = self.origin or other.origin
-        self.method = self.method or other.method
+        if not self.method or (other.method and _YEAR.search(self.method)):
+            self.method = other.method
         self.site_id = self.site_id or other.site_id
         self.config = self.config | {
             name: value
@@ -69,7 +74,8 @@ class Row:
 
     @property
     def name_key(self) -> str:
-        return method_key(self.method or "").replace("-", "").replace("_", "")
+        """Without a closing remark, such as "(ensemble)"."""
+        return _split_name(self.method or "")[0]
 
     def evidence(self) -> tuple[str | None, tuple[tuple[str, float | str], ...]]:
         values: dict[str, float | str] = {}
@@ -140,7 +146,9 @@ def can_be_one(one: Row, other: Row, apart: Sequence[ResultDecision]) -> bool:
     return (
         one.sources.isdisjoint(other.sources)
         and not (one.site_id and other.site_id)
-        and _either_or_equal(one.name_key, other.name_key)
+        and all(
+            map(_either_or_equal, _split_name(one.method or ""), _split_name(other.method or ""))
+        )
         and _either_or_equal(one.origin, other.origin)
         and not _are_two(one.paper, other.paper)
         and all(ours[name] == theirs[name] for name in ours.keys() & theirs.keys())
@@ -157,8 +165,10 @@ def is_about(decision: ResultDecision, one: Row, other: Row) -> bool:
 
 
 def rounding(score: ScoreRecord) -> float:
-    """With a little to spare, since 0.05 has no exact binary form."""
-    return 0.0 if score.value is None else rounding_of(score.raw, score.value) * (1 + 1e-6)
+    """A lone digit is no rounding, but a "2.0" that a spreadsheet has shortened."""
+    margin = rounding_of(score.raw, score.value) if score.value else 0.0
+    is_one_digit = abs(score.value or 0) < 19 * margin
+    return 0.0 if is_one_digit else margin * (1 + 1e-6)  # 0.05 has no exact binary form.
 
 
 def _name_parts(board: str, rows: Iterable[Row]) -> None:
@@ -191,6 +201,13 @@ def _paired_off(lines: list[Row]) -> Iterator[tuple[Row, ...]]:
 
 def _settings(row: Row) -> dict[str, str]:
     return {slug(n): setting_key(n, value) for n, value in row.config.items() if value is not None}
+
+
+@lru_cache(maxsize=10_000)
+def _split_name(method: str) -> tuple[str, str]:
+    """The name and its remark. A year is no remark, but part of a citation."""
+    name, _, remark = method_key(_YEAR.sub("", method)).replace("-", "").partition("(")
+    return (name, remark) if name and remark.endswith(")") else (name + remark, "")
 
 
 def _either_or_equal(one: str | None, other: str | None) -> bool:

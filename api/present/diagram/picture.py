@@ -20,6 +20,10 @@ class Arrow:
     def verb(self) -> str:
         return wording.verb(self.edge)
 
+    @property
+    def label(self) -> str:
+        return f"{self.verb}, against time" if self.edge.against_time else self.verb
+
 
 def key_of(node: PathNode) -> str:
     return node.id if node.kind == "paper" else f"{node.kind}:{node.id}"

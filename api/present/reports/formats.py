@@ -81,7 +81,7 @@ def _mermaid(report: Report) -> str:
         lines.append(f"  {names[key]}" + SHAPES[node.kind].mermaid.format(f'"{label}"'))
     for arrow in picture.arrows.values():
         line = "-.->" if arrow.edge.inferred else "-->"
-        lines.append(f"  {names[arrow.source]} {line}|{arrow.verb}| {names[arrow.target]}")
+        lines.append(f"  {names[arrow.source]} {line}|{arrow.label}| {names[arrow.target]}")
     return "\n".join(lines) + "\n"
 
 
@@ -98,7 +98,7 @@ def _dot(report: Report) -> str:
     for arrow in picture.arrows.values():
         style = "dashed" if arrow.edge.inferred else "solid"
         ends = f"{names[arrow.source]} -> {names[arrow.target]}"
-        lines.append(f'  {ends} [label="{arrow.verb}", style={style}];')
+        lines.append(f'  {ends} [label="{arrow.label}", style={style}];')
     return "\n".join([*lines, "}\n"])
 
 

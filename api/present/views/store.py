@@ -36,7 +36,9 @@ def search(answer: Search) -> View:
                 item.kind,
                 item.name,
                 item.first_author or "",
-                *(f"{number or ''}" for number in (item.year, item.citers, item.results)),
+                str(item.year or ""),
+                f"{item.citers:,}" if item.citers else "",
+                f"{item.results:,}" if item.results else "",
                 Text(item.id, "cyan"),
             )
             for item in answer.items

@@ -76,10 +76,11 @@ def find_paper(graph: Reader, name: str) -> tuple[Paper, Taken]:
     if found and found[0].paper and is_one_sided(name, found):
         return taken(papers[0], found[0].how, [paper for paper in firm if paper != papers[0]])
     candidates = [Candidate("paper", paper.id, paper.name) for paper in papers]
+    if len(candidates) < 2 or not firm:
+        candidates = list(dict.fromkeys([*candidates, *_suggestions(graph, "paper", name)]))
     if firm and found[0].paper:
         raise _ambiguous(name, "paper", candidates, len(candidates))
-    suggested = list(dict.fromkeys([*candidates, *_suggestions(graph, "paper", name)]))
-    raise NotFoundError(_no_paper(graph, name), suggested[:_SUGGESTED])
+    raise NotFoundError(_no_paper(graph, name), candidates[:_SUGGESTED])
 
 
 def paper_by_id(graph: Reader, text: str) -> str | None:

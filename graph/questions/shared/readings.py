@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from citewalk.graph.model.nodes import Dataset, Method, Paper, PaperLink
 from citewalk.graph.model.terms import initials_term, title_initials
-from citewalk.graph.model.text import fold, loose, short_names, squash, words
+from citewalk.graph.model.text import fold, loose, short_names, slug, squash, words
 from citewalk.graph.stores.reader import Reader
 
 FIRM = 0.7
@@ -19,7 +19,7 @@ _UNKNOWN_USES = 3
 _ONE_SIDED = 3
 _FAMOUS = 50
 _LOOKED_AT = 40
-_VERSION = re.compile(r"v?1|", re.IGNORECASE)
+_HUMP = re.compile(r"[A-Z][a-z]{2,}")
 
 
 class _Way(NamedTuple):
@@ -31,6 +31,8 @@ class _Way(NamedTuple):
     """The name as that source spells it, where its letter case tells something."""
     strength: float
     uses: int = 0
+    is_part: bool = False
+    """Whether the name is only part of the one that leads there."""
 
 
 class Reading(NamedTuple):
@@ -50,16 +52,20 @@ def readings(graph: Reader, name: str) -> list[Reading]:
         *_datasets(graph, name),
         *_initials(graph, name),
         *_in_titles(name, list(holders.values())),
+        *_in_methods(graph, name),
         *_cited_by_holders(graph, list(holders.values())),
     ]
     papers = graph.papers({way.paper for way in ways if way.paper})
+    ways = _without_derived(ways, papers)
     uses = Counter[str | None]()
     for way in ways:
         uses[way.paper] = max(uses[way.paper], way.uses)
 
+    typed = _letters(name)
+
     def weighed(way: _Way) -> Reading:
         paper = papers[way.paper] if way.paper else None
-        fits_case = name.islower() or not way.spelled or _letters(way.spelled) == _letters(name)
+        fits_case = name.islower() or _letters(way.spelled or name) in (typed, typed.capitalize())
         fame = _UNKNOWN_USES + uses[way.paper] + (paper.citers if paper else 0)
         weight = fame * way.strength * (1 if fits_case else _OTHER_CASE)
         return Reading(paper, way.how, way.strength, weight, fits_case)
@@ -68,7 +74,10 @@ def readings(graph: Reader, name: str) -> list[Reading]:
     for reading in sorted(map(weighed, ways), key=lambda r: (r.strength < FIRM, -r.weight)):
         first = best.setdefault(reading.paper, reading)
         best[reading.paper] = first._replace(weight=max(first.weight, reading.weight))
-    return sorted(best.values(), key=lambda r: (-r.weight, r.paper.id if r.paper else ""))
+    found = sorted(best.values(), key=lambda r: (-r.weight, r.paper.id if r.paper else ""))
+    if users := [p for p in holders.values() if name in p.name and not p.name.startswith(name)]:
+        found.append(Reading(None, "whatever titles mean by it", 0, _HALF * len(users), True))
+    return found
 
 
 def is_one_sided(name: str, found: list[Reading]) -> bool:
@@ -78,10 +87,22 @@ def is_one_sided(name: str, found: list[Reading]) -> bool:
         first.strength >= _HALF and first.weight >= _FAMOUS * _HALF and len(name) > 3
     )
     return is_firm and not any(
-        _ONE_SIDED * other.weight > first.weight
-        or (other.fits_case and not first.fits_case and other.strength >= FIRM)
+        other.weight * _ONE_SIDED / (1 if other.strength >= FIRM else 2) > first.weight
+        or (other.fits_case > first.fits_case and (other.strength >= FIRM or first.weight < 10))
         for other in others
     )
+
+
+def _without_derived(ways: list[_Way], papers: dict[str, Paper]) -> list[_Way]:
+    """ "Deformable DETR" is not what DETR means, if a paper had just that name before it."""
+    named = (papers[way.paper] for way in ways if way.paper and way.strength >= FIRM)
+    first = max(named, key=lambda paper: (paper.citers, paper.id), default=None)
+    return [
+        way
+        for way in ways
+        if not (way.is_part and way.paper and first)
+        or (papers[way.paper].appeared or "") < (first.appeared or "")
+    ]
 
 
 def _letters(name: str) -> str:
@@ -103,15 +124,29 @@ def _methods(graph: Reader, name: str) -> Iterator[_Way]:
         owner = "a catalogue's method" if method.in_catalogue else "a method"
         if method.origin or method.in_catalogue:
             uses = method.used_by + method.results
-            yield _origin(method.origin, f"{owner} of that name", spelled, uses)
+            way = _origin(method.origin, f"{owner} of that name", spelled, uses)
+            titled = [] if way.paper else graph.papers_called(method.full_name or "")
+            if len(titled) == 1 and fold(titled[0].name) == fold(method.full_name or ""):
+                way = way._replace(paper=titled[0].id, how="the full name of a method of that name")
+            yield way
+
+
+def _in_methods(graph: Reader, name: str) -> Iterator[_Way]:
+    """Of the methods that hold the name: a catalogue's, and the first that any paper reported."""
     _, hits = graph.search("method", words(name), _LOOKED_AT, prefix=True)
+    reporters = set()
     for method in graph.nodes(Method, [hit.id for hit in hits]).values():
-        rest = squash(method.name).removeprefix(squash(name))
-        is_part = set(words(name)) < set(words(method.name))
-        if method.origin and (is_part or (rest and _VERSION.fullmatch(rest))):
-            strength = _FAINT if method.in_catalogue and is_part else _FAINT / 2
+        rest = loose(method.name).removeprefix(loose(name))
+        if method.origin and rest in ("1", "v1"):
+            yield _Way(method.origin.paper, "the origin of its first version", None, _HALF)
+        elif method.origin and method.in_catalogue and set(words(name)) < set(words(method.name)):
             how = "the origin of a method that holds the name"
-            yield _Way(method.origin.paper, how, None, strength if is_part else _HALF)
+            yield _Way(method.origin.paper, how, None, _FAINT, is_part=True)
+        elif f"{slug(method.name)}-".startswith(f"{slug(name)}-"):
+            reporters.add(method.origin.paper if method.origin else method.anchor)
+    if dated := [paper for paper in graph.papers(reporters).values() if paper.appeared]:
+        first = min(dated, key=lambda paper: (paper.appeared, paper.id))
+        yield _Way(first.id, "the first result of that name", None, _FAINT, is_part=True)
 
 
 def _datasets(graph: Reader, name: str) -> Iterator[_Way]:
@@ -132,13 +167,22 @@ def _origin(link: PaperLink | None, owner: str, spelled: str, uses: int) -> _Way
 
 
 def _initials(graph: Reader, name: str) -> Iterator[_Way]:
-    """A title may go on for a word: PPO is "Proximal Policy Optimization Algorithms"."""
+    """As in PPO, whose title goes on for a word, or in BatchNorm."""
     letters = squash(name)
     if len(letters) > 2 and letters.isalnum() and " " not in name:
         _, hits = graph.with_terms("paper", [[f"{initials_term(letters)}*"]], _LOOKED_AT)
         for hit in hits:
-            if 0 <= (more := len(title_initials(hit.name)) - len(letters)) <= 1:
-                yield _Way(hit.id, "its title's initials", None, _FAINT / 2 if more else _HALF)
+            first, *last = title_initials(hit.name) or [""]
+            if letters in (first, first[:-1], *last) and squash(name) not in words(hit.name):
+                strength = (
+                    _HALF if letters == first else _FAINT if last == [letters] else _FAINT / 2
+                )
+                yield _Way(hit.id, "its title's initials", None, strength)
+    if len(stems := _HUMP.findall(name)) > 1 and "".join(stems) == name:
+        _, hits = graph.with_terms("method", [[f"{s.lower()}*"] for s in stems], _LOOKED_AT)
+        for method in graph.nodes(Method, [hit.id for hit in hits]).values():
+            if method.origin and re.fullmatch(r"[a-z]*[ -]".join(stems) + "[a-z]*", method.name):
+                yield _Way(method.origin.paper, f"the origin of {method.name}", None, _HALF)
 
 
 def _in_titles(name: str, holders: list[Paper]) -> Iterator[_Way]:
@@ -149,7 +193,7 @@ def _in_titles(name: str, holders: list[Paper]) -> Iterator[_Way]:
             ":" in paper.name and len(head.split()) < 4 and f" {fold(name)} " in f" {head} "
         )
         if is_leading or is_in_short:
-            yield _Way(paper.id, "the start of its title", None, _FAINT)
+            yield _Way(paper.id, "the start of its title", None, _FAINT, is_part=True)
 
 
 def _cited_by_holders(graph: Reader, holders: list[Paper]) -> Iterator[_Way]:
@@ -160,4 +204,4 @@ def _cited_by_holders(graph: Reader, holders: list[Paper]) -> Iterator[_Way]:
     if common:
         best = max(common.values(), key=lambda p: (counts[p.id] ** 3 / p.citers, p.id))
         how = "the citations of titles that hold the name"
-        yield _Way(best.id, how, None, _FAINT * min(1, 5 * counts[best.id] / best.citers))
+        yield _Way(best.id, how, None, 0.9 * _FAINT * min(1, 5 * counts[best.id] / best.citers))

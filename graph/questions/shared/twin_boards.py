@@ -1,5 +1,6 @@
 """Boards that are probably one, under two names."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
@@ -10,7 +11,9 @@ from citewalk.graph.questions.shared.spelling import forms
 from citewalk.graph.stores.reader import Reader
 
 _MOST_SHARING = 10
-_SHARE = 0.25
+_SHARE, _PLENTY = 0.25, 10
+"""Of the smaller board's scores, this share or so many must be on the other."""
+_ACRONYM = re.compile(r"\([A-Z]+\)")
 _QUALIFIERS = frozenset(["dev", "val", "valid", "validation", "minival", "shot", "plus"])
 
 
@@ -51,29 +54,27 @@ def _doubt(one: Benchmark, other: Benchmark) -> Doubt | None:
 
 
 def _reason(large: Benchmark, small: Benchmark) -> str | None:
-    if len(ours := _task(large)) != len(theirs := _task(small)):
-        return None
-    if not all(
-        a in forms(b) or a.startswith(b) or b.startswith(a)
-        for a, b in zip(ours, theirs, strict=True)
-    ):
+    if not _is_one_task(_task(large), _task(small)):
         return None
     if loose(large.dataset) == loose(small.dataset):
         return "their names differ only in spelling"
-    names = [set(parts(board.dataset.replace("+", " plus "))) for board in (large, small)]
-    is_related = (
-        large.on_dataset.id == small.on_dataset.id or names[0] <= names[1] or names[1] <= names[0]
-    )
-    shared = set(large.fingerprints).intersection(small.fingerprints)
-    fewest = min(len(large.fingerprints), len(small.fingerprints))
-    if (
-        is_related
-        and _QUALIFIERS.isdisjoint(names[0] ^ names[1])
-        and len(shared) >= max(2, _SHARE * fewest)
-    ):
-        return f"their names are alike, and {len(shared):,} papers have the same score on both"
+    if set(small.sources) <= set(large.sources):  # A source that has both tells them apart.
+        return None
+    ours, theirs = (set(parts(board.dataset.replace("+", " plus "))) for board in (large, small))
+    is_alike = large.on_dataset.id == small.on_dataset.id or ours <= theirs or theirs <= ours
+    shared = len(set(large.fingerprints).intersection(small.fingerprints))
+    enough = min(_PLENTY, _SHARE * min(len(large.fingerprints), len(small.fingerprints)))
+    if is_alike and _QUALIFIERS.isdisjoint(ours ^ theirs) and shared >= max(2, enough):
+        return f"their names are alike, and {shared:,} scores of the same papers are on both"
     return None
 
 
+def _is_one_task(ours: tuple[str, ...], theirs: tuple[str, ...]) -> bool:
+    return len(ours) == len(theirs) and all(
+        a in forms(b) or a.startswith(b) or b.startswith(a)
+        for a, b in zip(ours, theirs, strict=True)
+    )
+
+
 def _task(board: Benchmark) -> tuple[str, ...]:
-    return tuple(parts(board.task.partition("(")[0]))
+    return tuple(parts(_ACRONYM.sub("", board.task)))
