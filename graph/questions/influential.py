@@ -9,16 +9,14 @@ from pydantic import Field
 from citewalk.graph.errors import InvalidInputError
 from citewalk.graph.model.nodes import Result
 from citewalk.graph.model.records import Model
-from citewalk.graph.model.text import count
+from citewalk.graph.model.text import count, slug
 from citewalk.graph.questions.shared import advice
 from citewalk.graph.questions.shared.answers import Advice, Page, PaperRef, Taken, Window
 from citewalk.graph.questions.shared.naming import find_benchmark, find_task
 from citewalk.graph.questions.shared.options import SHORT_LIMIT, About, Inferred, Limit, Offset
+from citewalk.graph.questions.shared.particular import particular_to
 from citewalk.graph.questions.shared.standings import papers_and_guesses
 from citewalk.graph.stores.reader import Ranks, Reader
-
-_FEW_CITERS = 5
-"""Added to every count, so that being cited twice, both times here, is no distinction."""
 
 
 class Influence(Model):
@@ -58,13 +56,14 @@ def influential(
     is_contradictory = year and not (since or year) <= year <= (until or year)
     since, until = year or since, year or until
     boards, taken = _boards(graph, benchmark, task)
-    own, guessed = papers_and_guesses(graph, graph.pointing_to(Result, "ON", boards), inferred)
+    results = graph.pointing_to(Result, "ON", boards)
+    own, guessed = papers_and_guesses(graph, results, inferred)
     references = graph.neighbours(own, "references")
     cited_here = Counter(cited for listed in references.values() for cited in listed)
     if not taken:
         ranked = graph.ranks()
     elif sort == "best":
-        ranked = _particular(graph, set(own), cited_here)
+        ranked = particular_to(graph, own, {slug(result.task) for result in results})
     else:
         ranked = _around(graph, references)
     years = ranked.years
@@ -128,22 +127,3 @@ def _around(graph: Reader, own: dict[str, list[str]]) -> Ranks:
     references = own | graph.neighbours(set(ids) - own.keys(), "references")
     papers = graph.papers(ids)
     return Ranks.of([(p, papers[p].year, references[p]) for p in ids])
-
-
-def _particular(graph: Reader, own: set[str], cited_here: Counter[str]) -> Ranks:
-    """Its citers on the boards, times their share of all its citers.
-
-    A paper of the boards is of the task whoever else cites it, so its share counts for less.
-    """
-    papers = sorted(graph.papers(own | cited_here.keys()).values(), key=lambda paper: paper.id)
-    here = np.array([cited_here[paper.id] for paper in papers], float)
-    share = here / (np.array([paper.citers for paper in papers]) + _FEW_CITERS)
-    is_own = np.array([paper.id in own for paper in papers], bool)
-    scores = np.where(is_own, (here + 0.01) * (share + 0.001) ** 0.5, here * share)
-    years = np.array([paper.year or 0 for paper in papers], np.int64)
-    return Ranks(
-        scores / (scores.sum() or 1),
-        years,
-        cited_here.total(),
-        lambda places: [papers[place].id for place in places],
-    )

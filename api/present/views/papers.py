@@ -1,5 +1,7 @@
 """A paper, and lists of papers."""
 
+from shlex import join
+
 from rich.text import Text
 
 from citewalk.api.present import terminal, wording
@@ -75,19 +77,14 @@ def _neighbours(answer: Neighbours, noun: str) -> View:
 
 
 def matches(answer: Matches) -> View:
-    rows = (
-        (
-            Text(f"{item.about} {item.kind}", GUESS),
-            f"{item.affects:,}",
-            terminal.paper(item.first),
-            terminal.paper(item.second),
-            item.reason,
-        )
-        for item in answer.items
-    )
-    if answer.items:
-        yield table("Kind", ">Affects", "A", "B", "Reason", rows=rows)
-    elif not answer.total:
+    """Not a table, in which long ids would be broken over lines and could not be pasted."""
+    for item in answer.items:
+        command = "citewalk origin" if item.about == "origin" else "citewalk same"
+        rows = count(item.affects, "row")
+        yield Text.assemble((f"{item.about} {item.kind}", GUESS), f", about {rows}: {item.reason}")
+        yield from (Text(f"  {end.name}") for end in (item.first, item.second))
+        yield Text(f"  {command} {join([item.first.id, item.second.id])}\n", "cyan")
+    if not answer.total:
         yield Text("Nothing waits for a decision.")
     yield from more(answer)
 

@@ -103,7 +103,7 @@ def _trace(graph: Reader, record: Record, previous: Record) -> None:
     start, goal = record.paper.id, previous.paper.id
     if start == goal:
         record.cites_previous = "same paper"
-    elif path := _in_time(graph, record.paper, goal, record.date):
+    elif path := _in_time(graph, start, goal, record.date):
         record.cites_previous = "directly" if path.hops == 1 else "through a path"
         record.evidence = path
     else:
@@ -112,21 +112,20 @@ def _trace(graph: Reader, record: Record, previous: Record) -> None:
         record.cites_previous = "not known" if is_open else "no"
 
 
-def _in_time(graph: Reader, start: PaperRef, goal: str, date: str) -> Path | None:
+def _in_time(graph: Reader, start: str, goal: str, date: str) -> Path | None:
     """A shortest path that the record can have built on: through no later paper."""
-    known_by = max(date, start.appeared or date)
     closed: frozenset[str] = frozenset()
     for _ in range(_DETOURS):
-        if not (steps := graph.shortest_steps([start.id], goal, Route(closed=closed))):
+        if not (steps := graph.shortest_steps([start], goal, Route(closed=closed))):
             break
-        [path] = with_evidence(graph, [(LeadIn(start.id), first_chain(start.id, goal, steps))])
-        late = {node.id for node in path.nodes[1:-1] if months_after(node.appeared, known_by) > 0}
+        [path] = with_evidence(graph, [(LeadIn(start), first_chain(start, goal, steps))])
+        late = {node.id for node in path.nodes[1:-1] if months_after(node.appeared, date) > 0}
         for edge, (citing, cited) in zip(path.edges, pairwise(path.nodes), strict=True):
             if edge.against_time:
                 late.add(citing.id if cited.id == goal else cited.id)
         if not late:
             return path
-        if start.id in late:
+        if start in late:
             break
         closed |= late
     return None

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 
 from citewalk.graph.model import ids
 from citewalk.graph.model.nodes import Benchmark, Paper, Result
-from citewalk.graph.model.text import count, slug
+from citewalk.graph.model.text import slug
 from citewalk.graph.questions.shared import advice
 from citewalk.graph.questions.shared.answers import Advice
 from citewalk.graph.stores.reader import CitingHits, Reader
@@ -40,11 +40,11 @@ def blind_spots(
         key=lambda board: (-unchecked[board.id] * near[board.id], board.id),
     )[:_NAMED]
     if worst:
-        where = ", ".join(f"{count(unchecked[b.id], 'result')} on {b.name}" for b in worst)
-        newer = f"Of those from {since} on, " if since else "Of the others, "
+        where = "; ".join(f"{unchecked[board.id]:,} on {board.name}" for board in worst)
+        results = f"Results from {since} on" if since else "Results"
         finding = (
-            f"More results may cite it. {newer}{'' if len(known) >= found.total else 'up to '}"
-            f"{where} could not be checked, for lack of a paper or its complete reference list."
+            f"More may cite it. {results} that could not be checked, for lack of a paper or of its "
+            f"complete reference list: {'' if len(known) >= found.total else 'up to '}{where}."
         )
         yield advice.fetch_board(finding, worst[0].id, "results-unchecked")
 

@@ -5,7 +5,7 @@ from math import log
 
 from citewalk.graph.model.terms import FILLERS, parts
 from citewalk.graph.model.text import short_names, words
-from citewalk.graph.questions.shared.readings import readings
+from citewalk.graph.questions.shared.readings import FIRM, readings
 from citewalk.graph.stores.reader import Reader, SearchHit, Terms
 
 _RANKED = 200
@@ -41,7 +41,7 @@ def _named(graph: Reader, text: str) -> list[SearchHit]:
         for reading in found
         if reading.paper
         and reading.weight >= _SLIGHT * found[0].weight
-        and (reading.strength > 0.25 or len(words(text)) < 2 or not text.islower())
+        and (reading.strength >= FIRM or " " not in text)
     ]
 
 
@@ -51,7 +51,8 @@ def _relevance(hit: SearchHit, terms: Terms) -> float:
     if hit.kind == "benchmark":
         names += hit.name.rsplit(" on ", 1)
     closeness = max(_share(terms, name) * _coverage(terms, name) for name in names)
-    return (0.15 + 0.5 * _share(terms, hit.name) + closeness) * log(3 + hit.weight)
+    is_exact = closeness == 1
+    return (0.15 + 0.5 * _share(terms, hit.name) + closeness + is_exact) * log(3 + hit.weight)
 
 
 def _share(terms: Terms, name: str) -> float:

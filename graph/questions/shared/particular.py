@@ -1,0 +1,83 @@
+"""The papers that a task's literature cites, and the rest of the field does not.
+
+Few of a board's own papers have their references loaded, so the papers that cite them stand in for
+that literature too, each as far as what it cites belongs to the task.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
+
+import numpy as np
+
+from citewalk.graph.model.nodes import Method, Paper, Result
+from citewalk.graph.model.text import slug
+from citewalk.graph.stores.reader import Ranks, Reader
+
+_BORROWED = 0.1
+"""How far a paper belongs to the task if it only introduced a method that is used there."""
+_MOST_CITERS, _MOST_FOLLOWERS = 2_000, 3_000
+_FEW_CITERS = 10
+"""Added to every count, so that being cited twice, both times here, is no distinction."""
+
+
+def particular_to(graph: Reader, own: Collection[str], tasks: Collection[str]) -> Ranks:
+    """A paper's citers in that literature, times their share of all its citers."""
+    belonging = _belonging(graph, own, tasks)
+    votes = _followers(graph, graph.papers(own).values(), belonging)
+    references = graph.neighbours({*votes, *own}, "references")
+    here = defaultdict[str, float](float, dict.fromkeys(own, 0.0))
+    for citing in sorted(references):
+        for cited in references[citing]:
+            # No paper counts as a follower because of the very citation that is being weighed.
+            others = votes.get(citing, 0) - belonging.get(cited, 0)
+            here[cited] += max(belonging.get(citing, 0), min(1, others / 2), 0)
+    papers = sorted(graph.papers(here).values(), key=lambda paper: paper.id)
+    uses = _uses(graph, own)
+    for paper in papers:
+        unseen = max(0, uses[paper.id] - paper.citers)
+        here[paper.id] += unseen * belonging.get(paper.id, 0) ** 2 / 2
+    scores = np.array(
+        [
+            (here[p.id] + belonging.get(p.id, 0)) ** 2
+            / (max(p.citers, uses[p.id]) + _FEW_CITERS) ** (1 - belonging.get(p.id, 0) / 4)
+            for p in papers
+        ]
+    )
+    return Ranks(
+        scores / (scores.sum() or 1),
+        np.array([paper.year or 0 for paper in papers], np.int64),
+        sum(map(len, references.values())),
+        lambda places: [papers[place].id for place in places],
+    )
+
+
+def _belonging(graph: Reader, own: Collection[str], tasks: Collection[str]) -> dict[str, float]:
+    """The share of each paper's results that are on the task."""
+    everywhere, on_task = Counter[str](), Counter[str]()
+    for result in graph.pointing_to(Result, "REPORTED_IN", own):
+        if result.paper:
+            everywhere[result.paper.paper] += 1
+            on_task[result.paper.paper] += slug(result.task) in tasks
+    return {paper: max(_BORROWED, on_task[paper] / (everywhere[paper] or 1)) for paper in own}
+
+
+def _uses(graph: Reader, own: Collection[str]) -> Counter[str]:
+    """A catalogue's count of the papers that use a method makes up for citers that are missing."""
+    uses = Counter[str]()
+    for method in graph.pointing_to(Method, "INTRODUCED_IN", own):
+        if method.origin:
+            uses[method.origin.paper] = max(uses[method.origin.paper], method.used_by)
+    return uses
+
+
+def _followers(
+    graph: Reader, own: Iterable[Paper], belonging: dict[str, float]
+) -> dict[str, float]:
+    """For those that cite the boards' papers, how much of the task they cite."""
+    votes = defaultdict[str, float](float)
+    citers = graph.neighbours([paper.id for paper in own if paper.citers <= _MOST_CITERS], "citers")
+    for paper in sorted(citers):
+        for citing in citers[paper]:
+            votes[citing] += belonging[paper]
+    closest = sorted(votes, key=lambda paper: (-votes[paper], paper))[:_MOST_FOLLOWERS]
+    return {paper: votes[paper] for paper in closest}
