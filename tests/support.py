@@ -176,6 +176,9 @@ def all_answers(graph, papers, boards=None):
         *({"start": s, "goal": papers[0]} for s in (*papers, *(f"benchmark:{b}" for b in boards))),
         {"method": "NetA"},
     ]
+    variations += [
+        values | {"sort": "best"} for values in ({}, *variations) if "depth" not in values
+    ]
     bodies = {
         (question.name, str(values)): body(question, values)
         for question in CATALOGUE

@@ -22,6 +22,7 @@ TITLES = [
     "neta learning wide things quickly",
     "NetB: Another Look at Narrow Things",
     "Another Look at Narrow Things",
+    "Lantern: Light for Images",
 ]
 
 paper = st.sampled_from(PAPERS)
@@ -55,9 +56,9 @@ results = tables(
     "task,dataset,metric,value,method,paper,origin,config",
     ["T"],
     ["D", "E"],
-    ["F1", "Error"],
-    [1, 2],
-    ["", "NetA", "NetB", "NetA + NetB"],
+    ["F1", "Error", "Error Rate", "ER"],
+    [1, 2, 10.5, 10.52],
+    ["", "NetA", "NetB", "NetA + NetB", "Lantern"],
     maybe_paper,
     ["", "", "sota2:x", "sota2:y", PAPERS[0]],
     ["", "", "shots=0", "shots=5"],

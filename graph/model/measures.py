@@ -75,7 +75,7 @@ def leaning(metric: str) -> float:
 @lru_cache(maxsize=10_000)
 def is_setting(metric: str) -> bool:
     """Whether it describes the model or the experiment, as a size or a noise level does."""
-    name = fold(metric.partition("(")[0].replace("\N{GREEK SMALL LETTER SIGMA}", "sigma"))
+    name = _spaced(metric.partition("(")[0].replace("\N{GREEK SMALL LETTER SIGMA}", "sigma"))
     if last := list(_MEASURE.finditer(name))[-1:]:
         return bool(_COST.fullmatch(last[0][0]))
     return bool(_COST.search(name) or _SETTING.search(name))
@@ -91,7 +91,11 @@ def is_average(metric: str, others: Collection[str]) -> bool:
     )
 
 
+def _spaced(text: str) -> str:
+    return re.sub(r"(?<=[a-z])(?=\d)", " ", fold(text))
+
+
 def _last(measures: re.Pattern[str], text: str) -> int:
-    spaced = _DIVIDED.sub("", re.sub(r"(?<=[a-z])(?=\d)", " ", fold(text)))
+    spaced = _DIVIDED.sub("", _spaced(text))
     found = [-1 if match["lower"] else 1 for match in measures.finditer(spaced)]
     return found[-1] if found else 0

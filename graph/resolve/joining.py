@@ -130,7 +130,7 @@ def _with_a_close_score(rows: list[Row]) -> Iterator[tuple[int, int]]:
     lists = defaultdict(list)
     for place, row in enumerate(rows):
         for key, score in row.scores.items():
-            if score.value is not None and not is_setting(score.name):
+            if score.value is not None:
                 for among in {None, row.paper, row.name_key or None}:
                     lists[key, among].append((score.value, rounding(score), place))
     for listed in (sorted(listed) for listed in lists.values() if len(listed) > 1):
@@ -157,10 +157,20 @@ def _strength(one: Row, other: Row) -> _Strength:
 
 
 def _is_telling(one: Row, other: Row, strength: _Strength) -> bool:
-    """With no name in common, two digits that agree only when rounded are mere chance."""
-    shared = (row.scores[key] for key in one.scores.keys() & other.scores for row in (one, other))
+    """A model's size tells nothing, unless a row has nothing else.
+
+    With no name in common, two digits that agree only when rounded are mere chance.
+    """
+    ours, theirs = (
+        {key for key, s in row.scores.items() if s.value is not None and not is_setting(s.name)}
+        for row in (one, other)
+    )
+    if not ours & theirs:
+        return bool(strength.names) and not (ours and theirs)
     return bool(strength.names or strength.exact_scores) or all(
-        abs(score.value or 0) >= 199 * rounding(score) for score in shared
+        abs(row.scores[key].value or 0) >= 199 * rounding(row.scores[key])
+        for key in ours & theirs
+        for row in (one, other)
     )
 
 

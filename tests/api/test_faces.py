@@ -2,12 +2,11 @@
 
 import inspect
 import json
-from typing import Literal, get_args, get_origin
 
 import pytest
 from fastapi.testclient import TestClient
 
-from citewalk import Citewalk
+from citewalk import Citewalk, InvalidInputError
 from citewalk.api.catalogue import CATALOGUE
 from citewalk.api.declaration import options_of
 from citewalk.api.http.server import create_app
@@ -40,8 +39,8 @@ def unusual_value(option, number):
     if option.type in (int, int | None):
         lowest, highest = option.about.within or (0, 100)
         return min(lowest + 7 + number, highest)
-    if choices := get_args(option.type) if get_origin(option.type) is Literal else ():
-        return choices[-1]
+    if option.choices:
+        return option.choices[-1]
     return [f"{option.name} 1", f"{option.name}=2"] if option.type == list[str] else option.name
 
 
@@ -74,6 +73,33 @@ def test_every_limit_holds_on_every_face(pages, cli, http, question):
             values = {**question.example, option.name: value}
             assert http.get(url(question, values)).status_code == status
             assert cli(*command_line(question, values)).exit_code == (0 if status == 200 else 2)
+
+
+@every_question
+def test_people_get_the_best_first_and_programs_the_released_order(
+    pages, cli, http, question, monkeypatch
+):
+    answer, calls = ask(pages, question, question.example), []
+    monkeypatch.setattr(Citewalk, question.name, lambda *_, **named: calls.append(named) or answer)
+    cli(*command_line(question, question.example))
+    cli(*command_line(question, question.example), "--json")
+    http.get(url(question, question.example))
+    options = [option for option in question.options if not option.is_positional]
+    people, *programs = ([call.get(o.name, o.default) for o in options] for call in calls)
+    assert people == [option.default_for_people for option in options]
+    assert programs == [[option.default for option in options]] * 2
+
+
+def test_an_unknown_parameter_is_named_and_an_unknown_choice_refused(pages, http):
+    [note] = http.get("/api/v1/stats?limit=3").json()["notes"]
+    assert "“limit” is unknown" in note
+    assert (
+        "Perhaps you mean “until”"
+        in http.get("/api/v1/influential?untill=2020").json()["notes"][-1]
+    )
+    assert "is unknown" not in http.get("/reports/origins?benchmark=aggregate&format=markdown").text
+    with pytest.raises(InvalidInputError, match="sort must be one of weight, best"):
+        pages.search("OPT", sort="worst")
 
 
 def test_reports_honour_their_questions_options(pages, http):

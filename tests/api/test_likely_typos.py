@@ -43,9 +43,8 @@ def test_a_column_for_each_metric_is_told_the_layout(load):
         load(wide="Task,Dataset,Model,Accuracy,F1\nT,D,M,1,2\n")
 
 
-def test_a_result_that_two_sources_may_share_is_pointed_out(graph, mine, load):
-    rows = [(1, TASK, "ImageNet", *score, "", "p") for score in (("Top 1 Accuracy", 80), ("GB", 2))]
-    load(other=table(f"id,{HEADER}", rows))
+def test_a_result_that_two_sources_may_share_is_pointed_out(graph, load):
+    load(**{name: table(HEADER, [(TASK, "ImageNet", "Top 1", 80, name, "p")]) for name in "AB"})
     assert says(graph.leaderboard("ImageNet"), "1 result may be counted twice")
 
 

@@ -136,3 +136,19 @@ def test_bibtex_loads_back_with_its_titles(pages, hostile, tmp_path):
     copy.load(tmp_path / "out.bib")
     assert copy.paper(OPT).title == pages.paper(OPT).title
     assert copy.search("cmd script").total == 1
+
+
+def test_a_citation_of_a_later_paper_is_marked_in_every_format(graph, load, cli):
+    load(citations="citing,cited\n1501.00001,2101.00002\n")
+    for options in (
+        [],
+        *(["--format", name] for name in ("markdown", "html", "svg", "mermaid", "dot", "csv")),
+    ):
+        assert "against time" in cli("path", "1501.00001", "2101.00002", *options).stdout.lower()
+    assert "against time" in cli("references", "1501.00001").stdout
+
+
+def test_a_picture_orders_papers_by_first_appearance(graph, load, cli):
+    load(papers="id,year\n1810.00001,2019\n", citations="citing,cited\n1811.00001,1810.00001\n")
+    picture = cli("path", "1811.00001", "1810.00001", "--format", "svg").stdout
+    assert (">2018<" in picture, ">2019<" in picture) == (True, False)

@@ -14,7 +14,7 @@ import atheris
 with atheris.instrument_imports(include=["citewalk"], enable_loader_override=False):
     from citewalk import InvalidInputError
     from citewalk.api.demo import EXAMPLES
-    from citewalk.graph.model import ids, scores
+    from citewalk.graph.model import ids, measures, scores
     from citewalk.graph.model.text import clean
     from citewalk.loaders.discovery import Found
     from citewalk.loaders.input.file import Options
@@ -44,7 +44,13 @@ def check_scores(text, _):
         assert value == scores.read_number(f"{text} ", "Params (M)", decimal_comma=comma) or (
             len(text) > 190
         )
-    scores.decimal_mark(text), scores.unit_of(text), scores.assume_direction(text)
+    (
+        scores.decimal_mark(text),
+        scores.unit_of(text),
+        measures.leaning(text),
+        measures.is_setting(text),
+    )
+    assert value is None or scores.rounding_of(text, value) >= 0
 
 
 def check_file(text, folder):

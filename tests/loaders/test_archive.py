@@ -135,3 +135,10 @@ def test_yaml_aliases_cannot_blow_up(load):
     levels = "".join(f"l{n + 1}: &l{n + 1} [{f'*l{n}, ' * 9}]\n" for n in range(12))
     with pytest.raises(InvalidInputError, match="aliases"):
         load(bomb="Models:\n  - Name: a\nl0: &l0 [x]\n" + levels)
+
+
+def test_a_cards_metrics_of_one_name_are_told_apart_by_their_types(graph, load):
+    metrics = "[{type: bleu, name: Dev, value: 30}, {type: ter, name: Dev, value: 50}]"
+    result = f"{{task: {{type: mt}}, dataset: {{name: News}}, metrics: {metrics}}}"
+    load(card=f"---\nmodel-index:\n- name: lamp\n  results: [{result}]\n---\n")
+    assert graph.leaderboard("News").benchmark.metrics == ["Dev bleu", "Dev ter"]

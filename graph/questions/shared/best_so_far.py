@@ -60,11 +60,14 @@ def dated_scores(graph: Reader, table: Standings, inferred: bool) -> list[DatedS
     behind = {r.id: r.paper and r.paper.followed(inferred) for r in table.results}
     papers = graph.details(set(filter(None, behind.values())))
     metric = table.metric and table.metric.name
+    # Another row with the same paper and rank knows the date better than the paper does.
+    stated = {(behind[r.id], table.rank(r)): r.date for r in table.results if r.date and r.paper}
 
     def dated(result: Result) -> DatedScore | None:
         score = result.score(metric)
         paper = papers.get(behind[result.id] or "")
-        date = result.date or (paper and date_of(paper))
+        twins = stated.get((behind[result.id], table.rank(result)))
+        date = result.date or twins or (paper and date_of(paper))
         reason = (inferred and result.paper and result.paper.reason) or result.guess
         if not date or not score or score.value is None or score.rank is None:
             return None

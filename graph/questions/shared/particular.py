@@ -16,13 +16,15 @@ from citewalk.graph.stores.reader import Ranks, Reader
 _BORROWED = 0.1
 """How far a paper belongs to the task if it only introduced a method that is used there."""
 _MOST_CITERS, _MOST_FOLLOWERS = 2_000, 3_000
+_USES_A_RESULT = 5
+"""So many of a method's uses may be put down to the task for each result there."""
 _FEW_CITERS = 10
 """Added to every count, so that being cited twice, both times here, is no distinction."""
 
 
 def particular_to(graph: Reader, own: Collection[str], tasks: Collection[str]) -> Ranks:
     """A paper's citers in that literature, times their share of all its citers."""
-    belonging = _belonging(graph, own, tasks)
+    on_task, belonging = _belonging(graph, own, tasks)
     votes = _followers(graph, graph.papers(own).values(), belonging)
     references = graph.neighbours({*votes, *own}, "references")
     here = defaultdict[str, float](float, dict.fromkeys(own, 0.0))
@@ -34,11 +36,11 @@ def particular_to(graph: Reader, own: Collection[str], tasks: Collection[str]) -
     papers = sorted(graph.papers(here).values(), key=lambda paper: paper.id)
     uses = _uses(graph, own)
     for paper in papers:
-        unseen = max(0, uses[paper.id] - paper.citers)
+        unseen = max(0, min(uses[paper.id], _USES_A_RESULT * on_task[paper.id]) - paper.citers)
         here[paper.id] += unseen * belonging.get(paper.id, 0) ** 2 / 2
     scores = np.array(
         [
-            (here[p.id] + belonging.get(p.id, 0)) ** 2
+            (here[p.id] + belonging.get(p.id, 0) / 4) ** 2
             / (max(p.citers, uses[p.id]) + _FEW_CITERS) ** (1 - belonging.get(p.id, 0) / 4)
             for p in papers
         ]
@@ -51,14 +53,18 @@ def particular_to(graph: Reader, own: Collection[str], tasks: Collection[str]) -
     )
 
 
-def _belonging(graph: Reader, own: Collection[str], tasks: Collection[str]) -> dict[str, float]:
-    """The share of each paper's results that are on the task."""
+def _belonging(
+    graph: Reader, own: Collection[str], tasks: Collection[str]
+) -> tuple[Counter[str], dict[str, float]]:
+    """How many of each paper's results are on the task, and their share."""
     everywhere, on_task = Counter[str](), Counter[str]()
     for result in graph.pointing_to(Result, "REPORTED_IN", own):
         if result.paper:
             everywhere[result.paper.paper] += 1
             on_task[result.paper.paper] += slug(result.task) in tasks
-    return {paper: max(_BORROWED, on_task[paper] / (everywhere[paper] or 1)) for paper in own}
+    return on_task, {
+        paper: max(_BORROWED, on_task[paper] / (everywhere[paper] or 1)) for paper in own
+    }
 
 
 def _uses(graph: Reader, own: Collection[str]) -> Counter[str]:

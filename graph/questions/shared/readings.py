@@ -17,7 +17,7 @@ _OTHER_CASE = 0.3
 _UNKNOWN_USES = 3
 """What a paper weighs that nothing is known to cite or use."""
 _ONE_SIDED = 3
-_FAMOUS = 50
+_OBSCURE, _FAMOUS = 10, 50
 _LOOKED_AT = 40
 _HUMP = re.compile(r"[A-Z][a-z]{2,}")
 
@@ -86,11 +86,14 @@ def is_one_sided(name: str, found: list[Reading]) -> bool:
     is_firm = first.strength >= FIRM or (
         first.strength >= _HALF and first.weight >= _FAMOUS * _HALF and len(name) > 3
     )
-    return is_firm and not any(
-        other.weight * _ONE_SIDED / (1 if other.strength >= FIRM else 2) > first.weight
-        or (other.fits_case > first.fits_case and (other.strength >= FIRM or first.weight < 10))
-        for other in others
-    )
+    return is_firm and not any(_rivals(other, first) for other in others)
+
+
+def _rivals(other: Reading, first: Reading) -> bool:
+    if other.fits_case != first.fits_case:
+        return other.fits_case and (other.strength >= FIRM or first.weight < _OBSCURE)
+    margin = _ONE_SIDED if other.strength >= FIRM else _ONE_SIDED / 2
+    return other.weight * margin > first.weight
 
 
 def _without_derived(ways: list[_Way], papers: dict[str, Paper]) -> list[_Way]:

@@ -1,6 +1,6 @@
 import pytest
 
-from citewalk.graph.model.scores import assume_direction, read_number
+from citewalk.graph.model.scores import read_number
 
 
 @pytest.mark.parametrize(
@@ -48,17 +48,3 @@ def test_a_scale_depends_on_the_metric():
     assert read_number("3.5m", "Mean error") == 3.5
     assert read_number("91M", "Params (M)") == 91
     assert read_number("11G", "GFLOPs") == 11
-
-
-@pytest.mark.parametrize(
-    ("direction", "metrics"),
-    {
-        "lower": ["Test perplexity", "WER", "FID", "Top-1 Error Rate", "Loss", "Median Rank"],
-        "higher": ["F1", "Top 1 Accuracy", "BLEU-4", "Rank-1", "mAP@0.5", "Accuracy (1% params)"],
-        "unknown": ["Backbone", "Terror", "Overall"],
-    }.items(),
-)
-def test_direction_is_assumed_from_the_name(direction, metrics):
-    assert {metric: assume_direction(metric) for metric in metrics} == dict.fromkeys(
-        metrics, direction
-    )

@@ -36,7 +36,7 @@ def test_opts_results_cite_convai2_through_a_marked_guess(pages):
         assert [paper.id for paper in result.path] == [OPT, CONVAI2]
     assert answer.unchecked == 20
     assert says(answer, "30 of 179 citers")
-    assert says(answer, "20 results could not be checked")
+    assert says(answer, "reference list: 12 on Dialogue Generation")
 
 
 def test_without_guesses_there_is_none_and_the_answer_says_why(pages):

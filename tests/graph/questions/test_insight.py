@@ -119,3 +119,13 @@ def test_pagerank_and_lineage_on_real_data(arxiv, data):
         "arxiv:2010.11929",
         "arxiv:2205.01917",
     }
+
+
+def test_similar_marks_a_board_that_only_a_guess_shares_and_can_leave_it_out(graph, load):
+    rows = [("T", "D", "F1", 1, "Net", "sota2:x", "sota2:x"), ("T", "D", "F1", 2, "Other", "q", "")]
+    load(
+        results=table("task,dataset,metric,value,method,paper,origin", rows),
+        papers="id,title\np,Net: A Net\n",
+    )
+    assert [(names([i.paper]), i.inferred) for i in graph.similar("q").items] == [("p", True)]
+    assert [i.paper.id for i in graph.similar("q", inferred=False).items] == ["sota2:x"]

@@ -18,7 +18,7 @@ files = st.sampled_from("abcdef")
 boards = st.sampled_from(["t-on-d", "t-on-e"])
 DERIVED = (
     "SELECT kind, id, body FROM node",
-    "SELECT id, title, year, citers, refs, complete FROM paper",
+    "SELECT id, title, year, citers, refs, complete, terms FROM paper",
     "SELECT lookup.name, id FROM lookup JOIN node ON node.key = node",
     "SELECT id, task, gaps FROM result_role JOIN node ON node.key = result",
     "SELECT * FROM total WHERE value",
@@ -72,6 +72,16 @@ class History(RuleBasedStateMachine):
     def direct(self, board, better):
         with suppress(citewalk.NotFoundError):
             self.graph.direction(board, "F1", better)
+
+    @rule(board=boards, other=st.sampled_from(["F1", "ER"]), same=st.booleans())
+    def decide_metrics(self, board, other, same):
+        self.decide(f"metric:{board}/Error Rate", f"metric:{other}", same)
+
+    @rule(method=st.sampled_from(["NetA", "Lantern"]), paper=st.sampled_from([*PAPERS, "none"]))
+    def set_origin(self, method, paper):
+        with suppress(citewalk.NotFoundError):
+            for found in self.graph.search(method, kind="method", limit=1).items:
+                self.graph.origin(found.id, paper)
 
     @rule()
     def undo(self):

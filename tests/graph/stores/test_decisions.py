@@ -127,8 +127,9 @@ def test_results_declared_different_stay_two_though_their_papers_become_one(grap
         lambda graph: graph.same("benchmark:D", "benchmark:E"),
         lambda graph: graph.direction("D", "F1", "lower"),
         lambda graph: graph.same(*result_names(graph)),
+        lambda graph: graph.origin("B", "p"),
     ],
-    ids=["papers", "boards", "direction", "results"],
+    ids=["papers", "boards", "direction", "results", "origin"],
 )
 def test_a_decision_that_matches_nothing_is_reported_and_can_be_dropped(graph, load, decide):
     rows = HEADER + "T,D,F1,1,A,p\nT,D,F1,2,B,q\nT,E,F1,1,A,p\n"
@@ -146,3 +147,24 @@ def test_a_decision_that_matches_nothing_is_reported_and_can_be_dropped(graph, l
     assert graph.unload(*advice.action.arguments["sources"]).outcome == "Dropped 1 decision."
     load(rows=rows)
     assert all_answers(graph, ["p", "q"]) == undecided
+
+
+def test_an_origin_is_set_or_denied_and_outlives_a_change_of_id(graph, load, cli):
+    load(
+        rows=HEADER + "T,D,F1,1,Lantern,doi:10.1000/a\n",
+        papers="id,title\ndoi:10.1000/a,Lantern: A Light\nq,The First Lamp\n",
+    )
+
+    def origin():
+        found = graph.method("Lantern").origin
+        return found and (found.id, found.inferred)
+
+    assert origin() == ("doi:10.1000/a", True)
+    assert cli("origin", "Lantern", "The First Lamp").exit_code == 0
+    load(ids="doi,arxiv\n10.1000/a,2001.00001\n")
+    assert origin() == ("id:q", False)
+    graph.origin("Lantern", "none")
+    assert (origin(), graph.matches(about="origin").total) == (None, 0)
+    assert cli("origin", "Lantern", "--undo").exit_code == 0
+    assert origin() == ("arxiv:2001.00001", True)
+    assert [cli("origin", "Lantern", *more).exit_code for more in ([], ["--undo"])] == [2, 3]
