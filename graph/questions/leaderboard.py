@@ -112,7 +112,9 @@ def leaderboard(
     shown = window.cut(results)
     origins = {r: _followed(m.origin, inferred) for r, m in methods_of(graph, shown).items()}
     reporting = {result.id: _followed(result.paper, inferred) for result in shown}
-    papers = graph.papers({link.paper for link in (*origins.values(), *reporting.values()) if link})
+    parts = (part.paper for result in shown for part in result.unguessed)
+    links = (*origins.values(), *reporting.values(), *parts)
+    papers = graph.papers({link.paper for link in links if link})
 
     def standing(result: Result) -> Standing:
         score = scores[result.id]
@@ -125,7 +127,7 @@ def leaderboard(
             raw=score and score.raw,
             config=result.config,
             scores=result.scores,
-            paper=LinkedPaper.behind(reporting[result.id], papers),
+            paper=_titled(LinkedPaper.behind(reporting[result.id], papers), result, papers),
             origin=LinkedPaper.behind(origins.get(result.id), papers),
             date=result.date,
             labels=result.labels,
@@ -170,6 +172,16 @@ def _unguessed(table: Standings) -> list[Result]:
         for part in result.unguessed or [result]
     ]
     return sorted(rows, key=lambda result: by_rank(table.rank(result)))
+
+
+def _titled(
+    paper: LinkedPaper | None, result: Result, papers: dict[str, Paper]
+) -> LinkedPaper | None:
+    """One of the rows that a guess joined may have the id, and the other the title."""
+    titles = (papers[part.paper.paper].title for part in result.unguessed if part.paper)
+    if paper and not paper.title:
+        paper.title = next(filter(None, titles), None)
+    return paper
 
 
 def _followed(link: PaperLink | None, inferred: bool) -> PaperLink | None:

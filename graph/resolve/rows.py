@@ -37,7 +37,7 @@ class Row:
 
     def absorb(self, other: "Row") -> None:
         """It replaces its collections rather than change them, so a copy stays as it was."""
-        if not self.paper or (other.paper and _is_bare_title(self.paper)):
+        if not self.paper or (other.paper and _may_be(self.paper, other.paper)):
             self.paper = other.paper
         self.origin = self.origin or other.origin
         if not self.method or (other.method and _YEAR.search(self.method)):
@@ -214,15 +214,16 @@ def _either_or_equal(one: str | None, other: str | None) -> bool:
     return not one or not other or one == other
 
 
-def _is_bare_title(paper: Paper) -> bool:
-    return ids.scheme_of(paper.id) == "title"
-
-
 def _are_two(one: Paper | None, other: Paper | None) -> bool:
-    """A title with no id does not contradict an id with no title."""
     if not one or not other or one.id == other.id:
         return False
-    return not any(_is_bare_title(a) and not b.title for a, b in ((one, other), (other, one)))
+    return not _may_be(one, other) and not _may_be(other, one)
+
+
+def _may_be(titled: Paper, bare: Paper) -> bool:
+    """A title does not contradict an id with no title, of a better kind than its own."""
+    is_better = ids.preference(bare.id)[0] < ids.preference(titled.id)[0]
+    return bool(titled.title) and not bare.title and is_better
 
 
 def _agree(one: ScoreRecord, other: ScoreRecord) -> bool:

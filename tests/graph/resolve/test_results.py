@@ -173,3 +173,16 @@ def test_an_acronym_among_subtasks_is_a_subtask(graph, load):
     load(one=table(HEADER.strip(), lines))
     board = graph.leaderboard("D")
     assert (board.metric, board.items[0].method) == ("Avg", "M5")
+
+
+def test_a_title_and_a_bare_id_are_taken_for_one_paper_by_a_guess(graph, load):
+    load(
+        ids=HEADER + "T,D,F1,88.5,,2001.00001,\n",
+        titles="task,dataset,metric,value,method,paper title\nT,D,F1,88.5,Net,A Net for All\n",
+    )
+    [row] = graph.leaderboard("D").items
+    assert (row.paper.id, row.paper.title, row.inferred) == (
+        "arxiv:2001.00001",
+        "A Net for All",
+        True,
+    )
