@@ -188,6 +188,8 @@ class Result(Node):
     """Its ids in its sources."""
     former_ids: list[str] = Field(default_factory=list)
     """The ids of the results that were joined to it."""
+    former_methods: list[str] = Field(default_factory=list)
+    """The ids that the methods of those had."""
     links: list[str] = Field(default_factory=list)
     repositories: list[str] = Field(default_factory=list)
     guess: str | None = None
@@ -211,6 +213,7 @@ class Result(Node):
     def names(self) -> Iterator[str]:
         yield from (f"label:{label}" for label in self.labels)
         yield from (f"id:{former}" for former in self.former_ids)
+        yield from (f"used:{former}" for former in self.former_methods)
         if self.method:
             yield Topic.METHOD + method_key(self.method.name)
 

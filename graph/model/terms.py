@@ -1,7 +1,7 @@
 """The terms by which a paper or a node is found, besides the words of its name."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from citewalk.graph.model.text import initials, words
 
@@ -24,8 +24,11 @@ def title_initials(title: str) -> list[str]:
     ['hris', 'ldm']
     """
     first, *rest = _PHRASE_END.split(title)
-    found = (initials(_JOINING.sub(" ", phrase)) for phrase in (first, *rest[-1:]) if " " in phrase)
-    return [letters for letters in found if 2 < len(letters) < 8]
+    return [
+        letters
+        for phrase in (first, *rest[-1:])
+        if 0 < phrase.count(" ") < 8 and 2 < len(letters := initials(_JOINING.sub(" ", phrase))) < 8
+    ]
 
 
 def initials_term(letters: str) -> str:
@@ -40,6 +43,7 @@ def further_terms(name: str, texts: Iterable[str | None] = ()) -> str:
     return " ".join(sorted(set(parts(f"{name} {more}")).difference(words(name), FILLERS)))
 
 
-def paper_terms(title: str | None, authors: Iterable[str], abstract: str | None) -> str:
+def paper_terms(title: str | None, authors: Sequence[str], abstract: str | None) -> str:
     letters = map(initials_term, title_initials(title or ""))
-    return " ".join([*letters, further_terms(title or "", (*authors, abstract))]).strip()
+    texts = [*authors, abstract] if authors or abstract else ()
+    return " ".join([*letters, further_terms(title or "", texts)]).strip()

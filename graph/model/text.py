@@ -10,6 +10,7 @@ _UNSAFE = re.compile(
     "\x1b\\[[0-9;]*m|[\x00-\x1f\x7f-\x9f\ud800-\udfff\u200b\u202a-\u202e\u2066-\u2069\ufeff\ufffe\uffff]"
 )
 _WORD = re.compile(r"[^\W_]+")
+_INITIAL = re.compile(r"\b(?:[^\W_][a-z]*[A-Z\d][^\W_]*|[^\W_])")
 _ASCII_FOLDED = bytes(code if chr(code).isalnum() else 32 for code in range(256)).lower()
 _CLOSING_BRACKETS = re.compile(r"\(([^()]+)\)\.?$")
 _SIGNS = str.maketrans({"@": " at ", "^": " to the ", "*": " star "})
@@ -85,8 +86,8 @@ def initials(phrase: str) -> str:
     >>> initials("Word Error Rate"), initials("Mean IoU"), initials("Sentence-BERT")
     ('wer', 'miou', 'sbert')
     """
-    parts = _WORD.findall(phrase)
-    return squash("".join(w if w[1:] != w[1:].lower() or w.isdigit() else w[0] for w in parts))
+    letters = "".join(_INITIAL.findall(phrase))
+    return letters.lower() if letters.isascii() else squash(letters)
 
 
 def dataset_key(name: str) -> str:

@@ -94,16 +94,29 @@ def _results(
     for result_id, row in rows.items():
         result = _result(result_id, board, row, rankings, inputs)
         result.origin_is_open = not row.site_id and stating.isdisjoint(row.sources)
-        result.former_ids = sorted(name for name in row.parts if name not in rows)
-        result.unguessed = [
-            _result(next(reversed(part.parts)), board, part, rankings, inputs)
-            for part in row.unguessed
-        ]
+        if len(row.records) > 1:
+            result.former_ids = sorted(name for name in row.parts if name not in rows)
+            result.former_methods = sorted(
+                _methods_apart(row, board, inputs) - {result.method and result.method.id}
+            )
+            result.unguessed = [
+                _result(next(reversed(part.parts)), board, part, rankings, inputs)
+                for part in row.unguessed
+            ]
         results.append(result)
     results.sort(key=lambda result: (result.rank is None, result.rank, result.name, result.id))
     for position, result in enumerate(results):
         result.position = position
     return results
+
+
+def _methods_apart(row: Row, board: Benchmark, inputs: RuleInputs) -> set[str]:
+    return {
+        method_id(record.method, inputs.paper(paper).id if paper else board.id)
+        for record in row.records
+        for paper in [record.origin or record.paper]
+        if record.method
+    }
 
 
 def _result(

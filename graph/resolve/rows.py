@@ -32,6 +32,8 @@ class Row:
     sources: set[str]
     parts: dict[str, list[ResultRecord]] = field(default_factory=dict)
     """The records under the id that each would have as a result of its own."""
+    content: str | None = None
+    """A digest of what it says, once `by_id` has made one."""
     guess: str | None = None
     unguessed: list["Row"] = field(default_factory=list)
 
@@ -39,6 +41,7 @@ class Row:
         """It replaces its collections rather than change them, so a copy stays as it was."""
         if not self.paper or (other.paper and _may_be(self.paper, other.paper)):
             self.paper = other.paper
+        self.content = None
         self.origin = self.origin or other.origin
         if not self.method or (other.method and _YEAR.search(self.method)):
             self.method = other.method
@@ -98,7 +101,9 @@ def by_id(board: str, rows: Iterable[Row]) -> dict[str, Row]:
     twins: Counter[str] = Counter()
     named = {}
     for row in rows:
-        content = digest(board, row.site_id or (row.evidence(), row.setting()), length=16)
+        if not row.content:
+            row.content = digest(board, row.site_id or (row.evidence(), row.setting()), length=16)
+        content = row.content
         twins[content] += 1
         named[content if twins[content] == 1 else f"{content}-{twins[content]}"] = row
     return named

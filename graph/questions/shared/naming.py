@@ -133,8 +133,10 @@ def find_method(graph: Reader, name: str) -> tuple[Method, Taken]:
     called = graph.named(Method, f"name:{method_key(name)}")
     called = unfolded(graph, called or graph.named(Method, f"loose:{loose(name)}"))
     exactly = [method for method in called if method.name == name] or called
+    joined = [result.method.id for result in graph.named(Result, f"used:{name}") if result.method]
+    by_id = graph.nodes(Method, [name]) or graph.nodes(Method, joined[:1])
     steps = (
-        ("its id", unfolded(graph, list(graph.nodes(Method, [name]).values()))),
+        ("its id", unfolded(graph, list(by_id.values()))),
         ("its name in a catalogue", [method for method in exactly if method.in_catalogue]),
         ("its name", exactly),
     )

@@ -117,6 +117,7 @@ def test_lines_with_no_id_pair_off_only_if_every_run_has_every_metric(graph, loa
 def test_a_guessed_join_can_be_left_out_confirmed_or_rejected(graph, load):
     load(names=HEADER + "T,D,F1,88.53,Net,,\n", papers=HEADER + "T,D,F1,88.53,,p,\n")
     [doubt] = graph.matches(about="result").items
+    joined = graph.method("Net").id
     pair = doubt.first.id, doubt.second.id
 
     def marks(**options):
@@ -131,8 +132,10 @@ def test_a_guessed_join_can_be_left_out_confirmed_or_rejected(graph, load):
     )
     graph.different(*pair)
     assert marks() == [False, False]
+    apart = graph.method("Net").id
     graph.different(*pair, undo=True)
     assert marks() == [True]
+    assert graph.method(apart).id == joined != apart
 
 
 def test_results_cannot_be_parted_while_two_decisions_join_them(graph, load):

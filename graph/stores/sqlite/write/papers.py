@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from citewalk.graph.model.terms import paper_terms
@@ -78,8 +78,7 @@ class _Batch:
                 name, title, year, complete = self._heading(key, rows)
                 words = fold(title) if title else ""
                 short = " ".join(map(squash, short_names(title))) if title else ""
-                authors = fullest([json.loads(row[8]) for row in rows if row[8]])
-                terms = paper_terms(title, authors, longest([row[9] for row in rows]))
+                terms = paper_terms(title, *_about(rows))
                 counts = citers, references, complete
                 self._new[key] = _Row(
                     key, name, title, year, *counts, words, short, revision, terms
@@ -121,6 +120,15 @@ class _Batch:
         if stranger and any(row[3] and row[6] in self._change.sources for row in rows):
             self._change.doubts[name] = f"{name} is titled both “{chosen.title}” and “{stranger}”."
         return name, chosen.title, chosen.year, max(row[7] for row in rows)
+
+
+def _about(rows: list[Any]) -> tuple[Sequence[str], str | None]:
+    """The authors and the abstract, chosen as `describe` chooses them."""
+    if not (said := [row[8:] for row in rows if row[8] or row[9]]):
+        return (), None
+    return fullest(json.loads(names or "[]") for names, _ in said), longest(
+        text for _, text in said
+    )
 
 
 def _complete(rows: list[_Row]) -> Iterator[str]:
