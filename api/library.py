@@ -107,7 +107,10 @@ class Citewalk(Questions):
         return self._stores.after(decide(self._stores.file, first, second, same=True, undo=undo))
 
     def different(self, first: _Subject, second: _Subject, *, undo: _Undo = False) -> Changed:
-        """Declare two papers, results or metrics different."""
+        """Declare two papers, results or metrics different.
+
+        With method:A and method:B, declare that A does not build on B.
+        """
         from citewalk.api.writing.deciding import decide
 
         return self._stores.after(decide(self._stores.file, first, second, same=False, undo=undo))

@@ -8,7 +8,9 @@ from citewalk.api.writing.outcome import changed_by
 from citewalk.graph.errors import InvalidInputError, NotFoundError
 from citewalk.graph.model.decisions import (
     BoardDecision,
+    ComponentDecision,
     DirectionDecision,
+    MethodDecision,
     MetricDecision,
     OriginDecision,
     PaperDecision,
@@ -40,8 +42,6 @@ from citewalk.graph.stores.reader import Reader
 from citewalk.graph.stores.sqlite.store import SqliteStore
 from citewalk.graph.stores.sqlite.write.writer import Writer
 
-BOARD, RESULT, METRIC = "benchmark:", "result:", "metric:"
-
 
 def direction(store: SqliteStore, benchmark: str, metric: str, better: str | None) -> Changed:
     if (said := better and better.lower()) not in ("higher", "lower", None):
@@ -64,7 +64,13 @@ def direction(store: SqliteStore, benchmark: str, metric: str, better: str | Non
 
 
 def decide(store: SqliteStore, first: str, second: str, *, same: bool, undo: bool) -> Changed:
-    kinds = {BOARD: _on_boards, RESULT: _on_results, METRIC: _on_metrics, "": _on_papers}
+    kinds = {
+        "benchmark:": _on_boards,
+        "result:": _on_results,
+        "metric:": _on_metrics,
+        "method:": _on_components,
+        "": _on_papers,
+    }
     prefix = next(p for p in kinds if first.startswith(p) or second.startswith(p))
     decide_on = kinds[prefix]
     with _writing(store, undo) as writer:
@@ -77,19 +83,10 @@ def decide(store: SqliteStore, first: str, second: str, *, same: bool, undo: boo
 
 
 def origin(store: SqliteStore, method: str, paper: str | None) -> Changed:
-    """A method that others are folded into stands for them all."""
     with _writing(store, undo=paper is None) as writer:
         graph, inputs = writer.graph, writer.inputs()
-        name = checked(method).removeprefix("method:")
-        named = graph.nodes(Method, [name]).get(name) or find_method(graph, name)[0]
-        meant = [named, *graph.nodes(Method, named.folded).values()]
-        had_one = writer.retract(
-            OriginDecision,
-            lambda d: (
-                method_key(d.method) == method_key(named.name)
-                and any(is_meant(d, part.anchor, inputs) for part in meant)
-            ),
-        )
+        named, *_ = meant = _methods(graph, method)
+        had_one = writer.retract(OriginDecision, lambda d: _is_on(d, meant, inputs))
         if paper is None:
             if not had_one:
                 raise NotFoundError(f"You have not set the origin of {named.name}.")
@@ -116,6 +113,36 @@ def _writing(store: SqliteStore, undo: bool) -> Iterator[Writer]:
                 raise
             ways = " ".join(drop_decision(decision).text for decision in unmatched[:3])
             raise NotFoundError(f"{error} {ways}") from None
+
+
+def _methods(graph: Reader, typed: str) -> list[Method]:
+    """A method that others are folded into stands for them all, but such a one for itself."""
+    name = checked(typed).removeprefix("method:")
+    named = graph.nodes(Method, [name]).get(name) or find_method(graph, name)[0]
+    return [named, *graph.nodes(Method, named.folded).values()]
+
+
+def _is_on(decision: MethodDecision, methods: list[Method], inputs: RuleInputs) -> bool:
+    return method_key(decision.method) == method_key(methods[0].name) and any(
+        is_meant(decision, method.anchor, inputs) for method in methods
+    )
+
+
+def _on_components(writer: Writer, first: str, second: str, same: bool, undo: bool) -> str:
+    if same and not undo:
+        raise InvalidInputError("Methods of one name and origin are one. `origin` sets an origin.")
+    meant, inputs = _methods(writer.graph, first), writer.inputs()
+    name, part = meant[0].name, find_method(writer.graph, second)[0].name
+    had_one = writer.retract(
+        ComponentDecision, lambda d: d.component == part and _is_on(d, meant, inputs)
+    )
+    if undo:
+        return _undone(had_one, name, part)
+    if not had_one and part not in (known.name for method in meant for known in method.builds_on):
+        raise InvalidInputError(f"{name} is not taken to build on {part}.")
+    for method in meant:
+        writer.decide(ComponentDecision(method=method.name, anchor=method.anchor, component=part))
+    return f"{name} does not build on {part}."
 
 
 def _on_papers(writer: Writer, first: str, second: str, same: bool, undo: bool) -> str:

@@ -134,22 +134,35 @@ class MetricDecision(Decision):
         return f"{self.first} and {self.second} on {self.board} are {verdict}"
 
 
-class OriginDecision(Decision):
-    type = "origin decision"
-
+class MethodDecision(Decision):
     method: str
     anchor: str
     """The paper or board that tells the method from others of its name."""
-    origin: str | None
 
     def topics(self) -> Iterator[str]:
         yield from super().topics()
         yield Topic.METHOD + method_key(self.method)
 
+
+class OriginDecision(MethodDecision):
+    type = "origin decision"
+
+    origin: str | None
+
     def claim(self) -> str:
         return f"the origin of {self.method} is {self.origin or 'no paper'}"
 
 
+class ComponentDecision(MethodDecision):
+    type = "component decision"
+
+    component: str
+
+    def claim(self) -> str:
+        return f"{self.method} does not build on {self.component}"
+
+
 DECISIONS = (
     PaperDecision, BoardDecision, DirectionDecision, ResultDecision, MetricDecision, OriginDecision,
+    ComponentDecision,
 )  # fmt: skip

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from citewalk.graph.model.ids import arxiv_month
 from citewalk.graph.model.text import initials, words
 
 FILLERS = frozenset("a an and as at by for from in is of on the to via with".split())  # noqa: SIM905
@@ -43,7 +44,14 @@ def further_terms(name: str, texts: Iterable[str | None] = ()) -> str:
     return " ".join(sorted(set(parts(f"{name} {more}")).difference(words(name), FILLERS)))
 
 
-def paper_terms(title: str | None, authors: Sequence[str], abstract: str | None) -> str:
+def paper_terms(
+    title: str | None, authors: Sequence[str], abstract: str | None, paper: str, year: int | None
+) -> str:
+    """With its authors go its years, since it is cited as "Vaswani 2017"."""
     letters = map(initials_term, title_initials(title or ""))
-    texts = [*authors, abstract] if authors or abstract else ()
+    texts = (
+        [*authors, abstract, str(year or ""), (arxiv_month([paper]) or "")[:4]]
+        if authors or abstract
+        else ()
+    )
     return " ".join([*letters, further_terms(title or "", texts)]).strip()

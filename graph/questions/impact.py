@@ -9,6 +9,7 @@ from pydantic import Field
 from citewalk.graph.model.nodes import Dataset, Ref, Result
 from citewalk.graph.model.records import Model
 from citewalk.graph.model.roles import CITING_ROLES
+from citewalk.graph.model.text import count
 from citewalk.graph.questions.citing import read_roles
 from citewalk.graph.questions.shared import advice
 from citewalk.graph.questions.shared.answers import Advice, Page, PaperRef, Window, by_rank
@@ -101,6 +102,11 @@ def impact(
         caveats += [
             advice.count_dataset({"paper": target.id, "depth": depth, "inferred": inferred})
         ]
+    if own := len(graph.pointing_to(Result, "REPORTED_IN", [target.id])):
+        finding = (
+            f"The paper itself reports {count(own, 'result')}, counted only if they use its method."
+        )
+        caveats += [Advice.of("own-results", finding)]
     caveats += blind_spots(graph, target, found, reached.values(), None)
     caveats += advice.on_citers(target, graph.details([target.id])[target.id])
     return Impact(

@@ -24,6 +24,7 @@ class Influence(Model):
     score: float
     citers: int
     cited_here: int | None = Field(None, description="By how many of the boards' own papers.")
+    results_here: int | None = Field(None, description="How many of their results it reports.")
     inferred: bool = Field(False, description="Whether a guess makes it one of those.")
 
 
@@ -60,6 +61,7 @@ def influential(
     own, guessed = papers_and_guesses(graph, results, inferred)
     references = graph.neighbours(own, "references")
     cited_here = Counter(cited for listed in references.values() for cited in listed)
+    reported = Counter(result.paper.paper for result in results if result.paper)
     if not taken:
         ranked = graph.ranks()
     elif sort == "best":
@@ -81,6 +83,12 @@ def influential(
         f"{count(len(years), 'paper')}. Citations that are not loaded do not count."
     )
     caveats = [Advice.of("ranked-on-loaded", basis), *advice.on_guesses(len(guessed), inferred)]
+    if taken and sort == "best":
+        finding = (
+            "A paper scores by citations from the boards' papers and from papers that cite those, "
+            "by a catalogue's count of its method's uses, and the less the more others cite it."
+        )
+        caveats.append(Advice.of("how-ranked", finding))
     if is_filtered and (undated := int(np.count_nonzero(years == 0))):
         finding = f"The filter leaves out {count(undated, 'paper')} with no known year."
         caveats.append(Advice.of("undated-left-out", finding))
@@ -95,6 +103,7 @@ def influential(
                 score=-score,
                 citers=papers[paper].citers,
                 cited_here=cited_here[paper] if taken else None,
+                results_here=reported[paper] if taken else None,
                 inferred=inferred and paper in guessed,
             )
             for score, paper in window.cut(best)

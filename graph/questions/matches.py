@@ -93,7 +93,10 @@ def matches(
 
 
 def _on_papers(graph: Reader) -> Iterator[Doubt]:
-    """Joining two papers changes the answers about the one that less is known of."""
+    """Joining two papers changes the answers about the one that less is known of.
+
+    Where the titles differ, they are mostly two papers, and nothing would change.
+    """
     pairs: dict[tuple[str, ...], _Pair] = {}
     for pair in sorted([*_guesses(graph), *_suggestions(graph)]):
         pairs.setdefault((pair.kind, pair.first, pair.second), pair)
@@ -104,7 +107,7 @@ def _on_papers(graph: Reader) -> Iterator[Doubt]:
     def size(paper: Paper) -> int:
         return 1 + paper.citers + paper.references + results[paper.id]
 
-    for kind, _, first, second, reason in pairs.values():
+    for kind, titles_differ, first, second, reason in pairs.values():
         sizes = size(papers[first]), size(papers[second])
         yield Doubt(
             kind=kind,
@@ -112,7 +115,7 @@ def _on_papers(graph: Reader) -> Iterator[Doubt]:
             first=Ref(id=first, name=first),
             second=Ref(id=second, name=second),
             reason=reason,
-            affects=max(sizes) if kind == "guess" else min(sizes),
+            affects=max(sizes) if kind == "guess" else min(sizes) // (5 if titles_differ else 1),
         )
 
 

@@ -70,23 +70,28 @@ def method(
         items=[Use(**dict(result)) for result in window.cut(results)],
         evidence=with_evidence(graph, ((lead, [lead.paper]) for lead in leads)),
         taken_for=[taken],
-        advice=list(_advice(found, results, namesakes)),
+        advice=list(_advice(found, results)),
     )
 
 
 def _namesakes(graph: Reader, method: Method) -> set[str]:
-    """Others build on a catalogue's method only if the catalogue gives its origin."""
-    if not method.in_catalogue or (method.origin and not method.is_decided):
-        return set()
-    held = re.compile(rf"(?<![A-Z]){re.escape(method.name)}(?![a-z]{{2}})")
-    _, hits = graph.search("method", words(method.name), limits.ITEMS)
-    return {hit.id for hit in hits if held.search(hit.name)} if words(method.name) else set()
+    """Others build on a catalogue's method only by its own name, and if it gives the origin."""
+    is_unlinked = method.in_catalogue and (not method.origin or method.is_decided)
+    found = set()
+    for name in filter(words, [method.name, *method.aliases] if is_unlinked else method.aliases):
+        held = re.compile(
+            rf"(?<![A-Z]){re.escape(name)}(?![a-z]{{2}})|^{re.escape(name.lower())}\b"
+        )
+        _, hits = graph.search("method", words(name), limits.ITEMS)
+        found |= {hit.id for hit in hits if held.search(hit.name)}
+    return found
 
 
-def _advice(method: Method, results: list[Result], namesakes: set[str]) -> Iterator[Advice]:
+def _advice(method: Method, results: list[Result]) -> Iterator[Advice]:
     if not method.origin and not method.is_decided:
         yield Advice.of("origin-unknown", "The paper that introduced this method is not known.")
-    used = [result.method.id for result in results if result.method]
-    if by_name := sum(name in namesakes or name in method.folded for name in used):
+    if not results:
+        yield Advice.of("no-results", "No loaded result has this method in its name.")
+    if by_name := sum(result.method.id != method.id for result in results if result.method):
         finding = f"Taken for it by their names, which is a guess: {count(by_name, 'result')}."
         yield Advice.of("uses-inferred", finding)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from citewalk.graph.model.nodes import Paper
 from citewalk.graph.model.records import MethodRecord
 from citewalk.graph.model.text import squash
-from citewalk.graph.resolve.fields import WIDELY_USED, Use, may_come_from
+from citewalk.graph.resolve.fields import WIDELY_USED, Use, is_short, may_come_from
 from citewalk.graph.resolve.inputs import RuleInputs
 
 _WORD = re.compile(r"[^\W_]+\+\+|[^\W_]+")
@@ -55,18 +55,20 @@ def _look_up(spelled: str, use: Use, inputs: RuleInputs) -> Known | None:
         return None
     origin = origins.pop()
     record = next(record for _, record in said if record.origin)
-    if not may_come_from(origin, record.name, use, inputs, record.used_by):
+    is_respelt = is_short(record.name) and spelled != "".join(_WORD.findall(record.name))
+    if not may_come_from(origin, record.name, use, inputs, 0 if is_respelt else record.used_by):
         return None
     return Known(record, origin, sorted({source for source, _ in said}), [])
 
 
 def _is_spelling(spelled: str, record: MethodRecord) -> bool:
-    """ "Bert" and "bert" are BERT, but PALM is not PaLM, and "attention" is just a word."""
+    """ "Bert" and "bert" are BERT, but PALM is not PaLM, and "zero" is a word and not ZeRO."""
     proper = "".join(_WORD.findall(record.name))
     if proper.lower() == "base":  # BERT-BASE is a size.
         return False
     if len(proper) < 4 and record.used_by < WIDELY_USED:  # Three letters stand for many things.
         return False
     is_coined = len(proper) > 3 and " " not in record.name and not proper[1:].islower()
-    is_loose = is_coined and (record.used_by >= WIDELY_USED // 2 or not proper.isupper())
+    is_no_word = not proper.isupper() and (len(proper) > 5 or not proper.isalpha())
+    is_loose = is_coined and (record.used_by >= WIDELY_USED // 2 or is_no_word)
     return spelled == proper or (is_loose and spelled in (proper.lower(), proper.capitalize()))

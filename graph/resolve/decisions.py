@@ -7,6 +7,7 @@ from citewalk.graph.model.decisions import (
     BoardDecision,
     Decision,
     DirectionDecision,
+    MethodDecision,
     MetricDecision,
     OriginDecision,
     PaperDecision,
@@ -72,11 +73,11 @@ def _missing(decision: Decision, inputs: RuleInputs) -> list[str]:
                 for name in decision.metrics()
                 if not any(is_named(other, name) for other in stated)
             ]
-        case OriginDecision(method=method, origin=origin):
-            if not any(
-                is_meant(decision, m.anchor, inputs) for m in mentions(method, inputs).values()
-            ):
+        case MethodDecision(method=method):
+            anchors = (seen.anchor for seen in mentions(method, inputs).values())
+            if not any(is_meant(decision, anchor, inputs) for anchor in anchors):
                 return ["that method"]
+            origin = decision.origin if isinstance(decision, OriginDecision) else None
             return [origin] if origin and not inputs.has_paper(origin) else []
         case ResultDecision(first=first_row, second=second_row):
             rows = on_boards(same_boards(first_row.board, inputs), ResultRecord, inputs)

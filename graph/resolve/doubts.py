@@ -8,7 +8,7 @@ from citewalk.graph.model.measures import is_setting
 from citewalk.graph.model.nodes import Doubt, Ref, Result
 from citewalk.graph.model.text import count, digest, metric_key
 from citewalk.graph.resolve.metric_names import MetricNames
-from citewalk.graph.resolve.metrics import Ranking
+from citewalk.graph.resolve.metrics import Ranking, is_test
 from citewalk.graph.resolve.rows import Row, is_about
 
 _FINGERPRINTS = 400
@@ -72,10 +72,19 @@ def fingerprints(results: Sequence[Result]) -> list[str]:
 
 
 def _on_two(kind: str, results: Sequence[Result], reason: str, affects: int) -> Doubt:
-    first, second = (
-        Ref(id=f"result:{result.id}", name=f"{result.name} on {result.benchmark.name}")
-        for result in results
-    )
+    def described(result: Result) -> Ref:
+        scores = (
+            f"{s.metric} {s.raw}" for s in result.scores if all(r.score(s.metric) for r in results)
+        )
+        said = (
+            result.method and result.method.name,
+            next(scores, None),
+            result.paper and result.paper.paper,
+        )
+        name = f"{', '.join(filter(None, said))} on {result.benchmark.name}"
+        return Ref(id=f"result:{result.id}", name=name)
+
+    first, second = map(described, results)
     fields = {"first": first, "second": second, "reason": reason, "affects": affects}
     return Doubt.model_validate({"kind": kind, "about": "result", **fields})
 
@@ -94,6 +103,6 @@ def _renamed(results: Sequence[Result]) -> Counter[tuple[str, str]]:
         if 1 < len(found) < _FEW
         for first, ours in found
         for second, theirs in found
-        if first < second and set(ours).isdisjoint(theirs)
+        if first < second and set(ours).isdisjoint(theirs) and is_test(first) == is_test(second)
     )
     return Counter({(a, b): n for (a, b), n in pairs.items() if having[a].isdisjoint(having[b])})

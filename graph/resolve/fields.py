@@ -39,7 +39,6 @@ class Use(NamedTuple):
 
 
 def may_come_from(origin: Paper, name: str, use: Use, inputs: RuleInputs, used_by: int = 0) -> bool:
-    """A name of three letters, with or without "Net", is coined again and again."""
     if months_after(origin.appeared, use.since) > _PAPER_FOLLOWS_WITHIN:
         return False
     if used_by >= WIDELY_USED:
@@ -47,10 +46,15 @@ def may_come_from(origin: Paper, name: str, use: Use, inputs: RuleInputs, used_b
     tasks = {fold(result.task) for result in inputs.results_in(origin.id)}
     if not tasks.isdisjoint(map(fold, use.tasks)):
         return True
-    if len(squash(name).removesuffix("net")) <= 3:
+    if is_short(name):
         return any(fold(task) in fold(origin.name) for task in use.tasks)
     ours, theirs = _fields(use.tasks), _fields([origin.name, *tasks])
     return not ours or not theirs or not ours.isdisjoint(theirs)
+
+
+def is_short(name: str) -> bool:
+    """A name of three letters, with or without "Net", is coined again and again."""
+    return len(squash(name).removesuffix("net")) <= 3
 
 
 def _fields(texts: Iterable[str]) -> set[str | None]:

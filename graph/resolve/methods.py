@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from rapidfuzz.distance import LCSseq
 
-from citewalk.graph.model.decisions import OriginDecision
+from citewalk.graph.model.decisions import ComponentDecision, MethodDecision, OriginDecision
 from citewalk.graph.model.nodes import Component, Method, Node, PaperLink, Result
 from citewalk.graph.model.records import MethodRecord
 from citewalk.graph.model.text import digest, method_key, slug, squash
@@ -73,7 +73,7 @@ def mentions(name: str, inputs: RuleInputs) -> dict[str, Mentions]:
     return methods
 
 
-def is_meant(decision: OriginDecision, anchor: str, inputs: RuleInputs) -> bool:
+def is_meant(decision: MethodDecision, anchor: str, inputs: RuleInputs) -> bool:
     """The paper that the decision names may have gained a better id since."""
     named = decision.anchor
     return anchor == (inputs.paper(named).id if inputs.has_paper(named) else named)
@@ -89,7 +89,10 @@ def _method(identity: str, seen: Mentions, inputs: RuleInputs) -> Method:
         frozenset(result.task for result in seen.results),
         min(filter(None, dates), default=paper.appeared if paper else None),
     )
-    known = [] if catalogued else list(known_methods(name, use, inputs))
+    decided = inputs.filed(Topic.METHOD + method_key(name), ComponentDecision)
+    denied = {d.component for _, d in decided if is_meant(d, seen.anchor, inputs)}
+    found = () if catalogued else known_methods(name, use, inputs)
+    known = [method for method in found if method.record.name not in denied]
     origin = link_to(seen.origin, inputs) if seen.origin else None
     if not origin and not catalogued and all(result.origin_is_open for result in seen.results):
         origin = infer_origin(name, paper, use, known, longest(m.own_method for m in said), inputs)

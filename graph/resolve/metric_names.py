@@ -35,7 +35,10 @@ def join_names(rows: Iterable[Sequence[str]], decisions: Sequence[MetricDecision
     for first, second, same in decided:
         if same and first in groups and second in groups and groups[first] is not groups[second]:
             join(first, second)
-    for long, short, is_stated in _abbreviations(sorted(present.values())):
+    scored = ((present.get(f"{key}-score"), name, True) for key, name in sorted(present.items()))
+    for long, short, is_stated in (*scored, *_abbreviations(sorted(present.values()))):
+        if not long:
+            continue
         ours, theirs = groups[names.keys[long]], groups[names.keys[short]]
         together = [*apart, *({names.keys[name] for name in row} for row in distinct)]
         is_barred = any({*pair} <= keys for pair in product(ours, theirs) for keys in together)

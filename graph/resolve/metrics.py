@@ -65,6 +65,10 @@ def rank_metrics(
     return dict(sorted(rankings.items(), key=lambda item: _demerits(item[1], most, names)))
 
 
+def is_test(metric: str) -> bool:
+    return _NOT_THE_TEST.isdisjoint(words(metric))
+
+
 def is_named(metric: str, name: str) -> bool:
     """A name that was typed, or kept by an older store, may lack the metric's signs."""
     return metric_key(name) in (metric_key(metric), slug(metric))
@@ -168,7 +172,7 @@ def _demerits(ranking: Ranking, most: int, names: list[str]) -> tuple[bool, ...]
         not ranking.values,
         is_setting(name),
         2 * len(ranking.values) <= most,
-        not _NOT_THE_TEST.isdisjoint(words(name)),
+        not is_test(name),
         not (is_common and is_average(name, names)),
         ranking.metric.direction_basis == "assumed" and not leaning(name),
         not is_common,

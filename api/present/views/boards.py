@@ -77,7 +77,9 @@ def origins(answer: Origins) -> View:
     if answer.papers:
         yield table(">Best", "Paper", "Role", "Methods", ">Results", rows=rows)
     yield from more(answer, answer.total_papers, len(answer.papers))
-    yield from _reasons(reason for item in answer.papers for reason in item.reasons[:1])
+    yield from _reasons(
+        f"{item.paper.id}: {why}" for item in answer.papers for why in item.reasons[:1]
+    )
 
 
 def method(answer: MethodAnswer) -> View:
@@ -126,6 +128,6 @@ def _roles(item: Feeder) -> Text:
 def _reasons(reasons: Iterable[str]) -> View:
     distinct = list(dict.fromkeys(reasons))
     for reason in distinct[:_REASONS_SHOWN]:
-        yield Text(f"* inferred: {reason}.", GUESS)
+        yield Text(f"* inferred for {reason}.", GUESS)
     if len(distinct) > _REASONS_SHOWN:
         yield Text("* --json has every reason, and --no-inferred leaves these out.", GUESS)

@@ -95,13 +95,14 @@ def influential(answer: Influential) -> View:
         (
             f"{item.score:.6f}",
             _marked(item.paper, item.inferred),
+            f"{item.results_here:,}" if item.results_here else "",
             f"{item.cited_here:,}" if around else "",
             f"{item.citers:,}",
         )
         for item in answer.items
     )
     if answer.items:
-        yield table(">Score", "Paper", ">Cited here by", ">Citers", rows=rows)
+        yield table(">Score", "Paper", ">Results here", ">Cited here by", ">Citers", rows=rows)
     yield from more(answer)
 
 

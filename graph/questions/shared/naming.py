@@ -1,6 +1,7 @@
 """What a user means by a name. Unless the evidence is one-sided, the choices are listed."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from shlex import quote
 
@@ -28,7 +29,7 @@ from citewalk.graph.model.text import (
 )
 from citewalk.graph.questions.shared.answers import Taken
 from citewalk.graph.questions.shared.readings import FIRM, is_one_sided, readings
-from citewalk.graph.questions.shared.spelling import terms_of, without_typos
+from citewalk.graph.questions.shared.spelling import is_one_task, terms_of, without_typos
 from citewalk.graph.stores.reader import AnyNode, Reader
 
 _LISTED = 15
@@ -131,13 +132,15 @@ def find_benchmark(graph: Reader, name: str) -> tuple[Benchmark, Taken]:
 def find_method(graph: Reader, name: str) -> tuple[Method, Taken]:
     name = checked(name)
     called = graph.named(Method, f"name:{method_key(name)}")
-    called = unfolded(graph, called or graph.named(Method, f"loose:{loose(name)}"))
+    loosely = unfolded(graph, graph.named(Method, f"loose:{loose(name)}"))
+    called = unfolded(graph, called) or loosely
     exactly = [method for method in called if method.name == name] or called
     joined = [result.method.id for result in graph.named(Result, f"used:{name}") if result.method]
     by_id = graph.nodes(Method, [name]) or graph.nodes(Method, joined[:1])
     steps = (
         ("its id", unfolded(graph, list(by_id.values()))),
         ("its name in a catalogue", [method for method in exactly if method.in_catalogue]),
+        ("its abbreviation in a catalogue", [m for m in loosely if name in m.aliases]),
         ("its name", exactly),
     )
     for how, methods in steps:
@@ -169,6 +172,8 @@ def find_task(graph: Reader, name: str) -> tuple[list[Benchmark], Taken]:
     """A task's boards. It is named in full, or by words that only its name holds."""
     name = checked(name)
     boards, how = graph.named(Benchmark, f"task:{slug(name)}"), "its name"
+    if not boards and (boards := _task_spelled_otherwise(graph, name)):
+        how = "its name in another form"
     if not boards and (wanted := set(words(name))):
         _, hits = graph.search("benchmark", words(name), limits.ITEMS)
         near = graph.nodes(Benchmark, [hit.id for hit in hits])
@@ -180,6 +185,17 @@ def find_task(graph: Reader, name: str) -> tuple[list[Benchmark], Taken]:
     if not tasks:
         raise NotFoundError(f"No task is called “{shorten(name)}”. See `citewalk benchmarks`.")
     return boards, Taken(asked=name, kind="task", id=tasks[0][0], name=tasks[0][1], how=how)
+
+
+def _task_spelled_otherwise(graph: Reader, name: str) -> list[Benchmark]:
+    """The boards of the largest task that has these words in some form, or this acronym."""
+    hits = graph.with_terms("benchmark", terms_of(name), limits.ITEMS)[1] if words(name) else []
+    tasks = defaultdict(list)
+    for board in graph.nodes(Benchmark, [hit.id for hit in hits]).values():
+        if is_one_task(board.task, name) or f"({name.upper()})" in board.task:
+            tasks[slug(board.task)].append(board)
+    largest = max(sorted(tasks), key=lambda task: sum(b.results for b in tasks[task]), default=None)
+    return graph.named(Benchmark, f"task:{largest}") if largest else []
 
 
 def as_id(name: str) -> str | None:
@@ -231,11 +247,12 @@ def _ambiguous(name: str, kind: str, candidates: list[Candidate], total: int) ->
 def _suggestions(graph: Reader, kind: str, name: str) -> list[Candidate]:
     """Names that hold all the words, perhaps in another form, or else the start of the first."""
     asked = words(name)
-    if terms := terms_of(name):
-        hits = graph.with_terms(kind, terms, _SUGGESTED, anywhere=False)[1]
-        mended = None if hits else without_typos(graph, name, [kind])
-        if hits := graph.with_terms(kind, terms_of(mended), _SUGGESTED)[1] if mended else hits:
-            return [Candidate(hit.kind, hit.id, hit.name) for hit in hits]
+    if terms := terms_of(name, prefix=True):
+        for anywhere in (False, True):
+            if hits := graph.with_terms(kind, terms, _SUGGESTED, anywhere=anywhere)[1]:
+                return [Candidate(hit.kind, hit.id, hit.name) for hit in hits]
+        if mended := without_typos(graph, name, [kind]):
+            return _suggestions(graph, kind, mended)
     for attempt in (asked, asked[:-1], [word[:5] for word in asked[:1]]):
         if attempt and (hits := graph.search(kind, attempt, _SUGGESTED, prefix=True)[1]):
             return [Candidate(hit.kind, hit.id, hit.name) for hit in hits]

@@ -23,7 +23,10 @@ _FEW_CITERS = 10
 
 
 def particular_to(graph: Reader, own: Collection[str], tasks: Collection[str]) -> Ranks:
-    """A paper's citers in that literature, times their share of all its citers."""
+    """A paper's citers in that literature, times their share of all its citers.
+
+    The more a paper belongs to the task, the less it matters who else cites it.
+    """
     on_task, belonging = _belonging(graph, own, tasks)
     votes = _followers(graph, graph.papers(own).values(), belonging)
     references = graph.neighbours({*votes, *own}, "references")
@@ -35,16 +38,16 @@ def particular_to(graph: Reader, own: Collection[str], tasks: Collection[str]) -
             here[cited] += max(belonging.get(citing, 0), min(1, others / 2), 0)
     papers = sorted(graph.papers(here).values(), key=lambda paper: paper.id)
     uses = _uses(graph, own)
-    for paper in papers:
+
+    def score(paper: Paper) -> float:
+        belongs = belonging.get(paper.id, 0)
         unseen = max(0, min(uses[paper.id], _USES_A_RESULT * on_task[paper.id]) - paper.citers)
-        here[paper.id] += unseen * belonging.get(paper.id, 0) ** 2 / 2
-    scores = np.array(
-        [
-            (here[p.id] + belonging.get(p.id, 0) / 4) ** 2
-            / (max(p.citers, uses[p.id]) + _FEW_CITERS) ** (1 - belonging.get(p.id, 0) / 4)
-            for p in papers
-        ]
-    )
+        cited = here[paper.id] + belongs / 4 + unseen * belongs**2 / 2
+        elsewhere = uses[paper.id] * (1 - belongs) ** 4
+        share = cited / (paper.citers + unseen + elsewhere + _FEW_CITERS)
+        return float(cited * share ** (1.6 - belongs))
+
+    scores = np.array([score(paper) for paper in papers])
     return Ranks(
         scores / (scores.sum() or 1),
         np.array([paper.year or 0 for paper in papers], np.int64),

@@ -141,7 +141,7 @@ def _in_methods(graph: Reader, name: str) -> Iterator[_Way]:
     for method in graph.nodes(Method, [hit.id for hit in hits]).values():
         rest = loose(method.name).removeprefix(loose(name))
         if method.origin and rest in ("1", "v1"):
-            yield _Way(method.origin.paper, "the origin of its first version", None, _HALF)
+            yield _Way(method.origin.paper, "the origin of its first version", None, FIRM)
         elif method.origin and method.in_catalogue and set(words(name)) < set(words(method.name)):
             how = "the origin of a method that holds the name"
             yield _Way(method.origin.paper, how, None, _FAINT, is_part=True)
@@ -180,7 +180,8 @@ def _initials(graph: Reader, name: str) -> Iterator[_Way]:
                 strength = (
                     _HALF if letters == first else _FAINT if last == [letters] else _FAINT / 2
                 )
-                yield _Way(hit.id, "its title's initials", None, strength)
+                chance = 1 if len(letters) > 3 else 0.6  # Many titles share three initials.
+                yield _Way(hit.id, "its title's initials", None, strength * chance)
     if len(stems := _HUMP.findall(name)) > 1 and "".join(stems) == name:
         _, hits = graph.with_terms("method", [[f"{s.lower()}*"] for s in stems], _LOOKED_AT)
         for method in graph.nodes(Method, [hit.id for hit in hits]).values():
@@ -204,6 +205,7 @@ def _cited_by_holders(graph: Reader, holders: list[Paper]) -> Iterator[_Way]:
     citing = [paper.id for paper in holders if paper.references]
     counts = graph.shared_neighbours(citing, "references")
     common = graph.papers([paper for paper, n in counts.items() if 2 * n >= len(citing)])
+    common = {name: p for name, p in common.items() if counts[name] > 2 or p.citers < _FAMOUS}
     if common:
         best = max(common.values(), key=lambda p: (counts[p.id] ** 3 / p.citers, p.id))
         how = "the citations of titles that hold the name"

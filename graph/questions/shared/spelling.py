@@ -15,6 +15,8 @@ from citewalk.graph.stores.reader import Reader
 _ENDING = re.compile(r"(?<=\w{3})(?:ies|es|(?<!s)s|ed|ing|e|y)$")
 _ENDINGS = ("", "e", "s", "es", "ed", "ing", "y", "ies")
 _SPELT_WITH_Z = re.compile(r"(?<=\w{3}[iy])[sz](?=ation|e[sdr]?$|ing$)")
+_ACRONYM = re.compile(r"\([A-Z]+\)")
+_ET_AL = re.compile(r"(?<=\w) et al\b")
 _MOST_TERMS = 16
 _EDITS_AT_ONCE = 400  # Lucene takes 1,024 clauses.
 _MOST_TYPOS = 3
@@ -36,8 +38,17 @@ def forms(word: str) -> list[str]:
     return list(dict.fromkeys(found + respelt))
 
 
+def is_one_task(one: str, other: str) -> bool:
+    """Whether two names differ only in the forms of their words, or by an acronym in brackets."""
+    ours, theirs = (parts(_ACRONYM.sub("", name)) for name in (one, other))
+    return len(ours) == len(theirs) and all(
+        a in forms(b) or (min(len(a), len(b)) > 4 and (a.startswith(b) or b.startswith(a)))
+        for a, b in zip(ours, theirs, strict=True)
+    )
+
+
 def terms_of(text: str, prefix: bool = False) -> list[list[str]]:
-    typed = parts(text)
+    typed = parts(_ET_AL.sub(" ", text))
     telling = list(dict.fromkeys([word for word in typed if word not in FILLERS] or typed))
     terms = [forms(word) for word in telling[:_MOST_TERMS]]
     if prefix and terms and terms[-1][0] == typed[-1]:
@@ -51,7 +62,7 @@ def without_typos(graph: Reader, text: str, kinds: Sequence[str]) -> str | None:
     def is_known(word: str) -> bool:
         return any(graph.with_terms(kind, [forms(word)], 0)[0] for kind in kinds)
 
-    typed = parts(text)[:_MOST_TERMS]
+    typed = parts(_ET_AL.sub(" ", text))[:_MOST_TERMS]
     unknown = [word for word in typed if word not in FILLERS and not is_known(word)]
     if not 0 < len(unknown) <= _MOST_TYPOS:
         return None

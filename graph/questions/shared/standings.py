@@ -43,10 +43,15 @@ class Standings:
                 f"The first is “{twins[0].first.name.removesuffix(f' on {board.name}')}”."
             )
             yield advice.join_them("counted-twice", finding, twins[0])
+        for doubt in (d for d in board.doubts if (d.kind, d.about) == ("suggestion", "metric")):
+            if doubt.first.id == f"metric:{board.id}/{metric.name}":
+                other = doubt.second.name.removesuffix(f" on {board.name}")
+                finding = f"{other} may be the same metric: {doubt.reason}."
+                yield advice.join_them("same-metric", finding, doubt)
 
     def age(self) -> Iterator[Advice]:
         if newest := self.board.newest:
-            finding = f"The newest loaded result is from {newest[:7]}. Later ones may be better."
+            finding = f"The newest dated result is from {newest[:7]}. Later ones may be better."
             yield Advice.of("data-ends", finding)
 
 

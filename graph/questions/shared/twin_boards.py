@@ -1,19 +1,17 @@
 """Boards that are probably one, under two names."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from citewalk.graph.model.nodes import Benchmark, Doubt, Ref
 from citewalk.graph.model.terms import parts
 from citewalk.graph.model.text import loose, slug
-from citewalk.graph.questions.shared.spelling import forms
+from citewalk.graph.questions.shared.spelling import is_one_task
 from citewalk.graph.stores.reader import Reader
 
 _MOST_SHARING = 10
 _SHARE, _PLENTY = 0.25, 10
 """Of the smaller board's scores, this share or so many must be on the other."""
-_ACRONYM = re.compile(r"\([A-Z]+\)")
 _QUALIFIERS = frozenset(["dev", "val", "valid", "validation", "minival", "shot", "plus"])
 
 
@@ -29,7 +27,7 @@ def all_twins(boards: Iterable[Benchmark]) -> Iterator[Doubt]:
     by_id, sharing = {}, defaultdict(list)
     for board in boards:
         by_id[board.id] = board
-        for mark in (*board.fingerprints, (loose(board.dataset), _task(board)[:1])):
+        for mark in (*board.fingerprints, (loose(board.dataset), slug(board.task)[:4])):
             sharing[mark].append(board.id)
     pairs = Counter(
         (first, second)
@@ -54,7 +52,7 @@ def _doubt(one: Benchmark, other: Benchmark) -> Doubt | None:
 
 
 def _reason(large: Benchmark, small: Benchmark) -> str | None:
-    if not _is_one_task(_task(large), _task(small)):
+    if not is_one_task(large.task, small.task):
         return None
     if loose(large.dataset) == loose(small.dataset):
         return "their names differ only in spelling"
@@ -67,14 +65,3 @@ def _reason(large: Benchmark, small: Benchmark) -> str | None:
     if is_alike and _QUALIFIERS.isdisjoint(ours ^ theirs) and shared >= max(2, enough):
         return f"their names are alike, and {shared:,} scores of the same papers are on both"
     return None
-
-
-def _is_one_task(ours: tuple[str, ...], theirs: tuple[str, ...]) -> bool:
-    return len(ours) == len(theirs) and all(
-        a in forms(b) or a.startswith(b) or b.startswith(a)
-        for a, b in zip(ours, theirs, strict=True)
-    )
-
-
-def _task(board: Benchmark) -> tuple[str, ...]:
-    return tuple(parts(_ACRONYM.sub("", board.task)))

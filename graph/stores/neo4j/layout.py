@@ -101,7 +101,9 @@ def paper_vertex(paper: Paper, details: PaperDetails, cites: Mapping[str, Citati
         "words": words,
         "short": short or None,
         "names": _names(
-            "paper", names, paper_terms(paper.title, details.authors, details.abstract)
+            "paper",
+            names,
+            paper_terms(paper.title, details.authors, details.abstract, paper.id, paper.year),
         ),
         "record": details.model_dump_json(exclude_defaults=True),
     }

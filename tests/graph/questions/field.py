@@ -67,6 +67,10 @@ NAMED = [
     (QA, "Quiz1.1", "EM", "85.1", "Lantern", "", "2019-01-05"),
     (QA, "Other", "EM", "85.1", "Lantern", "", "2019-01-05"),
     (QA, "Other", "EM", "61", "WickFormer", "", "2017-01-05"),
+    (QA, "Other", "EM", "59", "Big (zero-shot) + Vnet", "", ""),
+    ("Pictures", "Pets", "Accuracy", "59", "PiT-B/16", "", ""),
+    ("Speech", "Words", "BLEU", 5, "A", "", ""),
+    ("Speech", "Words", "BLEU score", 4, "B", "", ""),
     (QA, "Other", "EM", "60", "Deep GRUM + CRF", "", ""),
     ("Speech", "Calls", "Word Error Rate (WER)", 5, "A", "", ""),
     ("Speech", "Calls", "WER", 4, "B", "", ""),
@@ -112,6 +116,8 @@ def method(name, paper, used_by, description=""):
 METHODS = [
     method("Lantern", LANTERN, 900),
     method("SANet", "arxiv:2004.00001", 6),
+    method("ZeRO", "arxiv:1910.00001", 5),
+    method("V-Net", "arxiv:1505.00002", 400),
     method("GRUM", "", 3000),
     method(
         "Picture Transformer", "arxiv:2010.00003", 300, "The **Picture Transformer**, or **PiT**."

@@ -43,6 +43,7 @@ class FirstRows:
     def test_metrics_are_told_apart_by_their_signs_and_joined_by_their_initials(self, graph):
         assert graph.leaderboard("Shop").benchmark.metrics == ["pass@4", "pass^4"]
         assert graph.leaderboard("Shop", metric="pass^4").items[0].raw == "40"
+        assert graph.leaderboard("Words").benchmark.metrics == ["BLEU"]
         calls = graph.leaderboard("Calls", metric="Word Error Rate (WER)")
         assert [(row.rank, row.method) for row in calls.items] == [(1, "B"), (2, "A")]
 
@@ -96,6 +97,7 @@ class FirstRows:
             ("a hundred thosand questions", QUIZ),
             ("denoise model", "arxiv:2006.00001"),
             ("Marsh Lantern", LANTERN),
+            ("Marsh et al. 2018", LANTERN),
             ("light text", LANTERN),
             ("optimization", OPTIMISER),
             ("Quiz 1.1", BOARD),
@@ -127,6 +129,10 @@ class FirstRows:
         answer = graph.method("GRUM")
         assert [use.method.name for use in answer.items] == ["Deep GRUM + CRF"]
         assert says(answer, "by their names")
+
+    def test_a_method_and_a_task_go_by_their_other_names(self, graph):
+        assert [use.method.name for use in graph.method("PiT").items] == ["PiT-B/16"]
+        assert graph.influential(task="language modeling").taken_for[0].id == "language-modelling"
 
     def test_leading_results_on_large_boards_come_first(self, graph):
         def standings(**options):

@@ -168,3 +168,15 @@ def test_an_origin_is_set_or_denied_and_outlives_a_change_of_id(graph, load, cli
     assert cli("origin", "Lantern", "--undo").exit_code == 0
     assert origin() == ("arxiv:2001.00001", True)
     assert [cli("origin", "Lantern", *more).exit_code for more in ([], ["--undo"])] == [2, 3]
+
+
+def test_a_component_can_be_denied(graph, load):
+    catalogue = '[{"name": "Lantern", "source_url": "https://arxiv.org/abs/1810.00001"}]'
+    load(rows=HEADER + "T,D,F1,1,Lantern + CRF,\n", methods=catalogue)
+    pair = "method:Lantern + CRF", "method:Lantern"
+    graph.different(*pair)
+    assert (graph.method("Lantern + CRF").builds_on, graph.method("Lantern").total) == ([], 0)
+    graph.different(*pair, undo=True)
+    assert graph.method("Lantern").total == 1
+    with pytest.raises(citewalk.InvalidInputError, match="not taken to build on"):
+        graph.different(*reversed(pair))

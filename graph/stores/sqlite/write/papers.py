@@ -78,7 +78,7 @@ class _Batch:
                 name, title, year, complete = self._heading(key, rows)
                 words = fold(title) if title else ""
                 short = " ".join(map(squash, short_names(title))) if title else ""
-                terms = paper_terms(title, *_about(rows))
+                terms = paper_terms(title, *_about(rows), name, year)
                 counts = citers, references, complete
                 self._new[key] = _Row(
                     key, name, title, year, *counts, words, short, revision, terms
