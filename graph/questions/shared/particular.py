@@ -16,7 +16,7 @@ from citewalk.graph.stores.reader import Ranks, Reader
 _BORROWED = 0.1
 """How far a paper belongs to the task if it only introduced a method that is used there."""
 _MOST_CITERS, _MOST_FOLLOWERS = 2_000, 3_000
-_USES_A_RESULT = 5
+_USES_A_RESULT = 2
 """So many of a method's uses may be put down to the task for each result there."""
 _FEW_CITERS = 10
 """Added to every count, so that being cited twice, both times here, is no distinction."""
@@ -42,10 +42,10 @@ def particular_to(graph: Reader, own: Collection[str], tasks: Collection[str]) -
     def score(paper: Paper) -> float:
         belongs = belonging.get(paper.id, 0)
         unseen = max(0, min(uses[paper.id], _USES_A_RESULT * on_task[paper.id]) - paper.citers)
-        cited = here[paper.id] + belongs / 4 + unseen * belongs**2 / 2
+        cited = here[paper.id] + belongs / 4 + unseen * belongs**2
         elsewhere = uses[paper.id] * (1 - belongs) ** 4
         share = cited / (paper.citers + unseen + elsewhere + _FEW_CITERS)
-        return float(cited * share ** (1.6 - belongs))
+        return float(cited * share ** (1.25 - 0.75 * belongs))
 
     scores = np.array([score(paper) for paper in papers])
     return Ranks(
