@@ -47,7 +47,7 @@ def _named(graph: Reader, text: str) -> list[SearchHit]:
 
 def _relevance(hit: SearchHit, terms: Terms) -> float:
     """More for having the terms in the name, for having little else there, and for weight."""
-    names = [hit.name, *short_names(hit.name)]
+    names = [hit.name, *short_names(hit.name)] if hit.kind == "paper" else [hit.name]
     if hit.kind == "benchmark":
         names += hit.name.rsplit(" on ", 1)
     closeness = max(_share(terms, name) * _coverage(terms, name) for name in names)
