@@ -5,7 +5,8 @@ from pathlib import PurePath
 from urllib.parse import urlsplit
 
 from citewalk.graph.model.edges import EDGES
-from citewalk.graph.model.nodes import IdLink, Score
+from citewalk.graph.model.nodes import Score
+from citewalk.graph.model.papers import IdLink
 from citewalk.graph.model.records import Setting
 from citewalk.graph.model.text import count, shorten, squash
 from citewalk.graph.questions.citing import CitingResults

@@ -1,12 +1,11 @@
-"""The resolved graph: what both stores hold and every question reads."""
+"""The nodes that rules derive: everything in the graph but papers and citations."""
 
 from collections.abc import Iterator
-from typing import Any, ClassVar, Literal, NamedTuple
+from typing import Any, ClassVar, Literal
 
 from pydantic import Field
 from pydantic_core import to_json
 
-from citewalk.graph.model.dates import first_appeared
 from citewalk.graph.model.edges import Edge, EdgeType
 from citewalk.graph.model.records import Account, Model, Setting
 from citewalk.graph.model.scores import Direction
@@ -14,79 +13,8 @@ from citewalk.graph.model.terms import further_terms
 from citewalk.graph.model.text import fold, loose, method_key, slug, squash
 from citewalk.graph.model.topics import Topic
 
-ReferenceList = Literal["complete", "partial", "absent"]
 # Look-up names: of the methods whose origin is the guess about an opaque id, or any other guess.
 GUESSED, INFERRED = "guessed", "inferred"
-
-
-class Paper(NamedTuple):
-    """As much of a paper as a list needs."""
-
-    id: str
-    title: str | None
-    year: int | None
-    citers: int
-    references: int
-    complete: bool
-
-    @property
-    def name(self) -> str:
-        return self.title or self.id
-
-    @property
-    def appeared(self) -> str | None:
-        return first_appeared(self.id, self.year)
-
-    @property
-    def reference_list(self) -> ReferenceList:
-        if self.complete:
-            return "complete"
-        return "partial" if self.references else "absent"
-
-
-class IdLink(Model):
-    """A reason to take two ids for one paper, and what came of it."""
-
-    ids: tuple[str, str]
-    basis: Literal["decision", "different", "record", "match", "suggestion"]
-    reason: str
-    refused: str | None = Field(None, description="Why the two were kept apart all the same.")
-    source: str | None = Field(None, description="The source whose record gives both ids.")
-    same_title: bool = Field(False, description="Whether it rests on two equal titles.")
-
-
-class Spelling(Model):
-    title: str
-    sources: list[str]
-
-
-class PaperDetails(Model):
-    """Everything that the sources say about one paper."""
-
-    id: str
-    ids: list[str]
-    title: str | None = None
-    year: int | None = None
-    date: str | None = None
-    authors: list[str] = Field(default_factory=list)
-    venue: str | None = None
-    abstract: str | None = None
-    repositories: list[str] = Field(default_factory=list)
-    sources: list[str] = Field(default_factory=list)
-    declared_citers: int | None = None
-    declared_references: int | None = None
-    as_of: str | None = Field(None, description="When the citers were counted.")
-    remarks: list[str] = Field(default_factory=list)
-    other_titles: list[Spelling] = Field(default_factory=list)
-    id_links: list[IdLink] = Field(default_factory=list)
-
-
-class Citation(Model):
-    """The evidence for one CITES edge."""
-
-    sources: list[str]
-    sentences: list[str] = Field(default_factory=list)
-    intents: list[str] = Field(default_factory=list)
 
 
 class PaperLink(Model):

@@ -8,7 +8,8 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from citewalk.graph.errors import InvalidInputError
-from citewalk.graph.model.nodes import Benchmark, Dataset, Paper, Ref, Result, Score
+from citewalk.graph.model.nodes import Benchmark, Dataset, Ref, Result, Score
+from citewalk.graph.model.papers import Paper
 from citewalk.graph.model.records import Model, Setting
 from citewalk.graph.model.roles import CITING_ROLES, ROLES, Role
 from citewalk.graph.model.text import count, shorten

@@ -6,15 +6,8 @@ from typing import Annotated
 from pydantic import Field
 
 from citewalk.graph.errors import InvalidInputError
-from citewalk.graph.model.nodes import (
-    Benchmark,
-    Metric,
-    Paper,
-    PaperLink,
-    Result,
-    Score,
-    setting_key,
-)
+from citewalk.graph.model.nodes import Benchmark, Metric, PaperLink, Result, Score, setting_key
+from citewalk.graph.model.papers import Paper
 from citewalk.graph.model.records import Model, Setting
 from citewalk.graph.model.scores import Direction
 from citewalk.graph.model.text import count, shorten, slug

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from pydantic import Field
 
 from citewalk.graph.model.dates import is_against_time
-from citewalk.graph.model.nodes import Paper
+from citewalk.graph.model.papers import Paper
 from citewalk.graph.model.records import Model
 from citewalk.graph.model.text import count
 from citewalk.graph.questions.inventory import BenchmarkItem

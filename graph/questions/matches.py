@@ -12,11 +12,11 @@ from citewalk.graph.model.nodes import (
     Benchmark,
     Doubt,
     Method,
-    Paper,
     Ref,
     Result,
     UnmatchedDecision,
 )
+from citewalk.graph.model.papers import Paper
 from citewalk.graph.model.records import Model
 from citewalk.graph.questions.shared import advice
 from citewalk.graph.questions.shared.answers import Page, PaperRef, Window

@@ -5,7 +5,8 @@ from typing import Literal, NamedTuple
 
 from pydantic import Field
 
-from citewalk.graph.model.nodes import Method, Paper, PaperLink, Result
+from citewalk.graph.model.nodes import Method, PaperLink, Result
+from citewalk.graph.model.papers import Paper
 from citewalk.graph.model.records import Model
 from citewalk.graph.model.text import count
 from citewalk.graph.questions.inventory import BenchmarkItem

@@ -3,7 +3,8 @@
 from pydantic import Field
 
 from citewalk.graph.model.dates import is_against_time
-from citewalk.graph.model.nodes import Dataset, Method, PaperDetails, Ref, ReferenceList, Result
+from citewalk.graph.model.nodes import Dataset, Method, Ref, Result
+from citewalk.graph.model.papers import PaperDetails, ReferenceList
 from citewalk.graph.questions.shared import advice
 from citewalk.graph.questions.shared.answers import Advice, Answer, Page, PaperRef, Window
 from citewalk.graph.questions.shared.best_so_far import date_of

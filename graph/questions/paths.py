@@ -11,7 +11,7 @@ from pydantic import Field
 from citewalk.graph import limits
 from citewalk.graph.algorithms.k_shortest import Chain
 from citewalk.graph.errors import about_argument
-from citewalk.graph.model.nodes import Paper
+from citewalk.graph.model.papers import Paper
 from citewalk.graph.model.roles import CITING_ROLES
 from citewalk.graph.model.text import count
 from citewalk.graph.questions.shared import advice, naming

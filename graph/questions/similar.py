@@ -15,7 +15,8 @@ from pydantic import Field
 
 from citewalk.graph import limits
 from citewalk.graph.model.edges import EdgeType
-from citewalk.graph.model.nodes import Paper, Result
+from citewalk.graph.model.nodes import Result
+from citewalk.graph.model.papers import Paper
 from citewalk.graph.model.records import Model
 from citewalk.graph.model.text import count, words
 from citewalk.graph.questions.shared import advice

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from citewalk.graph.model.nodes import Paper
+from citewalk.graph.model.papers import Paper
 from citewalk.graph.model.records import MethodRecord
 from citewalk.graph.model.text import squash
 from citewalk.graph.resolve.fields import WIDELY_USED, Use, is_short, may_come_from

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from citewalk.graph.model.dates import months_after
-from citewalk.graph.model.nodes import Paper
+from citewalk.graph.model.papers import Paper
 from citewalk.graph.model.text import fold, squash
 from citewalk.graph.resolve.inputs import RuleInputs
 

@@ -5,7 +5,8 @@ The store notes each look-up, and runs a rule again when something that it read 
 
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
-from citewalk.graph.model.nodes import Paper, Result
+from citewalk.graph.model.nodes import Result
+from citewalk.graph.model.papers import Paper
 from citewalk.graph.model.records import Entry, MethodRecord
 
 AnyEntry = TypeVar("AnyEntry", bound=Entry)

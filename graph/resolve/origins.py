@@ -11,7 +11,8 @@ import re
 from collections.abc import Sequence
 
 from citewalk.graph.model.dates import months_after
-from citewalk.graph.model.nodes import Paper, PaperLink
+from citewalk.graph.model.nodes import PaperLink
+from citewalk.graph.model.papers import Paper
 from citewalk.graph.model.text import loose, short_names, squash, words
 from citewalk.graph.resolve.components import Known
 from citewalk.graph.resolve.fields import Use, may_come_from

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from citewalk.graph.model import ids
 from citewalk.graph.model.dates import earliest_first
-from citewalk.graph.model.nodes import IdLink, PaperDetails, Spelling
+from citewalk.graph.model.papers import IdLink, PaperDetails, Spelling
 from citewalk.graph.model.records import PaperRecord
 from citewalk.graph.model.text import fold, words
 

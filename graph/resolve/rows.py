@@ -9,7 +9,8 @@ from functools import lru_cache
 from citewalk.graph.model import ids
 from citewalk.graph.model.dates import earliest_first
 from citewalk.graph.model.decisions import ResultDecision, StatedRow
-from citewalk.graph.model.nodes import Paper, setting_key
+from citewalk.graph.model.nodes import setting_key
+from citewalk.graph.model.papers import Paper
 from citewalk.graph.model.records import ResultRecord, ScoreRecord, Setting
 from citewalk.graph.model.scores import rounding_of
 from citewalk.graph.model.text import digest, fold, method_key, slug

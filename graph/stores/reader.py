@@ -13,7 +13,8 @@ from citewalk.graph import limits
 from citewalk.graph.algorithms.pagerank import pagerank
 from citewalk.graph.errors import InvalidInputError
 from citewalk.graph.model.edges import EdgeType
-from citewalk.graph.model.nodes import Citation, Node, Paper, PaperDetails
+from citewalk.graph.model.nodes import Node
+from citewalk.graph.model.papers import Citation, Paper, PaperDetails
 from citewalk.graph.model.roles import CITING_ROLES, Role
 
 AnyNode = TypeVar("AnyNode", bound=Node)

@@ -3,7 +3,7 @@
 import re
 
 from citewalk.graph.model import ids
-from citewalk.graph.model.nodes import PaperDetails
+from citewalk.graph.model.papers import PaperDetails
 from citewalk.graph.model.text import digest, words
 from citewalk.graph.questions.extract import Extract
 

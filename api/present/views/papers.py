@@ -7,7 +7,7 @@ from rich.text import Text
 from citewalk.api.present import terminal, wording
 from citewalk.api.present.terminal import GUESS, View, facts, heading, more, table
 from citewalk.graph.model import ids
-from citewalk.graph.model.nodes import IdLink
+from citewalk.graph.model.papers import IdLink
 from citewalk.graph.model.text import count
 from citewalk.graph.questions.matches import Matches
 from citewalk.graph.questions.papers import Neighbours, PaperAnswer

@@ -6,7 +6,8 @@ from typing import Any
 
 from citewalk.graph import limits
 from citewalk.graph.model import ids
-from citewalk.graph.model.nodes import Doubt, Metric, Paper, PaperDetails, UnmatchedDecision
+from citewalk.graph.model.nodes import Doubt, Metric, UnmatchedDecision
+from citewalk.graph.model.papers import Paper, PaperDetails
 from citewalk.graph.model.text import count
 from citewalk.graph.questions.shared.answers import Action, Advice
 

@@ -6,7 +6,8 @@ from typing import Any, Generic, NamedTuple, TypedDict, TypeVar
 from pydantic import Field
 
 from citewalk.graph.model.dates import first_appeared
-from citewalk.graph.model.nodes import Paper, Ref
+from citewalk.graph.model.nodes import Ref
+from citewalk.graph.model.papers import Paper
 from citewalk.graph.model.records import Model
 
 Item = TypeVar("Item")

@@ -8,7 +8,8 @@ from pydantic import Field
 
 from citewalk.graph.model import ids
 from citewalk.graph.model.dates import earliest_first, months_after
-from citewalk.graph.model.nodes import PaperDetails, Result
+from citewalk.graph.model.nodes import Result
+from citewalk.graph.model.papers import PaperDetails
 from citewalk.graph.model.records import Model, Setting
 from citewalk.graph.questions.shared.answers import PaperRef
 from citewalk.graph.questions.shared.blind_spots import may_hide

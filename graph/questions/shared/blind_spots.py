@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 
 from citewalk.graph.model import ids
-from citewalk.graph.model.nodes import Benchmark, Paper, Result
+from citewalk.graph.model.nodes import Benchmark, Result
+from citewalk.graph.model.papers import Paper
 from citewalk.graph.model.text import slug
 from citewalk.graph.questions.shared import advice
 from citewalk.graph.questions.shared.answers import Advice

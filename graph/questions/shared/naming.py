@@ -8,15 +8,8 @@ from shlex import quote
 from citewalk.graph import limits
 from citewalk.graph.errors import AmbiguousError, Candidate, InvalidInputError, NotFoundError
 from citewalk.graph.model import ids
-from citewalk.graph.model.nodes import (
-    Benchmark,
-    Dataset,
-    Method,
-    Node,
-    Paper,
-    Ref,
-    Result,
-)
+from citewalk.graph.model.nodes import Benchmark, Dataset, Method, Node, Ref, Result
+from citewalk.graph.model.papers import Paper
 from citewalk.graph.model.text import (
     clean,
     count,

@@ -9,7 +9,8 @@ from collections.abc import Collection, Iterable
 
 import numpy as np
 
-from citewalk.graph.model.nodes import Method, Paper, Result
+from citewalk.graph.model.nodes import Method, Result
+from citewalk.graph.model.papers import Paper
 from citewalk.graph.model.text import slug
 from citewalk.graph.stores.reader import Ranks, Reader
 

@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from citewalk.graph.model.nodes import Dataset, Method, Paper, PaperLink
+from citewalk.graph.model.nodes import Dataset, Method, PaperLink
+from citewalk.graph.model.papers import Paper
 from citewalk.graph.model.terms import initials_term, title_initials
 from citewalk.graph.model.text import fold, loose, short_names, slug, squash, words
 from citewalk.graph.stores.reader import Reader

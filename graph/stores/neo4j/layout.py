@@ -11,16 +11,8 @@ from typing import Any, NamedTuple
 
 from pydantic_core import to_json
 
-from citewalk.graph.model.nodes import (
-    NODE_TYPES,
-    Benchmark,
-    Citation,
-    Method,
-    Node,
-    Paper,
-    PaperDetails,
-    Result,
-)
+from citewalk.graph.model.nodes import NODE_TYPES, Benchmark, Method, Node, Result
+from citewalk.graph.model.papers import Citation, Paper, PaperDetails
 from citewalk.graph.model.terms import paper_terms
 from citewalk.graph.model.text import digest, fold, short_names, slug, squash
 

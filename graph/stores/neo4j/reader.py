@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from citewalk.graph.model.edges import EDGES, EdgeType
-from citewalk.graph.model.nodes import Citation, Paper, PaperDetails
+from citewalk.graph.model.papers import Citation, Paper, PaperDetails
 from citewalk.graph.model.text import fold, squash
 from citewalk.graph.stores.neo4j import walks
 from citewalk.graph.stores.neo4j.citing_results import CheckedResults, find_citing

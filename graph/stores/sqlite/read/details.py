@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from citewalk.graph.model.nodes import Citation, IdLink, PaperDetails
+from citewalk.graph.model.papers import Citation, IdLink, PaperDetails
 from citewalk.graph.model.records import CitationContext, PaperRecord
 from citewalk.graph.resolve.papers import Heading, describe
 from citewalk.graph.stores.reader import Pair

@@ -4,7 +4,8 @@ import sqlite3
 from collections.abc import Iterator
 from typing import Any
 
-from citewalk.graph.model.nodes import NODE_TYPES, Citation, Node, Paper, PaperDetails
+from citewalk.graph.model.nodes import NODE_TYPES, Node
+from citewalk.graph.model.papers import Citation, Paper, PaperDetails
 from citewalk.graph.stores.sqlite.read.reader import SqliteReader
 
 WholePaper = tuple[Paper, PaperDetails, dict[str, Citation]]

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from citewalk.graph.model.edges import EdgeType
-from citewalk.graph.model.nodes import Citation, Paper, PaperDetails
+from citewalk.graph.model.papers import Citation, Paper, PaperDetails
 from citewalk.graph.model.text import fold, squash
 from citewalk.graph.stores.reader import (
     AnyNode,

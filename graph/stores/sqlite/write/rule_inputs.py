@@ -7,7 +7,8 @@ from itertools import chain
 from typing import Any
 
 from citewalk.graph.model.decisions import DECISIONS
-from citewalk.graph.model.nodes import Benchmark, Paper, Result
+from citewalk.graph.model.nodes import Benchmark, Result
+from citewalk.graph.model.papers import Paper
 from citewalk.graph.model.records import STATEMENTS, Entry, MethodRecord
 from citewalk.graph.model.text import squash
 from citewalk.graph.model.topics import Topic, catalogue_topic
