@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALLED := .venv/installed
 READY := .venv/ready
 
-.PHONY: install demo neo4j test bench lint wheel-check docs pins
+.PHONY: install demo neo4j test bench lint wheel-check lowest docs pins
 
 install: $(READY)
 
@@ -45,6 +45,14 @@ wheel-check: $(READY)
 	$(PYTHON) -m venv "$$place/venv"; \
 	"$$place/venv/bin/pip" install --quiet --constraint constraints.txt "$$place"/citewalk-*.whl; \
 	(cd "$$place" && venv/bin/citewalk demo | grep "3 results cite")
+
+# The same with every dependency at the lowest version that pyproject.toml allows.
+lowest: $(READY)
+	set -e; place=$$(mktemp -d); trap 'rm -rf "$$place" build' EXIT; \
+	$(PYTHON) -m venv "$$place/venv"; \
+	$(BIN)/python -m tests.lowest pins > "$$place/pins.txt"; \
+	"$$place/venv/bin/pip" install --quiet --constraint "$$place/pins.txt" '.[parquet]'; \
+	cp tests/lowest.py "$$place"; cd "$$place"; venv/bin/python lowest.py
 
 # The command reference, and the list of what users may rely on.
 docs: $(READY)

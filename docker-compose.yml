@@ -8,6 +8,7 @@ x-citewalk: &citewalk
     CITEWALK_NEO4J_URI: bolt://neo4j:7687
     CITEWALK_NEO4J_PASSWORD: ${CITEWALK_NEO4J_PASSWORD}
     CITEWALK_NEO4J_BROWSER: http://127.0.0.1:7474
+    CITEWALK_ALLOWED_HOSTS: ${CITEWALK_ALLOWED_HOSTS:-localhost}
 
 services:
   neo4j:

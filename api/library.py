@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING, Annotated
 
 from citewalk.api.catalogue import Questions
 from citewalk.api.changes import Changed, Synced
-from citewalk.api.present.exports import saving
+from citewalk.api.present.exports import formats
 from citewalk.api.present.terminal import AnyAnswer
 from citewalk.api.settings import Settings
 from citewalk.api.stores import Outcome, Stores
 from citewalk.graph import limits
 from citewalk.graph.errors import InvalidInputError
+from citewalk.graph.model.nodes import LoadedSource
 from citewalk.graph.progress import Progress
 from citewalk.graph.questions.extract import Extract, extract
 from citewalk.graph.questions.shared.options import About
@@ -59,6 +60,8 @@ class Citewalk(Questions):
         complete: Annotated[bool, About("The reference lists in these files are whole.")] = False,
         cited_by: Annotated[str | None, About("The files list this paper's references.")] = None,
         cites: Annotated[str | None, About("The files list this paper's citers.")] = None,
+        cited_first: Annotated[bool, About("An edge list gives the cited paper first.")] = False,
+        encoding: Annotated[str | None, About("If not UTF-8: latin-1, cp1252, utf-16…")] = None,
     ) -> Changed:
         """Load pages, tables, libraries and dumps: all of them, or none.
 
@@ -67,7 +70,9 @@ class Citewalk(Questions):
         from citewalk.api.writing import loading
         from citewalk.loaders.input.file import Options
 
-        options = Options(format, strict, complete, cited_by, cites)
+        options = Options(
+            format, strict, complete, cited_by, cites, cited_first=cited_first, encoding=encoding
+        )
         names = [os.fspath(path) for path in paths]
         return self._stores.after(loading.load(self._stores.file, names, options))
 
@@ -161,11 +166,25 @@ class Citewalk(Questions):
         paper: str | None = None,
         benchmark: str | None = None,
         depth: int = 1,
+        force: bool = False,
     ) -> str | None:
-        """Write graphml, bibtex or tables to `output`. Without one, return the text."""
+        """Write graphml, bibtex or tables to `output`. Without one, return the text.
+
+        It takes `force` to write over a loaded source, or over a table or library of your own.
+        """
+        from citewalk.api.present.exports import files, tables
+
         place = Path(output) if output else None
-        name = saving.export_format(format, place)
-        return saving.export(self._extract(paper, benchmark, depth), name, place)
+        name = formats.export_format(format, place)
+        part = self._extract(paper, benchmark, depth)
+        if not place:
+            return formats.contents(part, name)
+        if name == "tables":
+            files.make_folder(place)
+            files.save(tables.writers(part, place), self._is_loaded, force)
+        else:
+            save_text(self, formats.contents(part, name), place, force)
+        return None
 
     def to_networkx(
         self, *, paper: str | None = None, benchmark: str | None = None, depth: int = 1
@@ -180,6 +199,12 @@ class Citewalk(Questions):
             lambda snapshot: extract(snapshot.graph, paper, benchmark, depth), limits.EXPORT_SECONDS
         )
 
+    def _is_loaded(self, path: Path) -> bool:
+        from citewalk.loaders.discovery import file_name
+
+        name = f"source:{file_name(path)}"
+        return bool(self._stores.read(lambda snapshot: snapshot.graph.named(LoadedSource, name)))
+
     def _ask(self, question: Callable[[Reader], AnyAnswer]) -> AnyAnswer:
         return self._stores.read(lambda snapshot: snapshot._ask(question))
 
@@ -187,3 +212,9 @@ class Citewalk(Questions):
 def in_one_snapshot(graph: Citewalk, work: Callable[[Questions], Outcome]) -> Outcome:
     """For work that asks several questions, whose answers must be of one state."""
     return graph._stores.read(work)
+
+
+def save_text(graph: Citewalk, text: str, output: Path, force: bool) -> None:
+    from citewalk.api.present.exports import files
+
+    files.save({output: lambda file: file.write(text)}, graph._is_loaded, force)

@@ -13,6 +13,7 @@ class Settings:
     neo4j: Address | None = None
     services: dict[str, tuple[str | None, str | None]] = field(default_factory=dict, repr=False)
     """For each citation service, its base URL and its key."""
+    allowed_hosts: tuple[str, ...] = ()
 
     @classmethod
     def from_environment(cls, store: str | os.PathLike[str] | None = None) -> "Settings":
@@ -23,6 +24,7 @@ class Settings:
                 "s2": (_setting("S2_URL"), _setting("S2_KEY")),
                 "openalex": (_setting("OPENALEX_URL"), _setting("OPENALEX_KEY")),
             },
+            allowed_hosts=tuple((_setting("ALLOWED_HOSTS") or "").replace(",", " ").split()),
         )
 
 

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import citewalk
 from bench.support import DATA
+from citewalk.graph.model.text import digest, fold
 
 COLUMNS = ("title", "authors", "venue", "year")
 
@@ -22,8 +23,13 @@ class Quality(NamedTuple):
     f1: float
 
 
+def is_held_out(left: str) -> bool:
+    """Half of the pairs, by the title on their left. The rules are tuned on the other half."""
+    return int(digest(fold(_cells(left)[0])), 16) % 2 == 1
+
+
 def measure(pairs_file: Path) -> Quality:
-    """Each side's distinct records are loaded as a papers table."""
+    """Each side's distinct records are loaded as a papers table. Held-out pairs are counted."""
     pairs = [line.split("\t") for line in pairs_file.read_text("utf-8").splitlines()]
     ids = [
         {text: f"side{side}:{n}" for n, text in enumerate(dict.fromkeys(p[side] for p in pairs))}
@@ -41,7 +47,9 @@ def measure(pairs_file: Path) -> Quality:
             {text: graph.search(name).items[0].id for text, name in side.items()} for side in ids
         ]
     outcomes = Counter(
-        (papers[0][left] == papers[1][right], label == "1") for left, right, label in pairs
+        (papers[0][left] == papers[1][right], label == "1")
+        for left, right, label in pairs
+        if is_held_out(left)
     )
     right = outcomes[True, True]
     precision, recall = (

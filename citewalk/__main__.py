@@ -1,5 +1,6 @@
 """The `citewalk` command. Most of a question's time is the start of its process."""
 
+import errno
 import gc
 import os
 import sys
@@ -15,13 +16,25 @@ def main() -> None:
         _run(app)
     except KeyboardInterrupt:
         sys.exit(130)
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EFBIG, errno.EIO, errno.EDQUOT, errno.EPIPE):
+            raise
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Or Python tries again as it exits.
+        if error.errno == errno.EPIPE:
+            sys.exit(1)
+        print(f"Error: The output could not be written: {error.strerror}.", file=sys.stderr)
+        sys.exit(4)
 
 
 def _run(app: Callable[..., object]) -> None:
     gc.freeze()  # Nothing that was imported is garbage, now or at exit.
     gc.set_threshold(100_000)
     gc.enable()
-    app(prog_name="citewalk")
+    try:
+        app(prog_name="citewalk")
+    finally:
+        if sys.stdout:
+            sys.stdout.flush()
 
 
 if __name__ == "__main__":

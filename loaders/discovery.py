@@ -1,10 +1,12 @@
 """From the paths that a user names to the sources that they hold. Nothing here stores them."""
 
 import os
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import quote
 
 from citewalk.graph.errors import InvalidInputError
 from citewalk.graph.model.records import Account, Citations, Listed, PaperRecord, Record, Source
@@ -14,7 +16,8 @@ from citewalk.loaders.input.file import TOO_DEEP, Format, InputFile, Options
 from citewalk.loaders.input.table import Table
 from citewalk.loaders.tables.header import missing_columns
 
-_DATA_SUFFIXES = {".csv", ".tsv", ".bib", ".ris", ".jsonl"}
+_DATA_SUFFIXES = {".csv", ".tsv", ".bib", ".ris", ".nbib", ".jsonl"}
+_UNCLEAN = re.compile(r"(?<= ) | $|[^\S ]|[\x00-\x1f\x7f-\x9f\ud800-\udfff\u200b\u202a-\u202e]")
 
 
 class Part(NamedTuple):
@@ -35,7 +38,14 @@ class Input:
 
     def source(self) -> Source:
         name = self.parts[0].format.source_name(self.file) or self.file.name
-        account = Account(format=self.formats, file=self.file.name, tally=self.file.tally)
+        file, options = self.file, self.file.options
+        account = Account(
+            format=self.formats,
+            file=file.name,
+            link=file.link,
+            subject=options.cited_by or options.cites,
+            tally=file.tally,
+        )
         return Source(clean(name), account, self._records())
 
     def _records(self) -> Iterator[Record]:
@@ -61,6 +71,7 @@ class Input:
                 raise file.refusal(TOO_DEEP) from error
             content.finish()
             lost_some |= known.lists_papers and file.tally.skipped > skipped
+        file.notes += (f"{what}: {number:,}" for what, number in (+file.counted).items())
         if subject:
             yield Citations.of((subject, p) if options.cited_by else (p, subject) for p in listed)
             is_whole = options.complete and bool(options.cited_by) and not lost_some
@@ -75,8 +86,10 @@ class Input:
 @dataclass
 class Found:
     inputs: dict[str, Input] = field(default_factory=dict)
-    passed_over: list[str] = field(default_factory=list)
+    passed_over: dict[str, str] = field(default_factory=dict)
     """The files of a folder that are in no known format, each with the reason."""
+    folders: list[str] = field(default_factory=list)
+    _by_format: dict[str, list[InputFile]] = field(default_factory=dict)
 
     def add_path(self, path: Path, options: Options) -> None:
         if os.path.isdir(path):
@@ -97,24 +110,29 @@ class Found:
 
     def _add(self, file: InputFile, known: Format) -> None:
         if self.inputs.setdefault(file.name, Input(file, [Part(file, known)])).file is file:
+            file.beside = self._by_format.setdefault(known.name, [])
+            file.beside.append(file)
             for path in known.includes(file):
                 self._add(_file_at(path, file.options), known)
 
     def _add_folder(self, folder: Path, options: Options) -> None:
         """Files are not searched for parts here: a README's tables are seldom meant as data."""
         is_empty = True
-        for path in sorted(folder.rglob("*")):
-            is_hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
-            if is_hidden or not path.is_file():
-                continue
+        self.folders.append(file_name(folder))
+        for path in _files_in(folder.resolve()):
             file = _file_at(path, options)
-            if known := _format_of(file):
+            file.link = None if _shown(str(path)) == file.name else _shown(str(path))
+            if not path.is_file():
+                self.passed_over[file.link or file.name] = (
+                    "it is no regular file, nor a link to one"
+                )
+            elif known := _format_of(file):
                 self._add(file, known)
                 is_empty = False
             elif _DATA_SUFFIXES.intersection(suffix.lower() for suffix in path.suffixes):
-                self.passed_over.append(f"{file.name}: {_why_unknown(file)}")
+                self.passed_over[file.name] = _why_unknown(file)
             else:
-                self.passed_over.append(f"{file.name}: not in a known format")
+                self.passed_over[file.name] = "not in a known format"
         if is_empty:
             raise InvalidInputError(
                 clean(f"Cannot load {folder}: no file in it has a known format.")
@@ -129,8 +147,23 @@ def read_sources(path: Path, options: Options | None = None) -> list[Source]:
 
 
 def file_name(path: Path) -> str:
-    """The name of the source that a file is."""
-    return clean(os.path.realpath(path))
+    """The name of the source that a file is. What cannot be shown as it is stands as in a URL."""
+    return _shown(os.path.realpath(path))
+
+
+def _shown(path: str) -> str:
+    return _UNCLEAN.sub(lambda odd: quote(os.fsencode(odd[0])), path)
+
+
+def _files_in(folder: Path) -> list[Path]:
+    """Links are followed, but no folder is entered twice. Hidden names are left out."""
+    found, entered = list[Path](), set[str]()
+    for parent, folders, names in os.walk(folder, followlinks=True):
+        is_new = os.path.realpath(parent) not in entered
+        entered.add(os.path.realpath(parent))
+        folders[:] = sorted(name for name in folders if is_new and name[0] != ".")
+        found += (Path(parent, name) for name in names if is_new and name[0] != ".")
+    return sorted(found)
 
 
 def _file_at(path: Path, options: Options) -> InputFile:
@@ -165,11 +198,9 @@ def _why_unknown(file: InputFile) -> str:
     if file.starts_with(b"PK\x03\x04"):
         return "it is a zip archive or a workbook. Unpack it, or save the sheet as CSV"
     if "\0" in head:
-        return (
-            'it is not UTF-8 text. If it is text, save it as UTF-8 (in a spreadsheet: "CSV UTF-8")'
-        )
+        return file.wrong_encoding()
     start = shorten(head.lstrip().partition("\n")[0], 40)
     return missing_columns(file) or (
         f"it is not in a known format: it begins with “{start}”. A table needs a header, an edge "
-        "list exactly two ids a line, and JSON nothing above it. docs/formats.md lists all formats"
+        "list two ids a line, and JSON nothing above it. docs/formats.md lists all formats"
     )

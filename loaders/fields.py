@@ -13,20 +13,24 @@ from pydantic import ValidationError
 from citewalk.graph.model import ids
 from citewalk.graph.model.records import Model, ScoreRecord, Setting
 from citewalk.graph.model.scores import read_number
-from citewalk.graph.model.text import clean, fold, shorten
+from citewalk.graph.model.text import clean, fold, shorten, without_markup
 from citewalk.loaders.input.file import InputFile
 
 AnyModel = TypeVar("AnyModel", bound=Model)
 
 NOTHING = {"", "-", "–", "—", "?", "n/a", "#n/a", "na", "nan", "none", "null", "not recorded"}
+ALSO_NAMES = {"None", "NAN"}
+"""Spelled just so, these are names of methods, too."""
 _YEAR_FIRST = re.compile(r"(\d{4})(?:[-./](\d\d?)(?:[-./](\d\d?))?)?\.?(?:[T ]\d\d?:.*)?", re.ASCII)
 _YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)", re.ASCII)
+_SPAN = re.compile(r"(\d{4})(?:-\d\d){0,2} ?(?:/|-+|–) ?\d{4}(?:-\d\d){0,2}", re.ASCII)
 _DIRECTIONS: dict[Literal["higher", "lower"], str] = {
     "higher": r"(?:higher|high|larger|bigger|more)(?: is)?(?: better)?|max(?:imi[sz]e|imum)?|up",
     "lower": r"(?:lower|low|smaller|less)(?: is)?(?: better)?|min(?:imi[sz]e|imum)?|down",
 }
-_CODE_HOSTS = re.compile(
+_CODE_OR_BOARD = re.compile(
     r"url:(?:[\w-]+\.)?(?:github\.com|gitlab\.com|bitbucket\.org|huggingface\.co)/"
+    r"|url:(?:paperswithcode\.com?|sota2\.com|kaggle\.com|eval\.ai)/(?!paper/)|.*/leaderboards?\b"
 )
 _SCHOLARLY = re.compile(
     r"\.(?:pdf|ps)\b|paper|proceedings|publication|/pubs?/|article|/abs(?:tract)?/|/document/"
@@ -92,9 +96,14 @@ def read_date(text: str) -> str:
 
 @lru_cache(maxsize=1_000)
 def read_year(value: str | int) -> int:
-    """The year of "2019", "2019.0", "2,019" or of a whole date."""
+    """The year of "2019", "2019.0", "2,019", of a whole date, or with which a range begins.
+
+    >>> read_year("1984/1986"), read_year("2019-12-30/2020-01-02"), read_year("1968--1990")
+    (1984, 2019, 1968)
+    """
     text = str(value)
-    years = set(_YEAR.findall(re.sub(r"^([12])[,. ](?=\d{3}$)", r"\1", text.strip())))
+    start = span[1] if (span := _SPAN.fullmatch(text.strip())) else text.strip()
+    years = set(_YEAR.findall(re.sub(r"^([12])[,. ](?=\d{3}$)", r"\1", start)))
     if len(years) != 1:
         raise ValueError(f"the year '{shorten(text, 40)}' cannot be read")
     return int(years.pop())
@@ -148,10 +157,17 @@ def ids_in_schemes(file: InputFile, place: str, spellings: Mapping[str, str | No
     return sorted(found, key=ids.preference)
 
 
-def id_from_title(title: str, authors: Sequence[str] = (), year: int | None = None) -> str:
+def published(text: str | None) -> str | None:
+    """A title or an abstract as an index gives it, which may be with the publisher's markup."""
+    return without_markup(text or "").strip() or None
+
+
+def id_from_title(
+    title: str, authors: Sequence[str] = (), year: int | None = None, *more: str
+) -> str:
     if not clean(title):
         raise ValueError("it has neither an id nor a title")
-    return ids.from_title(clean(title), authors[0] if authors else "", year)
+    return ids.from_title(clean(title), authors[0] if authors else "", year, *more)
 
 
 def paper_or_link(text: str, *, titled: bool = False) -> tuple[str | None, tuple[str, ...]]:
@@ -162,10 +178,9 @@ def paper_or_link(text: str, *, titled: bool = False) -> tuple[str | None, tuple
     paper = ids.normalise(text)
     if not paper.startswith("url:") or text.lower().startswith("url:"):
         return paper, ()
-    host, _, path = paper.partition("/")
-    is_document = path.lower().endswith(".pdf")
-    is_code = _CODE_HOSTS.match(f"{host}/") and not is_document
-    if path and not is_code and (titled or _SCHOLARLY.search(paper)):
+    path = paper.partition("/")[2]
+    is_other = _CODE_OR_BOARD.match(paper) and not path.lower().endswith(".pdf")
+    if path and not is_other and (titled or _SCHOLARLY.search(paper)):
         return paper, ()
     return None, (text,)
 

@@ -2,7 +2,7 @@
 
 from citewalk.graph.errors import InvalidInputError
 from citewalk.graph.model.text import shorten
-from citewalk.loaders.bibliographies import bibtex, csl, ris, zotero
+from citewalk.loaders.bibliographies import bibtex, csl, exported, tagged
 from citewalk.loaders.containers import markdown, parquet
 from citewalk.loaders.dumps import openalex, opencitations, semantic_scholar
 from citewalk.loaders.input.file import Format, InputFile
@@ -28,9 +28,11 @@ FORMATS = (
     cited_by.FORMAT,
     card.FORMAT,
     metafile.FORMAT,
-    ris.FORMAT,
+    tagged.RIS,
+    tagged.WEB_OF_SCIENCE,
+    tagged.PUBMED,
     bibtex.FORMAT,
-    zotero.FORMAT,
+    *exported.FORMATS,
     opencitations.FORMAT,
     results.FORMAT,
     citations.FORMAT,

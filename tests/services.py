@@ -13,6 +13,7 @@ KEY = "s3cret-key"
 class Services(ThreadingHTTPServer):
     """`references` is the world: arXiv id to the arXiv ids that it cites, or None if withheld.
 
+    `counts` has what Semantic Scholar says of a list's length, and `merged` OpenAlex's dead ids.
     `script` holds answers to give first: (status, headers, body), HANG, or None to answer as usual.
     `recorded` maps the end of a path, with its offset or cursor, to a recorded body.
     """
@@ -21,6 +22,7 @@ class Services(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.references = {A: [B], B: [C], C: None, D: [A]}
+        self.counts, self.merged = {}, set()
         self.recorded, self.script, self.requests = {}, [], []
         self.closing = threading.Event()
 
@@ -40,7 +42,7 @@ class Services(ThreadingHTTPServer):
             nested = {"references": cited and [*map(brief, cited), {"paperId": None}]}
             counts = {
                 "citationCount": len(self.citers(paper)),
-                "referenceCount": len(cited or ()) + 1,
+                "referenceCount": self.counts.get(paper, len(cited or ()) + 1),
             }
             return brief(paper) | counts | (nested if "references." in query["fields"] else {})
 
@@ -66,6 +68,8 @@ class Services(ThreadingHTTPServer):
             {"contexts": ["We follow them."], "intents": ["methodology"]} if len(listed) < 9 else {}
         )
         data = [{key: brief(paper), **said} for paper in listed[offset : offset + limit]]
+        if side == "references" and offset + limit >= len(listed):
+            data.append({key: {"paperId": None, "title": "Not known to the service"}})
         return {"data": data} | ({"next": offset + limit} if offset + limit < len(listed) else {})
 
     def openalex(self, query):
@@ -82,11 +86,11 @@ class Services(ThreadingHTTPServer):
         name, _, text = query["filter"].partition(":")
         values = text.split("|")
         assert max(len(values), int(query["per_page"])) <= 100
-        works = [f"{value[1:5]}.{value[5:]}" for value in values]
+        works = [f"{value[1:5]}.{value[5:]}" for value in values if value not in self.merged]
         found = {
             "doi": [],
             "openalex": works,
-            "cites": self.citers(works[0]),
+            "cites": self.citers(works[0]) if works else [],
             "locations.landing_page_url": [
                 v[-10:] for v in values[::2] if v[-10:] in self.references
             ],

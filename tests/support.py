@@ -25,6 +25,8 @@ ROOT = Path(__file__).resolve().parent.parent
 PAGE_NAMES = ("convai2", "cornell-movie-dialog", "dialogue-generation", "synthetic-data")
 PAGES = [EXAMPLES / f"{name}.md" for name in PAGE_NAMES]
 CONVAI2, OPT, BERT = "arxiv:1902.00098", "arxiv:2205.01068", "arxiv:1810.04805"
+# Permissions bind root only once it has given up the right to override them.
+UNPRIVILEGED = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
 
 
 def unavailable(reason):

@@ -10,12 +10,11 @@ from typing import Any
 import typer
 
 from citewalk.api.cli.neo4j import print_query
-from citewalk.api.cli.options import Cypher, Json, Output, ReportFormat, Store, opened
+from citewalk.api.cli.options import Cypher, Force, Json, Output, ReportFormat, Store, opened
 from citewalk.api.declaration import REQUIRED, Option, call, options_of
-from citewalk.api.library import Citewalk
-from citewalk.api.present.exports.saving import save
+from citewalk.api.library import Citewalk, save_text
 from citewalk.api.present.reports.report import Report
-from citewalk.api.present.terminal import View, show
+from citewalk.api.present.terminal import View, print_data, show
 from citewalk.graph.errors import InvalidInputError
 from citewalk.graph.questions.shared.answers import Answer
 
@@ -33,6 +32,7 @@ def command_for(
         *,
         report_format: ReportFormat = None,
         output: Output = None,
+        overwrite: Force = False,
         as_cypher: Cypher = False,
         as_json: Json = False,
         store: Store = None,
@@ -43,15 +43,21 @@ def command_for(
             given |= {o.name: o.default_for_people for o in options if given[o.name] is None}
         with opened(store) as graph:
             answer = call(getattr(graph, name), options, given)
+            if report and output and not as_cypher:
+                save_text(
+                    graph, _text(answer, report, as_json, report_format, output), output, overwrite
+                )
         if cypher and as_cypher:
             print_query(cypher(answer, **given))
-        elif report and (report_format or output):
-            _write_report(answer, report, as_json, report_format, output)
+        elif output:
+            print(f"Wrote {output}.", file=sys.stderr)
+        elif report and report_format:
+            print_data(_text(answer, report, as_json, report_format, None))
         else:
             show(answer, view, as_json)
 
     own = inspect.signature(command).parameters
-    offered = ["report_format", "output"] if report else []
+    offered = ["report_format", "output", "overwrite"] if report else []
     offered += ["as_cypher", "as_json", "store"] if cypher else ["as_json", "store"]
     parameters = [*map(_parameter, options), *(own[name] for name in offered)]
     vars(command)["__signature__"] = inspect.Signature(parameters)
@@ -78,24 +84,18 @@ def _parameter(option: Option) -> Parameter:
     return Parameter(option.name, Parameter.KEYWORD_ONLY, default=declared, annotation=value_type)
 
 
-def _write_report(
+def _text(
     answer: Answer,
     report: Callable[[Any], Report],
     as_json: bool,
     name: str | None,
     output: Path | None,
-) -> None:
+) -> str:
     from citewalk.api.present.reports import formats
 
     if as_json and name:
         raise InvalidInputError("Give --json or --format, not both.")
     if as_json:
-        text = answer.model_dump_json(indent=2)
-    else:
-        by_ending = formats.SUFFIXES.get(output.suffix.lower(), "") if output else ""
-        text = formats.render(report(answer), (name or by_ending).lower())
-    if output:
-        save(text, output)
-        print(f"Wrote {output}.", file=sys.stderr)
-    else:
-        print(text, end="")
+        return answer.model_dump_json(indent=2)
+    by_ending = formats.SUFFIXES.get(output.suffix.lower(), "") if output else ""
+    return formats.render(report(answer), (name or by_ending).lower())

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument, BadParameter, Option
 
-from citewalk.api.cli.options import Json, Output, Store, opened
+from citewalk.api.cli.options import Force, Json, Output, Store, opened
 from citewalk.api.present import terminal, views
 
 
@@ -30,9 +30,12 @@ def export(
     paper: Annotated[str | None, Option(help="Only around this paper.")] = None,
     benchmark: Annotated[str | None, Option(help="Only around this board.")] = None,
     depth: Annotated[int, Option(help="How many citations outward the part reaches.")] = 1,
+    force: Force = False,
     store: Store = None,
 ) -> None:
     """Export the graph, or a part of it."""
     with opened(store) as graph:
-        text = graph.export(output, format=format, paper=paper, benchmark=benchmark, depth=depth)
-    print(text or "", end="")
+        text = graph.export(
+            output, format=format, paper=paper, benchmark=benchmark, depth=depth, force=force
+        )
+    terminal.print_data(text or "")

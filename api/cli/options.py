@@ -25,6 +25,9 @@ Output = Annotated[
     Path | None,
     Option("--output", "-o", metavar="FILE", help="Save it. The ending tells the format."),
 ]
+Force = Annotated[
+    bool, Option("--force", help="Write over a loaded source, or a table of your own.")
+]
 ReportFormat = Annotated[
     str | None, Option("--format", help="A report: markdown, html, svg, mermaid, dot or csv.")
 ]

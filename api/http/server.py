@@ -7,11 +7,13 @@ import socket
 import sys
 from contextlib import suppress
 from importlib.metadata import version
+from ipaddress import ip_address
 
 import uvicorn
 from fastapi import FastAPI
 
 from citewalk.api.http import failures, routes
+from citewalk.api.http.hosts import OnlyKnownHosts
 from citewalk.api.library import Citewalk
 from citewalk.api.settings import Settings
 from citewalk.api.web import pages
@@ -47,6 +49,8 @@ def run(settings: Settings, host: str, port: int) -> None:
         address = f"http://{shown}:{listener.getsockname()[1]}"
         print(f"Serving on {address} (API: {address}/docs). Ctrl-C stops.", file=sys.stderr)
         app = create_app(graph, settings.neo4j)
+        if settings.allowed_hosts or ip_address(listener.getsockname()[0]).is_loopback:
+            app.add_middleware(OnlyKnownHosts, names=[host, *settings.allowed_hosts])
         _tune_for_threads()
         uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])
 

@@ -1,5 +1,6 @@
 """Writing to the terminal. Loaded text is never read as markup."""
 
+import io
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
@@ -29,9 +30,16 @@ def console(*, stderr: bool = False) -> Console:
     return Console(**plain, width=None if is_sized else _PIPED_WIDTH)
 
 
+def print_data(text: str) -> None:
+    """What a program will read is UTF-8, whatever the terminal's encoding."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    print(text, end="")
+
+
 def show(answer: AnyAnswer, view: Callable[[AnyAnswer], View], as_json: bool = False) -> None:
     if as_json:
-        print(answer.model_dump_json(indent=2))
+        print_data(answer.model_dump_json(indent=2) + "\n")
         return
     out = console()
     for taken in answer.taken_for:

@@ -233,7 +233,8 @@ def _on_boards(writer: Writer, first: str, second: str, same: bool, undo: bool) 
         raise InvalidInputError("Boards differ unless declared the same. `same --undo` parts them.")
     if undo:
         one, other = _joined_pair(writer.graph, first, second)
-        if not writer.retract(BoardDecision, lambda d: {d.first, d.second} == {one, other}):
+        joining = _last_to_join(writer, one, other)
+        if not writer.retract(BoardDecision, lambda d: d == joining):
             raise NotFoundError(f"You have not declared {one} and {other} the same.")
         return f"{one} and {other} are two boards again."
     one, other = (find_benchmark(writer.graph, name)[0].id for name in (first, second))
@@ -241,6 +242,17 @@ def _on_boards(writer: Writer, first: str, second: str, same: bool, undo: bool) 
         raise InvalidInputError(f"Both names already mean {one}.")
     writer.decide(BoardDecision(first=one, second=other))
     return f"{other} is now part of {one}."
+
+
+def _last_to_join(writer: Writer, one: str, other: str) -> BoardDecision | None:
+    """A decision names whole boards, of which the user may have named a part."""
+    groups: dict[str, set[str]] = {}
+    for decision in writer.decisions(BoardDecision):
+        joined = set().union(*(groups.get(board, {board}) for board in decision.boards()))
+        if {one, other} <= joined and one != other:
+            return decision
+        groups |= dict.fromkeys(joined, joined)
+    return None
 
 
 def _undone(had_one: bool, one: str, other: str) -> str:
@@ -281,10 +293,16 @@ def _decided_pair(graph: Reader, one: str, other: str) -> tuple[str, str]:
 
 def _joined_pair(graph: Reader, first: str, second: str) -> tuple[str, str]:
     """A board that was absorbed is no longer found by search, so look among the other's."""
-    for kept, absorbed in ((first, second), (second, first)):
+
+    def part(typed: str, board: Benchmark) -> str | None:
+        parts = [board.id, *board.same_as]
+        named = [name for name in parts if set(words(typed)) <= set(words(name))]
+        exact = [name for name in parts if f"-on-{name}".endswith(f"-on-{slug(typed)}")]
+        return next((found[0] for found in (exact, named) if len(found) == 1), None)
+
+    for known, unknown in ((first, second), (second, first)):
         with suppress(NotFoundError):
-            board = find_benchmark(graph, kept)[0]
-            named = [other for other in board.same_as if set(words(absorbed)) <= set(words(other))]
-            if len(named) == 1 and slug(kept) not in board.same_as:
-                return board.id, named[0]
+            board = find_benchmark(graph, known)[0]
+            if other := part(unknown, board):
+                return part(known, board) or board.id, other
     return slug(first), slug(second)

@@ -9,6 +9,7 @@ from itertools import islice
 from pathlib import Path
 
 from citewalk.api.changes import Changed
+from citewalk.api.writing import reloading
 from citewalk.api.writing.likely_typos import likely_typos
 from citewalk.api.writing.outcome import changed_by
 from citewalk.graph.errors import (
@@ -81,14 +82,20 @@ def _with_subject(store: SqliteStore, options: Options) -> tuple[Options, list[A
 def load_found(store: SqliteStore, found: Found) -> Changed:
     """All the inputs load in one transaction, or none does."""
     loaded: dict[str, LoadedSource] = {}
-    tables = set()
-    advice = [Advice.of("passed-over", f"Passed over {reason}.") for reason in found.passed_over]
+    tables, replaced = set(), 0
+    advice = [
+        Advice.of("passed-over", f"Passed over {name}: {reason}.")
+        for name, reason in found.passed_over.items()
+    ]
     with store.write() as writer:
         for item in found.inputs.values():
             file = item.file
             size = file.path.stat().st_size
             store.progress.stage(f"Reading {Path(file.name).name}", size, file.bytes_read)
-            source = writer.load(item.source())
+            name, before = reloading.place_among(writer.graph, read := item.source())
+            source = writer.load(read._replace(name=name))
+            replaced += any(other.name == name for other in before)
+            advice += reloading.on_other_lists(name, before)
             advice += [Advice.of("about-file", f"{file.name}: {note}.") for note in file.notes]
             if earlier := loaded.get(source.name):
                 finding = f"{source.file} replaces {earlier.file}: they are the same page."
@@ -96,6 +103,8 @@ def load_found(store: SqliteStore, found: Found) -> Changed:
             loaded[source.name] = source
             if any(part.format is results.FORMAT for part in item.parts):
                 tables.add(source.name)
+        advice += reloading.on_vanished(writer.graph, found)
+    advice += reloading.on_removed(writer, replaced)
     changed = changed_by(writer)
     changed.sources = [SourceItem.of(source) for source in loaded.values()]
     if tables and writer.after.benchmarks - writer.before.benchmarks <= _TYPOS_SHOWN:
@@ -127,17 +136,16 @@ def unload(store: SqliteStore, names: Sequence[str]) -> Changed:
 
 def _sources_called(graph: Reader, name: str) -> list[LoadedSource]:
     """A source goes by its name or its file. A folder, or a board's address, means all under it."""
-    name = checked(name)
-    path = file_name(Path(os.path.expanduser(name)))
-    if exact := graph.named(LoadedSource, f"source:{name}") or graph.named(
-        LoadedSource, f"source:{path}"
+    name, path = checked(name), file_name(Path(os.path.expanduser(name)))
+    if exact := graph.named(LoadedSource, f"source:{path}") or graph.named(
+        LoadedSource, f"source:{name}"
     ):
         return exact
     loaded = sorted(graph.every(LoadedSource), key=lambda source: source.name)
     if under := [
         source
         for source in loaded
-        if (source.file or "").startswith(path + os.sep)
+        if reloading.is_in_folder(source, path)
         or source.name.partition("?")[0] == name
         or (source.page is not None and source.name.startswith(f"{name}/"))
     ]:

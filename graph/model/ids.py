@@ -23,6 +23,11 @@ _REFORMATTED = re.compile(
 )
 _WHOLE_NUMBER = re.compile(r"(\d+)(?:\.0)?", _FLAGS)  # pandas writes 7.0 in a column with gaps.
 _DOI = re.compile(r"10\.\d{4,9}(?:\.\d+)*/\S+", _FLAGS)
+# What a publisher's address adds after a DOI: a view of the article, or a preprint's version.
+_VIEW = re.compile(
+    r"(?<=[^/])/(?:abstract|full|full-?text(?:\.html)?|e?pdf|html|meta|references|summary)$"
+)
+_BIORXIV = re.compile(r"10\.1101/(?:\d{4}\.\d\d\.\d\d\.)?\d{6,8}(?=v\d|\.[a-z]|$)")
 _ACL = re.compile(r"([a-z]\d\d-\d{4})|((?:19|20)\d\d\.[a-z0-9]+-[a-z0-9]+\.\d+)", _FLAGS)
 _ACL_DOI = re.compile(r"10\.(?:18653|3115)/v1/(.+)", _FLAGS)
 _SEPARATOR = re.compile(r"[;,| ]+(?:arxiv:|doi:)?", _FLAGS)
@@ -34,7 +39,7 @@ _URL = re.compile(
 _USUAL = re.compile(
     r"""
       (?:arxiv:)?(?P<arxiv>(?:1[5-9]|[2-9]\d)(?:0[1-9]|1[0-2])\.\d{5})(?:v\d{1,3})?
-    | (?:doi:)?(?P<doi>10\.(?!48550|18653|3115)\d{4,9}/[\w./()-]{1,400})
+    | (?:doi:)?(?P<doi>10\.(?!48550|18653|3115|1101)\d{4,9}/[\w./()-]{0,400}\d)
     | (?:openalex:)?(?P<openalex>W\d{1,20})
     | (?:s2:)?(?P<s2>[0-9a-f]{40})
     | (?P<id>\d{1,20})
@@ -42,15 +47,19 @@ _USUAL = re.compile(
     re.VERBOSE | re.ASCII,
 )
 
+_BEFORE_A_DOI = r"(?:doi(?:/[a-z]+)?|abstract|articles?|book|chapter|content|pdf|protocol|\w+entry)"
 # Addresses, without their protocol, that hold an id of a known scheme.
 _ADDRESSES = [
     (scheme, re.compile(pattern, _FLAGS))
     for scheme, pattern in (
-        ("arxiv", r"(?:[\w.]+\.)?(?:ar|alpha)xiv\.org/(?:abs|pdf|html|format|overview)/([^?]+)"),
+        ("arxiv", r"(?:[\w.]+\.)?(?:ar|alpha)xiv\.org/(?:abs|pdf|html|format)/([^?]+)"),
+        ("arxiv", r"(?:[\w.]+\.)?(?:ar|alpha)xiv\.org/(?:overview|e-print|src|ps)/([^?]+)"),
         ("arxiv", r"arxiv\.org/ftp/arxiv/papers/\d+/([^?]+)"),
         ("arxiv", r"(?:mlsanity\.com/paper|huggingface\.co/papers)/([^?]+?)(?:/index)?(?:\.md)?$"),
         ("doi", r"(?:dx\.)?doi\.org/([^?]+)"),
-        ("doi", r"[^/]+/(?:doi(?:/[a-z]+)?|article|chapter)/(10\.\d{4,9}/[^?]+)"),
+        ("doi", r"academic\.oup\.com/.*\bdoi/(10\.\d{4,9}/(?:[a-z]+/)?[^/?]+)(?:/\d+(?:/|$)|$)"),
+        ("doi", rf"[^?]+?/{_BEFORE_A_DOI}/(10\.\d{{4,9}}(?:/|%2f)[^?]+?)(?:\.pdf)?(?:\?|$)"),
+        ("doi", r"journals\.plos\.org/[^?]+\?id=(10\.1371(?:/|%2f)[^&]+)"),
         ("acl", r"(?:aclanthology\.\w+|[\w.]*aclweb\.org)/(?:.*/)?([^/]+?)(?:v\d)?(?:\.pdf)?$"),
         ("openalex", r"(?:api\.)?openalex\.org/(?:works/)?(w\d+)"),
         ("s2", r"(?:api\.)?semanticscholar\.org/(?:.*/)?([0-9a-f]{40})\b"),
@@ -113,11 +122,21 @@ def in_scheme(scheme: str, spelling: str) -> str:
     return normalise(f"{scheme}:{text}")
 
 
-def from_title(title: str, first_author: str = "", year: int | None = None) -> str:
+def from_title(title: str, first_author: str = "", year: int | None = None, *more: str) -> str:
     """The id of a record that has none."""
     folded = fold(title) or title
     readable = "-".join(folded.split()[:5])[:60]
-    return f"title:{readable}-{digest(folded, fold(first_author), year, length=10)}"
+    return f"title:{readable}-{digest(folded, fold(first_author), year, *more, length=10)}"
+
+
+def anthology_doi(spellings: Iterable[str | None]) -> str | None:
+    """A DOI whose normal form is an `acl:` id, and which that id is not enough to spell again.
+
+    >>> anthology_doi(["P18-1205", "https://doi.org/10.3115/v1/D14-1162"])
+    '10.3115/v1/D14-1162'
+    """
+    found = (_ACL_DOI.search(text.strip()) for text in spellings if text)
+    return next((doi[0] for doi in found if doi and _acl(doi[1])), None)
 
 
 def scheme_of(paper: str) -> str:
@@ -177,6 +196,10 @@ def _doi(value: str) -> str | None:
     if not _DOI.fullmatch(value):
         return None
     doi = value.lower()
+    if preprint := _BIORXIV.match(doi):
+        return f"doi:{preprint[0]}"
+    if (view := _VIEW.search(doi)) and doi.count("/") > 1:
+        doi = doi[: view.start()]
     if doi.startswith("10.48550/arxiv."):
         return _arxiv(doi.removeprefix("10.48550/arxiv."))
     anthology = _ACL_DOI.fullmatch(doi)

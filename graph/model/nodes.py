@@ -108,6 +108,7 @@ class Result(Node):
     config: dict[str, Setting] = Field(default_factory=dict)
     paper: PaperLink | None = None
     stated_origin: str | None = None
+    home: str | None = None
     origin_is_open: bool = False
     """Whether an origin may be inferred. Not if its source states origins for other rows."""
     own_method: str | None = None

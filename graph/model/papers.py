@@ -70,6 +70,7 @@ class PaperDetails(Model):
     remarks: list[str] = Field(default_factory=list)
     other_titles: list[Spelling] = Field(default_factory=list)
     id_links: list[IdLink] = Field(default_factory=list)
+    anthology_doi: str | None = Field(None, description="The DOI behind its `acl:` id, if given.")
 
 
 class Citation(Model):

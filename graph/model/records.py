@@ -67,6 +67,10 @@ class PaperRecord(Model):
     remarks: tuple[Title, ...] = ()
     secondhand: bool = False
     """Whether the title is someone's note of it, which yields to any other."""
+    volume: Name | None = None
+    """Of a book, whose other volumes may have the same title."""
+    first_page: Name | None = None
+    anthology_doi: Name | None = None
 
 
 class Listed(NamedTuple):
@@ -174,6 +178,8 @@ class ResultRecord(_OnBoard):
     config: Config = Field(default_factory=dict)
     paper: str | None = None
     origin: str | None = None
+    home: Title | None = None
+    """The board that stands for its method, if the source says that several rows have one model."""
     own_method: Title | None = None
     """Why the source suggests, without stating it, that `paper` introduced the method."""
     links: tuple[Url, ...] = ()
@@ -266,6 +272,10 @@ class Account(Model):
     format: str
     file: str | None = None
     """The path or URL of a file. The pages of a service's list share the list's name here."""
+    link: str | None = None
+    """Where it was found in a folder, if that is a symbolic link."""
+    subject: str | None = None
+    """The paper of whose references or citers it was loaded as the list."""
     tally: Tally
     page: int | None = None
     """Which page of a service's list this is."""

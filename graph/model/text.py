@@ -1,6 +1,7 @@
 """The forms in which text is kept, compared and searched."""
 
 import hashlib
+import html
 import re
 import unicodedata
 from functools import lru_cache
@@ -14,6 +15,12 @@ _INITIAL = re.compile(r"\b(?:[^\W_][a-z]*[A-Z\d][^\W_]*|[^\W_])")
 _ASCII_FOLDED = bytes(code if chr(code).isalnum() else 32 for code in range(256)).lower()
 _CLOSING_BRACKETS = re.compile(r"\(([^()]+)\)\.?$")
 _SIGNS = str.maketrans({"@": " at ", "^": " to the ", "*": " star "})
+_TAG = re.compile(
+    r"</?(?:(i|b|u|em|strong|italic|bold|sub|sup|inf|sc|scp|tt|span|mml:\w+|jats:(?!p\b|title)\w+)"
+    r"|p|br|jats:\w+)(?: [^<>=]{1,40}=[^<>]{0,200})? ?/?>",
+    re.IGNORECASE,
+)
+_ENTITY = re.compile(r"&(?:amp;)?(#?\w{2,8};)")
 _LONGEST_WORD = 60  # Search engines cut longer words, each in its own way.
 _LONGEST_SHORT_NAME = 40
 
@@ -25,6 +32,17 @@ def clean(text: str) -> str:
     elif "  " not in text:
         return text.strip()
     return " ".join(text.split())
+
+
+def without_markup(text: str) -> str:
+    """Without the tags and entities that publishers leave in titles. Other brackets are text.
+
+    >>> without_markup("<i>E. coli</i>, CO<sub>2</sub> &amp; a<b <mask>")
+    'E. coli, CO2 & a<b <mask>'
+    """
+    if "&" in text:
+        text = _ENTITY.sub(lambda entity: html.unescape(f"&{entity[1]}"), text)
+    return _TAG.sub(lambda tag: "" if tag[1] else " ", text) if "<" in text else text
 
 
 def words(text: str) -> list[str]:

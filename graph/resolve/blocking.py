@@ -1,9 +1,11 @@
 """Which titles are worth comparing.
 
-Records are compared only within a block: those with the same title, the same beginning, the same
-end or the same two longest words.
+Records are compared only within a block: those with the same title, the same beginning (which may
+follow a name or a byline), the same end or the same two longest words.
 """
 
+import re
+from collections import deque
 from itertools import filterfalse
 
 import numpy as np
@@ -13,7 +15,7 @@ from rapidfuzz.distance import LCSseq
 from xxhash import xxh3_64_intdigest
 
 from citewalk.graph.model.terms import FILLERS
-from citewalk.graph.model.text import words
+from citewalk.graph.model.text import without_markup, words
 
 LARGEST_BLOCK = 40
 """Words that more papers than this share tell nothing, and comparing them would be quadratic."""
@@ -21,25 +23,34 @@ LARGEST_BLOCK = 40
 CLOSE = 80
 """Of 100: how well the shorter title must fit somewhere into the longer."""
 
+_GLUED = 30
+_STOP = re.compile(r"[:.?,)] (?=\S{2,} [^.,])")
+_STOPS = 4
 _SHARED_LETTERS = 0.75
 
 
-def telling_words(title: str) -> list[str]:
-    return list(filterfalse(FILLERS.__contains__, words(title.replace("++", " plus "))))
+def _words(title: str) -> list[str]:
+    return words(without_markup(title).replace("++", " plus "))
 
 
 def blocks_of(title: str) -> list[int]:
-    said = telling_words(title)
+    all_words = _words(title)
+    said = list(filterfalse(FILLERS.__contains__, all_words))
     whole = "".join(said)
-    keys = [whole] if whole else []
-    if len(said) > 2:
+    keys, more = [whole] if whole else [], []
+    if "(" in title and (before := letters_of(title.partition("(")[0])):
+        more = [before]
+    if len(said) > 2 or len(whole) > _GLUED:
+        keys = ["".join(all_words)]  # Where spaces are lost, fillers cannot be told.
         said.sort(key=len)
-        keys += f"<{whole[:12]}", f">{whole[-14:]}", f"{said[-2]} {said[-1]}"
-    return [xxh3_64_intdigest(key.encode()) >> 1 for key in keys]
+        keys += f"<{whole[:12]}", f">{whole[-14:]}", " ".join(said[-2:])
+        rests = (letters_of(title[stop.end() :]) for stop in deque(_STOP.finditer(title), _STOPS))
+        keys += (f"<{rest[:12]}" for rest in rests if len(rest) > _GLUED // 2)
+    return [xxh3_64_intdigest(key.encode()) >> 1 for key in dict.fromkeys(keys + more)]
 
 
 def letters_of(title: str) -> str:
-    return "".join(telling_words(title))
+    return "".join(filterfalse(FILLERS.__contains__, _words(title)))
 
 
 def alike(

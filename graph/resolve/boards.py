@@ -136,9 +136,9 @@ def _result(
     main = scores.get(next(iter(rankings), ""))
     records = row.records
     paper = row.paper.id if row.paper else None
-    method = None
+    home, method = longest(record.home for record in records), None
     if name := row.method:
-        method = Ref(id=method_id(name, row.origin or paper or board.id), name=name)
+        method = Ref(id=method_id(name, row.origin or home or paper or board.id), name=name)
     shown = next(iter(scores.values()), None)
     return Result(
         id=result_id,
@@ -154,6 +154,7 @@ def _result(
         config=row.config,
         paper=link_to(paper, inputs) if paper else None,
         stated_origin=row.origin,
+        home=home,
         own_method=longest(record.own_method for record in records),
         date=row.date,
         guess=row.guess,

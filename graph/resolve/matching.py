@@ -3,23 +3,22 @@
 A verdict depends on the records of one block alone (see `blocking`).
 """
 
-import html
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from enum import Enum
-from itertools import combinations, pairwise, product
+from itertools import combinations
 from typing import Literal, NamedTuple
 
 from rapidfuzz import fuzz
-from rapidfuzz.distance import Levenshtein
 
 from citewalk.graph.model import ids
 from citewalk.graph.model.records import PaperRecord
 from citewalk.graph.model.text import fold, words
-from citewalk.graph.resolve.blocking import CLOSE, telling_words
+from citewalk.graph.resolve.authors import Agreement, Person, agreement, people_in
+from citewalk.graph.resolve.blocking import CLOSE
 from citewalk.graph.resolve.identity import arxiv_ids, publisher_ids
+from citewalk.graph.resolve.titles import Likeness, Title, likeness
 
 _GENERIC = re.compile(
     r"(?:guest )?(?:editor s |editors |chair s )?(?:introduction|editorial|preface|foreword|notes?"
@@ -31,23 +30,8 @@ _GENERIC = re.compile(
     r"|(?:letter|message)s? (?:from|to) the (?:editors?|chairs?)|supplementary materials?"
     r"|introduction to the special (?:issue|section))"
 )
-# A word that makes another work of a title: a number, a part, a negation, a reply.
-_TELLING = re.compile(
-    r"\d{1,3}[a-z]?|[a-z]+\d+|i{1,3}|iv|v|vi|not?|non|without|part|plus|revisited|survey|improved|beyond"
-    r"|errat(?:um|a)|corrigendum|correction|comments?|reply|response|review|supplement\w*"
-)
+_IN_A_BYLINE = 20
 _PREPRINT_VENUE = re.compile(r"\b(?:arxiv|corr|biorxiv|medrxiv|ssrn|preprint)\b")
-
-Agreement = Literal["agree", "overlap", "differ", "unknown"]
-
-
-class Likeness(Enum):
-    SAME = "the same title"
-    TYPO = "titles a typo apart"
-    WITHIN = "one title within the other"
-    WORD_MORE = "one title a little longer"
-    NEAR = "nearly the same title"
-    SIMILAR = "similar titles"
 
 
 class Match(NamedTuple):
@@ -63,10 +47,12 @@ class Profile:
     """A record, in the form in which it is compared."""
 
     id: str
-    title: str
-    words: tuple[str, ...]
+    title: Title
     year: int | None
-    authors: tuple[tuple[str, ...], ...]
+    authors: tuple[Person, ...]
+    venue: str
+    volume: str
+    first_page: str
     is_preprint: bool
     arxiv: frozenset[str]
     published: frozenset[str]
@@ -75,17 +61,15 @@ class Profile:
     def of(cls, record: PaperRecord) -> "Profile":
         month = ids.arxiv_month(record.ids)
         published = publisher_ids(record.ids)
-        # Some sources put all the authors into one field, separated by commas.
-        is_joined = len(record.authors) == 1 and record.authors[0].count(" ") > 3
-        people = record.authors[0].split(",") if is_joined else record.authors
-        names = (tuple(words(html.unescape(name))) for name in people)
         is_preprint = month or _PREPRINT_VENUE.search(fold(record.venue or ""))
         return cls(
             id=record.ids[0],
-            title=fold(record.title or ""),
-            words=tuple(telling_words(record.title or "")),
+            title=Title.of(record.title or ""),
             year=record.year or (int(month[:4]) if month else None),
-            authors=tuple(filter(None, names)),
+            authors=people_in(record.authors),
+            venue="".join(words(record.venue or "")),
+            volume=fold(record.volume or ""),
+            first_page=record.first_page or "",
             is_preprint=bool(is_preprint)
             or any(p.startswith("doi:") for p in set(record.ids) - published),
             arxiv=frozenset(arxiv_ids(record.ids)),
@@ -93,61 +77,95 @@ class Profile:
         )
 
     @property
-    def letters(self) -> str:
-        return "".join(self.words)
+    def is_generic(self) -> bool:
+        return bool(_GENERIC.fullmatch(" ".join(word.text for word in self.title.words)))
+
+    @property
+    def is_loose(self) -> bool:
+        return not (self.year or self.arxiv or self.published)
 
     def rules_out(self, other: "Profile") -> bool:
+        """By their ids, as two volumes, as two places in a venue, or as a book and its chapter."""
         sides = ((self.arxiv, other.arxiv), (self.published, other.published))
-        return any(ours and theirs and ours.isdisjoint(theirs) for ours, theirs in sides)
+        titles = self.title.letters, other.title.letters
+        return (
+            any(ours and theirs and ours.isdisjoint(theirs) for ours, theirs in sides)
+            or "" != self.volume != other.volume != ""
+            or (self.venue == other.venue and "" != self.first_page != other.first_page != "")
+            or (titles[0] != titles[1] and (self.venue == titles[1] or other.venue == titles[0]))
+        )
 
 
-def match_block(profiles: Sequence[Profile]) -> set[Match]:
+class _Verdict(NamedTuple):
+    is_sure: bool
+    titles: Likeness
+    reason: str
+
+
+def match_block(profiles: Sequence[Profile]) -> Iterator[Match]:
     ordered = sorted(set(profiles), key=lambda profile: profile.id)
-    found = [
-        (one, other, *verdict)
+    found = {
+        (one, other): verdict
         for one, other in combinations(ordered, 2)
         if one.id != other.id and (verdict := _compare(one, other))
-    ]
-    torn = set(_torn([(one, other) for one, other, is_sure, *_ in found if is_sure]))
-    return {
-        Match(one.id, other.id, "suggestion", f"{reason}, but another paper fits as well", is_same)
-        if is_sure and torn & {one, other}
-        else Match(one.id, other.id, "match" if is_sure else "suggestion", reason, is_same)
-        for one, other, is_sure, is_same, reason in found
     }
+    torn, columns = set(_torn(found)), _columns(ordered)
+    for (one, other), (is_sure, titles, reason) in found.items():
+        if is_sure and not torn.isdisjoint([(one, other), (other, one)]):
+            is_sure, reason = False, f"{reason}, but another paper fits as well"
+        elif is_sure and one.title.letters in columns:
+            is_sure, reason = False, f"{reason}, but its venue prints that title year after year"
+        basis: Literal["match", "suggestion"] = "match" if is_sure else "suggestion"
+        yield Match(one.id, other.id, basis, reason, titles is Likeness.SAME)
 
 
-def _torn(sure: Sequence[tuple[Profile, Profile]]) -> Iterator[Profile]:
-    """The records that match two papers which cannot be one."""
-    partners = defaultdict(list)
-    for one, other in sure:
-        partners[one].append(other)
-        partners[other].append(one)
-    for profile, others in partners.items():
-        if any(a.rules_out(b) or _clash(a, b) for a, b in combinations(others, 2)):
-            yield profile
+def _columns(profiles: Sequence[Profile]) -> set[str]:
+    """The titles of a venue's regular features, of which one year may have several."""
+    years = defaultdict(set)
+    for profile in profiles:
+        if profile.year and profile.venue and not profile.is_preprint:
+            years[profile.title.letters, profile.venue].add(profile.year)
+    return {title for (title, _), printed in years.items() if len(printed) > 2}
 
 
-def _clash(one: Profile, other: Profile) -> bool:
-    return _years(one, other) == "differ" and _authors(one, other) == "differ"
+def _torn(found: Mapping[tuple[Profile, Profile], _Verdict]) -> Iterator[tuple[Profile, Profile]]:
+    """Where a record matches two papers which cannot be one, the matches that are not its best."""
+    partners: defaultdict[Profile, dict[Profile, int]] = defaultdict(dict)
+    for (one, other), verdict in found.items():
+        if verdict.is_sure:
+            partners[one][other] = partners[other][one] = list(Likeness).index(verdict.titles)
+    for profile, distance in partners.items():
+        for pair in combinations(distance, 2):
+            if _are_two(*pair):
+                worst = max(distance[other] for other in pair)
+                yield from ((profile, other) for other in pair if distance[other] == worst)
 
 
-def _compare(one: Profile, other: Profile) -> tuple[bool, bool, str] | None:
-    """Whether a match is sure, whether the titles are equal, and why; or None for no match."""
+def _are_two(one: Profile, other: Profile) -> bool:
+    if one.rules_out(other):
+        return True
+    if one.id == other.id or one.is_loose or other.is_loose:
+        return False
+    if _titles(one, other) in (Likeness.WORDS_MORE, Likeness.SIMILAR, None):
+        return True
+    return _years(one, other) == "differ" and agreement(one.authors, other.authors) == "differ"
+
+
+def _compare(one: Profile, other: Profile) -> _Verdict | None:
     if one.arxiv and other.arxiv and one.rules_out(other):
         return None
     if not (titles := _titles(one, other)):
         return None
-    authors, years = _authors(one, other), _years(one, other)
+    authors, years = agreement(one.authors, other.authors), _years(one, other)
     if authors == "differ" and (titles is not Likeness.SAME or years != "agree"):
         return None
-    if _GENERIC.fullmatch(one.title) or _GENERIC.fullmatch(other.title):
+    if one.is_generic or other.is_generic:
         is_sure = False
         if (authors, years) != ("agree", "agree"):
             return None
     else:
         is_sure = not one.rules_out(other) and _is_enough(one, other, titles, authors, years)
-    is_far = years == "differ" or fuzz.ratio(one.letters, other.letters) < CLOSE - 10
+    is_far = years == "differ" or fuzz.ratio(one.title.letters, other.title.letters) < CLOSE - 10
     if not is_sure and titles is not Likeness.SAME and authors == "unknown" and is_far:
         return None
     author_words = {
@@ -157,129 +175,36 @@ def _compare(one: Profile, other: Profile) -> tuple[bool, bool, str] | None:
     }
     year_words = {"agree": "the same year", "overlap": "close years", "differ": "different years"}
     reasons = filter(None, (titles.value, author_words.get(authors), year_words.get(years)))
-    return is_sure, titles is Likeness.SAME, ", ".join(reasons)
+    return _Verdict(is_sure, titles, ", ".join(reasons))
 
 
 def _is_enough(
     one: Profile, other: Profile, titles: Likeness, authors: Agreement, years: Agreement
 ) -> bool:
     """The less alike the titles, the longer they must be and the more the authors must say."""
-    length = min(len(one.words), len(other.words))
-    if years == "differ" or authors == "differ" or titles is Likeness.SIMILAR:
+    length = min(len(one.title.telling), len(other.title.telling))
+    if years == "differ" or titles is Likeness.SIMILAR:
         return False
+    if titles is Likeness.WORDS_MORE:  # Only a loose citation can be taken to have lost a word.
+        return authors == "agree" and length >= 3 and (one.is_loose or other.is_loose)
+    if authors == "differ":  # One venue does not print one long title twice in a year.
+        venue, fuller = sorted((one.venue, other.venue), key=len)
+        is_one_venue = venue == fuller != "" or (len(venue) > 8 and fuller.endswith(venue))
+        return length >= 4 and is_one_venue and not one.is_preprint
     if titles is Likeness.SAME:
         if authors == "unknown":
             return length >= (3 if years == "unknown" else 2)
         return length >= 2 or (authors, years) == ("agree", "agree")
-    if titles in (Likeness.WORD_MORE, Likeness.NEAR):
-        return authors == "agree" and length >= (5 if titles is Likeness.NEAR else 6)
-    return authors != "unknown" and length >= (3 if authors == "agree" else 5)
+    if authors == "unknown":
+        return titles is Likeness.TYPO and length >= 6
+    return length >= (
+        2 if (authors, years) == ("agree", "agree") else 3 if authors == "agree" else 5
+    )
 
 
 def _titles(one: Profile, other: Profile) -> Likeness | None:
-    short, long = sorted((one, other), key=lambda profile: (len(profile.letters), profile.title))
-    if short.letters == long.letters or one.title.replace(" ", "") == other.title.replace(" ", ""):
-        return Likeness.SAME
-    if not fuzz.partial_ratio(short.letters, long.letters, score_cutoff=CLOSE):
-        return None
-    missing, extra = _unmatched(short, long), _unmatched(long, short)
-    inside = _inner(long, extra)
-    # A word or two tell works apart. A long tail with numbers is the rest of a citation.
-    telling = [*missing, *(extra if len(extra) < 3 else inside)]
-    if not any(map(_TELLING.fullmatch, telling)):
-        if not missing and not extra:
-            return Likeness.TYPO
-        if not missing and not inside:
-            # Words in front often make another work ("Revisiting…"), unless they are its authors.
-            names = {word for person in (*one.authors, *other.authors) for word in person}
-            is_byline = len(short.words) > 3 and not names.isdisjoint(extra)
-            return (
-                Likeness.WORD_MORE if long.words[0] in extra and not is_byline else Likeness.WITHIN
-            )
-        if len(missing) + len(inside) == 1 and not (missing and 0 < len(extra) < 3):
-            return Likeness.WORD_MORE
-        is_negated = any(_is_negation(*pair) for pair in product(missing, extra))
-        if not is_negated and fuzz.ratio(short.letters, long.letters) >= 90:
-            return Likeness.NEAR
-    return Likeness.SIMILAR if fuzz.ratio(short.letters, long.letters) >= 80 else None
-
-
-def _inner(profile: Profile, extra: list[str]) -> list[str]:
-    """The extra words that stand neither before nor after all the shared ones."""
-    shared = [place for place, word in enumerate(profile.words) if word not in extra]
-    return [
-        word
-        for word in profile.words[min(shared, default=0) : max(shared, default=0)]
-        if word in extra
-    ]
-
-
-def _unmatched(one: Profile, other: Profile) -> list[str]:
-    """The words that the other title lacks, even misspelled or with a space lost or added."""
-    theirs = set(other.words)
-    ours = set(one.words)
-    return [
-        word
-        for word in one.words
-        if word not in theirs
-        and not any(_is_typo(word, their) for their in theirs - ours)
-        and not _is_respaced(word, one, other)
-    ]
-
-
-def _is_typo(one: str, other: str) -> bool:
-    """ "Unsupervised" for "supervised", or "3D" for "2D", is no typo."""
-    short, long = sorted((one, other), key=len)
-    is_near = Levenshtein.distance(one, other) <= 1 + len(long) // 9
-    return is_near and len(short) > 3 and (one + other).isalpha() and not _is_negation(one, other)
-
-
-def _is_negation(one: str, other: str) -> bool:
-    short, long = sorted((one, other), key=len)
-    return long.removesuffix(short) in ("un", "in", "a", "de", "dis", "bi", "non", "semi")
-
-
-def _is_respaced(word: str, one: Profile, other: Profile) -> bool:
-    ours, theirs = one.title.split(), other.title.split()
-    if any(word == first + second for first, second in pairwise(theirs)):
-        return True
-    return any(word in pair and "".join(pair) in theirs for pair in pairwise(ours))
-
-
-def _authors(one: Profile, other: Profile) -> Agreement:
-    if not one.authors or not other.authors:
-        return "unknown"
-    shared = min(
-        sum(any(_same_person(person, them) for them in theirs) for person in ours)
-        for ours, theirs in ((one.authors, other.authors), (other.authors, one.authors))
-    )
-    if not shared:
-        ours, theirs = (
-            {w for name in p.authors for w in name[-1:] if len(w) > 4} for p in (one, other)
-        )
-        return "overlap" if ours & theirs else "differ"
-    return "agree" if 3 * shared >= 2 * min(len(one.authors), len(other.authors)) else "overlap"
-
-
-def _same_person(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
-    """Names agree in a word, give or take a typo, and no given names start differently."""
-    if len(one) == len(other) == 2 and len(one[0]) == len(other[0]) == 1:
-        is_swapped = (one[0], other[0]) == (other[1][0], one[1][0]) and one[0] != other[0]
-        if is_swapped:  # "A Doan" and "D AnHai"
-            return True
-    for ours, theirs in product(one, other):
-        if len(ours) > 1 and fuzz.ratio(ours, theirs) >= 80:
-            rest = [
-                {c for w in name if w != used for c in _initials(w)}
-                for name, used in ((one, ours), (other, theirs))
-            ]
-            if not all(rest) or rest[0] & rest[1]:
-                return True
-    return False
-
-
-def _initials(word: str) -> str:
-    return word if len(word) < 4 else word[0]
+    names = {word for p in (one, other) for person in p.authors[:_IN_A_BYLINE] for word in person}
+    return likeness(one.title, other.title, names)
 
 
 def _years(one: Profile, other: Profile) -> Agreement:

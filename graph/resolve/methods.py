@@ -52,8 +52,7 @@ def mentions(name: str, inputs: RuleInputs) -> dict[str, Mentions]:
     """What is said of each method of this name, by its id."""
     methods: dict[str, Mentions] = {}
 
-    def mention(spelled: str, origin: str | None, paper: str | None, board: str) -> Mentions:
-        anchor = origin or paper or board
+    def mention(spelled: str, origin: str | None, paper: str | None, anchor: str) -> Mentions:
         seen = methods.setdefault(method_id(spelled, anchor), Mentions(anchor))
         seen.names.append(spelled)
         seen.origin, seen.paper = seen.origin or origin, seen.paper or paper
@@ -62,12 +61,13 @@ def mentions(name: str, inputs: RuleInputs) -> dict[str, Mentions]:
     for result in inputs.results_using(method_key(name)):
         if result.method:
             paper = result.paper and result.paper.followed(inferred=False)
-            seen = mention(result.method.name, result.stated_origin, paper, result.benchmark.id)
+            anchor = result.stated_origin or result.home or paper or result.benchmark.id
+            seen = mention(result.method.name, result.stated_origin, paper, anchor)
             seen.results.append(result)
             seen.sources.update(result.sources)
     for source, record in inputs.filed(Topic.METHOD + method_key(name), MethodRecord):
         origin, paper = (named and inputs.paper(named).id for named in record.papers()[::-1])
-        seen = mention(record.name, origin, paper, "")
+        seen = mention(record.name, origin, paper, origin or paper or "")
         seen.records.append(record)
         seen.sources.add(source)
     return methods

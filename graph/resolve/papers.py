@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import compress
 from typing import NamedTuple
 
 from citewalk.graph.model import ids
 from citewalk.graph.model.dates import earliest_first
 from citewalk.graph.model.papers import IdLink, PaperDetails, Spelling
 from citewalk.graph.model.records import PaperRecord
-from citewalk.graph.model.text import fold, words
+from citewalk.graph.model.text import fold, without_markup, words
 
 
 class Heading(NamedTuple):
@@ -18,28 +19,47 @@ class Heading(NamedTuple):
     title: str | None
     year: int | None
     secondhand: bool = False
+    authors: Sequence[str] = ()
 
 
 def choose_heading(paper: str, said: Sequence[Heading]) -> Heading:
-    """The best title, and the earliest stated year or else the year of the arXiv id."""
-    titled = [heading for heading in said if heading.title]
-    if len(titled) > 1:
-        titled.sort(key=_title_quality)
-    year = min([heading.year for heading in said if heading.year], default=None)
+    """The best title, and that work's earliest stated year or else the year of the arXiv id."""
+    year = min((h.year for h in compress(said, of_one_work(said)) if h.year), default=None)
     if year is None and (month := ids.arxiv_month([paper])):
         year = int(month[:4])
-    return Heading(paper, titled[0].title if titled else None, year)
+    best = _best_titled(said)
+    return Heading(paper, best and best.title, year)
 
 
-def unrelated_title(chosen: Heading, said: Sequence[Heading]) -> str | None:
-    """A title with no word of the chosen one: two tables may have used one id for two papers."""
-    if len(said) < 2:
-        return None
-    ours = {word for word in words(chosen.title or "") if len(word) > 3}
-    others = (
-        h.title for h in said if h.title and len(h.title.split()) > 2 and h.title != chosen.title
-    )
-    return min((title for title in others if ours and ours.isdisjoint(words(title))), default=None)
+def of_one_work(said: Sequence[Heading]) -> list[bool]:
+    """Which records are about the work that has the best title.
+
+    Sources give one id to two works, and then one's title must not get the other's authors.
+    """
+    best = _best_titled(said)
+    return [not best or not _are_two_works(best, other) for other in said]
+
+
+def unrelated_title(said: Sequence[Heading]) -> str | None:
+    """The title of another work: two tables may have used one id for two papers."""
+    others = (h.title for h, fits in zip(said, of_one_work(said), strict=True) if not fits)
+    return min(filter(None, others), default=None)
+
+
+def _best_titled(said: Sequence[Heading]) -> Heading | None:
+    titled = [heading for heading in said if heading.title]
+    return min(titled, key=_title_quality) if len(titled) > 1 else next(iter(titled), None)
+
+
+def _are_two_works(one: Heading, other: Heading) -> bool:
+    """A paper may be given a new title, but it keeps some of its authors."""
+    if not one.title or not other.title or one.title == other.title:
+        return False
+    ours, theirs = ({w for w in words(h.title or "") if len(w) > 3} for h in (one, other))
+    if one.authors and other.authors:
+        names = [{w for n in h.authors for w in words(n) if len(w) > 1} for h in (one, other)]
+        return names[0].isdisjoint(names[1]) and not (ours <= theirs or theirs <= ours)
+    return bool(ours) and len(other.title.split()) > 2 and ours.isdisjoint(theirs)
 
 
 def describe(
@@ -53,16 +73,18 @@ def describe(
     records = [record for _, record in said]
     counted = [(r.declared_citers, r.as_of or "") for r in records if r.declared_citers is not None]
     declared_citers, as_of = max(counted, default=(None, ""))
+    headings = [Heading(r.ids[0], r.title, r.year, r.secondhand, r.authors) for r in records]
+    own = list(compress(records, of_one_work(headings)))
     references = [r.declared_references for r in records if r.declared_references is not None]
     return PaperDetails(
         id=heading.id,
         ids=sorted(all_ids, key=ids.preference),
         title=heading.title,
         year=heading.year,
-        date=min((r.date for r in records if r.date), key=earliest_first, default=None),
-        authors=list(fullest(r.authors for r in records)),
-        venue=longest(r.venue for r in records),
-        abstract=longest(r.abstract for r in records),
+        date=min((r.date for r in own if r.date), key=earliest_first, default=None),
+        authors=list(fullest(r.authors for r in own)),
+        venue=longest(r.venue for r in own),
+        abstract=longest(r.abstract for r in own),
         repositories=sorted({url for r in records for url in r.repositories}),
         sources=sorted(set(sources)),
         declared_citers=declared_citers,
@@ -71,6 +93,7 @@ def describe(
         remarks=sorted({remark for r in records for remark in r.remarks}),
         other_titles=_other_titles(heading.title, said),
         id_links=_one_for_each_pair(links),
+        anthology_doi=longest(r.anthology_doi for r in records),
     )
 
 
@@ -84,10 +107,11 @@ def fullest(author_lists: Iterable[Sequence[str]]) -> Sequence[str]:
     )
 
 
-def _title_quality(heading: Heading) -> tuple[bool, bool, int, int, str]:
+def _title_quality(heading: Heading) -> tuple[object, ...]:
     title = heading.title or ""
-    case_is_lost = title.islower() or title.isupper()
-    return case_is_lost, heading.secondhand, ids.preference(heading.id)[0], -len(title), title
+    is_marred = title.islower() or title.isupper() or without_markup(title) != title
+    rank = ids.preference(heading.id)[0]
+    return is_marred, heading.secondhand, rank, -len(title), title, tuple(heading.authors)
 
 
 def _other_titles(title: str | None, said: Sequence[tuple[str, PaperRecord]]) -> list[Spelling]:

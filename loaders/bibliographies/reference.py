@@ -1,94 +1,150 @@
-"""An entry of any reference library, and its ids wherever people put them."""
+"""An entry of any reference library or index, and its ids wherever people put them."""
 
 import re
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 
 from citewalk.graph.model import ids
-from citewalk.graph.model.records import PaperRecord, Record
+from citewalk.graph.model.records import Citations, PaperRecord, Record
+from citewalk.graph.model.text import fold
 from citewalk.loaders import fields
 from citewalk.loaders.input.file import InputFile
 
 _ARXIV_ID = r"\d{4}\.\d{4,5}|[a-z-]+(?:\.[A-Z]{2})?/\d{7}"
 _IN_TEXT = (
     ("arxiv", re.compile(rf"(?i:arxiv(?: preprint| id|\.org)?[ :./]*|\babs[/-])({_ARXIV_ID})\b")),
-    ("doi", re.compile(r"(?i:\bdoi[: ]+|doi\.org/)(10\.\d{4,9}/[^\s,]+[^\s,.])")),
+    ("doi", re.compile(r"(?i:^|\bdoi[: \[]+|doi\.org/)(10\.\d{4,9}/[^\s,]*[^\s,.;\]])")),
     ("pmid", re.compile(r"\bPMID: ?(\d+)")),
+)
+_ACCESSIONS = (
+    ("wos", re.compile(r"^(?:WOS|ISI):(\w{15})$")),
+    ("scopus", re.compile(r"(?:^|[?&]eid=)(2-s2\.0-\d+)")),
 )
 # A note such as "Reply to arXiv:…" is about another paper.
 _OWN = re.compile(
-    r"(?i)(?:\W|also|available|at|as|preprint|_?eprint|url)*(?:arxiv|abs|doi|pmid|http)"
+    r"(?i)(?:\W|also|available|at|as|preprint|_?eprint|url)*(?:arxiv|abs|doi|pmid|http|10\.)"
 )
-_LATEX = re.compile(r"\\textunderscore ?|\\url|[\\{}]")
+_WITHOUT_ID = "cited references with no DOI, arXiv id or PMID, which are only counted"
+_LATEX = re.compile(r"\\textunderscore ?|\$\\backslash\$|\\textbackslash|\\url|\\doi|[\\{}]")
 
 
 @dataclass
 class Reference:
     title: str = ""
+    subtitle: str = ""
+    volume: str = ""
+    """Only of a book."""
+    pages: str = ""
     authors: list[str] = field(default_factory=list)
     date: str = ""
     venue: str = ""
     abstract: str = ""
     doi: str = ""
     pmid: str = ""
+    ids: list[str] = field(default_factory=list)
+    """Ids that name their scheme, and the accession numbers of Web of Science and Scopus."""
     eprints: list[str] = field(default_factory=list)
     """Fields that may be an arXiv id and nothing else, such as `eprint` or `number`."""
     urls: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     """Fields in whose text an id may stand, such as "arXiv preprint arXiv:1810.04805"."""
+    cited: list[str] = field(default_factory=list)
+    """The text of each of its own references."""
+    cited_count: str = ""
 
 
 def to_records(file: InputFile, place: str, entry: Reference) -> list[Record]:
-    authors = tuple(
-        _given_name_first(name) for name in entry.authors if name.strip(" ,") not in ("", "others")
-    )
     year = file.optional(place, fields.read_year, entry.date.strip())
+    title = fields.published(_whole_title(entry))
+    page = start[0] if entry.venue and (start := re.match(r"\d+", entry.pages.strip())) else ""
+    own = _ids(file, place, entry) or [_id_by_title(file, entry, title or "", year, page)]
+    cited = [other for text in entry.cited if (other := next(_ids_in([text]), None))]
+    file.counted[_WITHOUT_ID] += len(entry.cited) - len(cited)
+    declared = max(len(entry.cited), int(entry.cited_count) if entry.cited_count.isdecimal() else 0)
     paper = fields.lenient(
         file,
         place,
         PaperRecord,
-        ids=_ids(file, place, entry) or [fields.id_from_title(entry.title, authors, year)],
-        title=entry.title.strip() or None,
+        ids=own,
+        title=title,
         year=year,
-        authors=authors,
-        venue=entry.venue.strip() or None,
-        abstract=entry.abstract.strip() or None,
+        authors=tuple(filter(None, map(fields.published, entry.authors))),
+        venue=fields.published(entry.venue),
+        abstract=fields.published(entry.abstract),
+        declared_references=declared or None,
+        references_complete=0 < declared == len(cited),
         secondhand=True,
+        volume=entry.volume.strip() or None,
+        first_page=page or None,
+        anthology_doi=ids.anthology_doi(map(_plain, (entry.doi, *entry.urls))),
     )
-    return [paper]
+    return [paper, Citations.of((own[0], other) for other in cited)] if cited else [paper]
+
+
+def _id_by_title(file: InputFile, entry: Reference, title: str, year: int | None, page: str) -> str:
+    """A column has one title, author and year in several issues, but on other pages."""
+    by_title = partial(fields.id_from_title, title, entry.authors, year, *entry.volume.split())
+    is_another = page and file.first_said((by_title(), entry.venue), page) != page
+    return by_title(page) if is_another else by_title()
+
+
+def _whole_title(entry: Reference) -> str:
+    title, subtitle = entry.title.strip(), entry.subtitle.strip()
+    if not title or fold(subtitle) in fold(title):
+        return title
+    return f"{title}{'' if title[-1] in '.:?!' else ':'} {subtitle}"
 
 
 def _ids(file: InputFile, place: str, entry: Reference) -> list[str]:
     """Entries can share the address of a volume or a blog, so only real ids are taken."""
-    found = fields.ids_in_schemes(file, place, {"doi": _plain(entry.doi), "pmid": entry.pmid})
-    spellings = [url for text in entry.urls for url in _plain(text).split()]
-    spellings += [
-        text
-        for text in map(_plain, entry.eprints)
-        if re.fullmatch(rf"(?:{_ARXIV_ID})(?:v\d+)?", text)
-    ]
+    doi = re.sub(r"(?i)^doi\b[: ]*", "", _plain(entry.doi))
+    found = fields.ids_in_schemes(file, place, {"doi": doi, "pmid": entry.pmid})
+    for text in entry.ids:
+        if not any(rule.match(text) for _, rule in _ACCESSIONS):
+            found += filter(None, [file.optional(place, ids.normalise, text)])
+    urls = [url for text in entry.urls for url in _plain(text).split()]
+    eprints = (text for text in map(_plain, entry.eprints) if _is_arxiv_id(text))
     remarks = (
         line for text in entry.remarks for line in text.splitlines() if _OWN.match(_plain(line))
     )
-    for text in (entry.venue, *entry.eprints, *remarks):
-        spellings += [
-            f"{scheme}:{m[1]}" for scheme, rule in _IN_TEXT if (m := rule.search(_plain(text)))
-        ]
+    spelled = filter(ids.is_public, _normal([*urls, *eprints]))
+    numbers = (
+        f"{scheme}:{number[1]}"
+        for text in (*entry.ids, *entry.eprints, *urls)
+        for scheme, rule in _ACCESSIONS
+        if (number := rule.search(text))
+    )
+    for paper in (*spelled, *_ids_in([entry.venue, *entry.eprints, *remarks]), *numbers):
+        # A second id of one scheme, from a note, is more likely another paper's.
+        if ids.scheme_of(paper) not in map(ids.scheme_of, found):
+            found.append(paper)
+    if not found and not entry.title.strip():
+        found += [ids.normalise(url) for url in urls if url.startswith("http")][:1]
+    return sorted(set(found), key=ids.preference)
+
+
+def _is_arxiv_id(text: str) -> bool:
+    return bool(re.fullmatch(rf"(?:{_ARXIV_ID})(?:v\d+)?", text))
+
+
+def _ids_in(texts: Iterable[str]) -> Iterator[str]:
+    found = (
+        (scheme, rule.search(text)) for text in map(_plain, texts) for scheme, rule in _IN_TEXT
+    )
+    return _normal(f"{scheme}:{_unbracketed(match[1])}" for scheme, match in found if match)
+
+
+def _unbracketed(doi: str) -> str:
+    return doi[:-1] if doi.endswith(")") and doi.count(")") > doi.count("(") else doi
+
+
+def _normal(spellings: Iterable[str]) -> Iterator[str]:
     for spelling in spellings:
         with suppress(ids.BadIdError):
-            paper = ids.normalise(spelling)
-            # A second id of one scheme, from a note, is more likely another paper's.
-            if ids.is_public(paper) and ids.scheme_of(paper) not in map(ids.scheme_of, found):
-                found.append(paper)
-    if not found and not entry.title.strip():
-        found += [ids.normalise(url) for url in spellings if url.startswith("http")][:1]
-    return sorted(found, key=ids.preference)
+            yield ids.normalise(spelling)
 
 
 def _plain(text: str) -> str:
     return _LATEX.sub(lambda match: "_" if "underscore" in match[0] else "", text).strip()
-
-
-def _given_name_first(name: str) -> str:
-    family, _, given = name.partition(",")
-    return f"{given.strip()} {family.strip()}".strip()

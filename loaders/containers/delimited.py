@@ -68,14 +68,15 @@ class _Rows:
         self, passage: str, more: Iterator[str], line: int, skip: Skip
     ) -> Generator[Run, None, int]:
         """A quoted cell may lead on into further passages. Returns the next line's number."""
-        lines, first, is_at_end = deque(StringIO(passage)), line, False
+        lines, first, is_at_end, last = deque(StringIO(passage)), line, False, ""
 
         def next_line() -> str:
-            nonlocal is_at_end
+            nonlocal is_at_end, last
             if not lines:
                 lines.extend(StringIO(next(more, "")))
             is_at_end = not lines
-            return "" if is_at_end else lines.popleft()
+            last = "" if is_at_end else lines.popleft()
+            return last
 
         csv.field_size_limit(limits.LINE_LENGTH)
         reader = csv.reader(
@@ -88,6 +89,10 @@ class _Rows:
                 if is_at_end or first + reader.line_num > line + 1:
                     cause = f"a quote opened on line {line} is never closed"
                     raise self.file.refusal(f"{cause}, or the file is cut short") from error
-                skip(line, "a cell goes on after its closing quote")
+                cells = last.rstrip("\n").split("\t")
+                if self.separator == "\t" and len(cells) >= self.width:
+                    yield line, list(zip(cells))  # Many programs quote nothing between tabs.
+                else:
+                    skip(line, "a cell goes on after its closing quote")
             line = first + reader.line_num
         return line

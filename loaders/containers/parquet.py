@@ -3,6 +3,7 @@
 import json
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from itertools import islice
 from typing import Any
 
 from citewalk.loaders.input.file import InputFile
@@ -21,7 +22,27 @@ def columns(file: InputFile) -> list[str]:
 def rows(file: InputFile, at_once: int = 500) -> Iterator[dict[str, Any]]:
     with _opened(file) as table:
         for batch in table.iter_batches(at_once):
-            yield from batch.to_pylist(maps_as_pydicts="strict")
+            for row in zip(*map(_values, batch.columns), strict=True):
+                yield dict(zip(batch.schema.names, row, strict=True))
+
+
+def _values(array: Any) -> list[Any]:
+    """Like `to_pylist`, but without a struct's nulls, which may be thousands for each value."""
+    from pyarrow import types
+
+    if types.is_list(array.type) or types.is_large_list(array.type):
+        items = iter(_values(array.flatten()))
+        return [n if n is None else [*islice(items, n)] for n in array.value_lengths().to_pylist()]
+    if not types.is_struct(array.type) or not len(array):
+        return list(array.to_pylist(maps_as_pydicts="strict"))
+    records: list[Any] = [{} if is_valid else None for is_valid in array.is_valid().to_pylist()]
+    for place, column in enumerate(array.flatten()):
+        if column.null_count < len(column):
+            name, valid = array.type.field(place).name, column.is_valid()
+            places = valid.to_numpy(zero_copy_only=False).nonzero()[0].tolist()
+            for row, value in zip(places, _values(column.filter(valid)), strict=True):
+                records[row][name] = value
+    return records
 
 
 def parts(file: InputFile) -> Iterator[InputFile]:

@@ -43,7 +43,7 @@ class _Work(Shape):
 
 
 def work_records(file: InputFile, place: str, raw: object) -> list[Record]:
-    """The paper first. An empty `referenced_works` is common for preprints, and means not known."""
+    """The paper first. Its list omits what OpenAlex could not match, so is not known as whole."""
     work = shaped(file, place, _Work, raw)
     own = ids.in_scheme("openalex", work.id)
     others = fields.ids_in_schemes(file, place, {"doi": work.doi, "pmid": work.ids.get("pmid")})
@@ -57,15 +57,16 @@ def work_records(file: InputFile, place: str, raw: object) -> list[Record]:
         place,
         PaperRecord,
         ids=list(dict.fromkeys([own, *others, *_arxiv_id(work)])),
-        title=(work.title or work.display_name).strip() or None,
+        title=fields.published(work.title or work.display_name),
         year=work.publication_year,
         authors=tuple(
             a.author.display_name for a in work.authorships if a.author and a.author.display_name
         ),
-        venue=(source and source.display_name) or None,
-        abstract=" ".join(word for _, word in placed).strip() or None,
+        venue=fields.published(source and source.display_name),
+        abstract=fields.published(" ".join(word for _, word in placed)),
         declared_citers=work.cited_by_count,
-        references_complete=bool(cited),
+        references_complete=bool(cited) and file.options.complete,
+        anthology_doi=ids.anthology_doi([work.doi]),
         secondhand=True,  # Some records are known to carry another paper's title.
     )
     return [paper, Citations.of((own, other) for other in cited)] if cited else [paper]

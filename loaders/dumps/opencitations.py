@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from citewalk.graph.model import ids
 from citewalk.graph.model.records import PaperRecord, Record
 from citewalk.loaders.input.file import Format, InputFile
-from citewalk.loaders.tables.citations import batches
+from citewalk.loaders.tables.citations import batches, note_omids
 from citewalk.loaders.tables.columns import OPENCITATIONS
 from citewalk.loaders.tables.header import is_table
 from citewalk.loaders.tables.sheet import Sheet
@@ -22,9 +22,9 @@ def _read(file: InputFile) -> Iterator[Record]:
             with_several_ids.setdefault(" ".join(spellings), place)
         return spellings[0] if spellings else ""
 
-    yield from batches(
-        file, ((n, end(n, row[citing]), end(n, row[cited])) for n, row in sheet.rows())
-    )
+    edges = ((n, end(n, row[citing]), end(n, row[cited])) for n, row in sheet.rows())
+    for batch in batches(file, edges):
+        yield batch if with_several_ids else note_omids(file, batch)
     for cell, place in with_several_ids.items():
         # An ISBN or ISSN is that of the whole volume.
         own = (text for text in cell.split() if not text.startswith(("isbn:", "issn:")))

@@ -1,8 +1,10 @@
 """One file being read: its text, and the account of what became of each record in it."""
 
+import codecs
 import io
 import lzma
 import zlib
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -26,6 +28,10 @@ _HEAD_BYTES = 256 * 1024
 _PASSAGE = 128 * 1024
 
 
+class UnwantedError(Exception):
+    """A record is well written, but is left out. The text names its kind, for a count."""
+
+
 @dataclass(frozen=True)
 class Options:
     format: str | None = None
@@ -37,6 +43,20 @@ class Options:
     """The id of the paper whose citers the files list."""
     subject_title: str | None = None
     """The title of that paper, if these files are all that is known of it."""
+    cited_first: bool = False
+    encoding: str | None = None
+
+    @property
+    def codec(self) -> str:
+        """UTF-8 may begin with a byte-order mark."""
+        try:
+            name = codecs.lookup(self.encoding or "utf-8").name
+            "".encode(name)  # Some codecs are not for text.
+        except (LookupError, ValueError):
+            raise InvalidInputError(
+                clean(f"There is no encoding “{self.encoding}”. Try latin-1, cp1252 or utf-16.")
+            ) from None
+        return "utf-8-sig" if name == "utf-8" else name
 
 
 @dataclass(frozen=True)
@@ -68,17 +88,26 @@ class InputFile:
     notes: list[str] = field(default_factory=list)
     content: str | Table | None = None
     """What a part holds."""
+    link: str | None = None
+    """Where it was found in a folder, if that is a symbolic link."""
+    counted: Counter[str] = field(default_factory=Counter)
+    """What is too common to report one by one. Each becomes a note, with its number."""
+    beside: list["InputFile"] = field(default_factory=list)
+    """All the files of this load that have this one's format."""
 
     def __post_init__(self) -> None:
         self._file: IO[bytes] | None = None
         self._seen: set[Hashable] = set()
+        self._said: dict[Hashable, str] = {}
 
     def part(self, content: str | Table) -> "InputFile":
         return replace(self, content=content)
 
     def untallied(self) -> "InputFile":
         """The same content, for a second pass that must not report its problems again."""
-        return InputFile(self.path, self.name, content=self.content)
+        return InputFile(
+            self.path, self.name, replace(self.options, strict=False), content=self.content
+        )
 
     @property
     def is_local(self) -> bool:
@@ -95,16 +124,24 @@ class InputFile:
         try:
             with self.path.open("rb") as self._file, xopen(self._file, "rb", threads=0) as content:
                 yield content
-        except UnicodeDecodeError as error:
-            raise self.refusal(
-                'it is not UTF-8 text. Save it as UTF-8 (in a spreadsheet: "CSV UTF-8")'
-            ) from error
+        except UnicodeError as error:
+            raise self.refusal(self.wrong_encoding()) from error
         except EOFError as error:
             raise self.refusal("the compressed file is cut short") from error
         except (OSError, zlib.error, lzma.LZMAError) as error:
             raise self.refusal(
                 getattr(error, "strerror", None) or f"it is damaged: {error}"
             ) from error
+
+    def wrong_encoding(self) -> str:
+        return (
+            f"it is not {self.options.encoding or 'UTF-8'} text. Save it as UTF-8 (in a "
+            'spreadsheet: "CSV UTF-8"), or name its encoding: --encoding latin-1, cp1252 or utf-16'
+        )
+
+    @property
+    def codec(self) -> str:
+        return self.options.codec if self.content is None else "utf-8"
 
     @property
     def head(self) -> str:
@@ -117,7 +154,7 @@ class InputFile:
 
     @contextmanager
     def decoded(self) -> Iterator[IO[str]]:
-        with self.binary() as content, io.TextIOWrapper(content, "utf-8-sig") as text:
+        with self.binary() as content, io.TextIOWrapper(content, self.codec) as text:
             yield text
 
     def passages(self) -> Iterator[str]:
@@ -165,6 +202,11 @@ class InputFile:
             records = build(*arguments)
         except InvalidInputError:
             raise
+        except UnwantedError as kind:
+            self.counted[str(kind)] += 1
+            self.tally.records += 1
+            self.tally.skipped += 1
+            return []
         except ValueError as error:
             self.skip(place, error)
             return []
@@ -175,12 +217,17 @@ class InputFile:
 
     def finish(self) -> None:
         self._seen.clear()
+        self._said.clear()
 
     def is_first(self, key: Hashable) -> bool:
         """Whether this is the first time that the file asks about the key."""
         is_new = key not in self._seen
         self._seen.add(key)
         return is_new
+
+    def first_said(self, key: Hashable, value: str) -> str:
+        """The first value that the file gave for the key."""
+        return self._said.setdefault(key, value)
 
     def optional(self, place: str, read: Callable[[Any], Value], value: Any) -> Value | None:
         """A field that its record can do without: an unreadable one is dropped and reported."""
@@ -224,7 +271,7 @@ class InputFile:
 @lru_cache(maxsize=1)  # Every format asks for it, and a folder's files must not all keep theirs.
 def _head(file: InputFile) -> str:
     with file.binary() as content:
-        start = content.read(_HEAD_BYTES).decode("utf-8-sig", errors="replace")
+        start = content.read(_HEAD_BYTES).decode(file.codec, errors="replace")
     return io.StringIO(start, newline=None).read()
 
 

@@ -28,7 +28,7 @@ class TryAgainError(Exception):
 
     def __init__(self, response: httpx2.Response) -> None:
         super().__init__(f"it answered {response.status_code}")
-        self.pause = _retry_after(response.headers.get("retry-after", ""))
+        self.pause = retry_after(response)
         if self.pause > LONGEST_PAUSE_SECONDS:
             raise UnavailableError(f"it asks us to wait {self.pause / 60:.0f} minutes")
 
@@ -116,7 +116,8 @@ def download(url: str, into: Path, watch: Callable[[int | None, Callable[[], int
             raise UnavailableError(f"Cannot save {without_login(url)}: {error.strerror}.") from None
 
 
-def _retry_after(header: str) -> float:
+def retry_after(response: httpx2.Response) -> float:
+    header = response.headers.get("retry-after", "")
     try:
         if header.isdigit():
             return float(header)

@@ -9,7 +9,7 @@ from citewalk.graph.model.records import MethodRecord, Record, ResultRecord, Sco
 from citewalk.graph.model.text import words
 from citewalk.loaders import fields
 from citewalk.loaders.input.file import Format, InputFile
-from citewalk.loaders.model_index.document import Part, parse
+from citewalk.loaders.model_index.document import Part, as_one_method, parse
 
 _FRONT_MATTER = re.compile(r"\s*--- *\n(.*?)\n--- *(?:\n|$)", re.DOTALL)
 
@@ -25,10 +25,11 @@ def _read(file: InputFile) -> Iterator[Record]:
         raise file.refusal("its front matter is cut short")
     card = parse(file, front[1])
     for model in card.parts("modelindex"):
-        name = model.text("name")
+        name, read = model.name, list[Record]()
         for number, result in enumerate(results := model.parts("results"), 1):
             place = f"result {number} of {name}"
-            yield from file.record(place, _result, file, place, card, model, result)
+            read += file.record(place, _result, file, place, card, model, result)
+        yield from as_one_method(read)
         if not results:
             yield from file.record(f"model {name}", lambda name: [MethodRecord(name=name)], name)
 
@@ -36,14 +37,16 @@ def _read(file: InputFile) -> Iterator[Record]:
 def _result(file: InputFile, place: str, card: Part, model: Part, result: Part) -> list[Record]:
     link = model.part("paper").text("url") or result.part("source").text("url")
     paper, links = file.optional(place, fields.paper_or_link, link) or (None, ())
+    settings = _settings(result)
     record = fields.lenient(
         file,
         place,
         ResultRecord,
         task=result.part("task").text("name", "type") or "",
         dataset=_dataset(card, result.part("dataset")),
-        method=model.text("name"),
-        scores=tuple(_scores(result)),
+        method=model.name,
+        scores=tuple(_scores(result, settings)),
+        config=settings,
         paper=paper,
         links=links,
     )
@@ -65,15 +68,31 @@ def _dataset(card: Part, dataset: Part) -> str:
     return f"{name} ({', '.join(details)})" if details and dataset.fields else name
 
 
-def _scores(result: Part) -> Iterator[ScoreRecord]:
-    """Metrics that share a name, such as "Test", are told apart by their types."""
+def _settings(result: Part) -> dict[str, str]:
+    """The arguments of its task and dataset, such as shots, and those that all its metrics have."""
+    first, *others = [_arguments(m) for m in result.parts("metrics", "metric")] or [{}]
+    shared = {n: value for n, value in first.items() if all(o.get(n) == value for o in others)}
+    return _arguments(result.part("task")) | _arguments(result.part("dataset")) | shared
+
+
+def _arguments(owner: Part) -> dict[str, str]:
+    return {
+        name: text for name, text in owner.part("args").values() if name not in ("", "language")
+    }
+
+
+def _scores(result: Part, settings: dict[str, str]) -> Iterator[ScoreRecord]:
+    """Metrics that share a name, such as "Test", are told apart by their types or arguments."""
     metrics = result.parts("metrics", "metric")
     names = Counter(metric.text("name") for metric in metrics)
     for metric in metrics:
-        if (name := metric.text("name", "type")) and (raw := metric.part("value").text()):
+        if name := metric.text("name", "type"):
             kind = metric.text("type")
-            is_shared = names[name] > 1 and kind and kind.lower() not in name.lower()
-            yield fields.score(f"{name} {kind}" if is_shared else name, raw)
+            if names[name] > 1 and kind and kind.lower() not in name.lower():
+                name = f"{name} {kind}"
+            own = [f"{n}={text}" for n, text in _arguments(metric).items() if n not in settings]
+            for part, raw in metric.part("value").values(name):
+                yield fields.score(f"{part} ({', '.join(own)})" if own else part, raw)
 
 
 FORMAT = Format("model-card", _recognises, _read)

@@ -1,12 +1,15 @@
 """YAML as model-index uses it: keys in any case, and one value where there may be a list."""
 
+import re
+from collections.abc import Iterator
 from typing import Any
 
 import yaml
 
 from citewalk.graph import limits
+from citewalk.graph.model.records import Record, ResultRecord
 from citewalk.graph.model.text import squash
-from citewalk.loaders.fields import stated
+from citewalk.loaders.fields import ALSO_NAMES, stated
 from citewalk.loaders.input.file import TOO_DEEP, InputFile
 
 # The base loader leaves every scalar as text, so a score of 69.30 stays as it was written.
@@ -34,6 +37,33 @@ class Part:
         if isinstance(self.raw, str):
             return None if self.raw == "~" else stated(self.raw)
         return next(filter(None, (self.part(name).text() for name in names)), None)
+
+    @property
+    def name(self) -> str | None:
+        raw = self.part("name").raw
+        return raw if isinstance(raw, str) and raw in ALSO_NAMES else self.text("name")
+
+    def values(self, name: str = "") -> Iterator[tuple[str, str]]:
+        """Each scalar however deep, named by its keys. "PSNR/SSIM" adds nothing to "PSNR"."""
+        for key, raw in self.fields.items():
+            inner = str(key)
+            is_heading = not name or inner.casefold() in re.split(r" ?[/,&] ?", name.casefold())
+            yield from Part(raw).values(inner if is_heading else f"{name} {inner}")
+        items = self.raw if isinstance(self.raw, list) else [self.raw]
+        if texts := [text for item in items if (text := Part(item).text())]:
+            yield name, " / ".join(texts)
+        for item in items if isinstance(self.raw, list) else ():
+            yield from Part(item).values(name) if isinstance(item, dict) else ()
+
+
+def as_one_method(records: list[Record]) -> list[Record]:
+    """One model's results are of one method, even with no paper in common to show it."""
+    results = [record for record in records if isinstance(record, ResultRecord)]
+    if len({result.paper or result.board for result in results}) > 1:
+        home = min(result.board for result in results)
+        for result in results:
+            result.home = home
+    return records
 
 
 def parse(file: InputFile, text: str) -> Part:

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 from citewalk.graph import limits
 from citewalk.graph.model.records import MethodRecord, PaperRecord, Record, ResultRecord
 from citewalk.loaders import fields
 from citewalk.loaders.input.file import Format, InputFile
-from citewalk.loaders.model_index.document import Part, parse
+from citewalk.loaders.model_index.document import Part, as_one_method, parse
 from citewalk.loaders.paperswithcode.papers import mentioned
 
 _SETTINGS = {"parameters": "Parameters", "flops": "FLOPs", "trainingdata": "Training Data"}
@@ -69,7 +70,7 @@ def _read(file: InputFile) -> Iterator[Record]:
     models = [(model, None) for model in metafile.document.parts("models")]
     inner = [(m, c) for c in metafile.document.parts("collections") for m in c.parts("models")]
     for number, (model, parent) in enumerate([*models, *inner], 1):
-        name = model.text("name")
+        name = model.name
         place = f"model {number} ({name})"
         collection = parent or metafile.collection(model.part("incollection").text())
         paper = _paper(file, place, model) or _paper(file, place, collection)
@@ -80,8 +81,9 @@ def _read(file: InputFile) -> Iterator[Record]:
             and f"model-index gives this paper for {collection.text('name') or name}",
             "repositories": (code,) if code else (),
         }
-        for result in (results := model.parts("results")):
-            yield from file.record(place, _result, file, place, model, result, common)
+        results = model.parts("results")
+        read = (file.record(place, _result, file, place, model, r, common) for r in results)
+        yield from as_one_method([*chain.from_iterable(read)])
         if not results:
             yield from file.record(place, _method, name, common)
         if paper and file.is_first(paper.ids[0]):
@@ -106,15 +108,15 @@ def _result(
         name: ", ".join(part.text() or "" for part in metadata.parts(key))
         for key, name in _SETTINGS.items()
     }
-    written = ((name, Part(value).text()) for name, value in result.part("metrics").fields.items())
+    written = result.part("metrics").values()
     record = fields.lenient(
         file,
         place,
         ResultRecord,
         task=result.text("task") or "",
         dataset=result.text("dataset") or "",
-        method=model.text("name"),
-        scores=tuple(fields.score(name, raw) for name, raw in written if raw),
+        method=model.name,
+        scores=tuple(fields.score(name, raw) for name, raw in written if name),
         config={name: value for name, value in settings.items() if value},
         **common,
     )

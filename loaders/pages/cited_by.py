@@ -107,7 +107,8 @@ def _read(file: InputFile) -> Iterator[Record]:
         declared_references=declared_references,
         as_of=file.optional("key facts", fields.read_date, fact(r"data through ([^).;]+)")),
         # The site lists only the references that are in its own map, so a full list is not whole.
-        references_complete=file.options.complete and bool(references),
+        references_complete=file.options.complete
+        and sum(len(section.items) for section in references) >= (declared_references or 1),
     )
 
 

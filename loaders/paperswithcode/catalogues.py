@@ -7,8 +7,11 @@ from citewalk.graph.model.text import fold
 from citewalk.loaders import fields
 from citewalk.loaders.containers import jsonfile
 from citewalk.loaders.containers.jsonfile import Items, Shape, each_record, keys_in
-from citewalk.loaders.input.file import Format, InputFile
+from citewalk.loaders.input.file import Format, InputFile, UnwantedError
 from citewalk.loaders.paperswithcode.papers import mentioned
+from citewalk.loaders.paperswithcode.spam import is_spam
+
+_SPAM = "entries skipped as spam"
 
 
 class _Paper(Shape):
@@ -45,6 +48,8 @@ def read_datasets(file: InputFile, found: Items) -> Iterator[Record]:
 
 
 def _method(file: InputFile, place: str, raw: _Method) -> list[Record]:
+    if is_spam(f"{raw.name} {raw.full_name.removeprefix(raw.name)}", raw.description):
+        raise UnwantedError(_SPAM)
     source, _ = mentioned(file, place, raw.source_url, raw.source_title)
     page = _on_site(file, place, raw.paper)
     # The two are not always one paper, so their ids are joined only if their titles agree.
@@ -67,6 +72,8 @@ def _method(file: InputFile, place: str, raw: _Method) -> list[Record]:
 
 
 def _dataset(file: InputFile, place: str, raw: _Dataset) -> list[Record]:
+    if is_spam(raw.name, ""):
+        raise UnwantedError(_SPAM)
     origin = _on_site(file, place, raw.paper)
     dataset = fields.lenient(
         file,

@@ -26,7 +26,7 @@ def _read(file: InputFile) -> Iterator[Record]:
     if not (read := next((r for name, r in _READER_BY_COLUMN.items() if name in columns), None)):
         raise file.refusal("its columns are not those of a Papers with Code file")
     # An evaluation row is a whole task, with a null for every metric of every other.
-    rows = parquet.rows(file, 1 if "datasets" in columns else 500)
+    rows = parquet.rows(file, 8 if "datasets" in columns else 500)
     return read(file, ((f"row {number}", row) for number, row in enumerate(rows, 1)))
 
 

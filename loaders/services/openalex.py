@@ -1,6 +1,7 @@
 """The OpenAlex API."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import Any
 
 from citewalk.graph.model.records import Citations, PaperRecord
@@ -11,6 +12,7 @@ from citewalk.loaders.services.service import Reply, Service, Side, Wanted, expe
 _LISTED = "id,doi,ids,title,publication_year,authorships,primary_location,locations"
 _DETAILS = f"{_LISTED},abstract_inverted_index,cited_by_count,referenced_works"
 _PAGE = 100
+_MOST_IDS = 20
 _BATCH = 50  # An arXiv id takes two of a filter's 100 values.
 
 
@@ -43,13 +45,26 @@ class OpenAlex(Service):
             yield replies
 
     def page(self, paper: Wanted, side: Side, cursor: str | None) -> Reply:
-        query = {"filter": f"cites:{paper.in_scheme('openalex')}", "select": _LISTED}
+        if not (alive := self._alive(_filters(paper)["openalex"])):
+            return Reply(paper).remark(f"{self.title} no longer knows this paper's ids.")
+        query = {"filter": f"cites:{'|'.join(alive)}", "select": _LISTED}
         works, following = self._list(query, cursor or "*")
         reply = Reply(paper, next_page=following)
         for number, work in enumerate(works, 1):
             for citer in _papers(reply.account, f"result {number}", work):
                 reply.records += [citer, Citations.of([(citer.ids[0], paper.id)])]
         return reply
+
+    def _alive(self, works: list[str]) -> list[str]:
+        """A work that was merged into another has no citers. A lone id is the service's own."""
+        if len(works) > 1 and (key := tuple(works)) not in self._living:
+            found = (expect(w, dict).get("id") for w in self._works("openalex", works, "id"))
+            self._living[key] = sorted({str(url).rpartition("/")[2] for url in found})
+        return self._living.get(tuple(works), works)
+
+    @cached_property
+    def _living(self) -> dict[tuple[str, ...], list[str]]:
+        return {}
 
     def _assign(self, works: Iterable[Any], replies: list[Reply]) -> None:
         for work in works:
@@ -63,7 +78,9 @@ class OpenAlex(Service):
                     record = reply.records[0]
                     assert isinstance(record, PaperRecord)
                     reply.own_record(record)
-                    if not record.references_complete:
+                    if any(isinstance(other, Citations) for other in reply.records):
+                        reply.remark(f"{self.title} lists only references that it could match.")
+                    else:
                         reply.remark(f"{self.title} knows none of this paper's references.")
 
     def _name_references(self, replies: list[Reply], named: dict[str, PaperRecord]) -> None:
@@ -87,7 +104,7 @@ class OpenAlex(Service):
             yield from self._list(query, None)[0]
 
     def _list(self, query: dict[str, str], cursor: str | None) -> tuple[list[Any], str | None]:
-        paging = {"per_page": _PAGE} | ({"cursor": cursor} if cursor else {})
+        paging = {"per_page": _PAGE, "corpus": "all"} | ({"cursor": cursor} if cursor else {})
         answer = expect(self.request("/works", query | paging), dict)
         works = expect(answer.get("results"), list)
         following = expect(answer.get("meta") or {}, dict).get("next_cursor")
@@ -97,10 +114,11 @@ class OpenAlex(Service):
 def _filters(paper: Wanted) -> dict[str, list[str]]:
     """The ways to ask for a paper, in the order to try them. There is no look-up by arXiv id."""
     arxiv, acl = paper.in_scheme("arxiv"), paper.in_scheme("acl")
-    doi = paper.in_scheme("doi") or (acl and f"10.18653/v1/{acl.lower()}")
-    ways = {
-        "openalex": [paper.in_scheme("openalex")],
-        "doi": [doi or (arxiv and f"10.48550/arxiv.{arxiv}")],
+    # An ACL id does not tell which of two prefixes its DOI has, if it has one.
+    guesses = [acl and f"10.{prefix}/v1/{acl.lower()}" for prefix in (18653, 3115)]
+    ways: dict[str, Sequence[str | None]] = {
+        "openalex": paper.all_in("openalex")[:_MOST_IDS],
+        "doi": [*paper.all_in("doi")[:_MOST_IDS], *guesses, arxiv and f"10.48550/arxiv.{arxiv}"],
         "pmid": [paper.in_scheme("pmid")],
         "locations.landing_page_url": [
             arxiv and f"{protocol}://arxiv.org/abs/{arxiv}" for protocol in ("http", "https")

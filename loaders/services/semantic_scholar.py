@@ -74,6 +74,7 @@ class SemanticScholar(Service):
         elif isinstance(following, int) and following > offset:
             reply.next_page = str(following)
         elif side == "references" and (listed := offset + len(items)):
+            # The store holds this against the paper's `referenceCount`, which may be higher.
             whole = PaperRecord(
                 ids=[paper.id], references_complete=True, declared_references=listed
             )

@@ -1,6 +1,7 @@
 """What the services share: what is asked, what comes back, and a paced session on a budget."""
 
 import json
+import re
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
@@ -48,7 +49,10 @@ class Wanted:
         return self.ids[0]
 
     def in_scheme(self, scheme: str) -> str | None:
-        return next((i.partition(":")[2] for i in self.ids if i.startswith(f"{scheme}:")), None)
+        return next(iter(self.all_in(scheme)), None)
+
+    def all_in(self, scheme: str) -> list[str]:
+        return [name.partition(":")[2] for name in self.ids if name.startswith(f"{scheme}:")]
 
 
 def new_account() -> InputFile:
@@ -134,7 +138,7 @@ class Service(ABC):
 
     def _read(self, response: httpx2.Response, content: bytes) -> Any:
         status = response.status_code
-        if status == 429 and b"creditsRemaining" in content:
+        if status == 429 and _is_spent(response, content):
             raise ServiceRefusedError(
                 "its daily budget is spent until midnight UTC; a key raises it"
             )
@@ -152,6 +156,15 @@ class Service(ABC):
             return json.loads(content)
         except (ValueError, RecursionError):
             raise ServiceRefusedError("its answer is not JSON") from None
+
+
+def _is_spent(response: httpx2.Response, content: bytes) -> bool:
+    """OpenAlex names the credits left in both its refusals, also that of too many in a second."""
+    left = re.search(rb'"creditsRemaining"\s*:\s*"?(-?[\d.]+)?', content)
+    pause = http.retry_after(response)
+    return left is not None and (
+        pause > http.LONGEST_PAUSE_SECONDS or (not pause and left[1] == b"0")
+    )
 
 
 def expect(answer: Any, shape: type) -> Any:

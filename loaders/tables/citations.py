@@ -85,8 +85,19 @@ def _batches(
 def _read_table(file: InputFile) -> Iterator[Record]:
     sheet = Sheet(file, CITATIONS)
     citing, cited = sheet.places["citing"], sheet.places["cited"]
+    if file.options.cited_first and citing < cited:
+        if "cit" in sheet.table.header[citing].lower():
+            raise file.refusal("--cited-first contradicts its header, which has the citing first")
+        citing, cited = cited, citing
     runs = ((map(sheet.place, count(n)), cells[citing], cells[cited]) for n, cells in sheet.runs())
-    return _batches(file, runs)
+    for batch in _batches(file, runs):
+        yield note_omids(file, batch)
+
+
+def note_omids(file: InputFile, batch: Citations) -> Citations:
+    if batch.papers and batch.papers[0].startswith("omid:") and file.is_first("omid"):
+        file.notes.append("OMIDs get their titles and DOIs from OpenCitations Meta: load that too")
+    return batch
 
 
 FORMAT = Format("citations", partial(is_table, kind=CITATIONS), _read_table)

@@ -36,7 +36,7 @@ class Kind:
     @cached_property
     def _headings(self) -> dict[str, list[str]]:
         return {
-            column: [squash(name) for name in names.split(",")]
+            column: [squash(name) for name in names.split(",") if name]
             for column, names in self.synonyms.items()
         }
 
@@ -95,7 +95,7 @@ PAPERS = Kind(
         "title": "title, paper title, document title, article title",
         "year": "year, publication year, pub year",
         "date": "date, publication date, published",
-        "authors": "authors, author",
+        "authors": "authors, author, author names",
         "venue": "venue, journal, conference, booktitle, publication title, source title",
         "abstract": "abstract, abstract note",
         "url": "url, link, paper url",
@@ -104,23 +104,46 @@ PAPERS = Kind(
         **ID_COLUMNS,
     },
 )
-ZOTERO = Kind(
-    "Zotero",
-    required=("key", "type", "title"),
-    is_foreign=True,
-    synonyms={
-        **{name: name for name in ("key", "title", "author", "doi", "url", "extra")},
-        **{name: name for name in ("number", "volume")},
-        "type": "item type",
-        "year": "publication year",
-        "venue": "publication title",
-        "abstract": "abstract note",
-    },
-)
+EXPORTED = {
+    "title": "title, item title, article title, ti",
+    "authors": "authors, author, au",
+    "full names": "author full names, af",
+    "year": "year, publication year, pub date, py",
+    "venue": "venue, publication title, source title, journal book, so",
+    "abstract": "abstract, abstract note, ab",
+    "doi": "doi, item doi, di",
+    "pmid": "pmid, pubmed id, pm",
+    "accession": "eid, ut, ut unique wos id, ut unique id",
+    "ids": "",
+    "url": "url, link",
+    "type": "item type, type",
+    "number": "number",
+    "volume": "volume",
+    "pages": "pages, page start, bp",
+    "extra": "extra",
+    "cited": "references, cited references, cr",
+    "cited count": "cited reference count, nr",
+}
+
+
+def _export(name: str, *required: str, **signs: str) -> Kind:
+    """`signs` are the columns by which it is told from the others, and from a table of papers."""
+    return Kind(name, ("title", *required, *signs), EXPORTED | signs, is_foreign=True)
+
+
+ZOTERO = _export("Zotero", key="key", type="item type")
+SCOPUS = _export("Scopus", venue="source title", sign="eid, author s id, references")
+WEB_OF_SCIENCE = _export("Web of Science", "accession", sign="pt, publication type")
+PUBMED = _export("PubMed", "pmid", venue="journal book")
+SPRINGER = _export("Springer", doi="item doi")
+OPENCITATIONS_META = _export("OpenCitations Meta", ids="id", year="pub date", sign="page")
 OPENCITATIONS = Kind(
     "OpenCitations",
     required=("citing", "cited", "timespan"),
     is_foreign=True,
     synonyms={name: name for name in ("citing", "cited", "timespan")},
 )
-KINDS = (RESULTS, CITATIONS, PAPERS, ZOTERO, OPENCITATIONS)
+KINDS = (
+    *(RESULTS, CITATIONS, PAPERS, OPENCITATIONS),
+    *(ZOTERO, SCOPUS, WEB_OF_SCIENCE, PUBMED, SPRINGER, OPENCITATIONS_META),
+)

@@ -25,7 +25,7 @@ def read(file: InputFile) -> Iterator[Record]:
 
 
 def _paper(file: InputFile, place: str, row: dict[str, str], schemes: list[str]) -> list[Record]:
-    if "id" in row and row.keys() <= _LISTED:
+    if "id" in row and row.keys() <= _LISTED and "/v1/" not in row["id"].lower():
         title = row.get("title")
         if title is None or (len(title) <= limits.TITLE_LENGTH and (title := clean(title))):
             paper_id = ids.normalise(row["id"])
@@ -47,17 +47,22 @@ def _paper(file: InputFile, place: str, row: dict[str, str], schemes: list[str])
         authors=authors,
         venue=row.get("venue"),
         abstract=row.get("abstract"),
+        anthology_doi=ids.anthology_doi([row.get("id"), row.get("doi"), *_listed_ids(row)]),
         references_complete="complete" in row
         and words(row["complete"]) in (["yes"], ["true"], ["1"]),
     )
     return [paper]
 
 
+def _listed_ids(row: dict[str, str]) -> list[str]:
+    return [text for text in row.get("ids", "").split(" | ") if text]
+
+
 def _ids(file: InputFile, place: str, row: dict[str, str], schemes: list[str]) -> list[str]:
     """A bad id costs the row only if it is the one that the row goes by."""
     readers = [(ids.normalise, row["id"])] if "id" in row else []
     readers += [(partial(ids.in_scheme, name), row[name]) for name in schemes if name in row]
-    readers += [(ids.normalise, text) for text in row.get("ids", "").split(" | ") if text]
+    readers += [(ids.normalise, text) for text in _listed_ids(row)]
     found = [read(text) for read, text in readers[:1]]
     found += filter(None, (file.optional(place, read, text) for read, text in readers[1:]))
     if "url" in row:

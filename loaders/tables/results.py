@@ -34,6 +34,11 @@ def read(file: InputFile) -> Iterator[Record]:
         # Here "-" and "NA" are not blanks: they are a score as written, or a metric's name.
         for column in required.keys() - row.keys():
             row[column] = cells[required[column]].strip()
+        if (
+            "method" in sheet.places
+            and (name := cells[sheet.places["method"]]) in fields.ALSO_NAMES
+        ):
+            row["method"] = name
         repeat = hash(cells) if "id" in row else None
         yield from file.record(place, table.add, place, row, key=repeat)
         if "id" in row:

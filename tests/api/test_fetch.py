@@ -1,6 +1,7 @@
 """The real clients, over HTTP, against `tests/services.py`. No test calls the real services."""
 
 import gzip
+import json
 import logging
 import signal
 
@@ -33,7 +34,7 @@ def graph(services, store):
 def test_an_empty_store_and_an_arxiv_id_give_a_graph(graph, services, service):
     graph.fetch(A, service=service)
     assert graph.path(D, B).paths[0].hops == 2
-    assert graph.paper(A).reference_list == "complete"
+    assert graph.paper(A).reference_list == ("complete" if service == "s2" else "partial")
     services.requests.clear()
     assert "nothing new" in graph.fetch(A, service=service).outcome
     graph.fetch(A, service=service, depth=2)
@@ -93,7 +94,7 @@ def test_a_board_of_200_papers_takes_batches_and_gets_checked(graph, services, l
     assert graph.results_citing(A).unchecked == 200
     graph.fetch(benchmark="D", service=service)
     answer = graph.results_citing(A)
-    assert (answer.total, answer.unchecked) == (100, 0)
+    assert (answer.total, answer.unchecked) == (100, 0 if service == "s2" else 100)
     assert len(services.requests) <= most
 
 
@@ -122,6 +123,51 @@ def test_a_withheld_list_is_not_an_empty_one(graph):
     assert paper.reference_list == "absent"
     assert says(paper, "withholds")
     assert says(paper, "OpenAlex knows none")
+
+
+@pytest.mark.parametrize("how", ["named", "by board"])
+@pytest.mark.parametrize(
+    ("service", "cited", "declared", "verdict"),
+    [
+        ("s2", [D], 2, "not known"),  # Its reference with no id could be the holder.
+        ("s2", [D], 60, "not known"),
+        ("s2", None, 60, "not known"),
+        ("s2", [B], 60, "directly"),
+        ("openalex", [D], 60, "not known"),
+    ],
+)
+def test_a_short_or_withheld_list_never_says_no(
+    graph, services, load, how, service, cited, declared, verdict
+):
+    rows = [("T", "D", "F1", 1, B, "2020-01"), ("T", "D", "F1", 2, A, "2021-01")]
+    load(board=table("task,dataset,metric,value,paper,date", rows))
+    services.references[A], services.counts[A] = cited, declared
+    graph.fetch(*[A][: how == "named"], benchmark="D" * (how != "named") or None, service=service)
+    assert graph.lineage("D").records[-1].cites_previous == verdict
+    assert (graph.paper(A).reference_list == "complete") == (declared == 2)
+
+
+def test_a_whole_list_says_no(graph, services, load):
+    rows = [("T", "D", "F1", 1, B, "2020-01"), ("T", "D", "F1", 2, A, "2021-01")]
+    load(board=table("task,dataset,metric,value,paper,date", rows))
+    paper = {"paperId": "d" * 40, "externalIds": {"ArXiv": D}}
+    services.counts[A] = 1
+    services.recorded = {("references", "0"): json.dumps({"data": [{"citedPaper": paper}]})}
+    graph.fetch(A, service="s2")
+    assert graph.lineage("D").records[-1].cites_previous == "no"
+
+
+def test_too_many_in_a_second_is_no_spent_budget(graph, services, pauses):
+    services.script = [(429, {"retry-after": "1"}, '{"creditsRemaining": 940}')]
+    graph.fetch(A, service="openalex")
+    assert (pauses, graph.citers(A).total) == ([1], 1)
+
+
+def test_citers_are_asked_for_under_an_id_that_is_alive(graph, services, load):
+    services.merged = {"W1"}
+    load(papers=f"id,mag\n{A},1\n")
+    graph.fetch(A, service="openalex")
+    assert graph.citers(A).total == 1
 
 
 def test_the_paging_cap_is_recorded(graph, services):

@@ -1,6 +1,5 @@
 """Several writers, read-only folders, and a request that takes long."""
 
-import os
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
@@ -12,10 +11,7 @@ from citewalk import UnavailableError
 from citewalk.graph import limits
 from citewalk.graph.stores.sqlite.bulk_connection import BulkConnection
 from citewalk.graph.stores.sqlite.store import SqliteStore
-from tests.support import PAGES, running, serving, table
-
-# Permissions bind root only once it has given up the right to override them.
-UNPRIVILEGED = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+from tests.support import PAGES, UNPRIVILEGED, running, serving, table
 
 
 def test_a_second_writer_waits_and_readers_do_not(pages, store, save):

@@ -142,3 +142,14 @@ def test_a_cards_metrics_of_one_name_are_told_apart_by_their_types(graph, load):
     result = f"{{task: {{type: mt}}, dataset: {{name: News}}, metrics: {metrics}}}"
     load(card=f"---\nmodel-index:\n- name: lamp\n  results: [{result}]\n---\n")
     assert graph.leaderboard("News").benchmark.metrics == ["Dev bleu", "Dev ter"]
+
+
+def test_spam_is_counted_and_no_real_method_is_taken_for_it(graph, save, data):
+    spam = [
+        {"name": "How do I get a refund from Tide Airlines?", "source_url": ""},
+        {"name": "Lantern", "description": "Call ☎ +1→(888)→555→0100 now"},
+        {"name": "Support 1-800-555-0100"},
+    ]
+    real = data / "paperswithcode" / "methods.json.gz"
+    loaded = graph.load(save("methods.json", json.dumps(spam)), real, strict=False)
+    assert [note.rpartition(" spam: ")[2] for note in loaded.notes if "spam" in note] == ["3."]

@@ -18,6 +18,9 @@ SAMPLES = {
     "bibtex": "@article{a,\n title = {Über Nets},\n doi = {10.1000/a},\n year = 2018\n}\n",
     "ris": "TY  - JOUR\nTI  - Über Nets\nDO  - 10.1000/a\nER  - \n",
     "csl-json": json.dumps([{"id": "a", "type": "article", "title": "Über"}], ensure_ascii=False),
+    "wos-text": "PT J\nTI Über Nets\nDI 10.1000/a\nCR Ade O, 2010, DOI 10.1000/b\nER\n",
+    "pubmed": "PMID- 7\nTI  - Über Nets.\n\nPMID- 8\nTI  - Talk.\n",
+    "scopus-csv": "Title,Source title,EID\nÜber Nets,J,2-s2.0-1\n",
     "s2-papers": '{"corpusid": 1, "title": "Über Nets"}\n{"corpusid": 2}\n',
     "model-card": "---\nmodel-index:\n- name: Réseau\n  results:\n  - task: {name: QA}\n"
     "    dataset: {name: Quiz}\n    metrics: [{name: F1, value: 1.5}]\n---\n",
@@ -32,8 +35,8 @@ SAVED = {
 }
 
 
-def contents(graph, path):
-    [source] = graph.load(path).sources
+def contents(graph, path, **options):
+    [source] = graph.load(path, **options).sources
     network = graph.to_networkx()
     return source.format, source.problems, dict(network.nodes(data=True)), list(network.edges)
 
@@ -44,8 +47,15 @@ def test_line_ends_and_marks_change_nothing_and_other_encodings_are_named(graph,
     assert clean[:2] == (name, [])
     for how, change in SAVED.items():
         assert contents(graph, save("file", change(SAMPLES[name]))) == clean, how
-    with pytest.raises(citewalk.InvalidInputError, match="UTF-8"):
-        graph.load(save("file", SAMPLES[name].encode("utf-16")))
+    with pytest.raises(citewalk.InvalidInputError, match="--encoding"):
+        graph.load(wide := save("file", SAMPLES[name].encode("utf-16")))
+    assert contents(graph, wide, encoding="utf-16") == clean
+
+
+@pytest.mark.parametrize("encoding", ["klingon", "rot13", "ascii"])
+def test_a_wrong_encoding_is_named(graph, save, encoding):
+    with pytest.raises(citewalk.InvalidInputError, match=encoding):
+        graph.load(save("file", SAMPLES["bibtex"].encode("latin-1")), encoding=encoding)
 
 
 def test_a_page_copied_with_no_break_spaces(graph, save):

@@ -6,7 +6,9 @@ layer is sorted by where its neighbours are. Every node has a slot of its own, s
 """
 
 from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from heapq import heappop, heappush
 from itertools import pairwise
 from statistics import fmean
 
@@ -85,24 +87,41 @@ def _layers(picture: Picture) -> tuple[dict[str, int], dict[str, int]]:
             bands[0, int(year or 0), year or "undated"].append(key)
         else:
             bands[1, list(SHAPES).index(node.kind), f"{node.kind}s"].append(key)
+    targets, linked = defaultdict(set), defaultdict(set)
+    for source, target in picture.arrows:
+        targets[source].add(target)
+        linked[source].add(target)
+        linked[target].add(source)
     layer_of: dict[str, int] = {}
-    headings = {}
+    headings, first = {}, 0
     for (*_, heading), keys in sorted(bands.items()):
-        first = headings[heading] = max(layer_of.values(), default=-1) + 1
-        waiting = list(keys)
-        while waiting:
-            # In a cycle every node waits for another, and then the first goes anyway.
-            ready = (
-                k for k in waiting if not any((k, other) in picture.arrows for other in waiting)
+        band: dict[str, int] = {}
+        for key in _targets_first(keys, targets, linked):
+            band[key] = max(
+                (band[other] + 1 for other in linked[key] if other in band), default=first
             )
-            waiting.remove(key := next(ready, waiting[0]))
-            linked = (
-                k
-                for k in keys
-                if k in layer_of and ((key, k) in picture.arrows or (k, key) in picture.arrows)
-            )
-            layer_of[key] = max((layer_of[other] + 1 for other in linked), default=first)
+        headings[heading], first = first, max(band.values()) + 1
+        layer_of |= band
     return layer_of, headings
+
+
+def _targets_first(
+    keys: list[str], targets: Mapping[str, set[str]], linked: Mapping[str, set[str]]
+) -> Iterator[str]:
+    """In a cycle every node waits for another, and then the first goes anyway."""
+    waiting = {key: place for place, key in enumerate(keys)}
+    awaited = {key: {other for other in targets[key] if other in waiting} for key in keys}
+    ready = [place for place, key in enumerate(keys) if not awaited[key]]
+    unplaced = (key for key in keys if key in waiting)
+    while waiting:
+        key = keys[heappop(ready)] if ready else next(unplaced)
+        del waiting[key]
+        yield key
+        for other in linked[key]:
+            if other in waiting and key in awaited[other]:
+                awaited[other].remove(key)
+                if not awaited[other]:
+                    heappush(ready, waiting[other])
 
 
 def _arrange(

@@ -1,6 +1,7 @@
 """The papers as BibTeX."""
 
 import re
+from urllib.parse import quote
 
 from citewalk.graph.model import ids
 from citewalk.graph.model.papers import PaperDetails
@@ -24,17 +25,23 @@ def bibtex(part: Extract) -> str:
     return "\n".join(map(_entry, part.papers))
 
 
+def is_export(text: str) -> bool:
+    """Whether each entry has a key as `_entry` makes them."""
+    openings = re.findall(r"(?m)^\s*@.*\n", text)
+    return bool(openings) and all(re.match(r"\s*@\w+{\w+-[0-9a-f]{8},$", o) for o in openings)
+
+
 def _entry(paper: PaperDetails) -> str:
     by_scheme = {ids.scheme_of(name): name.partition(":")[2] for name in reversed(paper.ids)}
-    names = (name.translate(_ESCAPES) for name in paper.authors)
+    doi = by_scheme.get("doi") or paper.anthology_doi or ""
     fields = {
         "title": paper.title and f"{{{paper.title.translate(_ESCAPES)}}}",
-        "author": " and ".join(f"{{{n}}}" if re.search(r"(?i),|\band\b", n) else n for n in names),
+        "author": " and ".join(map(_name, paper.authors)),
         "year": paper.year,
         "howpublished": paper.venue and paper.venue.translate(_ESCAPES),
         "eprint": by_scheme.get("arxiv"),
         "archiveprefix": "arXiv" if "arxiv" in by_scheme else None,
-        "doi": by_scheme.get("doi", "").translate(_ESCAPES),
+        "doi": re.sub(r"[\\{}]", lambda mark: quote(mark[0]), doi),  # It is read verbatim.
         "url": ids.url_of(paper.id),
     }
     first_word = next(
@@ -44,3 +51,15 @@ def _entry(paper: PaperDetails) -> str:
     return (
         f"@misc{{{first_word}{paper.year or ''}-{digest(paper.id, length=8)},\n{''.join(lines)}}}\n"
     )
+
+
+def _name(name: str) -> str:
+    """As BibTeX must be given it, so as not to find other parts in it.
+
+    >>> _name("Ola Berg Jr."), _name("Barnes and Noble")
+    ('Berg, Jr., Ola', '{Barnes and Noble}')
+    """
+    text = name.translate(_ESCAPES)
+    if re.search(r"(?i),|\band\b", text):
+        return f"{{{text}}}"
+    return re.sub(r"^(.+) (\S+) ([JS]r\.?|II|III)$", r"\2, \3, \1", text)

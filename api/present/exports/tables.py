@@ -2,30 +2,40 @@
 
 import csv
 import json
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
+from typing import IO
 
 from citewalk.api.present.exports.cells import inert
 from citewalk.graph.model.nodes import Benchmark, Result, Score
+from citewalk.graph.model.scores import read_number
 from citewalk.graph.questions.extract import Extract
 
 _PAPERS = "id,ids,title,year,date,authors,venue,abstract,references complete"
 _RESULTS = "id,task,dataset,method,paper,origin,date,code,config,metric,value,unit,direction"
+_CITATIONS = "citing,cited"
+_COMMA = re.compile(r"(?<![^\d\s±]),(?=\d)")
+HEADERS = (_PAPERS, _CITATIONS, _RESULTS)
 
 
-def write_tables(part: Extract, folder: Path) -> None:
-    papers = (
-        (
-            *(paper.id, " | ".join(paper.ids[1:]), paper.title, paper.year, paper.date),
+def writers(part: Extract, folder: Path) -> dict[Path, Callable[[IO[str]], object]]:
+    return {
+        folder / "papers.csv": partial(_write, _PAPERS, _papers(part)),
+        folder / "citations.csv": partial(_write, _CITATIONS, part.citations),
+        folder / "results.csv": partial(_write, _RESULTS, _results(part)),
+    }
+
+
+def _papers(part: Extract) -> Iterator[Sequence[object]]:
+    for paper in part.papers:
+        other_ids = " | ".join(filter(None, (*paper.ids[1:], paper.anthology_doi)))
+        yield (
+            *(paper.id, other_ids, paper.title, paper.year, paper.date),
             *("; ".join(paper.authors), paper.venue, paper.abstract),
             "yes" if paper.id in part.complete else None,
         )
-        for paper in part.papers
-    )
-    folder.mkdir(exist_ok=True)
-    _write(folder / "papers.csv", _PAPERS, papers)
-    _write(folder / "citations.csv", "citing,cited", part.citations)
-    _write(folder / "results.csv", _RESULTS, _results(part))
 
 
 def _results(part: Extract) -> Iterator[Sequence[object]]:
@@ -49,12 +59,16 @@ def _results(part: Extract) -> Iterator[Sequence[object]]:
 
 
 def _written(score: Score) -> str:
-    """What a comma meant depended on the file that it stood in."""
-    return repr(score.value) if "," in score.raw and score.value is not None else score.raw
+    """What a comma meant depended on the file that it stood in. An error bar stays."""
+    if "," not in score.raw or score.value is None:
+        return score.raw
+    without_points = re.sub(r"(?<=\d)\.(?=\d{3}\b)", "", score.raw)
+    spellings = (_COMMA.sub(".", without_points), _COMMA.sub("", score.raw))
+    fitting = (text for text in spellings if read_number(text, score.metric) == score.value)
+    return next(fitting, repr(score.value))
 
 
-def _write(path: Path, header: str, rows: Iterable[Sequence[object]]) -> None:
-    with path.open("w", encoding="utf-8", newline="") as file:
-        table = csv.writer(file)
-        table.writerow(header.split(","))
-        table.writerows([inert("" if cell is None else str(cell)) for cell in row] for row in rows)
+def _write(header: str, rows: Iterable[Sequence[object]], file: IO[str]) -> None:
+    table = csv.writer(file)
+    table.writerow(header.split(","))
+    table.writerows([inert("" if cell is None else str(cell)) for cell in row] for row in rows)

@@ -14,6 +14,15 @@ from citewalk.graph.questions.paths import Paths
 from citewalk.graph.questions.shared.answers import Answer
 from citewalk.graph.questions.shared.evidence import Path
 
+_HOP_COLUMNS = "From, Link, To, Sources, Remarks"
+MAIN_COLUMNS = {
+    "path": f"Path, {_HOP_COLUMNS}",
+    "citing": "Method, Scores, Configuration, Rank, Benchmark, Paper, Id, Via, Hops",
+    "origins": "Best rank, Paper, Id, Role, Methods, Results, Sources, Why inferred",
+    "lineage": "Date, Score, Method, Paper, Cites the previous holder, Why inferred",
+}
+"""Of each report's first table. By them a CSV file is known as one that may be written over."""
+
 
 def paths(answer: Paths) -> Report:
     start, goal = answer.taken_for
@@ -30,7 +39,7 @@ def paths(answer: Paths) -> Report:
         (number, *hop) for number, path in enumerate(answer.paths, 1) for hop in _hop_rows(path)
     )
     notes = [*_caveats(answer), "Only loaded citations are searched, so other paths may exist."]
-    table = Table.of("Each hop", f"Path, {_HOP_COLUMNS}", rows)
+    table = Table.of("Each hop", MAIN_COLUMNS["path"], rows)
     return Report("Citation path", finding, pictures.of_paths(answer), [table], notes)
 
 
@@ -49,7 +58,7 @@ def citing(answer: CitingResults) -> Report:
         )
         for item in answer.items
     )
-    columns = "Method, Scores, Configuration, Rank, Benchmark, Paper, Id, Via, Hops"
+    columns = MAIN_COLUMNS["citing"]
     tables = [Table.of("Results", columns, rows), _hops([item.evidence for item in answer.items])]
     notes = [*_caveats(answer), *_partial(len(answer.items), answer.total, "result")]
     title = f"Results that cite {answer.paper.name}"
@@ -74,7 +83,7 @@ def origins(answer: Origins) -> Report:
         )
         for item in answer.papers
     )
-    columns = "Best rank, Paper, Id, Role, Methods, Results, Sources, Why inferred"
+    columns = MAIN_COLUMNS["origins"]
     finding = (
         f"The board's {count(answer.benchmark.results, 'result')} come from "
         f"{count(answer.total_papers, 'known paper')}, "
@@ -102,7 +111,7 @@ def lineage(answer: Lineage) -> Report:
     tables = [
         Table.of(
             "Records",
-            "Date, Score, Method, Paper, Cites the previous holder, Why inferred",
+            MAIN_COLUMNS["lineage"],
             records,
         ),
         Table.of("Main path", "Step, Paper", enumerate(answer.main_path, 1)),
@@ -139,9 +148,6 @@ def lineage(answer: Lineage) -> Report:
     return Report(
         title, finding, pictures.of_lineage(answer), tables, _caveats(answer), picture_after=1
     )
-
-
-_HOP_COLUMNS = "From, Link, To, Sources, Remarks"
 
 
 def _hop_rows(path: Path) -> list[tuple[object, ...]]:

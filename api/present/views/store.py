@@ -117,5 +117,5 @@ def _problems(items: Sequence[SourceItem]) -> View:
             action = "skipped" if problem.action == "skipped" else "dropped a field"
             yield Text(f"{name}, {problem.place}: {action}: {problem.reason}.", GUESS)
         unshown = item.skipped - item.self_citations + item.dropped_fields - _PROBLEMS_SHOWN
-        if unshown > 0:
+        if unshown > 0 and len(item.problems) > _PROBLEMS_SHOWN:
             yield Text(f"{name}: and {unshown:,} more; see `citewalk sources --json`.", GUESS)

@@ -78,7 +78,8 @@ def find_paper(graph: Reader, name: str) -> tuple[Paper, Taken]:
 
 
 def paper_by_id(graph: Reader, text: str) -> str | None:
-    return next(filter(None, map(graph.paper_with, _ids_in(text))), None)
+    """An id is found as it was stored, too, should its normal form have changed since."""
+    return next(filter(None, map(graph.paper_with, dict.fromkeys([text, *_ids_in(text)]))), None)
 
 
 def public_id(text: str) -> str | None:

@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
+_HOSTED = "https://browser.neo4j.io"
+
 
 @dataclass(frozen=True)
 class Address:
@@ -18,6 +20,16 @@ class Address:
         return re.sub(r"^([\w+]+://)?.*@", r"\1", self.uri, flags=re.DOTALL)
 
     @property
+    def host(self) -> str:
+        return re.sub(r"^[\w+]+://|(:\d+)?([/?].*)?$", "", self.shown)
+
+    @property
     def browser_url(self) -> str:
-        host = re.sub(r"^[\w+]+://|(:\d+)?([/?].*)?$", "", self.shown)
-        return (self.browser or f"http://{host}:7474").rstrip("/").removesuffix("/browser")
+        """Aura's servers have no Browser of their own. The one that Neo4j hosts reaches them."""
+        is_secure = "+s" in self.uri.partition(":")[0]
+        if self.host.endswith(".neo4j.io"):
+            own = _HOSTED
+        else:
+            own = f"https://{self.host}:7473" if is_secure else f"http://{self.host}:7474"
+        root = (self.browser or own).rstrip("/").removesuffix("/browser")
+        return f"{root}/" if root == _HOSTED else f"{root}/browser/"

@@ -17,7 +17,8 @@ Transaction = neo4j.ManagedTransaction
 Outcome = TypeVar("Outcome")
 
 _CONNECT_SECONDS = 4.0
-_RETRY_SECONDS = 4.0  # Long enough for a cluster to elect a leader, short enough for a person.
+_RETRY_SECONDS = 4.0  # A person is waiting, and any member of a cluster can answer.
+_WRITE_RETRY_SECONDS = 60.0  # A cluster may take over 20 s to notice that its leader is lost.
 _WRITE_SECONDS = 600.0
 
 
@@ -47,7 +48,9 @@ class Connection:
             # With bookmarks, a cluster's reader has seen what this process wrote.
             bookmarks = driver.execute_query_bookmark_manager
             with driver.session(
-                database=self.address.database, bookmark_manager=bookmarks
+                database=self.address.database,
+                bookmark_manager=bookmarks,
+                max_transaction_retry_time=_RETRY_SECONDS if deadline else _WRITE_RETRY_SECONDS,
             ) as session:
                 yield session
         except (exceptions.DriverError, exceptions.Neo4jError) as error:
@@ -67,7 +70,6 @@ class Connection:
                 auth=(self.address.user, self.address.password),
                 connection_timeout=_CONNECT_SECONDS,
                 connection_acquisition_timeout=2 * _CONNECT_SECONDS,
-                max_transaction_retry_time=_RETRY_SECONDS,
                 notifications_min_severity="OFF",
                 telemetry_disabled=True,
             )

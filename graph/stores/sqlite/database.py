@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import shutil
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
@@ -19,6 +20,7 @@ from citewalk.graph.stores.sqlite.failures import explained
 from citewalk.graph.stores.sqlite.migrations import MIGRATIONS
 
 APPLICATION_ID = int.from_bytes(b"cwlk")
+_OLDEST_SQLITE = (3, 35)
 
 
 def format_version() -> int:
@@ -66,6 +68,7 @@ def writing(path: Path) -> Iterator[tuple[BulkConnection, bool]]:
     It comes with whether the records were just migrated, so that the graph must be derived again.
     """
     is_new = not os.path.exists(path)
+    _unlock_side_files(path)
     with explained(path), closing(_connect(path, "mode=rwc")) as db:
         _version(db, path)
         db.executescript(
@@ -95,7 +98,7 @@ def new_revision(db: sqlite3.Connection) -> int:
 
 
 def schema(name: str) -> str:
-    return Path(__file__).with_name(f"{name}.sql").read_text()
+    return Path(__file__).with_name(f"{name}.sql").read_text("utf-8")
 
 
 def run_script(db: sqlite3.Connection, script: str) -> None:
@@ -104,7 +107,20 @@ def run_script(db: sqlite3.Connection, script: str) -> None:
         db.execute(statement)
 
 
+def _unlock_side_files(path: Path) -> None:
+    """A question to a read-only store leaves them behind, as read-only as it then was."""
+    for side in (Path(f"{path.resolve()}-{ending}") for ending in ("wal", "shm")):
+        with suppress(OSError):
+            if os.access(path, os.W_OK) and not os.access(side, os.W_OK):
+                shutil.copymode(path, side)
+
+
 def _connect(path: Path, mode: str) -> BulkConnection:
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        raise UnavailableError(
+            f"citewalk needs SQLite {'.'.join(map(str, _OLDEST_SQLITE))} or later, and this Python "
+            f"has {sqlite3.sqlite_version}. A Python from python.org, uv or conda has a newer one."
+        )
     return BulkConnection(
         f"{path.absolute().as_uri()}?{mode}",
         uri=True,

@@ -17,6 +17,16 @@ _DECISIONS_AND_ACCOUNTS_AS_RECORDS = """
         CAST(substr(name, length(json_extract(account, '$.file')) + 2) AS INTEGER)
     ) WHERE name GLOB 'fetched/*';
 
+    UPDATE source SET account = json_set(account, '$.subject', (
+        SELECT name FROM mention JOIN paper_record USING (alias, source)
+        JOIN alias ON alias.key = mention.alias
+        WHERE source = source.key ORDER BY paper_record.key DESC
+    )) WHERE key IN (SELECT source FROM reference_list) AND json_extract(account, '$.format')
+        IN ('bibtex', 'ris', 'csl-json', 'zotero-csv', 'papers');
+
+    UPDATE mention SET complete = 0
+    WHERE source IN (SELECT key FROM source WHERE json_extract(account, '$.format') = 'openalex');
+
     UPDATE entry SET type = lower(replace(type, 'Record', ''));
 
     UPDATE entry SET body = json_set(body, '$.is_line', json('true'))

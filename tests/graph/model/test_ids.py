@@ -94,3 +94,29 @@ def test_ids_are_preferred_in_the_documented_order():
         "title:1",
     ]
     assert sorted(set(order), key=ids.preference) == order
+
+
+@pytest.mark.parametrize(
+    ("address", "paper"),
+    [
+        ("onlinelibrary.wiley.com/doi/10.1111/abcd.12001/abstract", "doi:10.1111/abcd.12001"),
+        ("onlinelibrary.wiley.com/doi/epdf/10.1111/abcd.12001?x=1", "doi:10.1111/abcd.12001"),
+        ("link.springer.com/content/pdf/10.1007%2Fs01-020-1.pdf", "doi:10.1007/s01-020-1"),
+        ("www.frontiersin.org/articles/10.3389/fa.2020.1/full", "doi:10.3389/fa.2020.1"),
+        (
+            "iopscience.iop.org/article/10.1088/0957-4484/20/2/02/meta",
+            "doi:10.1088/0957-4484/20/2/02",
+        ),
+        ("academic.oup.com/a/advance-article/doi/10.1093/nar/gk12/615", "doi:10.1093/nar/gk12"),
+        ("journals.plos.org/plosone/article?id=10.1371/journal.a.1", "doi:10.1371/journal.a.1"),
+        (
+            "www.biorxiv.org/content/10.1101/2020.01.02.000001v2.full.pdf",
+            "doi:10.1101/2020.01.02.000001",
+        ),
+        ("doi.org/10.1101/123456v1", "doi:10.1101/123456"),
+        ("doi.org/10.1101/gr.123456.111", "doi:10.1101/gr.123456.111"),
+        ("arxiv.org/e-print/1810.04805", "arxiv:1810.04805"),
+    ],
+)
+def test_a_publishers_address_gives_the_bare_id(address, paper):
+    assert ids.normalise(f"https://{address}") == paper

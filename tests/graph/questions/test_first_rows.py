@@ -150,7 +150,8 @@ class FirstRows:
         def order(**options):
             return [item.paper.id for item in graph.influential(benchmark=BOARD, **options).items]
 
-        assert order(sort="best").index(QUIZ) < order(sort="best").index(OPTIMISER)
+        best = order(sort="best", limit=100)
+        assert best.index(QUIZ) < best.index(OPTIMISER)
         assert order().index(OPTIMISER) < order().index(QUIZ)
 
     def test_an_origin_is_found_by_its_title_but_not_across_fields_or_against_time(self, graph):

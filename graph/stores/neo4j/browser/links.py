@@ -26,13 +26,14 @@ def link(address: Address | None, query: str) -> str:
     """An `&` or `#` would cut the query short, even encoded: `cypher.literal` avoids both."""
     address = address or Address("neo4j://127.0.0.1:7687")
     login = {}
-    # A server that goes by another name in the user's browser is left for the Browser to find.
-    if _host(address.shown) == _host(address.browser_url):
+    # A container's name means nothing to the user's browser, so its Browser is left to find it.
+    is_container = address.host.isidentifier() and address.host != _host(address.browser_url)
+    if not is_container or _host(address.browser_url) not in ("127.0.0.1", "localhost", "::1"):
         login["dbms"] = address.shown.replace("://", f"://{address.user}@", 1)
     if address.database:
         login["db"] = address.database
     parameters = urlencode(login | {"cmd": "edit", "arg": query}, quote_via=quote)
-    return f"{address.browser_url}/browser/?{parameters}"
+    return f"{address.browser_url}?{parameters}"
 
 
 def _host(url: str) -> str | None:

@@ -47,9 +47,11 @@ def over_all_links(query: str) -> str:
     return " UNION ".join(query.format(links=t, end=end) for t in _LINK_TABLES for end in ends)
 
 
-def paper_record(name: str, title: str | None, year: int | None, body: str) -> PaperRecord:
+def paper_record(
+    name: str, title: str | None, year: int | None, body: str, secondhand: int = 0
+) -> PaperRecord:
     said = {"ids": [name], **json.loads(body), "title": title, "year": year}
-    return PaperRecord.model_validate(said)
+    return PaperRecord.model_validate(said | {"secondhand": secondhand})
 
 
 def paper_details(db: sqlite3.Connection, ids: Collection[str]) -> dict[str, PaperDetails]:
@@ -67,7 +69,7 @@ def paper_details(db: sqlite3.Connection, ids: Collection[str]) -> dict[str, Pap
     records = _by_paper(
         db.execute(
             f"""
-            SELECT named.name, source.name, own.name, title, year, body FROM {_ALIASES}
+            SELECT named.name, source.name, own.name, title, year, body, secondhand FROM {_ALIASES}
             CROSS JOIN paper_record AS record ON record.alias = own.key
             JOIN source ON source.key = record.source
             """,

@@ -40,6 +40,8 @@ class Change:
     boards: list[tuple[Benchmark | None, Benchmark]] = field(default_factory=list)
     """The first few boards that were made or changed, each after what it was."""
     totals: Counter[str] = field(default_factory=Counter)
+    removed: Counter[str] = field(default_factory=Counter)
+    """How many of each kind left the graph."""
 
     def __post_init__(self) -> None:
         self._has_readers = self.db.execute("SELECT 1 FROM dependency LIMIT 1").fetchall() != []
@@ -56,4 +58,5 @@ class Change:
 
     def note_removed(self, kind: str, ids: Iterable[str]) -> None:
         rows = [(kind, node_id, self.revision) for node_id in ids]
+        self.removed[kind] += len(rows)
         self.db.insert("OR REPLACE INTO removed", rows)

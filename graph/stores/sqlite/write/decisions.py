@@ -15,7 +15,7 @@ def decisions(db: sqlite3.Connection, decision_type: type[AnyEntry]) -> list[Sai
         f"""
         SELECT source.name, body FROM filing
         JOIN entry ON entry.key = filing.entry JOIN source ON source.key = entry.source
-        WHERE topic GLOB '{Topic.DECISION}*' AND type = ?
+        WHERE topic GLOB '{Topic.DECISION}*' AND type = ? ORDER BY entry.key
         """,
         [decision_type.type],
     )

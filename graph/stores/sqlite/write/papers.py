@@ -3,12 +3,20 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import compress
 from typing import Any, NamedTuple
 
 from citewalk.graph.model.terms import paper_terms
 from citewalk.graph.model.text import fold, short_names, squash
 from citewalk.graph.model.topics import Topic
-from citewalk.graph.resolve.papers import Heading, choose_heading, fullest, longest, unrelated_title
+from citewalk.graph.resolve.papers import (
+    Heading,
+    choose_heading,
+    fullest,
+    longest,
+    of_one_work,
+    unrelated_title,
+)
 from citewalk.graph.stores.sqlite.database import as_json
 from citewalk.graph.stores.sqlite.index.adjacency import Adjacency, Keys, Relation
 from citewalk.graph.stores.sqlite.write.change import CHUNK, Change
@@ -58,7 +66,9 @@ class _Batch:
             """
             SELECT paper, alias.key, name, title, year, secondhand, source,
                    EXISTS (SELECT 1 FROM mention WHERE mention.alias = alias.key AND complete),
-                   json_extract(body, '$.authors'), json_extract(body, '$.abstract')
+                   json_extract(body, '$.authors'), json_extract(body, '$.abstract'),
+                   json_extract(body, '$.declared_references'),
+                   json_extract(body, '$.references_complete')
             FROM json_each(?) JOIN alias ON paper = value
             LEFT JOIN paper_record ON paper_record.alias = alias.key
             """,
@@ -75,10 +85,11 @@ class _Batch:
         revision = self._change.revision
         for key, citers, references in zip(self._keys, self._citers, self._references, strict=True):
             if rows := said.get(key):
-                name, title, year, complete = self._heading(key, rows)
+                (name, title, year, *_), rows_of_work = self._heading(key, rows)
+                complete = int(_is_complete(rows, references))
                 words = fold(title) if title else ""
                 short = " ".join(map(squash, short_names(title))) if title else ""
-                terms = paper_terms(title, *_about(rows), name, year)
+                terms = paper_terms(title, *_about(rows_of_work), name, year)
                 counts = citers, references, complete
                 self._new[key] = _Row(
                     key, name, title, year, *counts, words, short, revision, terms
@@ -108,27 +119,33 @@ class _Batch:
             "INTO paper_search (rowid, words, short, letters, terms)", _searchable(fresh)
         )
 
-    def _heading(self, key: int, rows: list[Any]) -> tuple[str, str | None, int | None, int]:
-        """A paper's id, title and year, and whether its reference list is complete."""
+    def _heading(self, key: int, rows: list[Any]) -> tuple[Heading, list[Any]]:
+        """A paper's id, title and year, and the records that are about that work."""
         if len(rows) == 1 and rows[0][4]:  # One record with a year leaves nothing to choose.
-            _, _, name, title, year, _, _, complete, _, _ = rows[0]
-            return name, title, year, complete
+            return Heading(*rows[0][2:5]), rows
         name = next(name for _, alias, name, *_ in rows if alias == key)
-        said = [Heading(*row[2:6]) for row in rows]
-        chosen = choose_heading(name, said)
-        stranger = unrelated_title(chosen, said)
+        said = [Heading._make((*row[2:6], json.loads(row[8]) if row[8] else ())) for row in rows]
+        chosen, fits = choose_heading(name, said), of_one_work(said)
+        stranger = unrelated_title(said)
         if stranger and any(row[3] and row[6] in self._change.sources for row in rows):
             self._change.doubts[name] = f"{name} is titled both “{chosen.title}” and “{stranger}”."
-        return name, chosen.title, chosen.year, max(row[7] for row in rows)
+        return chosen, list(compress(rows, fits))
+
+
+def _is_complete(rows: list[Any], loaded: int) -> bool:
+    """A source says that it gave the whole list, and none counts more references than that has."""
+    if not any(row[7] for row in rows):
+        return False
+    given = max(loaded, *(row[10] or 0 if row[11] else 0 for row in rows))
+    return all((row[10] or 0) <= given for row in rows)
 
 
 def _about(rows: list[Any]) -> tuple[Sequence[str], str | None]:
     """The authors and the abstract, chosen as `describe` chooses them."""
-    if not (said := [row[8:] for row in rows if row[8] or row[9]]):
+    if not (said := [row[8:10] for row in rows if row[8] or row[9]]):
         return (), None
-    return fullest(json.loads(names or "[]") for names, _ in said), longest(
-        text for _, text in said
-    )
+    authors = fullest(json.loads(names or "[]") for names, _ in said)
+    return authors, longest(text for _, text in said)
 
 
 def _complete(rows: list[_Row]) -> Iterator[str]:

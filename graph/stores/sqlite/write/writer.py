@@ -54,6 +54,10 @@ class Writer:
         [(last,)] = self.change.db.execute("SELECT coalesce(max(key), 0) FROM source")
         Intake(self.change, f"decision:{last + 1}").add([decision])
 
+    def decisions(self, decision_type: type[AnyEntry]) -> list[AnyEntry]:
+        """In the order in which they were made."""
+        return [said for _, said in decisions(self.change.db, decision_type)]
+
     def retract(self, decision_type: type[AnyEntry], chosen: Callable[[AnyEntry], bool]) -> bool:
         """Remove the chosen decisions of a type. Returns whether there was one."""
         names = [name for name, said in decisions(self.change.db, decision_type) if chosen(said)]

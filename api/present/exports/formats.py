@@ -1,0 +1,23 @@
+"""Choosing an export's format."""
+
+from pathlib import Path
+
+from citewalk.graph.errors import InvalidInputError
+from citewalk.graph.questions.extract import Extract
+
+_SUFFIXES = {".graphml": "graphml", ".bib": "bibtex", "": "tables"}
+
+
+def export_format(name: str | None, output: Path | None) -> str:
+    chosen = name or (_SUFFIXES.get(output.suffix.lower()) if output else "graphml")
+    if not chosen or chosen not in _SUFFIXES.values():
+        raise InvalidInputError("The format must be graphml, bibtex or tables.")
+    if chosen == "tables" and not output:
+        raise InvalidInputError("Tables are three files: name a folder for them with -o.")
+    return chosen
+
+
+def contents(part: Extract, name: str) -> str:
+    from citewalk.api.present.exports import bibtex, network
+
+    return network.graphml(part) if name == "graphml" else bibtex.bibtex(part)

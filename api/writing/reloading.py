@@ -1,0 +1,86 @@
+"""What a load means for the sources that were there before it."""
+
+import os
+from collections.abc import Iterator
+from shlex import join
+from urllib.parse import unquote
+
+from citewalk.graph.model.nodes import LoadedSource
+from citewalk.graph.model.records import Source
+from citewalk.graph.model.text import count
+from citewalk.graph.questions.shared.answers import Action, Advice
+from citewalk.graph.stores.reader import Reader
+from citewalk.graph.stores.sqlite.write.writer import Writer
+from citewalk.loaders.discovery import Found
+
+_NAMED = 10
+
+
+def place_among(graph: Reader, source: Source) -> tuple[str, list[LoadedSource]]:
+    """The name to load it under, and all that was loaded from its file before.
+
+    One library can be the list of several papers, and is then a source for each.
+    """
+
+    def paper(subject: str | None) -> str | None:
+        return subject and (graph.paper_with(subject) or subject)
+
+    known = graph.named(LoadedSource, f"source:{source.name}")
+    earlier = [other for other in known if other.name.startswith(source.name)]
+    subject = paper(source.account.subject)
+    same = (other.name for other in earlier if paper(other.subject) == subject)
+    is_taken = any(other.name == source.name and other.subject for other in earlier)
+    return next(same, f"{source.name}?of={subject or 'none'}" if is_taken else source.name), earlier
+
+
+def on_other_lists(name: str, earlier: list[LoadedSource]) -> Iterator[Advice]:
+    for other in earlier:
+        if other.name != name and other.subject:
+            finding = (
+                f"{other.file} also stays, as it was loaded then, the list of {other.subject}."
+            )
+            yield Advice.of("other-list", finding)
+
+
+def on_removed(writer: Writer, replaced: int) -> Iterator[Advice]:
+    removed = writer.change.removed
+    gone = [count(removed[k], k) for k in ("paper", "benchmark", "result") if removed[k]]
+    if replaced and gone:
+        finding = (
+            f"Loading {count(replaced, 'source')} again removed {', '.join(gone)}, "
+            "which are no longer there, have changed, or were merged."
+        )
+        yield Advice.of("removed", finding)
+
+
+def on_vanished(graph: Reader, found: Found) -> Iterator[Advice]:
+    """They are not unloaded unasked, since a folder may be only partly there."""
+    sources = graph.every(LoadedSource) if found.folders else []
+    names = sorted(
+        source.name
+        for source in sources
+        if source.file not in found.inputs
+        and (path := source.link or source.file or "").startswith(_as_prefixes(found.folders))
+        and (
+            source.file in found.passed_over or not any(map(os.path.exists, {path, unquote(path)}))
+        )
+    )
+    for start in range(0, len(names), _NAMED):
+        some = names[start : start + _NAMED]
+        finding = (
+            f"Gone from the folder or no longer readable, but still loaded: {', '.join(some)}."
+        )
+        action = Action(command="unload", arguments={"sources": some})
+        yield Advice.of(
+            "vanished", finding, action, f"`citewalk unload {join(some)}` removes that."
+        )
+
+
+def is_in_folder(source: LoadedSource, folder: str) -> bool:
+    return any(
+        path and path.startswith(_as_prefixes([folder])) for path in (source.file, source.link)
+    )
+
+
+def _as_prefixes(folders: list[str]) -> tuple[str, ...]:
+    return tuple(folder.rstrip(os.sep) + os.sep for folder in folders)

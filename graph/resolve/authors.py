@@ -1,0 +1,66 @@
+"""Whether two lists of authors name the same people, however each abbreviates or garbles them."""
+
+import html
+from collections.abc import Sequence
+from itertools import product
+from typing import Literal
+
+from rapidfuzz import fuzz
+
+from citewalk.graph.model.text import words
+
+Agreement = Literal["agree", "overlap", "differ", "unknown"]
+Person = tuple[str, ...]
+
+_LOOKED_FOR = 20
+"""So many of a long list are enough to tell, and looking for all would be quadratic."""
+
+
+def people_in(authors: Sequence[str]) -> tuple[Person, ...]:
+    # Some sources put all the authors into one field, separated by commas.
+    is_joined = len(authors) == 1 and authors[0].count(" ") > 3
+    names = authors[0].split(",") if is_joined else authors
+    return tuple(filter(None, (tuple(words(html.unescape(name))) for name in names)))
+
+
+def agreement(one: Sequence[Person], other: Sequence[Person]) -> Agreement:
+    if not one or not other:
+        return "unknown"
+    shared = min(
+        sum(any(_same_person(person, them) for them in theirs) for person in ours[:_LOOKED_FOR])
+        for ours, theirs in ((one, other), (other, one))
+    )
+    if shared:
+        return "agree" if 3 * shared >= 2 * min(len(one), len(other), _LOOKED_FOR) else "overlap"
+    pairs = product(one[:_LOOKED_FOR], other[:_LOOKED_FOR])
+    return "overlap" if any(_may_be(*pair) or _may_be(*pair[::-1]) for pair in pairs) else "differ"
+
+
+def _same_person(one: Person, other: Person) -> bool:
+    """Names agree in a word, give or take a typo, and no given names start differently."""
+    if len(one) == len(other) == 2 and len(one[0]) == len(other[0]) == 1:
+        is_swapped = (one[0], other[0]) == (other[1][0], one[1][0]) and one[0] != other[0]
+        if is_swapped:  # "A Doan" and "D AnHai"
+            return True
+    for ours, theirs in product(one, other):
+        if len(ours) > 1 and fuzz.ratio(ours, theirs) >= 80:
+            rest = [
+                {c for w in name if w != used for c in _initials(w)}
+                for name, used in ((one, ours), (other, theirs))
+            ]
+            if not all(rest) or rest[0] & rest[1]:
+                return True
+    return False
+
+
+def _may_be(one: Person, other: Person) -> bool:
+    """The family name is much the same, or an index has taken the given name for it."""
+    family, theirs = one[-1], other[-1]
+    if len(family) > 3 and (theirs.startswith(family) or fuzz.ratio(family, theirs) >= 70):
+        return True
+    is_abbreviated = len(one) == len(other) == 2 and len(one[0]) == 1 and len(other[0]) < 4
+    return is_abbreviated and theirs[0] == one[0] and family[0] in other[0]
+
+
+def _initials(word: str) -> str:
+    return word if len(word) < 4 else word[0]

@@ -1,0 +1,117 @@
+"""From BibTeX's entries to references."""
+
+import re
+from collections.abc import Iterator
+
+from pybtex.bibtex.utils import split_name_list, split_tex_string
+
+from citewalk.graph.model.records import Record
+from citewalk.loaders.bibliographies.bibtex_library import Library, UndefinedError
+from citewalk.loaders.bibliographies.bibtex_syntax import Broken, Definition, Entry, Value, parse
+from citewalk.loaders.bibliographies.names import people
+from citewalk.loaders.bibliographies.reference import Reference, to_records
+from citewalk.loaders.input.file import InputFile
+from citewalk.loaders.latex import as_text
+
+_BOOKS = {"book", "mvbook", "collection", "mvcollection", "proceedings", "mvproceedings"}
+_DATES = {"year", "date"}
+_VENUES = ("journal", "journaltitle", "booktitle")
+_COMMENT = re.compile(r"(?m)(?:^|(?<=\sand))[ \t]*%.*")
+
+
+def read(file: InputFile) -> Iterator[Record]:
+    items = list(parse(file.text()))
+    library = Library(items, file)
+    definitions = 0  # After one, the same words may say something else.
+    for item in items:
+        match item:
+            case Definition(name, value):
+                library.strings[name] = value  # A later definition holds only from there on.
+                definitions += 1
+            case Broken(line, cause, is_cut_short=True):
+                raise file.refusal(f"it is cut short in line {line} ({cause})")
+            case Broken(line, cause):
+                file.skip(f"line {line}", cause)
+            case Entry():
+                said = _Fields(file, library, item)
+                key = hash((definitions, repr(sorted(item.fields))))
+                yield from file.record(f"{said.place} ({item.key})", said.records, key=key)
+
+
+class _Fields:
+    """Only the fields that are asked for are expanded, so only their faults are reported."""
+
+    def __init__(self, file: InputFile, library: Library, entry: Entry) -> None:
+        self.place = f"line {entry.line}"
+        self._file, self._library, self._entry = file, library, entry
+        self._values: dict[str, list[Value]] = {}
+        self._texts: dict[str, str] = {}
+        for name, value in entry.fields:
+            if any(part.strip() for part in value) and value not in self._values.get(name, ()):
+                self._values.setdefault(name, []).append(value)
+
+    def records(self) -> list[Record]:
+        some, first = self._some, self._first
+        self._inherit()
+        by_index = first("cited-references").splitlines() or first("references").split("; ")
+        reference = Reference(
+            title=as_text(first("title")),
+            subtitle=as_text(first("subtitle")),
+            volume=as_text(first("volume")) if self._entry.type in _BOOKS else "",
+            pages=first("pages"),
+            authors=_names(first("author")),
+            date=as_text(max(some("year", "date"), key=_has_year, default="")),
+            venue=as_text(first(*_VENUES)),
+            abstract=as_text(first("abstract")),
+            doi=first("doi"),
+            pmid=first("pmid", "pubmed_id", "pubmed-id")
+            or (first("eprint") if first("eprinttype").lower() in ("pubmed", "pmid") else ""),
+            eprints=some("eprint", "arxiv", "arxivid", "eid", "number", "volume")
+            + [text.strip("{ }") for text in (self._entry.key, *some("unique-id")) if ":" in text],
+            urls=some("url", "ee", "howpublished", "pdf", "link", "eprint"),
+            remarks=some("note", "pages", "howpublished", "publisher"),
+            cited=[text for text in by_index if text.strip("{ }")],
+            cited_count=first("number-of-cited-references").strip("{ }"),
+        )
+        return to_records(self._file, self.place, reference)
+
+    def _inherit(self) -> None:
+        for key in (k.strip() for keys in self._some("crossref", "xdata") for k in keys.split(",")):
+            lent = self._file.optional(self.place, self._library.inherited, key) or {}
+            own = self._values.keys() | (_DATES if _DATES & self._values.keys() else set())
+            self._values |= {name: [value] for name, value in lent.items() if name not in own}
+
+    def _some(self, *names: str) -> list[str]:
+        return [text for name in names if (text := self._text(name))]
+
+    def _first(self, *names: str) -> str:
+        return next(filter(None, map(self._text, names)), "")
+
+    def _text(self, name: str) -> str:
+        if name not in self._texts:
+            self._texts[name] = self._expanded(name) if name in self._values else ""
+        return self._texts[name]
+
+    def _expanded(self, name: str) -> str:
+        value, *repeats = self._values[name]
+        if repeats and name in ("title", "author", "year", "doi"):
+            self._file.drop(self.place, f"its second {name} differs from the first, which is kept")
+        try:
+            return self._library.text(value)
+        except ValueError as error:
+            if isinstance(error, UndefinedError) and name in _VENUES and len(value) == 1:
+                self._file.counted["venues kept as the name of a @string that is not loaded"] += 1
+                return str(value[0])
+            self._file.drop(self.place, f"{name}: {error}")
+            return ""
+
+
+def _has_year(text: str) -> bool:
+    return bool(re.search(r"\d{4}", text))
+
+
+def _names(field: str) -> list[str]:
+    """Split first, while braces still protect "{Barnes and Noble, Inc.}"."""
+    names = split_name_list(" ".join(_COMMENT.sub("", field).split()))
+    parts = ([as_text(part) for part in split_tex_string(name, r"(?<!\\),")] for name in names)
+    return [person for name in parts for person in people(name)]

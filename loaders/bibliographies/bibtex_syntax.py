@@ -1,0 +1,104 @@
+"""A BibTeX file as its entries and `@string`s, read by pybtex and not yet expanded."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from pybtex.database.input.bibtex import LowLevelParser
+from pybtex.scanner import Pattern, PrematureEOF, PybtexSyntaxError
+
+from citewalk.graph import limits
+
+_OPENING = r"@\s*(\w+)\s*[{(]"
+_AT_LINE_START = re.compile(rf"(?m)^[ \t]*(?={_OPENING})")
+_NEXT = re.compile(rf"%.*|(?<![\w.]){_OPENING}")
+_WORD = r"""[^\s\d"#%'(),={}][^\s"#%'(),={}]*"""
+_NAME = rf"{_WORD}(?:(?:[ \xa0]\w+){{1,3}}(?=\s*=))?"
+_MORE_FIELDS = re.compile(rf"[\s,]*{_NAME}\s*=")
+
+
+class Macro(str):
+    """The name of a `@string`, where its text belongs."""
+
+
+Value = list[str]
+"""The parts that `#` joins."""
+
+
+class Definition(NamedTuple):
+    name: str
+    value: Value
+
+
+class Entry(NamedTuple):
+    line: int
+    type: str
+    key: str
+    fields: list[tuple[str, Value]]
+
+
+class Broken(NamedTuple):
+    line: int
+    cause: str
+    is_cut_short: bool = False
+
+
+class _Parser(LowLevelParser):  # type: ignore[misc]
+    """It also takes what biber takes, and what exports and people write and can mean one thing."""
+
+    WHITESPACE = Pattern(r"(?:\s|%.*)++", "white space or a comment")
+    KEY_BRACE = Pattern(r"(?:(?!,\s*%)[^=\n])*(?=,)|[^\s,}=]*", "a key")  # "van der Berg,T2019"
+    NAME = Pattern(_NAME, "a name")  # "funding_text 1"
+    NUMBER = Pattern(r'\d[^\s"#%(),{}]*', "a number")  # 1--10
+    QUOTE = Pattern(r'(?<!\\)"', "a quote")  # "M\"uller"
+    COMMA = Pattern(rf",+|(?={_NAME}\s*=)", "a comma")
+
+    def substitute_macro(self, name: str) -> str:
+        return Macro(name)
+
+
+def parse(text: str) -> Iterator[Definition | Entry | Broken]:
+    """An `@` that begins a line begins afresh, so that a broken entry costs only itself."""
+    starts = [0, *(start.start() for start in _AT_LINE_START.finditer(text)), len(text)]
+    line, comment_line, depth = 1, 0, 0
+    for start, end in pairwise(starts):
+        passage = text[start:end]
+        if depth > 0 or re.match(r"(?i)\s*@comment\s*{", passage):
+            comment_line = comment_line if depth > 0 else line
+            depth = max(0, depth + passage.count("{") - passage.count("}"))
+        else:
+            yield from _commands(passage, line, is_last=end == len(text))
+        line += passage.count("\n")
+    if depth:
+        yield Broken(comment_line, "this @comment is never closed", is_cut_short=True)
+
+
+def _commands(text: str, line: int, is_last: bool) -> Iterator[Definition | Entry | Broken]:
+    parser, counted = _Parser(text, macros={}), 0
+    while found := _NEXT.search(text, parser.pos):
+        parser.pos = found.end()
+        if not found[1] or found[1].lower() in ("comment", "preamble"):
+            continue
+        line, counted = line + text.count("\n", counted, found.start()), found.start()
+        parser.pos, parser.lineno = found.start() + 1, line
+        if len(text) - counted > limits.ENTRY_SIZE and "\n" in text[counted:].strip():
+            yield Broken(line, f"the entry is longer than {limits.ENTRY_SIZE >> 20} MB")
+            return
+        try:
+            kind, (key, content) = parser.parse_command()
+        except PrematureEOF:
+            is_cut = is_last and not text.rstrip().endswith("}")
+            yield Broken(line, "the entry is broken: a brace or quote is never closed", is_cut)
+            return
+        except PybtexSyntaxError as error:
+            yield Broken(line, f"the entry is broken in line {parser.lineno}: {error.args[0]}")
+            return
+        if _MORE_FIELDS.match(text, parser.pos):
+            yield Broken(
+                line, f"the entry is broken: a brace in line {parser.lineno} ends it early"
+            )
+        elif kind.lower() == "string":
+            yield Definition(key.lower(), content)
+        else:
+            yield Entry(line, kind.lower(), key.strip(), [(n.lower(), v) for n, v in content])

@@ -1,0 +1,47 @@
+import pytest
+
+from citewalk import InvalidInputError
+from tests.support import ids, says
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1 2 1.0\n1 3 0.5\n",
+        "1,2,1\n1,3,1\n",
+        "1 2 {}\n1 3 {'weight': 2}\n",
+        "source target weight\n1 2 1\n1 3 1\n",
+        "# cited citing\n2 1\n3 1\n",
+    ],
+)
+def test_weights_and_headers(graph, load, text):
+    assert says(load(edges=text), "paper first")
+    assert ids(graph.references("1")) == ["id:2", "id:3"]
+
+
+def test_a_list_of_neighbours_is_not_taken_for_weights(load):
+    with pytest.raises(InvalidInputError, match="known format"):
+        load(edges="1 2 3\n2 3 4 5\n3 4 5\n")
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [(1, n) for n in range(10, 40)] + [(n, n + 1) for n in range(2, 30)],
+        [("1706.03762", "1810.04805"), ("1810.04805", "1902.00098")],
+    ],
+)
+def test_the_other_order_is_suspected_and_can_be_named(graph, save, rows):
+    path = save("edges.txt", "".join(f"{cited}\t{citing}\n" for cited, citing in rows))
+    assert says(graph.load(path), "with --cited-first")
+    loaded = graph.load(path, cited_first=True)
+    assert says(loaded, "cited paper first")
+    assert not says(loaded, "other order")
+    assert graph.paper(str(rows[0][0])).references == 0
+
+
+def test_cited_first_turns_a_table_unless_its_header_is_plain(graph, save):
+    graph.load(save("a.csv", "source,target\n1,2\n"), cited_first=True)
+    assert ids(graph.references("2")) == ["id:1"]
+    with pytest.raises(InvalidInputError, match="contradicts"):
+        graph.load(save("b.csv", "citing,cited\n1,2\n"), cited_first=True)
