@@ -54,16 +54,17 @@ class Citewalk(Questions):
 
     def load(
         self,
-        *paths: Annotated[_Path, About("Files, folders or URLs.")],
+        *paths: Annotated[_Path, About("Files, folders, URLs, or arxiv:ID.")],
         format: Annotated[str | None, About("The format, if the content does not tell.")] = None,
         strict: Annotated[bool, About("Refuse a file with a bad record.")] = False,
         complete: Annotated[bool, About("The reference lists in these files are whole.")] = False,
         cited_by: Annotated[str | None, About("The files list this paper's references.")] = None,
         cites: Annotated[str | None, About("The files list this paper's citers.")] = None,
         cited_first: Annotated[bool, About("An edge list gives the cited paper first.")] = False,
+        papers: Annotated[bool, About("Read the papers in a folder: LaTeX, .bbl and PDF.")] = False,
         encoding: Annotated[str | None, About("If not UTF-8: latin-1, cp1252, utf-16…")] = None,
     ) -> Changed:
-        """Load pages, tables, libraries and dumps: all of them, or none.
+        """Load pages, tables, libraries, dumps and papers: all of them, or none.
 
         A source that is loaded again is replaced.
         """
@@ -71,10 +72,19 @@ class Citewalk(Questions):
         from citewalk.loaders.input.file import Options
 
         options = Options(
-            format, strict, complete, cited_by, cites, cited_first=cited_first, encoding=encoding
+            format,
+            strict,
+            complete,
+            cited_by,
+            cites,
+            cited_first=cited_first,
+            encoding=encoding,
+            papers=papers,
         )
         names = [os.fspath(path) for path in paths]
-        return self._stores.after(loading.load(self._stores.file, names, options))
+        return self._stores.after(
+            loading.load(self._stores.file, names, options, self._settings.arxiv)
+        )
 
     def unload(
         self, *sources: Annotated[_Path, About("A source's name, file or folder.")]

@@ -14,6 +14,8 @@ class Settings:
     services: dict[str, tuple[str | None, str | None]] = field(default_factory=dict, repr=False)
     """For each citation service, its base URL and its key."""
     allowed_hosts: tuple[str, ...] = ()
+    arxiv: str | None = None
+    """The base URL for `load arxiv:ID`."""
 
     @classmethod
     def from_environment(cls, store: str | os.PathLike[str] | None = None) -> "Settings":
@@ -24,6 +26,7 @@ class Settings:
                 "s2": (_setting("S2_URL"), _setting("S2_KEY")),
                 "openalex": (_setting("OPENALEX_URL"), _setting("OPENALEX_KEY")),
             },
+            arxiv=_setting("ARXIV_URL"),
             allowed_hosts=tuple((_setting("ALLOWED_HOSTS") or "").replace(",", " ").split()),
         )
 

@@ -14,9 +14,12 @@ from citewalk.graph.model.text import clean, shorten
 from citewalk.loaders import registry
 from citewalk.loaders.input.file import TOO_DEEP, Format, InputFile, Options
 from citewalk.loaders.input.table import Table
+from citewalk.loaders.papers import folders
+from citewalk.loaders.papers import formats as paper_formats
 from citewalk.loaders.tables.header import missing_columns
 
 _DATA_SUFFIXES = {".csv", ".tsv", ".bib", ".ris", ".nbib", ".jsonl"}
+_PAPER_ENDINGS = {".pdf": paper_formats.PDF, ".bbl": paper_formats.BBL, ".tex": paper_formats.LATEX}
 _UNCLEAN = re.compile(r"(?<= ) | $|[^\S ]|[\x00-\x1f\x7f-\x9f\ud800-\udfff\u200b\u202a-\u202e]")
 
 
@@ -72,13 +75,18 @@ class Input:
             content.finish()
             lost_some |= known.lists_papers and file.tally.skipped > skipped
         file.notes += (f"{what}: {number:,}" for what, number in (+file.counted).items())
-        if subject:
+        if subject and not self.parts[0].format.is_paper:
             yield Citations.of((subject, p) if options.cited_by else (p, subject) for p in listed)
             is_whole = options.complete and bool(options.cited_by) and not lost_some
             yield PaperRecord(
                 ids=[subject], title=options.subject_title, references_complete=is_whole
             )
-        if options.format and file.tally.problems and file.tally.skipped == file.tally.records:
+        if (
+            options.format
+            and not options.papers
+            and file.tally.problems
+            and file.tally.skipped == file.tally.records
+        ):
             first = file.tally.problems[0]
             raise file.refusal(f"none of its records can be read ({first.place}: {first.reason})")
 
@@ -117,26 +125,57 @@ class Found:
 
     def _add_folder(self, folder: Path, options: Options) -> None:
         """Files are not searched for parts here: a README's tables are seldom meant as data."""
-        is_empty = True
         self.folders.append(file_name(folder))
-        for path in _files_in(folder.resolve()):
+        inputs, papers = len(self.inputs), 0
+        paths = _files_in(folder.resolve())
+        if options.papers:
+            paths = self._add_papers(folder.resolve(), paths, options)
+        for path in paths:
             file = _file_at(path, options)
             file.link = None if _shown(str(path)) == file.name else _shown(str(path))
             if not path.is_file():
-                self.passed_over[file.link or file.name] = (
-                    "it is no regular file, nor a link to one"
-                )
-            elif known := _format_of(file):
+                self.passed_over[file.link or file.name] = "it is no regular file, or link to one"
+            elif (known := _format_of(file)) and known.is_paper and not options.format:
+                papers += not options.papers
+            elif known:
                 self._add(file, known)
-                is_empty = False
+                inputs = -1
             elif _DATA_SUFFIXES.intersection(suffix.lower() for suffix in path.suffixes):
                 self.passed_over[file.name] = _why_unknown(file)
             else:
                 self.passed_over[file.name] = "not in a known format"
-        if is_empty:
-            raise InvalidInputError(
-                clean(f"Cannot load {folder}: no file in it has a known format.")
+        if inputs != len(self.inputs):
+            self.passed_over |= {f"the papers in {folder}": "--papers reads them"} if papers else {}
+        elif papers and folders.is_one_paper(folder):
+            self.passed_over = {
+                n: why for n, why in self.passed_over.items() if not n.startswith(self.folders[-1])
+            }
+            self._add(_file_at(folder, options), paper_formats.LATEX)
+        else:
+            cause = (
+                "it holds only papers: give --papers"
+                if papers
+                else "no file in it has a known format"
             )
+            raise InvalidInputError(clean(f"Cannot load {folder}: {cause}."))
+
+    def _add_papers(self, folder: Path, paths: list[Path], options: Options) -> list[Path]:
+        """Returns the files that are part of no paper."""
+        taken = set()
+        found = list(folders.papers_in(folder))
+        if options.cited_by and len(found) > 1:
+            raise InvalidInputError(f"--cited-by names one paper, but {folder} holds several.")
+        for path in found:
+            file = _file_at(path, options)
+            known = (
+                _PAPER_ENDINGS.get(path.suffix.lower()) if path.is_file() else paper_formats.LATEX
+            )
+            if known := known or next(
+                (f for f in paper_formats.FORMATS if f.recognises(file)), None
+            ):
+                self._add(file, known)
+                taken.add(path)
+        return [path for path in paths if taken.isdisjoint((path, *path.parents))]
 
 
 def read_sources(path: Path, options: Options | None = None) -> list[Source]:
@@ -158,10 +197,10 @@ def _shown(path: str) -> str:
 def _files_in(folder: Path) -> list[Path]:
     """Links are followed, but no folder is entered twice. Hidden names are left out."""
     found, entered = list[Path](), set[str]()
-    for parent, folders, names in os.walk(folder, followlinks=True):
+    for parent, inner, names in os.walk(folder, followlinks=True):
         is_new = os.path.realpath(parent) not in entered
         entered.add(os.path.realpath(parent))
-        folders[:] = sorted(name for name in folders if is_new and name[0] != ".")
+        inner[:] = sorted(name for name in inner if is_new and name[0] != ".")
         found += (Path(parent, name) for name in names if is_new and name[0] != ".")
     return sorted(found)
 

@@ -8,12 +8,14 @@ from citewalk.loaders.dumps import openalex, opencitations, semantic_scholar
 from citewalk.loaders.input.file import Format, InputFile
 from citewalk.loaders.model_index import card, metafile
 from citewalk.loaders.pages import cited_by, leaderboard
+from citewalk.loaders.papers import formats as paper_formats
 from citewalk.loaders.paperswithcode import catalogues, evaluations
 from citewalk.loaders.paperswithcode import papers as pwc_papers
 from citewalk.loaders.paperswithcode import parquet as pwc_parquet
 from citewalk.loaders.tables import citations, edge_list, papers, results
 
 FORMATS = (
+    *paper_formats.FORMATS,
     pwc_parquet.FORMAT,
     evaluations.FORMAT,
     pwc_papers.CODE_LINKS,

@@ -1,10 +1,8 @@
 """`load` and `unload`: where loaders meet the store."""
 
 import os
-import tempfile
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -28,24 +26,23 @@ from citewalk.graph.questions.shared.naming import checked, find_paper, spelled_
 from citewalk.graph.stores.reader import Reader
 from citewalk.graph.stores.sqlite.store import SqliteStore
 from citewalk.loaders.discovery import Found, file_name
-from citewalk.loaders.input import http
-from citewalk.loaders.input.file import InputFile, Options
+from citewalk.loaders.input import remote
+from citewalk.loaders.input.file import Options
 from citewalk.loaders.tables import results
 
+_FILES_NAMED = 200
 _TYPOS_SHOWN = 20  # A table that makes more boards than this is a dump, and was not typed.
 
 
-def load(store: SqliteStore, paths: Sequence[str], options: Options) -> Changed:
+def load(store: SqliteStore, paths: Sequence[str], options: Options, arxiv: str | None) -> Changed:
     if not paths:
         raise InvalidInputError("Name at least one file or folder to load.")
     options, advice = _with_subject(store, options)
     found = Found()
-    with tempfile.TemporaryDirectory(prefix="citewalk-") as downloads:
-        for number, path in enumerate(paths):
-            if path.startswith(("http://", "https://")):
-                saved, url = Path(downloads, str(number)), http.without_login(path)
-                http.download(path, saved, partial(store.progress.stage, f"Downloading {url}"))
-                found.add_file(InputFile(saved, url, options))
+    with remote.downloads(arxiv, store.progress) as download:
+        for path in paths:
+            if remote.is_remote(path):
+                found.add_file(download(path, options))
             else:
                 found.add_path(Path(os.path.expanduser(path)), options)
         changed = load_found(store, found)
@@ -88,10 +85,14 @@ def load_found(store: SqliteStore, found: Found) -> Changed:
         for name, reason in found.passed_over.items()
     ]
     with store.write() as writer:
+        is_many = len(found.inputs) > _FILES_NAMED
+        if is_many:
+            store.progress.stage("Reading files", len(found.inputs), loaded.__len__)
         for item in found.inputs.values():
             file = item.file
-            size = file.path.stat().st_size
-            store.progress.stage(f"Reading {Path(file.name).name}", size, file.bytes_read)
+            if not is_many:
+                size = file.path.stat().st_size
+                store.progress.stage(f"Reading {Path(file.name).name}", size, file.bytes_read)
             name, before = reloading.place_among(writer.graph, read := item.source())
             source = writer.load(read._replace(name=name))
             replaced += any(other.name == name for other in before)

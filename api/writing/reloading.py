@@ -55,15 +55,18 @@ def on_removed(writer: Writer, replaced: int) -> Iterator[Advice]:
 
 def on_vanished(graph: Reader, found: Found) -> Iterator[Advice]:
     """They are not unloaded unasked, since a folder may be only partly there."""
-    sources = graph.every(LoadedSource) if found.folders else []
+    if found.folders:
+        near = [
+            s for s in graph.every(LoadedSource) if any(is_in_folder(s, f) for f in found.folders)
+        ]
+    else:
+        beside = {os.path.dirname(name) for name in found.inputs if os.path.isabs(name)}
+        near = [s for folder in beside for s in graph.named(LoadedSource, f"folder:{folder}")]
     names = sorted(
         source.name
-        for source in sources
+        for source in near
         if source.file not in found.inputs
-        and (path := source.link or source.file or "").startswith(_as_prefixes(found.folders))
-        and (
-            source.file in found.passed_over or not any(map(os.path.exists, {path, unquote(path)}))
-        )
+        and (source.file in found.passed_over or not _exists(source.link or source.file or ""))
     )
     for start in range(0, len(names), _NAMED):
         some = names[start : start + _NAMED]
@@ -77,10 +80,9 @@ def on_vanished(graph: Reader, found: Found) -> Iterator[Advice]:
 
 
 def is_in_folder(source: LoadedSource, folder: str) -> bool:
-    return any(
-        path and path.startswith(_as_prefixes([folder])) for path in (source.file, source.link)
-    )
+    start = folder.rstrip(os.sep) + os.sep
+    return any(path and path.startswith(start) for path in (source.file, source.link))
 
 
-def _as_prefixes(folders: list[str]) -> tuple[str, ...]:
-    return tuple(folder.rstrip(os.sep) + os.sep for folder in folders)
+def _exists(name: str) -> bool:
+    return os.path.exists(name) or os.path.exists(unquote(name))

@@ -25,7 +25,7 @@ _WHOLE_NUMBER = re.compile(r"(\d+)(?:\.0)?", _FLAGS)  # pandas writes 7.0 in a c
 _DOI = re.compile(r"10\.\d{4,9}(?:\.\d+)*/\S+", _FLAGS)
 # What a publisher's address adds after a DOI: a view of the article, or a preprint's version.
 _VIEW = re.compile(
-    r"(?<=[^/])/(?:abstract|full|full-?text(?:\.html)?|e?pdf|html|meta|references|summary)$"
+    r"(?<=[^/])(?:/(?:abstract|full|full-?text(?:\.html)?|e?pdf|html|meta|references|summary))+$"
 )
 _BIORXIV = re.compile(r"10\.1101/(?:\d{4}\.\d\d\.\d\d\.)?\d{6,8}(?=v\d|\.[a-z]|$)")
 _ACL = re.compile(r"([a-z]\d\d-\d{4})|((?:19|20)\d\d\.[a-z0-9]+-[a-z0-9]+\.\d+)", _FLAGS)
@@ -58,6 +58,7 @@ _ADDRESSES = [
         ("arxiv", r"(?:mlsanity\.com/paper|huggingface\.co/papers)/([^?]+?)(?:/index)?(?:\.md)?$"),
         ("doi", r"(?:dx\.)?doi\.org/([^?]+)"),
         ("doi", r"academic\.oup\.com/.*\bdoi/(10\.\d{4,9}/(?:[a-z]+/)?[^/?]+)(?:/\d+(?:/|$)|$)"),
+        ("doi", r"[^?]+/[\w-]*article[\w-]*/doi/(10\.\d{4,9}/[^/?]+)/\d{4,}\b"),
         ("doi", rf"[^?]+?/{_BEFORE_A_DOI}/(10\.\d{{4,9}}(?:/|%2f)[^?]+?)(?:\.pdf)?(?:\?|$)"),
         ("doi", r"journals\.plos\.org/[^?]+\?id=(10\.1371(?:/|%2f)[^&]+)"),
         ("acl", r"(?:aclanthology\.\w+|[\w.]*aclweb\.org)/(?:.*/)?([^/]+?)(?:v\d)?(?:\.pdf)?$"),
@@ -171,7 +172,7 @@ def url_of(paper: str) -> str | None:
     scheme, _, value = paper.partition(":")
     if scheme not in _HOMES:
         return None
-    return _HOMES[scheme] + quote(value, safe="/:?=&%~+,;@" if scheme == "url" else "/")
+    return _HOMES[scheme] + quote(value, safe="/:?=&%~+,;@#" if scheme == "url" else "/")
 
 
 def _arxiv(value: str) -> str | None:
@@ -254,6 +255,8 @@ def _from_url(text: str) -> str | None:
     if not (url := _URL.fullmatch(text)):
         return None
     address = (url[1].lower() + url[2]).rstrip("/ ")
+    if "/" not in address and "/" in (route := text.partition("#")[2]):
+        address += f"/#{route.rstrip('/ ')}"  # Some sites have their whole path there.
     for scheme, pattern in _ADDRESSES:
         found = pattern.match(address)
         if found and (normal := _SCHEMES[scheme](clean(unquote(found[1])).rstrip("/"))):

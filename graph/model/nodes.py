@@ -1,5 +1,6 @@
 """The nodes that rules derive: everything in the graph but papers and citations."""
 
+import os
 from collections.abc import Iterator
 from typing import Any, ClassVar, Literal
 
@@ -333,6 +334,8 @@ class LoadedSource(Account, Node):
         yield f"source:{self.name}"
         if self.file:
             yield f"source:{self.file}"
+        if self.file and self.page is None:
+            yield f"folder:{os.path.dirname(self.link or self.file)}"
 
 
 class UnmatchedDecision(Node):

@@ -71,6 +71,7 @@ class PaperDetails(Model):
     other_titles: list[Spelling] = Field(default_factory=list)
     id_links: list[IdLink] = Field(default_factory=list)
     anthology_doi: str | None = Field(None, description="The DOI behind its `acl:` id, if given.")
+    more_authors: bool = Field(False, description="Whether the authors end in “et al.”.")
 
 
 class Citation(Model):

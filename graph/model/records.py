@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, NamedTuple
+from unicodedata import normalize
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, FiniteFloat
 
@@ -22,7 +23,7 @@ def _line(longest: int) -> AfterValidator:
     def check(text: str) -> str:
         if len(text) > longest:
             raise ValueError(f"is longer than the {longest:,} characters allowed")
-        if not (cleaned := clean(text)):
+        if not (cleaned := clean(normalize("NFC", text))):
             raise ValueError("is empty")
         return cleaned
 
@@ -67,6 +68,10 @@ class PaperRecord(Model):
     remarks: tuple[Title, ...] = ()
     secondhand: bool = False
     """Whether the title is someone's note of it, which yields to any other."""
+    printed: bool = False
+    """Whether it was read from a printed reference list. Of such records only the majority counts."""
+    more_authors: bool = False
+    """Whether the authors end in "et al."."""
     volume: Name | None = None
     """Of a book, whose other volumes may have the same title."""
     first_page: Name | None = None

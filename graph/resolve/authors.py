@@ -56,6 +56,9 @@ def _same_person(one: Person, other: Person) -> bool:
 def _may_be(one: Person, other: Person) -> bool:
     """The family name is much the same, or an index has taken the given name for it."""
     family, theirs = one[-1], other[-1]
+    is_spelled_out = min(len(one), len(other)) > 1 and min(len(one[0]), len(other[0])) > 3
+    if is_spelled_out and family == theirs:
+        return False
     if len(family) > 3 and (theirs.startswith(family) or fuzz.ratio(family, theirs) >= 70):
         return True
     is_abbreviated = len(one) == len(other) == 2 and len(one[0]) == 1 and len(other[0]) < 4

@@ -31,6 +31,8 @@ _GENERIC = re.compile(
     r"|introduction to the special (?:issue|section))"
 )
 _IN_A_BYLINE = 20
+_OUTWEIGHED = 3
+"""So many times the records tell a paper's own id from one that was given to it by mistake."""
 _PREPRINT_VENUE = re.compile(r"\b(?:arxiv|corr|biorxiv|medrxiv|ssrn|preprint)\b")
 
 
@@ -54,6 +56,7 @@ class Profile:
     volume: str
     first_page: str
     is_preprint: bool
+    """Or may be one, for all that a printed reference says."""
     arxiv: frozenset[str]
     published: frozenset[str]
 
@@ -61,7 +64,7 @@ class Profile:
     def of(cls, record: PaperRecord) -> "Profile":
         month = ids.arxiv_month(record.ids)
         published = publisher_ids(record.ids)
-        is_preprint = month or _PREPRINT_VENUE.search(fold(record.venue or ""))
+        is_preprint = month or record.printed or _PREPRINT_VENUE.search(fold(record.venue or ""))
         return cls(
             id=record.ids[0],
             title=Title.of(record.title or ""),
@@ -102,14 +105,15 @@ class _Verdict(NamedTuple):
     reason: str
 
 
-def match_block(profiles: Sequence[Profile]) -> Iterator[Match]:
+def match_block(profiles: Sequence[Profile], weights: Mapping[str, int]) -> Iterator[Match]:
+    """`weights` has the number of each id's records."""
     ordered = sorted(set(profiles), key=lambda profile: profile.id)
     found = {
         (one, other): verdict
         for one, other in combinations(ordered, 2)
         if one.id != other.id and (verdict := _compare(one, other))
     }
-    torn, columns = set(_torn(found)), _columns(ordered)
+    torn, columns = set(_torn(found, weights)), _columns(ordered)
     for (one, other), (is_sure, titles, reason) in found.items():
         if is_sure and not torn.isdisjoint([(one, other), (other, one)]):
             is_sure, reason = False, f"{reason}, but another paper fits as well"
@@ -128,7 +132,9 @@ def _columns(profiles: Sequence[Profile]) -> set[str]:
     return {title for (title, _), printed in years.items() if len(printed) > 2}
 
 
-def _torn(found: Mapping[tuple[Profile, Profile], _Verdict]) -> Iterator[tuple[Profile, Profile]]:
+def _torn(
+    found: Mapping[tuple[Profile, Profile], _Verdict], weights: Mapping[str, int]
+) -> Iterator[tuple[Profile, Profile]]:
     """Where a record matches two papers which cannot be one, the matches that are not its best."""
     partners: defaultdict[Profile, dict[Profile, int]] = defaultdict(dict)
     for (one, other), verdict in found.items():
@@ -137,8 +143,9 @@ def _torn(found: Mapping[tuple[Profile, Profile], _Verdict]) -> Iterator[tuple[P
     for profile, distance in partners.items():
         for pair in combinations(distance, 2):
             if _are_two(*pair):
-                worst = max(distance[other] for other in pair)
-                yield from ((profile, other) for other in pair if distance[other] == worst)
+                most = max(weights[other.id] for other in pair)
+                doubt = {p: (distance[p], _OUTWEIGHED * weights[p.id] <= most) for p in pair}
+                yield from ((profile, p) for p in pair if doubt[p] == max(doubt.values()))
 
 
 def _are_two(one: Profile, other: Profile) -> bool:
@@ -184,6 +191,9 @@ def _is_enough(
     """The less alike the titles, the longer they must be and the more the authors must say."""
     length = min(len(one.title.telling), len(other.title.telling))
     if years == "differ" or titles is Likeness.SIMILAR:
+        return False
+    is_elsewhere = "" != one.first_page != other.first_page != ""
+    if is_elsewhere and (titles is not Likeness.SAME or authors != "agree"):
         return False
     if titles is Likeness.WORDS_MORE:  # Only a loose citation can be taken to have lost a word.
         return authors == "agree" and length >= 3 and (one.is_loose or other.is_loose)

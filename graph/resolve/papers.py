@@ -1,7 +1,7 @@
 """One description of a paper out of all the records about it."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from itertools import compress
 from typing import NamedTuple
 
@@ -11,6 +11,8 @@ from citewalk.graph.model.papers import IdLink, PaperDetails, Spelling
 from citewalk.graph.model.records import PaperRecord
 from citewalk.graph.model.text import fold, without_markup, words
 
+PRINTED = 2
+
 
 class Heading(NamedTuple):
     """The part of a record that decides how a paper is listed."""
@@ -18,16 +20,18 @@ class Heading(NamedTuple):
     id: str
     title: str | None
     year: int | None
-    secondhand: bool = False
+    secondhand: int = 0
+    """1 for someone's note of it, and `PRINTED` for an entry of a printed reference list."""
     authors: Sequence[str] = ()
 
 
 def choose_heading(paper: str, said: Sequence[Heading]) -> Heading:
     """The best title, and that work's earliest stated year or else the year of the arXiv id."""
-    year = min((h.year for h in compress(said, of_one_work(said)) if h.year), default=None)
+    own = list(compress(said, of_one_work(said)))
+    year = min(((h.secondhand == PRINTED, h.year) for h in own if h.year), default=(0, None))[1]
     if year is None and (month := ids.arxiv_month([paper])):
         year = int(month[:4])
-    best = _best_titled(said)
+    best = _best_titled(own)
     return Heading(paper, best and best.title, year)
 
 
@@ -36,13 +40,43 @@ def of_one_work(said: Sequence[Heading]) -> list[bool]:
 
     Sources give one id to two works, and then one's title must not get the other's authors.
     """
-    best = _best_titled(said)
-    return [not best or not _are_two_works(best, other) for other in said]
+    usual = typical([heading for heading in said if heading.secondhand == PRINTED])
+    counted = [heading.secondhand != PRINTED or heading == usual for heading in said]
+    best = _best_titled(list(compress(said, counted)))
+    return [
+        counts and (not best or not _are_two_works(best, other))
+        for counts, other in zip(counted, said, strict=True)
+    ]
+
+
+def typical(printed: list[Heading]) -> Heading | None:
+    """Among a thousand references to a paper some are wrong in every way, so the majority counts."""
+    aspects: list[Callable[[Heading], object]] = [
+        lambda heading: (heading.title or "").lower(),
+        lambda heading: heading.year,
+        lambda heading: len(heading.authors),
+    ]
+    for aspect in aspects if len(printed) > 1 else ():
+        counts = Counter(map(aspect, printed))
+        usual = max(counts, key=lambda value: (bool(value), counts[value], str(value)))
+        printed = [heading for heading in printed if aspect(heading) == usual]
+    return max(
+        printed,
+        key=lambda h: (min(3, len("".join(h.authors[:1])) // 4), _capitals(h), repr(h)),
+        default=None,
+    )
+
+
+def _capitals(heading: Heading) -> int:
+    """Styles put titles in lower case, so the one with capitals is nearest to its author's."""
+    title = heading.title or ""
+    return 0 if title.isupper() else sum(map(str.isupper, title))
 
 
 def unrelated_title(said: Sequence[Heading]) -> str | None:
     """The title of another work: two tables may have used one id for two papers."""
-    others = (h.title for h, fits in zip(said, of_one_work(said), strict=True) if not fits)
+    fitting = zip(said, of_one_work(said), strict=True)
+    others = (h.title for h, fits in fitting if not fits and h.secondhand != PRINTED)
     return min(filter(None, others), default=None)
 
 
@@ -73,8 +107,11 @@ def describe(
     records = [record for _, record in said]
     counted = [(r.declared_citers, r.as_of or "") for r in records if r.declared_citers is not None]
     declared_citers, as_of = max(counted, default=(None, ""))
-    headings = [Heading(r.ids[0], r.title, r.year, r.secondhand, r.authors) for r in records]
+    headings = [
+        Heading(r.ids[0], r.title, r.year, r.secondhand + r.printed, r.authors) for r in records
+    ]
     own = list(compress(records, of_one_work(headings)))
+    authors = fullest(r.authors for r in own)
     references = [r.declared_references for r in records if r.declared_references is not None]
     return PaperDetails(
         id=heading.id,
@@ -82,7 +119,7 @@ def describe(
         title=heading.title,
         year=heading.year,
         date=min((r.date for r in own if r.date), key=earliest_first, default=None),
-        authors=list(fullest(r.authors for r in own)),
+        authors=list(authors),
         venue=longest(r.venue for r in own),
         abstract=longest(r.abstract for r in own),
         repositories=sorted({url for r in records for url in r.repositories}),
@@ -93,6 +130,7 @@ def describe(
         remarks=sorted({remark for r in records for remark in r.remarks}),
         other_titles=_other_titles(heading.title, said),
         id_links=_one_for_each_pair(links),
+        more_authors=bool(authors) and all(r.more_authors for r in own if r.authors == authors),
         anthology_doi=longest(r.anthology_doi for r in records),
     )
 
@@ -117,7 +155,12 @@ def _title_quality(heading: Heading) -> tuple[object, ...]:
 def _other_titles(title: str | None, said: Sequence[tuple[str, PaperRecord]]) -> list[Spelling]:
     sources = defaultdict(set)
     for source, record in said:
-        if record.title and record.title != title and fold(record.title) != fold(title or ""):
+        if (
+            not record.printed
+            and record.title
+            and record.title != title
+            and fold(record.title) != fold(title or "")
+        ):
             sources[record.title].add(source)
     return [Spelling(title=other, sources=sorted(sources[other])) for other in sorted(sources)]
 

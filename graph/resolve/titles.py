@@ -13,6 +13,10 @@ from citewalk.graph.model.text import without_markup, words
 from citewalk.graph.resolve.blocking import CLOSE
 
 _TOKEN = re.compile(r"([^\W_]+)|[:;.,?!()\[\]\"“”—]| [-–]+ ")
+_PLUS = re.compile(r"(?<=\w)\+(?!\w)")
+_OPPOSED = re.compile(
+    r"m[ia]cro|hyp(?:er|o)|int(?:er|ra)|a[bd]|[ie][nmx]|ex[ot]|endo|p(?:re|ost|ro)"
+)
 _MOJIBAKE = re.compile(r"[âã]\W*(?:cents)?(?= ?[?®¯¬¦€])", re.IGNORECASE)
 # A word that makes another work of a title: a number, a part, a negation, a reply.
 _TELLING = re.compile(
@@ -57,7 +61,8 @@ class Title(NamedTuple):
 
     @classmethod
     def of(cls, title: str) -> "Title":
-        text = _MOJIBAKE.sub('"', without_markup(title)).replace("++", " plus ")
+        text = _MOJIBAKE.sub('"', without_markup(title))
+        text = _PLUS.sub(" plus ", text.replace("++", " plus "))
         found, is_stopped = [], True
         for token in _TOKEN.finditer(text):
             if token[1] and (word := "".join(words(token[1]))):
@@ -131,6 +136,9 @@ def _is_form_of(one: _Word, other: _Word) -> bool:
     if one.is_acronym or other.is_acronym or len(short) < 5 or not (short + long).isalpha():
         return False
     if long.removesuffix(short) in _NEGATIONS or (short[0] != long[0] and len(short) < 8):
+        return False
+    starts = [found[0] for word in (short, long) if (found := _OPPOSED.match(word))]
+    if len(set(starts)) == 2:
         return False
     stem = Prefix.similarity(short, long)
     is_ending = all(_ENDING.fullmatch(word[stem:]) for word in (short, long))

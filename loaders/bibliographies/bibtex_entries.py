@@ -1,7 +1,7 @@
 """From BibTeX's entries to references."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from pybtex.bibtex.utils import split_name_list, split_tex_string
 
@@ -38,6 +38,16 @@ def read(file: InputFile) -> Iterator[Record]:
                 yield from file.record(f"{said.place} ({item.key})", said.records, key=key)
 
 
+def by_key(files: list[InputFile], keys: Collection[str] | None) -> dict[str, Reference]:
+    """The entries that a paper cites, or with no keys all of them."""
+    items = [item for file in files for item in parse(file.text(errors="replace"))]
+    library = Library(items)
+    wanted = [entry.key for entry in library.entries.values()] if keys is None else keys
+    entries = {key: entry for key in wanted if (entry := library.entries.get(key.lower()))}
+    quiet = files[0].untallied() if files else None
+    return {key: _Fields(quiet, library, e).reference() for key, e in entries.items() if quiet}
+
+
 class _Fields:
     """Only the fields that are asked for are expanded, so only their faults are reported."""
 
@@ -51,15 +61,19 @@ class _Fields:
                 self._values.setdefault(name, []).append(value)
 
     def records(self) -> list[Record]:
+        return to_records(self._file, self.place, self.reference())
+
+    def reference(self) -> Reference:
         some, first = self._some, self._first
         self._inherit()
         by_index = first("cited-references").splitlines() or first("references").split("; ")
-        reference = Reference(
+        return Reference(
             title=as_text(first("title")),
             subtitle=as_text(first("subtitle")),
             volume=as_text(first("volume")) if self._entry.type in _BOOKS else "",
             pages=first("pages"),
             authors=_names(first("author")),
+            more_authors=bool(re.search(r"\band\s+others\s*$", first("author"))),
             date=as_text(max(some("year", "date"), key=_has_year, default="")),
             venue=as_text(first(*_VENUES)),
             abstract=as_text(first("abstract")),
@@ -73,7 +87,6 @@ class _Fields:
             cited=[text for text in by_index if text.strip("{ }")],
             cited_count=first("number-of-cited-references").strip("{ }"),
         )
-        return to_records(self._file, self.place, reference)
 
     def _inherit(self) -> None:
         for key in (k.strip() for keys in self._some("crossref", "xdata") for k in keys.split(",")):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 _SUFFIX = re.compile(r"(?:[JS]n?r|II|III|IV|[23][nr]d)\.?")
 _INITIALS = re.compile(r"(?:[^\W\d_a-z]\.?-?){1,4}")
+_DOTTED_LAST = re.compile(r"(?<=\w\w) ((?:[A-Z]\.-?){1,4})$")
 _NO_ONE = re.compile(r"(?i)others|et\.? al\.?|\[anonymous\]|\[no author name available\]|")
 
 
@@ -31,7 +32,8 @@ def people(parts: Sequence[str]) -> list[str]:
 
 def family_first(names: Sequence[str]) -> list[str]:
     """Of "Ade, Ola" and the like."""
-    return [person for name in names for person in people(name.split(","))]
+    marked = (name if "," in name else _DOTTED_LAST.sub(r",\1", name) for name in names)
+    return [person for name in marked for person in people(name.split(","))]
 
 
 def initials_last(names: Sequence[str]) -> list[str]:

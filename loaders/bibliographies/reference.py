@@ -8,14 +8,14 @@ from functools import partial
 
 from citewalk.graph.model import ids
 from citewalk.graph.model.records import Citations, PaperRecord, Record
-from citewalk.graph.model.text import fold
+from citewalk.graph.model.text import fold, words
 from citewalk.loaders import fields
 from citewalk.loaders.input.file import InputFile
 
 _ARXIV_ID = r"\d{4}\.\d{4,5}|[a-z-]+(?:\.[A-Z]{2})?/\d{7}"
 _IN_TEXT = (
     ("arxiv", re.compile(rf"(?i:arxiv(?: preprint| id|\.org)?[ :./]*|\babs[/-])({_ARXIV_ID})\b")),
-    ("doi", re.compile(r"(?i:^|\bdoi[: \[]+|doi\.org/)(10\.\d{4,9}/[^\s,]*[^\s,.;\]])")),
+    ("doi", re.compile(r"(?i:^|\bdoi[: \[]+|doi\.org/)(10\.\d{4,9}/[^\s,]*+)(?: (?=(\S)))?")),
     ("pmid", re.compile(r"\bPMID: ?(\d+)")),
 )
 _ACCESSIONS = (
@@ -53,6 +53,8 @@ class Reference:
     cited: list[str] = field(default_factory=list)
     """The text of each of its own references."""
     cited_count: str = ""
+    more_authors: bool = False
+    printed: bool = False
 
 
 def to_records(file: InputFile, place: str, entry: Reference) -> list[Record]:
@@ -76,6 +78,8 @@ def to_records(file: InputFile, place: str, entry: Reference) -> list[Record]:
         declared_references=declared or None,
         references_complete=0 < declared == len(cited),
         secondhand=True,
+        printed=entry.printed,
+        more_authors=entry.more_authors,
         volume=entry.volume.strip() or None,
         first_page=page or None,
         anthology_doi=ids.anthology_doi(map(_plain, (entry.doi, *entry.urls))),
@@ -84,10 +88,21 @@ def to_records(file: InputFile, place: str, entry: Reference) -> list[Record]:
 
 
 def _id_by_title(file: InputFile, entry: Reference, title: str, year: int | None, page: str) -> str:
-    """A column has one title, author and year in several issues, but on other pages."""
+    """A column has one title, author and year in several issues, but on other pages. And "C++"
+    has the words of "C".
+
+    Printed lists spell one work's author and year in dozens of ways, so there they count less.
+    """
+    signs = "+" * title.count("+") + "#" * title.count("#")
+    if entry.printed:
+        family = words(entry.authors[0])[-1:] if entry.authors else []
+        return fields.id_from_title(title, family, year if len(words(title)) < 3 else None, *signs)
     by_title = partial(fields.id_from_title, title, entry.authors, year, *entry.volume.split())
-    is_another = page and file.first_said((by_title(), entry.venue), page) != page
-    return by_title(page) if is_another else by_title()
+    plain = by_title()
+    is_another = file.first_said(plain, signs) != signs or (
+        page and file.first_said((plain,), page) != page
+    )
+    return by_title(page, signs) if is_another else plain
 
 
 def _whole_title(entry: Reference) -> str:
@@ -130,14 +145,23 @@ def _is_arxiv_id(text: str) -> bool:
 
 
 def _ids_in(texts: Iterable[str]) -> Iterator[str]:
-    found = (
-        (scheme, rule.search(text)) for text in map(_plain, texts) for scheme, rule in _IN_TEXT
+    for text in map(_plain, texts):
+        for scheme, rule in _IN_TEXT:
+            if (found := rule.search(text)) and (
+                value := _doi(found) if scheme == "doi" else found[1]
+            ):
+                yield from _normal([f"{scheme}:{value}"])
+
+
+def _doi(found: re.Match[str]) -> str | None:
+    """Without what ends its sentence. One that a line's end has cut in two is none."""
+    doi, following = re.split(r"(?i)\.pmid", found[1])[0], found[2] or ""
+    is_cut = doi.endswith("-") or (
+        doi[-1] in "./)" and re.match(r"[a-z\d]", following) and not re.search(r"\d{3}.?$", doi)
     )
-    return _normal(f"{scheme}:{_unbracketed(match[1])}" for scheme, match in found if match)
-
-
-def _unbracketed(doi: str) -> str:
-    return doi[:-1] if doi.endswith(")") and doi.count(")") > doi.count("(") else doi
+    doi = doi.rstrip(".;]/")
+    doi = doi[:-1] if doi.endswith(")") and doi.count(")") > doi.count("(") else doi
+    return None if is_cut or not re.search(r"/.*\d", doi) else doi
 
 
 def _normal(spellings: Iterable[str]) -> Iterator[str]:

@@ -28,6 +28,12 @@ _HEAD_BYTES = 256 * 1024
 _PASSAGE = 128 * 1024
 
 
+class RefusalError(InvalidInputError):
+    def __init__(self, name: str, cause: str) -> None:
+        super().__init__(clean(f"Cannot load {name}: {cause.rstrip('.')}."))
+        self.cause = cause
+
+
 class UnwantedError(Exception):
     """A record is well written, but is left out. The text names its kind, for a count."""
 
@@ -45,6 +51,8 @@ class Options:
     """The title of that paper, if these files are all that is known of it."""
     cited_first: bool = False
     encoding: str | None = None
+    papers: bool = False
+    """Whether the papers in a folder are read."""
 
     @property
     def codec(self) -> str:
@@ -74,6 +82,8 @@ class Format:
     """Whether it is just a list of papers, which could be someone's references."""
     takes_subject: bool = False
     """Whether it applies --cited-by and --cites itself."""
+    is_paper: bool = False
+    """Whether it is a paper itself, which a folder may hold for other reasons than to be loaded."""
 
 
 @dataclass(eq=False)
@@ -98,6 +108,8 @@ class InputFile:
     def __post_init__(self) -> None:
         self._file: IO[bytes] | None = None
         self._seen: set[Hashable] = set()
+        self.share_read: float | None = None
+        """For what is not read from its start to its end."""
         self._said: dict[Hashable, str] = {}
 
     def part(self, content: str | Table) -> "InputFile":
@@ -153,8 +165,8 @@ class InputFile:
             return content.read(len(signature)) == signature
 
     @contextmanager
-    def decoded(self) -> Iterator[IO[str]]:
-        with self.binary() as content, io.TextIOWrapper(content, self.codec) as text:
+    def decoded(self, errors: str = "strict") -> Iterator[IO[str]]:
+        with self.binary() as content, io.TextIOWrapper(content, self.codec, errors) as text:
             yield text
 
     def passages(self) -> Iterator[str]:
@@ -169,8 +181,8 @@ class InputFile:
     def lines(self) -> Iterator[str]:
         return chain.from_iterable(map(io.StringIO, self.passages()))
 
-    def text(self, largest: int = limits.DOCUMENT_SIZE) -> str:
-        with self.decoded() as decoded:
+    def text(self, largest: int = limits.DOCUMENT_SIZE, errors: str = "strict") -> str:
+        with self.decoded(errors) as decoded:
             text = decoded.read(largest + 1)
         if len(text) > largest:
             raise self.refusal(f"a file of this format may hold at most {largest >> 20} MB")
@@ -179,6 +191,8 @@ class InputFile:
     def bytes_read(self) -> int:
         """How far the file itself has been read. Safe to ask from another thread."""
         try:
+            if self.share_read is not None:
+                return round(self.share_read * self.path.stat().st_size)
             return self._file.tell() if self._file else 0
         except ValueError:
             return self.path.stat().st_size
@@ -186,7 +200,7 @@ class InputFile:
     # Keeping account
 
     def refusal(self, cause: str) -> InvalidInputError:
-        return InvalidInputError(clean(f"Cannot load {self.name}: {cause.rstrip('.')}."))
+        return RefusalError(self.name, cause)
 
     def record(
         self, place: str, build: Callable[..., list[Record]], *arguments: Any, key: Hashable = None

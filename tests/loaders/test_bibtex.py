@@ -115,13 +115,19 @@ def test_a_doi_is_exported_as_it_was_given(graph, load, tmp_path, doi):
     ("kind", "one", "other"),
     [
         ("book", "subtitle={Breakwaters}", "subtitle={Dredging}"),
+        (
+            "article",
+            "journal={A}, pages=1, author={Wang, Jing}",
+            "journal={B}, pages=9, author={Wang, Risheng}",
+        ),
+        ("book", "title={Tides in C}", "title={Tides in C++}"),
         ("book", "volume=1", "volume=2"),
         ("article", "journal={J}, pages={1--2}", "journal={J}, pages={81--82}"),
     ],
 )
 def test_parts_of_one_title_are_works_of_their_own(load, kind, one, other):
     same = "title={Harbour Engineering}, author={Ade, Ola}, year=2019"
-    text = entry(f"{same}, {one}", "a", kind) + entry(f"{same}, {other}", "b", kind)
+    text = entry(f"{one}, {same}", "a", kind) + entry(f"{other}, {same}", "b", kind)
     assert load(library=text).stats.papers == 2
 
 

@@ -130,3 +130,18 @@ def test_markup_leaves_a_services_title_but_not_the_users(graph, load):
     work = {"id": "https://openalex.org/W7", "title": "CO<sub>2</sub> &amp; <mask>"}
     load(work=json.dumps(work), papers="id,title\n1,<b>Bold</b>\n")
     assert [graph.paper(name).title for name in ("W7", "1")] == ["CO2 & <mask>", "<b>Bold</b>"]
+
+
+@pytest.mark.parametrize(
+    ("text", "papers"),
+    [
+        ("https://doi.org/10.1371/journal. pone.0000308", []),
+        ("doi:10.1007/s11263- 015-0816-y", []),
+        ("doi:10.1016/s0140-6736(19) 30041-8", []),
+        ("DOI [10.1039/c1jm12003d/, 10.1039/c1jm12003d]", ["doi:10.1039/c1jm12003d"]),
+        ("(doi:10.1000/a1234). In press", ["doi:10.1000/a1234"]),
+    ],
+)
+def test_a_doi_in_running_text_is_whole_or_none(graph, load, text, papers):
+    load(work=json.dumps(WORK | {"reference": [{"unstructured": text}]}))
+    assert ids(graph.references("10.1000/a")) == papers

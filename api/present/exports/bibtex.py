@@ -36,7 +36,7 @@ def _entry(paper: PaperDetails) -> str:
     doi = by_scheme.get("doi") or paper.anthology_doi or ""
     fields = {
         "title": paper.title and f"{{{paper.title.translate(_ESCAPES)}}}",
-        "author": " and ".join(map(_name, paper.authors)),
+        "author": " and ".join([*map(_name, paper.authors), *["others"] * paper.more_authors]),
         "year": paper.year,
         "howpublished": paper.venue and paper.venue.translate(_ESCAPES),
         "eprint": by_scheme.get("arxiv"),

@@ -16,6 +16,7 @@ Write = Callable[[IO[str]], object]
 
 _LOOKED_AT = 2**20
 _TABLE_ENDINGS = {".csv", ".tsv", ".xlsx", ".xls", ".ods", ".parquet", ".gz"}
+_DOCUMENT_ENDINGS = {".tex", ".bbl", ".pdf", ".docx", ".odt", ".py", ".ipynb"}
 _OUR_HEADERS = {*tables.HEADERS, *(names.replace(", ", ",") for names in MAIN_COLUMNS.values())}
 
 
@@ -68,6 +69,8 @@ def _foreign(path: Path, start: str) -> str | None:
         return None
     if ending == ".bib" and not bibtex.is_export(start):
         return "a library that citewalk did not write"
+    if ending in _DOCUMENT_ENDINGS:
+        return "a document that citewalk did not write"
     is_markdown_table = ending == ".md" and "\n|" in f"\n{start}" and "**Finding:**" not in start
     is_table = ending in _TABLE_ENDINGS or is_markdown_table
     return "a table that citewalk did not write" if is_table else None

@@ -16,6 +16,7 @@ CREATE TABLE mention (
 ) WITHOUT ROWID;
 CREATE INDEX mention_by_source ON mention (source);
 
+-- `secondhand` is 2 for a printed reference.
 -- `body`: the PaperRecord as JSON, without the fields that have a column or their default.
 CREATE TABLE paper_record (
     key INTEGER PRIMARY KEY, alias INTEGER NOT NULL, source INTEGER NOT NULL,

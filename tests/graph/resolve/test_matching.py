@@ -54,6 +54,8 @@ def test_verdicts(graph, load, other, verdict):
     [
         ("the AVRP", "the SVRP"),
         ("the avrp", "the svrp"),
+        ("ER+ Tides", "ER- Tides"),
+        ("Microeconomic Tides", "Macroeconomic Tides"),
         ("DenseNets", "DanseNets"),
         ("Ferries (Part I)", "Ferries (Part II)"),
         ("the Ferry Challenge (2019)", "the Ferry Challenge (2020)"),

@@ -51,7 +51,7 @@ def paper_record(
     name: str, title: str | None, year: int | None, body: str, secondhand: int = 0
 ) -> PaperRecord:
     said = {"ids": [name], **json.loads(body), "title": title, "year": year}
-    return PaperRecord.model_validate(said | {"secondhand": secondhand})
+    return PaperRecord.model_validate(said | {"secondhand": bool(secondhand)})
 
 
 def paper_details(db: sqlite3.Connection, ids: Collection[str]) -> dict[str, PaperDetails]:

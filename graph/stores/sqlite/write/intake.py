@@ -152,7 +152,7 @@ class Intake:
                 if record.references_complete:
                     complete.append(first)
                 body = record.model_dump_json(exclude=_IN_COLUMNS, exclude_defaults=True)
-                rest = int(record.secondhand), body
+                rest = record.secondhand + record.printed, body
             else:
                 rest = 0, "{}"
             rows.append((number, first, self._source, record.title, record.year, *rest))

@@ -1,15 +1,19 @@
 """Comparing again the records of each block that a write touches."""
 
+import json
 import sqlite3
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import cache
+from typing import Any
 
 import numpy as np
 
 from citewalk.graph.resolve.blocking import LARGEST_BLOCK, alike, letters_of
 from citewalk.graph.resolve.matching import Profile, match_block
+from citewalk.graph.resolve.papers import PRINTED, Heading, typical
 from citewalk.graph.stores.sqlite.database import as_json
-from citewalk.graph.stores.sqlite.index.adjacency import Keys, distinct, pack, unpack
+from citewalk.graph.stores.sqlite.index.adjacency import Keys, distinct, keys_of, pack, unpack
 from citewalk.graph.stores.sqlite.read.details import paper_record
 from citewalk.graph.stores.sqlite.write.change import CHUNK, Change
 from citewalk.graph.stores.sqlite.write.title_blocks import Members, apply_moves
@@ -40,14 +44,22 @@ def _in_small_blocks(members: Members) -> Members:
 def _with_a_likeness(db: sqlite3.Connection, members: Members) -> Members:
     """The members whose title is anything like that of another id in their block."""
     records = distinct(members["record"])
-    letters = np.array([letters_of(title) for (title,) in _read(db, "title", records)], object)
-    homes = np.searchsorted(records, members["record"])
-    letters, lengths = letters[homes], np.fromiter(map(len, letters), np.intp)[homes]
+    spellings: dict[str, int] = {}
+    titles = (title for (title,) in _read(db, "title", records))
+    numbers = keys_of(spellings.setdefault(letters_of(title), len(spellings)) for title in titles)
+    numbers = numbers[np.searchsorted(records, members["record"])]
+    # A thousand records may give one id one title, and then one of them stands for all.
+    blocks = np.cumsum(np.diff(members["block"], prepend=-1) != 0)
+    _, owners = np.unique(pack(blocks, members["alias"]), return_inverse=True)
+    _, chosen = np.unique(pack(owners, numbers), return_index=True)
+    every = np.array(list(spellings), object)
+    letters = every[numbers[chosen]]
+    lengths = np.fromiter(map(len, every), np.intp)[numbers[chosen]]
     is_kept = np.zeros(len(members), bool)
-    for ours, theirs in _pairs(members):
+    for ours, theirs in _pairs(members[chosen]):
         places = alike(letters[ours], letters[theirs], np.minimum(lengths[ours], lengths[theirs]))
-        is_kept[ours[places]] = is_kept[theirs[places]] = True
-    return members.compress(is_kept)
+        is_kept[owners[chosen[ours[places]]]] = is_kept[owners[chosen[theirs[places]]]] = True
+    return members.compress(is_kept[owners])
 
 
 def _pairs(members: Members) -> Iterator[tuple[Keys, Keys]]:
@@ -69,18 +81,35 @@ def _matches(db: sqlite3.Connection, members: Members) -> Iterator[_Row]:
     cuts = np.searchsorted(members["block"], members["block"][CHUNK::CHUNK])
     for some in np.split(members, cuts):
         records = distinct(some["record"])
-        said = _read(db, "name, title, year, body", records)
-        profiles = {
-            key: Profile.of(paper_record(*row))
-            for key, row in zip(records.tolist(), said, strict=True)
-        }
-        blocks: defaultdict[int, dict[Profile, int]] = defaultdict(dict)
+        rows = _read(db, "name, title, year, body, secondhand", records)
+        said = dict(zip(records.tolist(), rows, strict=True))
+        profile = cache(lambda row: Profile.of(paper_record(*row)))
+        blocks: defaultdict[int, defaultdict[int, list[Any]]] = defaultdict(
+            lambda: defaultdict(list)
+        )
         for block, record, alias in some.tolist():
-            blocks[block][profiles[record]] = alias
+            blocks[block][alias].append(said[record])
         for block, inside in blocks.items():
-            key_of = {profile.id: alias for profile, alias in inside.items()}
-            for first, second, basis, reason, same_title in match_block(list(inside)):
+            key_of = {rows[0][0]: alias for alias, rows in inside.items()}
+            profiles = [profile(row) for rows in inside.values() for row in _telling(rows)]
+            weights = {rows[0][0]: len(rows) for rows in inside.values()}
+            for first, second, basis, reason, same_title in match_block(profiles, weights):
                 yield block, key_of[first], key_of[second], basis, reason, same_title
+
+
+def _telling(rows: list[Any]) -> list[Any]:
+    """Of one id's records. Its printed references count as one."""
+    printed = {row: n for row, n in Counter(rows).items() if row[4] == PRINTED}
+    if len(printed) < 2:
+        return rows
+    headings = {row: Heading._make((*row[:3], PRINTED, _authors(row[3]))) for row in printed}
+    usual = typical([headings[row] for row, n in printed.items() for _ in range(n)])
+    chosen = max((row for row in printed if headings[row] == usual), key=str)
+    return [chosen, *(row for row in rows if row not in printed)]
+
+
+def _authors(body: str) -> tuple[str, ...]:
+    return tuple(json.loads(body).get("authors", ()))
 
 
 def _read(db: sqlite3.Connection, columns: str, records: Keys) -> sqlite3.Cursor:

@@ -124,7 +124,9 @@ class _Batch:
         if len(rows) == 1 and rows[0][4]:  # One record with a year leaves nothing to choose.
             return Heading(*rows[0][2:5]), rows
         name = next(name for _, alias, name, *_ in rows if alias == key)
-        said = [Heading._make((*row[2:6], json.loads(row[8]) if row[8] else ())) for row in rows]
+        said = [
+            Heading._make((*row[2:6], tuple(json.loads(row[8])) if row[8] else ())) for row in rows
+        ]
         chosen, fits = choose_heading(name, said), of_one_work(said)
         stranger = unrelated_title(said)
         if stranger and any(row[3] and row[6] in self._change.sources for row in rows):

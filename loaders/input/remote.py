@@ -1,0 +1,50 @@
+"""Files that are named by an address, or by an arXiv id."""
+
+import os
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory, mkdtemp
+
+from citewalk.graph.errors import InvalidInputError
+from citewalk.graph.model import ids
+from citewalk.graph.progress import Progress
+from citewalk.loaders.input.file import InputFile, Options
+
+ARXIV = "https://arxiv.org"
+SECONDS_BETWEEN_PAPERS = 3.0
+
+
+def is_remote(name: str) -> bool:
+    is_paper = name.lower().startswith("arxiv:") and not os.path.exists(name)
+    return is_paper or name.startswith(("http://", "https://"))
+
+
+@contextmanager
+def downloads(
+    arxiv: str | None, progress: Progress
+) -> Iterator[Callable[[str, Options], InputFile]]:
+    """A function that gets one. The files last as long as the block."""
+    from citewalk.loaders.input import http
+
+    next_paper = 0.0
+
+    def download(name: str, options: Options) -> InputFile:
+        nonlocal next_paper
+        url = name
+        if not name.startswith("http"):
+            try:
+                url = f"{(arxiv or ARXIV).rstrip('/')}/e-print/{ids.normalise(name).partition(':')[2]}"
+            except ids.BadIdError as error:
+                raise InvalidInputError(f"{error}.") from None
+            time.sleep(max(0.0, next_paper - time.monotonic()))  # As arXiv asks.
+            next_paper = time.monotonic() + SECONDS_BETWEEN_PAPERS
+        # Each is alone in its folder, so that none can \input another.
+        saved, shown = Path(mkdtemp(dir=place), "download"), http.without_login(url)
+        http.download(url, saved, partial(progress.stage, f"Downloading {shown}"))
+        return InputFile(saved, shown, options)
+
+    with TemporaryDirectory(prefix="citewalk-") as place:
+        yield download

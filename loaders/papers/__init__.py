@@ -1,0 +1,1 @@
+"""Papers themselves: their LaTeX, `.bbl` files and PDFs. Each is read into a `Manuscript`."""
