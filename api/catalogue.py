@@ -21,6 +21,7 @@ from citewalk.graph.questions import (
     search,
     similar,
 )
+from citewalk.graph.questions.review import review
 from citewalk.graph.stores.reader import Reader
 
 __all__ = ["CATALOGUE", "Questions"]
@@ -61,6 +62,14 @@ class Questions:
         cypher=cypher.path,
     )
 
+    review = question(
+        review.review,
+        "/papers/{paper}/review",
+        WEIGH,
+        {"paper": "OPT"},
+        views.review.review,
+        report=contents.review,
+    )
     lineage = question(
         lineage.lineage,
         "/benchmarks/{benchmark}/lineage",

@@ -1,6 +1,7 @@
 """Reading a function's signature, so that each face can offer the same call in its own way."""
 
 import inspect
+import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import wraps
@@ -41,6 +42,8 @@ class Option:
         if is_variadic or value_type == str | Sequence[str]:
             value_type = list[str]
             default = REQUIRED if default is REQUIRED and not about.optional else None
+        elif value_type == str | os.PathLike[str]:
+            value_type = str
         is_positional = parameter.kind is not parameter.KEYWORD_ONLY
         return cls(parameter.name, value_type, default, about, is_positional, is_variadic)
 

@@ -1,7 +1,7 @@
 """The Python face, on which the others are built. Its questions are those of the catalogue."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -16,11 +16,15 @@ from citewalk.graph.errors import InvalidInputError
 from citewalk.graph.model.nodes import LoadedSource
 from citewalk.graph.progress import Progress
 from citewalk.graph.questions.extract import Extract, extract
-from citewalk.graph.questions.shared.options import About
+from citewalk.graph.questions.review.review import AsOf, Boards, Review, Suggestions, review_draft
+from citewalk.graph.questions.shared.answers import Advice
+from citewalk.graph.questions.shared.options import SHORT_LIMIT, About
 from citewalk.graph.stores.reader import Reader
 
 if TYPE_CHECKING:
     import networkx
+
+    from citewalk.api.drafts import Draft
 
 _Path = str | os.PathLike[str]
 _Subject = Annotated[str, About("A paper, benchmark:NAME, result:ID or metric:BOARD/NAME.")]
@@ -49,6 +53,26 @@ class Citewalk(Questions):
     def close(self) -> None:
         """Let go of any connection to Neo4j. A store's file is open only during a call."""
         self._stores.close()
+
+    def review(
+        self,
+        paper: Annotated[
+            _Path, About("A .tex, .bbl, PDF, source folder or archive; or a paper in the store.")
+        ],
+        *,
+        as_of: AsOf = None,
+        benchmark: Boards = (),
+        limit: Suggestions = SHORT_LIMIT,
+    ) -> Review:
+        """Is this really the best result, whom does it not cite, and are its baselines right?
+
+        A file is read, and not stored.
+        """
+        from citewalk.api.drafts import is_file_name, read_draft
+
+        if isinstance(paper, str) and not is_file_name(paper):
+            return super().review(paper, as_of=as_of, benchmark=benchmark, limit=limit)
+        return review_read(self, read_draft(Path(paper).expanduser()), as_of, benchmark, limit)
 
     # Writing
 
@@ -228,3 +252,12 @@ def save_text(graph: Citewalk, text: str, output: Path, force: bool) -> None:
     from citewalk.api.present.exports import files
 
     files.save({output: lambda file: file.write(text)}, graph._is_loaded, force)
+
+
+def review_read(
+    graph: Citewalk, draft: "Draft", as_of: str | None, benchmark: str | Sequence[str], limit: int
+) -> Review:
+    limits.check_range("limit", limit, 0, limits.SUGGESTIONS)
+    answer = graph._ask(lambda g: review_draft(g, draft.manuscript, as_of, benchmark, limit))
+    answer.advise(Advice.of("about-file", note) for note in draft.notes)
+    return answer

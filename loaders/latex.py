@@ -20,7 +20,7 @@ _UNSEEN = re.compile(
 )
 _STYLE = re.compile(
     r"\\(?:emph|text(?:bf|it|sc|tt|rm|sf|sl|up|md|normal)?|math(?:bf|rm|it|sf|tt)|mbox|url|natexlab"
-    r"|em|bf|it|sc|tt|rm|sf|sl|relax|protect|xspace|newblock|small|(?:footnote|script)size"
+    r"|em|bf|it|sc|tt|rm|sf|sl|relax|protect|newblock|small|(?:footnote|script)size"
     r"|underline|bm|boldsymbol|ensuremath|(?:bf|sc|it)(?:series|shape)|[be]group)(?![A-Za-z])\s*"
 )
 _SIGN = re.compile(
@@ -42,7 +42,9 @@ def as_text(latex: str) -> str:
     'Lantern: Über TeX & R, 5%'
     """
     if "\\" in latex:
-        latex = _STYLE.sub("", _UNSEEN.sub("", latex.replace("\\\\", " ")))
+        latex = _STYLE.sub(
+            "", _UNSEEN.sub("", latex.replace("\\\\", " ").replace("\\xspace", "{}"))
+        )
         if "\\" in _SIGN.sub("", latex) and len(latex) <= limits.TITLE_LENGTH * 5:
             return _converted(latex)
         latex = _SIGN.sub(lambda sign: _converted(sign[0]), latex)

@@ -10,7 +10,7 @@ from typer import Option
 from citewalk.api.cli.options import Store
 from citewalk.api.library import Citewalk
 from citewalk.api.present import terminal
-from citewalk.api.present.views import boards, paths
+from citewalk.api.present.views import boards, paths, review
 from citewalk.api.present.views import store as store_views
 from citewalk.api.settings import Settings
 
@@ -27,8 +27,8 @@ def demo(
         Path, Option("--store", metavar="FILE", help="The store to load the examples into.")
     ] = Path("citewalk-demo.db"),
 ) -> None:
-    """Load the bundled examples into a store of their own, and ask three questions."""
-    from citewalk.api.demo import load_examples
+    """Load the bundled examples into a store of their own, ask three questions and review a draft."""
+    from citewalk.api.demo import DRAFT, load_examples
 
     out = terminal.console()
 
@@ -46,6 +46,11 @@ def demo(
     announce("How does a board lead to a paper?", 'path "benchmark:4 dialogue datasets" ConvAI2')
     found = examples.path("benchmark:4 dialogue datasets", "ConvAI2", sort="best")
     terminal.show(found, paths.paths)
+    announce(
+        "Is this draft really the best, and does it quote rightly?",
+        f"review {shlex.quote(str(DRAFT))}",
+    )
+    terminal.show(examples.review(DRAFT), review.review)
     out.print(Text.assemble("\n", ("Go on with", "bold reverse")))
     out.print(f"export CITEWALK_STORE={shlex.quote(str(demo_store))}", style="cyan", soft_wrap=True)
     for command in _NEXT:

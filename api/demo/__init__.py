@@ -9,6 +9,7 @@ from citewalk.loaders.discovery import Found
 from citewalk.loaders.input.file import InputFile
 
 EXAMPLES = Path(__file__).resolve().parent / "examples"
+DRAFT = EXAMPLES.with_name("draft.tex")
 
 
 def load_examples(store: Path) -> Changed:

@@ -5,12 +5,13 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from difflib import get_close_matches
+from functools import partial
 from inspect import Parameter
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Path, Query, Request, Response
 
-from citewalk.api.catalogue import CATALOGUE
+from citewalk.api.catalogue import CATALOGUE, Questions
 from citewalk.api.declaration import REQUIRED, Option, Question, call
 from citewalk.api.http import failures
 from citewalk.api.present.reports.formats import render
@@ -60,9 +61,7 @@ def _add_route(question: Question) -> None:
 
 def _add_report(question: Question, report: Callable[[Any], Report]) -> None:
     def route(request: Request, format: str = "html", **given: Any) -> Response:
-        text = render(report(_answer(request, question, given, "format")), format)
-        headers = HEADERS | {"content-security-policy": _POLICY}
-        return Response(text, media_type=_MEDIA.get(format, "text/plain"), headers=headers)
+        return report_response(report(_answer(request, question, given, "format")), format)
 
     options = [
         replace(o, default=_REPORT_LIMIT)
@@ -73,8 +72,16 @@ def _add_report(question: Question, report: Callable[[Any], Report]) -> None:
     reports.get(f"/{question.command}")(_taking(route, [_parameter(o) for o in options]))
 
 
+def report_response(report: Report, format: str) -> Response:
+    headers = HEADERS | {"content-security-policy": _POLICY}
+    media_type = _MEDIA.get(format, "text/plain")
+    return Response(render(report, format), media_type=media_type, headers=headers)
+
+
 def _answer(request: Request, question: Question, given: dict[str, Any], *also: str) -> Any:
-    answer = call(getattr(request.app.state.graph, question.name), question.options, given)
+    # The catalogue's own method, since the library's may take a name for that of a local file.
+    method = partial(getattr(Questions, question.name), request.app.state.graph)
+    answer = call(method, question.options, given)
     known = [*also, *(option.about.alias or option.name for option in question.options)]
     unknown = [name for name in request.query_params if name not in known]
     answer.advise(_on_unknown(name, known) for name in unknown[:_UNKNOWN_NAMED])

@@ -12,7 +12,7 @@ from ipaddress import ip_address
 import uvicorn
 from fastapi import FastAPI
 
-from citewalk.api.http import failures, routes
+from citewalk.api.http import failures, routes, uploads
 from citewalk.api.http.hosts import OnlyKnownHosts
 from citewalk.api.library import Citewalk
 from citewalk.api.settings import Settings
@@ -33,7 +33,7 @@ def create_app(graph: Citewalk, neo4j: Address | None = None) -> FastAPI:
     )
     app.state.graph = graph
     app.state.neo4j = neo4j
-    for router in (routes.api, routes.reports, pages.router):
+    for router in (uploads.router, routes.api, routes.reports, pages.router):
         app.include_router(router)
     failures.install(app)
     return app

@@ -11,6 +11,8 @@ class Cited(Model):
     key: str
     paper: PaperRecord
     sentences: list[str] = Field(default_factory=list)
+    names: list[str] = Field(default_factory=list)
+    """What the text calls the work."""
 
 
 class Cell(Model):
@@ -38,4 +40,6 @@ class Manuscript(Model):
     references: list[Cited] = Field(default_factory=list)
     """`paper.references_complete` says whether these are all."""
     tables: list[Grid] = Field(default_factory=list)
+    text: str = ""
+    """Its prose, roughly, for the words in it."""
     is_pdf: bool = False

@@ -99,6 +99,7 @@ def similar(
     graph: Reader,
     *papers: Annotated[str, About("One paper or several.", alias="also")],
     inferred: Inferred = True,
+    uncited: Annotated[bool, About("Leave out the papers that these cite already.")] = False,
     limit: Limit = SHORT_LIMIT,
     offset: Offset = 0,
 ) -> Similar:
@@ -110,9 +111,12 @@ def similar(
     scores: defaultdict[str, float] = defaultdict(float)
     evidence: defaultdict[str, list[_Evidence]] = defaultdict(list)
     related: dict[str, Paper] = {}
+    known = {paper.id for paper in seeds}
+    if uncited:
+        known.update(*graph.neighbours(sorted(known), "references").values())
     for seed in seeds:
         graph.deadline.check()
-        candidates = _candidates(graph, seed, inferred, leaving_out={paper.id for paper in seeds})
+        candidates = _candidates(graph, seed, inferred, leaving_out=known)
         related |= graph.papers(candidates)
         title_words = set(words(seed.title or ""))
         for name, seen in candidates.items():

@@ -10,7 +10,7 @@ from citewalk.loaders.papers.bylines import names_in
 from citewalk.loaders.papers.printed import read_entry
 
 _ITEM = re.compile(
-    rf"\\(?:bibitem{OPTION}?|harvarditem{OPTION}?\s*{GROUP}\s*{GROUP})\s*{{([^{{}}#]*)}}"
+    rf"\\(?:bibitem{OPTION}{{0,3}}|harvarditem{OPTION}?\s*{GROUP}\s*{GROUP})\s*{{([^{{}}#]*)}}"
 )
 _ENTRY = re.compile(r"\\entry{([^{}]*)}")
 _URL = re.compile(r"\\(?:url|href|doi|path)\s*{([^{}]*)}")

@@ -103,7 +103,7 @@ def _is_archive(file: InputFile) -> bool:
 
 
 def _is_latex(file: InputFile) -> bool:
-    is_named_so = file.path.suffix.lower() == ".tex" and "\\section" in file.head
+    is_named_so = file.path.suffix.lower() == ".tex" and "\\begin{" in file.head
     return is_named_so or (bool(_DOCUMENT.search(file.head)) and not _is_quoting(file))
 
 

@@ -21,9 +21,11 @@ def ask(module: str, *arguments: str) -> Any:
             command, capture_output=True, timeout=limits.READING_SECONDS, env=environment
         )
     except subprocess.TimeoutExpired:
-        raise InvalidInputError(f"it was not read in {limits.READING_SECONDS:g} seconds") from None
+        raise InvalidInputError(
+            f"The file was not read within {limits.READING_SECONDS:g} seconds."
+        ) from None
     if done.returncode:
-        raise InvalidInputError("it is damaged, or takes too much memory to read")
+        raise InvalidInputError("The file is damaged, or takes too much memory to read.")
     if "refusal" in (said := json.loads(done.stdout)):
         raise InvalidInputError(said["refusal"])
     return said["answer"]

@@ -59,7 +59,11 @@ def _from_latex(file: InputFile, paper: str | None, main: Path, with_tables: boo
     entries = [(key, known.get(key)) for key in keys if known]
     found = _manuscript(file, paper, front, entries, prose.citing_sentences(sentences))
     found.paper.references_complete &= is_printed or not folder.missing
-    found.tables = list(tabular.grids(body, sentences)) if with_tables else []
+    if with_tables:
+        found.tables, names = list(tabular.grids(body, sentences)), prose.cited_names(body)
+        found.text = prose.roughly(sentences)
+        for cited in found.references:
+            cited.names = names.get(cited.key, [])
     return found
 
 
@@ -91,7 +95,7 @@ def _from_pdf(file: InputFile, paper: str | None) -> Manuscript:
         try:
             lines = lines_of(copy.name)
         except InvalidInputError as error:
-            raise file.refusal(str(error)) from None
+            raise file.refusal(str(error)[:1].lower() + str(error)[1:].rstrip(".")) from None
     if not lines or sum(len(line.text) for line in lines) < _LETTERS_A_PAGE * (lines[-1].page + 1):
         raise file.refusal("it is a scanned PDF, with no text in it. Use its source, or run OCR")
     entries = pdf.references_of(lines)

@@ -5,15 +5,17 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 
+from citewalk.graph import limits
 from citewalk.graph.model.text import clean, shorten
 from citewalk.loaders.latex import GROUP, OPTION, arguments, as_text
 
 CITE = re.compile(
-    rf"\\[A-Za-z]*[cC]ite(?!style|indextrue)[A-Za-z]*\*?{OPTION}{{0,2}}\s*{{([^{{}}]*)}}"
+    rf"\\(?!bstctl)[A-Za-z]*[cC]ite(?!style|indextrue)[A-Za-z]*\*?{OPTION}{{0,2}}\s*{{([^{{}}]*)}}"
 )
 _ASIDE = re.compile(
     rf"\\(?:thanks|footnote(?:text)?|inst|orcid\w*|tnote|textsuperscript|IEEEmembership|email"
     rf"|IEEEauthorblockA|IEEEauthorrefmark|includegraphics|affiliation|institute){OPTION}?\s*{GROUP}"
+    rf"|\\(?:auto|eq|page|[cC])?ref{GROUP}|\\IEEEcompsocitemizethanks{GROUP}"
     rf"|\\footnotemark{OPTION}?|\$\s*(?:{{}})?\^[^$]{{0,60}}\$"
 )
 _FLOAT = re.compile(r"\\(begin|end)\s*{(?:\w*table|\w*figure|tabular\w?|thebibliography)\*?}")
@@ -33,6 +35,7 @@ _PLACE = re.compile(
     r"|google|microsoft|facebook|deepmind|anonym|author|scien|engineer|academy|technolog|corporat|paper"
     r"|(?-i:\b[A-Z]{3,} [A-Z]|\bUC\b)|\b(?:tech|view|street|road|pkwy|europe)\b"
 )
+_LAST_NAME = re.compile(r"(?<![\w\\-])([\w+-]*[A-Z\d][\w+-]*[A-Za-z\d+])[})~ ]*$")
 _SENTENCES, _LONGEST = 3, 500
 
 
@@ -42,6 +45,10 @@ def keys_in(latex: str) -> list[str]:
 
 def plain(latex: str) -> str:
     return clean(as_text(_ASIDE.sub("", CITE.sub("", latex))))
+
+
+def roughly(sentences: list[str]) -> str:
+    return re.sub(r"\\[A-Za-z]+", " ", CITE.sub("", " ".join(sentences)[: 2 * limits.PROSE_LENGTH]))
 
 
 def title_of(text: str) -> str | None:
@@ -80,6 +87,16 @@ def sentences_of(body: str) -> list[str]:
             kept.append(body[start : mark.start()])
         depth, start = max(0, depth + (1 if mark[1] == "begin" else -1)), mark.end()
     return _BREAK.split("\n\n".join([*kept, body[start:]]))
+
+
+def cited_names(body: str) -> dict[str, list[str]]:
+    """The names that stand right before a citation of one work, as in "ResNet-50 \\cite{he}"."""
+    found = defaultdict[str, list[str]](list)
+    for use in CITE.finditer(body):
+        before = _LAST_NAME.search(body[max(0, use.start() - 40) : use.start()])
+        if before and "," not in use[1] and before[1] not in found[use[1].strip()]:
+            found[use[1].strip()].append(before[1])
+    return found
 
 
 def citing_sentences(sentences: list[str]) -> dict[str, list[str]]:

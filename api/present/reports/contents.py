@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from citewalk.api.present import wording
+from citewalk.api.present import reviews, wording
 from citewalk.api.present.diagram import pictures
 from citewalk.api.present.diagram.picture import Picture
 from citewalk.api.present.reports.report import Report, Table, sources
@@ -11,6 +11,7 @@ from citewalk.graph.questions.citing import CitingResults
 from citewalk.graph.questions.lineage import Lineage
 from citewalk.graph.questions.origins import Origins
 from citewalk.graph.questions.paths import Paths
+from citewalk.graph.questions.review.review import Review
 from citewalk.graph.questions.shared.answers import Answer
 from citewalk.graph.questions.shared.evidence import Path
 
@@ -19,6 +20,7 @@ MAIN_COLUMNS = {
     "path": f"Path, {_HOP_COLUMNS}",
     "citing": "Method, Scores, Configuration, Rank, Benchmark, Paper, Id, Via, Hops",
     "origins": "Best rank, Paper, Id, Role, Methods, Results, Sources, Why inferred",
+    "review": reviews.RESULTS_TABLE,
     "lineage": "Date, Score, Method, Paper, Cites the previous holder, Why inferred",
 }
 """Of each report's first table. By them a CSV file is known as one that may be written over."""
@@ -147,6 +149,66 @@ def lineage(answer: Lineage) -> Report:
     title = f"Lineage of {answer.benchmark.name}"
     return Report(
         title, finding, pictures.of_lineage(answer), tables, _caveats(answer), picture_after=1
+    )
+
+
+def review(answer: Review) -> Report:
+    stronger = (
+        (s.cited, s.benchmark.name, reviews.score(s), s.method, wording.config(s.config), s.paper)
+        for s in answer.stronger
+    )
+    differing = (
+        (
+            d.table,
+            d.method,
+            d.benchmark.name,
+            d.metric,
+            *map(reviews.number, (d.quoted, d.reported)),
+            d.paper,
+        )
+        for d in answer.differing
+    )
+    placed = (
+        (c.table, c.column, c.benchmark.name, c.metric, reviews.own_rows(c), c.reason)
+        for c in answer.placed
+    )
+    unplaced = (
+        (
+            u.table,
+            u.caption,
+            wording.listing([c for c in u.columns if c], 6),
+            u.likeliest and u.likeliest.name,
+        )
+        for u in answer.unplaced
+    )
+    is_compared = any(line.own is not None for line in answer.stronger)
+    tables = [
+        Table.of(
+            "Earlier results that are stronger" if is_compared else "The leaders at that date",
+            "Cited, Benchmark, Score, Method, Configuration, Paper",
+            stronger,
+        ),
+        Table.of(
+            "Quoted scores to check",
+            "Table, Method, Benchmark, Metric, Quoted, On the board, Paper",
+            differing,
+        ),
+        Table.of(
+            "Not cited, and perhaps worth citing",
+            "Paper, Why",
+            ((s.paper, s.reason) for s in answer.suggested),
+        ),
+        Table.of(
+            "Where its scores were placed",
+            "Table, Column, Benchmark, Metric, Its own rows, Why",
+            placed,
+        ),
+        Table.of("Not placed", "Table, Caption, Columns, Likeliest board", unplaced),
+    ]
+    data = Table.of("Results", MAIN_COLUMNS["review"], reviews.as_results(answer))
+    title = f"Review of {answer.paper.name}"
+    return Report(
+        title, reviews.finding(answer), Picture.of([]), tables, _caveats(answer), data=data
     )
 
 

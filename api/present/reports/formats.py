@@ -103,7 +103,7 @@ def _dot(report: Report) -> str:
 
 
 def _csv(report: Report) -> str:
-    table, text = report.tables[0], io.StringIO()
+    table, text = report.data or report.tables[0], io.StringIO()
     rows = ([inert(", ".join(span.text for span in cell)) for cell in row] for row in table.rows)
     csv.writer(text, lineterminator="\n").writerows([table.columns, *rows])
     return text.getvalue()

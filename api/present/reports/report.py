@@ -43,10 +43,11 @@ class Report:
     finding: str
     picture: Picture
     tables: list[Table]
-    """The first is the report's CSV."""
     unknown: list[str]
     picture_after: int = 0
     """How many tables stand above the picture."""
+    data: Table | None = None
+    """The report's CSV, if that is not its first table."""
 
     @property
     def closing(self) -> list[tuple[str, list[str]]]:

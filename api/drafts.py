@@ -1,0 +1,65 @@
+"""A paper's file, read for `review` and never stored."""
+
+import os
+import re
+from pathlib import Path
+
+from citewalk.graph.errors import InvalidInputError
+from citewalk.graph.model import ids
+from citewalk.graph.model.manuscript import Manuscript
+from citewalk.graph.model.records import Model
+from citewalk.graph.model.text import clean, count
+from citewalk.loaders.input.file import InputFile, Options, RefusalError
+from citewalk.loaders.papers import isolated
+
+_FILE_NAME = re.compile(
+    r"(?i)(?!\w+://|url:|arxiv)\D\S*\.(?:tex|bbl|pdf|zip|tar|t?gz)|[.~]*[/\\].*"
+)
+
+
+class Draft(Model):
+    manuscript: Manuscript
+    notes: list[str]
+
+
+def is_file_name(name: str) -> bool:
+    """One that is mistyped is reported as such, and not searched for as a title."""
+    if os.path.isdir(name):
+        from citewalk.loaders.papers.folders import papers_in
+
+        return any(papers_in(Path(name))) or os.sep in name
+    return os.path.isfile(name) or (bool(_FILE_NAME.fullmatch(name)) and not _is_address(name))
+
+
+def read_draft(path: Path, name: str | None = None) -> Draft:
+    from citewalk.loaders.papers.formats import one_manuscript
+
+    shown = name or os.path.abspath(path)
+    # A draft needs no id, so one with no title goes by its file's name.
+    file = InputFile(path, shown, Options(subject_title=clean(Path(shown).name)))
+    try:
+        if not path.exists():
+            raise file.refusal("there is no such file")
+        manuscript = one_manuscript(file)
+    except RefusalError as error:
+        raise InvalidInputError(clean(f"Cannot review {shown}: {error.cause}.")) from None
+    notes = [*file.notes, *(f"{what}: {n:,}" for what, n in (+file.counted).items())]
+    if keys := [problem.place for problem in file.tally.problems if problem.action == "skipped"]:
+        notes.append(f"{count(len(keys), 'reference')} could not be read: {', '.join(keys[:10])}")
+    return Draft(manuscript=manuscript, notes=[clean(f"{n[0].upper()}{n[1:]}.") for n in notes])
+
+
+def read_apart(path: Path, name: str) -> Draft:
+    """For a file from someone else."""
+    return Draft.model_validate(isolated.ask(__name__, str(path), name))
+
+
+def _is_address(name: str) -> bool:
+    try:
+        return ids.is_public(ids.normalise(name))
+    except ids.BadIdError:
+        return False
+
+
+if __name__ == "__main__":
+    isolated.answer(lambda path, name: read_draft(Path(path), name).model_dump(mode="json"))

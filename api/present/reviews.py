@@ -1,0 +1,96 @@
+"""A review in words, for the terminal and for reports alike."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator
+
+from citewalk.api.present import wording
+from citewalk.graph.model.text import count
+from citewalk.graph.questions.review.findings import Stronger
+from citewalk.graph.questions.review.review import Review
+from citewalk.graph.questions.review.tables import Placed
+
+RESULTS_TABLE = "id, task, dataset, metric, value, method, paper, paper title, origin, config"
+
+
+def number(value: float) -> str:
+    return f"{value:.10g}"
+
+
+def finding(answer: Review) -> str:
+    """Three sentences: where it stands, whether it quotes rightly, and what it might cite."""
+    quoted = sum(bool(row.origin) for column in answer.placed for row in column.rows)
+    if differing := len(answer.differing):
+        verb = "differs" if differing == 1 else "differ"
+        quoting = (
+            f"{count(differing, 'quoted score')} {verb} from the board, which is worth a check."
+        )
+    elif quoted:
+        quoting = "No quoted baseline was found to differ from the board."
+    else:
+        quoting = "No quoted baseline could be checked."
+    known = f"Of its {count(answer.references, 'reference')}, {answer.references_known:,} {'is' if answer.references_known == 1 else 'are'} in the store"
+    more = (
+        f", and they point to {count(len(answer.suggested), 'paper')} that it might also cite"
+        if answer.suggested
+        else ""
+    )
+    return f"{_standing(answer)} {quoting} {known}{more}."
+
+
+def _standing(answer: Review) -> str:
+    boards = {c.benchmark.id for c in answer.placed if any(row.own for row in c.rows)}
+    ahead = [line for line in answer.stronger if line.own is not None]
+    if not boards:
+        return "No score of its own is on a loaded board, so nothing was compared."
+    if not ahead:
+        where = "its board" if len(boards) == 1 else f"any of its {len(boards):,} boards"
+        return f"As of {answer.as_of}, no loaded result beats its best on {where}."
+    beaten = len({line.benchmark.id for line in ahead})
+    where = "its board" if len(boards) == 1 else f"{beaten:,} of its {len(boards):,} boards"
+    papers = {line.paper.id if line.paper else line.result: line.cited for line in ahead}
+    verdicts = list(papers.values())
+    uncited, unknown = verdicts.count("no"), verdicts.count("not known")
+    citing = (
+        f"it does not cite {uncited:,} of them" if uncited and len(papers) > 1
+        else "it does not cite that" if uncited
+        else f"for {unknown:,} it is not known whether it cites them" if unknown
+        else "it cites all of them" if len(papers) > 1 else "it cites that"
+    )  # fmt: skip
+    verb = "beats" if len(papers) == 1 else "beat"
+    return f"As of {answer.as_of}, {count(len(papers), 'earlier work')} {verb} its best on {where}, and {citing}."
+
+
+def by_board(answer: Review) -> dict[str, list[Stronger]]:
+    """Those with an uncited result come first."""
+    lines = defaultdict(list)
+    for line in answer.stronger:
+        lines[line.benchmark.name].append(line)
+    return lines
+
+
+def score(line: Stronger) -> str:
+    own = "" if line.own is None else f" against {number(line.own)}"
+    return f"{line.metric} {number(line.value)}{own}"
+
+
+def own_rows(column: Placed) -> str:
+    rows = [f"{row.method or ''} {row.raw}".strip() for row in column.rows if row.own]
+    return wording.listing(rows[::-1], 2)
+
+
+def as_results(answer: Review) -> Iterator[tuple[object, ...]]:
+    """The placed rows under `RESULTS_TABLE`. One row of a table is one result on each board."""
+    paper, seen = answer.paper, set()
+    for column in answer.placed:
+        for row in column.rows:
+            said = (column.benchmark.id, column.metric, row.method, row.value, row.setting)
+            origin = paper if row.own else row.origin
+            if said not in seen:
+                seen.add(said)
+                label = f"{column.table or 'board'}, row {row.line}, {row.method or ''}"
+                yield (
+                    *(label, column.task, column.dataset, column.metric, number(row.value)),
+                    *(row.method, paper.id, paper.title, origin and origin.id),
+                    row.setting and json.dumps({"setting": row.setting}, ensure_ascii=False),
+                )

@@ -1,0 +1,1 @@
+"""`review`: a paper's tables on their boards, and what the boards and the graph say of it."""

@@ -1,0 +1,104 @@
+"""A paper's references as papers of the store, and whether it cites a given one."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import Literal
+
+from rapidfuzz import fuzz, process
+
+from citewalk.graph.model import ids
+from citewalk.graph.model.manuscript import Manuscript
+from citewalk.graph.model.papers import Paper
+from citewalk.graph.model.records import PaperRecord
+from citewalk.graph.model.text import fold, short_names, squash
+from citewalk.graph.questions.review.series import Entry
+from citewalk.graph.questions.shared.answers import PaperRef
+from citewalk.graph.questions.shared.blind_spots import may_hide
+from citewalk.graph.stores.reader import Reader
+
+Verdict = Literal["yes", "no", "not known"]
+_ALIKE = 90
+
+
+@dataclass
+class Bibliography:
+    count: int
+    is_complete: bool
+    papers: dict[str, list[Paper]] = field(default_factory=dict)
+    """By key, the store's papers that an entry is, the most cited first."""
+    titles: list[str] = field(default_factory=list)
+    keys_by_name: dict[str, str] = field(default_factory=dict)
+    as_read: dict[str, PaperRef] = field(default_factory=dict)
+    stored: Paper | None = None
+    """The citing paper, if this is its list in the store."""
+
+    @classmethod
+    def of(cls, graph: Reader, paper: Manuscript) -> "Bibliography":
+        own = cls(len(paper.references), paper.paper.references_complete)
+        named = defaultdict(set)
+        for cited in paper.references:
+            own.papers[cited.key] = in_store(graph, cited.paper)
+            own.as_read[cited.key] = PaperRef(
+                id=cited.paper.ids[0], title=cited.paper.title, year=cited.paper.year
+            )
+            own.titles.append(fold(cited.paper.title or ""))
+            for name in (*cited.names, *short_names(cited.paper.title or "")):
+                named[squash(name)].add(cited.key)
+        own.keys_by_name = {name: min(keys) for name, keys in named.items() if len(keys) == 1}
+        return own
+
+    @classmethod
+    def of_stored(cls, graph: Reader, paper: Paper) -> "Bibliography":
+        cited = graph.papers(graph.neighbours([paper.id], "references")[paper.id])
+        papers = {name: [cited[name]] for name in sorted(cited)}
+        titles = [fold(other.title or "") for [other] in papers.values()]
+        return cls(len(cited), paper.complete, papers, titles, stored=paper)
+
+    @property
+    def ids(self) -> set[str]:
+        return {paper.id for papers in self.papers.values() for paper in papers}
+
+    def keys_of(self, entry: Entry) -> tuple[str, ...]:
+        """What a row cites, or else the work that the text cites under the row's name."""
+        key = self.keys_by_name.get(squash(entry.label))
+        return entry.cites or ((key,) if key else ())
+
+    def origins(self, entry: Entry) -> list[Paper]:
+        return [paper for key in self.keys_of(entry) for paper in self.papers.get(key, ())]
+
+    def origin(self, entry: Entry) -> PaperRef | None:
+        """The first work that a row cites, whether or not the store has it."""
+        for key in self.keys_of(entry)[:1]:
+            return (
+                PaperRef.of(known[0]) if (known := self.papers.get(key)) else self.as_read.get(key)
+            )
+        return None
+
+    def has(self, paper: Paper) -> bool:
+        """By its id, or by a title that is much the same, as a preprint's often is."""
+        if any(paper.id == other.id for papers in self.papers.values() for other in papers):
+            return True
+        title = fold(paper.title or "")
+        if title and process.extractOne(title, self.titles, scorer=fuzz.ratio, score_cutoff=_ALIKE):
+            return True
+        return title.count(" ") > 3 and any(
+            other.count(" ") > 3 and (title in other or other in title) for other in self.titles
+        )
+
+    def cites(self, graph: Reader, paper: Paper | None) -> Verdict:
+        if paper and self.has(paper):
+            return "yes"
+        if paper and self.stored:
+            return "not known" if may_hide(graph, self.stored, paper) else "no"
+        return "no" if paper and paper.title and self.is_complete else "not known"
+
+
+def in_store(graph: Reader, record: PaperRecord) -> list[Paper]:
+    """By its ids, and by its title unless that is too short to tell."""
+    found = graph.papers({name for id_ in record.ids if (name := graph.paper_with(id_))})
+    title = fold(record.title or "")
+    titled = [p for p in graph.papers_called(title) if fold(p.name) == title]
+    if len(title.split()) > 2 or len(titled) == 1:
+        is_arxiv = ids.arxiv_month(record.ids) is not None
+        found |= {p.id: p for p in titled if not (is_arxiv and p.id.startswith("arxiv:"))}
+    return sorted(found.values(), key=lambda paper: (-paper.citers, paper.id))

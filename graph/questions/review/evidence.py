@@ -1,0 +1,208 @@
+"""What speaks for a series of scores being one metric of one board."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from math import log, log1p
+from statistics import median
+from typing import NamedTuple
+
+from citewalk.graph.model.manuscript import Manuscript
+from citewalk.graph.model.measures import leaning
+from citewalk.graph.model.nodes import Result
+from citewalk.graph.model.scores import rounding_of
+from citewalk.graph.model.text import squash
+from citewalk.graph.questions.review.boards import Scale
+from citewalk.graph.questions.review.phrases import Name, Text, details_in, name_of, share, text_of
+from citewalk.graph.questions.review.series import Entry, Series
+
+Origins = Mapping[Entry, frozenset[str]]
+"""The papers that each row cites."""
+_NUMBER = re.compile(r"\d+")
+
+
+class Conversion(NamedTuple):
+    """From the table's numbers to the board's."""
+
+    factor: float = 1.0
+    whole: float | None = None
+    """Set between an error and an accuracy, which add up to it."""
+
+    def __call__(self, value: float) -> float:
+        scaled = value * self.factor
+        return round(scaled if self.whole is None else self.whole - scaled, 10)
+
+    def margin(self, entry: Entry) -> float:
+        return min(0.05, rounding_of(entry.raw, entry.value)) * self.factor * 1.001
+
+
+@dataclass(eq=False)
+class Candidate:
+    series: Series
+    scale: Scale
+    conversion: Conversion
+    agreeing: int
+    """How many of the series' values the board has too."""
+    features: dict[str, float] = field(default_factory=dict)
+
+
+class Words(NamedTuple):
+    """The texts around a series, the nearest first."""
+
+    heading: Text
+    caption: Text
+    context: Text
+    topic: Text
+    prose: Text
+
+    @classmethod
+    def of(cls, series: Series, paper: Manuscript) -> "Words":
+        grid = series.grid
+        top = " ".join(dict.fromkeys(row[0].text for row in grid.rows[:2]))
+        texts = (
+            f"{series.block} . {series.heading}",
+            f"{grid.caption} . {top}",
+            grid.context,
+            f"{paper.paper.title}. {paper.paper.abstract}",
+            paper.text,
+        )
+        return cls(*map(text_of, texts))
+
+    def shares(self, *names: Name) -> list[float]:
+        first, *others = ([share(name, text) for text in self] for name in dict.fromkeys(names))
+        return list(map(max, first, *others)) if others else first
+
+
+def dataset_names(scale: Scale) -> tuple[Name, Name]:
+    return name_of(scale.board.dataset), name_of(scale.board.on_dataset.name)
+
+
+def weigh(
+    series: Series, scale: Scale, words: Words, origins: Origins, date: str
+) -> Candidate | None:
+    """None if the numbers could not be that metric's."""
+    ways = [(_join(series, scale, way, origins), way) for way in _conversions(series, scale, words)]
+    if not ways:
+        return None
+    (surprise, named, agreeing), conversion = max(ways, key=lambda way: way[0][0])
+    candidate = Candidate(series, scale, conversion, agreeing)
+    values = [conversion(entry.value) for entry in series.entries]
+    low, middle, high = (scale.values[round(q * (len(scale.values) - 1))] for q in (0.1, 0.5, 0.9))
+    spread = max(high - low, abs(middle) / 20, 1e-9)
+    best = (min if scale.metric.direction == "lower" else max)(values)
+    candidate.features = {
+        "surprise": log1p(surprise),
+        "two agree": agreeing > 1 and surprise > 4,
+        "same name and value": log1p(named),
+        "distance": log1p(abs(median(values) - middle) / spread),
+        "distance from its time": log1p(abs(best - scale.usual_in(date)) / spread),
+        "relative distance": min(
+            1, abs(best - scale.usual_in(date)) / (abs(best) + abs(middle) + 1e-9) * 4
+        ),
+        "scaled": conversion.factor != 1,
+        "size": log(min(len(scale.values), 100)),
+        "tiny board": len(scale.values) < 3,
+        **_dataset_features(*dataset_names(scale), scale.board.task, words),
+        **_metric_features(series, scale, words),
+    }
+    return candidate
+
+
+def _conversions(series: Series, scale: Scale, words: Words) -> list[Conversion]:
+    ours, theirs = median(e.value for e in series.entries), scale.values[len(scale.values) // 2]
+    fitting = [
+        Conversion(factor)
+        for factor in (1.0, 100.0, 0.01)
+        if ours * theirs > 0 and 1 / 8 < ours * factor / theirs < 8
+    ] or [Conversion()] * (scale.values[0] <= ours <= scale.values[-1])
+    said = (
+        words.heading.words if words.heading.words & {"error", "accuracy"} else words.caption.words
+    )
+    measure = name_of(scale.metric.name).core
+    if ("error" in said and "accuracy" in measure) or ("accuracy" in said and "error" in measure):
+        whole, factor = (100.0 if scale.values[-1] > 1 else 1.0), 1.0
+        factor = whole / (100 if max(e.value for e in series.entries) > 1 else 1)
+        fitting += [Conversion(factor, whole)] * (0 < ours * factor < whole)
+        fitting.sort(key=lambda way: abs(way(ours) - theirs))
+    return fitting
+
+
+def _join(
+    series: Series, scale: Scale, way: Conversion, origins: Origins
+) -> tuple[float, int, int]:
+    """How unlikely the shared values are by chance, how many share a name too, and their number."""
+    surprises, named = {}, 0
+    for entry in series.entries:
+        value, margin = way(entry.value), way.margin(entry)
+        if same := scale.near(value, margin):
+            around = len({other for other, _ in scale.near(value, 100 * margin)})
+            is_round = "." not in entry.raw
+            surprises[value] = max(0.0, log(100 / around)) / (3 if is_round else 1)
+            named += any(is_same_method(entry, result, origins) for _, result in same)
+    return sum(surprises.values()), named, len(surprises)
+
+
+def is_same_method(entry: Entry, result: Result, origins: Origins) -> bool:
+    if not origins[entry].isdisjoint([result.paper and result.paper.paper, result.stated_origin]):
+        return True
+    return bool(result.method) and squash(entry.label) == squash(
+        result.method.name if result.method else ""
+    )
+
+
+@lru_cache(maxsize=100)
+def _dataset_features(own: Name, family: Name, task_name: str, words: Words) -> dict[str, float]:
+    heading, caption, context, topic, prose = words.shares(own)
+    task = words.shares(name_of(task_name))
+    near = Text(words.heading.words | words.caption.words, frozenset())
+    numbers = [word for word in own.core if word.isdigit()]
+    return {
+        "dataset in heading": heading**2,
+        "dataset in caption": caption**2,
+        "dataset in context": context**2,
+        "dataset in abstract": topic**2,
+        "dataset in prose": prose**2,
+        "dataset named anywhere": max(heading, caption, context, topic, prose) == 1,
+        "dataset's family near": max(words.shares(family)[:2]) ** 2,
+        "dataset's details": details_in(own, near),
+        "dataset has details": bool(own.details),
+        "dataset's number missing": any(near.words.isdisjoint((n, n[2:])) for n in numbers),
+        "dataset's length": min(len(own.whole), 20) / 20 * max(heading, caption) ** 2,
+        "task near": max(task[:2]) ** 2,
+        "task in context": task[2] ** 2,
+        "task in abstract": task[3] ** 2,
+        "task whole in prose": task[4] == 1,
+        "task's length": min(len(name_of(task_name).core), 5) / 5 * (task[3] == 1),
+    }
+
+
+def _metric_features(series: Series, scale: Scale, words: Words) -> dict[str, float]:
+    metric, board = scale.metric, scale.board
+    names = [name_of(name) for name in (metric.name, *metric.other_names)]
+    heading, caption, context, _, prose = words.shares(*names)
+    lowest = name_of(series.lowest_heading)
+    ours, theirs = (set(_NUMBER.findall(text)) for text in (series.lowest_heading, metric.name))
+    said = leaning(series.lowest_heading)
+    way = {"higher": 1, "lower": -1}.get(metric.direction, 0)
+    return {
+        "metric in heading": heading**2,
+        "metric is heading": any(
+            name.whole == lowest.whole or name.core == lowest.core for name in names
+        ),
+        "heading in metric": share(lowest, text_of(metric.name)) ** 2 if lowest.whole else 0,
+        "metric in caption": caption**2,
+        "metric in context": context**2,
+        "metric in prose": prose**2,
+        "metric's details": details_in(names[0], words.heading),
+        "other number": bool(ours and theirs and ours != theirs),
+        "other direction": said * way < -1,
+        "only metric": len(board.metrics) == 1,
+        "heading is a part": heading < 0.3
+        and len(lowest.whole) > 1
+        and share(lowest, text_of(board.dataset)) < 0.3
+        and abs(said) < 1,
+        "heading in dataset": share(lowest, text_of(board.dataset)) if lowest.whole else 0,
+        "main metric": metric is board.metrics[0],
+        "metric's share": metric.results / max(1, board.results),
+    }

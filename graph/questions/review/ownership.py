@@ -1,0 +1,59 @@
+"""Which rows of a table are the paper's own."""
+
+import re
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+
+from citewalk.graph.model.records import PaperRecord
+from citewalk.graph.model.terms import title_initials
+from citewalk.graph.model.text import short_names, squash
+from citewalk.graph.questions.review.phrases import text_of
+from citewalk.graph.questions.review.series import Entry
+
+_OURS = re.compile(r"(?i)\b(?:ours?|proposed|this (?:work|paper))\b")
+_NOT_A_PROPOSAL = re.compile(
+    r"(?i)\b(?:re-?)?impl|reproduc|\brun\b|baseline|human|oracle|upper.?bound|random|chance|majority"
+    r"|ground.?truth|real (?:data|images)|previous|prior|state.of|\bsota\b|improvement|\bgain|^[Δ∆]"
+)
+_A_VARIANT = re.compile(r"[+–-]|w/|with(?:out)? ")
+_NAME = r"([A-Za-z][\w-]*[A-Z\d][\w-]*|[A-Z][a-z]{3,}(?=[,.:]))"
+_INTRODUCED = re.compile(
+    rf"\b(?:call(?:ed)?(?: it)?|named|dubbed|termed|coined|propose|introduce|present),? (?:the |as |an? )?{_NAME}"
+    rf"|\b(?:propose|introduce|present)\b[^.(]{{0,120}}\({_NAME}\)"
+)
+
+
+def own_names(paper: PaperRecord) -> set[str]:
+    title = paper.title or ""
+    coined = (found[1] or found[2] for found in _INTRODUCED.finditer(paper.abstract or ""))
+    spelled = [*short_names(title), *coined, *title_initials(title)]
+    singular = (re.sub(r"(?<=Net|[A-Z]{3})s$", "", name) for name in spelled)
+    return {squash(name) for name in singular if len(squash(name)) > 2}
+
+
+def own_entries(
+    entries: Sequence[Entry], names: set[str], is_others: Callable[[Entry], bool]
+) -> set[Entry]:
+    """Those that say so or bear its method's name. Or else those that follow all the others'."""
+    open_ = [e for e in entries if not e.cites and not _NOT_A_PROPOSAL.search(e.label)]
+    named = {
+        entry
+        for entry in open_
+        if _OURS.search(f"{entry.label} {entry.block}") or names & text_of(entry.label).runs
+    }
+    for above, entry in pairwise(entries):
+        if above in named and entry in open_ and _A_VARIANT.match(entry.label):
+            named.add(entry)
+    if named:
+        return named
+    free = [entry for entry in open_ if not is_others(entry)]
+    if not free:
+        return set()
+    if others := [entry.line for entry in entries if is_others(entry)]:
+        # Where the others' rows say so by citing, the rest below the first of them are its own.
+        below = [entry for entry in free if entry.line > max(others)] or [
+            e for e in free if e.is_bold
+        ]
+        return {entry for entry in below if entry.part == below[-1].part or entry.is_bold}
+    last = [entry for entry in free if entry.part == free[-1].part]
+    return set(last if len(last) < len(free) else [e for e in free if e.is_bold] or free[-1:])

@@ -1,0 +1,93 @@
+"""How much of a name a text has, whatever its case, spacing and hyphens."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from citewalk.graph.model.terms import FILLERS, parts
+from citewalk.graph.model.text import initials, words
+
+_LONGEST = _STEM = 5
+_YEAR = re.compile(r"20[012]\d")
+_EMPTY = {*FILLERS, "dataset", "benchmark", "set", "score", "corpus", "task", "v"}
+_SPLITS = {"test", "val", "dev", "minival", "train", "std", "hard", "full", "all"}
+_SPELLINGS = {
+    "acc": "accuracy", "correct": "accuracy", "err": "error", "ppl": "perplexity", "avg": "average",
+    "mean": "average", "valid": "val", "validation": "val", "development": "dev", "rank": "r",
+    "recall": "r", "hits": "h", "hit": "h", "rouge": "r", "bleu": "b", "en": "english",
+    "de": "german", "fr": "french", "ro": "romanian", "measure": "1", "prec": "precision",
+    "auroc": "auc",
+}  # fmt: skip
+
+
+class Text(NamedTuple):
+    words: frozenset[str]
+    runs: frozenset[str]
+    """Each run of up to five words, without its spaces."""
+
+
+class Name(NamedTuple):
+    core: tuple[str, ...]
+    whole: str
+    short: str
+    details: tuple[str, ...]
+    """What stands in brackets, or names a split."""
+
+
+def _words(text: str) -> list[str]:
+    spaced = re.sub(r"(?<=[a-z]{3})(?=[A-Z][a-z])", " ", text)
+    return [
+        _SPELLINGS.get(word, word.removesuffix("s") if len(word) > 4 else word)
+        for word in parts(spaced)
+    ]
+
+
+@lru_cache(maxsize=500)
+def text_of(text: str) -> Text:
+    said = parts(text)
+    runs = {"".join(said[n : n + k]) for n in range(len(said)) for k in range(1, _LONGEST + 1)}
+    stems = (f"{word[:_STEM]}*" for word in said if len(word) > _STEM)
+    return Text(frozenset([*_words(text), *said, *stems]), frozenset(runs))
+
+
+@lru_cache(maxsize=50_000)
+def name_of(name: str) -> Name:
+    head, _, remark = name.partition("(") if not name.startswith("(") else (name, "", "")
+    said = [word for word in _words(head) if word not in _EMPTY]
+    core = tuple(word for word in said if word not in _SPLITS) or tuple(said)
+    details = [word for word in (*said, *_words(remark)) if word not in core and word not in _EMPTY]
+    whole = "".join(word for word in parts(head) if word not in _SPLITS)
+    return Name(core, whole, initials(head) if " " in head.strip() else "", tuple(details))
+
+
+@lru_cache(maxsize=100_000)
+def share(name: Name, text: Text) -> float:
+    """From 0 to 1. Long words count for more than numbers and letters.
+
+    >>> [share(name_of("MS COCO (val)"), text_of(t)) for t in ("on MSCOCO", "COCO", "CIFAR")]
+    [1.0, 0.6666666666666666, 0.0]
+    """
+    if name.whole in text.runs or (len(name.short) > 1 and name.short in text.runs):
+        return 1.0
+    weights = [min(len(word), 2 if word.isdigit() else 5) for word in name.core]
+    found = sum(weight for word, weight in zip(name.core, weights, strict=True) if _has(text, word))
+    return found / sum(weights) if weights else 0.0
+
+
+def _has(text: Text, word: str) -> bool:
+    """Also with another ending, or cut short as "Rec." and "WMT'14" are."""
+    forms = (word, f"{word[:_STEM]}*", word[:3], word[:4]) if len(word) > _STEM else (word,)
+    return not text.words.isdisjoint((word, word[2:]) if _YEAR.fullmatch(word) else forms)
+
+
+def details_in(name: Name, text: Text) -> float:
+    """From -1, for none of a name's details, to 1. A name with none has 0."""
+    return (
+        2 * sum(_has(text, word) for word in name.details) / len(name.details) - 1
+        if name.details
+        else 0.0
+    )
+
+
+def stems(text: str) -> set[str]:
+    return {word[:6] for word in words(text) if len(word) > 2 and word not in FILLERS}

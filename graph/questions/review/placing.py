@@ -1,0 +1,228 @@
+"""Which board and metric each series of a paper's tables is on.
+
+Each candidate's features are added up with weights that `bench/placing.py --fit` found, and a series'
+candidates compete with each other and with there being none.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from math import exp, log1p
+from typing import NamedTuple
+
+from citewalk.graph.model.manuscript import Grid, Manuscript
+from citewalk.graph.questions.review.boards import Scale
+from citewalk.graph.questions.review.evidence import Candidate, Origins, Words, dataset_names, weigh
+from citewalk.graph.questions.review.phrases import name_of, share, text_of
+from citewalk.graph.questions.review.series import Series
+from citewalk.graph.questions.review.weights import FIRST, SECOND
+from citewalk.graph.stores.reader import Deadline
+
+LIKELY, CLEAR = 0.2, 0.45
+_BOARDS, _METRICS = 20, 8
+_SPLIT = re.compile(r"(?i)\b(?:test|dev|val|validation)\b")
+_UNFITTED = {"named": 3.0, "same name and value": 1.0}
+"""The labelled papers have no reference lists, and no user to name a board."""
+
+Field = dict[Series, list[Candidate]]
+
+
+class Placing(NamedTuple):
+    candidate: Candidate
+    chance: float
+
+
+class Setting(NamedTuple):
+    """What is known of the boards, apart from any table."""
+
+    scales: Sequence[Scale]
+    kinship: Mapping[str, float]
+    named: Collection[str]
+    date: str
+
+
+def candidates(
+    paper: Manuscript,
+    series: Sequence[Series],
+    origins: Origins,
+    known: Setting,
+    deadline: Deadline,
+) -> Field:
+    by_board, by_value = defaultdict(list), defaultdict(set)
+    for scale in known.scales:
+        by_board[scale.board.id].append(scale)
+        for value in scale.values:
+            by_value[value].add(scale.board.id)
+    closest = max(known.kinship.values(), default=0) or 1
+    field: Field = {}
+    for one in series:
+        deadline.check()
+        words, fit = Words.of(one, paper), {}
+        values = {entry.value for entry in one.entries if "." in entry.raw}
+        shared = Counter(board for value in values for board in by_value.get(value, ()))
+        for board, (first, *_) in by_board.items():
+            heading, caption, context, abstract, prose = words.shares(*dataset_names(first))
+            joined = min(1, shared[board] / (4 + len(first.values) / 25))
+            said = max(heading, caption, 0.7 * context, 0.6 * abstract, 0.4 * prose)
+            fit[board] = said + joined + known.kinship[board] / closest / 2 + (board in known.named)
+            if (
+                one.block
+                and share(dataset_names(first)[0], text_of(one.block)) < 0.4
+                and not _SPLIT.search(one.block)
+            ):
+                fit[board] = 0
+        near = sorted((board for board in fit if fit[board] >= 0.6), key=lambda b: -fit[b])
+        scales = (
+            scale
+            for board in near[: _BOARDS // (1 + one.is_row)]
+            for scale in _likeliest(by_board[board], words)
+        )
+        field[one] = [c for scale in scales if (c := weigh(one, scale, words, origins, known.date))]
+        for candidate in field[one]:
+            board = candidate.scale.board.id
+            candidate.features |= {
+                "kinship": known.kinship[board] / closest,
+                "named": board in known.named,
+            }
+    _add_surroundings(field)
+    return field
+
+
+def _likeliest(scales: list[Scale], words: Words) -> list[Scale]:
+    """Of one board, which may have dozens of metrics."""
+    if len(scales) <= _METRICS:
+        return scales
+    return sorted(
+        scales,
+        key=lambda s: (
+            -share(name_of(s.metric.name), words.heading) - len(s.values) / s.board.results / 2
+        ),
+    )[:_METRICS]
+
+
+def _add_surroundings(field: Field) -> None:
+    """What the other series of its table, and of the paper, say of a candidate."""
+    joined = defaultdict[object, dict[object, float]](dict)
+    fit, width = defaultdict[object, float](float), Counter(map(_table, field))
+    for c in (candidate for listed in field.values() for candidate in listed):
+        table, said = _table(c.series), c.features
+        for key in _circles(c) if said["two agree"] else ():
+            own = table[:2], c.series.place
+            joined[key][own] = max(joined[key].get(own, 0), said["surprise"])
+        fit[table, c.scale] = max(fit[table, c.scale], _own_fit(c))
+        fit[c.series] = max(fit[c.series], said["dataset in heading"])
+        fit[c.series, "near"] = max(fit[c.series, "near"], said["dataset's length"])
+        fit[c.series, c.scale.board.id] = max(fit[c.series, c.scale.board.id], _metric_fit(c))
+        fit[table] = max(fit[table], said["dataset in heading"] * (said["dataset's length"] > 0.1))
+    totals = defaultdict(float, {key: sum(parts.values()) for key, parts in joined.items()})
+    for series, listed in field.items():
+        table = _table(series)
+        cited = sum(bool(entry.cites) for entry in series.entries) / len(series.entries)
+        for c in listed:
+            said, own = c.features, (table[:2], series.place)
+            others = [log1p(max(0, totals[key] - joined[key].get(own, 0))) for key in _circles(c)]
+            said |= dict(zip(("table agrees", "paper agrees", "task agrees"), others, strict=True))
+            said |= {
+                "a better column": fit[table, c.scale] - _own_fit(c),
+                "a better metric": fit[series, c.scale.board.id] - _metric_fit(c),
+                "a longer dataset near": fit[series, "near"] - said["dataset's length"],
+                "another dataset in heading": fit[series] - said["dataset in heading"],
+                "datasets head other columns": fit[table] - said["dataset in heading"],
+                "width": log1p(width[table])
+                * (1 - max(said["metric in heading"], said["dataset in heading"])),
+                "row": series.is_row,
+                "block": bool(series.block),
+                "rows cite": cited,
+                "single": len(series.entries) < 2,
+                "whole numbers": not any("." in entry.raw for entry in series.entries),
+                "any": 1,
+            }
+
+
+def _circles(candidate: Candidate) -> tuple[object, ...]:
+    board = candidate.scale.board
+    return (_table(candidate.series), board.id), board.id, ("task", board.task)
+
+
+def _metric_fit(candidate: Candidate) -> float:
+    return sum(candidate.features[name] for name in ("metric in heading", "heading in metric"))
+
+
+def _table(series: Series) -> tuple[int, bool, str]:
+    return id(series.grid), series.is_row, series.block
+
+
+def _own_fit(candidate: Candidate) -> float:
+    names = ("surprise", "metric in heading", "metric is heading", "dataset in heading")
+    return sum(candidate.features[name] for name in names) - candidate.features["distance"] / 2
+
+
+def chances(listed: Sequence[Candidate], weights: Mapping[str, float]) -> list[Placing]:
+    """The likeliest first."""
+    weights = {**weights, **_UNFITTED}
+    odds = [exp(sum(weights.get(n, 0) * value for n, value in c.features.items())) for c in listed]
+    whole = 1 + sum(odds)
+    found = (Placing(c, own / whole) for c, own in zip(listed, odds, strict=True))
+    return sorted(found, key=lambda placing: -placing.chance)
+
+
+def reconsider(field: Field, weights: Mapping[str, float]) -> None:
+    """Add what a first weighing makes of the other series: a table tends to be of one board, a
+    paper of one task, and a metric in one column."""
+    first = {series: chances(listed, weights) for series, listed in field.items()}
+    mass = defaultdict[object, float](float)
+    for series, placings in first.items():
+        for c, chance in placings:
+            for key in (*_circles(c), (_table(series), c.scale), (series, c.scale.board.id), None):
+                mass[key] += chance
+    for series, placings in first.items():
+        for c, chance in placings:
+            table, paper, task = (mass[key] for key in _circles(c))
+            own = mass[series, c.scale.board.id]
+            c.features |= {
+                "table is on the board": min(1, table - own),
+                "paper is on the board": log1p(max(0, paper - own)),
+                "paper is on the task": task / (1 + mass[None]),
+                "another column has it": min(1, mass[_table(series), c.scale] - chance),
+            }
+
+
+def weighed(field: Field) -> dict[Series, list[Placing]]:
+    reconsider(field, FIRST)
+    return {series: chances(listed, SECOND) for series, listed in field.items()}
+
+
+def place(grid: Grid, field: Mapping[Series, list[Placing]]) -> list[Candidate]:
+    """The surest first, so that no cell is placed twice and no metric has two of a table's series."""
+    options = [p for series, listed in field.items() if series.grid is grid for p in _sure(listed)]
+    ways = ([p for p in options if p.candidate.series.is_row == is_row] for is_row in (False, True))
+    best = max((list(_disjoint(way)) for way in ways), key=lambda way: sum(p.chance for p in way))
+    return [placing.candidate for placing in best]
+
+
+def _sure(found: list[Placing]) -> list[Placing]:
+    """It must be likely enough to be on a board at all, and then clearly on this one."""
+    on_any = sum(placing.chance for placing in found)
+    return [p for p in found[:1] if p.chance >= LIKELY and p.chance >= CLEAR * on_any]
+
+
+def _disjoint(options: list[Placing]) -> Iterator[Placing]:
+    scales = defaultdict(set)
+    for placing in options:
+        if placing.candidate.series.block:
+            scales[placing.candidate.series.place].add(placing.candidate.scale)
+    cells, taken = set[tuple[int, int]](), set[Scale]()
+
+    def is_split(series: Series) -> bool:
+        return len(scales[series.place]) > 1
+
+    for placing in sorted(
+        options,
+        key=lambda p: (is_split(p.candidate.series) != bool(p.candidate.series.block), -p.chance),
+    ):
+        series, scale = placing.candidate.series, placing.candidate.scale
+        own = {(series.place, entry.line) for entry in series.entries}
+        if cells.isdisjoint(own) and scale not in taken:
+            cells |= own
+            taken.add(scale)
+            yield placing

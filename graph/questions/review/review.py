@@ -1,0 +1,198 @@
+"""Is this really the best result, whom does it fail to cite, and are its baselines quoted right?"""
+
+import re
+from collections.abc import Iterator, Sequence
+from datetime import date
+from itertools import islice
+from typing import Annotated
+
+from pydantic import Field
+
+from citewalk.graph import limits
+from citewalk.graph.errors import InvalidInputError
+from citewalk.graph.model import ids
+from citewalk.graph.model.dates import months_after
+from citewalk.graph.model.manuscript import Manuscript
+from citewalk.graph.model.nodes import Benchmark
+from citewalk.graph.model.text import clean, count, shorten
+from citewalk.graph.questions.review.bibliography import Bibliography, in_store
+from citewalk.graph.questions.review.boards import scales_of
+from citewalk.graph.questions.review.findings import Claim, Differing, Judge, Stronger
+from citewalk.graph.questions.review.suggesting import Suggestion, suggest
+from citewalk.graph.questions.review.tables import (
+    Placed,
+    Scores,
+    Unplaced,
+    read_tables,
+    stored_scores,
+)
+from citewalk.graph.questions.shared import advice
+from citewalk.graph.questions.shared.answers import Action, Advice, Answer, PaperRef
+from citewalk.graph.questions.shared.best_so_far import date_of
+from citewalk.graph.questions.shared.naming import find_benchmark, find_paper
+from citewalk.graph.questions.shared.options import SHORT_LIMIT, About, PaperName
+from citewalk.graph.stores.reader import Reader
+
+AsOf = Annotated[str | None, About("Judge as of this date, such as 2024-01, not the paper's own.")]
+Boards = Annotated[
+    str | Sequence[str], About("A board that the paper is on. May be repeated.", optional=True)
+]
+Suggestions = Annotated[int, About("How many papers to suggest.", (0, limits.SUGGESTIONS))]
+
+
+class Review(Answer):
+    paper: PaperRef
+    as_of: str
+    references: int
+    references_known: int = Field(description="How many of them are in the store.")
+    placed: list[Placed]
+    unplaced: list[Unplaced]
+    stronger: list[Stronger]
+    differing: list[Differing]
+    suggested: list[Suggestion]
+
+
+def review(
+    graph: Reader,
+    paper: PaperName,
+    *,
+    as_of: AsOf = None,
+    benchmark: Boards = (),
+    limit: Suggestions = SHORT_LIMIT,
+) -> Review:
+    """Do earlier results beat this paper's, and whom does it not cite?"""
+    found, taken = find_paper(graph, paper)
+    details, cited = graph.details([found.id])[found.id], Bibliography.of_stored(graph, found)
+    case = _Case(graph, PaperRef.of(found), details.abstract, {found.id}, cited, benchmark)
+    answer = case.judged(stored_scores(graph, found.id), _date(as_of) or date_of(details), limit)
+    answer.taken_for.insert(0, taken)
+    answer.advise(advice.on_references(found, details))
+    return answer
+
+
+def review_draft(
+    graph: Reader, draft: Manuscript, as_of: str | None, benchmark: str | Sequence[str], limit: int
+) -> Review:
+    """Of a paper as it was read from its files. If the store has it too, that gives its date."""
+    record, cited = draft.paper, Bibliography.of(graph, draft)
+    twins = in_store(graph, record)
+    known = next(iter(graph.details([twin.id for twin in twins[:1]]).values()), None)
+    written = ids.arxiv_month(record.ids) or (known and date_of(known))
+    paper = PaperRef(
+        id=known.id if known else record.ids[0],
+        title=record.title or (known and known.title),
+        year=int(written[:4]) if written else None,
+    )
+    case = _Case(
+        graph,
+        paper,
+        record.abstract or (known and known.abstract),
+        {twin.id for twin in twins},
+        cited,
+        benchmark,
+    )
+    answer = case.judged(
+        read_tables(graph, draft, cited, case.own, case.boards), _date(as_of) or written, limit
+    )
+    if draft.is_pdf:
+        finding = "A PDF's tables cannot be read reliably, so none was placed."
+        answer.advise(
+            [Advice.of("tables-unread", finding, how="Review its LaTeX source for that.")]
+        )
+    if not cited.is_complete:
+        finding = "Its reference list is not whole, so what it does not cite is not known."
+        answer.advise([Advice.of("references-missing", finding)])
+    return answer
+
+
+class _Case:
+    def __init__(
+        self,
+        graph: Reader,
+        paper: PaperRef,
+        abstract: str | None,
+        own: set[str],
+        cited: Bibliography,
+        names: str | Sequence[str],
+    ) -> None:
+        self._graph, self._paper, self._abstract, self._cited = graph, paper, abstract, cited
+        names = [names] if isinstance(names, str) else names
+        limits.check_range("The number of boards", len(names), 0, limits.SEEDS)
+        self._named = [find_benchmark(graph, name) for name in names]
+        self.own, self.boards = own, [board for board, _ in self._named]
+
+    def judged(self, scores: Scores, written: str | None, limit: int) -> Review:
+        graph, cited, today = self._graph, self._cited, date.today().isoformat()
+        as_of = written or today
+        judge = Judge(graph, cited, as_of, is_current=as_of >= today)
+        claimed = {claim.scale.board.id for claim in scores.claims}
+        others = [board for board in self.boards if board.id not in claimed]
+        leaders = [
+            Claim(s, None)
+            for s in scales_of(graph, others, self.own)
+            if s.metric is s.board.metrics[0]
+        ]
+        claims = [
+            c
+            for c in (*scores.claims, *leaders)
+            if c.best is None or c.scale.metric.direction != "unknown"
+        ]
+        about = self._paper.title, self._abstract
+        answer = Review(
+            paper=self._paper,
+            as_of=as_of,
+            references=cited.count,
+            references_known=sum(map(bool, cited.papers.values())),
+            placed=scores.placed,
+            unplaced=scores.unplaced,
+            stronger=judge.stronger(claims),
+            differing=list(judge.differing(scores.columns)),
+            suggested=list(islice(suggest(graph, cited, about, self.own, as_of), limit)),
+            taken_for=[taken for _, taken in self._named],
+        )
+        answer.advise(self._limits(answer, scores, others, judge.undated))
+        return answer
+
+    def _limits(
+        self, answer: Review, scores: Scores, uncompared: list[Benchmark], undated: int
+    ) -> Iterator[Advice]:
+        for board in uncompared:
+            finding = f"It has no score of its own on {board.name}, so nothing was compared: those are the board's leaders."
+            yield Advice.of("nothing-compared", finding)
+        if not scores.claims and not uncompared:
+            action = Action(command="review", arguments={"paper": self._paper.id})
+            finding = "No score of its own is on a loaded board, so nothing was compared."
+            yield Advice.of("nothing-compared", finding, action, "--benchmark names a board.")
+        for scale in (c.scale for c in scores.claims if c.scale.metric.direction == "unknown"):
+            finding = f"{scale.metric.name} on {scale.board.name} was not compared: its direction is not known."
+            arguments = {"benchmark": scale.board.id, "metric": scale.metric.name}
+            action = Action(command="direction", arguments=arguments)
+            yield Advice.of("direction-unknown", finding, action, "`citewalk direction` sets it.")
+        if undated:
+            finding = f"Better scores with no date are left out: {undated:,}."
+            yield Advice.of("undated", finding)
+        newest = max((c.scale.board.newest or "" for c in scores.claims), default="")
+        if newest and months_after(answer.as_of, newest) > 6:
+            finding = f"The newest dated result on its boards is from {newest[:7]}. Later ones may be better."
+            yield Advice.of("data-ends", finding)
+        if answer.stronger or answer.differing:
+            finding = "Each line is something to check: a board mixes settings, such as extra data or ensembles, and may err."
+            yield Advice.of("to-check", finding)
+        if not answer.suggested and answer.references_known < 3:
+            finding = f"The store has {count(answer.references_known, 'of its references', 'of its references')}, which is too few to suggest others."
+            yield Advice.of("references-unknown", finding)
+
+
+def _date(typed: str | None) -> str | None:
+    if typed is None:
+        return None
+    try:
+        if not re.fullmatch(r"\d{4}(-\d\d){0,2}", typed):
+            raise ValueError(typed)
+        date.fromisoformat(f"{typed}-01-01"[:10])
+    except ValueError:
+        shown = shorten(clean(typed), 40)
+        raise InvalidInputError(
+            f"“{shown}” is no date such as 2024, 2024-01 or 2024-01-31."
+        ) from None
+    return typed

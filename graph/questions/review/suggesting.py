@@ -1,0 +1,113 @@
+"""Papers that a reference list lacks: those that the papers most like it cite."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from math import fsum, log
+from typing import NamedTuple
+
+from pydantic import Field
+
+from citewalk.graph.model.dates import months_after
+from citewalk.graph.model.records import Model
+from citewalk.graph.model.text import count
+from citewalk.graph.questions.review.bibliography import Bibliography
+from citewalk.graph.questions.review.phrases import stems
+from citewalk.graph.questions.shared.answers import PaperRef
+from citewalk.graph.stores.reader import Reader
+
+_MOST_CITERS = 3_000
+_SHORTLIST, _PEERS, _CANDIDATES = 400, 60, 300
+_RARITY, _LENGTH, _NEARNESS = 3.5, 0.3, 1.5
+"""Powers: of a shared reference's rarity, of a peer's number of references, and of its likeness."""
+_TITLE, _OWN_VOTE = 6, 1.5
+
+
+class Suggestion(Model):
+    paper: PaperRef
+    score: float
+    reason: str
+    cited_by_peers: int = Field(description="Of the papers whose references are most like its own.")
+
+
+class _Topic(NamedTuple):
+    title: set[str]
+    abstract: set[str]
+
+    def shares(self, texts: Mapping[str, str | None]) -> dict[str, float]:
+        """How much of each text is the paper's words. Those that many of the texts have tell less."""
+        said = {name: stems(text or "") for name, text in texts.items()}
+        uses = Counter(stem for found in said.values() for stem in found)
+        rarity = {stem: log(1 + len(said) / n) for stem, n in uses.items()}
+        ours = {stem: 1 + (stem in self.title) for stem in self.title | self.abstract}
+        return {
+            name: fsum(rarity[stem] * ours.get(stem, 0) for stem in found)
+            / (2 * fsum(map(rarity.__getitem__, found)) + 10)
+            for name, found in said.items()
+        }
+
+
+def suggest(
+    graph: Reader,
+    cited: Bibliography,
+    about: tuple[str | None, str | None],
+    own: Collection[str],
+    as_of: str,
+) -> Iterator[Suggestion]:
+    """The best first. `about` is the paper's title and abstract."""
+    topic = _Topic(*(stems(text or "") for text in about))
+    peers, shared = _peers(graph, cited, topic, own)
+    lists = graph.neighbours(peers, "references")
+    votes, voters = defaultdict[str, float](float), Counter[str]()
+    for peer, weight in peers.items():
+        votes[peer] += weight * _OWN_VOTE
+        for name in lists[peer]:
+            votes[name] += weight
+        voters.update(lists[peer])
+    known = cited.ids
+    likely = sorted(votes.keys() - known - set(own), key=lambda name: (-votes[name], name))
+    papers = graph.papers(likely[:_CANDIDATES])
+    alike = topic.shares({name: paper.title for name, paper in papers.items()})
+    whole = sum(peers.values())
+    scores = {
+        name: votes[name] / whole * (1 + alike[name])
+        for name, paper in papers.items()
+        if months_after(paper.appeared, as_of) <= 0
+    }
+    for name in sorted(scores, key=lambda name: (-round(scores[name], 6), name)):
+        if not cited.has(papers[name]):
+            reasons = (
+                voters[name]
+                and f"cited by {voters[name]} of the {count(len(peers), 'paper')} whose references are most like its own",
+                name in peers and f"shares {count(shared[name], 'reference')} with it",
+            )
+            yield Suggestion(
+                paper=PaperRef.of(papers[name]),
+                score=round(scores[name], 6),
+                reason="; ".join(reason for reason in reasons if isinstance(reason, str)),
+                cited_by_peers=voters[name],
+            )
+
+
+def _peers(
+    graph: Reader, cited: Bibliography, topic: _Topic, own: Collection[str]
+) -> tuple[dict[str, float], Counter[str]]:
+    """Each with its weight, and how many references it shares. A rare one counts for more."""
+    references = {
+        p.id: p for found in cited.papers.values() for p in found if 0 < p.citers <= _MOST_CITERS
+    }
+    citers, size = graph.neighbours(references, "citers"), graph.counts().papers
+    overlap, shared = defaultdict[str, float](float), Counter[str]()
+    for name in sorted(references):
+        rarity = log(1 + size / 10 / references[name].citers) ** _RARITY
+        for citer in citers[name]:
+            overlap[citer] += rarity
+        shared.update(citers[name])
+    near = sorted(overlap.keys() - own, key=lambda name: (-overlap[name], name))[:_SHORTLIST]
+    papers = graph.papers(near)
+    alike = topic.shares({name: paper.title for name, paper in papers.items()})
+    likeness = {
+        name: overlap[name] / (paper.references + 10) ** _LENGTH * (1 + _TITLE * alike[name])
+        for name, paper in papers.items()
+    }
+    best = sorted(likeness, key=lambda name: (-likeness[name], name))[:_PEERS]
+    return {name: likeness[name] ** _NEARNESS for name in best}, shared

@@ -1,0 +1,233 @@
+"""A paper's scores on their boards: from its tables, or from its rows in the store."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from pydantic import Field
+
+from citewalk.graph.model import ids
+from citewalk.graph.model.manuscript import Grid, Manuscript
+from citewalk.graph.model.measures import is_setting
+from citewalk.graph.model.nodes import Benchmark, Ref, Result
+from citewalk.graph.model.records import Model
+from citewalk.graph.model.text import shorten
+from citewalk.graph.questions.review import placing
+from citewalk.graph.questions.review.bibliography import Bibliography
+from citewalk.graph.questions.review.boards import Scale, kinship, likely_boards, scales_of
+from citewalk.graph.questions.review.evidence import Candidate
+from citewalk.graph.questions.review.findings import Claim
+from citewalk.graph.questions.review.ownership import own_entries, own_names
+from citewalk.graph.questions.review.series import Entry, Series, series_in, ways_of
+from citewalk.graph.questions.shared.answers import PaperRef
+from citewalk.graph.stores.reader import Reader
+
+_MOST_SERIES = 2_000
+_PLACES = ("heading", "caption", "context", "abstract")
+_WHERE = dict(
+    zip(
+        _PLACES,
+        ("its heading", "the caption", "the text about the table", "the abstract"),
+        strict=True,
+    )
+)
+
+
+class PlacedRow(Model):
+    method: str | None
+    value: float = Field(description="In the board's terms.")
+    own: bool
+    origin: PaperRef | None = Field(description="The paper that the row cites.")
+    raw: str
+    setting: str | None = Field(None, description="The heading of its part of the table.")
+    line: int = 0
+
+
+class Placed(Model):
+    benchmark: Ref
+    metric: str
+    table: str | None = Field(description="Null for a stored paper's own rows.")
+    rows: list[PlacedRow]
+    column: str | None = None
+    reason: str
+    task: str
+    dataset: str
+
+
+class Unplaced(Model):
+    table: str
+    caption: str
+    columns: list[str]
+    reason: str
+    likeliest: Ref | None = None
+
+
+@dataclass
+class Scores:
+    placed: list[Placed] = field(default_factory=list)
+    unplaced: list[Unplaced] = field(default_factory=list)
+    claims: list[Claim] = field(default_factory=list)
+    columns: list[Candidate] = field(default_factory=list)
+
+
+def stored_scores(graph: Reader, paper: str) -> Scores:
+    rows = graph.pointing_to(Result, "REPORTED_IN", [paper])
+    boards, found = graph.nodes(Benchmark, {row.benchmark.id for row in rows}), Scores()
+    others = {(s.board.id, s.metric.name): s for s in scales_of(graph, boards.values(), [paper])}
+    for _, board in sorted(boards.items()):
+        for metric in (metric for metric in board.metrics if not is_setting(metric.name)):
+            own = [
+                PlacedRow(
+                    method=row.method and row.method.name,
+                    value=score.value,
+                    own=True,
+                    origin=None,
+                    raw=score.raw,
+                    line=row.position,
+                )
+                for row in rows
+                if row.benchmark.id == board.id
+                and (score := row.score(metric.name))
+                and score.value is not None
+            ]
+            scale = others.get((board.id, metric.name)) or Scale(board, metric, [])
+            if own:
+                found.placed.append(_placed(scale, own, reason="its own rows on the board"))
+                found.claims.append(Claim(scale, _best(scale, [row.value for row in own])))
+    return found
+
+
+def candidates(
+    graph: Reader,
+    paper: Manuscript,
+    cited: Bibliography,
+    own: Collection[str],
+    named: Sequence[Benchmark],
+) -> placing.Field:
+    whole = [
+        s for grid in paper.tables for way in ways_of(grid) for s in series_in(grid, by_row=way)
+    ]
+    whole = [one for one in whole if not is_setting(one.lowest_heading)]
+    series = [part for one in whole for part in (one, *one.blocks())][:_MOST_SERIES]
+    boards = [*likely_boards(graph, paper, cited.ids), *named] if series else []
+    entries = {entry for one in whole for entry in one.entries}
+    origins = {entry: frozenset(paper.id for paper in cited.origins(entry)) for entry in entries}
+    scales = scales_of(graph, boards, own)
+    date = ids.arxiv_month(paper.paper.ids) or "9999"
+    known = placing.Setting(scales, kinship(graph, paper, scales), {b.id for b in named}, date)
+    return placing.candidates(paper, series, origins, known, graph.deadline)
+
+
+def read_tables(
+    graph: Reader,
+    paper: Manuscript,
+    cited: Bibliography,
+    own: Collection[str],
+    named: Sequence[Benchmark],
+) -> Scores:
+    field_, found = placing.weighed(candidates(graph, paper, cited, own, named)), Scores()
+    names, claimed = own_names(paper.paper), defaultdict[Scale, list[tuple[float, float]]](list)
+    for grid in paper.tables:
+        columns = sorted(placing.place(grid, field_), key=lambda column: column.series.place)
+        for column in columns:
+            ours = _own_entries(column, names, cited)
+            rows = [_row(column, entry, entry in ours, cited) for entry in column.series.entries]
+            heading = f"{column.series.block} {column.series.heading}".strip()
+            found.placed.append(_placed(column.scale, rows, _reason(column), grid.name, heading))
+            claimed[column.scale] += [
+                (column.conversion(e.value), column.conversion.margin(e)) for e in ours
+            ]
+        found.columns += columns
+        found.unplaced += _unplaced(grid, field_, columns)
+    for scale, values in claimed.items():
+        if values:
+            best = _best(scale, [value for value, _ in values])
+            found.claims.append(Claim(scale, best, max(m for value, m in values if value == best)))
+    return found
+
+
+def _own_entries(column: Candidate, names: set[str], cited: Bibliography) -> set[Entry]:
+    def is_others(entry: Entry) -> bool:
+        is_on_board = (
+            column.scale.near(column.conversion(entry.value), 1e-9)
+            and column.agreeing > 1
+            and len(column.scale.values) < 100
+        )
+        return bool(cited.keys_of(entry) or is_on_board)
+
+    return own_entries(column.series.entries, names, is_others)
+
+
+def _best(scale: Scale, values: list[float]) -> float:
+    return (min if scale.metric.direction == "lower" else max)(values)
+
+
+def _row(column: Candidate, entry: Entry, is_own: bool, cited: Bibliography) -> PlacedRow:
+    return PlacedRow(
+        method=entry.label or None,
+        value=column.conversion(entry.value),
+        own=is_own,
+        origin=None if is_own else cited.origin(entry),
+        raw=entry.raw,
+        setting=entry.block or None,
+        line=entry.line,
+    )
+
+
+def _placed(
+    scale: Scale,
+    rows: list[PlacedRow],
+    reason: str,
+    table: str | None = None,
+    column: str | None = None,
+) -> Placed:
+    board = scale.board
+    return Placed(
+        benchmark=board.ref(), metric=scale.metric.name, table=table, rows=rows, column=column,
+        reason=reason, task=board.task, dataset=board.dataset,
+    )  # fmt: skip
+
+
+def _reason(column: Candidate) -> str:
+    said, way = column.features, column.conversion
+
+    def named(what: str) -> str | None:
+        where = next((p for p in _PLACES if said.get(f"{what} in {p}", 0) > 0.4), None)
+        return where and f"{_WHERE[where]} names the {what}"
+
+    parts = (
+        said.get("named") and "you named the board",
+        column.agreeing and f"the board has {column.agreeing} of its values",
+        named("dataset"),
+        named("metric"),
+        way.whole and f"taken from {way.whole:g}",
+        way.factor != 1 and f"scaled by {way.factor:g}",
+    )
+    return "; ".join(part for part in parts if isinstance(part, str)) or "its values fit the board"
+
+
+def _unplaced(
+    grid: Grid, field_: Mapping[Series, list[placing.Placing]], placed: list[Candidate]
+) -> Iterator[Unplaced]:
+    is_row = any(column.series.is_row for column in placed)
+    done = {column.series.place for column in placed}
+    left: list[Series] = [
+        series
+        for series in field_
+        if series.grid is grid
+        and (series.is_row, series.block) == (is_row, "")
+        and series.place not in done
+    ]
+    if left:
+        options = [option for series in left for option in field_[series][:1]]
+        best = max(options, key=lambda option: option.chance, default=None)
+        board = (
+            best.candidate.scale.board.ref() if best and best.chance > placing.LIKELY / 2 else None
+        )
+        yield Unplaced(
+            table=grid.name,
+            caption=shorten(grid.caption, 200),
+            columns=[series.heading for series in left],
+            reason="no board fits well enough" if board else "no loaded board fits",
+            likeliest=board,
+        )

@@ -1,0 +1,150 @@
+import csv
+
+import pytest
+from fastapi.testclient import TestClient
+
+from citewalk import InvalidInputError
+from citewalk.api.http.server import create_app
+from citewalk.graph import limits
+from tests.drafts import BBL, BOATS, KELP, LATE, PAPERS, PLAIN, RESULTS, TIDES, archive, draft
+from tests.support import says, table
+
+BOARD = "image-classification-on-harbour-10"
+
+
+@pytest.fixture
+def review(graph, load, save):
+    load(papers=PAPERS, results=RESULTS)
+    return lambda text, name="2101.00009.tex", **options: graph.review(save(name, text), **options)
+
+
+@pytest.mark.parametrize(
+    "tabular",
+    [
+        PLAIN,
+        PLAIN.replace("81.3", "0.813").replace("84.7", "0.847").replace("88.4", "0.884"),
+        PLAIN.replace("Accuracy", "Error")
+        .replace("81.3", "18.7")
+        .replace("84.7", "15.3")
+        .replace("88.4", "11.6"),
+        PLAIN.replace(r"\textbf{88.4}", r"\best{88.4}$^\dagger_{\pm 0.2}$"),
+        r"& BoatNet~\cite{boats} & Kelp~\cite{kelp} & Ours \\ \hline Accuracy & 81.3 & 84.7 & 88.4",
+        r"""\multirow{2}{*}{Method} & \multicolumn{2}{c}{Harbour-10} \\ & Params & Acc. \\ \midrule
+        BoatNet~\cite{boats} & 5M & 81.3 \\ \makecell{Kelp\\\cite{kelp}} & 9M & 84.7 \\
+        \rowcolor{gray} \net & 7M & 88.4""",
+    ],
+)
+def test_a_table_in_any_shape_is_placed_and_judged(graph, review, tabular):
+    answer = review(draft(tabular))
+    [column] = answer.placed
+    assert (column.benchmark.id, column.metric, column.table) == (BOARD, "Accuracy", "Table 1")
+    rows = [(row.value, row.own, row.origin and row.origin.id) for row in column.rows]
+    assert rows == [(81.3, False, BOATS), (84.7, False, KELP), (88.4, True, None)]
+    assert [(s.paper.id, s.value, s.own, s.cited) for s in answer.stronger] == [
+        (TIDES, 91.2, 88.4, "no")
+    ]
+    assert (answer.as_of, answer.differing, graph.stats().sources) == ("2021-01", [], 2)
+
+
+def test_datasets_side_by_side_or_one_below_the_other(review):
+    rows = [
+        ("BoatNet~\\cite{boats}", 81.3, 61.3),
+        ("Kelp~\\cite{kelp}", 84.7, 64.7),
+        ("Ours", 88.4, 69.0),
+    ]
+    beside = "Method & Harbour-10 & Ferry \\\\" + "".join(
+        f"{m} & {a} & {b} \\\\" for m, a, b in rows
+    )
+    below = "Data & Method & Accuracy \\\\" + "".join(
+        f"{name} & {row[0]} & {row[n]} \\\\"
+        for n, name in ((1, "Harbour-10"), (2, "Ferry"))
+        for row in rows
+    )
+    for tabular in (beside, below):
+        placed = review(draft(tabular, "Accuracy of image classification.")).placed
+        assert {c.dataset: c.rows[-1].value for c in placed} == {"Harbour-10": 88.4, "Ferry": 69.0}
+
+
+def test_a_misquoted_baseline_is_found(review):
+    [line] = review(draft(PLAIN.replace("84.7", "82.7"))).differing
+    assert (line.method, line.quoted, line.reported, line.paper.id) == ("Kelp", 82.7, 84.7, KELP)
+
+
+def test_uncited_results_lead_and_the_date_decides(review):
+    text = draft(PLAIN.replace("88.4", "83.0"))
+    lines = [(s.paper.id, s.cited) for s in review(text, as_of="2024").stronger]
+    assert lines == [(LATE, "no"), (TIDES, "no"), (KELP, "yes")]
+    assert [s.paper.id for s in review(text, as_of="2019-03").stronger] == [KELP]
+    assert len(review(text, "draft.tex").stronger) == 3
+    with pytest.raises(InvalidInputError, match="no date"):
+        review(text, as_of="2024-13")
+
+
+def test_what_a_short_list_lacks_is_not_known(review):
+    assert review(draft(ending=rf"\cite{{lost}} {BBL}")).stronger[0].cited == "not known"
+
+
+def test_a_table_of_something_else_is_not_placed(review):
+    answer = review(draft(r"Layer & Width \\ First & 64 \\ Second & 128", "Our layers."))
+    assert (answer.placed, answer.unplaced[0].columns) == ([], ["Width"])
+    assert says(answer, "nothing was compared")
+
+
+def test_a_named_board_gives_its_leaders(review):
+    answer = review(BBL, "2101.00009.bbl", benchmark="Ferry")
+    assert [(s.value, s.own) for s in answer.stronger] == [(66.2, None), (64.7, None), (61.3, None)]
+    assert says(answer, "nothing was compared")
+
+
+def test_a_stored_paper_is_judged_by_its_rows_and_without_them(graph, review):
+    answer = graph.review(KELP, as_of="2020")
+    assert {(s.paper.id, s.own, s.cited) for s in answer.stronger} == {
+        (TIDES, own, "not known") for own in (84.7, 64.7)
+    }
+    assert not review(draft(), "1903.00003.tex", as_of="2020").stronger
+
+
+def test_what_its_peers_cite_is_suggested(graph, review, load):
+    load(
+        cites=table(
+            "citing,cited", [(f"x:{n}", p) for n in range(3) for p in (BOATS, KELP, TIDES, LATE)]
+        )
+    )
+    first, *others = review(draft()).suggested
+    assert (first.paper.id, first.cited_by_peers) == (TIDES, 3)
+    assert {BOATS, KELP, LATE}.isdisjoint(item.paper.id for item in others)
+    assert BOATS not in [item.paper.id for item in graph.similar("x:1", uncited=True).items]
+
+
+def test_reports_open_with_the_finding_and_the_table_loads(graph, review, cli, save, tmp_path):
+    path = save("2101.00009.tex", draft(PLAIN.replace("BoatNet", "<b>BoatNet</b>")))
+    finding = "1 earlier work beats its best on its board, and it does not cite that."
+    assert finding in cli("review", path).stdout
+    for name in ("a.html", "a.md", "a.csv"):
+        assert cli("review", path, "-o", name).exit_code == 0
+    page = (tmp_path / "a.html").read_text()
+    assert (finding in page, "<b>" in page) == (True, False)
+    with (tmp_path / "a.csv").open() as file:
+        assert [row["origin"] for row in csv.DictReader(file)] == [BOATS, KELP, "arxiv:2101.00009"]
+    assert not graph.load(tmp_path / "a.csv", strict=True).sources[0].problems
+    assert graph.method("WickNet").origin.id == "arxiv:2101.00009"
+
+
+def test_the_server_reviews_an_upload_but_no_file_of_its_own(graph, review, save, monkeypatch):
+    http, path = TestClient(create_app(graph)), save("2101.00009.tex", draft())
+    expected = graph.review(path).model_dump(mode="json")
+    assert http.post("/api/v1/reviews", files={"file": (path.name, draft())}).json() == expected
+    packed = archive({"main.tex": draft()})
+    assert http.post("/api/v1/reviews?name=2101.00009.gz", content=packed).json() == expected
+    assert http.get(f"/api/v1/papers/{path}/review").status_code == 404
+    refusal = http.post("/api/v1/reviews", content=draft(ending=r"\def\a{\a}\a"))
+    assert (refusal.status_code, "without end" in refusal.text) == (422, True)
+    monkeypatch.setattr(limits, "READING_SECONDS", 0.01)
+    assert "not read within" in http.post("/api/v1/reviews", content=draft()).text
+    monkeypatch.setattr(limits, "PAPER_SIZE", 100)
+    assert http.post("/api/v1/reviews", content=iter([packed])).status_code == 422
+
+
+def test_the_demo_ends_with_a_review(cli):
+    output = " ".join(cli("demo").stdout.split())
+    assert "it does not cite that. 1 quoted score differs" in output
