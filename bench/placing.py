@@ -1,6 +1,6 @@
 """How well `review` places papers' scores, against the rows that Papers with Code has for them.
 
-python -m bench.placing          the figures, for the papers that the weights were fitted on and the rest
+python -m bench.placing          the figures, on the papers that the weights know and on the rest
 python -m bench.placing --fit    writes graph/questions/review/weights.py
 """
 
@@ -33,15 +33,15 @@ from citewalk.loaders.papers.formats import one_manuscript
 
 OTHER_PAPERS = 3
 UNLABELLED, ELSEWHERE = 0.02, 0.3
-"""How much a series counts as on no board: with no label, and with one for a board that is not there."""
+"""How much a series counts as on no board: with no label, and with one for a missing board."""
 PENALTY = 3.0
 AGAINST = re.compile(
     r"distance|scaled|tiny|missing|has details|other |a part|a better|a longer"
     r"|width|block|single|whole numbers|^row$"
 )
 EITHER_WAY = {"any", "size", "only metric"}
-"""All other signs can only speak for a placing, which keeps so few papers from teaching nonsense."""
-TEMPLATE = '''"""What each sign of a placing is worth. `python -m bench.placing --fit` writes this."""
+"""All other signs can only speak for a placing, so that so few papers teach no nonsense."""
+TEMPLATE = '''"""What each sign of a placing is worth, from `python -m bench.placing --fit`."""
 
 _IN_EACH_WEIGHING = {
 LINES

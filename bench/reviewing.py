@@ -1,4 +1,4 @@
-"""`review` on the real store with the corpus of papers: its suggestions, its time, and the corpus' load.
+"""The corpus of papers on the real store: its load, and `review`'s time and suggestions.
 
 python -m bench.reviewing
 """
@@ -13,7 +13,7 @@ import sys
 import tarfile
 import tempfile
 from pathlib import Path
-from statistics import fmean
+from statistics import fmean, median
 
 import citewalk
 from bench.support import DATA, REAL, timed
@@ -68,9 +68,7 @@ def main(folder: Path) -> None:
     citing = {item.id for item in citewalk.open(whole).citers(ADAM, limit=10_000).items}
     print(f"{len(holding & citing):,} of {len(holding):,} lists with Adam's title cite {ADAM}.")
     times = sorted(command(whole, "review", path) for path in (DATA / "papers/latex").iterdir())
-    print(
-        f"`citewalk review` of {len(times)} sources: median {times[len(times) // 2]:.1f} s, slowest {times[-1]:.1f} s."
-    )
+    print(f"{len(times)} reviews: median {median(times):.1f} s, slowest {times[-1]:.1f} s.")
 
     recent = [path for path in paths if path.name >= "23" and path.stat().st_size > 1_000]
     (aside := folder / "aside").mkdir()

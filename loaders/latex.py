@@ -15,8 +15,8 @@ OPTION = rf"(?:\s*\[(?:[^\]{{}}]++|{GROUP})*+\])"
 _COMMENT = re.compile(r"(?<!\\)((?:\\\\)*+)%.*(?:\n[ \t]*+(?!\n))?")
 _UNSEEN = re.compile(
     rf"\\(?:noop|noopsort|label|[hv]space\*?|[hv]?phantom|index|(?:cell|row|text)?color{OPTION}?)"
-    rf"\s*{GROUP}|\\(?:kern|raise|lower|[hv]skip) ?-?[\d.]+ ?[a-z]{{2}}(?: plus \S+ minus [\d.]+em)?"
-    r"|\\penalty-?\d+ ?|\\[-/@!]"
+    rf"\s*{GROUP}|\\(?:kern|raise|lower|[hv]skip) ?-?[\d.]+ ?[a-z]{{2}}"
+    r"(?: plus \S+ minus [\d.]+em)?|\\penalty-?\d+ ?|\\[-/@!]"
 )
 _STYLE = re.compile(
     r"\\(?:emph|text(?:bf|it|sc|tt|rm|sf|sl|up|md|normal)?|math(?:bf|rm|it|sf|tt)|mbox|url|natexlab"

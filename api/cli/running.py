@@ -27,7 +27,7 @@ def demo(
         Path, Option("--store", metavar="FILE", help="The store to load the examples into.")
     ] = Path("citewalk-demo.db"),
 ) -> None:
-    """Load the bundled examples into a store of their own, ask three questions and review a draft."""
+    """Load the bundled examples into their own store, ask three questions and review a draft."""
     from citewalk.api.demo import DRAFT, load_examples
 
     out = terminal.console()

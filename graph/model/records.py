@@ -69,7 +69,7 @@ class PaperRecord(Model):
     secondhand: bool = False
     """Whether the title is someone's note of it, which yields to any other."""
     printed: bool = False
-    """Whether it was read from a printed reference list. Of such records only the majority counts."""
+    """Whether it comes from a printed reference list. Of such records the majority counts."""
     more_authors: bool = False
     """Whether the authors end in "et al."."""
     volume: Name | None = None

@@ -50,7 +50,7 @@ def of_one_work(said: Sequence[Heading]) -> list[bool]:
 
 
 def typical(printed: list[Heading]) -> Heading | None:
-    """Among a thousand references to a paper some are wrong in every way, so the majority counts."""
+    """Of a thousand references to a paper some are wrong in every way, so the majority counts."""
     aspects: list[Callable[[Heading], object]] = [
         lambda heading: (heading.title or "").lower(),
         lambda heading: heading.year,

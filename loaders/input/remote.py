@@ -36,7 +36,8 @@ def downloads(
         url = name
         if not name.startswith("http"):
             try:
-                url = f"{(arxiv or ARXIV).rstrip('/')}/e-print/{ids.normalise(name).partition(':')[2]}"
+                number = ids.normalise(name).partition(":")[2]
+                url = f"{(arxiv or ARXIV).rstrip('/')}/e-print/{number}"
             except ids.BadIdError as error:
                 raise InvalidInputError(f"{error}.") from None
             time.sleep(max(0.0, next_paper - time.monotonic()))  # As arXiv asks.

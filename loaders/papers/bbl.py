@@ -1,4 +1,4 @@
-"""A `.bbl` file, or a `thebibliography` in a source: BibTeX's printed entries, or BibLaTeX's fields."""
+"""A `.bbl` file or a `thebibliography`: BibTeX's printed entries, or BibLaTeX's fields."""
 
 import re
 from collections.abc import Iterator

@@ -12,24 +12,17 @@ _INITIALS = rf"{_CAPITAL}\.(?: ?-? ?(?:{_CAPITAL}|(?<=-)[a-z]|[a-z](?=\.))\.)*+"
 _SUFFIX = r"(?:,? (?:[JS]r\b\.?|II+\b))?"
 _JOIN = r"(?:[,;] (?:and |& )?| and | & )"
 _OTHERS = r"(?:[,;]? (?:and others|et\.? al\b\.?)|; others)"
+_INVERTED = rf"{_FAMILY}{_SUFFIX}, {_INITIALS}{_SUFFIX}"  # Ade, O.
+_ABBREVIATED = rf"{_INITIALS} ?{_FAMILY}{_SUFFIX}"  # O. Ade
+_MEDICAL = rf"{_FAMILY} {_CAPITAL}{{1,3}}\b(?!\. {_WORD},)"  # Ade OK
+_SPOKEN = rf"(?:{_INITIALS} ?|{_WORD} |{_CAPITAL} |{_PARTICLE} ){{1,5}}{_WORD}{_SUFFIX}"  # Ola Ade
+_MIDDLE = rf"(?:{_WORD}|{_CAPITAL}{{1,2}}\b(?:\.(?=[, ](?: |and)))?)"
+_INDEXED = rf"{_FAMILY}, {_WORD}(?: {_MIDDLE}){{0,2}}|{_INVERTED}"  # Ade, Ola K
 _STYLES = [
-    re.compile(rf"(?>{first})(?:{_JOIN}(?>{name}))*+(?:{_OTHERS})?")
-    for inverted, abbreviated, spoken in [
-        (
-            rf"{_FAMILY}{_SUFFIX}, {_INITIALS}{_SUFFIX}",
-            rf"{_INITIALS} ?{_FAMILY}{_SUFFIX}",
-            rf"(?:{_INITIALS} ?|{_WORD} |{_CAPITAL} |{_PARTICLE} ){{1,5}}{_WORD}{_SUFFIX}",
-        )
-    ]
-    for first, name in (
-        (inverted, f"{inverted}|{abbreviated}"),
-        (abbreviated, abbreviated),
-        (rf"{_FAMILY} {_CAPITAL}{{1,3}}\b(?!\. {_WORD},)",) * 2,
-        (spoken, spoken),
-        (
-            rf"{_FAMILY}, {_WORD}(?: (?:{_WORD}|{_CAPITAL}{{1,2}}\b(?:\.(?=[, ](?: |and)))?)){{0,2}}|{inverted}",
-        )
-        * 2,
+    re.compile(rf"(?>{first})(?:{_JOIN}(?>{others}))*+(?:{_OTHERS})?")
+    for first, others in (
+        (_INVERTED, f"{_INVERTED}|{_ABBREVIATED}"),
+        *((name, name) for name in (_ABBREVIATED, _MEDICAL, _SPOKEN, _INDEXED)),
     )
 ]
 _ENDS_A_BYLINE = re.compile(r"(?<=\.) |(?<=; others) |[.:] |,? (?=[“\"`‘⟦(]|\d{4})|, ")
@@ -103,4 +96,6 @@ def _paired(parts: list[str]) -> list[list[str]]:
 
 
 def _is_inverted(parts: list[str]) -> bool:
-    return 2 * sum(" " not in part for part in parts[::2]) > len(parts[::2])
+    """Whether every other part is a family name, which is mostly one word."""
+    families = [re.sub(rf"^(?:{_PARTICLE} )+", "", part) for part in parts[::2]]
+    return 2 * sum(" " not in family for family in families) > len(families)

@@ -58,7 +58,7 @@ def main_files(folder: Path) -> list[Path]:
 
 
 def is_one_paper(folder: Path) -> bool:
-    """A source may hold a rebuttal or an old draft too, but not many, nor papers under other ids."""
+    """A source may hold a rebuttal or an old draft, but not many, nor papers under other ids."""
     mains = main_files(folder)
     named = {paper for path in mains if (paper := id_in_name(path.name))}
     return bool(mains) and (

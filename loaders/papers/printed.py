@@ -10,7 +10,10 @@ from citewalk.loaders.bibliographies.reference import Reference
 from citewalk.loaders.papers.bylines import names_in, split_byline
 
 _YEAR = r"(?:1[6-9]|20)\d\d[a-z]?"
-_MONTH = r"(?i:(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?:[a-z]{0,4}(?:ber|ary)|ch|il|e|y|ust|t)?\.?|\d\d?)"
+_MONTH = (
+    r"(?i:(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
+    r"(?:[a-z]{0,4}(?:ber|ary)|ch|il|e|y|ust|t)?\.?|\d\d?)"
+)
 _DATE = rf"(?:{_MONTH} ){{0,2}}{_YEAR}"
 _LEADING_DATE = re.compile(
     rf"(?:\(?(?:eds?\.|editors?)\)?[.,]? )?(?:\({_DATE}[^)]{{0,12}}\)|{_YEAR}(?=[.,:]))[.,:]? ?"
@@ -25,21 +28,24 @@ _QUOTED = re.compile(
 )
 _ITALIC = re.compile(r"⟦([^⟧]+)⟧(?=[,.:;]| \(| ?$|(?<=[.,?!]⟧) )")
 _END_OF_TITLE = re.compile(
-    r"(?<!\bvs)(?<!\b[A-Z])(?<!\be\.g)(?<!\bi\.e)(?<!\bal)(?<!\bNo)\.(?: |$)|(?<=\b[A-Z])\. (?=In |⟦|arXiv)"
-    r"|(?<=[?!]) (?=In[ :]|in ⟦|⟦|arXiv|CoRR|Journal|Trans|IEEE|Adv|Proc|[A-Z]{3,}\b,? \(?\d)|(?<=\?) (?=[A-Z][^.]*(?:\d[:(,]\d|, \d{4})[^A-Z]*$)|, (?=⟦|in ⟦|in Proc|[iI]n:|arXiv)"
+    r"(?<!\bvs)(?<!\b[A-Z])(?<!\be\.g)(?<!\bi\.e)(?<!\bal)(?<!\bNo)\.(?: |$)"
+    r"|(?<=\b[A-Z])\. (?=In |⟦|arXiv)"
+    r"|(?<=[?!]) (?=In[ :]|in ⟦|⟦|arXiv|CoRR|Journal|Trans|IEEE|Adv|Proc|[A-Z]{3,}\b,? \(?\d)"
+    r"|(?<=\?) (?=[A-Z][^.]*(?:\d[:(,]\d|, \d{4})[^A-Z]*$)|, (?=⟦|in ⟦|in Proc|[iI]n:|arXiv)"
 )
 _AFTER_A_TITLE = re.compile(
     r"[,.] (?:volume|vol\.|chapter|pages|pp\.|number) ?\d.*|[,.]? \(?(?:URL |arXiv(?::| preprint)|https?://).*"
 )
 _AFTER_A_VENUE = re.compile(
-    rf"[,.]? \(?(?:pp\b|pages|vol\b|volume|URL|doi\b|https?:|{_YEAR}\)?[.,]?$)|, \(?\d|⟧|\.$| \d+ ?[(:,]"
+    rf"[,.]? \(?(?:pp\b|pages|vol\b|volume|URL|doi\b|https?:|{_YEAR}\)?[.,]?$)"
+    r"|, \(?\d|⟧|\.$| \d+ ?[(:,]"
 )
 
 
 def read_entry(blocks: Sequence[str], addresses: Sequence[str] = ()) -> Reference:
-    """`blocks` are the parts that the style set apart, if it did: mostly authors, title and the rest.
+    """`blocks` are the parts that the style set apart: mostly authors, title and the rest.
 
-    >>> entry = read_entry(["O. Ade and K. Brin, “Tides, again,” in Proc. Harbours, 2019, pp. 1–9."])
+    >>> entry = read_entry(["O. Ade and K. Brin, “Tides, again,” in Proc. Harbours, 2019."])
     >>> entry.authors, entry.title, entry.venue, entry.date
     (['O. Ade', 'K. Brin'], 'Tides, again', 'Proc. Harbours', '2019')
     """

@@ -1,4 +1,4 @@
-"""A paper's LaTeX as one text: with its inputs, without its comments, and with its macros expanded."""
+"""A paper's LaTeX as one text: with its inputs, its macros expanded, and no comments."""
 
 import re
 from pathlib import Path
@@ -119,6 +119,9 @@ class _Macro(NamedTuple):
     arguments: int
     default: str | None
 
+    def applied(self, values: list[str]) -> str:
+        return re.sub(r"#(\d)", lambda n: "".join(values[int(n[1]) - 1 : int(n[1])]), self.body)
+
 
 def _each_definition(text: str) -> list[tuple[re.Match[str], str, int]]:
     found, end = [], 0
@@ -145,7 +148,10 @@ def _expanded_once(text: str, macros: dict[str, _Macro], most: int) -> tuple[str
     while uses < most and (use := _COMMAND.search(text, place)):
         place = use.end()
         if macro := macros.get(use[1]):
-            body, place = _applied(macro, text, place)
+            values, place = _arguments(macro, text, place)
+            if macro.body.count("#") * max(map(len, values), default=0) > limits.PAPER_TEXT:
+                return text, most
+            body = macro.applied(values)
             is_joined = text[use.start() - 1 : use.start()].isalpha() and body[:1].isalpha()
             parts += text[start : use.start()], "{}" * is_joined, body
             start, size = place, size + len(body)
@@ -153,7 +159,7 @@ def _expanded_once(text: str, macros: dict[str, _Macro], most: int) -> tuple[str
     return "".join([*parts, text[start:]]), uses
 
 
-def _applied(macro: _Macro, text: str, place: int) -> tuple[str, int]:
+def _arguments(macro: _Macro, text: str, place: int) -> tuple[list[str], int]:
     values = []
     if macro.default is not None:
         given = re.compile(r"\s*\[([^\]]{0,200})\]").match(text, place)
@@ -161,6 +167,4 @@ def _applied(macro: _Macro, text: str, place: int) -> tuple[str, int]:
     while len(values) < macro.arguments and (argument := _ARGUMENT.match(text, place)):
         values.append(argument[1][1:-1] if argument[1] else argument[2])
         place = argument.end()
-    if macro.body.count("#") * max(map(len, values), default=0) > limits.PAPER_TEXT:
-        return "", place
-    return re.sub(r"#(\d)", lambda n: "".join(values[int(n[1]) - 1 : int(n[1])]), macro.body), place
+    return values, place

@@ -30,7 +30,7 @@ LIBRARY = (
     "entry",
     [
         r"Ola Ade and Kai van Brin.\newblock Tides: A study.\newblock In \emph{Harbours}, 2019.",
-        r"Ola Ade and Kai van Brin. 2019a.\newblock \href{https://a.example/b%20c}{Tides: A study}.",
+        r"Ola Ade and Kai van Brin. 2019a.\newblock \href{https://a.example/%20}{Tides: A study}.",
         r"Ade, Ola and van Brin, Kai.\newblock {\em Tides: A study}, volume~2.\newblock P, 2019.",
         r"Ade, O.; and van Brin, K. (2019).\newblock Tides: A study, March 2019.",
         r"O.~Ade and K.~van Brin, ``Tides: A study,'' in \emph{Harbours}, 2019, pp. 1--9.",
@@ -49,7 +49,8 @@ def test_every_style_gives_the_same_reference(entry):
 
 def test_biblatex_has_fields(graph, save):
     text = r"""\entry{k}{article}{} \true{moreauthor}
-      \name{author}{1}{}{{{hash=1}{family={Brin}, familyi={B}, given={Kai\bibnamedelima L.}, prefix={van}}}}
+      \name{author}{1}{}{{{hash=1}{family={Brin},
+        given={Kai\bibnamedelima L.}, prefix={van}}}}
       \field{title}{Tides} \field{year}{2019}
       \verb{doi}
       \verb 10.1000/a_1

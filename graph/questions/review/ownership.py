@@ -18,7 +18,8 @@ _NOT_A_PROPOSAL = re.compile(
 _A_VARIANT = re.compile(r"[+–-]|w/|with(?:out)? ")
 _NAME = r"([A-Za-z][\w-]*[A-Z\d][\w-]*|[A-Z][a-z]{3,}(?=[,.:]))"
 _INTRODUCED = re.compile(
-    rf"\b(?:call(?:ed)?(?: it)?|named|dubbed|termed|coined|propose|introduce|present),? (?:the |as |an? )?{_NAME}"
+    rf"\b(?:call(?:ed)?(?: it)?|named|dubbed|termed|coined|propose|introduce|present),? "
+    rf"(?:the |as |an? )?{_NAME}"
     rf"|\b(?:propose|introduce|present)\b[^.(]{{0,120}}\({_NAME}\)"
 )
 

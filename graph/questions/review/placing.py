@@ -1,7 +1,7 @@
 """Which board and metric each series of a paper's tables is on.
 
-Each candidate's features are added up with weights that `bench/placing.py --fit` found, and a series'
-candidates compete with each other and with there being none.
+Each candidate's features are added up with weights that `bench/placing.py --fit` found, and a
+series' candidates compete with each other and with there being none.
 """
 
 import re
@@ -193,7 +193,7 @@ def weighed(field: Field) -> dict[Series, list[Placing]]:
 
 
 def place(grid: Grid, field: Mapping[Series, list[Placing]]) -> list[Candidate]:
-    """The surest first, so that no cell is placed twice and no metric has two of a table's series."""
+    """The surest first, so that no cell is placed twice, and a table has each metric once."""
     options = [p for series, listed in field.items() if series.grid is grid for p in _sure(listed)]
     ways = ([p for p in options if p.candidate.series.is_row == is_row] for is_row in (False, True))
     best = max((list(_disjoint(way)) for way in ways), key=lambda way: sum(p.chance for p in way))

@@ -180,7 +180,7 @@ def _entries(
 
 
 def ways_of(grid: Grid) -> list[bool]:
-    """Whether to read it by row, by column or both. Citations and "ours" show where methods stand."""
+    """Whether to read it by row, column or both. Citations and "ours" show where methods stand."""
 
     def signs(cells: list[Cell]) -> int:
         return len(

@@ -34,7 +34,7 @@ class _Topic(NamedTuple):
     abstract: set[str]
 
     def shares(self, texts: Mapping[str, str | None]) -> dict[str, float]:
-        """How much of each text is the paper's words. Those that many of the texts have tell less."""
+        """How much of each text is the paper's words. Those that many texts have tell less."""
         said = {name: stems(text or "") for name, text in texts.items()}
         uses = Counter(stem for found in said.values() for stem in found)
         rarity = {stem: log(1 + len(said) / n) for stem, n in uses.items()}
@@ -73,11 +73,11 @@ def suggest(
         for name, paper in papers.items()
         if months_after(paper.appeared, as_of) <= 0
     }
+    most_alike = f"{count(len(peers), 'paper')} most like it"
     for name in sorted(scores, key=lambda name: (-round(scores[name], 6), name)):
         if not cited.has(papers[name]):
             reasons = (
-                voters[name]
-                and f"cited by {voters[name]} of the {count(len(peers), 'paper')} whose references are most like its own",
+                voters[name] and f"cited by {voters[name]} of the {most_alike}",
                 name in peers and f"shares {count(shared[name], 'reference')} with it",
             )
             yield Suggestion(

@@ -1,4 +1,4 @@
-"""What each sign of a placing is worth. `python -m bench.placing --fit` writes this."""
+"""What each sign of a placing is worth, from `python -m bench.placing --fit`."""
 
 _IN_EACH_WEIGHING = {
     "surprise": (0.91, 0.9),
