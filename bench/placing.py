@@ -27,7 +27,7 @@ from citewalk.graph.model.scores import read_number
 from citewalk.graph.model.text import digest, metric_key, slug
 from citewalk.graph.questions.review import tables, weights
 from citewalk.graph.questions.review.bibliography import Bibliography
-from citewalk.graph.questions.review.placing import Field, reconsider
+from citewalk.graph.questions.review.placing import UNFITTED, Field, reconsider
 from citewalk.loaders.input.file import InputFile
 from citewalk.loaders.papers.formats import one_manuscript
 
@@ -36,7 +36,7 @@ UNLABELLED, ELSEWHERE = 0.02, 0.3
 """How much a series counts as on no board: with no label, and with one for a missing board."""
 PENALTY = 3.0
 AGAINST = re.compile(
-    r"distance|scaled|tiny|missing|has details|other |a part|a better|a longer"
+    r"distance|scaled|tiny|missing|has details|other |a part|a better|a longer|head its"
     r"|width|block|single|whole numbers|^row$"
 )
 EITHER_WAY = {"any", "size", "only metric"}
@@ -174,7 +174,7 @@ def examples(
 
 def fit(found: list[tuple[list[dict[str, float]], list[bool], float]]) -> dict[str, float]:
     """A conditional logit: a series' candidates, and none of them, share a chance of one."""
-    names = [name for name in found[0][0][0] if name not in ("named", "same name and value")]
+    names = [name for name in found[0][0][0] if name not in UNFITTED]
     features = np.array(
         [[c[name] for name in names] for listed, _, _ in found for c in listed], float
     )

@@ -29,9 +29,11 @@ def finding(answer: Review) -> str:
         quoting = "No quoted baseline was found to differ from the board."
     else:
         quoting = "No quoted baseline could be checked."
-    known = f"Of its {count(answer.references, 'reference')}, {answer.references_known:,} {'is' if answer.references_known == 1 else 'are'} in the store"
+    known = (
+        f"The store has {answer.references_known:,} of its {count(answer.references, 'reference')}"
+    )
     more = (
-        f", and they point to {count(len(answer.suggested), 'paper')} that it might also cite"
+        f", and suggests {count(len(answer.suggested), 'more paper')} to cite"
         if answer.suggested
         else ""
     )
@@ -39,7 +41,7 @@ def finding(answer: Review) -> str:
 
 
 def _standing(answer: Review) -> str:
-    boards = {c.benchmark.id for c in answer.placed if any(row.own for row in c.rows)}
+    boards = {c.benchmark.id for c in answer.placed if c.compared and any(r.own for r in c.rows)}
     ahead = [line for line in answer.stronger if line.own is not None]
     if not boards:
         return "No score of its own is on a loaded board, so nothing was compared."
@@ -52,13 +54,14 @@ def _standing(answer: Review) -> str:
     verdicts = list(papers.values())
     uncited, unknown = verdicts.count("no"), verdicts.count("not known")
     citing = (
-        f"it does not cite {uncited:,} of them" if uncited and len(papers) > 1
+        "it cites none of them" if uncited == len(papers) > 1
+        else f"it does not cite {uncited:,} of them" if uncited and len(papers) > 1
         else "it does not cite that" if uncited
         else f"for {unknown:,} it is not known whether it cites them" if unknown
         else "it cites all of them" if len(papers) > 1 else "it cites that"
     )  # fmt: skip
-    verb = "beats" if len(papers) == 1 else "beat"
-    return f"As of {answer.as_of}, {count(len(papers), 'earlier work')} {verb} its best on {where}, and {citing}."
+    beat = count(len(papers), "earlier work beats", "earlier works beat")
+    return f"As of {answer.as_of}, {beat} its best on {where}, and {citing}."
 
 
 def by_board(answer: Review) -> dict[str, list[Stronger]]:

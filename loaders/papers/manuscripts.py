@@ -24,7 +24,10 @@ _LETTERS_A_PAGE = 100
 def read(file: InputFile, paper: str | None, *, with_tables: bool = False) -> Manuscript:
     """Of a source folder, a `.tex`, a `.bbl` or a PDF. `paper` is its id, if its name gave one."""
     if file.path.is_dir():
-        return _from_latex(file, paper, main_files(file.path)[0], with_tables)
+        main, *others = main_files(file.path)
+        if names := ", ".join(other.name for other in others[:5]):
+            file.notes.append(f"{main.name} was read as the paper, and not {names}")
+        return _from_latex(file, paper, main, with_tables)
     if file.starts_with(b"%PDF"):
         return _from_pdf(file, paper)
     if file.path.suffix.lower() == ".tex" or "\\begin{document}" in file.head:

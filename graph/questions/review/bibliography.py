@@ -17,7 +17,7 @@ from citewalk.graph.questions.shared.blind_spots import may_hide
 from citewalk.graph.stores.reader import Reader
 
 Verdict = Literal["yes", "no", "not known"]
-_ALIKE = 90
+ALIKE = 90
 
 
 @dataclass
@@ -79,7 +79,7 @@ class Bibliography:
         if any(paper.id == other.id for papers in self.papers.values() for other in papers):
             return True
         title = fold(paper.title or "")
-        if title and process.extractOne(title, self.titles, scorer=fuzz.ratio, score_cutoff=_ALIKE):
+        if title and process.extractOne(title, self.titles, scorer=fuzz.ratio, score_cutoff=ALIKE):
             return True
         return title.count(" ") > 3 and any(
             other.count(" ") > 3 and (title in other or other in title) for other in self.titles

@@ -33,6 +33,19 @@ class Scale:
         return [value for value, _ in self.scores]
 
     @cached_property
+    def rows(self) -> frozenset[tuple[float, str]]:
+        return frozenset((value, r.paper.paper) for value, r in self.scores if r.paper)
+
+    @cached_property
+    def papers(self) -> frozenset[str]:
+        return frozenset(paper for _, paper in self.rows)
+
+    def is_twin_of(self, other: "Scale") -> bool:
+        """Sources name one board in several ways, and then list much the same rows."""
+        shared = len(self.rows & other.rows)
+        return shared > 2 and 2 * shared > min(len(self.rows), len(other.rows))
+
+    @cached_property
     def by_month(self) -> list[tuple[str, float]]:
         dated = (
             (r.date or (r.paper and ids.arxiv_month([r.paper.paper])), v) for v, r in self.scores

@@ -14,7 +14,15 @@ from citewalk.graph.model.nodes import Result
 from citewalk.graph.model.scores import rounding_of
 from citewalk.graph.model.text import squash
 from citewalk.graph.questions.review.boards import Scale
-from citewalk.graph.questions.review.phrases import Name, Text, details_in, name_of, share, text_of
+from citewalk.graph.questions.review.phrases import (
+    Name,
+    Text,
+    details_in,
+    name_of,
+    share,
+    split_in,
+    text_of,
+)
 from citewalk.graph.questions.review.series import Entry, Series
 
 Origins = Mapping[Entry, frozenset[str]]
@@ -44,6 +52,8 @@ class Candidate:
     conversion: Conversion
     agreeing: int
     """How many of the series' values the board has too."""
+    confirmed: int
+    """How many of its rows the board has with the same value, and the same name or paper."""
     features: dict[str, float] = field(default_factory=dict)
 
 
@@ -85,8 +95,8 @@ def weigh(
     ways = [(_join(series, scale, way, origins), way) for way in _conversions(series, scale, words)]
     if not ways:
         return None
-    (surprise, named, agreeing), conversion = max(ways, key=lambda way: way[0][0])
-    candidate = Candidate(series, scale, conversion, agreeing)
+    (named, surprise, agreeing), conversion = max(ways, key=lambda way: way[0])
+    candidate = Candidate(series, scale, conversion, agreeing, named)
     values = [conversion(entry.value) for entry in series.entries]
     low, middle, high = (scale.values[round(q * (len(scale.values) - 1))] for q in (0.1, 0.5, 0.9))
     spread = max(high - low, abs(middle) / 20, 1e-9)
@@ -95,6 +105,9 @@ def weigh(
         "surprise": log1p(surprise),
         "two agree": agreeing > 1 and surprise > 4,
         "same name and value": log1p(named),
+        "rows cite its papers": log1p(
+            len({origins[e] for e in series.entries if origins[e] & scale.papers})
+        ),
         "distance": log1p(abs(median(values) - middle) / spread),
         "distance from its time": log1p(abs(best - scale.usual_in(date)) / spread),
         "relative distance": min(
@@ -105,6 +118,7 @@ def weigh(
         "tiny board": len(scale.values) < 3,
         **_dataset_features(*dataset_names(scale), scale.board.task, words),
         **_metric_features(series, scale, words),
+        **_split_features(f"{scale.board.dataset} {scale.metric.name}", words),
     }
     return candidate
 
@@ -130,8 +144,8 @@ def _conversions(series: Series, scale: Scale, words: Words) -> list[Conversion]
 
 def _join(
     series: Series, scale: Scale, way: Conversion, origins: Origins
-) -> tuple[float, int, int]:
-    """How unlikely the shared values are by chance, how many share a name too, and their number."""
+) -> tuple[int, float, int]:
+    """How many shared values share a name too, how unlikely all are by chance, and their number."""
     surprises, named = {}, 0
     for entry in series.entries:
         value, margin = way(entry.value), way.margin(entry)
@@ -140,7 +154,7 @@ def _join(
             is_round = "." not in entry.raw
             surprises[value] = max(0.0, log(100 / around)) / (3 if is_round else 1)
             named += any(is_same_method(entry, result, origins) for _, result in same)
-    return sum(surprises.values()), named, len(surprises)
+    return named, sum(surprises.values()), len(surprises)
 
 
 def is_same_method(entry: Entry, result: Result, origins: Origins) -> bool:
@@ -164,6 +178,7 @@ def _dataset_features(own: Name, family: Name, task_name: str, words: Words) -> 
         "dataset in abstract": topic**2,
         "dataset in prose": prose**2,
         "dataset named anywhere": max(heading, caption, context, topic, prose) == 1,
+        "dataset's mention": max(*words.shares(own, family)),
         "dataset's family near": max(words.shares(family)[:2]) ** 2,
         "dataset's details": details_in(own, near),
         "dataset has details": bool(own.details),
@@ -174,6 +189,15 @@ def _dataset_features(own: Name, family: Name, task_name: str, words: Words) -> 
         "task in abstract": task[3] ** 2,
         "task whole in prose": task[4] == 1,
         "task's length": min(len(name_of(task_name).core), 5) / 5 * (task[3] == 1),
+    }
+
+
+def _split_features(name: str, words: Words) -> dict[str, float]:
+    ours, theirs = split_in(words.heading) or split_in(words.caption), split_in(text_of(name))
+    return {
+        "same split": bool(ours) and ours == theirs,
+        "other split": bool(ours and theirs) and ours != theirs,
+        "other split than usual": ours == "dev" and not theirs,
     }
 
 

@@ -1,6 +1,7 @@
 """What the boards say of a paper's scores: which results beat them, and which quotations differ."""
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -22,6 +23,10 @@ from citewalk.graph.stores.reader import Reader
 _OTHER_SCALE = 20
 """A score that is so many times another is written in other units."""
 _LEADERS = 5
+_A_SMALLER_ONE = re.compile(r"(?i:\b(?:base|small|tiny|mini|lite)\b)|-[BST]\b")
+"""A board that has one score of a paper has its best."""
+_Part = tuple[int, str]
+"""The columns of one table that are on one board."""
 
 
 class Stronger(Model):
@@ -84,7 +89,12 @@ class Judge:
     def _ahead_of(self, claim: Claim) -> Iterator[Stronger]:
         scale, best, margin = claim
         ordered = scale.scores if scale.metric.direction == "lower" else scale.scores[::-1]
-        ahead = [(v, r) for v, r in ordered if best is None or _beats(scale, v, r, best, margin)]
+        ahead = [
+            (value, result)
+            for value, result in ordered
+            if (result.paper or result.method)
+            and (best is None or _beats(scale, value, result, best, margin))
+        ]
         papers = self.graph.papers({result.paper.paper for _, result in ahead if result.paper})
         seen = set()
         for value, result in ahead:
@@ -109,7 +119,24 @@ class Judge:
                 )
 
     def differing(self, placed: Sequence[Candidate]) -> Iterator[Differing]:
-        """Only where the column is in the board's setting, as its other baselines show."""
+        """Where more baselines differ than agree, the table is of another setting than the board.
+        A row that differs all along is another variant of its method, and takes one line."""
+        lines = defaultdict[_Part, list[tuple[Entry, Differing]]](list)
+        for column, entry, line in self._differences(placed):
+            lines[_part(column)].append((entry, line))
+        for part, found in lines.items():
+            columns = [column for column in placed if _part(column) == part]
+            rows = Counter(entry.line for entry, _ in found)
+            if len(rows) <= max(1, *(column.confirmed for column in columns)):
+                for entry, line in found:
+                    if rows[entry.line]:
+                        yield line
+                    if rows[entry.line] > max(1, len(columns) / 2):
+                        rows[entry.line] = 0
+
+    def _differences(
+        self, placed: Sequence[Candidate]
+    ) -> Iterator[tuple[Candidate, Entry, Differing]]:
         quoted = defaultdict(list)
         for column in placed:
             for entry in column.series.entries:
@@ -122,12 +149,15 @@ class Judge:
                 if paper.id in (r.paper and r.paper.paper, r.stated_origin)
             ]
             unquoted = [s for s in theirs if not any(_agree(c, e, s, scale) for c, e in quotations)]
+            is_alone = unquoted == theirs and len({e.label for _, e in quotations}) == 1
             for column, entry in quotations:
-                if column.agreeing and not any(_agree(column, entry, s, scale) for s in theirs):
-                    is_alone = (
-                        len(unquoted) == len(theirs) and len({e.label for _, e in quotations}) == 1
-                    )
-                    yield from _difference(column, entry, paper, unquoted, is_alone)
+                if not any(_agree(column, entry, score, scale) for score in theirs):
+                    for line in _difference(column, entry, paper, unquoted, is_alone):
+                        yield column, entry, line
+
+
+def _part(column: Candidate) -> _Part:
+    return id(column.series.grid), column.scale.board.id
 
 
 def _difference(
@@ -138,18 +168,18 @@ def _difference(
     is_alone: bool,
 ) -> Iterator[Differing]:
     """A paper has several methods, so the row must have this one's name, or be its only row."""
-    value = column.conversion(entry.value)
+    value, said = column.conversion(entry.value), column.features
+    is_plain = is_alone and len(entry.cites) < 2 and not _A_SMALLER_ONE.search(entry.label)
     meant = [
         (abs(reported - value), reported, result)
         for reported, result in scores
         if _is_in_scale(reported, value)
         and (
-            squash(result.method.name) == squash(entry.label)
-            if result.method and len(scores) > 1
-            else is_alone and len(entry.cites) < 2
+            (result.method and squash(result.method.name) == squash(entry.label))
+            or (is_plain and not (result.method and len(scores) > 1))
         )
     ]
-    if meant:
+    if meant and not said["other split"] and not said["other split than usual"]:
         _, reported, result = min(meant, key=lambda found: found[:2])
         yield Differing(
             benchmark=column.scale.board.ref(),

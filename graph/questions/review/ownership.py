@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 
-from citewalk.graph.model.records import PaperRecord
+from citewalk.graph.model.manuscript import Manuscript
 from citewalk.graph.model.terms import title_initials
-from citewalk.graph.model.text import short_names, squash
+from citewalk.graph.model.text import fold, short_names, squash
 from citewalk.graph.questions.review.phrases import text_of
 from citewalk.graph.questions.review.series import Entry
 
@@ -22,11 +22,18 @@ _INTRODUCED = re.compile(
     rf"(?:the |as |an? )?{_NAME}"
     rf"|\b(?:propose|introduce|present)\b[^.(]{{0,120}}\({_NAME}\)"
 )
+_ABBREVIATED = re.compile(rf"(\w+ \w+) \({_NAME}\)")
+_CALLED = re.compile(rf"\b[Ww]e (?:call|name|dub|term) (?:it|them|our \w+|this \w+) {_NAME}")
+_OPENING = 8_000
 
 
-def own_names(paper: PaperRecord) -> set[str]:
-    title = paper.title or ""
-    coined = (found[1] or found[2] for found in _INTRODUCED.finditer(paper.abstract or ""))
+def own_names(paper: Manuscript) -> set[str]:
+    title, abstract = paper.paper.title or "", paper.paper.abstract or ""
+    coined = [found[1] or found[2] for found in _INTRODUCED.finditer(abstract)]
+    coined += [
+        short for words, short in _ABBREVIATED.findall(abstract) if fold(words) in fold(title)
+    ]
+    coined += _CALLED.findall(paper.text[:_OPENING])[:1] if not coined else ()
     spelled = [*short_names(title), *coined, *title_initials(title)]
     singular = (re.sub(r"(?<=Net|[A-Z]{3})s$", "", name) for name in spelled)
     return {squash(name) for name in singular if len(squash(name)) > 2}
@@ -40,10 +47,13 @@ def own_entries(
     named = {
         entry
         for entry in open_
-        if _OURS.search(f"{entry.label} {entry.block}") or names & text_of(entry.label).runs
+        if _OURS.search(f"{entry.label} {entry.block}")
+        or names & text_of(f"{entry.label} . {entry.block}").runs
     }
     for above, entry in pairwise(entries):
-        if above in named and entry in open_ and _A_VARIANT.match(entry.label):
+        is_same_part = bool(entry.block) and (entry.block, entry.part) == (above.block, above.part)
+        is_variant = _A_VARIANT.match(entry.label) or (is_same_part and not is_others(entry))
+        if above in named and entry in open_ and is_variant:
             named.add(entry)
     if named:
         return named

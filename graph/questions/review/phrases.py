@@ -89,5 +89,12 @@ def details_in(name: Name, text: Text) -> float:
     )
 
 
+def split_in(text: Text) -> str | None:
+    """The part of a dataset that it names, if only one. COCO's "test-dev" is a test set."""
+    is_test = not text.words.isdisjoint(("test", "testdev", "teststd"))
+    is_dev = not text.words.isdisjoint(("val", "minival", *["dev"] * ("testdev" not in text.runs)))
+    return None if is_test == is_dev else "test" if is_test else "dev"
+
+
 def stems(text: str) -> set[str]:
     return {word[:6] for word in words(text) if len(word) > 2 and word not in FILLERS}

@@ -6,11 +6,11 @@ series' candidates compete with each other and with there being none.
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from math import exp, log1p
 from typing import NamedTuple
 
-from citewalk.graph.model.manuscript import Grid, Manuscript
+from citewalk.graph.model.manuscript import Manuscript
 from citewalk.graph.questions.review.boards import Scale
 from citewalk.graph.questions.review.evidence import Candidate, Origins, Words, dataset_names, weigh
 from citewalk.graph.questions.review.phrases import name_of, share, text_of
@@ -18,10 +18,9 @@ from citewalk.graph.questions.review.series import Series
 from citewalk.graph.questions.review.weights import FIRST, SECOND
 from citewalk.graph.stores.reader import Deadline
 
-LIKELY, CLEAR = 0.2, 0.45
 _BOARDS, _METRICS = 20, 8
 _SPLIT = re.compile(r"(?i)\b(?:test|dev|val|validation)\b")
-_UNFITTED = {"named": 3.0, "same name and value": 1.0}
+UNFITTED = {"named": 3.0, "same name and value": 1.5, "rows cite its papers": 0.7}
 """The labelled papers have no reference lists, and no user to name a board."""
 
 Field = dict[Series, list[Candidate]]
@@ -54,6 +53,7 @@ def candidates(
         for value in scale.values:
             by_value[value].add(scale.board.id)
     closest = max(known.kinship.values(), default=0) or 1
+    datasets = {name.whole for s in known.scales for name in dataset_names(s) if name.whole[2:]}
     field: Field = {}
     for one in series:
         deadline.check()
@@ -78,11 +78,13 @@ def candidates(
             for scale in _likeliest(by_board[board], words)
         )
         field[one] = [c for scale in scales if (c := weigh(one, scale, words, origins, known.date))]
+        naming = {name_of(entry.label.partition(" (")[0]).whole for entry in one.entries} & datasets
         for candidate in field[one]:
             board = candidate.scale.board.id
             candidate.features |= {
                 "kinship": known.kinship[board] / closest,
                 "named": board in known.named,
+                "datasets head its lines": (len(naming) > 1) * len(naming) / len(one.entries),
             }
     _add_surroundings(field)
     return field
@@ -159,7 +161,7 @@ def _own_fit(candidate: Candidate) -> float:
 
 def chances(listed: Sequence[Candidate], weights: Mapping[str, float]) -> list[Placing]:
     """The likeliest first."""
-    weights = {**weights, **_UNFITTED}
+    weights = {**weights, **UNFITTED}
     odds = [exp(sum(weights.get(n, 0) * value for n, value in c.features.items())) for c in listed]
     whole = 1 + sum(odds)
     found = (Placing(c, own / whole) for c, own in zip(listed, odds, strict=True))
@@ -190,39 +192,3 @@ def reconsider(field: Field, weights: Mapping[str, float]) -> None:
 def weighed(field: Field) -> dict[Series, list[Placing]]:
     reconsider(field, FIRST)
     return {series: chances(listed, SECOND) for series, listed in field.items()}
-
-
-def place(grid: Grid, field: Mapping[Series, list[Placing]]) -> list[Candidate]:
-    """The surest first, so that no cell is placed twice, and a table has each metric once."""
-    options = [p for series, listed in field.items() if series.grid is grid for p in _sure(listed)]
-    ways = ([p for p in options if p.candidate.series.is_row == is_row] for is_row in (False, True))
-    best = max((list(_disjoint(way)) for way in ways), key=lambda way: sum(p.chance for p in way))
-    return [placing.candidate for placing in best]
-
-
-def _sure(found: list[Placing]) -> list[Placing]:
-    """It must be likely enough to be on a board at all, and then clearly on this one."""
-    on_any = sum(placing.chance for placing in found)
-    return [p for p in found[:1] if p.chance >= LIKELY and p.chance >= CLEAR * on_any]
-
-
-def _disjoint(options: list[Placing]) -> Iterator[Placing]:
-    scales = defaultdict(set)
-    for placing in options:
-        if placing.candidate.series.block:
-            scales[placing.candidate.series.place].add(placing.candidate.scale)
-    cells, taken = set[tuple[int, int]](), set[Scale]()
-
-    def is_split(series: Series) -> bool:
-        return len(scales[series.place]) > 1
-
-    for placing in sorted(
-        options,
-        key=lambda p: (is_split(p.candidate.series) != bool(p.candidate.series.block), -p.chance),
-    ):
-        series, scale = placing.candidate.series, placing.candidate.scale
-        own = {(series.place, entry.line) for entry in series.entries}
-        if cells.isdisjoint(own) and scale not in taken:
-            cells |= own
-            taken.add(scale)
-            yield placing

@@ -14,7 +14,7 @@ from citewalk.graph.model import ids
 from citewalk.graph.model.dates import months_after
 from citewalk.graph.model.manuscript import Manuscript
 from citewalk.graph.model.nodes import Benchmark
-from citewalk.graph.model.text import clean, count, shorten
+from citewalk.graph.model.text import clean, shorten
 from citewalk.graph.questions.review.bibliography import Bibliography, in_store
 from citewalk.graph.questions.review.boards import scales_of
 from citewalk.graph.questions.review.findings import Claim, Differing, Judge, Stronger
@@ -157,14 +157,16 @@ class _Case:
         self, answer: Review, scores: Scores, uncompared: list[Benchmark], undated: int
     ) -> Iterator[Advice]:
         for board in uncompared:
-            finding = f"It has no score of its own on {board.name}, so nothing was compared: those are the board's leaders."
-            yield Advice.of("nothing-compared", finding)
+            finding = f"It has no score of its own on {board.name}, so nothing was compared."
+            yield Advice.of("nothing-compared", f"{finding} The board's leaders are listed.")
         if not scores.claims and not uncompared:
             action = Action(command="review", arguments={"paper": self._paper.id})
             finding = "No score of its own is on a loaded board, so nothing was compared."
             yield Advice.of("nothing-compared", finding, action, "--benchmark names a board.")
         for scale in (c.scale for c in scores.claims if c.scale.metric.direction == "unknown"):
-            finding = f"{scale.metric.name} on {scale.board.name} was not compared: its direction is not known."
+            finding = (
+                f"{scale.metric.name} on {scale.board.name} has no known direction to compare in."
+            )
             arguments = {"benchmark": scale.board.id, "metric": scale.metric.name}
             action = Action(command="direction", arguments=arguments)
             yield Advice.of("direction-unknown", finding, action, "`citewalk direction` sets it.")
@@ -173,13 +175,15 @@ class _Case:
             yield Advice.of("undated", finding)
         newest = max((c.scale.board.newest or "" for c in scores.claims), default="")
         if newest and months_after(answer.as_of, newest) > 6:
-            finding = f"The newest dated result on its boards is from {newest[:7]}. Later ones may be better."
+            finding = f"Its boards' dated results end in {newest[:7]}. Later ones may be better."
             yield Advice.of("data-ends", finding)
         if answer.stronger or answer.differing:
-            finding = "Each line is something to check: a board mixes settings, such as extra data or ensembles, and may err."
+            finding = (
+                "Check each line: boards err, and mix settings such as ensembles or extra data."
+            )
             yield Advice.of("to-check", finding)
         if not answer.suggested and answer.references_known < 3:
-            finding = f"The store has {count(answer.references_known, 'of its references', 'of its references')}, which is too few to suggest others."
+            finding = "The store has too few of its references to suggest others."
             yield Advice.of("references-unknown", finding)
 
 

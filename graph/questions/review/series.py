@@ -9,6 +9,7 @@ from citewalk.graph.model.manuscript import Cell, Grid
 from citewalk.graph.model.scores import read_number
 
 _HEADER_ROWS = 4
+_BULLETS = " ∙∘•◦·"
 _TAIL = re.compile(r"(?<=[\d%)])\s*(?:[(\[/]?\s*[-+↑↓▲▼]\s*[\d.]+%?[)\]]?|[^\w\s.%)]+|[a-z])$")
 
 
@@ -166,10 +167,10 @@ def _entries(
         numbers = _numbers(row[column].text)
         if side < len(numbers) and (number := numbers[side]):
             more = [row[n].text for n in details if len(row[n].text) > 2 and row[n] != row[main]]
+            name = row[main].text.lstrip(_BULLETS + "-–:" * bool(row[main].cites))
             yield Entry(
                 line,
-                label=row[main].text
-                + (f" ({', '.join(more)})" if more and row[main].text else "".join(more[:1])),
+                label=name + (f" ({', '.join(more)})" if more and name else "".join(more[:1])),
                 cites=row[main].cites or next((row[n].cites for n in grouping if row[n].cites), ()),
                 raw=number[0],
                 value=number[1],

@@ -2,15 +2,17 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
+from datetime import date
 from math import fsum, log
 from typing import NamedTuple
 
 from pydantic import Field
+from rapidfuzz import fuzz
 
 from citewalk.graph.model.dates import months_after
 from citewalk.graph.model.records import Model
-from citewalk.graph.model.text import count
-from citewalk.graph.questions.review.bibliography import Bibliography
+from citewalk.graph.model.text import count, fold
+from citewalk.graph.questions.review.bibliography import ALIKE, Bibliography
 from citewalk.graph.questions.review.phrases import stems
 from citewalk.graph.questions.shared.answers import PaperRef
 from citewalk.graph.stores.reader import Reader
@@ -53,7 +55,9 @@ def suggest(
     own: Collection[str],
     as_of: str,
 ) -> Iterator[Suggestion]:
-    """The best first. `about` is the paper's title and abstract."""
+    """The best first. `about` is the paper's title and abstract.
+
+    Neither it under another title is suggested, nor a paper of its own month or a later one."""
     topic = _Topic(*(stems(text or "") for text in about))
     peers, shared = _peers(graph, cited, topic, own)
     lists = graph.neighbours(peers, "references")
@@ -67,11 +71,12 @@ def suggest(
     likely = sorted(votes.keys() - known - set(own), key=lambda name: (-votes[name], name))
     papers = graph.papers(likely[:_CANDIDATES])
     alike = topic.shares({name: paper.title for name, paper in papers.items()})
-    whole = sum(peers.values())
+    whole, is_current = sum(peers.values()), as_of >= date.today().isoformat()
     scores = {
         name: votes[name] / whole * (1 + alike[name])
         for name, paper in papers.items()
-        if months_after(paper.appeared, as_of) <= 0
+        if (is_current or not paper.appeared or months_after(paper.appeared, as_of) < 0)
+        and fuzz.ratio(fold(paper.title or "?"), fold(about[0] or "")) < ALIKE
     }
     most_alike = f"{count(len(peers), 'paper')} most like it"
     for name in sorted(scores, key=lambda name: (-round(scores[name], 6), name)):

@@ -1,8 +1,9 @@
 """A paper's scores on their boards: from its tables, or from its rows in the store."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache, partial
+from typing import TypeVar
 
 from pydantic import Field
 
@@ -12,25 +13,25 @@ from citewalk.graph.model.measures import is_setting
 from citewalk.graph.model.nodes import Benchmark, Ref, Result
 from citewalk.graph.model.records import Model
 from citewalk.graph.model.text import shorten
-from citewalk.graph.questions.review import placing
+from citewalk.graph.questions.review import choosing, placing
 from citewalk.graph.questions.review.bibliography import Bibliography
 from citewalk.graph.questions.review.boards import Scale, kinship, likely_boards, scales_of
 from citewalk.graph.questions.review.evidence import Candidate
 from citewalk.graph.questions.review.findings import Claim
 from citewalk.graph.questions.review.ownership import own_entries, own_names
+from citewalk.graph.questions.review.phrases import name_of
 from citewalk.graph.questions.review.series import Entry, Series, series_in, ways_of
 from citewalk.graph.questions.shared.answers import PaperRef
 from citewalk.graph.stores.reader import Reader
 
+_Score = TypeVar("_Score", float, tuple[float, float])
 _MOST_SERIES = 2_000
-_PLACES = ("heading", "caption", "context", "abstract")
-_WHERE = dict(
-    zip(
-        _PLACES,
-        ("its heading", "the caption", "the text about the table", "the abstract"),
-        strict=True,
-    )
-)
+_WHERE = {
+    "heading": "its heading",
+    "caption": "the caption",
+    "context": "the text about the table",
+    "abstract": "the abstract",
+}
 
 
 class PlacedRow(Model):
@@ -52,6 +53,7 @@ class Placed(Model):
     reason: str
     task: str
     dataset: str
+    compared: bool = Field(True, description="Whether the board was searched for better results.")
 
 
 class Unplaced(Model):
@@ -126,24 +128,46 @@ def read_tables(
     named: Sequence[Benchmark],
 ) -> Scores:
     field_, found = placing.weighed(candidates(graph, paper, cited, own, named)), Scores()
-    names, claimed = own_names(paper.paper), defaultdict[Scale, list[tuple[float, float]]](list)
+    ours = cache(partial(_own_entries, names=own_names(paper), cited=cited))
     for grid in paper.tables:
-        columns = sorted(placing.place(grid, field_), key=lambda column: column.series.place)
-        for column in columns:
-            ours = _own_entries(column, names, cited)
-            rows = [_row(column, entry, entry in ours, cited) for entry in column.series.entries]
-            heading = f"{column.series.block} {column.series.heading}".strip()
-            found.placed.append(_placed(column.scale, rows, _reason(column), grid.name, heading))
-            claimed[column.scale] += [
-                (column.conversion(e.value), column.conversion.margin(e)) for e in ours
-            ]
+        columns = sorted(choosing.place(grid, field_), key=lambda column: column.series.place)
         found.columns += columns
         found.unplaced += _unplaced(grid, field_, columns)
-    for scale, values in claimed.items():
-        if values:
-            best = _best(scale, [value for value, _ in values])
-            found.claims.append(Claim(scale, best, max(m for value, m in values if value == best)))
+    compared = _compared([column for column in found.columns if ours(column)], cited)
+    for column in found.columns:
+        series = column.series
+        rows = [_row(column, entry, entry in ours(column), cited) for entry in series.entries]
+        placed = _placed(column.scale, rows, _reason(column), series.grid.name)
+        placed.column = f"{series.block} {series.heading}".strip()
+        placed.compared = column.scale in compared
+        found.placed.append(placed)
+    # It is beaten only by what also beats the scores that may well be on the board.
+    possible = [*found.columns, *choosing.possible(field_, found.columns)]
+    for scale in compared:
+        best, margin = _best(
+            scale,
+            [
+                (column.conversion(entry.value), column.conversion.margin(entry))
+                for column in possible
+                if column.scale is scale or column.scale.is_twin_of(scale)
+                for entry in ours(column)
+            ],
+        )
+        found.claims.append(Claim(scale, best, margin))
     return found
+
+
+def _compared(columns: list[Candidate], cited: Bibliography) -> list[Scale]:
+    """An ablation makes no claim, if the paper sets itself against others on that dataset."""
+
+    def dataset(column: Candidate) -> tuple[str, ...]:
+        return name_of(column.scale.board.dataset).core[:1]
+
+    contests = [c for c in columns if c.confirmed or any(map(cited.keys_of, c.series.entries))]
+    contested = set(map(dataset, contests))
+    return list(
+        dict.fromkeys(c.scale for c in columns if c in contests or dataset(c) not in contested)
+    )
 
 
 def _own_entries(column: Candidate, names: set[str], cited: Bibliography) -> set[Entry]:
@@ -158,7 +182,7 @@ def _own_entries(column: Candidate, names: set[str], cited: Bibliography) -> set
     return own_entries(column.series.entries, names, is_others)
 
 
-def _best(scale: Scale, values: list[float]) -> float:
+def _best(scale: Scale, values: list[_Score]) -> _Score:
     return (min if scale.metric.direction == "lower" else max)(values)
 
 
@@ -179,11 +203,10 @@ def _placed(
     rows: list[PlacedRow],
     reason: str,
     table: str | None = None,
-    column: str | None = None,
 ) -> Placed:
     board = scale.board
     return Placed(
-        benchmark=board.ref(), metric=scale.metric.name, table=table, rows=rows, column=column,
+        benchmark=board.ref(), metric=scale.metric.name, table=table, rows=rows,
         reason=reason, task=board.task, dataset=board.dataset,
     )  # fmt: skip
 
@@ -192,7 +215,7 @@ def _reason(column: Candidate) -> str:
     said, way = column.features, column.conversion
 
     def named(what: str) -> str | None:
-        where = next((p for p in _PLACES if said.get(f"{what} in {p}", 0) > 0.4), None)
+        where = next((p for p in _WHERE if said.get(f"{what} in {p}", 0) > 0.4), None)
         return where and f"{_WHERE[where]} names the {what}"
 
     parts = (
@@ -222,7 +245,7 @@ def _unplaced(
         options = [option for series in left for option in field_[series][:1]]
         best = max(options, key=lambda option: option.chance, default=None)
         board = (
-            best.candidate.scale.board.ref() if best and best.chance > placing.LIKELY / 2 else None
+            best.candidate.scale.board.ref() if best and best.chance > choosing.LIKELY / 2 else None
         )
         yield Unplaced(
             table=grid.name,
