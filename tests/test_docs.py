@@ -68,6 +68,7 @@ def test_the_readmes_commands_run_and_print_what_it_shows(
     save("draft.bib", "@article{a, title={A Paper That We Cite}, doi={10.1000/a}}")
     feed = data / "paperswithcode" / "evaluation-tables" / "coqa.json"
     shutil.copy(feed, save("paperswithcode/coqa.json", ""))
+    shutil.copy(ROOT / "api/demo/draft.tex", save("api/demo/draft.tex", ""))
     follow(README)
     assert "<svg" in (tmp_path / "path.html").read_text()
     assert "Lineage of" in (tmp_path / "lineage.html").read_text()

@@ -46,9 +46,10 @@ def commands():
 def routes():
     document = create_app(citewalk.open()).openapi()
     for path, methods in document["paths"].items():
-        answer = methods["get"]["responses"]["200"]["content"]["application/json"]["schema"]
+        (operation,) = methods.values()
+        answer = operation["responses"]["200"]["content"]["application/json"]["schema"]
         yield f"{path} -> {answer['$ref'].rpartition('/')[2]}"
-        yield from (f"{path} {p['name']}" for p in methods["get"].get("parameters", ()))
+        yield from (f"{path} {p['name']}" for p in operation.get("parameters", ()))
     for name, schema in document["components"]["schemas"].items():
         yield from (f"{name}.{field}" for field in schema["properties"])
     yield from (route.path for router in (pages.router, reports) for route in router.routes)
