@@ -11,7 +11,7 @@ from citewalk.graph.questions.review.placing import Placing
 from citewalk.graph.questions.review.series import Series
 
 POSSIBLE, LIKELY, CLEAR = 0.1, 0.2, 0.45
-MENTION, FOREIGN, LINES, COHERE, TWINS = 0.5, 0.8, 0.4, 1, 1
+MENTION, FOREIGN, LINES, COHERE, TWINS, JOINED, WAY = 0.5, 0.8, 0.3, 1, 1, 1, 1
 
 Weighed = Mapping[Series, list[Placing]]
 
@@ -41,8 +41,11 @@ def _is_plausible(candidate: Candidate) -> bool:
     if candidate.confirmed or said["named"]:
         return True
     is_named_near = said["dataset in heading"] > 0.1 or said["dataset in caption"] > 0.5
+    if JOINED and said["two agree"] and said["dataset spelled out"] and said["datasets head its lines"] < LINES:
+        return True
     return (
-        said["dataset's mention"] >= MENTION
+        said["dataset spelled out"] >= MENTION
+        and not (WAY and said["other direction"] and candidate.conversion.whole is None)
         and said["datasets head its lines"] < LINES
         and (is_named_near or said["datasets head other columns"] < FOREIGN)
     )

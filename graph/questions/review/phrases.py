@@ -74,6 +74,16 @@ def share(name: Name, text: Text) -> float:
     return found / sum(weights) if weights else 0.0
 
 
+def is_spelled_in(name: Name, text: Text) -> bool:
+    """Whether the text has the name or one of its words, and not just a word that starts alike.
+
+    >>> [is_spelled_in(name_of("TheoremQA dev"), text_of(t)) for t in ("on Theorem-QA", "theory")]
+    [True, False]
+    """
+    spellings = (name.whole, name.short, *name.core)
+    return any(word in text.runs for word in spellings if len(word) > 1 and not word.isdigit())
+
+
 def _has(text: Text, word: str) -> bool:
     """Also with another ending, or cut short as "Rec." and "WMT'14" are."""
     forms = (word, f"{word[:_STEM]}*", word[:3], word[:4]) if len(word) > _STEM else (word,)
