@@ -10,8 +10,10 @@ from citewalk.graph.questions.review.evidence import Candidate
 from citewalk.graph.questions.review.placing import Placing
 from citewalk.graph.questions.review.series import Series
 
-POSSIBLE, LIKELY, CLEAR = 0.1, 0.2, 0.45
-MENTION, FOREIGN, LINES, COHERE, TWINS, JOINED, WAY = 0.5, 0.8, 0.3, 1, 1, 1, 1
+POSSIBLE, LIKELY = 0.1, 0.15
+CLEAR = 0.4
+"""A placing's least share of the chance that its series is on any board."""
+_RIVALS = 4
 
 Weighed = Mapping[Series, list[Placing]]
 
@@ -26,13 +28,20 @@ def place(grid: Grid, field: Weighed) -> list[Candidate]:
 
 
 def possible(field: Weighed, placed: Collection[Candidate]) -> Iterator[Candidate]:
-    """What the series that were not placed may still be."""
+    """What other series may be too: by their own chance, or by having a placed one's heading."""
     taken = {column.series for column in placed}
-    for candidate, chance in (p for series in field if series not in taken for p in field[series]):
-        said = candidate.features
-        is_other_split = said["other split"] or said["other split than usual"]
-        if chance >= POSSIBLE and _is_plausible(candidate) and not is_other_split:
+    headed = {(c.series.heading, c.scale) for c in placed if _is_headed_by_dataset(c)}
+    for candidate, chance in (placing for listed in field.values() for placing in listed):
+        series, said = candidate.series, candidate.features
+        if not (said["other split"] or said["other split than usual"]) and (
+            (series.heading, candidate.scale) in headed
+            or (series not in taken and chance >= POSSIBLE and _is_plausible(candidate))
+        ):
             yield candidate
+
+
+def _is_headed_by_dataset(candidate: Candidate) -> bool:
+    return candidate.features["dataset in heading"] > 0.1
 
 
 def _is_plausible(candidate: Candidate) -> bool:
@@ -40,48 +49,38 @@ def _is_plausible(candidate: Candidate) -> bool:
     said = candidate.features
     if candidate.confirmed or said["named"]:
         return True
-    is_named_near = said["dataset in heading"] > 0.1 or said["dataset in caption"] > 0.5
-    if JOINED and said["two agree"] and said["dataset spelled out"] and said["datasets head its lines"] < LINES:
-        return True
-    return (
-        said["dataset spelled out"] >= MENTION
-        and not (WAY and said["other direction"] and candidate.conversion.whole is None)
-        and said["datasets head its lines"] < LINES
-        and (is_named_near or said["datasets head other columns"] < FOREIGN)
-    )
+    if not said["dataset spelled out"] or said["datasets head its lines"] >= 0.3:
+        return False
+    is_named_near = _is_headed_by_dataset(candidate) or said["dataset in caption"] > 0.5
+    is_of_another = not is_named_near and said["datasets head other columns"] > 0.99
+    is_upside_down = said["other direction"] and candidate.conversion.whole is None
+    return bool(said["two agree"]) or not (is_of_another or is_upside_down)
 
 
 def _sure(field: Weighed) -> Iterator[Placing]:
     """A series must be likely enough to be on a board at all, and then clearly on this one."""
     support = defaultdict[object, float](float)
     for candidate, chance in (placing for listed in field.values() for placing in listed):
-        support[_group(candidate), candidate.scale.board.dataset] += chance
+        support[_group(candidate)] += chance
     for listed in field.values():
-        options = [_with_twins(p, listed) for p in listed[:4] if _is_plausible(p.candidate)]
-        on_any = fsum(placing.chance for placing in listed)
+        rivals, on_any = listed[:_RIVALS], fsum(placing.chance for placing in listed)
+        options = [_with_twins(p, rivals) for p in rivals if _is_plausible(p.candidate)]
         if any(p.chance >= max(LIKELY, CLEAR * on_any) for p in options):
-            yield max(
-                options,
-                key=lambda p: (
-                    p.chance
-                    * support[_group(p.candidate), p.candidate.scale.board.dataset] ** COHERE
-                ),
-            )
+            yield max(options, key=lambda p: p.chance * support[_group(p.candidate)] ** 2)
 
 
 def _group(candidate: Candidate) -> object:
-    """The metrics under one heading are of one dataset."""
-    series = candidate.series
-    if candidate.features["metric in heading"] < 0.25 or candidate.features["heading in dataset"]:
-        return series
-    return series.block, series.heading.removesuffix(series.lowest_heading)
+    """The metrics under one heading are of one dataset, and so support each other."""
+    series, said, dataset = candidate.series, candidate.features, candidate.scale.board.dataset
+    if said["metric in heading"] < 0.25 or said["heading in dataset"]:
+        return series, dataset
+    return series.block, series.heading.removesuffix(series.lowest_heading), dataset
 
 
-def _with_twins(placing: Placing, others: list[Placing]) -> Placing:
+def _with_twins(placing: Placing, rivals: list[Placing]) -> Placing:
+    """One board that is listed twice is no rival of itself."""
     scale = placing.candidate.scale
-    twins = (
-        p for p in others[:4] if TWINS and p is not placing and scale.is_twin_of(p.candidate.scale)
-    )
+    twins = (p for p in rivals if p is not placing and scale.is_twin_of(p.candidate.scale))
     return Placing(placing.candidate, placing.chance + fsum(twin.chance for twin in twins))
 
 

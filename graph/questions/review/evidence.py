@@ -179,7 +179,6 @@ def _dataset_features(own: Name, family: Name, task_name: str, words: Words) -> 
         "dataset in abstract": topic**2,
         "dataset in prose": prose**2,
         "dataset named anywhere": max(heading, caption, context, topic, prose) == 1,
-        "dataset's mention": max(*words.shares(own, family)),
         "dataset spelled out": any(is_spelled_in(n, text) for n in (own, family) for text in words),
         "dataset's family near": max(words.shares(family)[:2]) ** 2,
         "dataset's details": details_in(own, near),
