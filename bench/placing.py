@@ -112,8 +112,7 @@ def _numbers_in_tables(latex: str) -> set[float]:
     return {float(number) for body in bodies for number in re.findall(r"\d*\.?\d+", body)}
 
 
-def measure(graph: citewalk.Citewalk, cases: list[Case]) -> tuple[float, float]:
-    """Precision and recall."""
+def measure(graph: citewalk.Citewalk, cases: list[Case]) -> Counter[str]:
     sums = Counter[str]()
     for case in cases:
         placed = {
@@ -125,7 +124,7 @@ def measure(graph: citewalk.Citewalk, cases: list[Case]) -> tuple[float, float]:
         anywhere = {x.value for x in placed} & {x.value for x in case.labels}
         sums.update(labels=len(case.labels), recalled=len(right))
         sums.update(placed=len(anywhere), right=len({x.value for x in right}))
-    return sums["right"] / sums["placed"], sums["recalled"] / sums["labels"]
+    return sums
 
 
 def candidates(graph: citewalk.Citewalk, case: Case) -> Field:
@@ -222,7 +221,11 @@ if __name__ == "__main__":
             write(fitted_on, [candidates(store, case) for case in fitted_on])
             sys.exit()
         held_out = [case for case in every_case if case.is_held_out]
-        for name, some in (("Fitted on", fitted_on), ("Held out", held_out)):
-            precision, recall = measure(store, [case for case in some if case.labels])
-            size = f"{len(some)} papers, {sum(len(case.labels) for case in some):,} labels"
-            print(f"{name} ({size}): precision {precision:.3f}, recall {recall:.3f}")
+        known, new = (
+            measure(store, [case for case in some if case.labels]) for some in (fitted_on, held_out)
+        )
+        for name, sums in (("Fitted on", known), ("Held out", new), ("All", known + new)):
+            precision, recall = sums["right"] / sums["placed"], sums["recalled"] / sums["labels"]
+            print(
+                f"{name}, {sums['labels']} labels: precision {precision:.3f}, recall {recall:.3f}"
+            )

@@ -28,14 +28,19 @@ def place(grid: Grid, field: Weighed) -> list[Candidate]:
 
 
 def possible(field: Weighed, placed: Collection[Candidate]) -> Iterator[Candidate]:
-    """What other series may be too: by their own chance, or by having a placed one's heading."""
+    """What other series may be too: by having a placed one's heading, or by their own chance
+    where their table has no column for that metric yet."""
     taken = {column.series for column in placed}
     headed = {(c.series.heading, c.scale) for c in placed if _is_headed_by_dataset(c)}
+    filled = {(id(c.series.grid), c.scale) for c in placed}
     for candidate, chance in (placing for listed in field.values() for placing in listed):
-        series, said = candidate.series, candidate.features
+        series, scale, said = candidate.series, candidate.scale, candidate.features
+        is_free = series not in taken and (
+            said["metric is heading"] or (id(series.grid), scale) not in filled
+        )
         if not (said["other split"] or said["other split than usual"]) and (
-            (series.heading, candidate.scale) in headed
-            or (series not in taken and chance >= POSSIBLE and _is_plausible(candidate))
+            (series.heading, scale) in headed
+            or (is_free and chance >= POSSIBLE and _is_plausible(candidate))
         ):
             yield candidate
 

@@ -90,6 +90,21 @@ def test_a_table_of_something_else_is_not_placed(review):
     assert says(answer, "nothing was compared")
 
 
+def test_fitting_numbers_do_not_place_a_table_of_another_dataset(review):
+    tabular = r"Method & Accuracy \\ Plain & 61.0 \\ Ours & 65.0"
+    text = draft(tabular, "Image classification on Ferry.")
+    assert [column.dataset for column in review(text).placed] == ["Ferry"]
+    assert not review(text.replace("Ferry", "Ferrets").replace("arbour", "ut")).placed
+
+
+def test_a_better_score_under_the_same_heading_is_its_best(review):
+    first = PLAIN.replace("Accuracy", "Harbour-10")
+    second = r"""\begin{table}\caption{With longer training.}\begin{tabular}{lc}
+    Method & Harbour-10 \\ Plain & 12.5 \\ Small & 20.5 \\ Ours & 92.0\end{tabular}\end{table}"""
+    assert review(draft(first)).stronger
+    assert not review(draft(first, ending=second + BBL)).stronger
+
+
 def test_a_named_board_gives_its_leaders(review):
     answer = review(BBL, "2101.00009.bbl", benchmark="Ferry")
     assert [(s.value, s.own) for s in answer.stronger] == [(66.2, None), (64.7, None), (61.3, None)]
