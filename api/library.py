@@ -206,7 +206,8 @@ class Citewalk(Questions):
 
         It takes `force` to write over a loaded source, or over a table or library of your own.
         """
-        from citewalk.api.present.exports import files, tables
+        from citewalk.api.present import files
+        from citewalk.api.present.exports import tables
 
         place = Path(output) if output else None
         name = formats.export_format(format, place)
@@ -249,7 +250,7 @@ def in_one_snapshot(graph: Citewalk, work: Callable[[Questions], Outcome]) -> Ou
 
 
 def save_text(graph: Citewalk, text: str, output: Path, force: bool) -> None:
-    from citewalk.api.present.exports import files
+    from citewalk.api.present import files
 
     files.save({output: lambda file: file.write(text)}, graph._is_loaded, force)
 
