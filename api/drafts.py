@@ -45,7 +45,8 @@ def read_draft(path: Path, name: str | None = None) -> Draft:
         raise InvalidInputError(clean(f"Cannot review {shown}: {error.cause}.")) from None
     notes = [*file.notes, *(f"{what}: {n:,}" for what, n in (+file.counted).items())]
     if keys := [problem.place for problem in file.tally.problems if problem.action == "skipped"]:
-        notes.append(f"{count(len(keys), 'reference')} could not be read: {', '.join(keys[:10])}")
+        unread = count(len(keys), "reference has", "references have")
+        notes.append(f"{unread} no entry that can be read: {', '.join(keys[:10])}")
     return Draft(manuscript=manuscript, notes=[clean(f"{n[0].upper()}{n[1:]}.") for n in notes])
 
 

@@ -32,6 +32,8 @@ def finding(answer: Review) -> str:
     known = (
         f"The store has {answer.references_known:,} of its {count(answer.references, 'reference')}"
     )
+    if not answer.references:
+        known = "None of its references is known"
     more = (
         f", and suggests {count(len(answer.suggested), 'more paper')} to cite"
         if answer.suggested
@@ -44,7 +46,7 @@ def _standing(answer: Review) -> str:
     boards = {c.benchmark.id for c in answer.placed if c.compared and any(r.own for r in c.rows)}
     ahead = [line for line in answer.stronger if line.own is not None]
     if not boards:
-        return "No score of its own is on a loaded board, so nothing was compared."
+        return "No score of its own was found on a loaded board, so nothing was compared."
     if not ahead:
         where = "its board" if len(boards) == 1 else f"any of its {len(boards):,} boards"
         return f"As of {answer.as_of}, no loaded result beats its best on {where}."

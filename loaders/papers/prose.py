@@ -110,7 +110,8 @@ def citing_sentences(sentences: list[str]) -> dict[str, list[str]]:
 
 
 def _mark(key: str, use: re.Match[str]) -> str:
-    return "[cited]" if key in keys_in(use[0]) else ""
+    is_a_noun = re.match(r"\\(?:[cC]itet|[cC]iteauthor|newcite|[tT]extcite)\b", use[0])
+    return "[cited]" if key in keys_in(use[0]) else "[another work]" if is_a_noun else ""
 
 
 def _uses(sentences: list[str]) -> Iterator[tuple[str, str]]:

@@ -5,8 +5,9 @@ from collections.abc import Collection, Iterator, Mapping
 from math import fsum
 
 from citewalk.graph.model.manuscript import Grid
+from citewalk.graph.model.text import squash
 from citewalk.graph.questions.review.boards import Scale
-from citewalk.graph.questions.review.evidence import Candidate
+from citewalk.graph.questions.review.evidence import NUMBER, Candidate
 from citewalk.graph.questions.review.placing import Placing
 from citewalk.graph.questions.review.series import Series
 
@@ -52,6 +53,8 @@ def _is_headed_by_dataset(candidate: Candidate) -> bool:
 def _is_plausible(candidate: Candidate) -> bool:
     """Numbers fit many boards. Unless its baselines are on this one, the words must allow it."""
     said = candidate.features
+    if _names_its_metric_elsewhere(candidate):
+        return False
     if candidate.confirmed or said["named"]:
         return True
     if not said["dataset spelled out"] or said["datasets head its lines"] >= 0.3:
@@ -60,6 +63,16 @@ def _is_plausible(candidate: Candidate) -> bool:
     is_of_another = not is_named_near and said["datasets head other columns"] > 0.99
     is_upside_down = said["other direction"] and candidate.conversion.whole is None
     return bool(said["two agree"]) or not (is_of_another or is_upside_down)
+
+
+def _names_its_metric_elsewhere(candidate: Candidate) -> bool:
+    """With "mAP" among its lines it is read the wrong way, and "AP 75" is not the board's "AP"."""
+    series, scale = candidate.series, candidate.scale
+    if any(squash(entry.label) == squash(scale.metric.name) for entry in series.entries):
+        return True
+    numbers = set(NUMBER.findall(series.lowest_heading))
+    numbers -= set(NUMBER.findall(f"{scale.board.dataset} {scale.metric.name}"))
+    return any(numbers.intersection(NUMBER.findall(other.name)) for other in scale.board.metrics)
 
 
 def _sure(field: Weighed) -> Iterator[Placing]:
@@ -71,7 +84,8 @@ def _sure(field: Weighed) -> Iterator[Placing]:
         rivals, on_any = listed[:_RIVALS], fsum(placing.chance for placing in listed)
         options = [_with_twins(p, rivals) for p in rivals if _is_plausible(p.candidate)]
         if any(p.chance >= max(LIKELY, CLEAR * on_any) for p in options):
-            yield max(options, key=lambda p: p.chance * support[_group(p.candidate)] ** 2)
+            best = max(options, key=lambda p: p.chance * support[_group(p.candidate)] ** 2)
+            yield _fullest(best, options)
 
 
 def _group(candidate: Candidate) -> object:
@@ -84,9 +98,24 @@ def _group(candidate: Candidate) -> object:
 
 def _with_twins(placing: Placing, rivals: list[Placing]) -> Placing:
     """One board that is listed twice is no rival of itself."""
-    scale = placing.candidate.scale
-    twins = (p for p in rivals if p is not placing and scale.is_twin_of(p.candidate.scale))
-    return Placing(placing.candidate, placing.chance + fsum(twin.chance for twin in twins))
+    return Placing(placing.candidate, fsum(twin.chance for twin in _twins(placing, rivals)))
+
+
+def _fullest(placing: Placing, rivals: list[Placing]) -> Placing:
+    """Of one task's listings of a board, the one with most results says most."""
+    board = placing.candidate.scale.board
+    listings = (
+        twin
+        for twin, _ in _twins(placing, rivals)
+        if twin is placing.candidate
+        or (twin.scale.board is not board and twin.scale.board.task == board.task)
+    )
+    return Placing(max(listings, key=lambda listing: len(listing.scale.values)), placing.chance)
+
+
+def _twins(placing: Placing, rivals: list[Placing]) -> Iterator[Placing]:
+    own = placing.candidate
+    return (p for p in rivals if p.candidate is own or own.scale.is_twin_of(p.candidate.scale))
 
 
 def _disjoint(options: list[Placing]) -> Iterator[Placing]:

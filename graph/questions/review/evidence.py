@@ -28,7 +28,7 @@ from citewalk.graph.questions.review.series import Entry, Series
 
 Origins = Mapping[Entry, frozenset[str]]
 """The papers that each row cites."""
-_NUMBER = re.compile(r"\d+")
+NUMBER = re.compile(r"\d+")
 
 
 class Conversion(NamedTuple):
@@ -207,7 +207,7 @@ def _metric_features(series: Series, scale: Scale, words: Words) -> dict[str, fl
     names = [name_of(name) for name in (metric.name, *metric.other_names)]
     heading, caption, context, _, prose = words.shares(*names)
     lowest = name_of(series.lowest_heading)
-    ours, theirs = (set(_NUMBER.findall(text)) for text in (series.lowest_heading, metric.name))
+    ours, theirs = (set(NUMBER.findall(text)) for text in (series.lowest_heading, metric.name))
     said = leaning(series.lowest_heading)
     way = {"higher": 1, "lower": -1}.get(metric.direction, 0)
     return {

@@ -170,17 +170,14 @@ def _difference(
     """A paper has several methods, so the row must have this one's name, or be its only row."""
     value, said = column.conversion(entry.value), column.features
     is_plain = is_alone and len(entry.cites) < 2 and not _A_SMALLER_ONE.search(entry.label)
-    meant = [
-        (abs(reported - value), reported, result)
-        for reported, result in scores
-        if _is_in_scale(reported, value)
-        and (
-            (result.method and squash(result.method.name) == squash(entry.label))
-            or (is_plain and not (result.method and len(scores) > 1))
-        )
-    ]
-    if meant and not said["other split"] and not said["other split than usual"]:
-        _, reported, result = min(meant, key=lambda found: found[:2])
+    comparable = [score for score in scores if _is_in_scale(score[0], value)]
+    is_meant = any(
+        (result.method and squash(result.method.name) == squash(entry.label))
+        or (is_plain and not (result.method and len(scores) > 1))
+        for _, result in comparable
+    )
+    if is_meant and not said["other split"] and not said["other split than usual"]:
+        reported, result = min(comparable, key=lambda score: abs(score[0] - value))
         yield Differing(
             benchmark=column.scale.board.ref(),
             metric=column.scale.metric.name,

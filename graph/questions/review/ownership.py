@@ -13,7 +13,8 @@ from citewalk.graph.questions.review.series import Entry
 _OURS = re.compile(r"(?i)\b(?:ours?|proposed|this (?:work|paper))\b")
 _NOT_A_PROPOSAL = re.compile(
     r"(?i)\b(?:re-?)?impl|reproduc|\brun\b|baseline|human|oracle|upper.?bound|random|chance|majority"
-    r"|ground.?truth|real (?:data|images)|previous|prior|state.of|\bsota\b|improvement|\bgain|^[Δ∆]"
+    r"|ground.?truth|real (?:data|images)|previous|prior|state.of|\bsota\b|improvement\b"
+    r"|\bgain|^[Δ∆]"
 )
 _A_VARIANT = re.compile(r"[+–-]|w/|with(?:out)? ")
 _NAME = r"([A-Za-z][\w-]*[A-Z\d][\w-]*|[A-Z][a-z]{3,}(?=[,.:]))"

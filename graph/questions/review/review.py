@@ -91,11 +91,14 @@ def review_draft(
         cited,
         benchmark,
     )
-    answer = case.judged(
-        read_tables(graph, draft, cited, case.own, case.boards), _date(as_of) or written, limit
-    )
+    if known and not draft.tables:
+        scores = stored_scores(graph, known.id)
+    else:
+        scores = read_tables(graph, draft, cited, case.own, case.boards)
+    answer = case.judged(scores, _date(as_of) or written, limit)
     if draft.is_pdf:
-        finding = "A PDF's tables cannot be read reliably, so none was placed."
+        instead = " Its rows in the store stand for them." if scores.claims else ""
+        finding = f"A PDF's tables cannot be read reliably, so none was placed.{instead}"
         answer.advise(
             [Advice.of("tables-unread", finding, how="Review its LaTeX source for that.")]
         )
@@ -161,7 +164,7 @@ class _Case:
             yield Advice.of("nothing-compared", f"{finding} The board's leaders are listed.")
         if not scores.claims and not uncompared:
             action = Action(command="review", arguments={"paper": self._paper.id})
-            finding = "No score of its own is on a loaded board, so nothing was compared."
+            finding = "No score of its own was found on a loaded board, so nothing was compared."
             yield Advice.of("nothing-compared", finding, action, "--benchmark names a board.")
         for scale in (c.scale for c in scores.claims if c.scale.metric.direction == "unknown"):
             finding = (
@@ -182,7 +185,7 @@ class _Case:
                 "Check each line: boards err, and mix settings such as ensembles or extra data."
             )
             yield Advice.of("to-check", finding)
-        if not answer.suggested and answer.references_known < 3:
+        if answer.references and not answer.suggested and answer.references_known < 3:
             finding = "The store has too few of its references to suggest others."
             yield Advice.of("references-unknown", finding)
 
