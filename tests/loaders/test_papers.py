@@ -106,6 +106,13 @@ def test_a_source_in_any_form_gives_the_paper_and_what_it_cites(graph, load, sav
     assert edge.sentences == ["We build on the counting of [cited], as all do."]
 
 
+def test_a_sentence_keeps_a_word_for_another_work_that_it_names(graph, load, save):
+    load(papers=PAPERS)
+    graph.load(save("2101.00009.tex", draft().replace("as all do", r"as \citet{kelp} do")))
+    [edge] = graph.path(OWN, BOATS).paths[0].edges
+    assert edge.sentences == ["We build on the counting of [cited], as [another work] do."]
+
+
 def test_a_cited_key_with_no_entry_leaves_the_list_partial(graph, save):
     loaded = graph.load(save("a.tex", draft(ending=rf"\cite{{lost}} {BBL}")))
     assert loaded.sources[0].problems[0].place == "lost"

@@ -70,6 +70,27 @@ def test_a_misquoted_baseline_is_found(review):
     assert (line.method, line.quoted, line.reported, line.paper.id) == ("Kelp", 82.7, 84.7, KELP)
 
 
+def test_a_baseline_is_set_against_the_nearest_score_of_its_paper(review, load):
+    row = ("Image Classification", "Harbour-10", "Accuracy", 83.0, "Small Kelp", KELP)
+    load(more=table("task,dataset,metric,value,method,paper", [row]))
+    [line] = review(draft(PLAIN.replace("84.7", "82.7"))).differing
+    assert (line.quoted, line.reported) == (82.7, 83.0)
+
+
+def test_a_variant_with_improvements_is_its_own_and_a_row_of_gains_is_not(review):
+    rows = rf"{PLAIN} \net{{}} w/ improvements & 92.0 \\ Our improvement & 7.3 \\"
+    answer = review(draft(rows))
+    assert [row.value for row in answer.placed[0].rows if row.own] == [88.4, 92.0]
+    assert not answer.stronger
+
+
+def test_a_file_with_no_tables_is_judged_by_its_papers_stored_rows(review):
+    answer = review(BBL, "1902.00002.bbl", as_of="2020")
+    assert {(s.paper.id, s.own, s.cited) for s in answer.stronger} == {
+        (TIDES, own, "no") for own in (84.7, 64.7)
+    }
+
+
 def test_uncited_results_lead_and_the_date_decides(review):
     text = draft(PLAIN.replace("88.4", "83.0"))
     lines = [(s.paper.id, s.cited) for s in review(text, as_of="2024").stronger]
