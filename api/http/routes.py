@@ -79,8 +79,10 @@ def report_response(report: Report, format: str) -> Response:
 
 
 def _answer(request: Request, question: Question, given: dict[str, Any], *also: str) -> Any:
-    # The catalogue's own method, since the library's may take a name for that of a local file.
-    method = partial(getattr(Questions, question.name), request.app.state.graph)
+    graph = request.app.state.graph
+    method = getattr(graph, question.name)
+    if question.name == "review":  # The library's own would read a file of that name on the server.
+        method = partial(Questions.review, graph)
     answer = call(method, question.options, given)
     known = [*also, *(option.about.alias or option.name for option in question.options)]
     unknown = [name for name in request.query_params if name not in known]

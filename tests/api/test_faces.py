@@ -7,7 +7,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 from citewalk import Citewalk, InvalidInputError
-from citewalk.api.catalogue import CATALOGUE
+from citewalk.api.catalogue import CATALOGUE, Questions
 from citewalk.api.declaration import options_of
 from citewalk.api.http.server import create_app
 from tests.support import CONVAI2, OPT, all_answers, ask, command_line, says, url
@@ -31,6 +31,11 @@ def test_the_faces_agree(pages, cli, http, question):
     shown = cli(*words).stdout
     assert all(note in shown for note in body["notes"])
     assert len(shown.splitlines()) > len(body["notes"]) + len(body["taken_for"]) + 1
+
+
+def stand_in(monkeypatch, question, method):
+    for owner in (Citewalk, Questions):
+        monkeypatch.setattr(owner, question.name, method)
 
 
 def unusual_value(option, number):
@@ -58,7 +63,7 @@ def test_every_option_reaches_the_question_from_every_face(pages, cli, http, que
         calls.append({name: list(v) if isinstance(v, tuple) else v for name, v in given})
         return answer
 
-    monkeypatch.setattr(Citewalk, question.name, spy)
+    stand_in(monkeypatch, question, spy)
     routes = [None, f"/reports/{question.command}"] if question.report else [None]
     assert {http.get(url(question, values, route)).status_code for route in routes} == {200}
     assert cli(*command_line(question, values)).exit_code == 0
@@ -80,7 +85,7 @@ def test_people_get_the_best_first_and_programs_the_released_order(
     pages, cli, http, question, monkeypatch
 ):
     answer, calls = ask(pages, question, question.example), []
-    monkeypatch.setattr(Citewalk, question.name, lambda *_, **named: calls.append(named) or answer)
+    stand_in(monkeypatch, question, lambda *_, **named: calls.append(named) or answer)
     cli(*command_line(question, question.example))
     cli(*command_line(question, question.example), "--json")
     http.get(url(question, question.example))
@@ -172,6 +177,7 @@ def test_a_name_in_a_route_may_hold_slashes(pages, http, name):
 
 
 def test_the_api_only_reads_and_types_every_answer(http):
-    for route in http.get("/openapi.json").json()["paths"].values():
-        assert list(route) == ["get"]
-        assert "$ref" in route["get"]["responses"]["200"]["content"]["application/json"]["schema"]
+    for path, route in http.get("/openapi.json").json()["paths"].items():
+        verb = "post" if path == "/api/v1/reviews" else "get"
+        assert list(route) == [verb]
+        assert "$ref" in route[verb]["responses"]["200"]["content"]["application/json"]["schema"]
