@@ -161,7 +161,8 @@ def _doi(found: re.Match[str]) -> str | None:
     )
     doi = doi.rstrip(".;]/")
     doi = doi[:-1] if doi.endswith(")") and doi.count(")") > doi.count("(") else doi
-    return None if is_cut or not re.search(r"/.*\d", doi) else doi
+    is_whole_field = found[0] == found.string
+    return doi if not is_cut and (is_whole_field or re.search(r"/.*\d", doi)) else None
 
 
 def _normal(spellings: Iterable[str]) -> Iterator[str]:
