@@ -43,7 +43,7 @@ wheel-check: $(READY)
 	set -e; place=$$(mktemp -d); trap 'rm -rf "$$place" build' EXIT; \
 	$(BIN)/pip wheel --quiet --no-deps --wheel-dir "$$place" .; \
 	$(PYTHON) -m venv "$$place/venv"; \
-	"$$place/venv/bin/pip" install --quiet --constraint constraints.txt "$$place"/citewalk-*.whl; \
+	"$$place/venv/bin/pip" install --quiet --no-compile --constraint constraints.txt "$$place"/citewalk-*.whl; \
 	(cd "$$place" && venv/bin/citewalk demo | grep "3 results cite")
 
 # The same with every dependency at the lowest version that pyproject.toml allows.
@@ -51,7 +51,7 @@ lowest: $(READY)
 	set -e; place=$$(mktemp -d); trap 'rm -rf "$$place" build' EXIT; \
 	$(PYTHON) -m venv "$$place/venv"; \
 	$(BIN)/python -m tests.lowest pins > "$$place/pins.txt"; \
-	"$$place/venv/bin/pip" install --quiet --constraint "$$place/pins.txt" '.[parquet]'; \
+	"$$place/venv/bin/pip" install --quiet --no-compile --constraint "$$place/pins.txt" '.[parquet]'; \
 	cp tests/lowest.py "$$place"; cd "$$place"; venv/bin/python lowest.py
 
 # The command reference, and the list of what users may rely on.

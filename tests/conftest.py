@@ -28,6 +28,9 @@ settings.load_profile("seeded")
 # A shell's background job ignores Ctrl-C, and the commands that tests interrupt would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
+# The tests' Neo4j servers live too briefly to repay Java's optimising compiler.
+os.environ.setdefault("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
+
 # No test may reach a store, server or service that the user's settings name.
 for name in [name for name in os.environ if name.startswith("CITEWALK_")]:
     del os.environ[name]
