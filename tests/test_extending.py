@@ -67,9 +67,17 @@ def test_a_loader_is_one_module_and_one_line(source, save):
     assert "arxiv:1902.00098" in python("-c", reading)
 
 
-def test_a_type_checker_sees_a_questions_own_signature():
+def test_a_type_checker_sees_a_questions_own_signature(tmp_path):
     code = "import citewalk; citewalk.open().impact('BERT', depth='two').totl"
-    command = [sys.executable, "-m", "mypy", "-c", code]
+    command = [
+        sys.executable,
+        "-m",
+        "mypy",
+        "--config-file=",
+        f"--cache-dir={tmp_path}",
+        "-c",
+        code,
+    ]
     found = subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stdout
     assert re.search(r'<string>.*"depth".*"str"; expected "int"', found)
     assert re.search(r'<string>.*"Impact" has no attribute "totl"', found)
