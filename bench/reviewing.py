@@ -20,6 +20,7 @@ from bench.support import DATA, REAL, timed
 from citewalk.api.drafts import read_draft
 from citewalk.api.library import in_one_snapshot, review_read
 from citewalk.graph.questions.review.bibliography import in_store
+from citewalk.loaders.papers import bbl
 
 CORPUS = DATA / "papers" / "corpus"
 LEFT_OUT, SEED = 200, 17
@@ -70,7 +71,9 @@ def main(folder: Path) -> None:
     times = sorted(command(whole, "review", path) for path in (DATA / "papers/latex").iterdir())
     print(f"{len(times)} reviews: median {median(times):.1f} s, slowest {times[-1]:.1f} s.")
 
-    recent = [path for path in paths if path.name >= "23" and path.stat().st_size > 1_000]
+    recent = [
+        path for path in paths if path.name >= "23" and bbl.has_entries(path.read_text("latin-1"))
+    ]
     (aside := folder / "aside").mkdir()
     left_out = [
         path.rename(aside / path.name) for path in random.Random(SEED).sample(recent, LEFT_OUT)

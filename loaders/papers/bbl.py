@@ -34,7 +34,8 @@ _SAME_AUTHORS = re.compile(r"[—–-]{2,}[.,]? ?")
 
 
 def has_entries(latex: str) -> bool:
-    return bool(_ITEM.search(latex) or (_ENTRY.search(latex) and "\\field{" in latex))
+    is_biblatex = _ENTRY.search(latex) and "\\field{" in latex
+    return bool(is_biblatex or _ITEM.search(without_comments(latex)))
 
 
 def is_cut_short(latex: str) -> bool:

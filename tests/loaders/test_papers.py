@@ -47,6 +47,12 @@ def test_every_style_gives_the_same_reference(entry):
     assert [name.split(" ", 1)[1] for name in read.authors] == ["Ade", "van Brin"]
 
 
+def test_a_comment_may_stand_between_a_label_and_its_key(graph, save):
+    text = "\\bibitem[Ade(2019)]%\n  {k}\nOla Ade. 2019.\\newblock Tides.\n\\end{thebibliography}"
+    graph.load(save("a.bbl", text), cited_by=OWN)
+    assert [paper.title for paper in graph.references(OWN).items] == ["Tides"]
+
+
 def test_biblatex_has_fields(graph, save):
     text = r"""\entry{k}{article}{} \true{moreauthor}
       \name{author}{1}{}{{{hash=1}{family={Brin},
