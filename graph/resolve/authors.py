@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import product
 from typing import Literal
 
@@ -20,14 +21,19 @@ def people_in(authors: Sequence[str]) -> tuple[Person, ...]:
     # Some sources put all the authors into one field, separated by commas.
     is_joined = len(authors) == 1 and authors[0].count(" ") > 3
     names = authors[0].split(",") if is_joined else authors
-    return tuple(filter(None, (tuple(words(html.unescape(name))) for name in names)))
+    return tuple(filter(None, map(_person, names)))
+
+
+@lru_cache(maxsize=50_000)
+def _person(name: str) -> Person:
+    return tuple(words(html.unescape(name)))
 
 
 def agreement(one: Sequence[Person], other: Sequence[Person]) -> Agreement:
     if not one or not other:
         return "unknown"
     shared = min(
-        sum(any(_same_person(person, them) for them in theirs) for person in ours[:_LOOKED_FOR])
+        sum(_is_among(person, theirs) for person in ours[:_LOOKED_FOR])
         for ours, theirs in ((one, other), (other, one))
     )
     if shared:
@@ -36,6 +42,12 @@ def agreement(one: Sequence[Person], other: Sequence[Person]) -> Agreement:
     return "overlap" if any(_may_be(*pair) or _may_be(*pair[::-1]) for pair in pairs) else "differ"
 
 
+def _is_among(person: Person, people: Sequence[Person]) -> bool:
+    likeliest = sorted(people, key=lambda them: them[-1] != person[-1])
+    return any(_same_person(person, them) for them in likeliest)
+
+
+@lru_cache(maxsize=50_000)
 def _same_person(one: Person, other: Person) -> bool:
     """Names agree in a word, give or take a typo, and no given names start differently."""
     if len(one) == len(other) == 2 and len(one[0]) == len(other[0]) == 1:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 from enum import Enum
+from functools import lru_cache
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
@@ -60,6 +61,7 @@ class Title(NamedTuple):
     """Its words but for fillers."""
 
     @classmethod
+    @lru_cache(maxsize=10_000)
     def of(cls, title: str) -> "Title":
         text = _MOJIBAKE.sub('"', without_markup(title))
         text = _PLUS.sub(" plus ", text.replace("++", " plus "))
@@ -109,10 +111,12 @@ class _Gap(NamedTuple):
 
 def _gaps(ours: tuple[_Word, ...], theirs: tuple[_Word, ...]) -> Iterator[_Gap]:
     """Between the words that are alike."""
-    spelled = [next((o.text for o in ours if _is_form_of(word, o)), word.text) for word in theirs]
     own = [word.text for word in ours]
     spelled = [
-        word.text if word.text in own else s for word, s in zip(theirs, spelled, strict=True)
+        word.text
+        if word.text in own
+        else next((o.text for o in ours if _is_form_of(word, o)), word.text)
+        for word in theirs
     ]
     a = b = 0
     for block in Indel.opcodes(own, spelled).as_matching_blocks():

@@ -98,9 +98,10 @@ def weigh(
         return None
     (named, surprise, agreeing), conversion = max(ways, key=lambda way: way[0])
     candidate = Candidate(series, scale, conversion, agreeing, named)
-    values = [conversion(entry.value) for entry in series.entries]
+    values = [value for _, value, _ in _converted(series, conversion)]
     low, middle, high = (scale.values[round(q * (len(scale.values) - 1))] for q in (0.1, 0.5, 0.9))
     spread = max(high - low, abs(middle) / 20, 1e-9)
+    usual = scale.usual_in(date)
     best = (min if scale.metric.direction == "lower" else max)(values)
     candidate.features = {
         "surprise": log1p(surprise),
@@ -110,10 +111,8 @@ def weigh(
             len({origins[e] for e in series.entries if origins[e] & scale.papers})
         ),
         "distance": log1p(abs(median(values) - middle) / spread),
-        "distance from its time": log1p(abs(best - scale.usual_in(date)) / spread),
-        "relative distance": min(
-            1, abs(best - scale.usual_in(date)) / (abs(best) + abs(middle) + 1e-9) * 4
-        ),
+        "distance from its time": log1p(abs(best - usual) / spread),
+        "relative distance": min(1, abs(best - usual) / (abs(best) + abs(middle) + 1e-9) * 4),
         "scaled": conversion.factor != 1,
         "size": log(min(len(scale.values), 100)),
         "tiny board": len(scale.values) < 3,
@@ -143,13 +142,18 @@ def _conversions(series: Series, scale: Scale, words: Words) -> list[Conversion]
     return fitting
 
 
+@lru_cache(maxsize=20)
+def _converted(series: Series, way: Conversion) -> list[tuple[Entry, float, float]]:
+    """Each with its value and margin on a board."""
+    return [(entry, way(entry.value), way.margin(entry)) for entry in series.entries]
+
+
 def _join(
     series: Series, scale: Scale, way: Conversion, origins: Origins
 ) -> tuple[int, float, int]:
     """How many shared values share a name too, how unlikely all are by chance, and their number."""
     surprises, named = {}, 0
-    for entry in series.entries:
-        value, margin = way(entry.value), way.margin(entry)
+    for entry, value, margin in _converted(series, way):
         if same := scale.near(value, margin):
             around = len({other for other, _ in scale.near(value, 100 * margin)})
             is_round = "." not in entry.raw

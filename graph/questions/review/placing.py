@@ -52,6 +52,7 @@ def candidates(
         by_board[scale.board.id].append(scale)
         for value in scale.values:
             by_value[value].add(scale.board.id)
+    heads = {board: (first, dataset_names(first)) for board, (first, *_) in by_board.items()}
     closest = max(known.kinship.values(), default=0) or 1
     datasets = {name.whole for s in known.scales for name in dataset_names(s) if name.whole[2:]}
     field: Field = {}
@@ -60,17 +61,14 @@ def candidates(
         words, fit = Words.of(one, paper), {}
         values = {entry.value for entry in one.entries if "." in entry.raw}
         shared = Counter(board for value in values for board in by_value.get(value, ()))
-        for board, (first, *_) in by_board.items():
-            heading, caption, context, abstract, prose = words.shares(*dataset_names(first))
+        block = text_of(one.block) if one.block and not _SPLIT.search(one.block) else None
+        for board, (first, names) in heads.items():
+            if block and share(names[0], block) < 0.4:
+                continue
+            heading, caption, context, abstract, prose = words.shares(*names)
             joined = min(1, shared[board] / (4 + len(first.values) / 25))
             said = max(heading, caption, 0.7 * context, 0.6 * abstract, 0.4 * prose)
             fit[board] = said + joined + known.kinship[board] / closest / 2 + (board in known.named)
-            if (
-                one.block
-                and share(dataset_names(first)[0], text_of(one.block)) < 0.4
-                and not _SPLIT.search(one.block)
-            ):
-                fit[board] = 0
         near = sorted((board for board in fit if fit[board] >= 0.6), key=lambda b: -fit[b])
         scales = (
             scale

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import groupby
 
 from citewalk.graph.model.manuscript import Cell, Grid
@@ -106,6 +107,7 @@ def _numbers(text: str) -> list[tuple[str, float] | None]:
     return found if any(found) else []
 
 
+@lru_cache(maxsize=10_000)
 def _number(text: str) -> tuple[str, float] | None:
     for spelling in (text, _TAIL.sub("", text), _without_deviation(text)):
         if (value := read_number(spelling)) is not None:
