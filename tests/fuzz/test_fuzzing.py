@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from citewalk.api.catalogue import CATALOGUE
 from tests.support import ROOT, serving, unavailable
 
 EXAMPLES = settings().max_examples
@@ -39,5 +38,4 @@ def test_the_server_keeps_to_its_openapi_document(pages, store, tmp_path):
     )
     with serving(CITEWALK_STORE=str(store)) as address:
         command = [Path(sys.executable).with_name("schemathesis"), "run", f"{address}/openapi.json"]
-        output = assert_passes([*command, *options.split()], tmp_path)
-    assert f"Tested: {len(CATALOGUE) + 1}" in output, "each question, and the upload of a paper"
+        assert "Tested: 19" in assert_passes([*command, *options.split()], tmp_path)

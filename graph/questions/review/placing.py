@@ -54,7 +54,7 @@ def candidates(
             by_value[value].add(scale.board.id)
     heads = {board: (first, dataset_names(first)) for board, (first, *_) in by_board.items()}
     closest = max(known.kinship.values(), default=0) or 1
-    datasets = {name.whole for s in known.scales for name in dataset_names(s) if name.whole[2:]}
+    datasets = {name.whole for _, names in heads.values() for name in names if name.whole[2:]}
     field: Field = {}
     for one in series:
         deadline.check()
