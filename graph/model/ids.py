@@ -104,7 +104,7 @@ class BadIdError(ValueError):
 
 
 def normalise(spelling: str) -> str:
-    """The normal form of an id, however it is spelled.
+    """The normal form of an id, however it is spelled. Normalising it again changes nothing.
 
     >>> normalise("https://arxiv.org/pdf/1902.00098v2.pdf"), normalise("10.18653/V1/p18-1205")
     ('arxiv:1902.00098', 'acl:P18-1205')
@@ -121,7 +121,8 @@ def normalise(spelling: str) -> str:
             raise BadIdError(text, "holds several ids; give each a row of its own")
         normal = _bare(text) or _from_url(text) or _prefixed(text) or _own(text)
         if len(normal) <= limits.ID_LENGTH:
-            return normal
+            # Lower-casing and unquoting can leave characters that NFKC would change again.
+            return normal if unicodedata.is_normalized("NFKC", normal) else normalise(normal)
     raise BadIdError(text, f"is longer than the {limits.ID_LENGTH} characters allowed for an id")
 
 
@@ -134,10 +135,11 @@ def in_scheme(scheme: str, spelling: str) -> str:
 
 
 def from_title(title: str, first_author: str = "", year: int | None = None, *more: str) -> str:
-    """The id of a record that has none."""
+    """The id of a record that has none, in normal form."""
     folded = fold(title) or title
     readable = "-".join(folded.split()[:5])[:60]
-    return f"title:{readable}-{digest(folded, fold(first_author), year, *more, length=10)}"
+    paper = f"title:{readable}-{digest(folded, fold(first_author), year, *more, length=10)}"
+    return paper if folded.isascii() else normalise(paper)  # Folding takes Hangul syllables apart.
 
 
 def anthology_doi(spellings: Iterable[str | None]) -> str | None:
