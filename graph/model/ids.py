@@ -267,8 +267,8 @@ def _from_url(text: str) -> str | None:
     if not (url := _URL.fullmatch(text)):
         return None
     address = (url[1].lower() + url[2]).rstrip("/ ")
-    if "/" not in address and "/" in (route := text.partition("#")[2]):
-        address += f"/#{route.rstrip('/ ')}"  # Some sites have their whole path there.
+    if "/" not in address and "/" in (route := text.partition("#")[2].rstrip("/ ")):
+        address += f"/#{route}"  # Some sites have their whole path there.
     for scheme, pattern in _ADDRESSES:
         found = pattern.match(address)
         if found and (normal := _SCHEMES[scheme](clean(unquote(found[1])).rstrip("/"))):
