@@ -3,12 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from pathlib import PurePath
 from urllib.parse import urlsplit
 
 from citewalk.graph.model.edges import EDGES
 from citewalk.graph.model.nodes import Score
 from citewalk.graph.model.papers import IdLink
+from citewalk.graph.model.privacy import short_name
 from citewalk.graph.model.records import Setting
 from citewalk.graph.model.text import count, short_names, shorten, squash
 from citewalk.graph.questions.citing import CitingResults
@@ -37,14 +37,12 @@ def verb(edge: PathEdge) -> str:
 
 
 def source(name: str) -> str:
-    """A page by its site, a service by its title, a file by its own name and its folder's."""
+    """A page by its site, a service by its title, and a file by its short name."""
     if name.startswith(("http://", "https://")):
         return urlsplit(name).netloc.removeprefix("www.") if "[" not in name else name
-    path = PurePath(name)
-    if path.is_absolute():
-        is_telling = not re.fullmatch(r"\.eval_results|[0-9a-f]{40}|external", path.parent.name)
-        return f"{path.parts[-2 if is_telling else -3].strip('/')}/{path.name}"
-    return next((title for prefix, title in _SERVICES.items() if name.startswith(prefix)), name)
+    return next(
+        (title for prefix, title in _SERVICES.items() if name.startswith(prefix)), short_name(name)
+    )
 
 
 def sources(names: Iterable[str], most: int = 3) -> str:

@@ -21,6 +21,7 @@ from citewalk.graph.errors import (
 )
 from citewalk.graph.model import ids
 from citewalk.graph.model.nodes import LoadedSource, UnmatchedDecision
+from citewalk.graph.model.privacy import short_name
 from citewalk.graph.model.text import count, shorten
 from citewalk.graph.questions.inventory import SourceItem
 from citewalk.graph.questions.shared.answers import Advice, Taken
@@ -156,7 +157,7 @@ def load_found(store: SqliteStore, found: Found) -> Changed:
                 advice.append(Advice.of("same-page", finding))
             loaded[source.name] = source
             if any(part.format.takes_table for part in item.parts):
-                tables.add(source.name)
+                tables.add(short_name(source.name))
         advice += reloading.on_vanished(writer.graph, found)
     advice += reloading.on_removed(writer, replaced)
     changed = changed_by(writer)

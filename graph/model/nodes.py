@@ -8,7 +8,8 @@ from pydantic import Field
 from pydantic_core import to_json
 
 from citewalk.graph.model.edges import Edge, EdgeType
-from citewalk.graph.model.records import Account, Model, Setting
+from citewalk.graph.model.privacy import short_name
+from citewalk.graph.model.records import Account, Model, Setting, SourceNames
 from citewalk.graph.model.scores import Direction
 from citewalk.graph.model.terms import further_terms
 from citewalk.graph.model.text import fold, loose, method_key, slug, squash
@@ -46,7 +47,7 @@ class Node(Model):
 
     id: str
     name: str
-    sources: list[str] = Field(default_factory=list)
+    sources: SourceNames = Field(default_factory=list)
 
     @property
     def weight(self) -> int:
@@ -250,7 +251,7 @@ class Component(Ref):
 
     origin: str
     reason: str
-    sources: list[str]
+    sources: SourceNames
 
     @property
     def link(self) -> PaperLink:
@@ -338,6 +339,12 @@ class LoadedSource(Account, Node):
             yield f"source:{self.file}"
         if self.file and self.page is None:
             yield f"folder:{os.path.dirname(self.link or self.file)}"
+            yield f"file:{os.path.basename(self.file)}"
+
+    def without_location(self) -> "LoadedSource":
+        """As others may see it."""
+        short = {"name": short_name(self.name), "file": self.file and short_name(self.file)}
+        return self.model_copy(update=short | {"link": None})
 
 
 class UnmatchedDecision(Node):

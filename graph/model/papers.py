@@ -6,7 +6,7 @@ from pydantic import Field
 
 from citewalk.graph.model.dates import first_appeared
 from citewalk.graph.model.people import Author, byline
-from citewalk.graph.model.records import Model
+from citewalk.graph.model.records import Model, SourceNames
 
 ReferenceList = Literal["complete", "partial", "absent"]
 
@@ -49,7 +49,7 @@ class IdLink(Model):
 
 class Spelling(Model):
     title: str
-    sources: list[str]
+    sources: SourceNames
 
 
 class PaperDetails(Model):
@@ -64,7 +64,7 @@ class PaperDetails(Model):
     venue: str | None = None
     abstract: str | None = None
     repositories: list[str] = Field(default_factory=list)
-    sources: list[str] = Field(default_factory=list)
+    sources: SourceNames = Field(default_factory=list)
     declared_citers: int | None = None
     declared_references: int | None = None
     as_of: str | None = Field(None, description="When the citers were counted.")
@@ -87,6 +87,6 @@ class PaperDetails(Model):
 class Citation(Model):
     """The evidence for one CITES edge."""
 
-    sources: list[str]
+    sources: SourceNames
     sentences: list[str] = Field(default_factory=list)
     intents: list[str] = Field(default_factory=list)

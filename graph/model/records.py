@@ -15,6 +15,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, FiniteFloat
 
 from citewalk.graph import limits
 from citewalk.graph.model import ids
+from citewalk.graph.model.privacy import short_sources, without_credentials
 from citewalk.graph.model.text import clean, dataset_key, method_key, slug, squash
 from citewalk.graph.model.topics import Topic, catalogue_topic
 
@@ -35,12 +36,14 @@ def _line(longest: int) -> AfterValidator:
 
 Name = Annotated[str, _line(limits.NAME_LENGTH)]
 Title = Annotated[str, _line(limits.TITLE_LENGTH)]
-Url = Annotated[str, _line(limits.URL_LENGTH)]
+Url = Annotated[str, _line(limits.URL_LENGTH), AfterValidator(without_credentials)]
 Prose = Annotated[str, _line(limits.PROSE_LENGTH)]
 Date = Annotated[str, Field(pattern=r"^\d{4}(-\d\d){0,2}$")]
 Count = Annotated[int, Field(ge=0, lt=2**31)]
 Setting = Annotated[str, AfterValidator(clean)] | bool | int | FiniteFloat | None
 Config = dict[Name, Setting]
+SourceNames = Annotated[list[str], AfterValidator(short_sources)]
+"""Whatever is derived from records names their sources through this type, which hides paths."""
 
 
 class Model(BaseModel):

@@ -2,10 +2,11 @@
 
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import Field, PrivateAttr
 
 from citewalk.graph import limits
 from citewalk.graph.model.nodes import Benchmark, LoadedSource
+from citewalk.graph.model.privacy import short_name
 from citewalk.graph.model.records import Model, Tally
 from citewalk.graph.model.text import slug, words
 from citewalk.graph.questions.shared.answers import Advice, Answer, Page, Window
@@ -27,10 +28,19 @@ class SourceItem(Tally):
     name: str
     format: str = Field(examples=["leaderboard-page"])
     file: str | None
+    _location: str = PrivateAttr("")
 
     @classmethod
     def of(cls, source: LoadedSource) -> "SourceItem":
-        return cls(name=source.name, format=source.format, file=source.file, **dict(source.tally))
+        public = source.without_location()
+        item = cls(name=public.name, format=source.format, file=public.file, **dict(source.tally))
+        item._location = source.name
+        return item
+
+    @property
+    def location(self) -> str:
+        """Its name with the file's full path. That is for its owner, so no JSON has it."""
+        return self._location
 
 
 class Sources(Page[SourceItem]):
@@ -62,7 +72,9 @@ def stats(graph: Reader) -> Stats:
 def sources(graph: Reader, *, limit: Limit = DEFAULT_LIMIT, offset: Offset = 0) -> Sources:
     """List what is loaded, and what was skipped."""
     window = Window(limit, offset)
-    loaded = sorted(graph.every(LoadedSource), key=lambda source: source.name)
+    loaded = sorted(
+        graph.every(LoadedSource), key=lambda source: (short_name(source.name), source.id)
+    )
     return Sources(**window.of(len(loaded)), items=[SourceItem.of(s) for s in window.cut(loaded)])
 
 

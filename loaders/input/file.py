@@ -19,7 +19,8 @@ from xopen import xopen
 
 from citewalk.graph import limits
 from citewalk.graph.errors import InvalidInputError
-from citewalk.graph.model.records import Layout, Problem, Record, Tally
+from citewalk.graph.model.privacy import public_settings, without_credentials
+from citewalk.graph.model.records import Layout, Problem, Record, ResultRecord, Tally
 from citewalk.graph.model.text import clean, shorten, slug
 from citewalk.loaders.input.table import Table
 
@@ -265,7 +266,16 @@ class InputFile:
         if key is not None:
             self._seen.add(key)
         self.count(loaded=1)
+        for record in records:
+            if isinstance(record, ResultRecord) and record.config:
+                self._keep_private(record)
         return records
+
+    def _keep_private(self, result: ResultRecord) -> None:
+        public = public_settings(result.config)
+        for name in result.config.keys() - public.keys():
+            self.counted[f"values of “{shorten(name)}”, a credential, that were not read"] += 1
+        result.config = public
 
     def finish(self, reported: int = 0) -> None:
         """`reported`: the problems of earlier parts. A batch does not find its own in order."""
@@ -337,4 +347,4 @@ def explain(cause: str | ValueError) -> str:
         message = str(first.get("ctx", {}).get("error", first["msg"]))
         subject = ".".join(str(part) for part in first["loc"] if isinstance(part, str))
         cause = f"{subject} {message}" if message[0].islower() else f"{subject}: {message.lower()}"
-    return shorten(clean(str(cause)).lstrip(": "), 400)
+    return shorten(without_credentials(clean(str(cause))).lstrip(": "), 400)

@@ -6,13 +6,13 @@ from email.utils import parsedate_to_datetime
 from importlib.metadata import version
 from pathlib import Path
 from typing import TypeVar
-from urllib.parse import urlsplit, urlunsplit
 
 import httpx2
 import tenacity
 
 from citewalk.graph import limits
 from citewalk.graph.errors import InvalidInputError, UnavailableError
+from citewalk.graph.model.privacy import download_name
 from citewalk.graph.model.text import clean
 
 Outcome = TypeVar("Outcome")
@@ -83,14 +83,6 @@ def patiently(attempt: Callable[[], Outcome]) -> Outcome:
         raise UnavailableError("it cannot be reached, or broke off") from None
 
 
-def without_login(url: str) -> str:
-    try:
-        parts = urlsplit(url)
-    except ValueError:
-        raise InvalidInputError("Cannot load that URL: the address is not valid.") from None
-    return clean(urlunsplit(parts._replace(netloc=parts.netloc.rpartition("@")[2])))
-
-
 def download(url: str, into: Path, watch: Callable[[int | None, Callable[[], int]], None]) -> None:
     """The bytes are saved as they come. If they are compressed, the loader unpacks them in turn."""
 
@@ -111,9 +103,11 @@ def download(url: str, into: Path, watch: Callable[[int | None, Callable[[], int
         try:
             patiently(attempt)
         except (InvalidInputError, UnavailableError) as error:
-            raise type(error)(f"Cannot load {without_login(url)}: {error}.") from None
+            raise type(error)(f"Cannot load {download_name(clean(url))}: {error}.") from None
         except OSError as error:
-            raise UnavailableError(f"Cannot save {without_login(url)}: {error.strerror}.") from None
+            raise UnavailableError(
+                f"Cannot save {download_name(clean(url))}: {error.strerror}."
+            ) from None
 
 
 def retry_after(response: httpx2.Response) -> float:

@@ -10,6 +10,8 @@ from tempfile import TemporaryDirectory, mkdtemp
 
 from citewalk.graph.errors import InvalidInputError
 from citewalk.graph.model import ids
+from citewalk.graph.model.privacy import download_name
+from citewalk.graph.model.text import clean
 from citewalk.graph.progress import Progress
 from citewalk.loaders.input.file import InputFile, Options
 
@@ -43,7 +45,7 @@ def downloads(
             time.sleep(max(0.0, next_paper - time.monotonic()))  # As arXiv asks.
             next_paper = time.monotonic() + SECONDS_BETWEEN_PAPERS
         # Each is alone in its folder, so that none can \input another.
-        saved, shown = Path(mkdtemp(dir=place), "download"), http.without_login(url)
+        saved, shown = Path(mkdtemp(dir=place), "download"), download_name(clean(url))
         http.download(url, saved, partial(progress.stage, f"Downloading {shown}"))
         return InputFile(saved, shown, options)
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from pydantic_core import to_json
 
-from citewalk.graph.model.nodes import NODE_TYPES, Benchmark, Method, Node, Result
+from citewalk.graph.model.nodes import NODE_TYPES, Benchmark, LoadedSource, Method, Node, Result
 from citewalk.graph.model.papers import Citation, Paper, PaperDetails
 from citewalk.graph.model.text import digest, fold, short_names, slug, squash
 
@@ -120,6 +120,7 @@ def paper_vertex(
 
 
 def node_vertex(node: Node) -> Vertex:
+    node = node.without_location() if isinstance(node, LoadedSource) else node
     properties = {
         "id": node.id,
         "name": node.name,

@@ -81,13 +81,17 @@ def writing(path: Path) -> Iterator[tuple[BulkConnection, bool]]:
         )
         fit_cache(db, ids=0)
         try:
-            yield db, _bring_up_to_date(db, _version(db, path))
+            yield db, (was_migrated := _bring_up_to_date(db, _version(db, path)))
             db.commit()
         except BaseException:
             db.rollback()
             if is_new:
                 _discard_if_unused(db, path)
             raise
+        if was_migrated:
+            with suppress(sqlite3.OperationalError):  # The write itself has succeeded.
+                # An older store's free pages may hold credentials from sources that were unloaded.
+                db.executescript("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")
 
 
 def fit_cache(db: sqlite3.Connection, ids: int) -> None:
@@ -165,6 +169,8 @@ def _version(db: sqlite3.Connection, path: Path) -> int:
 def _bring_up_to_date(db: BulkConnection, version: int) -> bool:
     if version == format_version():
         return False
+    if version:
+        db.execute("PRAGMA secure_delete = ON")
     for script in MIGRATIONS[version - 1 :] if version else (schema("records"), schema("derived")):
         run_script(db, script)
     db.execute(f"PRAGMA application_id = {APPLICATION_ID}")

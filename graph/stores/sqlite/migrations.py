@@ -1,7 +1,8 @@
 """The nth script takes the records of a store from format n to format n + 1.
 
 A script is fixed SQL and runs no rule, since today's rules need today's tables. After the last
-one, the graph is derived again, once. So a change to derived data alone needs only an empty script.
+one, credentials are removed from the records and the graph is derived again, once. So a change to
+derived data alone needs only an empty script.
 """
 
 _DECISIONS_AND_ACCOUNTS_AS_RECORDS = """
@@ -55,4 +56,9 @@ _DECISIONS_AND_ACCOUNTS_AS_RECORDS = """
     DROP TABLE IF EXISTS tie;
 """
 
-MIGRATIONS = ["", _DECISIONS_AND_ACCOUNTS_AS_RECORDS, "ALTER TABLE source ADD COLUMN seal TEXT"]
+MIGRATIONS = [
+    "",
+    _DECISIONS_AND_ACCOUNTS_AS_RECORDS,
+    "ALTER TABLE source ADD COLUMN seal TEXT",
+    "",
+]

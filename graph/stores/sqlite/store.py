@@ -40,6 +40,7 @@ class SqliteStore:
     def write(self, *, create: bool = True, rebuild: bool = False) -> Iterator["Writer"]:
         """All that the block does takes effect together when it ends, or not at all."""
         from citewalk.graph.stores.sqlite.write.rebuild import derive_all  # Readers need no writer.
+        from citewalk.graph.stores.sqlite.write.scrubbing import scrub
         from citewalk.graph.stores.sqlite.write.seals import seal
         from citewalk.graph.stores.sqlite.write.writer import Writer
 
@@ -50,6 +51,7 @@ class SqliteStore:
         with _with_less_gc(), database.writing(self.path) as (db, was_migrated):
             if was_migrated:
                 seal(db, [key for (key,) in db.execute("SELECT key FROM source WHERE seal ISNULL")])
+                scrub(db)
             if was_migrated or rebuild:
                 task = "Upgrading the store" if was_migrated else "Rebuilding"
                 derive_all(db, lambda stage: self.progress.stage(f"{task}: {stage.lower()}"))

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from citewalk.graph.model.papers import Citation, IdLink, PaperDetails
+from citewalk.graph.model.privacy import short_name
 from citewalk.graph.model.records import CitationContext, PaperRecord
 from citewalk.graph.resolve.papers import Heading, describe
 from citewalk.graph.stores.reader import Pair
@@ -149,6 +150,7 @@ def _id_link(
     refused: str | None,
     same_title: int,
 ) -> IdLink:
+    source = source and short_name(source)
     reasons = {
         "decision": "you declared them the same",
         "different": "you declared them different",

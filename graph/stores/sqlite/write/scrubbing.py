@@ -1,0 +1,90 @@
+"""Removing from an older store the credentials that today's loaders would not have stored."""
+
+import json
+import sqlite3
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from pydantic_core import to_json
+
+from citewalk.graph.model.privacy import download_name, public_settings, without_credentials
+from citewalk.graph.stores.sqlite.write.seals import seal, seal_of
+
+# For each table with JSON in it: the column of its source's key, and that of the JSON.
+_BODIES = {
+    "source": ("key", "account"),
+    "entry": ("source", "body"),
+    "paper_record": ("source", "body"),
+    "citation_context": ("source", "body"),
+}
+_ADDRESS_FIELDS = {"links", "repositories", "url", "place", "reason"}
+_Update = tuple[str, tuple[object, ...]]
+
+
+def scrub(db: sqlite3.Connection) -> None:
+    """A source gets a new checksum only if its old one held, so that no damage is covered up."""
+    updates: list[_Update] = []
+    sources = _renamed(db, "source", "http", download_name)
+    aliases = _renamed(db, "alias", "url:", without_credentials)
+    for table, renamed in (("source", sources), ("alias", aliases)):
+        statement = f"UPDATE {table} SET name = ? WHERE name = ?"
+        updates += [(statement, (new, old)) for old, new in renamed.items()]
+    changed = {
+        key
+        for old in (*sources, *aliases)
+        for (key,) in db.execute(
+            """
+            SELECT key FROM source WHERE name = ?1
+            UNION SELECT source FROM alias JOIN mention ON mention.alias = key WHERE name = ?1
+            """,
+            [old],
+        )
+    }
+    for table, (owner, column) in _BODIES.items():
+        rows = db.execute(
+            f"""
+            SELECT rowid, {owner}, {column} FROM {table}
+            WHERE instr({column}, '://') OR instr({column}, '"url:') OR instr({column}, '"config"')
+            """
+        )
+        for row, source, body in rows:
+            said = json.loads(body)
+            if (public := _public(said, "", aliases)) != said:
+                statement = f"UPDATE {table} SET {column} = ? WHERE rowid = ?"
+                updates.append((statement, (to_json(public).decode(), row)))
+                changed.add(source)
+    seals = dict(db.execute("SELECT key, seal FROM source"))
+    whole = [key for key in changed if seals.get(key) == seal_of(db, key)]
+    for update in updates:
+        db.execute(*update)
+    seal(db, whole)
+
+
+def _renamed(
+    db: sqlite3.Connection, table: str, start: str, public: Callable[[str], str]
+) -> dict[str, str]:
+    """Where several had one address but for the token, the last loaded gets the plain name."""
+    rows = db.execute(f"SELECT key, name FROM {table} WHERE name GLOB '{start}*'").fetchall()
+    taken, renamed = {name for _, name in rows}, {}
+    for key, name in sorted(rows, reverse=True):
+        if (new := public(name)) != name:
+            renamed[name] = f"{new}#{key}" if new in taken else new
+            taken.add(renamed[name])
+    return renamed
+
+
+def _public(value: Any, field: str, aliases: Mapping[str, str]) -> Any:
+    match value:
+        case dict() if field == "config":
+            return public_settings(value)
+        case dict():
+            return {name: _public(item, name, aliases) for name, item in value.items()}
+        case list():
+            return [_public(item, field, aliases) for item in value]
+        case str() if field == "file" and value.startswith("http"):
+            return download_name(value)
+        case str() if field in _ADDRESS_FIELDS:
+            return without_credentials(value)
+        case str():
+            return aliases.get(value, value)
+    return value
