@@ -1,0 +1,85 @@
+"""One sheet of any kind of workbook. Only filled cells are kept, however far apart they are."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from datetime import datetime, time
+from itertools import product
+from typing import NamedTuple
+
+from citewalk.loaders.containers.allowance import Allowance
+from citewalk.loaders.input.table import Link
+
+Rows = dict[int, list[Link]]
+"""The filled rows by their numbers, all of one width."""
+_EMPTY = Link("", "")
+_LITERAL = re.compile(r'"[^"]*"|[\\_*].')
+_FORMULA_LINK = re.compile(r'(?i)(?:of:)?=?HYPERLINK\("([^"]+)"\s*[,;)]')
+NOT_COMPUTED = "a formula has no saved value. Open the workbook in a spreadsheet and save it"
+
+
+class Range(NamedTuple):
+    """Rows and columns count from 1, and both ends belong to it."""
+
+    top: int
+    left: int
+    bottom: int
+    right: int
+
+
+class Worksheet:
+    def __init__(self, name: str, allowance: Allowance) -> None:
+        self.name, self._allowance = name, allowance
+        self.merged: list[Range] = []
+        self.links: list[tuple[Range, str]] = []
+        self._cells: dict[tuple[int, int], Link] = {}
+
+    def fill(self, cells: Range, text: str) -> None:
+        if text:
+            rows, columns = range(cells.top, cells.bottom + 1), range(cells.left, cells.right + 1)
+            area = len(rows) * len(columns)
+            self._allowance.spend(cells=area, size=area * len(text))
+            self._cells |= dict.fromkeys(product(rows, columns), Link(text, ""))
+
+    def link_by_formula(self, cells: Range, formula: str) -> None:
+        if link := _FORMULA_LINK.match(formula):
+            self.links.append((cells, link[1]))
+
+    def rows(self) -> Rows:
+        """A merged cell stands in each of its places. Adjacent empty columns become one."""
+        cells = self._cells
+        rows, filled = sorted({row for row, _ in cells}), {column for _, column in cells}
+        columns = sorted(filled | {column + 1 for column in filled})[:-1]
+        self._allowance.spend(cells=len(rows) * len(columns) - len(cells))
+
+        def places(area: Range) -> Iterator[tuple[int, int]]:
+            down = rows[bisect_left(rows, area.top) : bisect_right(rows, area.bottom)]
+            across = columns[bisect_left(columns, area.left) : bisect_right(columns, area.right)]
+            self._allowance.spend(cells=len(down) * len(across))
+            return product(down, across)
+
+        for area, url in self.links:
+            cells |= {p: Link(cells[p].text, url) for p in places(area) if p in cells}
+        for area in self.merged:
+            cells |= dict.fromkeys(places(area), cells.get((area.top, area.left), _EMPTY))
+        return {row: [cells.get((row, column), _EMPTY) for column in columns] for row in rows}
+
+
+def text_of(value: object, number_format: str = "") -> str:
+    """To a spreadsheet's own fifteen digits, and as a percentage if it is shown as one.
+
+    A quoted sign is only a suffix: the number is not multiplied.
+
+    >>> text_of(0.912, "0.0%"), text_of(91.2, '0.0"%"'), text_of(0.1 + 0.2)
+    ('91.2%', '91.2%', '0.3')
+    """
+    match value:
+        case None:
+            return ""
+        case int() | float() if not isinstance(value, bool):
+            scale = 100 if "%" in _LITERAL.sub("", number_format) else 1
+            return f"{value * scale:.15g}{'%' if '%' in number_format else ''}"
+        case datetime() if value.time() == time():
+            return value.date().isoformat()
+        case _:
+            return str(value).strip()
