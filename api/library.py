@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from operator import methodcaller
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -13,8 +14,9 @@ from citewalk.api.present.terminal import AnyAnswer
 from citewalk.api.settings import Settings
 from citewalk.api.stores import Outcome, Snapshot, Stores
 from citewalk.graph import limits
-from citewalk.graph.errors import InvalidInputError
+from citewalk.graph.errors import CitewalkError, InvalidInputError, NoStoreError
 from citewalk.graph.model.nodes import LoadedSource
+from citewalk.graph.model.text import clean
 from citewalk.graph.progress import Progress
 from citewalk.graph.questions.extract import Extract, extract
 from citewalk.graph.questions.review.review import AsOf, Boards, Review, Suggestions, review_draft
@@ -254,12 +256,12 @@ class Citewalk(Questions):
         """Write graphml, bibtex or tables to `output`. Without one, return the text.
 
         With `neo4j`, it writes the files for an offline import, and returns that command.
-        It takes `force` to write over a loaded source, or over a table or library of your own.
+        It takes `force` to replace a file that citewalk did not write, or that was edited since.
         """
-        from citewalk.api.present import files
         from citewalk.api.present.exports import tables
+        from citewalk.graph import files
 
-        place = Path(output) if output else None
+        place = Path(output).expanduser() if output else None
         name = formats.export_format(format, place)
         if place and name == "neo4j":
             from citewalk.api.writing.keeping import export_import
@@ -271,8 +273,9 @@ class Citewalk(Questions):
         if not place:
             return formats.contents(part, name)
         if name == "tables":
-            files.make_folder(place)
-            files.save(tables.writers(part, place), self._is_loaded, force)
+            with files.explained(place):
+                place.mkdir(exist_ok=True)
+            files.save(tables.writers(part, place), force, self._is_loaded)
         else:
             save_texts(self, {place: formats.contents(part, name)}, force)
         return None
@@ -293,8 +296,9 @@ class Citewalk(Questions):
     def _is_loaded(self, path: Path) -> bool:
         from citewalk.loaders.discovery import file_name
 
-        name = f"source:{file_name(path)}"
-        return bool(self._stores.read(lambda snapshot: snapshot.graph.named(LoadedSource, name)))
+        with suppress(NoStoreError), self._stores.file.read() as graph:  # Neo4j has no paths.
+            return bool(graph.named(LoadedSource, f"source:{file_name(path)}"))
+        return False
 
     def _ask(self, question: Callable[[Reader], AnyAnswer]) -> AnyAnswer:
         return self._stores.read(lambda snapshot: snapshot._ask(question))
@@ -309,11 +313,17 @@ def store_of(graph: Citewalk) -> Path:
     return graph._settings.store.absolute()
 
 
+def public_message(graph: Citewalk, error: CitewalkError) -> str:
+    """The error's text for a server's clients, who are not told where the store is."""
+    store = graph._settings.store
+    return clean(str(error).replace(str(store), store.name))
+
+
 def save_texts(graph: Citewalk, texts: Mapping[Path, str], force: bool) -> None:
-    from citewalk.api.present import files
+    from citewalk.graph import files
 
     writers = {path: methodcaller("write", text) for path, text in texts.items()}
-    files.save(writers, graph._is_loaded, force)
+    files.save(writers, force, graph._is_loaded)
 
 
 def review_read(

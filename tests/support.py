@@ -49,7 +49,8 @@ def running(*arguments, under=(), **environment):
     """
     with subprocess.Popen(
         [*under, sys.executable, "-m", "citewalk", *map(str, arguments)],
-        env=os.environ | environment,
+        # Under a limit on the size of files, Python would cache its bytecode cut short.
+        env=os.environ | environment | ({"PYTHONDONTWRITEBYTECODE": "1"} if under else {}),
         stdout=subprocess.DEVNULL,
         stderr=subprocess.PIPE,
         text=True,

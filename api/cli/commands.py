@@ -22,6 +22,7 @@ from citewalk.api.cli.options import (
 from citewalk.api.declaration import REQUIRED, Option, Question, call, options_of
 from citewalk.api.library import Citewalk
 from citewalk.api.present.terminal import View, show
+from citewalk.graph.errors import InvalidInputError
 
 
 def command_for(
@@ -52,10 +53,12 @@ def command_for(
         source = context.get_parameter_source("limit")
         if question and wishes.report_format and source and source.name == "DEFAULT":
             given["limit"] = question.report_limit(wishes.report_format)
+        if as_cypher and (report_format or output or bib):
+            raise InvalidInputError("--cypher prints a query. Leave out --format, -o and --bib.")
         tell = None
         with opened(store) as graph:
             answer = call(getattr(graph, name), options, given)
-            if (report_format or output or bib) and not as_cypher:
+            if report_format or output or bib:
                 from citewalk.api.cli.saving import save
 
                 tell = save(graph, answer, report, wishes)

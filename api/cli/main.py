@@ -2,11 +2,13 @@
 
 import io
 import sys
+from collections import Counter
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand, TyperGroup
 
 from citewalk.api.catalogue import CATALOGUE, CORRECT, LOAD, LOOK_UP, TRACE, WEIGH
 from citewalk.api.cli import irregular, neo4j, running
@@ -15,7 +17,29 @@ from citewalk.api.cli.options import Store
 from citewalk.api.present import terminal, views
 from citewalk.graph.errors import CitewalkError
 
+
+class _EachOptionOnce:
+    """Typer would keep the last value of a repeated option, and drop the others in silence."""
+
+    make_parser: Any
+
+    def parse_args(self, ctx: Any, args: list[str]) -> Any:
+        _, _, given = self.make_parser(ctx).parse_args(list(args))
+        for option, times in Counter(given).items():
+            times += option.name in (ctx.default_map or ())  # --store, before the command's name.
+            if times > 1 and not option.multiple:
+                ctx.fail(f"{option.opts[0]} takes one value, but was given {times} times.")
+        return super().parse_args(ctx, args)  # type: ignore[misc]
+
+
+class _Command(_EachOptionOnce, TyperCommand): ...
+
+
+class _Group(_EachOptionOnce, TyperGroup): ...
+
+
 app = typer.Typer(
+    cls=_Group,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
@@ -85,11 +109,12 @@ _BESIDE_QUESTIONS: dict[str, list[Callable[..., None]]] = {
 
 def _add_commands() -> None:
     for panel in _BESIDE_QUESTIONS | {question.panel: [] for question in CATALOGUE}:
+        add = partial(app.command, cls=_Command, rich_help_panel=panel)
         for question in (question for question in CATALOGUE if question.panel == panel):
             command = command_for(question.name, question.view, question)
-            app.command(question.command, rich_help_panel=panel)(_reporting_errors(command))
+            add(question.command)(_reporting_errors(command))
         for command in _BESIDE_QUESTIONS.get(panel, ()):
-            app.command(rich_help_panel=panel)(_reporting_errors(command))
+            add()(_reporting_errors(command))
 
 
 def narrowed_to(words: list[str]) -> typer.Typer:

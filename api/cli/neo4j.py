@@ -79,11 +79,12 @@ def neo4j(
     store: Annotated[
         Path | None, Option(metavar="FILE", help="Fill it from this store: an empty one by import.")
     ] = None,
+    force: Annotated[bool, Option("--force", help="Replace an edited conf/neo4j.conf.")] = False,
 ) -> None:
     """Run Neo4j and its Browser on this machine, until Ctrl-C. Needs Java and Maven."""
     from citewalk.graph.stores.neo4j.local import LocalServer
 
-    server = LocalServer(home, bolt_port, http_port)
+    server = LocalServer(home, bolt_port, http_port, force=force)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     print("Starting Neo4j. The first time, Maven fetches 140 MB.", file=sys.stderr)
     try:

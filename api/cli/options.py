@@ -26,7 +26,7 @@ Output = Annotated[
     Option("--output", "-o", metavar="FILE", help="Save it. The ending tells the format."),
 ]
 Force = Annotated[
-    bool, Option("--force", help="Write over a loaded source, or a table of your own.")
+    bool, Option("--force", help="Replace a file that citewalk did not write, or was edited.")
 ]
 ReportFormat = Annotated[
     str | None,

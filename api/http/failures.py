@@ -8,9 +8,9 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
+from citewalk.api.library import public_message
 from citewalk.api.web.rendering import error_page
 from citewalk.graph.errors import Candidate, CitewalkError
-from citewalk.graph.model.text import clean
 
 
 class Failure(BaseModel):
@@ -32,7 +32,8 @@ RESPONSES: dict[int | str, dict[str, Any]] = {
 def install(app: FastAPI) -> None:
     @app.exception_handler(CitewalkError)
     def ours(request: Request, error: CitewalkError) -> Response:
-        failure = Failure(detail=clean(str(error)), candidates=error.candidates)
+        detail = public_message(request.app.state.graph, error)
+        failure = Failure(detail=detail, candidates=error.candidates)
         return _respond(request, error.status, failure)
 
     @app.exception_handler(RequestValidationError)

@@ -17,6 +17,7 @@ from citewalk.api.http import failures
 from citewalk.api.present.reports.formats import render
 from citewalk.api.present.reports.report import Report
 from citewalk.api.web.rendering import HEADERS
+from citewalk.graph.errors import InvalidInputError
 from citewalk.graph.model.text import clean, shorten
 from citewalk.graph.questions.shared.answers import Advice
 
@@ -85,8 +86,12 @@ def _answer(request: Request, question: Question, given: dict[str, Any], *also: 
     method = getattr(graph, question.name)
     if question.name == "review":  # The library's own would read a file of that name on the server.
         method = partial(Questions.review, graph)
-    answer = call(method, question.options, given)
     known = [*also, *(option.about.alias or option.name for option in question.options)]
+    lists = {o.about.alias or o.name for o in question.options if o.type == list[str]}
+    for name in (name for name in known if name not in lists):
+        if len(values := set(request.query_params.getlist(name))) > 1:
+            raise InvalidInputError(f"{name} takes one value, but was given {len(values)}.")
+    answer = call(method, question.options, given)
     unknown = [name for name in request.query_params if name not in known]
     answer.advise(_on_unknown(name, known) for name in unknown[:_UNKNOWN_NAMED])
     return answer

@@ -10,11 +10,10 @@ from pydantic_core import to_json
 
 from citewalk.api.catalogue import CATALOGUE
 from citewalk.api.declaration import REQUIRED, Option, Question, call
-from citewalk.api.library import Citewalk
+from citewalk.api.library import Citewalk, public_message
 from citewalk.api.mcp.compact import BUDGET, compact
 from citewalk.api.mcp.descriptions import DESCRIPTIONS
 from citewalk.graph.errors import CitewalkError, InvalidInputError, NoStoreError, NotFoundError
-from citewalk.graph.model.text import clean
 from citewalk.graph.questions.shared.options import About
 
 _LIMIT = 10
@@ -75,15 +74,15 @@ class Tool:
             answer = call(getattr(graph, self.name), self.question.options, values)
         except ValidationError as error:
             problems = " ".join(f"{p['loc'][0]}: {p['msg']}." for p in error.errors())
-            return self._failure(InvalidInputError(problems)), True
+            return self._failure(graph, InvalidInputError(problems)), True
         except CitewalkError as error:
-            return self._failure(error), True
+            return self._failure(graph, error), True
         evidence = given.get("evidence", False)
         wants_more = evidence or given.get("limit", 0) > _LIMIT or "size" in given
         finding = self.question.report(answer).finding if self.question.report else None
         return compact(answer, finding, evidence, 8 * BUDGET if wants_more else BUDGET), False
 
-    def _failure(self, error: CitewalkError) -> str:
+    def _failure(self, graph: Citewalk, error: CitewalkError) -> str:
         if error.candidates:
             step = f"Call {self.name} again with the id of one of the candidates."
         elif isinstance(error, NotFoundError):
@@ -96,7 +95,7 @@ class Tool:
             step = "Tell the user."
         candidates = [asdict(candidate) for candidate in error.candidates]
         return to_json(
-            {"error": clean(str(error)), "candidates": candidates, "next": step}
+            {"error": public_message(graph, error), "candidates": candidates, "next": step}
         ).decode()
 
 

@@ -68,5 +68,5 @@ def commands_for(action: Action | None) -> list[list[str]]:
 
 
 def pasteable(words: list[str], store: Path) -> str:
-    """It names the server's store, so that it works in any folder."""
-    return join(["citewalk", "--store", str(store), *words])
+    """For the folder that has the store. Where that is, a page does not tell."""
+    return join(["citewalk", "--store", store.name, *words])

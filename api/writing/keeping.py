@@ -1,14 +1,13 @@
 """Checking a store, and copying it to a file or for Neo4j, while it is in use."""
 
 import os
-import secrets
 import shlex
-import shutil
 import tempfile
 from pathlib import Path
 
 from citewalk.api.changes import Copied, Verified
-from citewalk.graph.errors import InvalidInputError, UnavailableError
+from citewalk.graph import files
+from citewalk.graph.errors import InvalidInputError
 from citewalk.graph.model.text import clean
 from citewalk.graph.questions.shared.answers import Action, Advice
 from citewalk.graph.stores.sqlite.store import SqliteStore
@@ -40,16 +39,11 @@ def verify(store: SqliteStore) -> Verified:
 
 def copy(store: SqliteStore, path: Path) -> Copied:
     """The copy has its name only once it is whole."""
-    if os.path.lexists(path):
-        raise InvalidInputError(f"{path} exists, and was not overwritten.")
-    if not path.absolute().parent.is_dir():
-        raise InvalidInputError(f"There is no folder {path.parent}.")
-    draft = path.with_name(f".citewalk-{secrets.token_hex(6)}")
-    try:
+    with files.explained(path), files.draft_for(path) as draft:
+        if os.path.lexists(path):
+            raise InvalidInputError(f"{path} exists, and was not overwritten.")
         store.copy(draft)
         draft.rename(path)
-    finally:
-        draft.unlink(missing_ok=True)
     return Copied(file=str(path), size=path.stat().st_size)
 
 
@@ -57,18 +51,13 @@ def export_import(store: SqliteStore, folder: Path) -> str:
     """The folder is new, and has its name only once it is whole."""
     from citewalk.graph.stores.neo4j.importing import write_import
 
-    if os.path.lexists(folder) and not (folder.is_dir() and not any(folder.iterdir())):
-        raise InvalidInputError(f"{folder} exists, and was not overwritten.")
-    draft = folder.resolve().with_name(f".citewalk-{secrets.token_hex(6)}")
-    try:
+    with files.explained(folder), files.draft_for(folder) as draft:
+        if os.path.lexists(folder) and not (folder.is_dir() and not any(folder.iterdir())):
+            raise InvalidInputError(f"{folder} exists, and was not overwritten.")
         draft.mkdir()
         with store.history() as history:
             arguments = write_import(history, draft, store.progress)
         draft.replace(folder.resolve())
-    except OSError as error:
-        raise UnavailableError(f"Cannot write {folder}: {error.strerror}.") from error
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
     return (
         "# For a database that does not exist yet. Then start Neo4j, and run `citewalk sync`.\n"
         f"cd {shlex.quote(str(folder))} && neo4j-admin {shlex.join([*arguments, '--', 'neo4j'])}\n"

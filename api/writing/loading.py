@@ -21,7 +21,7 @@ from citewalk.graph.errors import (
 )
 from citewalk.graph.model import ids
 from citewalk.graph.model.nodes import LoadedSource, UnmatchedDecision
-from citewalk.graph.model.privacy import short_name
+from citewalk.graph.model.privacy import download_name, short_name
 from citewalk.graph.model.text import count, shorten
 from citewalk.graph.questions.inventory import SourceItem
 from citewalk.graph.questions.shared.answers import Advice, Taken
@@ -102,7 +102,7 @@ def _on_passed_over(found: Found) -> Iterator[Advice]:
 
 
 def _on_file(file: InputFile) -> Iterator[Advice]:
-    return (Advice.of("about-file", f"{file.name}: {note}.") for note in file.notes)
+    return (Advice.of("about-file", f"{short_name(file.name)}: {note}.") for note in file.notes)
 
 
 def _with_subject(store: SqliteStore, options: Options) -> tuple[Options, list[Advice]]:
@@ -137,6 +137,7 @@ def load_found(store: SqliteStore, found: Found) -> Changed:
     tables, replaced = set(), 0
     advice = list(_on_passed_over(found))
     with store.write() as writer:
+        predecessors = reloading.Predecessors(writer)
         is_many = len(found.inputs) > _FILES_NAMED
         if is_many:
             store.progress.stage("Reading files", len(found.inputs), loaded.__len__)
@@ -146,10 +147,8 @@ def load_found(store: SqliteStore, found: Found) -> Changed:
                 size = file.path.stat().st_size
                 store.progress.stage(f"Reading {Path(file.name).name}", size, file.bytes_read)
             name, before = reloading.place_among(writer.graph, read := item.source())
-            for other in (outdated := reloading.superseded(writer.graph, file.name, name)):
-                writer.unload(other)
             source = writer.load(read._replace(name=name))
-            replaced += bool(outdated) or any(other.name == name for other in before)
+            replaced += predecessors.unload(source) or any(other.name == name for other in before)
             advice += reloading.on_other_lists(name, before)
             advice += _on_file(file)
             if earlier := loaded.get(source.name):
@@ -158,7 +157,8 @@ def load_found(store: SqliteStore, found: Found) -> Changed:
             loaded[source.name] = source
             if any(part.format.takes_table for part in item.parts):
                 tables.add(short_name(source.name))
-        advice += reloading.on_vanished(writer.graph, found)
+        advice += predecessors.summary()
+        advice += reloading.on_vanished(writer.graph, found, predecessors.left_behind())
     advice += reloading.on_removed(writer, replaced)
     changed = changed_by(writer)
     changed.sources = [SourceItem.of(source) for source in loaded.values()]
@@ -193,6 +193,7 @@ def unload(store: SqliteStore, names: Sequence[str]) -> Changed:
 def _sources_called(graph: Reader, name: str) -> list[LoadedSource]:
     """A source goes by its name or its file. A folder, or a board's address, means all under it."""
     name, path = checked(name), file_name(Path(os.path.expanduser(name)))
+    name = download_name(name) if name.startswith(("http://", "https://")) else name
     if exact := graph.named(LoadedSource, f"source:{path}") or graph.named(
         LoadedSource, f"source:{name}"
     ):
@@ -206,8 +207,12 @@ def _sources_called(graph: Reader, name: str) -> list[LoadedSource]:
         or (source.name.startswith(f"{name}/") and "//" not in source.name)
     ]:
         return under
-    same_file = [source for source in loaded if Path(source.file or "").name == name]
-    if len(same_file) == 1:
+    same_file = [
+        source
+        for source in loaded
+        if name in (Path(source.file or "").name, short_name(source.name))
+    ]
+    if len({source.file for source in same_file}) == 1:
         return same_file
     near = same_file or [
         source for source in loaded if Path(name).name in f"{source.name} {source.file}"

@@ -1,15 +1,19 @@
 """What a load means for the sources that were there before it."""
 
 import os
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from shlex import join
 from urllib.parse import parse_qs, unquote
 
+from citewalk.api.present.wording import listing
 from citewalk.graph.model.nodes import LoadedSource
-from citewalk.graph.model.records import Source
+from citewalk.graph.model.privacy import short_name
+from citewalk.graph.model.records import Account, Source
 from citewalk.graph.model.text import count
 from citewalk.graph.questions.shared.answers import Action, Advice
 from citewalk.graph.stores.reader import Reader
+from citewalk.graph.stores.sqlite.write.outlines import Outline
 from citewalk.graph.stores.sqlite.write.writer import Writer
 from citewalk.loaders.discovery import Found
 
@@ -21,30 +25,136 @@ def place_among(graph: Reader, source: Source) -> tuple[str, list[LoadedSource]]
 
     One library can be the list of several papers, and is then a source for each.
     """
-
-    def paper(subject: str | None) -> str | None:
-        return subject and (graph.paper_with(subject) or subject)
-
     known = graph.named(LoadedSource, f"source:{source.name}")
     earlier = [other for other in known if other.name.startswith(source.name)]
-    subject = paper(source.account.subject)
-    same = (other.name for other in earlier if paper(other.subject) == subject)
+    subject = _subject(graph, source.account)
+    same = (other.name for other in earlier if _subject(graph, other) == subject)
     is_taken = any(other.name == source.name and other.subject for other in earlier)
     return next(same, f"{source.name}?of={subject or 'none'}" if is_taken else source.name), earlier
 
 
-def superseded(graph: Reader, file: str, name: str) -> list[str]:
-    """Other sheets or columns of the file stay. Those that share any with this source do not."""
-    ours = parse_qs(name.removeprefix(file)[1:])
+class Predecessors:
+    """Finds the sources that a newly loaded one takes the place of."""
 
-    def overlaps(other: str) -> bool:
-        theirs = parse_qs(other.removeprefix(file)[1:])
-        shared = all(set(ours[part]) & set(theirs[part]) for part in ours.keys() & theirs.keys())
-        return shared and {*ours, *theirs} <= {"sheet", "column"}
+    def __init__(self, writer: Writer) -> None:
+        self._writer = writer
+        self._gone: dict[str, _GoneFiles] = {}
+        self._moves: list[str] = []
+        self._advice: list[Advice] = []
 
-    others = (source.name for source in graph.named(LoadedSource, f"source:{file}"))
-    alike = (other for other in others if other != name and other.startswith(file))
-    return list(filter(overlaps, alike)) if name.startswith(file) else []
+    def unload(self, new: LoadedSource) -> bool:
+        """Returns whether there was one."""
+        if not _is_named_by_file(new):
+            return False
+        names = [*self._of_same_file(new), *self._moved(new)]
+        for name in names:
+            self._writer.unload(name)
+        return bool(names)
+
+    def _of_same_file(self, new: LoadedSource) -> Iterator[str]:
+        """Its other sheets and columns stay. So do its earlier scores on another board."""
+        for old in self._writer.graph.named(LoadedSource, f"source:{new.file}"):
+            is_own_list = "of" in _options(old) or "of" in _options(new)
+            if old.name == new.name or is_own_list or not _share_cells(old, new):
+                continue
+            if _given_board(old) == _given_board(new):
+                yield old.name
+                continue
+            before, now = self._writer.outline(old.name), self._writer.outline(new.name)
+            if before.boards & now.boards or before.scores == now.scores:
+                yield old.name
+            elif before.boards:
+                boards = listing(sorted(before.boards), 3)
+                finding = f"What {short_name(old.name)} held before stays on {boards}."
+                self._advice.append(_unloading("other-board", finding, [old.name]))
+
+    def _moved(self, new: LoadedSource) -> Iterator[str]:
+        """Those of a file that is gone, and that had the same name and subject as this one."""
+        name = os.path.basename(new.file or "")
+        if name not in self._gone:
+            self._gone[name] = _GoneFiles(self._writer, name)
+        if not (gone := self._gone[name]).sources or not os.path.isabs(new.name):
+            return
+        graph, now = self._writer.graph, self._writer.outline(new.name)
+        for old in gone.like(now):
+            if _share_cells(old, new) and _subject(graph, old) == _subject(graph, new):
+                del gone.sources[old.name]
+                self._moves.append(f"{old.file} to {new.file}")
+                yield old.name
+        gone.boards_loaded |= now.boards
+
+    def summary(self) -> Iterator[Advice]:
+        yield from self._advice
+        if self._moves:
+            yield Advice.of("moved", f"Taken as moved, and replaced: {listing(self._moves, 3)}.")
+
+    def left_behind(self) -> list[str]:
+        """Gone files that have the name and a board of a loaded one, but none of its methods."""
+        return [name for gone in self._gone.values() for name in gone.on_loaded_boards()]
+
+
+class _GoneFiles:
+    """The sources whose file had one name, such as results.csv, and no longer exists."""
+
+    def __init__(self, writer: Writer, name: str) -> None:
+        named = writer.graph.named(LoadedSource, f"file:{name}")
+        self.sources = {
+            old.name: old
+            for old in named
+            if _is_named_by_file(old) and os.path.isabs(old.name) and not _exists(old.file or "")
+        }
+        self.boards_loaded: set[str] = set()
+        self._outlines = {name: writer.outline(name) for name in self.sources}
+        self._holding: defaultdict[object, list[str]] = defaultdict(list)
+        for source, outline in self._outlines.items():
+            for item in outline.contestants or outline.papers:
+                self._holding[item].append(source)
+
+    def like(self, now: Outline) -> list[LoadedSource]:
+        """Those that have one of its methods on one of its boards. With no results, most papers.
+
+        A board alone is not enough, as a harness gives every model's file the same name.
+        """
+        items = now.contestants or now.papers
+        shared = Counter(name for item in items for name in self._holding.get(item, ()))
+        return [
+            self.sources[name]
+            for name, number in sorted(shared.items())
+            if name in self.sources
+            and (now.contestants or 2 * number >= len(self._outlines[name].papers))
+        ]
+
+    def on_loaded_boards(self) -> list[str]:
+        return [name for name in self.sources if self._outlines[name].boards & self.boards_loaded]
+
+
+def _is_named_by_file(source: LoadedSource) -> bool:
+    """A saved page is named by its address instead."""
+    return bool(source.file and source.name.startswith(source.file))
+
+
+def _options(source: LoadedSource) -> dict[str, list[str]]:
+    """Those that end its name, as in `runs.xlsx?sheet=a&dataset=b`."""
+    return parse_qs(source.name.removeprefix(source.file or "")[1:])
+
+
+def _given_board(source: LoadedSource) -> list[list[str] | None]:
+    return [_options(source).get(option) for option in ("task", "dataset")]
+
+
+def _share_cells(one: LoadedSource, other: LoadedSource) -> bool:
+    ours, theirs = _options(one), _options(other)
+    limited = ours.keys() & theirs.keys() & {"sheet", "column"}
+    return _is_named_by_file(one) and all(set(ours[part]) & set(theirs[part]) for part in limited)
+
+
+def _subject(graph: Reader, source: LoadedSource | Account) -> str | None:
+    return source.subject and (graph.paper_with(source.subject) or source.subject)
+
+
+def _unloading(code: str, finding: str, names: list[str]) -> Advice:
+    action = Action(command="unload", arguments={"sources": names})
+    return Advice.of(code, finding, action, f"`citewalk unload {join(names)}` removes that.")
 
 
 def on_other_lists(name: str, earlier: list[LoadedSource]) -> Iterator[Advice]:
@@ -67,7 +177,7 @@ def on_removed(writer: Writer, replaced: int) -> Iterator[Advice]:
         yield Advice.of("removed", finding)
 
 
-def on_vanished(graph: Reader, found: Found) -> Iterator[Advice]:
+def on_vanished(graph: Reader, found: Found, others: list[str]) -> Iterator[Advice]:
     """They are not unloaded unasked, since a folder may be only partly there."""
     if found.folders:
         near = [
@@ -76,21 +186,19 @@ def on_vanished(graph: Reader, found: Found) -> Iterator[Advice]:
     else:
         beside = {os.path.dirname(name) for name in found.inputs if os.path.isabs(name)}
         near = [s for folder in beside for s in graph.named(LoadedSource, f"folder:{folder}")]
-    names = sorted(
+    vanished = {
         source.name
         for source in near
         if source.file not in found.inputs
         and (source.file in found.passed_over or not _exists(source.link or source.file or ""))
-    )
+    }
+    names = sorted(vanished.union(others))
     for start in range(0, len(names), _NAMED):
         some = names[start : start + _NAMED]
         finding = (
             f"Gone from the folder or no longer readable, but still loaded: {', '.join(some)}."
         )
-        action = Action(command="unload", arguments={"sources": some})
-        yield Advice.of(
-            "vanished", finding, action, f"`citewalk unload {join(some)}` removes that."
-        )
+        yield _unloading("vanished", finding, some)
 
 
 def is_in_folder(source: LoadedSource, folder: str) -> bool:

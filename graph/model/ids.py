@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from urllib.parse import quote, unquote
 
 from citewalk.graph import limits
+from citewalk.graph.model.privacy import without_credentials
 from citewalk.graph.model.text import clean, digest, fold, shorten
 
 PUBLIC_SCHEMES = ("arxiv", "doi", "acl", "openalex", "s2", "corpusid", "pmid", "openreview")
@@ -264,7 +265,7 @@ def _bare(text: str) -> str | None:
 
 
 def _from_url(text: str) -> str | None:
-    if not (url := _URL.fullmatch(text)):
+    if not (url := _URL.fullmatch(text := without_credentials(text))):
         return None
     address = (url[1].lower() + url[2]).rstrip("/ ")
     if "/" not in address and "/" in (route := text.partition("#")[2].rstrip("/ ")):

@@ -56,9 +56,10 @@ class TableOptions:
 
     @property
     def share(self) -> str:
-        """What ends the name of a source that is only some of a file: `?sheet=a&column=b`."""
+        """What tells apart the sources of one file, at the end of their names: `?sheet=a`."""
         columns = sorted(metric.rpartition("=")[0] or metric for metric in self.metrics)
         said = [("sheet", self.sheet), *(("column", column) for column in columns)]
+        said += [("task", self.task), ("dataset", self.dataset)]
         query = "&".join(f"{name}={slug(value)}" for name, value in said if value)
         return query and f"?{query}"
 

@@ -9,7 +9,9 @@ import httpx2
 import pytest
 
 import citewalk
-from tests.support import UNPRIVILEGED, ids, running, says, serving
+from citewalk.graph.files import draft_for
+from citewalk.graph.stores.neo4j.local import missing_tools
+from tests.support import UNPRIVILEGED, ids, running, says, serving, unavailable
 
 RESULTS = "task,dataset,metric,value,method,paper\nT,D,F1,{},Réseau 深,x:1\n"
 LIBRARY = "@article{a, title={Tides}, doi={10.1000/a}}\n"
@@ -28,6 +30,13 @@ def results(graph, save):
         ("results.csv", ["origins", "D", "-o", "results.csv"]),
         ("out/papers.csv", ["export", "-o", "out"]),
         ("mine.bib", ["export", "-o", "mine.bib"]),
+        ("mine.graphml", ["export", "-o", "mine.graphml"]),
+        ("mine.json", ["origins", "D", "--json", "-o", "mine.json"]),
+        ("mine.txt", ["origins", "D", "--bib", "mine.txt"]),
+        *(
+            (f"a.{e}", ["origins", "D", "-o", f"a.{e}"])
+            for e in ("md", "html", "svg", "dot", "mmd")
+        ),
     ],
 )
 def test_a_users_data_is_overwritten_only_by_force(cli, results, save, mine, command):
@@ -40,10 +49,61 @@ def test_a_users_data_is_overwritten_only_by_force(cli, results, save, mine, com
     assert path.read_text() != text
 
 
-def test_what_citewalk_wrote_is_written_over(cli, results):
-    commands = [("export", "-o", name) for name in ("out", "a.bib", "a.graphml")]
-    commands += [(q, "D", "-o", n) for q in ("origins", "lineage") for n in ("a.csv", "a.md")]
-    assert [cli(*command).exit_code for command in commands * 2] == [0] * 14
+@pytest.mark.parametrize(
+    ("written", "command"),
+    [
+        ("out/results.csv", ["export", "-o", "out"]),
+        *((name, ["export", "-o", name]) for name in ("a.bib", "a.graphml")),
+        *((name, ["leaderboard", "D", "-o", name]) for name in ("a.csv", "a.tex", "a.md")),
+        *((name, ["origins", "D", "-o", name]) for name in ("a.md", "a.html", "a.svg")),
+        ("a.csv", ["review", "x:1", "-o", "a.csv"]),
+        ("a.json", ["origins", "D", "--json", "-o", "a.json"]),
+    ],
+)
+def test_our_own_output_is_replaced_until_it_is_edited(cli, results, graph, written, command):
+    path = results.parent / written
+    for score in (81, 82):
+        results.write_text(RESULTS.format(score).replace("x:1", f"x:{score}") + "T,D,F1,7,B,x:1\n")
+        graph.load(results)
+        assert cli(*command).exit_code == 0
+    path.write_bytes(edited := path.read_bytes().replace(b"\n", b" \n", 1))
+    assert (cli(*command).exit_code, path.read_bytes()) == (2, edited)
+
+
+def test_a_table_is_known_as_ours_on_another_machine(cli, results, tmp_path):
+    cli("leaderboard", "D", "-o", "a.tex", "--bib", "a.bib")
+    elsewhere = {"XDG_CACHE_HOME": str(tmp_path / "elsewhere")}
+    assert cli("origins", "D", "-o", "a.tex", "--bib", "a.bib", **elsewhere).exit_code == 0
+
+
+@pytest.mark.parametrize(
+    "command",
+    [("copy", "b.db"), ("export", "-o", "a.bib"), ("export", "--format=neo4j", "-o", "n")],
+)
+def test_the_next_run_removes_what_a_killed_one_left(cli, results, tmp_path, command):
+    killed = """
+import os, sys, pathlib
+from citewalk.graph.files import draft_for
+with draft_for(pathlib.Path(sys.argv[1])) as draft:
+    draft.write_text("half")
+    pathlib.Path(f"{draft}-journal").touch()
+    os._exit(9)
+"""
+    with draft_for(tmp_path / "other") as in_use:
+        in_use.touch()
+        subprocess.run([sys.executable, "-c", killed, tmp_path / "b.db"])
+        assert len(list(tmp_path.glob(".citewalk-*"))) == 5
+        assert cli(*command).exit_code == 0
+        assert {path.stem for path in tmp_path.glob(".citewalk-*")} == {in_use.name}
+    assert not list(tmp_path.glob(".citewalk-*"))
+
+
+def test_a_neo4j_configuration_of_the_users_stays(cli, save):
+    if problem := missing_tools():
+        unavailable(problem)
+    conf = save("mine/conf/neo4j.conf", "server.memory.heap.max_size=8g\n")
+    assert cli("neo4j", "--home", "mine").exit_code == 2
+    assert conf.read_text() == "server.memory.heap.max_size=8g\n"
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,6 @@ _PAPERS = "id,ids,title,year,date,authors,venue,abstract,references complete"
 _RESULTS = "id,task,dataset,method,paper,origin,date,code,config,metric,value,unit,direction"
 _CITATIONS = "citing,cited"
 _COMMA = re.compile(r"(?<![^\d\s±]),(?=\d)")
-HEADERS = (_PAPERS, _CITATIONS, _RESULTS)
 
 
 def writers(part: Extract, folder: Path) -> dict[Path, Callable[[IO[str]], object]]:

@@ -3,7 +3,6 @@
 from citewalk.api.present import findings, reviews, wording
 from citewalk.api.present.diagram import pictures
 from citewalk.api.present.diagram.picture import Picture
-from citewalk.api.present.reports import credit
 from citewalk.api.present.reports.report import Report, Table, caveats, partial, sources
 from citewalk.graph.model.text import count, shorten
 from citewalk.graph.questions.citing import CitingResults
@@ -14,15 +13,6 @@ from citewalk.graph.questions.review.review import Review
 from citewalk.graph.questions.shared.evidence import Path
 
 _HOP_COLUMNS = "From, Link, To, Sources, Remarks"
-MAIN_COLUMNS = {
-    "path": f"Path, {_HOP_COLUMNS}",
-    "citing": "Method, Scores, Configuration, Rank, Benchmark, Paper, Id, Via, Hops",
-    "origins": "Best rank, Paper, Id, Role, Methods, Results, Sources, Why inferred",
-    **credit.MAIN_COLUMNS,
-    "review": reviews.RESULTS_TABLE,
-    "lineage": "Date, Score, Method, Paper, Cites the previous holder, Why inferred",
-}
-"""Of each report's first table. By them a CSV file is known as one that may be written over."""
 
 
 def paths(answer: Paths) -> Report:
@@ -35,7 +25,7 @@ def paths(answer: Paths) -> Report:
         f"From {shorten(start.name, 90)} to {shorten(goal.name, 90)}",
         findings.of_paths(answer),
         pictures.of_paths(answer),
-        [Table.of("Each hop", MAIN_COLUMNS["path"], rows)],
+        [Table.of("Each hop", f"Path, {_HOP_COLUMNS}", rows)],
         notes,
         routes=[
             (f"Path {n}: {count(p.hops, 'citation')}", p) for n, p in enumerate(answer.paths, 1)
@@ -58,7 +48,7 @@ def citing(answer: CitingResults) -> Report:
         )
         for item in answer.items
     )
-    columns = MAIN_COLUMNS["citing"]
+    columns = "Method, Scores, Configuration, Rank, Benchmark, Paper, Id, Via, Hops"
     shown = (
         (
             wording.rank(item.rank, item.ranked),
@@ -110,7 +100,13 @@ def origins(answer: Origins) -> Report:
         f"Papers that feed {answer.benchmark.name}",
         findings.of_origins(answer),
         pictures.of_origins(answer),
-        [Table.of("Papers", MAIN_COLUMNS["origins"], rows)],
+        [
+            Table.of(
+                "Papers",
+                "Best rank, Paper, Id, Role, Methods, Results, Sources, Why inferred",
+                rows,
+            )
+        ],
         [*caveats(answer), *partial(len(answer.papers), answer.total_papers, "paper")],
     )
 
@@ -130,7 +126,7 @@ def lineage(answer: Lineage) -> Report:
     tables = [
         Table.of(
             "Records",
-            MAIN_COLUMNS["lineage"],
+            "Date, Score, Method, Paper, Cites the previous holder, Why inferred",
             records,
         ),
         Table.of("Main path", "Step, Paper", enumerate(answer.main_path, 1)),
@@ -216,7 +212,7 @@ def review(answer: Review) -> Report:
         ),
         Table.of("Not placed", "Table, Caption, Columns, Likeliest board", unplaced),
     ]
-    data = Table.of("Results", MAIN_COLUMNS["review"], reviews.as_results(answer))
+    data = Table.of("Results", reviews.RESULTS_TABLE, reviews.as_results(answer))
     title = f"Review of {answer.paper.name}"
     return Report(
         title, reviews.finding(answer), Picture.of([]), tables, caveats(answer), data=data

@@ -7,10 +7,6 @@ from citewalk.api.present.reports.report import Report, Table, caveats, partial
 from citewalk.graph.questions.impact import Impact
 from citewalk.graph.questions.maps.field import Map, MapTopic
 
-MAIN_COLUMNS = {
-    "map": "Topic, Paper, Id, Citers, Best result",
-    "impact": "Benchmark, Results, Cite it, Use its method, On its dataset, Best rank",
-}
 _UNSEEN = (
     "A citation shows that a paper was known to its citer, not how much it mattered there.",
     "Boards hold only what someone entered, mostly from machine learning, and a rank is among the "
@@ -37,7 +33,9 @@ def field(answer: Map) -> Report:
         for p in answer.papers
         if p.topic == topic.id
     )
-    listed = Table.of("Every paper, by topic and importance", MAIN_COLUMNS["map"], papers)
+    listed = Table.of(
+        "Every paper, by topic and importance", "Topic, Paper, Id, Citers, Best result", papers
+    )
     return Report(
         f"Map of {answer.name}",
         wording.map_headline(answer),
@@ -63,7 +61,7 @@ def _of_topic(answer: Map, topic: MapTopic) -> Table:
 def impact(answer: Impact) -> Report:
     boards = Table.of(
         "The boards on which results rest on it",
-        MAIN_COLUMNS["impact"],
+        "Benchmark, Results, Cite it, Use its method, On its dataset, Best rank",
         (
             (
                 *(b.benchmark.name, b.results, b.citing, b.using, b.on_dataset or None),

@@ -17,10 +17,10 @@ from citewalk.api.present.diagram.shapes import SHAPES
 from citewalk.api.present.diagram.svg import Drawn
 from citewalk.api.present.exports import bibtex
 from citewalk.api.present.exports.cells import inert
-from citewalk.api.present.exports.tex import signed
 from citewalk.api.present.reports.latex import latex
-from citewalk.api.present.reports.report import KEY_COLUMN, Report, Span, Table
+from citewalk.api.present.reports.report import Report, Span, Table
 from citewalk.graph.errors import InvalidInputError
+from citewalk.graph.files import signed
 from citewalk.graph.model.text import slug
 from citewalk.graph.questions.bibliography import Bibliography
 
@@ -207,7 +207,7 @@ def _csv(report: Report) -> str:
     ]
     if report.is_table:
         keys = (", ".join(report.keys[paper] for paper in row[0][0].papers) for row in table.rows)
-        rows = [[*row, key] for row, key in zip(rows, [KEY_COLUMN, *keys], strict=True)]
+        rows = [[*row, key] for row, key in zip(rows, ["Citation key", *keys], strict=True)]
     csv.writer(text, lineterminator="\n").writerows(map(inert, row) for row in rows)
     return text.getvalue()
 

@@ -16,8 +16,6 @@ from citewalk.graph.questions.reach import YearCount
 from citewalk.graph.questions.shared.answers import Answer, PaperRef
 from citewalk.graph.questions.shared.evidence import Path, PathNode
 
-KEY_COLUMN = "Citation key"
-"""The last of a table of scores as CSV, by which that is known as one that may be written over."""
 _OUR_WORDS = ("Via", "Role", "Remarks", "Date", "How")
 
 

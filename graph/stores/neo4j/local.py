@@ -13,6 +13,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from citewalk.graph import files
 from citewalk.graph.errors import UnavailableError
 from citewalk.graph.stores.neo4j.address import Address
 
@@ -57,6 +58,8 @@ class LocalServer:
     bolt_port: int = 7687
     http_port: int = 7474
     memory: str = "1g"
+    force: bool = False
+    """Whether to replace a neo4j.conf that citewalk did not write."""
 
     def __post_init__(self) -> None:
         self.home = self.home.absolute()
@@ -88,8 +91,9 @@ class LocalServer:
             settings[f"server.{connector}.enabled"] = "true"
             settings[f"server.{connector}.listen_address"] = f"127.0.0.1:{port}"
             settings[f"server.{connector}.advertised_address"] = f"127.0.0.1:{port}"
-        lines = (f"{name}={value}\n" for name, value in settings.items())
-        (self.home / "conf" / "neo4j.conf").write_text("".join(lines))
+        lines = [f"{name}={value}\n" for name, value in settings.items()]
+        conf = self.home / "conf" / "neo4j.conf"
+        files.save({conf: lambda file: file.writelines(lines)}, self.force)
         if not (self.home / "password").exists():
             password = secrets.token_hex(12)
             self.admin("dbms", "set-initial-password", password)
@@ -158,8 +162,7 @@ class LocalServer:
 
 
 def _jar_folder() -> Path:
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    return cache / "citewalk" / f"neo4j-{VERSION}"
+    return files.cache_folder() / f"neo4j-{VERSION}"
 
 
 def _fetch_jars() -> None:

@@ -16,6 +16,7 @@ from citewalk.graph.stores.sqlite.write.decisions import decisions, index_paper_
 from citewalk.graph.stores.sqlite.write.intake import Intake
 from citewalk.graph.stores.sqlite.write.matches import refresh_matches
 from citewalk.graph.stores.sqlite.write.nodes import replace_nodes
+from citewalk.graph.stores.sqlite.write.outlines import Outline, outline_of
 from citewalk.graph.stores.sqlite.write.papers import refresh_papers
 from citewalk.graph.stores.sqlite.write.regroup import regroup
 from citewalk.graph.stores.sqlite.write.rule_inputs import StoreInputs
@@ -50,6 +51,10 @@ class Writer:
     def unload(self, name: str) -> None:
         Intake(self.change, name).remove()
         replace_nodes(self.change, f"source:{name}", [])
+
+    def outline(self, name: str) -> Outline:
+        """Of a source as it is now, also one that this write has loaded."""
+        return outline_of(self.change.db, name)
 
     def decide(self, decision: Decision) -> None:
         [(last,)] = self.change.db.execute("SELECT coalesce(max(key), 0) FROM source")
