@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import lru_cache, partial
 from typing import Any, Literal, TypeVar
 
@@ -24,6 +24,7 @@ ALSO_NAMES = {"None", "NAN"}
 """Spelled just so, these are names of methods, too."""
 _YEAR_FIRST = re.compile(r"(\d{4})(?:[-./](\d\d?)(?:[-./](\d\d?))?)?\.?(?:[T ]\d\d?:.*)?", re.ASCII)
 _YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)", re.ASCII)
+_SERIAL_DAY = re.compile(r"([2-5]\d{4})(?:[.,]\d+)?", re.ASCII)  # From 1954 to 2064.
 _SPAN = re.compile(r"(\d{4})(?:-\d\d){0,2} ?(?:/|-+|–) ?\d{4}(?:-\d\d){0,2}", re.ASCII)
 _DIRECTIONS: dict[Literal["higher", "lower"], str] = {
     "higher": r"(?:higher|high|larger|bigger|more)(?: is)?(?: better)?|max(?:imi[sz]e|imum)?|up",
@@ -72,8 +73,12 @@ def read_date(text: str) -> str:
 
     >>> [read_date(text) for text in ("2026.04", "31 Jan 2019", "March 2020", "31.01.2019")]
     ['2026-04', '2019-01-31', '2020-03', '2019-01-31']
+    >>> read_date("43496")  # Excel's number of the day.
+    '2019-01-31'
     """
     text = clean(text)
+    if serial := _SERIAL_DAY.fullmatch(text):
+        return (datetime(1899, 12, 30) + timedelta(int(serial[1]))).date().isoformat()
     unreadable = ValueError(
         f"the date '{shorten(text, 40)}' cannot be read; write it as 2024-01-31"
     )

@@ -2,7 +2,7 @@
 
 from citewalk.graph.errors import InvalidInputError
 from citewalk.graph.model.text import shorten
-from citewalk.loaders.bibliographies import bibtex, csl, exported, tagged
+from citewalk.loaders.bibliographies import bibtex, csl, endnote, tagged
 from citewalk.loaders.containers import excel, markdown, parquet
 from citewalk.loaders.dumps import openalex, opencitations, semantic_scholar
 from citewalk.loaders.input.file import Format, InputFile
@@ -14,7 +14,7 @@ from citewalk.loaders.paperswithcode import catalogues, evaluations, opencodepap
 from citewalk.loaders.paperswithcode import papers as pwc_papers
 from citewalk.loaders.paperswithcode import parquet as pwc_parquet
 from citewalk.loaders.results import eval_results, lm_eval, mteb, wide
-from citewalk.loaders.tables import citations, edge_list, papers, results
+from citewalk.loaders.tables import citations, edge_list, exported, papers, results
 
 FORMATS = (
     *paper_formats.FORMATS,
@@ -39,6 +39,7 @@ FORMATS = (
     tagged.RIS,
     tagged.WEB_OF_SCIENCE,
     tagged.PUBMED,
+    endnote.FORMAT,
     bibtex.FORMAT,
     *exported.FORMATS,
     opencitations.FORMAT,

@@ -78,6 +78,10 @@ class PaperDetails(Model):
     author_ids: dict[str, list[str]] = Field(
         default_factory=dict, description="By name, ORCID and the services' ids."
     )
+    families: dict[str, str] = Field(
+        default_factory=dict,
+        description="By name, a family name of several words. An organisation's is all its name.",
+    )
 
     @property
     def byline(self) -> list[Author]:

@@ -1,11 +1,12 @@
 """Authors as bylines name them. Which of them are one person is worked out when asked."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from citewalk.graph.model.text import squash
+from citewalk.graph.model.text import squash, words
 
 _SUFFIX = re.compile(r",? (?:[JS]r\.?|II|III|\d{4})$")
 _PARTICLES = frozenset("da de del den der di dos du la le ten ter van von".split())  # noqa: SIM905
@@ -14,7 +15,24 @@ _IDS = {
     "orcid": re.compile(r"(?:orcid:|(?:https?://)?orcid\.org/)?((?:\d{4}-){3}\d{3}[\dX])/?", re.I),
     "openalex": re.compile(r"(?:openalex:|(?:https?://)?openalex\.org/)?(A\d{1,15})", re.I),
     "s2": re.compile(r"(?:s2:|\S*semanticscholar\.org/author/(?:[^/]+/)?)(\d{1,15})", re.I),
+    "dblp": re.compile(r"(?:dblp:)?([^\d@:]+[ _-]0\d{3})", re.I),
 }
+_NUMBER = re.compile(r" 0\d{3}$")
+ORGANISATION_WORDS = (
+    "academy|administration|agency|alliance|association|authority|authors|coalition|collaboration"
+    "|collaborative|collaborators|commission|committee|community|consortium|contributors"
+    "|corporation|department|developers|european|federation|foundation|gmbh|government|group|inc"
+    "|initiative|institute|institutes|international|investigators|laboratories|laboratory|llc|ltd"
+    "|ministry|national|network|organisation|organization|programme|project|research|society|team"
+    "|technologies|united|university|world"
+)
+ALSO_FAMILY_NAMES = (
+    "Bank|Board|Bureau|Center|Centre|College|Company|Council|Force|Lab|Labs|Office|Service|Trust"
+)
+_ORGANISATION = re.compile(rf"\b(?:(?i:{ORGANISATION_WORDS})|for)\b")
+_MAYBE_ORGANISATION = re.compile(
+    rf"^[^\s.]{{2,}}(?: [^\s.]{{2,}})+ (?:{ALSO_FAMILY_NAMES})$| (?:of|on|the) |[a-z] AI$"
+)
 
 
 class Name(NamedTuple):
@@ -92,13 +110,31 @@ def is_family_name(written: str) -> bool:
     return _PARTICLES.issuperset(written.lower().split()[:-1])
 
 
+def is_organisation(name: str, *, maybe: bool = False) -> bool:
+    """Whether it has a word that no person's name has. `maybe` adds those that few have.
+
+    >>> [is_organisation(name, maybe=True) for name in ("Tide Team", "Old Quay Board", "Al Board")]
+    [True, True, False]
+    """
+    return bool(_ORGANISATION.search(name) or (maybe and _MAYBE_ORGANISATION.search(name)))
+
+
+def without_number(name: str) -> str:
+    """DBLP tells namesakes apart as "Li Gao 0001" and "Li Gao 0002"."""
+    return _NUMBER.sub("", name)
+
+
 def author_id(text: str) -> str | None:
     """
     >>> author_id("https://orcid.org/0000-0002-1825-009x"), author_id("A51"), author_id("Ola")
     ('orcid:0000-0002-1825-009X', 'openalex:A51', None)
+    >>> author_id("Li Gao 0001")
+    'dblp:li-gao-0001'
     """
-    found = ((scheme, pattern.fullmatch(text.strip())) for scheme, pattern in _IDS.items())
-    return next((f"{scheme}:{match[1].upper()}" for scheme, match in found if match), None)
+    for scheme, pattern in _IDS.items():
+        if match := pattern.fullmatch(text.strip()):
+            return f"{scheme}:{'-'.join(words(match[1])) if scheme == 'dblp' else match[1].upper()}"
+    return None
 
 
 def id_term(author: str) -> str:
@@ -106,18 +142,31 @@ def id_term(author: str) -> str:
 
 
 def byline(names: Sequence[str], ids: Mapping[str, Sequence[str]]) -> list[Author]:
-    return [Author(name, tuple(ids.get(name, ()))) for name in names]
+    """Two authors of one name get one each of its ids, if some scheme has just as many."""
+    times, seen, authors = Counter(names), Counter[str](), []
+    for name in names:
+        own = tuple(ids.get(name, ()))
+        if own and times[name] > 1:
+            by_scheme = ([one for one in own if one.startswith(scheme)] for scheme in _IDS)
+            own = next(((some[seen[name]],) for some in by_scheme if len(some) == times[name]), ())
+            seen[name] += 1
+        authors.append(Author(name, own))
+    return authors
 
 
 def ids_by_name(
     names: Sequence[str], said: Iterable[Mapping[str, Sequence[str]]]
 ) -> dict[str, list[str]]:
-    """Each record's ids go to the one author of the chosen list whom its spelling fits."""
+    """Each record's ids go to the one name of the chosen list that its spelling fits."""
     found: dict[str, set[str]] = {}
+    distinct = set(names)
+    by_family = defaultdict(list)
+    for name in distinct:
+        by_family[read_name(name).family].append(name)
     for spelling, ids in (pair for record in said for pair in record.items()):
-        fitting = [name for name in names if name == spelling] or [
-            name for name in names if read_name(name).fits(read_name(spelling))
-        ]
+        theirs = read_name(spelling)
+        near = (name for name in by_family[theirs.family] if read_name(name).fits(theirs))
+        fitting = [spelling] if spelling in distinct else list(near)
         if len(fitting) == 1:
             found.setdefault(fitting[0], set()).update(ids)
     order = list(_IDS)

@@ -66,6 +66,8 @@ class PaperRecord(Model):
     authors: tuple[Name, ...] = ()
     author_ids: dict[Name, tuple[str, ...]] = Field(default_factory=dict)
     """By name, in normal form (`people.author_id`)."""
+    families: dict[Name, Name] = Field(default_factory=dict)
+    """By name, a family name of several words. An organisation's is its whole name."""
     venue: Title | None = None
     abstract: Prose | None = None
     repositories: tuple[Url, ...] = ()

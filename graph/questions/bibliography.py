@@ -41,6 +41,9 @@ class Entry(Model):
     key: str = Field(examples=["zhang2022opt"])
     type: str = Field(examples=["article"])
     authors: list[str]
+    families: dict[str, str] = Field(
+        description="Family names of several words, by author. An organisation's is all its name."
+    )
     more_authors: bool
     venue: str | None
     year: int | None = Field(description="The venue's, which may be later than the preprint's.")
@@ -58,6 +61,7 @@ class Entry(Model):
             key=key,
             type=entry_type,
             authors=paper.authors,
+            families=paper.families,
             more_authors=paper.more_authors,
             venue=venue,
             year=_year(paper),

@@ -153,7 +153,15 @@ def describe(
         ),
         anthology_doi=longest(r.anthology_doi for r in records),
         author_ids=ids_by_name(authors, (r.author_ids for r in own)),
+        families=_families(authors, own),
     )
+
+
+def _families(authors: Sequence[str], records: list[PaperRecord]) -> dict[str, str]:
+    """Of two that are stated for one name the shorter holds, since an organisation's is longest."""
+    stated = {pair for record in records for pair in record.families.items()}
+    by_name = dict(sorted(stated, key=lambda pair: (-len(pair[1]), pair)))
+    return {name: by_name[name] for name in authors if name in by_name}
 
 
 def longest(texts: Iterable[str | None]) -> str | None:

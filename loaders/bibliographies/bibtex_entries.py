@@ -6,17 +6,19 @@ from dataclasses import replace
 
 from pybtex.bibtex.utils import split_name_list, split_tex_string
 
+from citewalk.graph.model.people import is_organisation
 from citewalk.graph.model.records import Record
 from citewalk.loaders.bibliographies.bibtex_library import Library, UndefinedError
 from citewalk.loaders.bibliographies.bibtex_syntax import Broken, Definition, Entry, Value, parse
-from citewalk.loaders.bibliographies.names import people
-from citewalk.loaders.bibliographies.reference import Reference, to_records
+from citewalk.loaders.bibliographies.names import organisation, people, person
+from citewalk.loaders.bibliographies.reference import Reference, split_references, to_records
 from citewalk.loaders.input.file import InputFile
-from citewalk.loaders.latex import as_text
+from citewalk.loaders.latex import GROUP, as_text
 
 _BOOKS = {"book", "mvbook", "collection", "mvcollection", "proceedings", "mvproceedings"}
 _DATES = {"year", "date"}
 _VENUES = ("journal", "journaltitle", "booktitle")
+_NAME_PART = re.compile(r'"?([a-z-]+) ?= ?(.*?)"?')
 _COMMENT = re.compile(r"(?m)(?:^|(?<=\sand))[ \t]*%.*")
 
 
@@ -67,7 +69,7 @@ class _Fields:
     def reference(self) -> Reference:
         some, first = self._some, self._first
         self._inherit()
-        by_index = first("cited-references").splitlines() or first("references").split("; ")
+        by_index = first("cited-references").splitlines() or split_references(first("references"))
         return Reference(
             title=as_text(first("title")),
             subtitle=as_text(first("subtitle")),
@@ -128,5 +130,25 @@ def _has_year(text: str) -> bool:
 def _names(field: str) -> list[str]:
     """Split first, while braces still protect "{Barnes and Noble, Inc.}"."""
     names = split_name_list(" ".join(_COMMENT.sub("", field).split()))
-    parts = ([as_text(part) for part in split_tex_string(name, r"(?<!\\),")] for name in names)
-    return [person for name in parts for person in people(name)]
+    return [found for name in names for found in _named(name)]
+
+
+def _named(name: str) -> list[str]:
+    if re.fullmatch(GROUP, name):
+        return _protected(as_text(name).strip())
+    parts = split_tex_string(name, r"(?<!\\),")
+    keyed = {found[1]: as_text(found[2]) for part in parts if (found := _NAME_PART.fullmatch(part))}
+    if "family" not in keyed:
+        return people([as_text(part) for part in parts])
+    keyed.setdefault("given", keyed.get("given-i", ""))  # BibLaTeX's extended name format.
+    return [
+        person(**keyed) if keyed["given"] or "prefix" in keyed else organisation(keyed["family"])
+    ]
+
+
+def _protected(name: str) -> list[str]:
+    """Braces make an organisation, but some programs also put them round "Ade, O. and Brin, K."."""
+    inverted = [part.split(",") for part in name.split(" and ") if part != "others"]
+    if all(len(parts) == 2 for parts in inverted) and not is_organisation(name, maybe=True):
+        return [found for parts in inverted for found in people(parts)]
+    return [organisation(name)] if people([name]) else []

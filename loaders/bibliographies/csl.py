@@ -1,18 +1,21 @@
 """CSL-JSON, as Zotero, Pandoc and Manubot write it, and Crossref's works, which are much alike."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from pydantic import Field
 
+from citewalk.graph.model.people import is_organisation
 from citewalk.graph.model.records import Record
+from citewalk.loaders.bibliographies.names import family_first, organisation, person
 from citewalk.loaders.bibliographies.reference import Reference, to_records
+from citewalk.loaders.bibliographies.titles import without_tex
 from citewalk.loaders.containers import jsonfile
 from citewalk.loaders.containers.jsonfile import Items, Shape, each_record, keys_in
 from citewalk.loaders.input.file import Format, InputFile
 
-_NAME_PARTS = ("given", "dropping-particle", "non-dropping-particle", "family", "suffix")
+_PARTICLES = ("dropping-particle", "non-dropping-particle")
 
 
 class _Cited(Shape):
@@ -46,11 +49,11 @@ def _item(file: InputFile, place: str, item: _Item) -> list[Record]:
         date = re.search(r"\d{4}", str(issued.get("date-parts") or issued))
         issued = date[0] if date else ""
     reference = Reference(
-        title=_text(item.title),
-        subtitle=_text(item.subtitle),
+        title=without_tex(_text(item.title)),
+        subtitle=without_tex(_text(item.subtitle)),
         volume=item.volume if item.type == "book" else "",
         pages=item.page,
-        authors=[_name(person) for person in item.author],
+        authors=_names(item.author, is_preprint="arxiv" in f"{item.venue}{item.URL}".lower()),
         date=issued,
         venue=_text(item.venue),
         abstract=item.abstract,
@@ -65,10 +68,29 @@ def _item(file: InputFile, place: str, item: _Item) -> list[Record]:
     return to_records(file, place, reference)
 
 
-def _name(person: dict[str, Any]) -> str:
-    parts = (str(person[part]) for part in _NAME_PARTS if person.get(part))
-    whole = person.get("literal") or person.get("name")
-    return str(whole or re.sub(r"(?<=\b[dl]['’]) |(?<=\w-) ", "", " ".join(parts)))
+def _names(authors: Sequence[dict[str, Any]], is_preprint: bool) -> list[str]:
+    """A name in one field is an organisation's by the standard, but Manubot and others put people
+    there: all the authors of a preprint, or any list that they cannot parse."""
+    whole = [_in_one_field(author) for author in authors]
+    unclear = [name for name in whole if name and not is_organisation(name, maybe=True)]
+    are_people = is_preprint or len(unclear) > 1
+    names = []
+    for author, name in zip(authors, whole, strict=True):
+        if not name:
+            parts = {part: str(author.get(part) or "") for part in ("given", "family", "suffix")}
+            prefix = " ".join(str(author[part]) for part in _PARTICLES if author.get(part))
+            names.append(person(**parts, prefix=prefix))
+        elif are_people or re.search(r",|\b[A-Z]\.? | 0\d{3}$", name):
+            names += family_first([name])
+        else:
+            names.append(organisation(name))
+    return names
+
+
+def _in_one_field(author: dict[str, Any]) -> str:
+    has_parts = any(author.get(part) for part in ("given", *_PARTICLES))
+    family = None if has_parts else author.get("family")
+    return str(author.get("literal") or author.get("name") or family or "")
 
 
 def _text(value: str | list[str]) -> str:

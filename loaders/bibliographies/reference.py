@@ -10,6 +10,7 @@ from citewalk.graph.model import ids
 from citewalk.graph.model.records import Citations, PaperRecord, Record
 from citewalk.graph.model.text import fold, words
 from citewalk.loaders import fields
+from citewalk.loaders.bibliographies.names import record_fields
 from citewalk.loaders.input.file import InputFile
 
 _ARXIV_ID = r"\d{4}\.\d{4,5}|[a-z-]+(?:\.[A-Z]{2})?/\d{7}"
@@ -26,6 +27,9 @@ _ACCESSIONS = (
 _OWN = re.compile(
     r"(?i)(?:\W|also|available|at|as|preprint|_?eprint|url)*(?:arxiv|abs|doi|pmid|http|10\.)"
 )
+_AUTHOR_ALONE = re.compile(
+    r"(?:[^\s,\d]+ ){0,4}[^\s,\d]+,? (?:[^\W\d_]{1,2}\.[ -]?)+(?:,? (?:[JS]r\.?|I+))?|[Ee]t al\.?"
+)
 _WITHOUT_ID = "cited references with no DOI, arXiv id or PMID, which are only counted"
 _LATEX = re.compile(r"\\textunderscore ?|\$\\backslash\$|\\textbackslash|\\url|\\doi|[\\{}]")
 
@@ -39,6 +43,9 @@ class Reference:
     pages: str = ""
     authors: list[str] = field(default_factory=list)
     date: str = ""
+    """Any text that holds its year."""
+    day: str = ""
+    """The date of publication, from a field that holds nothing else."""
     venue: str = ""
     abstract: str = ""
     doi: str = ""
@@ -53,6 +60,9 @@ class Reference:
     cited: list[str] = field(default_factory=list)
     """The text of each of its own references."""
     cited_count: str = ""
+    linked: list[str] = field(default_factory=list)
+    """The ids of references that an index matched. It omits the rest, so this is no whole list."""
+    citer_count: str = ""
     more_authors: bool = False
     printed: bool = False
     key: str = ""
@@ -60,13 +70,16 @@ class Reference:
 
 
 def to_records(file: InputFile, place: str, entry: Reference) -> list[Record]:
-    year = file.optional(place, fields.read_year, entry.date.strip())
+    day = file.optional(place, fields.read_date, entry.day)
+    year = file.optional(place, fields.read_year, entry.date.strip() or day)
     title = fields.published(_whole_title(entry))
     page = start[0] if entry.venue and (start := re.match(r"\d+", entry.pages.strip())) else ""
     own = _ids(file, place, entry) or [_id_by_title(file, entry, title or "", year, page)]
     cited = [other for text in entry.cited if (other := next(ids_in([text]), None))]
+    is_whole = len(cited) == len(entry.cited) and not entry.linked
     file.counted[_WITHOUT_ID] += len(entry.cited) - len(cited)
-    declared = max(len(entry.cited), int(entry.cited_count) if entry.cited_count.isdecimal() else 0)
+    cited += entry.linked
+    declared = max(len(entry.cited) + len(entry.linked), _number(entry.cited_count) or 0)
     paper = fields.lenient(
         file,
         place,
@@ -74,11 +87,13 @@ def to_records(file: InputFile, place: str, entry: Reference) -> list[Record]:
         ids=own,
         title=title,
         year=year,
-        authors=tuple(filter(None, map(fields.published, entry.authors))),
+        date=day,
+        **record_fields(entry.authors),
         venue=fields.published(entry.venue),
         abstract=fields.published(entry.abstract),
         declared_references=declared or None,
-        references_complete=0 < declared == len(cited),
+        references_complete=is_whole and 0 < declared == len(cited),
+        declared_citers=_number(entry.citer_count),
         secondhand=True,
         printed=entry.printed,
         more_authors=entry.more_authors,
@@ -89,6 +104,27 @@ def to_records(file: InputFile, place: str, entry: Reference) -> list[Record]:
         anthology_doi=ids.anthology_doi(map(_plain, (entry.doi, *entry.urls))),
     )
     return [paper, Citations.of((own[0], other) for other in cited)] if cited else [paper]
+
+
+def _number(text: str) -> int | None:
+    return int(whole[1]) if (whole := re.fullmatch(r"([0-9]{1,12})(?:\.0)?", text)) else None
+
+
+def split_references(text: str) -> list[str]:
+    """Semicolons separate them, but Scopus puts those between authors too, and titles have some.
+
+    >>> split_references("Ade O.; van Brin K.-L., Boats; a study, (2018); Tides, (2020)")
+    ['Ade O.; van Brin K.-L., Boats; a study, (2018)', 'Tides, (2020)']
+    """
+    references: list[list[str]] = []
+    for piece in filter(None, map(str.strip, re.split(r";\s", f"{text} "))):
+        last = references[-1][-1] if references else ""
+        is_in_title = piece[0].islower() and not re.search(r"\d{4}", last)
+        if last and (_AUTHOR_ALONE.fullmatch(last) or is_in_title):
+            references[-1].append(piece)
+        else:
+            references.append([piece])
+    return ["; ".join(pieces) for pieces in references]
 
 
 def _id_by_title(file: InputFile, entry: Reference, title: str, year: int | None, page: str) -> str:

@@ -11,11 +11,13 @@ from itertools import dropwhile
 from rispy import RisParser, WokParser
 
 from citewalk.graph.model.records import Record
-from citewalk.loaders.bibliographies.names import family_first, initials_last
-from citewalk.loaders.bibliographies.reference import Reference, to_records
+from citewalk.loaders.bibliographies.names import family_first, initials_last, organisation
+from citewalk.loaders.bibliographies.reference import Reference, split_references, to_records
+from citewalk.loaders.bibliographies.titles import without_tex
 from citewalk.loaders.input.file import Format, InputFile
 
 _TAG = re.compile(r"(?m)^[A-Z][A-Z\d]{1,3}\b")
+_PMID_TAGS = {"pubmed": "AN", "medline": "AN", "nlm": "AN", "scopus": "C2", "embase": "C5"}
 _END = re.compile(r"(?m)^ER(?: *-.*| *)$")
 
 
@@ -27,7 +29,7 @@ class _PubMedParser(RisParser):  # type: ignore[misc]
         return (line[:4].strip(), line[5:].strip()) if has_tag else (None, line.strip())
 
 
-class _Tags(dict[str, list[str]]):
+class Tags(dict[str, list[str]]):
     """The lines of each tag."""
 
     def some(self, *tags: str) -> list[str]:
@@ -45,7 +47,7 @@ class _Tags(dict[str, list[str]]):
 class _Dialect:
     parser: type[RisParser]
     start: re.Pattern[str]
-    meaning: Callable[[_Tags], Reference]
+    meaning: Callable[[Tags], Reference]
     is_closed: bool = True
     """Whether an `ER` line ends each entry."""
 
@@ -75,14 +77,13 @@ class _Dialect:
         )
         [said] = parser.parse(f"{text}\nER  - \n")
         lines = {tag: [value] if isinstance(value, str) else value for tag, value in said.items()}
-        return to_records(file, place, self.meaning(_Tags(lines)))
+        return to_records(file, place, self.meaning(Tags(lines)))
 
 
-def _ris(said: _Tags) -> Reference:
+def _ris(said: Tags) -> Reference:
     notes, cited = said.some("N1"), _scopus_references(said.some("N1"))
-    is_from_pubmed = said.first("DB", "DP").lower() in ("pubmed", "medline", "nlm")
     return Reference(
-        title=said.text("TI", "T1") or (said.text("BT") if said.first("TY") == "BOOK" else ""),
+        title=without_tex(said.text("TI", "T1", *["BT"] * (said.first("TY") == "BOOK"))),
         volume=said.first("VL") if said.first("TY") in ("BOOK", "EDBOOK") else "",
         pages=said.first("SP"),
         authors=family_first(said.some("AU") or said.some("A1")),
@@ -90,11 +91,20 @@ def _ris(said: _Tags) -> Reference:
         venue=said.text("JO", "T2", "JF", "J2", "JA", "BT"),
         abstract=said.text("AB", "N2"),
         doi=said.first("DO", "DI"),
-        pmid=said.first("AN") if is_from_pubmed and said.first("AN").isdecimal() else "",
+        pmid=_pmid(said),
         eprints=said.some("AN", "IS", "VL", "M1"),
         urls=said.some("UR", "L1", "L2", "LK"),
         remarks=[note for note in notes if note not in cited] + said.some("SP", "L3", "M3"),
-        cited=[text for line in cited for text in line.rstrip(";").split("; ")],
+        cited=split_references(" ".join(cited)),
+    )
+
+
+def _pmid(said: Tags) -> str:
+    """Dimensions labels it as "123 [PMID]". Others have a tag for it, each a different one."""
+    labelled = (text.removesuffix("[PMID]") for text in said.some(*said) if text.endswith("[PMID]"))
+    tag = _PMID_TAGS.get(said.first("DB", "DP").lower(), "PM")
+    return next(
+        (text for text in map(str.strip, (*labelled, said.first(tag))) if text.isdecimal()), ""
     )
 
 
@@ -104,10 +114,11 @@ def _scopus_references(notes: list[str]) -> list[str]:
     return lines[: next((n for n, line in enumerate(lines, 1) if line[-1] != ";"), None)]
 
 
-def _web_of_science(said: _Tags) -> Reference:
+def _web_of_science(said: Tags) -> Reference:
     return Reference(
         title=said.text("TI"),
-        authors=family_first(said.some("AF") or said.some("AU")) + said.some("CA", "GP"),
+        authors=family_first(said.some("AF") or said.some("AU"))
+        + list(map(organisation, said.some("CA", "GP"))),
         date=said.first("PY", "EA"),
         venue=said.text("SO"),
         abstract=said.text("AB"),
@@ -119,12 +130,12 @@ def _web_of_science(said: _Tags) -> Reference:
     )
 
 
-def _pubmed(said: _Tags) -> Reference:
+def _pubmed(said: Tags) -> Reference:
     dois = (text.removesuffix(" [doi]") for text in said.some("AID", "LID") if "[doi]" in text)
     return Reference(
         title=said.text("TI", "BTI").removesuffix("."),
         authors=(family_first(said.some("FAU")) or initials_last(said.some("AU")))
-        + said.some("CN"),
+        + list(map(organisation, said.some("CN"))),
         date=said.first("DP")[:4],
         venue=said.text("JT", "TA", "BTI"),
         abstract=said.text("AB"),

@@ -9,6 +9,7 @@ from pydantic import Field
 from citewalk.graph.model import ids
 from citewalk.graph.model.records import Citations, PaperRecord, Record
 from citewalk.loaders import fields
+from citewalk.loaders.bibliographies.titles import without_tex
 from citewalk.loaders.containers import jsonfile
 from citewalk.loaders.containers.jsonfile import Shape, keys_in, shaped
 from citewalk.loaders.input.file import Format, InputFile
@@ -63,7 +64,7 @@ def work_records(file: InputFile, place: str, raw: object) -> list[Record]:
         place,
         PaperRecord,
         ids=list(dict.fromkeys([own, *others, *_arxiv_id(work)])),
-        title=fields.published(work.title or work.display_name),
+        title=fields.published(without_tex(work.title or work.display_name)),
         year=work.publication_year,
         **fields.authors((a.display_name, (a.orcid, a.id)) for a in authors),
         venue=fields.published(source and source.display_name),

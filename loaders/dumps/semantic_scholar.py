@@ -9,6 +9,7 @@ from citewalk.graph.model import ids
 from citewalk.graph.model.records import CitationContext, Citations, PaperRecord, Record
 from citewalk.graph.model.text import clean
 from citewalk.loaders import fields
+from citewalk.loaders.bibliographies.titles import without_tex
 from citewalk.loaders.containers import jsonfile
 from citewalk.loaders.containers.jsonfile import Shape, keys_in, shaped
 from citewalk.loaders.input.file import Format, InputFile
@@ -64,7 +65,7 @@ def paper_record(file: InputFile, place: str, raw: object) -> PaperRecord:
         place,
         PaperRecord,
         ids=known,
-        title=fields.published(paper.title),
+        title=fields.published(without_tex(paper.title)),
         year=paper.year,
         date=file.optional(place, fields.read_date, paper.publicationdate),
         **fields.authors((author.name, [f"s2:{author.id}"]) for author in paper.authors),

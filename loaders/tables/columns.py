@@ -13,7 +13,7 @@ ID_COLUMNS = {
     "mag": "mag, mag id",
     "s2": "s2, s2 id, semantic scholar id, sha",
     "corpusid": "corpus id, s2 corpus id",
-    "pmid": "pmid, pubmed, pubmed id",
+    "pmid": "pmid, pubmed, pubmed id, medline pmid",
     "openreview": "openreview, openreview id",
     "pwc": "pwc, pwc id",
     "sota2": "sota2, sota2 id",
@@ -22,7 +22,7 @@ ADDRESS_COLUMNS = {"id", "paper", "origin", "url", "code", "citing", "cited", *I
 """In these, a link stands for its address."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Kind:
     name: str
     required: tuple[str, ...]
@@ -94,9 +94,10 @@ PAPERS = Kind(
         "id": "id, paper id, identifier, paper",
         "title": "title, paper title, document title, article title",
         "year": "year, publication year, pub year",
-        "date": "date, publication date, published",
-        "authors": "authors, author, author names",
-        "venue": "venue, journal, conference, booktitle, publication title, source title",
+        "date": "date, publication date, published, date published, pub date",
+        "authors": "authors, author, author names, contributors",
+        "venue": "venue, journal, conference, booktitle, publication title, source title, "
+        "journal title, journal name, publication, pub title",
         "abstract": "abstract, abstract note",
         "url": "url, link, paper url",
         "ids": "ids, other ids",
@@ -105,30 +106,39 @@ PAPERS = Kind(
     },
 )
 EXPORTED = {
-    "title": "title, item title, article title, ti",
+    "title": "title, item title, article title, document title, ti",
     "authors": "authors, author, au",
     "full names": "author full names, af",
-    "year": "year, publication year, pub date, py",
-    "venue": "venue, publication title, source title, journal book, so",
+    "year": "year, publication year, pub year, pub date, py",
+    "day": "",
+    "venue": "venue, publication title, source title, journal book, journal, so",
+    "proceedings": "booktitle, anthology title, book series title",
     "abstract": "abstract, abstract note, ab",
     "doi": "doi, item doi, di",
     "pmid": "pmid, pubmed id, pm",
     "accession": "eid, ut, ut unique wos id, ut unique id",
     "ids": "",
+    "own id": "",
     "url": "url, link",
     "type": "item type, type",
     "number": "number",
     "volume": "volume",
-    "pages": "pages, page start, bp",
+    "pages": "pages, page start, start page, bp",
     "extra": "extra",
     "cited": "references, cited references, cr",
     "cited count": "cited reference count, nr",
+    **dict.fromkeys(("author ids", "orcids", "citers"), ""),
 }
 
 
-def _export(name: str, *required: str, **signs: str) -> Kind:
-    """`signs` are the columns by which it is told from the others, and from a table of papers."""
-    return Kind(name, ("title", *required, *signs), EXPORTED | signs, is_foreign=True)
+def _export(name: str, *required: str, more: dict[str, str] | None = None, **signs: str) -> Kind:
+    """`signs` are the columns by which it is told from the others, and from a table of papers.
+
+    `more` are optional columns that it calls by names of its own.
+    """
+    return Kind(
+        name, ("title", *required, *signs), EXPORTED | signs | (more or {}), is_foreign=True
+    )
 
 
 ZOTERO = _export("Zotero", key="key", type="item type")
@@ -137,6 +147,58 @@ WEB_OF_SCIENCE = _export("Web of Science", "accession", sign="pt, publication ty
 PUBMED = _export("PubMed", "pmid", venue="journal book")
 SPRINGER = _export("Springer", doi="item doi")
 OPENCITATIONS_META = _export("OpenCitations Meta", ids="id", year="pub date", sign="page")
+SCHOLAR = _export("Google Scholar", "authors", venue="publication", sign="publisher")
+PUBLISH_OR_PERISH = _export(
+    "Publish or Perish",
+    count="cites",
+    sign="gs rank, article url, cites url, ecc, cites per year",
+    more={"venue": "source", "url": "article url"},
+)
+IEEE = _export("IEEE Xplore", title="document title", sign="pdf link, ieee terms, isbns")
+ACM = _export("ACM", sign="num pages", place="article no")
+LENS = _export(
+    "Lens",
+    sign="lens id",
+    more={
+        "own id": "lens id",
+        "authors": "author s",
+        "day": "date published",
+        "url": "source urls",
+    },
+)
+DIMENSIONS = _export(
+    "Dimensions",
+    sign="publication id",
+    year="pub year",
+    more={
+        "own id": "publication id",
+        "venue": "source title, source title anthology title",
+        "day": "publication date",
+        "pages": "pagination",
+        "url": "source linkout",
+    },
+)
+OPENALEX = _export(
+    "OpenAlex",
+    sign="authorships author display name, primary location source display name, referenced works, "
+    "primary location display name, cited by count, work id",
+    more={
+        "title": "title, display name",
+        "own id": "id, work id, openalex id",
+        "authors": "authorships author display name, author names, author, authors",
+        "author ids": "authorships author id, author ids",
+        "orcids": "authorships author orcid, author orcids, orcid",
+        "day": "publication date, date",
+        "venue": "primary location source display name, primary location display name, "
+        "host venue display name, source",
+        "pmid": "ids pmid, pmid",
+        "url": "locations landing page url, primary location landing page url",
+        "pages": "biblio first page",
+        "cited": "referenced works, cites",
+        "cited count": "referenced works count",
+        "citers": "cited by count, citation count",
+    },
+)
 OPENCITATIONS = Kind(
     "OpenCitations",
     required=("citing", "cited", "timespan"),
@@ -146,4 +208,5 @@ OPENCITATIONS = Kind(
 KINDS = (
     *(RESULTS, CITATIONS, PAPERS, OPENCITATIONS),
     *(ZOTERO, SCOPUS, WEB_OF_SCIENCE, PUBMED, SPRINGER, OPENCITATIONS_META),
+    *(SCHOLAR, PUBLISH_OR_PERISH, IEEE, ACM, LENS, DIMENSIONS, OPENALEX),
 )

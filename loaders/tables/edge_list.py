@@ -10,6 +10,7 @@ from citewalk.graph.model.records import Citations, Record
 from citewalk.loaders.input.file import Format, InputFile
 from citewalk.loaders.tables.citations import batches
 from citewalk.loaders.tables.columns import CITATIONS
+from citewalk.loaders.tables.header import are_ends
 
 _NUMBERED_HEADER = re.compile(r"(?i)(node|id|vertex)_?1\W+\1_?2\b.*\s*")
 _ENDS = r"""\s*"?([^\s,;"]+)"?\s*[\s,;]\s*"?([^\s,;"]+)"?"""
@@ -24,6 +25,9 @@ def _recognises(file: InputFile) -> bool:
     """Ids have a digit or a colon, unless a comment or header marks the file as such a list."""
     lines, rows = _first_lines(file), _first_rows(file)
     edge = _shape(rows)
+    pairs = [found.groups() for row in rows if (found := edge.fullmatch(row))]
+    if pairs[1:] and not file.options.format and not are_ends(*zip(*pairs, strict=True)):
+        return False
     is_commented = 1 < len(rows) < len(lines) and all(edge.fullmatch(row) for row in rows)
     return is_commented or (_are_numbered(rows) and _is_numbered(rows[0], edge))
 

@@ -1,13 +1,21 @@
 """Finding a table's header, and by it the table's kind."""
 
+import re
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from itertools import islice
 
 from citewalk.loaders.containers import delimited
-from citewalk.loaders.input.file import InputFile
+from citewalk.loaders.input.file import InputFile, RefusalError
 from citewalk.loaders.input.table import Table
 from citewalk.loaders.tables.boards import command_with
 from citewalk.loaders.tables.columns import CITATIONS, ID_COLUMNS, KINDS, PAPERS, RESULTS, Kind
+
+_SAMPLE = 100
+_COUNT = re.compile(r"\d{1,6}(?:\.0)?")
+_NO_PAPER = re.compile(r"(?i)yes|no|true|false|\d{4}-\d\d-\d\d.*|\d\d?/\d\d?/\d{4}")
 
 
 @dataclass(frozen=True)
@@ -24,6 +32,37 @@ class Header:
         if not found.isdisjoint(self.kind.sufficient):
             return []
         return [column for column in self.kind.required if column not in found]
+
+    @cached_property
+    def sample(self) -> dict[str, list[str]]:
+        """What each known column holds in the first rows. Reading the table reports its faults."""
+        rows = list[Sequence[str]]()
+        runs = self.table.runs(lambda *_: None, self.places.values())
+        with suppress(RefusalError):
+            for _, columns in islice(runs, _SAMPLE):
+                rows += zip(*(column[: _SAMPLE - len(rows)] for column in columns), strict=True)
+                if len(rows) == _SAMPLE:
+                    break
+        return {
+            column: [text for row in rows if row[place:] and (text := row[place].strip())]
+            for column, place in self.places.items()
+        }
+
+
+def are_ends(citing: Sequence[str], cited: Sequence[str]) -> bool:
+    """Whether two columns can both name papers. Beside other values, small numbers are counts.
+
+    >>> are_ends(["7", "8"], ["8", "9"]), are_ends(["10.1000/a", "10.1000/b"], ["12", "0"])
+    (True, False)
+    """
+    if not citing or not cited:
+        return True
+
+    def share(pattern: re.Pattern[str], cells: Sequence[str]) -> float:
+        return sum(bool(pattern.fullmatch(cell)) for cell in cells) / len(cells)
+
+    are_counts = share(_COUNT, cited) > 0.8 and share(_COUNT, citing) < 0.2
+    return not are_counts and max(share(_NO_PAPER, cells) for cells in (citing, cited)) <= 0.5
 
 
 def find_header(file: InputFile, kind: Kind | None = None) -> Header | None:
@@ -71,12 +110,24 @@ def _is_likely(header: Header) -> bool:
         return len(found & {*RESULTS.required, "method"}) >= 2
     if header.kind is CITATIONS:
         says_cite = any("cit" in cells[n].lower() for n in header.places.values())
-        lists_papers = {"id", "title"} <= PAPERS.locate(cells).keys()
-        return (len(found) == 2 or says_cite) and not lists_papers
+        return says_cite and not _lists_papers(header) if len(found) < 2 else _has_ends(header)
     if header.kind.is_foreign:
         return False
     is_lone_id = len(cells) == 1 and cells[0].isidentifier() and found & {"id", *ID_COLUMNS}
     return len(found) >= 2 or bool(is_lone_id) or ("id" in found and header.table.line == 1)
+
+
+def _has_ends(header: Header) -> bool:
+    """Indexes call a journal "Source" and a count "Cites", so only "citing" is taken on trust."""
+    is_plain = header.table.header[header.places["citing"]].lower().startswith("cit")
+    return is_plain or (not _lists_papers(header) and are_ends(**header.sample))
+
+
+def _lists_papers(header: Header) -> bool:
+    cells = header.table.header
+    described = PAPERS.locate(cells).keys()
+    is_an_edge = not {"target", "to"}.isdisjoint(map(str.lower, cells))  # As graph tools write it.
+    return "title" in described and ("id" in described or not is_an_edge)
 
 
 def _evidence(header: Header) -> tuple[int, ...]:

@@ -137,7 +137,7 @@ def test_a_folders_other_files_are_passed_over_with_a_note(graph, save):
         graph.unload(folder)
 
 
-@pytest.mark.parametrize("date", ["01/02/2024", "45123", "2024-13-01", "31/01/24"])
+@pytest.mark.parametrize("date", ["01/02/2024", "2024-13-01", "31/01/24"])
 def test_a_doubtful_date_is_not_guessed(date):
     with pytest.raises(ValueError, match="write it as"):
         read_date(date)

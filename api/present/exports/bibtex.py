@@ -8,12 +8,15 @@ from pydantic import BaseModel
 
 from citewalk.api.present.exports.tex import escaped, signed, typeset
 from citewalk.graph.model.papers import PaperDetails
+from citewalk.graph.model.people import is_organisation, without_number
 from citewalk.graph.model.text import digest, words
 from citewalk.graph.questions.bibliography import Bibliography, Entry
 from citewalk.graph.questions.extract import Extract
 from citewalk.graph.questions.shared.answers import Answer, PaperRef
+from citewalk.loaders.bibliographies.titles import without_tex
 
 _VENUES = {"article": "journal", "inproceedings": "booktitle", "incollection": "booktitle"}
+_SUFFIXED = re.compile(r"(.+ \S+) ([JS]r\.?|II|III)")
 
 
 def of_bibliography(answer: Bibliography) -> str:
@@ -54,9 +57,10 @@ def _export_key(paper: PaperDetails) -> str:
 
 
 def _entry(entry: Entry, written: Callable[[str], str]) -> str:
-    paper, authors = entry.paper, [_name(written(name)) for name in entry.authors]
+    paper = entry.paper
+    authors = [_name(name, entry.families.get(name), written) for name in entry.authors]
     fields = {
-        "title": paper.title and f"{{{written(paper.title)}}}",
+        "title": paper.title and f"{{{written(without_tex(paper.title))}}}",
         "author": " and ".join([*authors, *["others"] * entry.more_authors]),
         "year": entry.year,
         _VENUES.get(entry.type, "howpublished"): entry.venue and written(entry.venue),
@@ -75,12 +79,19 @@ def _verbatim(text: str | None) -> str:
     return re.sub(r"[\\{}]", lambda mark: quote(mark[0]), text or "")
 
 
-def _name(name: str) -> str:
+def _name(name: str, family: str | None, written: Callable[[str], str]) -> str:
     """As BibTeX must be given it, so as not to find other parts in it.
 
-    >>> _name("Ola Berg Jr."), _name("Barnes and Noble")
+    >>> _name("Ola Berg Jr.", None, escaped), _name("Barnes and Noble", None, escaped)
     ('Berg, Jr., Ola', '{Barnes and Noble}')
+    >>> _name("Ana Ortiz Vega", "Ortiz Vega", escaped), _name("Ade, Ola", None, escaped)
+    ('Ortiz Vega, Ana', 'Ade, Ola')
     """
-    if re.search(r"(?i),|\band\b", name):
-        return f"{{{name}}}"
-    return re.sub(r"^(.+) (\S+) ([JS]r\.?|II|III)$", r"\2, \3, \1", name)
+    if name == family or is_organisation(name) or re.search(r"(?i),.*,|\band\b|^,|,$", name):
+        return f"{{{written(name)}}}"
+    name = without_number(name)
+    rest, suffix = found.groups() if (found := _SUFFIXED.fullmatch(name)) else (name, "")
+    given, family, after = rest.rpartition(family or rest.split()[-1])
+    if "," in name or after or not (suffix or " " in family):
+        return written(name)
+    return ", ".join(written(part) for part in (family, suffix, given.strip()) if part)

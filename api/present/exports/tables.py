@@ -10,6 +10,8 @@ from typing import IO
 
 from citewalk.api.present.exports.cells import inert
 from citewalk.graph.model.nodes import Benchmark, Result, Score
+from citewalk.graph.model.papers import PaperDetails
+from citewalk.graph.model.people import is_organisation
 from citewalk.graph.model.scores import read_number
 from citewalk.graph.questions.extract import Extract
 
@@ -32,9 +34,19 @@ def _papers(part: Extract) -> Iterator[Sequence[object]]:
         other_ids = " | ".join(filter(None, (*paper.ids[1:], paper.anthology_doi)))
         yield (
             *(paper.id, other_ids, paper.title, paper.year, paper.date),
-            *("; ".join(paper.authors), paper.venue, paper.abstract),
+            *(_byline(paper), paper.venue, paper.abstract),
             "yes" if paper.id in part.complete else None,
         )
+
+
+def _byline(paper: PaperDetails) -> str:
+    """An organisation gets braces if it would otherwise be read back as one or more people."""
+
+    def needs_braces(name: str) -> bool:
+        is_evident = is_organisation(name, maybe=True) and not re.search(r"[,;&]| and ", name)
+        return paper.families.get(name) == name and not is_evident
+
+    return "; ".join(f"{{{name}}}" if needs_braces(name) else name for name in paper.authors)
 
 
 def _results(part: Extract) -> Iterator[Sequence[object]]:

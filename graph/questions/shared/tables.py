@@ -74,7 +74,7 @@ def labels_of(graph: Reader, results: Sequence[Result]) -> dict[str, str]:
 def _label(paper: PaperDetails) -> str:
     if names := [name for name in short_names(paper.title or "") if len(name.split()) <= 3]:
         return names[0]
-    first, *others = [surname(name) for name in paper.authors] or [""]
+    first, *others = [paper.families.get(name) or surname(name) for name in paper.authors] or [""]
     if first:
         return (
             f"{first} et al."

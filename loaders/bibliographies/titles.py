@@ -1,0 +1,31 @@
+"""The TeX that publishers and arXiv leave in titles, outside any BibTeX file."""
+
+import re
+
+from citewalk.loaders.latex import GROUP, as_text
+
+_WRAPPER = re.compile(r"</?(?:inline-formula|tex-math|formula|tex)\b[^<>]{0,200}>")
+_TEX = re.compile(
+    r"\$\$[^$]+\$\$|\\\([^$]{1,300}?\\\)"
+    # As in Pandoc, so that the prices in "From $5 to $10" are no formula.
+    r"|(?<!\\)\$(?:[^\s$][^$]*(?<![\s\\])|[^$]*\\[A-Za-z][^$]*)\$(?!\d)"
+    rf"|\\[A-Za-z]+{GROUP}|\{{\\[^{{}}]+\}}|\\[&%#_]|\\['\"`^~](?:\w|\{{\w\}})"
+    r"|(?<![\w^])\{[A-Z][\w-]*\}"
+)
+
+
+def without_tex(title: str) -> str:
+    r"""As it would be read from a `.bib`. Dollars, braces and backslashes that are text stay.
+
+    >>> without_tex(r"$K$-theory of \emph{Tides} for $5 or $6, in C:\boats")
+    'K-theory of Tides for $5 or $6, in C:\\boats'
+    """
+    if not re.search(r"[$\\{]", title):
+        return title
+    text = _TEX.sub(lambda tex: as_text(_bare(tex[0])).strip(), _WRAPPER.sub("", title))
+    return " ".join(text.split()) or title
+
+
+def _bare(tex: str) -> str:
+    """pylatexenc would set a displayed formula on a line of its own."""
+    return f"${tex[2:-2]}$" if tex.startswith(("$$", "\\(")) else tex
