@@ -79,7 +79,13 @@ def _with_board(
         raise InvalidInputError("Give --benchmark, or --task and --dataset, not both.")
     with store.read() as graph:
         board, taken = find_benchmark(graph, name)
-    table = replace(options.table, task=board.task, dataset=board.dataset, is_one_board=True)
+    table = replace(
+        options.table,
+        task=board.task,
+        dataset=board.dataset,
+        is_one_board=True,
+        board_metrics=tuple(metric.name for metric in board.metrics),
+    )
     return replace(options, table=table), [taken]
 
 
