@@ -1,9 +1,12 @@
 """Cases that could take quadratic time, each at one size and at ten times that size.
 
-python -m bench.growth
+python -m bench.growth [CASE...]
+
+It fails if ten times the size takes more than fifteen times as long.
 """
 
 import json
+import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -17,6 +20,7 @@ from citewalk.api.present.reports import contents, formats
 
 Work = Iterator[Callable[[], object]]
 """A case prepares its files, and yields what is to be timed."""
+MOST_GROWTH = 15
 
 
 def long_author_lists(graph: citewalk.Citewalk, folder: Path, size: int) -> Work:
@@ -77,6 +81,50 @@ def rows_of_a_wide_parquet_struct(graph: citewalk.Citewalk, folder: Path, size: 
     yield lambda: graph.load(folder)
 
 
+def _career(
+    graph: citewalk.Citewalk, folder: Path, size: int, byline: Callable[[int], str]
+) -> None:
+    """Each paper cites five earlier ones and reports a result."""
+    papers = "".join(f"p:{n},Study {_word(n)},{2000 + n % 25},{byline(n)}\n" for n in range(size))
+    citations = "".join(f"p:{n},p:{n * k // 6}\n" for n in range(1, size) for k in range(1, 6))
+    results = "".join(f"T,D{n // 50},F1,{n % 97},M{n},p:{n}\n" for n in range(size))
+    (folder / "papers.csv").write_text(f"id,title,year,authors\n{papers}")
+    (folder / "citations.csv").write_text(f"citing,cited\n{citations}")
+    (folder / "results.csv").write_text(f"task,dataset,metric,value,method,paper\n{results}")
+    graph.load(folder)
+
+
+def _word(number: int) -> str:
+    return "".join(chr(97 + 2 * int(digit)) + "a" for digit in f"{number:05}").capitalize()
+
+
+def _one_person(n: int) -> str:
+    """One co-author is on every paper, and every fifth paper has only the initial."""
+    return f"{'Ola' if n % 5 else 'O.'} Ade;Kai Brin;Min {_word(n // 3)}"
+
+
+def _many_people(n: int) -> str:
+    """Each bearer of the name has four papers. Others have half of it, so that it is common."""
+    if n % 8 >= 4:
+        return "Ola Lind;Bo Ade"
+    return f"{'Ola' if n % 4 else 'O.'} Ade;Min {_word(n // 4)};Eva {_word(n // 4)}son"
+
+
+def author_who_is_one_person(graph: citewalk.Citewalk, folder: Path, size: int) -> Work:
+    _career(graph, folder, size, _one_person)
+    yield lambda: graph.author("Ola Ade")
+
+
+def author_who_is_many_people(graph: citewalk.Citewalk, folder: Path, size: int) -> Work:
+    _career(graph, folder, size, _many_people)
+    yield lambda: graph.author("Ola Ade")
+
+
+def impact_of_an_author(graph: citewalk.Citewalk, folder: Path, size: int) -> Work:
+    _career(graph, folder, size, _one_person)
+    yield lambda: graph.impact(author="Ola Ade")
+
+
 CASES = {
     long_author_lists: 500,
     tied_model_cards: 400,
@@ -84,6 +132,9 @@ CASES = {
     two_tables_of_tied_rows: 500,
     report_of_a_long_path: 100,
     rows_of_a_wide_parquet_struct: 300,
+    author_who_is_one_person: 1_000,
+    author_who_is_many_people: 1_000,
+    impact_of_an_author: 1_000,
 }
 
 
@@ -98,7 +149,11 @@ def seconds(case: Callable[[citewalk.Citewalk, Path, int], Work], size: int) -> 
 
 if __name__ == "__main__":
     print("| Case | Size | CPU seconds | At ten times the size | Ratio |\n" + "| --- " * 5 + "|")
+    ratios = []
     for case, size in CASES.items():
-        small, large = (min(seconds(case, n) for _ in range(3)) for n in (size, 10 * size))
-        name = case.__name__.replace("_", " ").capitalize()
-        print(f"| {name} | {size:,} | {small:.2f} | {large:.2f} | {large / small:.1f} |")
+        if case.__name__ in (sys.argv[1:] or [case.__name__]):
+            small, large = (min(seconds(case, n) for _ in range(3)) for n in (size, 10 * size))
+            name = case.__name__.replace("_", " ").capitalize()
+            ratios.append(large / small)
+            print(f"| {name} | {size:,} | {small:.2f} | {large:.2f} | {ratios[-1]:.1f} |")
+    sys.exit(max(ratios) > MOST_GROWTH)

@@ -14,7 +14,7 @@ from citewalk.graph.model.records import Model
 from citewalk.graph.model.roles import CITING_ROLES, ROLES, Role
 from citewalk.graph.model.text import count
 from citewalk.graph.questions.citing import read_roles
-from citewalk.graph.questions.people.finding import find_person
+from citewalk.graph.questions.people.finding import find_person, on_limit
 from citewalk.graph.questions.people.spellings import other_spellings
 from citewalk.graph.questions.reach import Credit, Reach, Resting, YearCount
 from citewalk.graph.questions.shared import advice
@@ -127,6 +127,7 @@ def _targets(
         sorted(targets, key=lambda paper: paper.id),
         [taken for _, taken in (*found, *people)],
         [
+            *on_limit(person for person, _ in people),
             *other_spellings(graph, [person for person, _ in people]),
             *advice.on_authorship(guessed, inferred),
         ]

@@ -4,10 +4,11 @@ from typing import Annotated
 
 from pydantic import Field
 
+from citewalk.graph.model.people import read_name
 from citewalk.graph.model.records import Model
 from citewalk.graph.model.roles import ROLES
 from citewalk.graph.model.text import count
-from citewalk.graph.questions.people.finding import LISTED, coauthors, find_people
+from citewalk.graph.questions.people.finding import LISTED, coauthors, find_people, on_limit
 from citewalk.graph.questions.people.grouping import Mention, Person
 from citewalk.graph.questions.people.spellings import other_spellings
 from citewalk.graph.questions.reach import Credit, Reach, Resting, YearCount
@@ -85,8 +86,10 @@ def author(
         )
 
     caveats = [advice.choose_person(taken.name, len(people), people[0].id)] if people[1:] else []
+    caveats += on_limit(people)
     caveats += other_spellings(graph, people) if not people[1:] else ()
-    if unsure := len({m.paper for person in people for m in person.unsure} - written.keys()):
+    by_name = {read_name(person.name): person.unsure for person in people}
+    if unsure := len({m.paper for some in by_name.values() for m in some} - written.keys()):
         finding = (
             f"Left out: {count(unsure, 'paper')} with only their initial, and no other evidence."
         )
@@ -117,10 +120,9 @@ def _coauthor(name: str, papers: int, mentions: list[Mention]) -> Coauthor:
 
 
 def _namesake(person: Person, credits: list[Credit]) -> Namesake:
-    own = {mention.paper for mention in person.mentions}
     return Namesake(
         id=person.id,
-        papers=len(own),
+        papers=len(person.papers),
         coauthors=[name for name, _ in coauthors(person.mentions)[:3]],
-        most_cited=next(credit.paper for credit in credits if credit.paper.id in own),
+        most_cited=next(credit.paper for credit in credits if credit.paper.id in person.papers),
     )

@@ -9,20 +9,21 @@ from citewalk.graph.model.nodes import Ref
 from citewalk.graph.model.people import Author, Name, author_id, id_term, is_family_name, read_name
 from citewalk.graph.model.text import count, shorten, words
 from citewalk.graph.questions.people.grouping import Mention, Person, people_among
-from citewalk.graph.questions.shared.answers import Taken
+from citewalk.graph.questions.shared.answers import Advice, Taken
 from citewalk.graph.questions.shared.naming import checked, paper_by_id
 from citewalk.graph.stores.reader import Reader
 
 LISTED = 15
 _ONE_SIDED, _DOMINANT = 3, 9
 _AUTHORS_A_PAPER = 4
+_IDS_AT_ONCE = 100
 
 
 def find_people(graph: Reader, asked: str) -> tuple[list[Person], Taken]:
     """One person or, if the name is probably several people's, all of those."""
     asked = checked(asked)
     written, _, paper = asked.partition("@")
-    runner_up = None
+    runner_up, near = None, list[Person]()
     if own_id := author_id(asked):
         holders = _papers_with(graph, 1, id_term(own_id)).values()
         names = [a.name for authors in holders for a in authors if own_id in a.ids]
@@ -30,9 +31,10 @@ def find_people(graph: Reader, asked: str) -> tuple[list[Person], Taken]:
         people, how = [person for person in near if own_id in person.ids], "their id"
     elif paper:
         name, paper = read_name(written), paper_by_id(graph, paper.strip()) or ""
+        near = people_called(graph, name)
         people = [
             person
-            for person in people_called(graph, name)
+            for person in near
             if any(m.paper == paper and m.name.fits(name) for m in person.mentions)
         ]
         how = "one of their papers"
@@ -40,7 +42,7 @@ def find_people(graph: Reader, asked: str) -> tuple[list[Person], Taken]:
         people, runner_up = _called(graph, asked)
         how = "their name"
     if not people:
-        raise NotFoundError(f"No loaded paper has the author “{shorten(asked)}”.")
+        raise _nobody(asked, near)
     first = people[0]
     if not people[1:]:
         _add_by_id(graph, first)
@@ -52,13 +54,14 @@ def find_people(graph: Reader, asked: str) -> tuple[list[Person], Taken]:
 
 def _add_by_id(graph: Reader, person: Person) -> None:
     """An id holds through a change of name."""
-    known, own = {mention.paper for mention in person.mentions}, set(person.ids)
-    bylines = _papers_with(graph, limits.BYLINES, *map(id_term, person.ids[:100])) if own else {}
-    for paper in sorted(bylines.keys() - known):
+    own = set(person.ids)
+    terms, bylines = list(map(id_term, person.ids)), {}
+    for start in range(0, len(terms), _IDS_AT_ONCE):
+        bylines |= _papers_with(graph, limits.BYLINES, *terms[start : start + _IDS_AT_ONCE])
+    for paper in sorted(bylines.keys() - person.papers):
         for author in [a for a in bylines[paper] if own.intersection(a.ids)][:1]:
-            person.mentions.append(
-                Mention(paper, author, [a for a in bylines[paper] if a != author])
-            )
+            others = [a for a in bylines[paper] if a != author]
+            person.absorb(Person([Mention(paper, author, others)]))
 
 
 def find_person(graph: Reader, asked: str) -> tuple[Person, Taken]:
@@ -141,7 +144,7 @@ def _called(graph: Reader, asked: str) -> tuple[list[Person], Ref | None]:
         message = f"“{shorten(asked)}” could mean several people. Use one of these."
         raise AmbiguousError(message, _choices(named))
     choices = _choices(named or [[person] for person in near])
-    raise NotFoundError(f"No loaded paper has the author “{shorten(asked)}”.", choices[:5])
+    raise _nobody(asked, near, choices[:5])
 
 
 def _one_if_dominant(people: list[Person]) -> tuple[list[Person], Ref | None]:
@@ -165,7 +168,8 @@ def _size(people: Iterable[Person]) -> int:
 
 def people_called(graph: Reader, name: Name) -> list[Person]:
     """All who have the family name and, if it has one, the initial."""
-    bylines = _papers_with(graph, limits.BYLINES, name.term if name.first else f"{name.term}*")
+    term = name.term if name.first else f"{name.term}*"
+    bylines = _papers_with(graph, limits.BYLINES, term)
     by_initial = defaultdict(list)
     for paper in sorted(bylines):
         authors = bylines[paper]
@@ -192,7 +196,28 @@ def people_called(graph: Reader, name: Name) -> list[Person]:
     people = [
         p for found in by_initial.values() for p in people_among(found, namesakes, references)
     ]
+    unread = _count(graph, term) - len(bylines) if len(bylines) == limits.BYLINES else 0
+    for person in people:
+        person.unread = unread
     return sorted(people, key=lambda person: -len(person.mentions))
+
+
+def on_limit(people: Iterable[Person]) -> list[Advice]:
+    """Says so if `limits.BYLINES` kept papers from being looked at."""
+    if not (unread := max((person.unread for person in people), default=0)):
+        return []
+    finding = (
+        f"Only the {limits.BYLINES:,} most cited papers with this family name and initial were "
+        f"looked at. Of the other {unread:,}, some may be missing here."
+    )
+    return [Advice.of("bylines-cut", finding)]
+
+
+def _nobody(asked: str, near: list[Person], choices: Sequence[Candidate] = ()) -> NotFoundError:
+    """Past the limit on bylines it is not known that no paper has them."""
+    if cut := on_limit(near):
+        return NotFoundError(f"“{shorten(asked)}” was not found. {cut[0].finding}", choices)
+    return NotFoundError(f"No loaded paper has the author “{shorten(asked)}”.", choices)
 
 
 def _papers_with(graph: Reader, most: int, *terms: str) -> dict[str, list[Author]]:

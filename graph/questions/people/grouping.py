@@ -6,8 +6,9 @@ joins a person only by evidence: an id, co-authors, or citing their work.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import combinations
 
 from citewalk.graph.model.ids import preference
@@ -19,6 +20,10 @@ _COMMON, _VERY_COMMON = 1, 10
 _MOST = 2 / 3
 _LONG_BYLINE = 30
 """To be on a longer one together says little."""
+_ONE_A_PERSON = ("orcid:", "dblp:")
+"""The services often give one person several ids, but these schemes do not."""
+_UBIQUITOUS = 100
+"""A co-author of more people of one name than this points to none of them."""
 
 
 @dataclass(eq=False)
@@ -43,7 +48,23 @@ class Person:
     has_namesakes: bool = False
     """Whether others were told from this one who have the same name."""
     unsure: list[Mention] = field(default_factory=list)
-    """Those whose initials fit, with no more evidence than that."""
+    """Those whose initials fit, with no more evidence than that. Namesakes share the list."""
+    unread: int = 0
+    """How many papers with this family name and initial were beyond the limit on bylines."""
+
+    def __post_init__(self) -> None:
+        # These are kept up to date, so that comparing with a prolific person is no slower.
+        self.papers = {mention.paper for mention in self.mentions}
+        self.middles = {m.name.middle[0] for m in self.mentions if m.name.middle}
+        ids = {one for mention in self.mentions for one in mention.author.ids}
+        self.unique_ids = {s: {one for one in ids if one.startswith(s)} for s in _ONE_A_PERSON}
+
+    def absorb(self, other: "Person") -> None:
+        self.mentions += other.mentions
+        self.papers |= other.papers
+        self.middles |= other.middles
+        for scheme, ids in other.unique_ids.items():
+            self.unique_ids[scheme] |= ids
 
     @property
     def name(self) -> str:
@@ -59,8 +80,9 @@ class Person:
     @property
     def id(self) -> str:
         """Ready to paste. A name is made certain by one of the person's papers."""
-        papers = (m.paper for m in self.mentions if m.author.name == self.name)
-        by_name = f"{self.name}@{min(papers, key=preference)}" if self.has_namesakes else self.name
+        name = self.name
+        papers = (m.paper for m in self.mentions if m.author.name == name)
+        by_name = f"{name}@{min(papers, key=preference)}" if self.has_namesakes else name
         return next(iter(self.ids), by_name)
 
     @property
@@ -68,11 +90,12 @@ class Person:
         return set[Name]().union(*(mention.company for mention in self.mentions))
 
     def can_be(self, other: "Person") -> bool:
-        """Not with two ORCIDs, two middle initials, or on one byline."""
-        both = self.mentions + other.mentions
-        orcids = {one for m in both for one in m.author.ids if one.startswith("orcid:")}
-        middles = {m.name.middle[0] for m in both if m.name.middle}
-        return len(orcids) < 2 and len(middles) < 2 and len({m.paper for m in both}) == len(both)
+        """Not with two ORCIDs or DBLP numbers, with two middle initials, or on one byline."""
+        ours, theirs = ([one.middles, *one.unique_ids.values()] for one in (self, other))
+        agree = (
+            len(a) < 2 and len(b) < 2 and len(a | b) < 2 for a, b in zip(ours, theirs, strict=True)
+        )
+        return all(agree) and self.papers.isdisjoint(other.papers)
 
 
 def people_among(
@@ -81,7 +104,7 @@ def people_among(
     references: Mapping[str, Collection[str]],
 ) -> list[Person]:
     """The most prolific first. `namesakes` is given a name and how many papers have it."""
-    by_id = _joined([Person([m]) for m in mentions], lambda m: m.author.ids, 1, is_certain=True)
+    by_id = _joined([Person([m]) for m in mentions], lambda m: m.author.ids, is_certain=True)
     called, short = defaultdict[Name, list[Person]](list), list[Person]()
     for person in by_id:
         name = read_name(person.name)
@@ -91,48 +114,72 @@ def people_among(
         people += _of_one_name(groups, namesakes(name, sum(len(p.mentions) for p in groups)))
     people = _largest_first(people)
     left = _attach(people, short, references)
+    unattached = [mention for other in left for mention in other.mentions]
+    fitting = cache(lambda name: [m for m in unattached if m.name.fits(name)])
     for person in people:
-        own = read_name(person.name)
-        person.unsure = [m for other in left for m in other.mentions if m.name.fits(own)]
-    for name in sorted({read_name(p.name)._replace(middle="") for p in left}):
-        groups = [p for p in left if read_name(p.name).first == name.first]
-        is_shared = len(called) > 1
-        people += _of_one_name(groups, _VERY_COMMON if is_shared else 0)
+        person.unsure = fitting(read_name(person.name))
+    by_first = defaultdict(list)
+    for person in left:
+        by_first[read_name(person.name).first].append(person)
+    for first in sorted(by_first):
+        people += _of_one_name(by_first[first], _VERY_COMMON if len(called) > 1 else 0)
     return _largest_first(people)
 
 
 def _largest_first(people: Iterable[Person]) -> list[Person]:
-    return sorted(people, key=lambda p: (-len(p.mentions), min(m.paper for m in p.mentions)))
+    return sorted(people, key=lambda p: (-len(p.mentions), min(p.papers)))
 
 
 def _joined(
-    people: list[Person],
-    marks: Callable[[Mention], Iterable[object]],
-    enough: int,
-    is_certain: bool = False,
+    people: list[Person], marks: Callable[[Mention], Iterable[Hashable]], is_certain: bool = False
 ) -> list[Person]:
-    """Join those of whom two papers share so many marks, the best attested first."""
-    having = defaultdict(list)
+    """Join those whose papers share a mark, the best attested first.
+
+    A paper is compared with the first and the latest one that have the mark. Comparing it with all
+    of them would take quadratic time, and differs only where `can_be` refuses both.
+    """
+    first, latest = dict[Hashable, tuple[int, str]](), dict[Hashable, tuple[int, str]]()
+    shared = Counter[tuple[tuple[int, str], tuple[int, str]]]()
     for place, person in enumerate(people):
         for mention in person.mentions:
+            here = place, mention.paper
             for mark in marks(mention):
-                having[mark].append((place, mention.paper))
-    if enough == 1:
-        shared = Counter((all_[0], other) for all_ in having.values() for other in all_[1:])
-    else:
-        shared = Counter(pair for all_ in having.values() for pair in combinations(all_, 2))
-    owner = list(people)
-    for ((first, _), (second, _)), times in sorted(shared.items(), key=lambda s: (-s[1], s[0])):
-        one, other = owner[first], owner[second]
-        if times >= enough and one is not other and (is_certain or one.can_be(other)):
-            one.mentions += other.mentions
-            owner = [one if person is other else person for person in owner]
-    return list(dict.fromkeys(owner))
+                for there in {first.setdefault(mark, here), latest.get(mark, here)} - {here}:
+                    shared[there, here] += 1
+                latest[mark] = here
+    joined_to = dict[Person, Person]()
+
+    def owner(person: Person) -> Person:
+        while person in joined_to:
+            person = joined_to[person]
+        return person
+
+    for pair in sorted(shared, key=lambda pair: (-shared[pair], pair)):
+        owners = (owner(people[place]) for place, _ in pair)
+        large, small = sorted(owners, key=lambda person: -len(person.mentions))
+        if large is not small and (is_certain or large.can_be(small)):
+            large.absorb(small)
+            joined_to[small] = large
+    return list(dict.fromkeys(map(owner, people)))
+
+
+def _with_coauthors(groups: list[Person], enough: int) -> list[Person]:
+    """Join those of whom two papers share so many co-authors."""
+    times = Counter(name for group in groups for m in group.mentions for name in m.company)
+    numbers = {name: n for n, name in enumerate(times) if times[name] > 1}
+
+    def marks(mention: Mention) -> Iterable[Hashable]:
+        recurring = sorted(numbers[name] for name in mention.company if name in numbers)
+        return combinations(recurring, enough)
+
+    return _joined(groups, marks)
 
 
 def _of_one_name(groups: list[Person], namesakes: float) -> list[Person]:
+    if sum(bool(group.unique_ids["dblp:"]) for group in groups) > 1:
+        namesakes = max(namesakes, _COMMON)  # DBLP says so, however rare the name is here.
     is_very_common = namesakes >= _VERY_COMMON
-    first, *others = _largest_first(_joined(groups, lambda m: m.company, 1 + is_very_common))
+    first, *others = _largest_first(_with_coauthors(groups, 1 + is_very_common))
     papers = sum(len(person.mentions) for person in (first, *others))
     has_most = len(first.mentions) >= _MOST * papers and not is_very_common
     people = [first]
@@ -140,7 +187,7 @@ def _of_one_name(groups: list[Person], namesakes: float) -> list[Person]:
         if (namesakes < _COMMON or has_most) and first.can_be(other):
             for mention in other.mentions if namesakes >= _COMMON else ():
                 mention.guess = "the name is the same, but it is common and no co-author is shared"
-            first.mentions += other.mentions
+            first.absorb(other)
         else:
             people.append(other)
     for person in people:
@@ -152,36 +199,43 @@ def _attach(
     people: list[Person], short: list[Person], references: Mapping[str, Collection[str]]
 ) -> list[Person]:
     """Give each person the papers that have only their initials. Returns what is left."""
-    known = [
-        (person, read_name(person.name), _initials(person), {m.paper for m in person.mentions})
-        for person in people
-    ]
-    seen_with = Counter(term for _, _, company, _ in known for term in company)
+    names = [read_name(person.name) for person in people]
+    companies = [_initials(person) for person in people]
+    seen_with, authors_of = defaultdict(list), defaultdict(list)
+    for place, person in enumerate(people):
+        for term in companies[place]:
+            seen_with[term].append(place)
+        for paper in person.papers:
+            authors_of[paper].append(place)
+    called = Counter(names)
+    how_many_fit = cache(lambda name: sum(n for full, n in called.items() if full.fits(name)))
     left = []
     for group in short:
         name, company = read_name(group.name), _initials(group)
         cited = {paper for m in group.mentions for paper in references.get(m.paper, ())}
+        citations = Counter(place for paper in cited for place in authors_of.get(paper, ()))
+        telling = (seen_with[term] for term in company if len(seen_with[term]) <= _UBIQUITOUS)
         # A co-author whom several of these people have says less, and a new middle initial is odd.
         weighed = [
             (
-                sum(1 / seen_with[term] for term in sorted(company & theirs))
-                + 0.5 * min(2, len(cited & papers))
-                - 0.5 * bool(name.middle and not any(m.name.middle for m in person.mentions)),
-                len(company & theirs),
-                person,
+                sum(1 / len(seen_with[term]) for term in sorted(company & companies[place]))
+                + 0.5 * min(2, citations[place])
+                - 0.5 * bool(name.middle and not people[place].middles),
+                len(company & companies[place]),
+                people[place],
             )
-            for person, full, theirs, papers in known
-            if full.fits(name)
+            for place in sorted(set(citations).union(*telling))
+            if names[place].fits(name)
         ]
         weighed.sort(key=lambda entry: -entry[0])
         evidence, shared, best = weighed[0] if weighed else (0, 0, group)
         rival = weighed[1][0] if weighed[1:] else 0
-        enough = min(0.5 * len(weighed), 1.5)
-        if evidence >= max(enough, 2 * rival) and best.can_be(group):
+        enough = min(0.5 * how_many_fit(name), 1.5)
+        if weighed and evidence >= max(enough, 2 * rival) and best.can_be(group):
             why = f"shares {count(shared, 'co-author')}" if shared else "cites their work"
             for mention in group.mentions:
                 mention.guess = f"it says “{mention.author.name}”, and {why}"
-            best.mentions += group.mentions
+            best.absorb(group)
         else:
             left.append(group)
     return left

@@ -21,13 +21,14 @@ def other_spellings(graph: Reader, people: list[Person]) -> Iterator[Advice]:
     name, (*given, family) = read_name(person.name), person.name.split()
     swapped = read_name(" ".join([family, *given]))
     joined = read_name(" ".join(given) + family) if given[1:] else name
+    company = {shared for shared in person.company if shared.is_full}
     found = [
         other
         for variant in dict.fromkeys([name, swapped, joined])
         for other in people_called(graph, variant)
-        if counted.isdisjoint(mention.paper for mention in other.mentions)
+        if counted.isdisjoint(other.papers)
         and _is_near(variant, read_name(other.name))
-        and any(shared.is_full for shared in person.company & other.company)
+        and not company.isdisjoint(other.company)
     ]
     for other in sorted(found, key=lambda other: -len(other.mentions))[:_NAMED]:
         finding = (

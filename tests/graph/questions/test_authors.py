@@ -246,3 +246,11 @@ def test_a_value_of_the_wrong_type_is_named(graph):
     ):
         with pytest.raises(InvalidInputError, match="must be"):
             wrong()
+
+
+def test_an_answer_says_when_the_limit_on_bylines_cuts_it(graph, load, monkeypatch):
+    load(papers="id,title,authors\n" + "".join(f"{n},Reef {n},Ines Holt\n" for n in range(5)))
+    for most, is_cut in ((5, False), (3, True)):
+        monkeypatch.setattr("citewalk.graph.limits.BYLINES", most)
+        for answer in (graph.author("Ines Holt"), graph.impact(author="Ines Holt")):
+            assert ("bylines-cut" in [advice.code for advice in answer.advice]) == is_cut
