@@ -50,11 +50,11 @@ class TableOptions:
     dataset: str | None = None
     is_one_board: bool = False
     """Whether those two are of the board that --benchmark names."""
-    board_metrics: tuple[str, ...] = ()
-    """The metrics that this board has, its main one first."""
     metrics: tuple[str, ...] = ()
     method_column: str | None = None
     sheet: str | None = None
+    board_metrics: tuple[str, ...] = ()
+    """The metrics of the board that --benchmark names, its main one first."""
 
     @property
     def share(self) -> str:
