@@ -2,12 +2,14 @@
 
 import os
 import re
+from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 
 from citewalk.graph.errors import InvalidInputError
 from citewalk.graph.model import ids
 from citewalk.graph.model.manuscript import Manuscript
-from citewalk.graph.model.records import Model
+from citewalk.graph.model.records import Model, Tally
 from citewalk.graph.model.text import clean, count
 from citewalk.loaders.input.file import InputFile, Options, RefusalError
 from citewalk.loaders.papers import isolated
@@ -15,6 +17,7 @@ from citewalk.loaders.papers import isolated
 _FILE_NAME = re.compile(
     r"(?i)(?!\w+://|url:|arxiv)\D\S*\.(?:tex|bbl|pdf|zip|tar|t?gz)|[.~]*[/\\].*"
 )
+_NAMED = 10
 
 
 class Draft(Model):
@@ -31,12 +34,12 @@ def is_file_name(name: str) -> bool:
     return os.path.isfile(name) or (bool(_FILE_NAME.fullmatch(name)) and not _is_address(name))
 
 
-def read_draft(path: Path, name: str | None = None) -> Draft:
+def read_draft(path: Path, name: str | None = None, encoding: str | None = None) -> Draft:
     from citewalk.loaders.papers.formats import one_manuscript
 
     shown = name or os.path.abspath(path)
     # A draft needs no id, so one with no title goes by its file's name.
-    file = InputFile(path, shown, Options(subject_title=clean(Path(shown).name)))
+    file = InputFile(path, shown, Options(subject_title=clean(Path(shown).name), encoding=encoding))
     try:
         if not path.exists():
             raise file.refusal("there is no such file")
@@ -44,15 +47,24 @@ def read_draft(path: Path, name: str | None = None) -> Draft:
     except RefusalError as error:
         raise InvalidInputError(clean(f"Cannot review {shown}: {error.cause}.")) from None
     notes = [*file.notes, *(f"{what}: {n:,}" for what, n in (+file.counted).items())]
-    if keys := [problem.place for problem in file.tally.problems if problem.action == "skipped"]:
-        unread = count(len(keys), "reference has", "references have")
-        notes.append(f"{unread} no entry that can be read: {', '.join(keys[:10])}")
+    notes += _left_out(file.tally)
     return Draft(manuscript=manuscript, notes=[clean(f"{n[0].upper()}{n[1:]}.") for n in notes])
 
 
-def read_apart(path: Path, name: str) -> Draft:
+def _left_out(tally: Tally) -> Iterator[str]:
+    places = defaultdict(list)
+    for problem in tally.problems:
+        places[problem.reason].append(problem.place)
+    for reason, some in places.items():
+        more = f" and {len(some) - _NAMED:,} more" if len(some) > _NAMED else ""
+        yield f"not read: {', '.join(some[:_NAMED])}{more} ({reason})"
+    if unlisted := tally.skipped + tally.dropped_fields - len(tally.problems):
+        yield f"not read: {count(unlisted, 'more part')}"
+
+
+def read_apart(path: Path, name: str, encoding: str | None = None) -> Draft:
     """For a file from someone else."""
-    return Draft.model_validate(isolated.ask(__name__, str(path), name))
+    return Draft.model_validate(isolated.ask(__name__, str(path), name, encoding or ""))
 
 
 def _is_address(name: str) -> bool:
@@ -63,4 +75,4 @@ def _is_address(name: str) -> bool:
 
 
 if __name__ == "__main__":
-    isolated.answer(lambda path, name: read_draft(Path(path), name).model_dump(mode="json"))
+    isolated.answer(lambda path, *said: read_draft(Path(path), *said).model_dump(mode="json"))

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 
 _Path = str | os.PathLike[str]
 _Subject = Annotated[str, About("A paper, benchmark:NAME, result:ID or metric:BOARD/NAME.")]
+_Encoding = Annotated[str | None, About("If not UTF-8: latin-1, cp1252, utf-16…")]
 _Undo = Annotated[bool, About("Take the decision back.")]
 
 
@@ -73,6 +74,7 @@ class Citewalk(Questions):
         as_of: AsOf = None,
         benchmark: Boards = (),
         limit: Suggestions = SHORT_LIMIT,
+        encoding: _Encoding = None,
     ) -> Review:
         """Is this really the best result, whom does it not cite, and are its baselines right?
 
@@ -82,7 +84,8 @@ class Citewalk(Questions):
 
         if isinstance(paper, str) and not is_file_name(paper):
             return super().review(paper, as_of=as_of, benchmark=benchmark, limit=limit)
-        return review_read(self, read_draft(Path(paper).expanduser()), as_of, benchmark, limit)
+        draft = read_draft(Path(paper).expanduser(), encoding=encoding)
+        return review_read(self, draft, as_of, benchmark, limit)
 
     # Writing
 
@@ -106,7 +109,7 @@ class Citewalk(Questions):
         cites: Annotated[str | None, About("The files list this paper's citers.")] = None,
         cited_first: Annotated[bool, About("An edge list gives the cited paper first.")] = False,
         papers: Annotated[bool, About("Read the papers in a folder: LaTeX, .bbl and PDF.")] = False,
-        encoding: Annotated[str | None, About("If not UTF-8: latin-1, cp1252, utf-16…")] = None,
+        encoding: _Encoding = None,
         task: Annotated[str | None, About("The task of a table's results.")] = None,
         dataset: Annotated[str | None, About("The dataset of a table's results.")] = None,
         benchmark: Annotated[str | None, About("The loaded board that its results go on.")] = None,

@@ -92,7 +92,9 @@ def prepared() -> Iterator[tuple[citewalk.Citewalk, list[Case]]]:
                 others[label[:2]].add(_bare(paper))
         cases = []
         for paper, path in paths.items():
-            written = _numbers_in_tables(path.read_text("utf-8", "replace"))
+            latex = path.read_text("utf-8", "replace")
+            path.write_text(latex, "utf-8")  # A few are in another encoding, and would be refused.
+            written = _numbers_in_tables(latex)
             labels = {
                 x for x in own[paper] if x.value in written and len(others[x[:2]]) >= OTHER_PAPERS
             }

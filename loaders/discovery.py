@@ -11,6 +11,7 @@ from citewalk.graph.errors import InvalidInputError
 from citewalk.graph.model.records import Account, Citations, PaperRecord, Papers, Record, Source
 from citewalk.graph.model.text import clean, shorten
 from citewalk.loaders import registry
+from citewalk.loaders.bibliographies import bibtex
 from citewalk.loaders.containers import excel
 from citewalk.loaders.input.file import TOO_DEEP, Format, InputFile, Options, RefusalError
 from citewalk.loaders.papers import folders
@@ -135,6 +136,9 @@ class Found:
         self.folders.append(file_name(folder))
         inputs, papers, tables = len(self.inputs), 0, 0
         paths = _files_in(folder.resolve())
+        if _is_a_source(folder, paths, options):
+            self.add_as(_file_at(folder, options), paper_formats.LATEX)
+            return
         if options.papers:
             paths = self._add_papers(folder.resolve(), paths, options)
         for path in paths:
@@ -151,11 +155,6 @@ class Found:
                 inputs = -1
         if inputs != len(self.inputs):
             self.passed_over |= {f"the papers in {folder}": "--papers reads them"} if papers else {}
-        elif papers and folders.is_one_paper(folder):
-            self.passed_over = {
-                n: why for n, why in self.passed_over.items() if not n.startswith(self.folders[-1])
-            }
-            self.add_as(_file_at(folder, options), paper_formats.LATEX)
         else:
             cause = "it holds only papers: give --papers" if papers else _NOTHING_KNOWN
             cause = _ONLY_TABLES if tables else cause
@@ -182,7 +181,7 @@ class Found:
     def _add_papers(self, folder: Path, paths: list[Path], options: Options) -> list[Path]:
         """Returns the files that are part of no paper."""
         taken = set()
-        found = list(folders.papers_in(folder))
+        found = list(folders.papers_in(folder, many=True))
         if options.cited_by and len(found) > 1:
             raise InvalidInputError(f"--cited-by names one paper, but {folder} holds several.")
         for path in found:
@@ -212,6 +211,17 @@ def file_name(path: Path) -> str:
 
 def _shown(path: str) -> str:
     return _UNCLEAN.sub(lambda odd: quote(os.fsencode(odd[0])), path)
+
+
+def _is_a_source(folder: Path, paths: list[Path], options: Options) -> bool:
+    """Whether the folder is one paper's LaTeX, with no data beside it but its own libraries."""
+    is_asked_otherwise = options.papers or options.format or options.table or options.cites
+    if is_asked_otherwise or not folders.is_one_paper(folder):
+        return False
+    found = (_format_of(_file_at(path, options)) for path in paths if path.is_file())
+    return bool(folders.id_in_name(folder.resolve().name)) or all(
+        not known or known.is_paper or known in (bibtex.FORMAT, wide.FORMAT) for known in found
+    )
 
 
 def _files_in(folder: Path) -> list[Path]:

@@ -10,13 +10,21 @@ from citewalk.graph import limits
 
 GROUP = r"\{(?:[^{}]++|\{(?:[^{}]++|\{(?:[^{}]++|\{[^{}]*+\})*+\})*+\})*+\}"
 """A pattern for braces with what they hold, up to four deep."""
-OPTION = rf"(?:\s*\[(?:[^\]{{}}]++|{GROUP})*+\])"
+OPTION = rf"(?:\s*+(?:\[(?:[^\]\[{{}}]++|{GROUP})*+){{1,3}}+\])"
+"""An optional argument. It ends at a fourth `[`, so that unclosed ones take linear time."""
 
-_COMMENT = re.compile(r"(?<!\\)((?:\\\\)*+)%.*(?:\n[ \t]*+(?!\n))?")
+_COMMENT_OR_VERBATIM = re.compile(
+    r"%.*(?:\n[ \t]*+(?!\n))?|\\(?:[\\%]"
+    r"|(?P<link>(?:url|href|nolinkurl|path|doi)\s*+{[^{}]*+})"
+    r"|(?:[vV]erb\*?|lstinline(?:\[[^\]\[]*+\])?|mintinline{\w+})"
+    r"(?P<sign>[^\w\s{\[\\}])(?P<code>.*?)(?:(?P=sign)|(?m:$))"
+    r"|begin\s*+{(?P<listing>(?:[BL]?V|v)erbatim\*?|lstlisting|minted|filecontents\*?)}"
+    r"(?s:.*?)(?:\\end\s*+{(?P=listing)}|\Z))"
+)
 _UNSEEN = re.compile(
     rf"\\(?:noop|noopsort|label|[hv]space\*?|[hv]?phantom|index|(?:cell|row|text)?color{OPTION}?)"
     rf"\s*{GROUP}|\\(?:kern|raise|lower|[hv]skip) ?-?[\d.]+ ?[a-z]{{2}}"
-    r"(?: plus \S+ minus [\d.]+em)?|\\penalty-?\d+ ?|\\[-/@!]"
+    r"(?: plus [^\s\\]+ minus [\d.]+em)?|\\penalty-?\d+ ?|\\[-/@!]"
 )
 _STYLE = re.compile(
     r"\\(?:emph|text(?:bf|it|sc|tt|rm|sf|sl|up|md|normal)?|math(?:bf|rm|it|sf|tt)|mbox|url|natexlab"
@@ -52,23 +60,48 @@ def as_text(latex: str) -> str:
 
 
 def without_comments(latex: str) -> str:
-    return _COMMENT.sub(r"\1", latex) if "%" in latex else latex
+    r"""Also without listings. In an address or in `\verb`, a percent sign starts no comment.
+
+    >>> print(without_comments(r"\url{a.org/b%20c} \verb|5% \cite{x}| 6\% % not this"), "!")
+    \url{a.org/b%20c} 5\% citex 6\%  !
+    """
+
+    def kept(found: re.Match[str]) -> str:
+        if found["link"]:
+            return re.sub(r"%\n\s*", "", found[0])  # BibTeX breaks long addresses like this.
+        if found["sign"]:
+            return re.sub(r"([%&])", r"\\\1", re.sub(r"[\\{}$]", "", found["code"]))
+        return "" if found["listing"] or found[0][0] == "%" else found[0]
+
+    return _COMMENT_OR_VERBATIM.sub(kept, latex)
+
+
+def closing_braces(latex: str) -> dict[int, int]:
+    """For the place of each opening brace, that of the brace which closes it, if one does."""
+    closing, unclosed = {}, []
+    for mark in _BRACE.finditer(latex):
+        if mark[0] == "{":
+            unclosed.append(mark.start())
+        elif mark[0] == "}" and unclosed:
+            closing[unclosed.pop()] = mark.start()
+    return closing
+
+
+_recent_closing_braces = lru_cache(maxsize=2)(closing_braces)
 
 
 def group_at(latex: str, start: int) -> tuple[str, int]:
     """What the braces that open here hold, and where they end. Unclosed, they hold nothing."""
-    depth = 0
-    for mark in _BRACE.finditer(latex, start, start + limits.PROSE_LENGTH):
-        depth += (mark[0] == "{") - (mark[0] == "}")
-        if depth <= 0:
-            return latex[start + 1 : mark.start()], mark.end()
-    return "", start + 1
+    end = _recent_closing_braces(latex).get(start, start)
+    return latex[start + 1 : end], end + 1
 
 
 def arguments(latex: str, command: str) -> Iterator[str]:
-    """Of each use of a command, whose name is given as a pattern."""
-    for use in re.finditer(rf"\\(?:{command}){OPTION}*\s*(?={{)", latex):
-        yield group_at(latex, use.end())[0]
+    """Of each use of a command, whose name is given as a pattern. A nested use is left out."""
+    pattern, end = re.compile(rf"\\(?:{command}){OPTION}*+\s*+(?={{)"), 0
+    while use := pattern.search(latex, end):
+        argument, end = group_at(latex, use.end())
+        yield argument
 
 
 @lru_cache(maxsize=10_000)

@@ -35,6 +35,7 @@ async def review_file(
     benchmark: Annotated[list[str] | None, Query(description="A board that it is on.")] = None,
     limit: Annotated[int, Query(ge=0, le=limits.SUGGESTIONS)] = SHORT_LIMIT,
     name: Annotated[str, Query(description="The file's name, if it comes in no form.")] = "draft",
+    encoding: Annotated[str | None, Query(description="If the file is not UTF-8.")] = None,
     format: Annotated[str | None, Query(description="A report: html, markdown or csv.")] = None,
 ) -> Any:
     """Review a .tex, .bbl, PDF or source archive. It is not stored."""
@@ -43,4 +44,4 @@ async def review_file(
         answer = review_read(request.app.state.graph, draft, as_of, benchmark or (), limit)
         return report_response(request, contents.review(answer), format) if format else answer
 
-    return await with_draft(request, name, judged)
+    return await with_draft(request, name, judged, encoding)

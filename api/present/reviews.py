@@ -17,6 +17,11 @@ def number(value: float) -> str:
     return f"{value:.10g}"
 
 
+def main_file(answer: Review) -> str:
+    """What stands before the title, so that nobody takes the review for one of another draft."""
+    return f"{answer.main_file}: " if answer.main_file else ""
+
+
 def finding(answer: Review) -> str:
     """Three sentences: where it stands, whether it quotes rightly, and what it might cite."""
     quoted = sum(bool(row.origin) for column in answer.placed for row in column.rows)

@@ -21,7 +21,9 @@ Outcome = TypeVar("Outcome")
 _AT_ONCE = threading.BoundedSemaphore(4)
 
 
-async def with_draft(request: Request, name: str, use: Callable[[Draft], Outcome]) -> Outcome:
+async def with_draft(
+    request: Request, name: str, use: Callable[[Draft], Outcome], encoding: str | None = None
+) -> Outcome:
     """The file is the body, and has this name, or it comes in a form."""
 
     def work(content: IO[bytes], name: str) -> Outcome:
@@ -33,7 +35,7 @@ async def with_draft(request: Request, name: str, use: Callable[[Draft], Outcome
                 path = Path(folder, safe[-100:].lstrip(".") or "draft")
                 with path.open("wb") as copy:
                     shutil.copyfileobj(content, copy)
-                draft = read_apart(path, path.name)
+                draft = read_apart(path, path.name, encoding)
             return use(draft)
         finally:
             _AT_ONCE.release()

@@ -43,3 +43,5 @@ class Manuscript(Model):
     text: str = ""
     """Its prose, roughly, for the words in it."""
     is_pdf: bool = False
+    main_file: str | None = None
+    """The name of the file that was taken for the paper, where a source has several documents."""

@@ -1,31 +1,37 @@
-"""Finding the papers in a folder, and unpacking an archive into one."""
+"""Finding the papers in a folder, and the main file among the documents of one paper."""
 
 import re
-import shutil
-import tarfile
-import tempfile
-import zipfile
-import zlib
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import partial
-from pathlib import Path, PurePosixPath
-from typing import IO
+from collections.abc import Iterator
+from pathlib import Path
 
 from citewalk.graph import limits
-from citewalk.graph.errors import InvalidInputError
 from citewalk.graph.model import ids
 from citewalk.loaders.input.file import InputFile
 from citewalk.loaders.latex import without_comments
 
 ENDINGS = (".tex", ".bbl", ".pdf", ".gz", ".xz", ".bz2", ".tgz", ".tar", ".zip")
-_UNPACKED = (*ENDINGS, ".bib", ".sty", ".ltx", ".txt", "")
 _ARXIV_ID = re.compile(
     r"(?i)(?:arxiv[-_.:])?(\d{4}\.\d{4,5}|[a-z-]+_?\d{7})(?:v\d+)?(?:(?:\.[a-z]+\d?)*)"
 )
 _MOST_DRAFTS = 5
-
-_Member = tuple[str, int, Callable[[], IO[bytes] | None]]
+_DOCUMENT = re.compile(r"\\begin\s*{document}")
+_PART = re.compile(r"\\documentclass\s*+(?:\[[^\]\[]*+\]\s*+)?{(?:standalone|subfiles)}")
+_NO_PAPER = re.compile(r"\\documentclass\s*+(?:\[[^\]\[]*+\]\s*+)?{(?:beamer|\w*letter|\w*poster)}")
+_INPUT = re.compile(r"\\(?:input|include|subfile)\s*+{(?:\./)?([^{}]*?)(?:\.tex)?}")
+_REFERENCES = re.compile(
+    r"\\(?:\w*bibliography\b|bibitem|addbibresource|input|include\b|\w*import)"
+)
+_BESIDE_THE_PAPER = re.compile(
+    r"(?i)(?<![a-z])(?:supp(?:l(?:ement\w*)?|mat)?|si|appendix|appendices|rebuttal|response|reply"
+    r"|cover|letter|slides|poster|old|backup|bak|copy|diff|template|sample|example)(?![a-z])"
+)
+# A line of arXiv's 00README.XXX, or an entry of its 00README.json or 00README.yaml.
+_TOP_LEVEL = re.compile(
+    r"(?m)^(\S+)[ \t]+toplevelfile"
+    r'|filename"?: *"?([^\s",]+)"?,?\s++"?usage"?: *"?toplevel'
+    r'|usage"?: *"?toplevel"?,?[ \t]*+\n?[ \t]*+"?filename"?: *"?([^\s",]+)'
+)
+_USUAL_NAMES = ("main", "ms")
 
 
 def id_in_name(name: str) -> str | None:
@@ -44,102 +50,78 @@ def id_in_name(name: str) -> str | None:
     return paper if month and 0 < int(month[5:]) <= 12 else None
 
 
-def main_files(folder: Path) -> list[Path]:
-    """Those that are documents, the likeliest first: one with a `.bbl`, and then the longest."""
-    found = {}
-    for path in sorted(folder.glob("*.[tT][eE][xX]")):
-        if path.name[0] != "." and path.is_file() and path.resolve().parent == folder.resolve():
-            with path.open("rb") as file:
-                text = without_comments(file.read(limits.PAPER_TEXT).decode(errors="replace"))
-            if "\\begin{document}" in text and not re.search(r"{(?:standalone|subfiles)}", text):
-                size = len(text) + 20_000 * len(re.findall(r"\\(?:input|include)\b", text))
-                found[path] = (path.with_suffix(".bbl").exists(), "\\bibliography" in text, size)
-    return sorted(found, key=found.__getitem__, reverse=True)
+def documents_in(folder: Path) -> dict[Path, str]:
+    """The LaTeX of each file that can be typeset, less pictures and parts that another inputs."""
+    texts = {path: without_comments(_sketch(path)) for path in _files(folder, "*.[tT][eE][xX]")}
+    found = {
+        path: text
+        for path, text in texts.items()
+        if _DOCUMENT.search(text) and not _PART.search(text)
+    }
+    inputs = {name for path in found for name in _INPUT.findall(texts[path]) if name != path.stem}
+    return {path: text for path, text in found.items() if path.stem not in inputs} or found
+
+
+def main_file(folder: InputFile) -> Path:
+    main, *others = _likely_mains(folder.path)
+    if others:
+        raise folder.refusal(
+            f"nothing tells which is the paper: {', '.join(p.name for p in (main, *others))}. "
+            "Name the file that is meant, or call it main.tex and set the others aside"
+        )
+    return main
+
+
+def _likely_mains(folder: Path) -> list[Path]:
+    """Several, if there is no sign or the signs disagree. Length is none: old drafts are longer."""
+    documents = documents_in(folder)
+    readmes = (_TOP_LEVEL.findall(_sketch(path)) for path in _files(folder, "00README*"))
+    declared = {"".join(names) for found in readmes for names in found}
+    left = [path for path in documents if path.name in declared] or list(documents)
+    left = [path for path in left if not _NO_PAPER.search(documents[path])] or left
+    left = [path for path in left if not _BESIDE_THE_PAPER.search(path.stem)] or left
+    built = [path for path in left if path.with_suffix(".bbl").exists()]
+    named = [path for path in left if path.stem.lower() in _USUAL_NAMES]
+    citing = [path for path in left if _REFERENCES.search(documents[path])]
+    agreed = [path for path in named if path in built]
+    return agreed or sorted({*built, *named}) or citing or left
+
+
+def _files(folder: Path, pattern: str) -> list[Path]:
+    """Without hidden files, and links that lead elsewhere."""
+    paths = (path for path in sorted(folder.glob(pattern)) if path.name[0] != ".")
+    return [path for path in paths if path.is_file() and path.resolve().parent == folder.resolve()]
+
+
+def _sketch(path: Path) -> str:
+    """Enough of its text to find commands in. The file that is chosen is read again, in full."""
+    with path.open("rb") as file:
+        return file.read(limits.PAPER_TEXT).replace(b"\0", b"").decode(errors="replace")
 
 
 def is_one_paper(folder: Path) -> bool:
     """A source may hold a rebuttal or an old draft, but not many, nor papers under other ids."""
-    mains = main_files(folder)
+    mains = documents_in(folder)
     named = {paper for path in mains if (paper := id_in_name(path.name))}
     return bool(mains) and (
         bool(id_in_name(folder.resolve().name)) or (len(mains) <= _MOST_DRAFTS and len(named) <= 1)
     )
 
 
-def papers_in(folder: Path) -> Iterator[Path]:
-    """Each source folder and each paper's file. A `.tex` stands for what it is made into."""
+def papers_in(folder: Path, *, many: bool = False) -> Iterator[Path]:
+    """Each source folder and each paper's file. A `.tex` stands for what it is made into.
+
+    Where `many` papers are expected, documents that could each be the main file are each a paper.
+    """
     if is_one_paper(folder):
-        yield folder
+        mains = _likely_mains(folder) if many else []
+        yield from mains if len(mains) > 1 else [folder]
         return
     paths = sorted(path for path in folder.iterdir() if not path.name.startswith((".", "__MACOSX")))
     names = {path.name for path in paths}
     for path in paths:
         if path.is_dir() and not path.is_symlink():
-            yield from papers_in(path)
+            yield from papers_in(path, many=many)
         elif path.is_file() and (ending := path.suffix.lower()) in ENDINGS:
             is_made = ending in (".bbl", ".pdf") and f"{path.stem}.tex" in names
             yield from () if is_made else (path,)
-
-
-def is_tar(file: InputFile) -> bool:
-    with file.binary() as content:
-        return content.read(262)[257:] == b"ustar"
-
-
-def is_zip(file: InputFile) -> bool:
-    """A workbook is one too, but has no paper in it."""
-    if not file.starts_with(b"PK\x03\x04") or not zipfile.is_zipfile(file.path):
-        return False
-    try:
-        with zipfile.ZipFile(file.path) as archive:
-            return any(name.lower().endswith(ENDINGS[:3]) for name in archive.namelist())
-    except (zipfile.BadZipFile, OSError, ValueError, NotImplementedError):
-        return False
-
-
-@contextmanager
-def unpacked(file: InputFile, largest: int) -> Iterator[Path]:
-    """Only plain files come out, and only those of a paper's text that lie within the archive."""
-    with tempfile.TemporaryDirectory(prefix="citewalk-") as place:
-        size = 0
-        try:
-            for number, (name, length, opened) in enumerate(_members(file)):
-                if (size := size + length) > largest or number >= limits.ARCHIVE_FILES:
-                    raise file.refusal(
-                        f"unpacked, it would be over {largest >> 20:,} MB "
-                        f"or {limits.ARCHIVE_FILES:,} files"
-                    )
-                parts = PurePosixPath(name.replace("\\", "/"))
-                is_inside = not parts.is_absolute() and ".." not in parts.parts and ":" not in name
-                if is_inside and parts.suffix.lower() in _UNPACKED and (content := opened()):
-                    (target := Path(place, parts)).parent.mkdir(parents=True, exist_ok=True)
-                    with content, target.open("wb") as copy:
-                        shutil.copyfileobj(content, copy)
-        except (
-            tarfile.TarError,
-            zipfile.BadZipFile,
-            OSError,
-            RuntimeError,
-            ValueError,
-            zlib.error,
-            EOFError,
-        ) as error:
-            if isinstance(error, InvalidInputError):
-                raise
-            raise file.refusal("the archive is damaged or cut short") from error
-        yield Path(place)
-
-
-def _members(file: InputFile) -> Iterator[_Member]:
-    if is_zip(file):
-        with zipfile.ZipFile(file.path) as archive:
-            for info in (info for info in archive.infolist() if not info.is_dir()):
-                yield info.filename, info.file_size, partial(archive.open, info)
-        return
-    with file.binary() as content, tarfile.open(fileobj=content, mode="r|") as tar:
-        for member in tar:
-            yield (
-                member.name,
-                member.size,
-                partial(tar.extractfile, member) if member.isfile() else lambda: None,
-            )

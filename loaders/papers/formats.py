@@ -4,14 +4,17 @@ import re
 from collections.abc import Generator, Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from citewalk.graph import limits
 from citewalk.graph.model.manuscript import Manuscript
 from citewalk.graph.model.records import CitationContext, Citations, Record
+from citewalk.graph.model.text import shorten
 from citewalk.loaders.input.file import Format, InputFile, RefusalError
-from citewalk.loaders.papers import folders
+from citewalk.loaders.papers import archives, folders
 
 _OTHER_ENDINGS = {".bib", ".md", ".csv", ".tsv", ".json", ".jsonl", ".ris", ".sty", ".cls", ".bst"}
+_COMPRESSED = {".gz", ".xz", ".bz2", ".tgz"}
 _DOCUMENT = re.compile(r"(?m)^[^%\n`]{0,80}\\(?:documentclass|begin{document})")
 _LIST = re.compile(r"(?m)^[^%\n`]{0,80}\\(?:begin{\w*thebibliography}|bibitem\b|entry{)")
 
@@ -19,10 +22,12 @@ _LIST = re.compile(r"(?m)^[^%\n`]{0,80}\\(?:begin{\w*thebibliography}|bibitem\b|
 def one_manuscript(file: InputFile) -> Manuscript:
     """With its tables."""
     if not file.path.is_dir() and not any(known.recognises(file) for known in FORMATS):
+        if "\0d\0o\0c\0u\0m\0e\0n\0t" in file.head:  # LaTeX in UTF-16.
+            raise file.refusal(file.wrong_encoding())
         raise file.refusal(
             "it is no paper: give a .tex, .bbl or PDF, or a source folder or archive"
         )
-    found = _each(file, _name_of(file), limits.PAPER_SIZE * 3, is_draft=True)
+    found = _manuscripts(file, limits.PAPER_SIZE * 3, is_draft=True)
     if not (first := next(found, None)):
         raise file.refusal("there is no paper in it")
     found.close()
@@ -33,7 +38,7 @@ def _read(file: InputFile) -> Iterator[Record]:
     if file.options.cites:
         raise file.refusal("a paper lists its references, not its citers")
     own = None
-    for manuscript in _each(file, _name_of(file), limits.ARCHIVE_SIZE):
+    for manuscript in _manuscripts(file, limits.ARCHIVE_SIZE):
         own = manuscript.paper.ids[0]
         yield manuscript.paper
         yield Citations.of((own, cited.paper.ids[0]) for cited in manuscript.references)
@@ -47,41 +52,62 @@ def _read(file: InputFile) -> Iterator[Record]:
         raise file.refusal("there is no paper in it that can be read")
 
 
-def _each(
-    file: InputFile, paper: str | None, largest: int, *, is_draft: bool = False, depth: int = 0
+def _manuscripts(
+    file: InputFile, largest: int, *, is_draft: bool = False
 ) -> Generator[Manuscript, None, None]:
-    """Among many papers, a bad one is skipped and reported."""
+    try:
+        yield from _each(file, _name_of(file), _Search(archives.Allowance(file, largest), is_draft))
+    except archives.TooLargeError as error:
+        _pass_over(file, RefusalError(file.name, str(error)))
+
+
+class _Search(NamedTuple):
+    allowance: archives.Allowance
+    is_draft: bool
+    depth: int = 0
+    """How many archives lie around the file."""
+
+
+def _each(file: InputFile, paper: str | None, search: _Search) -> Iterator[Manuscript]:
     from citewalk.loaders.papers import manuscripts
 
     try:
         if file.path.is_dir() and not folders.is_one_paper(file.path):
-            yield from _inside(file, file.path, paper, largest, is_draft, depth)
-        elif file.path.is_dir() or not _is_archive(file):
-            yield manuscripts.read(file, paper, with_tables=is_draft)
-        elif depth > 1:
+            yield from _inside(file, file.path, paper, search)
+        elif file.path.is_dir() or not archives.is_archive(file):
+            if search.depth and file.path.is_file() and file.path.suffix.lower() in _COMPRESSED:
+                search.allowance.spend_on(file)
+            yield manuscripts.read(file, paper, with_tables=search.is_draft)
+        elif search.depth > 1:
             raise file.refusal("its archives are nested too deep")
         else:
-            with folders.unpacked(file, largest) as folder:
-                yield from _inside(file, folder, paper, limits.PAPER_SIZE, is_draft, depth + 1)
+            with archives.unpacked(file, search.allowance) as folder:
+                yield from _inside(file, folder, paper, search._replace(depth=search.depth + 1))
     except RefusalError as error:
-        if not file.options.papers or file.options.strict or is_draft:
-            raise
-        file.skip(Path(file.name).name, error.cause)
+        _pass_over(file, error)
+
+
+def _pass_over(file: InputFile, error: RefusalError) -> None:
+    """Among many papers, a bad one is skipped and reported."""
+    if not file.options.papers or file.options.strict:
+        raise error
+    file.skip(Path(file.name).name, error.cause)
 
 
 def _inside(
-    file: InputFile, folder: Path, paper: str | None, largest: int, is_draft: bool, depth: int
+    file: InputFile, folder: Path, paper: str | None, search: _Search
 ) -> Iterator[Manuscript]:
-    paths = list(folders.papers_in(folder))
-    if len(paths) > 1 and (is_draft or file.options.cited_by):
-        raise file.refusal(f"it holds {len(paths):,} papers, where one is meant")
+    paths = list(folders.papers_in(folder, many=file.options.papers and not paper))
+    if len(paths) > 1 and (search.is_draft or file.options.cited_by):
+        names = shorten(", ".join(path.name for path in paths), 200)
+        raise file.refusal(f"it holds {len(paths):,} papers, where one is meant: {names}")
     options = replace(file.options, papers=len(paths) > 1)
     for number, path in enumerate(paths):
         file.share_read = number / len(paths)
         name = f"{file.name}/{path.relative_to(folder).as_posix()}".removesuffix("/.")
         inner = replace(file, path=path, name=name, options=options, notes=[])
         own = folders.id_in_name(path.name) or (paper if len(paths) == 1 else None)
-        yield from _each(inner, own, largest, is_draft=is_draft, depth=depth)
+        yield from _each(inner, own, search)
         file.counted.update(inner.notes if len(paths) > 1 else ())
         file.notes += inner.notes if len(paths) == 1 else ()
 
@@ -98,21 +124,18 @@ def _name_of(file: InputFile) -> str | None:
     return folders.id_in_name(Path(file.name).name) or in_folder or None
 
 
-def _is_archive(file: InputFile) -> bool:
-    return folders.is_tar(file) or folders.is_zip(file)
-
-
 def _is_latex(file: InputFile) -> bool:
     is_named_so = file.path.suffix.lower() == ".tex" and "\\begin{" in file.head
     return is_named_so or (bool(_DOCUMENT.search(file.head)) and not _is_quoting(file))
 
 
 def _is_quoting(file: InputFile) -> bool:
-    """Whether it is a page or a library that has some LaTeX in it."""
-    return not _OTHER_ENDINGS.isdisjoint(suffix.lower() for suffix in file.path.suffixes)
+    """Whether it is a page, a library or a binary file that has some LaTeX in it."""
+    endings = {suffix.lower() for suffix in file.path.suffixes}
+    return "\0" * 4 in file.head or file.head.startswith("PK\3\4") or bool(endings & _OTHER_ENDINGS)
 
 
-ARCHIVE = Format("paper-archive", _is_archive, _read, takes_subject=True, is_paper=True)
+ARCHIVE = Format("paper-archive", archives.is_archive, _read, takes_subject=True, is_paper=True)
 PDF = replace(ARCHIVE, name="pdf", recognises=lambda file: file.starts_with(b"%PDF"))
 LATEX = replace(ARCHIVE, name="latex", recognises=_is_latex)
 BBL = replace(

@@ -1,5 +1,6 @@
 """From a paper's files to its `Manuscript`."""
 
+import re
 import tempfile
 from collections.abc import Iterable
 from dataclasses import replace
@@ -9,40 +10,58 @@ from citewalk.graph import limits
 from citewalk.graph.errors import InvalidInputError
 from citewalk.graph.model.manuscript import Cited, Manuscript
 from citewalk.graph.model.records import PaperRecord
-from citewalk.graph.model.text import shorten
+from citewalk.graph.model.text import clean, shorten
 from citewalk.loaders.bibliographies.reference import Reference, to_records
 from citewalk.loaders.input.file import InputFile
 from citewalk.loaders.latex import arguments
-from citewalk.loaders.papers import bbl, pdf, prose, source, tabular
-from citewalk.loaders.papers.folders import main_files
+from citewalk.loaders.papers import bbl, citations, pdf, prose, source, tabular
+from citewalk.loaders.papers.folders import documents_in, main_file
 from citewalk.loaders.papers.pdf_lines import lines_of
+from citewalk.loaders.papers.tex.expansion import expanded
 
 Entries = Iterable[tuple[str, Reference | None]]
 _LETTERS_A_PAGE = 100
+_DOCUMENT = re.compile(r"\\(?:documentclass|begin\s*{document})")
+_ENTRY = re.compile(r"\\(?:bibitem|harvarditem|entry|bib)\b")
+_LIBRARIES = "(?:no)?bibliography|add(?:bibresource|globalbib|sectionbib)"
 
 
 def read(file: InputFile, paper: str | None, *, with_tables: bool = False) -> Manuscript:
     """Of a source folder, a `.tex`, a `.bbl` or a PDF. `paper` is its id, if its name gave one."""
     if file.path.is_dir():
-        main, *others = main_files(file.path)
-        if names := ", ".join(other.name for other in others[:5]):
+        main = main_file(file)
+        found = _from_latex(file, paper, main, with_tables)
+        if names := ", ".join(path.name for path in documents_in(file.path) if path != main):
             file.notes.append(f"{main.name} was read as the paper, and not {names}")
-        return _from_latex(file, paper, main, with_tables)
+            found.main_file = clean(main.name)
+        return found
     if file.starts_with(b"%PDF"):
         return _from_pdf(file, paper)
-    if file.path.suffix.lower() == ".tex" or "\\begin{document}" in file.head:
+    if file.path.suffix.lower() == ".tex" or _DOCUMENT.search(file.head):
         return _from_latex(file, paper, file.path, with_tables)
     text = source.Folder(file, None).text(file.path)
     if not bbl.has_entries(text):
         raise file.refusal("it holds no reference that citewalk can read")
-    if bbl.is_cut_short(text):
-        raise file.refusal("it is cut short: its list of references has no end")
-    return _manuscript(file, paper, Reference(), bbl.entries(text), {})
+    return _manuscript(file, paper, Reference(), _printed(file, text, "it"), {})
+
+
+def _printed(file: InputFile, latex: str, name: str) -> list[tuple[str, Reference]]:
+    if not bbl.has_entries(latex):
+        return []
+    if bbl.is_cut_short(latex):
+        raise file.refusal(f"{name} is cut short: its list of references has no end")
+    _check_count(file, len(_ENTRY.findall(latex)))
+    return list(bbl.entries(latex))
+
+
+def _check_count(file: InputFile, references: int) -> None:
+    if references > limits.PAPER_REFERENCES:
+        raise file.refusal(f"a paper may have at most {limits.PAPER_REFERENCES:,} references")
 
 
 def _from_latex(file: InputFile, paper: str | None, main: Path, with_tables: bool) -> Manuscript:
-    folder = source.Folder(file, main.parent)
-    text = source.expanded(folder, main)
+    folder, skipped = source.Folder(file, main.parent), file.tally.skipped
+    text = expanded(folder, main)
     body = text.partition("\\begin{document}")[2] or text
     sentences = prose.sentences_of(body)
     front = Reference(
@@ -50,20 +69,22 @@ def _from_latex(file: InputFile, paper: str | None, main: Path, with_tables: boo
         authors=prose.authors_of(text),
         abstract=prose.abstract_of(text) or "",
     )
-    keys = dict.fromkeys(prose.keys_in(body))
+    keys = dict.fromkeys(citations.keys_in(text))
+    _check_count(file, len(keys))
     known, is_printed = _entries(folder, main, text, list(keys))
-    if folder.missing:
-        file.notes.append(f"these inputs are not in its folder: {', '.join(folder.missing[:5])}")
+    folder.report_missing()
+    for start in citations.unread(body):
+        file.skip(f"{start}…", "the keys of this citation cannot be read")
     # What a missing input cites is known only from the printed list.
     is_all_cited = keys.pop("*", 0) is None or (is_printed and (folder.missing or not keys))
     keys |= dict.fromkeys(known if is_all_cited else ())
     if keys and not known:
-        file.notes.append("it has no .bbl or .bib file beside it, so its references are not known")
+        file.skip("its references", "no .bbl or .bib file beside it has them")
     entries = [(key, known.get(key)) for key in keys if known]
     found = _manuscript(file, paper, front, entries, prose.citing_sentences(sentences))
-    found.paper.references_complete &= is_printed or not folder.missing
+    found.paper.references_complete &= file.tally.skipped == skipped
     if with_tables:
-        found.tables, names = list(tabular.grids(body, sentences)), prose.cited_names(body)
+        found.tables, names = list(tabular.grids(file, body, sentences)), prose.cited_names(body)
         found.text = prose.roughly(sentences)
         for cited in found.references:
             cited.names = names.get(cited.key, [])
@@ -75,18 +96,34 @@ def _entries(
 ) -> tuple[dict[str, Reference], bool]:
     """By key, and whether they are from a printed list. The library has what that list lacks."""
     own, others = folder.find(f"{main.stem}.bbl"), folder.all_with(".bbl")
-    path = own or (others[0] if len(others) == 1 and len(main_files(main.parent)) == 1 else None)
-    printed = text if bbl.has_entries(text) else folder.text(path) if path else ""
-    known = dict(bbl.entries(printed))
-    if set(cited) <= known.keys():
-        return known, bool(known)
-    from citewalk.loaders.bibliographies.bibtex_entries import by_key
+    path = own or (others[0] if len(others) == 1 and len(documents_in(main.parent)) == 1 else None)
+    known = dict(_printed(folder.file, text, "it"))
+    if path and not known:
+        known = dict(_printed(folder.file, folder.text(path), path.name))
+    wanted = None if "*" in cited and not known else set(cited) - known.keys() - {"*"}
+    return (known if wanted == set() else _in_libraries(folder, text, wanted) | known), bool(known)
 
-    names = (n for use in arguments(text, "bibliography|addbibresource") for n in use.split(","))
-    paths = filter(None, (folder.find(f"{name.strip()}.bib", name) for name in names))
-    library = [InputFile(path, path.name, folder.file.options) for path in paths]
-    wanted = None if "*" in cited and not known else set(cited) - known.keys()
-    return by_key(library, wanted) | known, bool(known)
+
+def _in_libraries(folder: source.Folder, text: str, keys: set[str] | None) -> dict[str, Reference]:
+    """With no keys, all their entries. Only the entries that are used must be readable."""
+    from citewalk.loaders.bibliographies.bibtex_entries import by_key
+    from citewalk.loaders.bibliographies.bibtex_syntax import Broken, parse
+
+    names = (name.strip() for use in arguments(text, _LIBRARIES) for name in use.split(","))
+    paths = {name: folder.find(f"{name}.bib", name) for name in dict.fromkeys(names)}
+    texts = {
+        path: folder.unchecked_text(path, limits.DOCUMENT_SIZE)
+        for path in dict.fromkeys(paths.values())
+        if path
+    }
+    if keys is None:  # No key will tell that an entry is lost.
+        folder.missing |= {name: None for name, path in paths.items() if not path}
+        for path, library in texts.items():
+            for broken in (item for item in parse(library) if isinstance(item, Broken)):
+                folder.file.skip(f"{path.name}, line {broken.line}", broken.cause)
+    found = by_key([folder.file.part(library) for library in texts.values()], keys)
+    folder.checked(repr(found))
+    return found
 
 
 def _from_pdf(file: InputFile, paper: str | None) -> Manuscript:
@@ -122,8 +159,6 @@ def _manuscript(
         if entry is None:
             file.skip(shorten(key), "it is cited, but has no entry that can be read")
             continue
-        if "\N{REPLACEMENT CHARACTER}" in entry.title + "".join(entry.authors):
-            file.counted["references with a letter in another encoding; see --encoding"] += 1
         for record in file.record(key, to_records, file, key, entry)[:1]:
             assert isinstance(record, PaperRecord)
             references.append(Cited(key=key, paper=record, sentences=sentences.get(key, [])))
@@ -141,9 +176,7 @@ def _own_record(file: InputFile, named: str | None, front: Reference) -> PaperRe
             "it does not say whose references these are. Give --cited-by PAPER, "
             "or name the file by the paper's arXiv id"
         )
-    said = replace(
-        front, title=title[: limits.TITLE_LENGTH], eprints=[] if given else front.eprints
-    )
+    said = replace(front, title=title, eprints=[] if given else front.eprints)
     [record] = to_records(file, "the paper", replace(said, ids=[given] if given else []))
     assert isinstance(record, PaperRecord)
     return record

@@ -2,16 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
-from functools import partial
+from itertools import count
 
-from citewalk.graph import limits
 from citewalk.graph.model.text import clean, shorten
 from citewalk.loaders.latex import GROUP, OPTION, arguments, as_text
+from citewalk.loaders.papers.citations import CITE, keys_of
 
-CITE = re.compile(
-    rf"\\(?!bstctl)[A-Za-z]*[cC]ite(?!style|indextrue)[A-Za-z]*\*?{OPTION}{{0,2}}\s*{{([^{{}}]*)}}"
-)
 _ASIDE = re.compile(
     rf"\\(?:thanks|footnote(?:text)?|inst|orcid\w*|tnote|textsuperscript|IEEEmembership|email"
     rf"|IEEEauthorblockA|IEEEauthorrefmark|includegraphics|affiliation|institute){OPTION}?\s*{GROUP}"
@@ -36,11 +32,12 @@ _PLACE = re.compile(
     r"|(?-i:\b[A-Z]{3,} [A-Z]|\bUC\b)|\b(?:tech|view|street|road|pkwy|europe)\b"
 )
 _LAST_NAME = re.compile(r"(?<![\w\\-])([\w+-]*[A-Z\d][\w+-]*[A-Za-z\d+])[})~ ]*$")
+_AS_A_NOUN = re.compile(r"\\(?:[cC]itet|[cC]iteauthor|citeA|newcite|[tT]extcites?)\b")
+_MARK = re.compile("\ue000([0-9]+)\ue001")
+"""Stands for a citation while its sentence is turned into text."""
 _SENTENCES, _LONGEST = 3, 500
 
-
-def keys_in(latex: str) -> list[str]:
-    return [key for use in CITE.finditer(latex) for key in map(str.strip, use[1].split(",")) if key]
+_Span = tuple[int, int]
 
 
 def plain(latex: str) -> str:
@@ -48,7 +45,7 @@ def plain(latex: str) -> str:
 
 
 def roughly(sentences: list[str]) -> str:
-    return re.sub(r"\\[A-Za-z]+", " ", CITE.sub("", " ".join(sentences)[: 2 * limits.PROSE_LENGTH]))
+    return re.sub(r"\\[A-Za-z]+", " ", CITE.sub("", " ".join(sentences)))
 
 
 def title_of(text: str) -> str | None:
@@ -58,7 +55,7 @@ def title_of(text: str) -> str | None:
 def abstract_of(text: str) -> str | None:
     _, found, rest = text.partition("\\begin{abstract}")
     body = rest.partition("\\end{abstract}")[0] if found else next(arguments(text, "abstract"), "")
-    return plain(body[:9_000]) or None
+    return plain(body) or None
 
 
 def authors_of(text: str) -> list[str]:
@@ -91,29 +88,52 @@ def sentences_of(body: str) -> list[str]:
 
 def cited_names(body: str) -> dict[str, list[str]]:
     """The names that stand right before a citation of one work, as in "ResNet-50 \\cite{he}"."""
-    found = defaultdict[str, list[str]](list)
+    found = defaultdict[str, dict[str, None]](dict)
     for use in CITE.finditer(body):
         before = _LAST_NAME.search(body[max(0, use.start() - 40) : use.start()])
-        if before and "," not in use[1] and before[1] not in found[use[1].strip()]:
-            found[use[1].strip()].append(before[1])
-    return found
+        if before and len(keys := keys_of(use)) == 1:
+            found[keys[0]][before[1]] = None
+    return {key: list(names) for key, names in found.items()}
 
 
 def citing_sentences(sentences: list[str]) -> dict[str, list[str]]:
+    """For each key, the first few sentences that cite it."""
     found = defaultdict[str, list[str]](list)
-    for latex, key in _uses(sentences):
-        if len(found[key]) < _SENTENCES:
-            marked = CITE.sub(partial(_mark, key), latex)
-            text = re.sub(r" (?=[,.;)])", "", plain(re.sub(rf"\\\w*ref{GROUP}", "…", marked)))
-            found[key] += [shorten(text, _LONGEST)] if len(text.split()) > 3 else []
+    for latex in sentences:
+        uses, citing = list(CITE.finditer(latex)), defaultdict[str, list[int]](list)
+        for number, use in enumerate(uses):
+            for key in dict.fromkeys(keys_of(use)):
+                if len(found[key]) < _SENTENCES:
+                    citing[key].append(number)
+        text, spans = _with_citations_placed(latex, uses) if citing else ("", {})
+        for key, numbers in citing.items():
+            excerpt = _excerpt(text, [spans[number] for number in numbers if number in spans])
+            found[key] += [excerpt] if len(excerpt.split()) > 3 else []
     return found
 
 
-def _mark(key: str, use: re.Match[str]) -> str:
-    is_a_noun = re.match(r"\\(?:[cC]itet|[cC]iteauthor|newcite|[tT]extcite)\b", use[0])
-    return "[cited]" if key in keys_in(use[0]) else "[another work]" if is_a_noun else ""
+def _with_citations_placed(latex: str, uses: list[re.Match[str]]) -> tuple[str, dict[int, _Span]]:
+    """A sentence as text, and where each citation stands in it. One in a footnote has no place."""
+    numbers = count()
+    marked = CITE.sub(lambda _: f"\ue000{next(numbers)}\ue001", latex.replace("\ue000", " "))
+    first, *rest = _MARK.split(plain(re.sub(rf"\\\w*ref{GROUP}", "…", marked)))
+    parts, length, spans = [first], len(first), {}
+    for number, after in zip(map(int, rest[::2]), rest[1::2], strict=True):
+        word = "[another work]" if _AS_A_NOUN.match(uses[number][0]) else ""
+        spans[number] = length, length + len(word)
+        parts += word, after
+        length += len(word) + len(after)
+    return "".join(parts), spans
 
 
-def _uses(sentences: list[str]) -> Iterator[tuple[str, str]]:
-    for sentence in sentences:
-        yield from ((sentence[:2_000], key) for key in dict.fromkeys(keys_in(sentence)))
+def _excerpt(text: str, cited: list[_Span]) -> str:
+    """Of a long sentence, the part around its first citation of the work."""
+    is_late = bool(cited) and cited[0][0] > _LONGEST - len("[cited]…")
+    place = cited[0][0] - _LONGEST // 2 if is_late else 0
+    parts, end = ["…" * is_late], place + 2 * _LONGEST
+    for start, stop in cited:
+        if start <= end:
+            parts += text[place:start], "[cited]"
+            place = stop
+    said = clean("".join([*parts, text[place:end]]))
+    return shorten(re.sub(r" (?=[,.;)])", "", said), _LONGEST)

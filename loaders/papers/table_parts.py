@@ -6,11 +6,12 @@ from functools import partial
 from pathlib import PurePath
 
 from citewalk.graph.model.manuscript import Cell
+from citewalk.graph.model.text import shorten
 from citewalk.loaders.input.file import InputFile
 from citewalk.loaders.input.table import Run, Skip, Table
 from citewalk.loaders.latex import as_text
 
-_TABLE = re.compile(r"(?m)^[^%\n`|]{0,80}\\begin\s*{(?:tabu|longtable|NiceTabular|tblr)")
+_TABLE = re.compile(r"(?m)^[^%\n`|]*?\\begin\s*{\w*(?:[tT]abu|longtable|tblr)")
 _BARE_MACRO = re.compile(r"(?<!\\)\\([A-Za-z]+)(?![A-Za-z]|\*| ?[{\[](?!})|\()")
 _LAYOUT = re.compile(
     r"\w*(?:rule|line|skip|space|strut|size|series|shape|family|style|break|width|head|foot|quad"
@@ -34,9 +35,14 @@ def recognises(file: InputFile) -> bool:
 
 def parts(file: InputFile) -> Iterator[InputFile]:
     from citewalk.loaders.papers import source, tabular
+    from citewalk.loaders.papers.tex.expansion import expanded
 
-    text = source.expanded(source.Folder(file, file.path.parent), file.path)
-    grids = (grid for grid in tabular.grids(_with_macros_named(file, text), []) if grid.rows)
+    folder = source.Folder(file, file.path.parent)
+    text = _with_macros_named(file, expanded(folder, file.path))
+    folder.report_missing()
+    grids = [grid for grid in tabular.grids(file, text, []) if grid.rows]
+    if not grids and (problems := file.tally.problems):
+        raise file.refusal(f"{problems[0].place}: {problems[0].reason}")
     for number, grid in enumerate(grids, 1):
         name, (header, *rows) = f"Table {number}", grid.rows
         headings = [cell.text for cell in header]
@@ -45,11 +51,13 @@ def parts(file: InputFile) -> Iterator[InputFile]:
 
 def _with_macros_named(file: InputFile, latex: str) -> str:
     r"""A table's own file seldom defines \ours, and it must not read as an empty cell."""
-    tables = " ".join(re.findall(r"(?s)\\begin\s*{(?:tab|long|Nice|tblr).*?\\end", latex))
-    names = {name for name in _BARE_MACRO.findall(tables) if not as_text(f"\\{name}").strip()}
+    tables = " ".join(re.findall(r"(?s)\\begin\s*{(?:tab|long|Nice|tblr).*?(?:\\end|\Z)", latex))
+    names = {name for name in set(_BARE_MACRO.findall(tables)) if not as_text(f"\\{name}").strip()}
     if names := {name for name in names if not _LAYOUT.fullmatch(name)}:
-        listed = ", ".join(f"\\{name}" for name in sorted(names)[:10])
-        file.notes.append(f"these macros are not defined in it, and go by their names: {listed}")
+        listed = ", ".join(f"\\{name}" for name in sorted(names))
+        file.notes.append(
+            f"these macros are not defined in it, and go by their names: {shorten(listed, 200)}"
+        )
     return _BARE_MACRO.sub(lambda use: use[1] if use[1] in names else use[0], latex)
 
 

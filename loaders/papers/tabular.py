@@ -2,42 +2,56 @@
 
 import re
 from bisect import bisect
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from citewalk.graph import limits
 from citewalk.graph.model.manuscript import Cell, Grid
+from citewalk.graph.model.text import clean, shorten
+from citewalk.loaders.input.file import InputFile
 from citewalk.loaders.latex import GROUP, OPTION, arguments, group_at
-from citewalk.loaders.papers.prose import keys_in, plain
+from citewalk.loaders.papers.citations import keys_in
+from citewalk.loaders.papers.prose import plain
 
-_TABULAR = r"tabular[xy*]?|longtable|tabu|NiceTabular|tblr"
+_TABULAR = r"(?:xl)?tabular[xy*]?|longtable\*?|(?:long)?tabu|NiceTabular[X*]?|(?:long|tall)?tblr"
+_UNREAD = re.compile(r"\\begin\s*{((?:mp)?(?:super|x)tabular\*?|deluxetable\*?)}")
 _FLOAT = r"(?:wrap|sideways|SC)?(?:table|figure)\*?"
-_SHAPE = rf"{OPTION}?(?:\s*{{[^{{}}]*(?:width|\d(?:cm|in|pt))\s*}})?{OPTION}?\s*{GROUP}"
+_WIDTH = r"\s*+(?:{[^{}]*(?:width|hsize|\d(?:cm|mm|in|pt))\s*+}|to\s*+[^\s{}]{1,40}+)"
+_OPENING = re.compile(rf"\\begin\s*{{(?:{_TABULAR})}}{OPTION}?(?:{_WIDTH})?{OPTION}?\s*{GROUP}")
+_CLOSING = re.compile(rf"\\end\s*{{(?:{_TABULAR})}}")
 _CAPTION = re.compile(
-    rf"\\(?:(?:sub)?caption(?:of{{table}})?|tbl){OPTION}?\s*(?={{)|\\subf\w+\s*\["
+    rf"\\(?:(?:sub)?caption(?:of{{table}})?|tbl){OPTION}?\s*(?={{)|\\subf\w+({OPTION})"
 )
+_CAPTION_ROW = re.compile(rf"\\caption\*?{OPTION}?\s*+{GROUP}(?:\s*+\\label{GROUP})?\s*+\\\\")
+_PAGE_PART = re.compile(r"\\end(firsthead|head|foot|lastfoot)\b")
+_REFERENCE = re.compile(r"{([^{}]*+)}")
 _HEADING = re.compile(rf"\\((?:sub)*)section\*?\s*({GROUP})")
-_MARK = re.compile(r"\\\\\*?(?:\[[^\]]{0,20}\])?|\\tabularnewline|\\.|[{}&]")
+_MARK = re.compile(r"\\\\\*?(?:\[[^\]\[&]*+\])?|\\tabularnewline|\\.|[{}&]")
 _RULE = re.compile(
     rf"\\(?:(?:top|mid|bottom)rule{OPTION}?|[a-zA-Z]?h(?:dash)?line(?:B?{GROUP})?(?![a-z])"
     rf"|specialrule{GROUP}{{3}}|noalign\s*{GROUP})"
 )
 _LAYOUT = re.compile(
-    rf"\\(?:c(?:mid|dash)?(?:rule|line){OPTION}?(?:\([^)]*\))?|hhline|arrayrulecolor|rule{OPTION}?{GROUP}"
-    rf"|rowcolor{OPTION}?)\s*{GROUP}|\\addlinespace{OPTION}?|\\(?:end(?:first)?head|centering|tiny)\b"
+    rf"\\(?:c(?:mid|dash)?(?:rule|line){OPTION}?(?:\([^()]*\))?|hhline|arrayrulecolor|rule{OPTION}?{GROUP}"
+    rf"|rowcolor{OPTION}?)\s*{GROUP}|\\addlinespace{OPTION}?|\\(?:centering|tiny)\b"
     rf"|\\(?:(?:rotate|scale|raise|par|color)box{OPTION}?|(?:resizebox|fontsize){GROUP}){GROUP}"
     rf"|\\(?:makecell|shortstack|thead|makebox){OPTION}{{0,2}}"
 )
-_COLUMNS = re.compile(rf"\\multicolumn\s*{{?\s*(\d+)\s*}}?\s*(?:{GROUP}|\w)")
+_COLUMNS = re.compile(rf"\\multicolumn\s*+{{?\s*+(\d+)\s*+}}?\s*+(?:{GROUP}|\w)")
 _ROWS = re.compile(
-    rf"\\multirow{OPTION}?\s*{{?\s*(-?\d+)[.\d]*\s*}}?{OPTION}?\s*(?:{GROUP}|\*){OPTION}?"
+    rf"\\multirow{OPTION}?\s*+{{?\s*+(-?\d++)[.\d]*+\s*+}}?{OPTION}?\s*+(?:{GROUP}|\*){OPTION}?"
 )
 _BOLD = re.compile(r"\\(?:textbf|bf|bfseries|mathbf|bm|boldsymbol)\b")
 _ON_A_NUMBER = re.compile(
     r"(?<=[\d}$ %])[_^]\s*(?:{(?![^{}]*\\pm)(?:[^{}]|{[^{}]*})*}|\\[a-z]+|[*\d])"
 )
-_WIDEST, _LONGEST, _MOST = 100, 500, 200
+_CELLS_OF_A_TABLE = 50
+"""The least that a table counts for, since each takes time however small it is."""
+_REFERRING, _CONTEXT = 3, 4_000
+"""A table's context is the start of the first few sentences that refer to it."""
 
 
 class _Span(NamedTuple):
@@ -45,94 +59,143 @@ class _Span(NamedTuple):
     end: int
 
 
-def grids(body: str, sentences: list[str]) -> Iterator[Grid]:
-    headings = [(found.start(), found[1], found[2]) for found in _HEADING.finditer(body)]
-    referring = [sentence for sentence in sentences if "ref{" in sentence]
-    floats, number, seen = _outermost(body, _FLOAT), 0, set()
-    tabulars = _outermost(body, _TABULAR)[:_MOST]
-    for tabular in tabulars:
-        around = next((f for f in floats if f.start < tabular.start < f.end), tabular)
-        latex = body[around.start : around.end]
-        inside = [other for other in tabulars if around.start <= other.start < around.end]
-        captions = _captions(latex, around.start)
-        if around not in seen and re.match(r"\\begin\s*{\w*table", latex):
-            number += max(1, latex.count("\\caption") if "\\sub" not in latex else 1)
-        seen.add(around)
-        labels = [f"{{{label}}}" for label in arguments(latex, "label")]
-        context = [s for s in referring if any(label in s for label in labels)][:3]
-        rows, rules = _rows(body[tabular.start : tabular.end][: limits.PROSE_LENGTH])
-        is_apart = len(captions) == len(inside) and "\\sub" not in latex
-        own = number - (len(inside) - 1 - inside.index(tabular)) * is_apart
-        yield Grid(
-            name=f"Table {own}" if re.match(r"\\begin\s*{\w*table", latex) else "A table",
-            caption=_caption(captions, inside, tabular),
-            context=plain(" ".join([*_above(headings, tabular.start), *context])[:4_000]),
-            rows=rows,
-            rules=rules,
-        )
+def grids(file: InputFile, body: str, sentences: list[str]) -> Iterator[Grid]:
+    """A table that cannot be read whole is reported in the file's tally."""
+    tabulars, unclosed = _outermost(body, _TABULAR)
+    for start in unclosed:
+        beginning = clean(_OPENING.sub("", body[start : start + 200]))
+        file.skip(f"the table “{shorten(beginning, 40)}”", "it is cut short: it has no \\end")
+    for kind in _UNREAD.findall(body):
+        file.skip(f"a {kind}", "this kind of table is not read. Use tabular or longtable")
+    floats, _ = _outermost(body, _FLOAT)
+    context, number, cells = _Context(body, sentences), 0, limits.LATEX_CELLS
+    for around, group in groupby(tabulars, lambda tabular: _around(floats, tabular)):
+        latex, inside = body[around.start : around.end], list(group)
+        captions, has_parts = _captions(latex, around.start), "\\sub" in latex
+        if is_numbered := bool(re.match(r"\\begin\s*{\w*table", latex)):
+            number += 1 if has_parts else max(1, latex.count("\\caption"))
+        is_apart = len(captions) == len(inside) and not has_parts
+        about = context.of(latex, inside[0].start)
+        for place, tabular in enumerate(inside):
+            rows, rules = _rows(file, body[tabular.start : tabular.end], cells)
+            cells -= max(_CELLS_OF_A_TABLE, sum(map(len, rows)))
+            own = number - (len(inside) - 1 - place) * is_apart
+            yield Grid(
+                name=f"Table {own}" if is_numbered else "A table",
+                caption=_caption(captions, inside, place),
+                context=about,
+                rows=rows,
+                rules=rules,
+            )
 
 
-def _outermost(body: str, names: str) -> list[_Span]:
-    found, depth, start = [], 0, 0
+def _outermost(body: str, names: str) -> tuple[list[_Span], list[int]]:
+    """The environments with these names that lie in no other, and the starts of unclosed ones."""
+    found, unclosed, reopened = list[_Span](), list[int](), set[int]()
     for mark in re.finditer(rf"\\(begin|end)\s*{{(?:{names})}}", body):
         if mark[1] == "begin":
-            start, depth = start if depth else mark.start(), depth + 1
-        elif depth and not (depth := depth - 1):
+            unclosed.append(mark.start())
+        elif not unclosed:  # A block of authors may close the class's tabular and open it again.
+            reopened.add(body.find("\\begin", mark.end(), mark.end() + 100))
+        else:
+            start = unclosed.pop()
+            del found[bisect(found, (start,)) :]
             found.append(_Span(start, mark.start()))
-    return found
+    return found, [start for start in unclosed if start not in reopened]
+
+
+def _around(floats: list[_Span], tabular: _Span) -> _Span:
+    """Its float, or else itself."""
+    place = bisect(floats, tabular) - 1
+    return floats[place] if place >= 0 and tabular.start < floats[place].end else tabular
 
 
 def _captions(latex: str, offset: int) -> list[tuple[int, str]]:
-    return [
-        (offset + found.start(), plain(text[:3_000]))
-        for found in _CAPTION.finditer(latex)
-        for text in [
-            latex[found.end() :].partition("]")[0]
-            if found[0].endswith("[")
-            else group_at(latex, found.end())[0]
-        ]
-    ]
+    found, end = [], 0
+    while use := _CAPTION.search(latex, end):
+        text, end = (use[1].strip()[1:-1], use.end()) if use[1] else group_at(latex, use.end())
+        found.append((offset + use.start(), plain(text)))
+    return found
 
 
-def _caption(captions: list[tuple[int, str]], inside: list[_Span], tabular: _Span) -> str:
+def _caption(captions: list[tuple[int, str]], inside: list[_Span], place: int) -> str:
     """Tables that share a float may each have a caption, and one more for them all."""
-    texts, place = [text for _, text in captions], inside.index(tabular)
-    if len(texts) == len(inside):
-        return texts[place]
-    if len(texts) == len(inside) + 1:
-        is_shared_first = captions[0][0] < inside[0].start and len(texts[0]) > len(texts[-1])
-        return f"{texts[place + is_shared_first]} {texts[0 if is_shared_first else -1]}"
-    return min(captions, key=lambda c: min(abs(c[0] - at) for at in tabular), default=(0, ""))[1]
+    if len(captions) == len(inside):
+        return captions[place][1]
+    if len(captions) == len(inside) + 1:
+        (start, first), (_, last) = captions[0], captions[-1]
+        is_shared_first = start < inside[0].start and len(first) > len(last)
+        return f"{captions[place + is_shared_first][1]} {first if is_shared_first else last}"
+    after = [bisect(captions, (at,)) for at in inside[place]]
+    near = [caption for n in after for caption in captions[max(0, n - 1) : n + 1]]
+    return min(near, key=lambda c: min(abs(c[0] - at) for at in inside[place]), default=(0, ""))[1]
 
 
-def _above(headings: list[tuple[int, str, str]], place: int) -> list[str]:
-    path: dict[str, str] = {}
-    for _, level, text in headings[: bisect(headings, (place,))]:
-        path = {known: said for known, said in path.items() if known < level} | {level: text}
-    return [f"{text}." for text in path.values()]
+class _Context:
+    """The headings above a table, and the sentences that refer to it."""
+
+    def __init__(self, body: str, sentences: list[str]) -> None:
+        self._sentences, self._referring = sentences, defaultdict[str, list[int]](list)
+        for number, sentence in enumerate(sentences):
+            for label in set(_REFERENCE.findall(sentence)) if "ref{" in sentence else ():
+                self._referring[label].append(number)
+        self._starts, self._paths = [-1], [dict[str, str]()]
+        for heading in _HEADING.finditer(body):
+            above = {level: said for level, said in self._paths[-1].items() if level < heading[1]}
+            self._starts.append(heading.start())
+            self._paths.append(above | {heading[1]: f"{heading[2]}."})
+
+    def of(self, latex: str, start: int) -> str:
+        labels = arguments(latex, "label")
+        numbers = {n for label in labels for n in self._referring[label][:_REFERRING]}
+        referring = (self._sentences[n][:_CONTEXT] for n in sorted(numbers)[:_REFERRING])
+        headings = self._paths[bisect(self._starts, start) - 1].values()
+        return _plain(" ".join([*headings, *referring])[:_CONTEXT])
 
 
-def _rows(latex: str) -> tuple[list[list[Cell]], list[int]]:
-    opening = rf"\\begin\s*{{(?:{_TABULAR})}}{_SHAPE}"
-    inner = re.sub(rf"\\end\s*{{(?:{_TABULAR})}}", "}", re.sub(opening, "", latex, count=1))
-    rows, rules, spanning = list[list[Cell]](), [], []
-    for parts in _split(re.sub(opening, "{", inner))[:_LONGEST]:
+_plain = lru_cache(maxsize=100)(plain)
+
+
+def _rows(file: InputFile, latex: str, most: int) -> tuple[list[list[Cell]], list[int]]:
+    """And which rows have a rule above them. `most` is how many cells the paper may still have."""
+    inner = _CLOSING.sub("}", _OPENING.sub("{", _as_one_page(_OPENING.sub("", latex, count=1))))
+    rows, rules, spanning, widest = list[list[Cell]](), [], [], 0
+    for parts in _split(inner):
         row: list[Cell] = []
         for part in parts:
             width, height, cell = _cell(part)
-            spanning += [(len(rows), len(row) + n, height) for n in range(width) if height != 1]
+            widest = max(widest, len(row) + width)
+            if widest > limits.LATEX_COLUMNS or widest * max(1, len(rows)) > most:
+                raise file.refusal(
+                    f"a table may have at most {limits.LATEX_COLUMNS:,} columns, and all its "
+                    f"tables together {limits.LATEX_CELLS:,} cells"
+                )
+            if height != 1 and cell.text:
+                spanning += [(len(rows), len(row) + n, height) for n in range(width)]
             row += [cell] * width
         if _RULE.search(parts[0]):
             rules.append(len(rows))
         if len(row) > 1 or row[0].text:
-            rows.append(row[:_WIDEST])
-    width = max(map(len, rows), default=0)
-    rows = [row + [Cell()] * (width - len(row)) for row in rows]
+            rows.append(row)
+    rows = [row + [Cell()] * (widest - len(row)) for row in rows]
     for top, column, height in spanning:
-        others = range(top + 1, top + height) if height > 0 else range(top + height + 1, top)
-        for row in (rows[n] for n in others if 0 <= n < len(rows) > top and column < width):
-            row[column] = row[column] if row[column].text else rows[top][column]
+        _fill(rows, top, column, height)
     return rows, sorted(set(rules))
+
+
+def _as_one_page(latex: str) -> str:
+    """A longtable has its caption as a row, and a head and a foot for each page."""
+    *parts, body = _PAGE_PART.split(_CAPTION_ROW.sub("", latex))
+    named = dict(zip(parts[1::2], parts[::2], strict=True))
+    return named.get("firsthead", named.get("head", "")) + body
+
+
+def _fill(rows: list[list[Cell]], top: int, column: int, height: int) -> None:
+    """Repeat a cell in the empty ones that it spans: those above it, if its height is negative."""
+    last = max(-1, min(len(rows), top + height))
+    others = range(top + 1, last) if height > 0 else range(top - 1, last, -1)
+    for number in takewhile(lambda n: not rows[n][column].text, others):
+        rows[number][column] = rows[top][column]
 
 
 def _split(latex: str) -> list[list[str]]:
@@ -152,8 +215,8 @@ def _split(latex: str) -> list[list[str]]:
 def _cell(latex: str) -> tuple[int, int, Cell]:
     """With how many columns and rows it spans."""
     columns, rows = _COLUMNS.search(latex), _ROWS.search(latex)
-    width = min(int(columns[1][:4]), _WIDEST) or 1 if columns else 1
-    height = int(rows[1][:3]) if rows else 1
+    width = _count(columns[1]) or 1 if columns else 1
+    height = _count(rows[1]) if rows else 1
     for layout in (_COLUMNS, _ROWS, _RULE, _LAYOUT):
         latex = layout.sub(" ", latex) if "\\" in latex else latex
     is_number = re.match(r"[\W_]*(?:\\[a-z]+[\W_]*)*\d", latex) is not None
@@ -164,9 +227,14 @@ def _cell(latex: str) -> tuple[int, int, Cell]:
         width,
         height,
         Cell(
-            text=" ".join(text.split())[:200],
+            text=" ".join(text.split()),
             cites=tuple(keys_in(latex)),
             is_bold=is_bold,
             spans=width > 1,
         ),
     )
+
+
+def _count(digits: str) -> int:
+    """Ten digits are past any limit, and Python refuses to convert thousands."""
+    return int(digits[:10])

@@ -174,7 +174,7 @@ def test_nothing_outside_the_papers_folder_is_read(graph, save, tmp_path):
     inputs = rf"\input{{../secret}}\input{{{secret}}}\input{{link}}"
     main = save("paper/a.tex", inputs + draft())
     (main.parent / "link.tex").symlink_to(secret)
-    assert says(graph.load(main), "not in its folder")
+    assert graph.load(main).sources[0].skipped == 3
     graph.load(save("a.tgz", archive({"a.tex": inputs + draft(), "../escaped.tex": "x"})))
     assert not graph.search("Secret").items
     assert not list(tmp_path.parent.glob("escaped.tex"))

@@ -213,7 +213,7 @@ def review(answer: Review) -> Report:
         Table.of("Not placed", "Table, Caption, Columns, Likeliest board", unplaced),
     ]
     data = Table.of("Results", reviews.RESULTS_TABLE, reviews.as_results(answer))
-    title = f"Review of {answer.paper.name}"
+    title = f"Review of {reviews.main_file(answer)}{answer.paper.name}"
     return Report(
         title, reviews.finding(answer), Picture.of([]), tables, caveats(answer), data=data
     )

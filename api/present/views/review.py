@@ -12,7 +12,7 @@ _ON_A_BOARD, _SUGGESTED, _PLACED = 5, 10, 25
 
 
 def review(answer: Review) -> View:
-    yield Text.assemble(("Review of ", "bold"), paper(answer.paper))
+    yield Text.assemble((f"Review of {reviews.main_file(answer)}", "bold"), paper(answer.paper))
     yield Text(reviews.finding(answer))
     for board, lines in reviews.by_board(answer).items():
         yield heading(f"\n{'Leaders' if lines[0].own is None else 'Stronger'} on {board}")

@@ -41,6 +41,7 @@ class Review(Answer):
     _main_list: ClassVar[str] = "stronger"
 
     paper: PaperRef
+    main_file: str | None = Field(None, description="Which of several documents was read.")
     as_of: str
     references: int
     references_known: int = Field(description="How many of them are in the store.")
@@ -97,6 +98,7 @@ def review_draft(
     else:
         scores = read_tables(graph, draft, cited, case.own, case.boards)
     answer = case.judged(scores, checked_date(as_of) or written, limit)
+    answer.main_file = draft.main_file
     if draft.is_pdf:
         instead = " Its rows in the store stand for them." if scores.claims else ""
         finding = f"A PDF's tables cannot be read reliably, so none was placed.{instead}"
