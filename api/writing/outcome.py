@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from citewalk.api.changes import Changed
 from citewalk.graph.errors import NoStoreError
+from citewalk.graph.model.privacy import short_name
 from citewalk.graph.questions.shared.advice import drop_decision
 from citewalk.graph.questions.shared.answers import Advice
 from citewalk.graph.stores.reader import Counts
@@ -41,4 +42,17 @@ def advice_after(writer: Writer) -> Iterator[Advice]:
         else:
             sentences.append("If they are two papers, one of the sources gives the wrong id.")
         yield Advice.of("titles-disagree", " ".join(sentences))
+    yield from _on_superseded(writer.change.superseded)
     yield from map(drop_decision, writer.unmatched)
+
+
+def _on_superseded(successors: dict[str, str]) -> Iterator[Advice]:
+    for old, new in sorted(successors.items())[:_DOUBTS_SHOWN]:
+        finding = (
+            f"{short_name(old)} and {short_name(new)} are one paper, "
+            f"and its references are those of {short_name(new)} alone."
+        )
+        how = "Unload it to take the other's. If they are two papers, give each an id: --cited-by."
+        yield Advice.of("superseded", finding, how=how)
+    if more := max(0, len(successors) - _DOUBTS_SHOWN):
+        yield Advice.of("superseded", f"The lists of {more:,} more files gave way likewise.")

@@ -45,3 +45,5 @@ class Manuscript(Model):
     is_pdf: bool = False
     main_file: str | None = None
     """The name of the file that was taken for the paper, where a source has several documents."""
+    version: int | None = None
+    """If its name has one."""

@@ -56,6 +56,18 @@ class Model(BaseModel):
         def __bool__(self) -> Literal[True]: ...
 
 
+class Edition(Model):
+    """Says that a reference list was read from the paper's own file. Of several, one counts."""
+
+    version: int | None = None
+    """From the file's name, as in `1810.04805v2` or `draft_v3`."""
+    is_pdf: bool = False
+    saved: int = 0
+    """When the file was last changed, in microseconds since 1970."""
+    checksum: str = ""
+    """Of the list, to break a tie."""
+
+
 class PaperRecord(Model):
     """A paper under one or more ids, which the source thereby declares to be one paper."""
 
@@ -75,6 +87,7 @@ class PaperRecord(Model):
     declared_references: Count | None = None
     as_of: Date | None = None
     references_complete: bool = False
+    edition: Edition | None = None
     remarks: tuple[Title, ...] = ()
     secondhand: bool = False
     """Whether the title is someone's note of it, which yields to any other."""

@@ -50,6 +50,16 @@ def id_in_name(name: str) -> str | None:
     return paper if month and 0 < int(month[5:]) <= 12 else None
 
 
+def version_in(path: str | Path) -> int | None:
+    """From its own name, or else its folder's.
+
+    >>> [version_in(path) for path in ("1810.04805v2.pdf", "draft_v3/main.tex", "rev2.tex")]
+    [2, 3, None]
+    """
+    found = re.findall(r"(?i)(?<![a-z])v(\d{1,3})(?!\d)", "/".join(Path(path).parts[-2:]))
+    return int(found[-1]) if found else None
+
+
 def documents_in(folder: Path) -> dict[Path, str]:
     """The LaTeX of each file that can be typeset, less pictures and parts that another inputs."""
     texts = {path: without_comments(_sketch(path)) for path in _files(folder, "*.[tT][eE][xX]")}

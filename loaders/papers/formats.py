@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from citewalk.graph import limits
 from citewalk.graph.model.manuscript import Manuscript
-from citewalk.graph.model.records import CitationContext, Citations, Record
-from citewalk.graph.model.text import shorten
+from citewalk.graph.model.records import CitationContext, Citations, Edition, Record
+from citewalk.graph.model.text import digest, shorten
 from citewalk.loaders.input.file import Format, InputFile, RefusalError
 from citewalk.loaders.papers import archives, folders
 
@@ -37,9 +37,14 @@ def one_manuscript(file: InputFile) -> Manuscript:
 def _read(file: InputFile) -> Iterator[Record]:
     if file.options.cites:
         raise file.refusal("a paper lists its references, not its citers")
-    own = None
+    own, listed = None, set()
     for manuscript in _manuscripts(file, limits.ARCHIVE_SIZE):
-        own = manuscript.paper.ids[0]
+        if (own := manuscript.paper.ids[0]) in listed:
+            file.skip(manuscript.paper.title or own, "another file gives this paper's references")
+            continue
+        if manuscript.references:
+            listed.add(own)
+            manuscript.paper.edition = _edition(file, manuscript)
         yield manuscript.paper
         yield Citations.of((own, cited.paper.ids[0]) for cited in manuscript.references)
         for cited in manuscript.references:
@@ -50,6 +55,19 @@ def _read(file: InputFile) -> Iterator[Record]:
                 )
     if not own and not file.options.papers:
         raise file.refusal("there is no paper in it that can be read")
+
+
+def _edition(file: InputFile, manuscript: Manuscript) -> Edition | None:
+    """Several `.bbl` files that are loaded together as one paper's list are its parts."""
+    if file.options.cited_by and len(file.beside) > 1 and file.path.suffix.lower() == ".bbl":
+        return None
+    parts = file.path.rglob("*.[tT][eE][xX]") if file.path.is_dir() else [file.path]
+    return Edition(
+        version=manuscript.version,
+        is_pdf=manuscript.is_pdf,
+        saved=max(part.stat().st_mtime_ns // 1_000 for part in parts if part.is_file()),
+        checksum=digest(*sorted(cited.paper.ids[0] for cited in manuscript.references)),
+    )
 
 
 def _manuscripts(
@@ -77,7 +95,9 @@ def _each(file: InputFile, paper: str | None, search: _Search) -> Iterator[Manus
         elif file.path.is_dir() or not archives.is_archive(file):
             if search.depth and file.path.is_file() and file.path.suffix.lower() in _COMPRESSED:
                 search.allowance.spend_on(file)
-            yield manuscripts.read(file, paper, with_tables=search.is_draft)
+            found = manuscripts.read(file, paper, with_tables=search.is_draft)
+            found.version = folders.version_in(file.name)
+            yield found
         elif search.depth > 1:
             raise file.refusal("its archives are nested too deep")
         else:
@@ -101,6 +121,10 @@ def _inside(
     if len(paths) > 1 and (search.is_draft or file.options.cited_by):
         names = shorten(", ".join(path.name for path in paths), 200)
         raise file.refusal(f"it holds {len(paths):,} papers, where one is meant: {names}")
+    # Of several files of one paper the first counts, so the latest version goes first.
+    paths.sort(
+        key=lambda p: (-(folders.version_in(p.relative_to(folder)) or 0), p.suffix == ".pdf")
+    )
     options = replace(file.options, papers=len(paths) > 1)
     for number, path in enumerate(paths):
         file.share_read = number / len(paths)

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from functools import cache
 from typing import Any
@@ -16,6 +16,7 @@ from citewalk.graph.resolve.papers import Heading, describe
 from citewalk.graph.stores.reader import Pair
 from citewalk.graph.stores.sqlite.database import as_json
 from citewalk.graph.stores.sqlite.index.adjacency import INT32
+from citewalk.graph.stores.sqlite.read.editions import superseded_lists
 
 # Every id (`own`) of each paper in a JSON list.
 _ALIASES = """
@@ -103,28 +104,31 @@ def citations(db: sqlite3.Connection, pairs: Collection[Pair]) -> dict[Pair, Cit
     citing = [as_json({paper for paper, _ in wanted})]
     cited = [as_json({paper for _, paper in wanted})]
     paper_of = dict(db.execute(f"SELECT own.key, named.name FROM {_ALIASES}", cited))
-    sources = defaultdict(set)
-    for paper, source, listed in db.execute(
+    lists = db.execute(
         f"""
-        SELECT named.name, source.name, cited FROM {_ALIASES}
+        SELECT named.key, named.name, source.name, cited, citing, list.source FROM {_ALIASES}
         CROSS JOIN reference_list AS list ON citing = own.key
         JOIN source ON source.key = list.source
         """,
         citing,
-    ):
+    ).fetchall()
+    several = [paper for paper, number in Counter(row[0] for row in lists).items() if number > 1]
+    superseded, sources = superseded_lists(db, several), defaultdict(set)
+    for _, paper, source, listed, *_ in (row for row in lists if row[4:] not in superseded):
         for alias in np.frombuffer(listed, INT32).tolist():
             if (pair := (paper, paper_of.get(alias, ""))) in wanted and paper != pair[1]:
                 sources[pair].add(source)
     bare = cache(lambda names: Citation(sources=sorted(names)))  # Most have the same sources.
     found = {pair: bare(frozenset(names)) for pair, names in sources.items()}
-    for paper, alias, body in db.execute(
+    for paper, alias, body, *list_key in db.execute(
         f"""
-        SELECT named.name, cited, body FROM {_ALIASES}
+        SELECT named.name, cited, body, citing, source FROM {_ALIASES}
         CROSS JOIN citation_context ON citing = own.key
         """,
         citing,
     ):
-        if citation := found.get(pair := (paper, paper_of.get(alias, ""))):
+        citation = found.get(pair := (paper, paper_of.get(alias, "")))
+        if citation and tuple(list_key) not in superseded:
             context = CitationContext.model_validate_json(body)
             found[pair] = Citation(
                 sources=citation.sources,

@@ -38,6 +38,8 @@ class Change:
     """The sources that were loaded."""
     doubts: dict[str, str] = field(default_factory=dict)
     """For each paper that may be two, because its titles have nothing in common, a sentence."""
+    superseded: dict[str, str] = field(default_factory=dict)
+    """Each source whose reference list gives way to another's, if either was loaded now."""
     boards: list[tuple[Benchmark | None, Benchmark]] = field(default_factory=list)
     """The first few boards that were made or changed, each after what it was."""
     totals: Counter[str] = field(default_factory=Counter)

@@ -17,6 +17,7 @@ from citewalk.graph.stores.sqlite.index.adjacency import (
     unpack,
     without,
 )
+from citewalk.graph.stores.sqlite.read.editions import ListKey, superseded_lists
 from citewalk.graph.stores.sqlite.write.change import Change
 from citewalk.graph.stores.sqlite.write.regroup import Regrouped
 
@@ -37,7 +38,7 @@ def refresh_citations(change: Change, regrouped: Regrouped) -> Keys:
     gained, lost = list[Pairs](), list[Pairs]()
     for start in range(0, len(citing), _PAPERS_AT_ONCE):
         papers = citing[start : start + _PAPERS_AT_ONCE]
-        before, after = pack(*references.edges(papers)), _stated(change.db, papers, every_paper)
+        before, after = pack(*references.edges(papers)), _stated(change, papers, every_paper)
         added, removed = without(after, before), without(before, after)
         references.update(added, removed)
         change.totals["citation"] += len(added) - len(removed)
@@ -80,19 +81,38 @@ def _papers_of(db: sqlite3.Connection, aliases: Keys) -> Keys:
     return np.where(merged[places] == aliases, papers[places], aliases)
 
 
-def _stated(db: sqlite3.Connection, papers: Keys, every_paper: Keys | None) -> Pairs:
+def _stated(change: Change, papers: Keys, every_paper: Keys | None) -> Pairs:
+    db = change.db
     rows = db.execute(
         """
-        SELECT paper, cited
+        SELECT paper, cited, citing, source
         FROM json_each(?) JOIN alias ON paper = value JOIN reference_list ON citing = alias.key
         """,
         [as_json(papers)],
     ).fetchall()
-    lengths = keys_of(len(cited) // INT32.itemsize for _, cited in rows)
-    citing = np.repeat(keys_of(paper for paper, _ in rows), lengths)
-    aliases = np.frombuffer(b"".join(cited for _, cited in rows), INT32)
+    owners, lists = np.unique(keys_of(row[0] for row in rows), return_counts=True)
+    if superseded := superseded_lists(db, owners[lists > 1].tolist()):
+        _note_superseded(change, superseded)
+        rows = [row for row in rows if row[2:] not in superseded]
+    lengths = keys_of(len(row[1]) // INT32.itemsize for row in rows)
+    citing = np.repeat(keys_of(row[0] for row in rows), lengths)
+    aliases = np.frombuffer(b"".join(row[1] for row in rows), INT32)
     cited = _papers_of(db, aliases) if every_paper is None else every_paper[aliases]
     return distinct(pack(citing, cited)[citing != cited])
+
+
+def _note_superseded(change: Change, superseded: dict[ListKey, ListKey]) -> None:
+    for old, new in superseded.items():
+        if change.sources.intersection(sources := (old.source, new.source)):
+            change.superseded.update(
+                change.db.execute(
+                    """
+                    SELECT old.name, new.name FROM source AS old, source AS new
+                    WHERE old.key = ? AND new.key = ?
+                    """,
+                    sources,
+                )
+            )
 
 
 def _reversed(pairs: Pairs) -> Pairs:

@@ -1,7 +1,8 @@
 """Keeping the `paper` table and its search index in step with the records."""
 
 import json
-from collections import defaultdict
+import sqlite3
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import compress
 from typing import Any, NamedTuple
@@ -21,9 +22,11 @@ from citewalk.graph.resolve.papers import (
 )
 from citewalk.graph.stores.sqlite.database import as_json
 from citewalk.graph.stores.sqlite.index.adjacency import Adjacency, Keys, Relation
+from citewalk.graph.stores.sqlite.read.editions import superseded_lists
 from citewalk.graph.stores.sqlite.write.change import CHUNK, Change
 from citewalk.graph.stores.sqlite.write.rules_for_many import searched_as
 
+_CLAIMS = "SELECT source FROM mention WHERE alias = ? AND complete"
 _Described = tuple[Searchable, str | None]
 """A paper, and its byline as JSON."""
 
@@ -81,6 +84,7 @@ class _Batch:
             """,
             listed,
         ).fetchall()
+        self._said = _without_superseded_claims(db, self._said)
         self._keys = keys.tolist()
         self._citers = Adjacency(db, Relation.CITERS).lengths(keys).tolist()
         self._references = Adjacency(db, Relation.REFERENCES).lengths(keys).tolist()
@@ -142,6 +146,18 @@ class _Batch:
         names, ids = [a.name for a in authors], [one for a in authors for one in a.ids]
         listed = to_json(authors).decode() if authors else None
         return Searchable(name, chosen.title, chosen.year, names, ids, abstract), listed
+
+
+def _without_superseded_claims(db: sqlite3.Connection, rows: list[Any]) -> list[Any]:
+    """That an old draft's list was complete says nothing of the list that replaced it."""
+    claiming = {row[0] for row in rows if row[11]}
+    records = Counter(row[0] for row in rows if row[0] in claiming)
+    superseded = superseded_lists(db, [paper for paper, number in records.items() if number > 1])
+    is_complete = {
+        alias: any((alias, source) not in superseded for (source,) in db.execute(_CLAIMS, [alias]))
+        for alias, _ in superseded
+    }
+    return [(*r[:7], is_complete[r[1]], *r[8:]) if r[1] in is_complete else r for r in rows]
 
 
 def _is_sole(rows: list[Any]) -> bool:
