@@ -20,7 +20,6 @@ from citewalk.graph.stores.reader import Reader
 _Arguments = ParamSpec("_Arguments")
 _Outcome = TypeVar("_Outcome")
 REQUIRED = inspect.Parameter.empty
-_SELECTIVE = ("leaderboard", "impact")
 
 
 @dataclass(frozen=True)
@@ -108,7 +107,7 @@ class Question:
         """Unless a limit is given, a report lists everything. A table for a paper does not."""
         [usual] = (option.default for option in self.options if option.name == "limit")
         is_list = issubclass(self.answer, Page)
-        is_whole = format == "csv" or (usual == DEFAULT_LIMIT and self.name not in _SELECTIVE)
+        is_whole = format == "csv" or (usual == DEFAULT_LIMIT and self.name != "leaderboard")
         return limits.ITEMS if is_list and is_whole else int(usual)
 
 

@@ -108,6 +108,7 @@ class Citewalk(Questions):
         cited_by: Annotated[str | None, About("The files list this paper's references.")] = None,
         cites: Annotated[str | None, About("The files list this paper's citers.")] = None,
         cited_first: Annotated[bool, About("An edge list gives the cited paper first.")] = False,
+        citing_first: Annotated[bool, About("It does not, whatever its dates suggest.")] = False,
         papers: Annotated[bool, About("Read the papers in a folder: LaTeX, .bbl and PDF.")] = False,
         encoding: _Encoding = None,
         task: Annotated[str | None, About("The task of a table's results.")] = None,
@@ -130,6 +131,8 @@ class Citewalk(Questions):
         from citewalk.api.writing import loading
         from citewalk.loaders.input.file import Options, TableOptions
 
+        if cited_first and citing_first:
+            raise InvalidInputError("Give --cited-first or --citing-first, not both.")
         options = Options(
             format,
             strict,
@@ -137,6 +140,7 @@ class Citewalk(Questions):
             cited_by,
             cites,
             cited_first=cited_first,
+            citing_first=citing_first,
             encoding=encoding,
             papers=papers,
             table=TableOptions(task, dataset, False, tuple(several(metric)), method_column, sheet),

@@ -8,7 +8,16 @@ from pathlib import Path
 from urllib.parse import quote
 
 from citewalk.graph.errors import InvalidInputError
-from citewalk.graph.model.records import Account, Citations, PaperRecord, Papers, Record, Source
+from citewalk.graph.model.privacy import public_settings
+from citewalk.graph.model.records import (
+    Account,
+    Citations,
+    PaperRecord,
+    Papers,
+    Record,
+    ResultRecord,
+    Source,
+)
 from citewalk.graph.model.text import clean, shorten
 from citewalk.loaders import registry
 from citewalk.loaders.bibliographies import bibtex
@@ -71,7 +80,7 @@ class Input:
                 for record in known.read(content):
                     if subject and known.lists_papers:
                         listed += _first_ids(record)
-                    yield record
+                    yield _without_private_settings(file, record)
             except RecursionError as error:
                 raise file.refusal(TOO_DEEP) from error
             content.finish(reported)
@@ -91,6 +100,15 @@ class Input:
         ):
             first = file.tally.problems[0]
             raise file.refusal(f"none of its records can be read ({first.place}: {first.reason})")
+
+
+def _without_private_settings(file: InputFile, record: Record) -> Record:
+    if not isinstance(record, ResultRecord) or not record.config:
+        return record
+    public = public_settings(record.config)
+    for name in sorted(record.config.keys() - public.keys()):
+        file.counted[f"values of “{shorten(name)}”, a credential, that were not read"] += 1
+    return record if public == record.config else record.model_copy(update={"config": public})
 
 
 def _first_ids(record: Record) -> list[str]:

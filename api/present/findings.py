@@ -19,7 +19,9 @@ def of_paths(answer: Paths) -> str:
     first = answer.paths[0]
     guess = ", by way of a guess" if any(edge.inferred for edge in first.edges) else ""
     equals = f" {answer.as_short:,} paths are as short." if (answer.as_short or 0) > 1 else ""
-    return f"{_link(first, start, goal)}{guess}.{equals}"
+    may_be_shorter = any(advice.code == "shorter-path" for advice in answer.advice)
+    shorter = " A shorter one may exist, as some references are not loaded." * may_be_shorter
+    return f"{_link(first, start, goal)}{guess}.{equals}{shorter}"
 
 
 def _link(path: Path, start: str, goal: str) -> str:

@@ -51,14 +51,15 @@ def _standing(answer: Review) -> str:
     boards = {c.benchmark.id for c in answer.placed if c.compared and any(r.own for r in c.rows)}
     ahead = [line for line in answer.stronger if line.own is not None]
     if not boards:
-        return "No score of its own was found on a loaded board, so nothing was compared."
+        return "No score is known to be its own on a loaded board, so nothing was compared."
     if not ahead and any(piece.code == "perhaps-beaten" for piece in answer.advice):
         return f"As of {answer.as_of}, an earlier result may beat its best: see the notes."
+    compared = f"the {count(len(boards), 'board')} compared".replace("the 1 ", "the one ")
     if not ahead:
-        where = "its board" if len(boards) == 1 else f"any of its {len(boards):,} boards"
+        where = compared if len(boards) == 1 else f"any of {compared}"
         return f"As of {answer.as_of}, no loaded result beats its best on {where}."
     beaten = len({line.benchmark.id for line in ahead})
-    where = "its board" if len(boards) == 1 else f"{beaten:,} of its {len(boards):,} boards"
+    where = compared if len(boards) == 1 else f"{beaten:,} of {compared}"
     papers = {line.paper.id if line.paper else line.result: line.cited for line in ahead}
     verdicts = list(papers.values())
     uncited, unknown = verdicts.count("no"), verdicts.count("not known")

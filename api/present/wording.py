@@ -49,9 +49,9 @@ def sources(names: Iterable[str], most: int = 3) -> str:
     return listing(list(dict.fromkeys(map(source, names))), most)
 
 
-def listing(names: list[str], most: int) -> str:
-    rest = len(names) - most
-    return ", ".join(names) if rest <= 0 else f"{', '.join(names[:most])} and {rest:,} more"
+def listing(names: list[str], most: int, between: str = ", ") -> str:
+    shown, rest = between.join(names[:most]), len(names) - most
+    return f"{shown}{between[-1]}and {rest:,} more" if rest > 0 else shown
 
 
 def in_words(names: list[str]) -> str:
@@ -119,7 +119,7 @@ def remarks(edge: PathEdge) -> str:
         edge.inferred and f"Inferred: {guess(edge.reason or '')}.",
         edge.against_time and f"{AGAINST_TIME.capitalize()}.",
         edge.intents and f"Cited for: {', '.join(edge.intents)}.",
-        *(f"“{sentence}”" for sentence in edge.sentences[:3]),
+        edge.sentences and listing([f"“{sentence}”" for sentence in edge.sentences], 3, " "),
     )
     return " ".join(part for part in parts if isinstance(part, str))
 

@@ -81,6 +81,8 @@ def path(
     )
     if chains and sort == "best":
         answer.as_short = _count(graph, list(best), target.id, len(chains[0]) - 1, undirected)
+    if chains:
+        answer.advise(_on_shorter(graph, list(best), chains[0], undirected))
     if chains and taken_start.kind == "benchmark":
         answer.advise(_other_results(leads, [chain[0] for chain in chains]))
     if not chains:
@@ -130,6 +132,26 @@ def _count(graph: Reader, starts: list[str], goal: str, hops: int, undirected: b
             onward.update({other: ways for listed in lists for other in listed[paper]})
         ends[cheaper] = onward
     return sum(ways * ends[1][paper] for paper, ways in ends[0].items())
+
+
+def _on_shorter(
+    graph: Reader, starts: list[str], first: Chain, undirected: bool
+) -> Iterator[Advice]:
+    """A shorter path could leave any paper that is two or more citations short of the goal."""
+    hops, ends = len(first) - 1, [*dict.fromkeys([first[0], *starts, *first[-1:] * undirected])]
+    level, seen = ends, set(ends)
+    for _ in range(hops - 1):
+        graph.deadline.check()
+        papers = graph.papers(level)
+        if unread := [papers[name] for name in level if not papers[name].complete]:
+            yield advice.shorter_path(unread)
+            return
+        if undirected and hops > 2:
+            finding = "A shorter path may exist: no paper's citers are known to be all loaded."
+            yield Advice.of("shorter-path", finding)
+            return
+        level = sorted(set[str]().union(*graph.neighbours(level, "references").values()) - seen)
+        seen.update(level)
 
 
 def _lead_ins(graph: Reader, name: str, inferred: bool) -> tuple[Taken, list[LeadIn]]:

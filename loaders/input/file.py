@@ -19,8 +19,8 @@ from xopen import xopen
 
 from citewalk.graph import limits
 from citewalk.graph.errors import InvalidInputError
-from citewalk.graph.model.privacy import public_settings, without_credentials
-from citewalk.graph.model.records import Layout, Problem, Record, ResultRecord, Tally
+from citewalk.graph.model.privacy import without_credentials
+from citewalk.graph.model.records import Layout, Problem, Record, Tally
 from citewalk.graph.model.text import clean, shorten, slug
 from citewalk.loaders.input.table import Table
 
@@ -81,6 +81,7 @@ class Options:
     subject_title: str | None = None
     """The title of that paper, if these files are all that is known of it."""
     cited_first: bool = False
+    citing_first: bool = False
     encoding: str | None = None
     papers: bool = False
     """Whether the papers in a folder are read."""
@@ -269,16 +270,7 @@ class InputFile:
         if key is not None:
             self._seen.add(key)
         self.count(loaded=1)
-        for record in records:
-            if isinstance(record, ResultRecord) and record.config:
-                self._keep_private(record)
         return records
-
-    def _keep_private(self, result: ResultRecord) -> None:
-        public = public_settings(result.config)
-        for name in result.config.keys() - public.keys():
-            self.counted[f"values of “{shorten(name)}”, a credential, that were not read"] += 1
-        result.config = public
 
     def finish(self, reported: int = 0) -> None:
         """`reported`: the problems of earlier parts. A batch does not find its own in order."""

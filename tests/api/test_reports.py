@@ -201,7 +201,7 @@ def test_findings_fit_the_case(graph, load, cli):
         for command in ("path a b --undirected", "path c a --undirected", "path a a", "path a b")
     } == {
         "path a b --undirected": "id:a and id:b are linked by a third paper, "
-        "which cites both: id:third.",
+        "which cites both: id:third. A shorter one may exist, as some references are not loaded.",
         "path c a --undirected": "It goes the other way: id:a leads to id:c through 1 citation.",
         "path a a": "Both ends are the same paper, id:a.",
         "path a b": "No path from id:a to id:b is known.",
@@ -246,3 +246,28 @@ def test_a_count_that_has_lost_its_millions_is_doubted_and_noise_is_not_shown(gr
     )
     assert says(graph.leaderboard("D"), "such as 7.8: perhaps an M or B is missing")
     assert "F1 77.29 " in cli("method", "M").stdout
+
+
+def test_no_file_of_an_impact_report_is_cut_in_silence(cli, load, tmp_path):
+    rows = [("T", f"D{n}", "F1", 1, f"M{n}", f"x:{n}") for n in range(1, 61)]
+    load(
+        results=table("task,dataset,metric,value,method,paper", rows),
+        cites=table("citing,cited", [(row[-1], "x:0") for row in rows]),
+    )
+
+    def files(*options):
+        page = cli("impact", "x:0", "--format", "html", *options).stdout
+        links = re.findall(r'base64,([^"]+)" download="([^"]+)"', page)
+        return page, {name: b64decode(content).decode() for content, name in links}
+
+    page, whole = files()
+    assert ("(50 of 60)" in page, "(10 of 60)" in page) == (True, True)
+    assert len(whole["impact-of-x-0.csv"].splitlines()) == 61
+    for ending in ("svg", "mmd", "dot"):
+        assert "10 of 60 results" in re.sub(
+            r"<[^>]+>|\\n|\s+", " ", whole[f"impact-of-x-0.{ending}"]
+        )
+    assert len(files("--limit", 7)[1]["impact-of-x-0-7-of-60.csv"].splitlines()) == 8
+    for name in ("results-citing", "impact"):
+        assert " of 60" in cli(name, "x:0", "--limit", 7, "--format", "markdown").stdout
+    assert "7 of 60" in cli("results-citing", "x:0", "--limit", 7, "--format", "latex").stdout

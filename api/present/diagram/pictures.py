@@ -4,6 +4,7 @@ from citewalk.api.present import wording
 from citewalk.api.present.diagram.picture import Picture, key_of, paper_node
 from citewalk.graph.model.text import count
 from citewalk.graph.questions.citing import CitingResults
+from citewalk.graph.questions.impact import Impact
 from citewalk.graph.questions.lineage import Lineage
 from citewalk.graph.questions.maps.field import Map
 from citewalk.graph.questions.origins import Origins
@@ -16,6 +17,8 @@ MOST = 12
 def of_paths(answer: Paths) -> Picture:
     picture = Picture.of(answer.paths)
     picture.focus = {key_of(path.nodes[end]) for path in answer.paths for end in (0, -1)}
+    if (answer.as_short or 0) > len(answer.paths):
+        picture.cut = f"It shows {len(answer.paths)} of them."
     return picture
 
 
@@ -26,6 +29,13 @@ def of_citing(answer: CitingResults) -> Picture:
     picture.add(paper_node(answer.paper), focus=True)
     if (shown := len(answer.items[:MOST])) < answer.total:
         picture.cut = f"It shows {shown} of {count(answer.total, 'result')}."
+    return picture
+
+
+def of_impact(answer: Impact) -> Picture:
+    picture = Picture.of(result.evidence for result in answer.best_results)
+    if (shown := len(answer.best_results)) < answer.results:
+        picture.cut = f"It shows {shown} of {count(answer.results, 'result')}."
     return picture
 
 
@@ -54,7 +64,10 @@ def of_lineage(answer: Lineage) -> Picture:
         if record.paper:
             key = picture.add(paper_node(record.paper), focus=True)
             picture.captions[key] = f"record: {wording.as_written(record.raw)}, {record.date[:7]}"
-    picture.cut = "It shows the main path, and the papers that set a record."
+    picture.cut = (
+        "It shows the main path, the papers that set a record, and the paths of up to two "
+        "citations between them."
+    )
     return picture
 
 

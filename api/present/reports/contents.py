@@ -3,7 +3,7 @@
 from citewalk.api.present import findings, reviews, wording
 from citewalk.api.present.diagram import pictures
 from citewalk.api.present.diagram.picture import Picture
-from citewalk.api.present.reports.report import Report, Table, caveats, partial, sources
+from citewalk.api.present.reports.report import Report, Table, caveats, sources
 from citewalk.graph.model.text import count, shorten
 from citewalk.graph.questions.citing import CitingResults
 from citewalk.graph.questions.lineage import Lineage
@@ -37,7 +37,7 @@ def citing(answer: CitingResults) -> Report:
     rows = (
         (
             item.method,
-            wording.scores(item.scores, most=20),
+            wording.scores(item.scores, most=len(item.scores)),
             wording.config(item.config),
             wording.rank(1, 1) if item.ranked == 1 else item.rank,
             item.benchmark.name,
@@ -62,7 +62,12 @@ def citing(answer: CitingResults) -> Report:
         for item in answer.items
     )
     tables = [
-        Table.of("Results", "Rank, Benchmark, Method, Score, Paper, Via, Citation's source", shown),
+        Table.of(
+            "Results",
+            "Rank, Benchmark, Method, Score, Paper, Via, Citation's source",
+            shown,
+            answer.total,
+        ),
         _hops([item.evidence for item in answer.items if _has_more_to_say(item.evidence)]),
     ]
     return Report(
@@ -70,8 +75,8 @@ def citing(answer: CitingResults) -> Report:
         findings.of_citing(answer),
         pictures.of_citing(answer),
         tables,
-        [*caveats(answer), *partial(len(answer.items), answer.total, "result")],
-        data=Table.of("Results", columns, rows),
+        caveats(answer),
+        data=Table.of("Results", columns, rows, answer.total),
         routes=[("The evidence for the first", item.evidence) for item in answer.items[:1]],
     )
 
@@ -92,7 +97,7 @@ def origins(answer: Origins) -> Report:
             ", ".join(item.methods),
             item.results,
             sources(item.sources),
-            "; ".join(map(wording.guess, item.reasons[:2])),
+            wording.listing([wording.guess(reason) for reason in item.reasons], 2, "; "),
         )
         for item in answer.papers
     )
@@ -105,9 +110,10 @@ def origins(answer: Origins) -> Report:
                 "Papers",
                 "Best rank, Paper, Id, Role, Methods, Results, Sources, Why inferred",
                 rows,
+                answer.total_papers,
             )
         ],
-        [*caveats(answer), *partial(len(answer.papers), answer.total_papers, "paper")],
+        caveats(answer),
     )
 
 

@@ -1,9 +1,11 @@
 """The reports on a field and on someone's work."""
 
+from dataclasses import replace
+
 from citewalk.api.present import wording
 from citewalk.api.present.diagram import pictures
-from citewalk.api.present.diagram.picture import Picture
-from citewalk.api.present.reports.report import Report, Table, caveats, partial
+from citewalk.api.present.reports.report import Report, Table, caveats
+from citewalk.graph import limits
 from citewalk.graph.questions.impact import Impact
 from citewalk.graph.questions.maps.field import Map, MapTopic
 
@@ -14,7 +16,7 @@ _UNSEEN = (
     "The counts are lower than a citation index's, and not to be compared with another person's "
     "unless their citers were loaded in the same way. The last year is always incomplete.",
 )
-_PAPERS = 15
+_PAPERS, _BOARDS = 15, 50
 
 
 def field(answer: Map) -> Report:
@@ -69,6 +71,11 @@ def impact(answer: Impact) -> Report:
             )
             for b in answer.items
         ),
+        answer.total,
+    )
+    # The page is for printing, so unless a limit was chosen, only its CSV has every board.
+    printed = (
+        replace(boards, rows=boards.rows[:_BOARDS]) if answer.limit == limits.ITEMS else boards
     )
     best = (
         (
@@ -86,21 +93,23 @@ def impact(answer: Impact) -> Report:
             "The most cited papers" if answer.papers[_PAPERS:] else "The work",
             "Paper, Citers, Results that rest on it, Results that it reports",
             papers,
+            len(answer.papers),
         ),
-        Table.of("The best results of others", "Rank, Benchmark, Reported in, How, Work", best),
-        boards,
+        Table.of(
+            "The best results of others",
+            "Rank, Benchmark, Reported in, How, Work",
+            best,
+            answer.results,
+        ),
+        printed,
     ]
     own = ["Self-citations are included."] if answer.self_citations else []
-    cut = [
-        *partial(len(answer.items), answer.total, "board", how=""),
-        *partial(min(_PAPERS, len(answer.papers)), len(answer.papers), "paper", how=""),
-    ]
     return Report(
         f"Impact of {wording.impact_subject(answer)}",
         wording.impact_headline(answer),
-        Picture.of(result.evidence for result in answer.best_results),
+        pictures.of_impact(answer),
         tables,
-        [*caveats(answer), *own, *cut, *_UNSEEN],
+        [*caveats(answer), *own, *_UNSEEN],
         data=boards,
         years=answer.citers_by_year,
         is_pictured=False,

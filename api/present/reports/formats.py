@@ -19,6 +19,7 @@ from citewalk.api.present.exports import bibtex
 from citewalk.api.present.exports.cells import inert
 from citewalk.api.present.reports.latex import latex
 from citewalk.api.present.reports.report import Report, Span, Table
+from citewalk.graph import limits
 from citewalk.graph.errors import InvalidInputError
 from citewalk.graph.files import signed
 from citewalk.graph.model.text import slug
@@ -39,7 +40,7 @@ SUFFIXES = {
 
 
 class Download(NamedTuple):
-    format: str
+    label: str
     file: str
     address: str
 
@@ -68,6 +69,8 @@ def render(
     if name == "latex" or (name == "csv" and report.is_table):
         found = entries(*report.cited).items
         report = replace(report, keys={entry.paper.id: entry.key for entry in found})
+    if name == "latex" and report.main.cut and not report.is_table:
+        report = replace(report, finding=f"{report.finding} The table has {report.main.cut}.")
     return FORMATS[name](report)
 
 
@@ -92,11 +95,15 @@ def downloads(
         return f"data:application/octet-stream;base64,{content}"
 
     endings = {name: ending for ending, name in reversed(SUFFIXES.items())}
-    return [
-        Download(name, slug(report.title)[:60] + endings[name], (address or embedded)(name))
-        for name in names
-        if report.picture.nodes or name not in _PICTURES
-    ]
+
+    def download(name: str) -> Download:
+        """A CSV has no place to say that it is cut, so its name does. A server sends it whole."""
+        cut = report.as_csv.cut if name == "csv" and not address else ""
+        file = "-".join(filter(None, (slug(report.title)[:60], slug(cut.replace(",", "")))))
+        label = f"{name} ({cut})" if cut else name
+        return Download(label, file + endings[name], (address or embedded)(name))
+
+    return [download(name) for name in names if report.picture.nodes or name not in _PICTURES]
 
 
 def _html(report: Report, offered: Sequence[Download] = (), is_served: bool = False) -> str:
@@ -133,7 +140,7 @@ def _markdown(report: Report) -> str:
         ((str(y.year), y.citers, y.results) for y in report.years),
     )
     for table in (*report.shown, *[years] * bool(report.years)):
-        lines += [f"## {_plain(table.title)}", "", *_markdown_table(table)]
+        lines += [f"## {_plain(table.heading)}", "", *_markdown_table(table)]
     terms = [f"{term}: {meaning}" for term, meaning in report.terms.items()]
     for heading, sentences in (*report.closing, ("Terms", terms)):
         if sentences:
@@ -200,7 +207,12 @@ def _dot(report: Report) -> str:
 
 
 def _csv(report: Report) -> str:
-    table, text = report.data or report.tables[0], io.StringIO()
+    table, text = report.as_csv, io.StringIO()
+    if table.cut and len(table.rows) == limits.ITEMS:
+        raise InvalidInputError(
+            f"A CSV holds at most {limits.ITEMS:,} rows, and there are {table.total:,}. "
+            "Take them in parts, with a lower limit and an offset."
+        )
     rows = [
         list(table.columns),
         *([", ".join(s.text for s in cell) for cell in row] for row in table.rows),

@@ -9,7 +9,6 @@ from citewalk.api.present import wording
 from citewalk.api.present.diagram.picture import Picture
 from citewalk.api.present.reports.terms import terms_in
 from citewalk.graph.model import ids
-from citewalk.graph.model.text import count
 from citewalk.graph.questions.lineage import Lineage
 from citewalk.graph.questions.maps.field import Map
 from citewalk.graph.questions.reach import YearCount
@@ -39,6 +38,17 @@ class Table:
     """If given, what stands above each column's heading."""
     numbers: frozenset[str] = frozenset()
     """The columns that are set to the right."""
+    total: int = 0
+    """How many rows there are in all, if these are only some."""
+
+    @property
+    def cut(self) -> str:
+        """What every format must say of a table that is not whole."""
+        return f"{len(self.rows):,} of {self.total:,}" if len(self.rows) < self.total else ""
+
+    @property
+    def heading(self) -> str:
+        return wording.marked(self.title, self.cut, bool(self.cut))
 
     @property
     def headings(self) -> list[str]:
@@ -51,13 +61,15 @@ class Table:
         return [column in self.numbers for column in self.columns]
 
     @classmethod
-    def of(cls, title: str, columns: str, rows: Iterable[Sequence[object]]) -> "Table":
+    def of(
+        cls, title: str, columns: str, rows: Iterable[Sequence[object]], total: int = 0
+    ) -> "Table":
         names, values = columns.split(", "), list(rows)
         numbers = {
             name for row in values for name, v in zip(names, row, strict=True) if type(v) is int
         }
         cells = [[_cell(value) for value in row] for row in values]
-        return cls(title, names, cells, numbers=frozenset(numbers))
+        return cls(title, names, cells, numbers=frozenset(numbers), total=total)
 
     def compact(self, *unwanted: str) -> "Table":
         """Without these columns, and those that hold nothing."""
@@ -116,6 +128,10 @@ class Report:
         return self.data if self.map and self.data else self.tables[0]
 
     @property
+    def as_csv(self) -> Table:
+        return self.data or self.tables[0]
+
+    @property
     def cited(self) -> list[str]:
         spans = (span for row in self.main.rows for cell in row for span in cell)
         return list(dict.fromkeys(paper for span in spans for paper in span.papers))
@@ -127,12 +143,6 @@ class Report:
             f"{_capital(wording.guess(reason))}." for reason in dict.fromkeys(reasons) if reason
         ]
         return [("Guesses", guesses), ("Coverage, and what is not known", self.unknown)]
-
-
-def partial(
-    shown: int, total: int, noun: str, how: str = " A higher limit lists more."
-) -> list[str]:
-    return [f"This lists {shown:,} of {count(total, noun)}.{how}"] if shown < total else []
 
 
 def caveats(answer: Answer) -> list[str]:

@@ -60,13 +60,18 @@ def author(answer: AuthorAnswer) -> View:
     if answer.people:
         for person in answer.people[:_PEOPLE]:
             yield Text.assemble(("  " + quote(person.id), "cyan"), f"  {wording.namesake(person)}")
+        if answer.people[_PEOPLE:]:
+            yield Text("  And others, with --json.", "dim")
         yield heading("\nAll of them together")
     yield Text(wording.author_headline(answer))
     yield facts(
         [
             ("Ids", ", ".join(answer.ids)),
             ("Also written", ", ".join(name for name in answer.spellings if name != answer.name)),
-            ("Writes with", ", ".join(f"{c.name} ({c.papers})" for c in answer.coauthors[:10])),
+            (
+                "Writes most with",
+                ", ".join(f"{c.name} ({c.papers})" for c in answer.coauthors[:10]),
+            ),
         ]
     )
     yield Text()

@@ -32,7 +32,7 @@ def paper(answer: PaperAnswer) -> View:
             ("Venue", answer.venue),
             ("Ids", Text("\n".join(answer.ids), "cyan")),
             ("Link", ids.url_of(answer.id)),
-            ("Code", "\n".join(answer.repositories[:5])),
+            ("Code", wording.listing(answer.repositories, 5, "\n")),
             ("Citers", share(answer.citers, answer.declared_citers) + counted),
             (
                 "References",

@@ -77,8 +77,8 @@ def _grow(tree: Tree, nodes: list[PathNode], edges: list[PathEdge]) -> None:
             label.append(f"\n{wording.AGAINST_TIME}", GUESS)
         if edge.intents:
             label.append(f"\ncited for: {', '.join(edge.intents)}", "dim")
-        for sentence in edge.sentences[:2]:
-            label.append(f"\n“{shorten(sentence, 300)}”", "dim")
+        if quoted := [f"“{shorten(sentence, 300)}”" for sentence in edge.sentences]:
+            label.append("\n" + wording.listing(quoted, 2, "\n"), "dim")
         branch = tree.add(label)
         tree = branch if depth < 7 else tree
 

@@ -17,6 +17,8 @@ from citewalk.graph.stores.reader import Reader
 from citewalk.graph.stores.sqlite.store import SqliteStore
 from citewalk.loaders.services.service import Reply, Service, Wanted
 
+_NOTES = 20
+
 
 class Ledger:
     def __init__(self, store: SqliteStore) -> None:
@@ -96,7 +98,9 @@ class Ledger:
 
     def change(self) -> Changed:
         changed = Changed.between(self._before, counts_of(self._store))
-        changed.advise(self._advice[:20])
+        changed.advise(self._advice[:_NOTES])
+        if more := len(self._advice[_NOTES:]):
+            changed.advise([Advice.of("more-notes", f"There are {more:,} more such notes.")])
         return changed
 
 

@@ -12,6 +12,7 @@ from citewalk.graph.model import ids
 from citewalk.graph.model.dates import months_after
 from citewalk.graph.model.manuscript import Manuscript
 from citewalk.graph.model.nodes import Benchmark
+from citewalk.graph.model.text import count
 from citewalk.graph.questions.review.bibliography import Bibliography, in_store
 from citewalk.graph.questions.review.boards import scales_of
 from citewalk.graph.questions.review.findings import Claim, Differing, Judge, Stronger
@@ -65,7 +66,7 @@ def review(
     details, cited = graph.details([found.id])[found.id], Bibliography.of_stored(graph, found)
     case = _Case(graph, PaperRef.of(found), details.abstract, {found.id}, cited, benchmark)
     answer = case.judged(
-        stored_scores(graph, found.id), checked_date(as_of) or date_of(details), limit
+        stored_scores(graph, details), checked_date(as_of) or date_of(details), limit
     )
     answer.taken_for.insert(0, taken)
     answer.advise(advice.on_references(found, details))
@@ -93,15 +94,11 @@ def review_draft(
         cited,
         benchmark,
     )
-    if known and not draft.tables:
-        scores = stored_scores(graph, known.id)
-    else:
-        scores = read_tables(graph, draft, cited, case.own, case.boards)
+    scores = read_tables(graph, draft, cited, case.own, case.boards)
     answer = case.judged(scores, checked_date(as_of) or written, limit)
     answer.main_file = draft.main_file
     if draft.is_pdf:
-        instead = " Its rows in the store stand for them." if scores.claims else ""
-        finding = f"A PDF's tables cannot be read reliably, so none was placed.{instead}"
+        finding = "A PDF's tables are not read, so none of its scores was compared."
         answer.advise(
             [Advice.of("tables-unread", finding, how="Review its LaTeX source for that.")]
         )
@@ -172,9 +169,16 @@ class _Case:
         self, answer: Review, scores: Scores, uncompared: list[Benchmark], undated: int
     ) -> Iterator[Advice]:
         for board in uncompared:
-            finding = f"It has no score of its own on {board.name}, so nothing was compared."
+            finding = f"No score of its own is known on {board.name}, so nothing was compared."
             yield Advice.of("nothing-compared", f"{finding} The board's leaders are listed.")
-        if not scores.claims and not uncompared:
+        if scores.unconfirmed:
+            finding = (
+                f"Its rows on {count(len(scores.unconfirmed), 'board')} were not compared: boards "
+                "also credit a paper with other people's runs, and nothing shows that it has "
+                "these scores itself."
+            )
+            yield Advice.of("scores-unconfirmed", finding, how="Review its LaTeX source for that.")
+        elif not scores.claims and not uncompared:
             action = Action(command="review", arguments={"paper": self._paper.id})
             finding = "No score of its own was found on a loaded board, so nothing was compared."
             yield Advice.of("nothing-compared", finding, action, "--benchmark names a board.")

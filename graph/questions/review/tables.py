@@ -1,5 +1,6 @@
 """A paper's scores on their boards: from its tables, or from its rows in the store."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
@@ -7,10 +8,13 @@ from typing import TypeVar
 
 from pydantic import Field
 
+from citewalk.graph import limits
+from citewalk.graph.errors import InvalidInputError
 from citewalk.graph.model import ids
 from citewalk.graph.model.manuscript import Grid, Manuscript
 from citewalk.graph.model.measures import is_setting
 from citewalk.graph.model.nodes import Benchmark, Ref, Result
+from citewalk.graph.model.papers import PaperDetails
 from citewalk.graph.model.records import Model
 from citewalk.graph.model.text import shorten
 from citewalk.graph.questions.review import choosing, placing
@@ -19,13 +23,13 @@ from citewalk.graph.questions.review.boards import Scale, kinship, likely_boards
 from citewalk.graph.questions.review.evidence import Candidate
 from citewalk.graph.questions.review.findings import Claim
 from citewalk.graph.questions.review.ownership import own_entries, own_names
-from citewalk.graph.questions.review.phrases import name_of
+from citewalk.graph.questions.review.phrases import is_spelled_in, name_of, text_of
 from citewalk.graph.questions.review.series import Entry, Series, series_in, ways_of
 from citewalk.graph.questions.shared.answers import PaperRef
 from citewalk.graph.stores.reader import Reader
 
 _Score = TypeVar("_Score", float, tuple[float, float])
-_MOST_SERIES = 2_000
+_DECIMAL = re.compile(r"(?<![\w.])\d+\.\d+")
 _WHERE = {
     "heading": "its heading",
     "caption": "the caption",
@@ -72,33 +76,56 @@ class Scores:
     placed_claims: list[Claim] = field(default_factory=list)
     """The same from the scores alone that were placed for sure."""
     columns: list[Candidate] = field(default_factory=list)
+    unconfirmed: set[str] = field(default_factory=set)
+    """The boards that credit a stored paper with scores that may be someone else's."""
 
 
-def stored_scores(graph: Reader, paper: str) -> Scores:
-    rows = graph.pointing_to(Result, "REPORTED_IN", [paper])
+def stored_scores(graph: Reader, paper: PaperDetails) -> Scores:
+    """Boards also credit a paper with other people's later runs of its method, under its date.
+
+    So a metric is compared only where the best of the paper's rows is known to be its own.
+    """
+    rows = graph.pointing_to(Result, "REPORTED_IN", [paper.id])
     boards, found = graph.nodes(Benchmark, {row.benchmark.id for row in rows}), Scores()
-    others = {(s.board.id, s.metric.name): s for s in scales_of(graph, boards.values(), [paper])}
+    scales = scales_of(graph, boards.values(), [paper.id])
+    others = {(scale.board.id, scale.metric.name): scale for scale in scales}
     for _, board in sorted(boards.items()):
         for metric in (metric for metric in board.metrics if not is_setting(metric.name)):
-            own = [
+            credited = [
                 PlacedRow(
                     method=row.method and row.method.name,
                     value=score.value,
-                    own=True,
+                    own=_holds(paper, board, row, score.value),
                     origin=None,
                     raw=score.raw,
                     line=row.position,
                 )
                 for row in rows
-                if row.benchmark.id == board.id
-                and (score := row.score(metric.name))
-                and score.value is not None
+                if row.benchmark.id == board.id and row.stated_origin in (None, paper.id)
+                if (score := row.score(metric.name)) and score.value is not None
             ]
             scale = others.get((board.id, metric.name)) or Scale(board, metric, [])
-            if own:
+            if not credited:
+                continue
+            own = [row for row in credited if row.own]
+            if (best := _best(scale, [row.value for row in credited])) in {r.value for r in own}:
                 found.placed.append(_placed(scale, own, reason="its own rows on the board"))
-                found.claims.append(Claim(scale, _best(scale, [row.value for row in own])))
+                found.claims.append(Claim(scale, best))
+            else:
+                found.unconfirmed.add(board.id)
+    found.unconfirmed -= {claim.scale.board.id for claim in found.claims}
     return found
+
+
+def _holds(paper: PaperDetails, board: Benchmark, row: Result, value: float) -> bool:
+    """Whether the row's source names it both as reporter and as origin, or its abstract has the
+    score and the dataset. A model zoo's rows are its own runs, whatever paper it names."""
+    if row.stated_origin == paper.id and not row.home:
+        return True
+    abstract = paper.abstract or ""
+    return value in map(float, _DECIMAL.findall(abstract)) and is_spelled_in(
+        name_of(board.dataset), text_of(abstract)
+    )
 
 
 def candidates(
@@ -112,7 +139,12 @@ def candidates(
         s for grid in paper.tables for way in ways_of(grid) for s in series_in(grid, by_row=way)
     ]
     whole = [one for one in whole if not is_setting(one.lowest_heading)]
-    series = [part for one in whole for part in (one, *one.blocks())][:_MOST_SERIES]
+    series = [part for one in whole for part in (one, *one.blocks())]
+    if len(series) > limits.SERIES:
+        raise InvalidInputError(
+            f"The paper's tables have {len(series):,} rows and columns of scores, and a review "
+            f"takes at most {limits.SERIES:,}. Leave out its appendix."
+        )
     boards = [*likely_boards(graph, paper, cited.ids), *named] if series else []
     entries = {entry for one in whole for entry in one.entries}
     origins = {entry: frozenset(paper.id for paper in cited.origins(entry)) for entry in entries}

@@ -8,8 +8,10 @@ from citewalk.graph import limits
 from citewalk.graph.model import ids
 from citewalk.graph.model.nodes import Doubt, Metric, UnmatchedDecision
 from citewalk.graph.model.papers import Paper, PaperDetails
-from citewalk.graph.model.text import count
+from citewalk.graph.model.text import count, shorten
 from citewalk.graph.questions.shared.answers import Action, Advice
+
+_FETCHED = 5
 
 
 def on_citers(paper: Paper, details: PaperDetails) -> Iterator[Advice]:
@@ -214,6 +216,19 @@ def longer_path(asked: dict[str, Any]) -> Advice:
         action=Action(command="path", arguments=asked),
         finding="There is a longer one.",
     )
+
+
+def shorter_path(unread: list[Paper]) -> Advice:
+    """From the papers near a path's start whose reference lists are not complete."""
+    others = f" and of {count(len(unread) - 1, 'other paper')}" if unread[1:] else ""
+    finding = (
+        f"A shorter path may exist: the references of {shorten(unread[0].name)}{others} "
+        "are not all loaded."
+    )
+    if not (public := [paper.id for paper in unread if ids.is_public(paper.id)][:_FETCHED]):
+        return Advice.of("shorter-path", finding)
+    action = Action(command="fetch", arguments={"papers": public})
+    return Advice.of("shorter-path", finding, action, f"`citewalk fetch {join(public)}` gets more.")
 
 
 def reverse_path(start: str, goal: str, hops: int) -> Advice:

@@ -98,6 +98,8 @@ class _Run:
             yield self._writing([layout.node_vertex(node) for node in nodes], are_new)
         for removed in () if are_new else history.removed_since(since, _BATCH):
             yield partial(_removing, [layout.key_of(*name) for name in removed])
+        if not are_new:
+            yield lambda tx: (0, writes.remove_credentials(tx))
 
     def _writing(self, vertices: list[layout.Vertex], are_new: bool) -> Step:
         self._prepared += len(vertices)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
+from citewalk.graph.model.privacy import without_credentials
 from citewalk.graph.stores.neo4j.connection import Transaction
 from citewalk.graph.stores.neo4j.layout import LABELS, LEAVES, Vertex
 
@@ -49,6 +50,13 @@ def remove_vertices(tx: Transaction, keys: Sequence[str]) -> int:
     removed: int = tx.run(query, keys=keys).value()[0]
     _tidy_leaves(tx, loose)
     return removed
+
+
+def remove_credentials(tx: Transaction) -> int:
+    """Remove the papers whose id is an address with a token, which older stores could hold."""
+    rows = tx.run("MATCH (n:Paper:Citewalk) WHERE n.id STARTS WITH 'url:' RETURN n.id, n.key")
+    keys = [key for paper, key in rows if paper != without_credentials(paper)]
+    return remove_vertices(tx, keys) if keys else 0
 
 
 def clear_some(tx: Transaction) -> int:

@@ -40,7 +40,7 @@ class SqliteStore:
     def write(self, *, create: bool = True, rebuild: bool = False) -> Iterator["Writer"]:
         """All that the block does takes effect together when it ends, or not at all."""
         from citewalk.graph.stores.sqlite.write.rebuild import derive_all  # Readers need no writer.
-        from citewalk.graph.stores.sqlite.write.scrubbing import scrub
+        from citewalk.graph.stores.sqlite.write.scrubbing import forget_removed, scrub
         from citewalk.graph.stores.sqlite.write.seals import seal
         from citewalk.graph.stores.sqlite.write.writer import Writer
 
@@ -55,6 +55,8 @@ class SqliteStore:
             if was_migrated or rebuild:
                 task = "Upgrading the store" if was_migrated else "Rebuilding"
                 derive_all(db, lambda stage: self.progress.stage(f"{task}: {stage.lower()}"))
+            if was_migrated:
+                forget_removed(db)
             writer = Writer(db)
             self.progress.stage("Writing")
             yield writer

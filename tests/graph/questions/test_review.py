@@ -84,11 +84,10 @@ def test_a_variant_with_improvements_is_its_own_and_a_row_of_gains_is_not(review
     assert not answer.stronger
 
 
-def test_a_file_with_no_tables_is_judged_by_its_papers_stored_rows(review):
+def test_a_file_with_no_tables_is_not_judged_by_rows_in_the_store(review, load):
+    load(abstract=table("id,abstract", [(KELP, "We reach 84.7% on Harbour-10.")]))
     answer = review(BBL, "1902.00002.bbl", as_of="2020")
-    assert {(s.paper.id, s.own, s.cited) for s in answer.stronger} == {
-        (TIDES, own, "no") for own in (84.7, 64.7)
-    }
+    assert (answer.paper.id, answer.placed, answer.stronger) == (KELP, [], [])
 
 
 def test_uncited_results_lead_and_the_date_decides(review):
@@ -132,12 +131,33 @@ def test_a_named_board_gives_its_leaders(review):
     assert says(answer, "nothing was compared")
 
 
-def test_a_stored_paper_is_judged_by_its_rows_and_without_them(graph, review):
-    answer = graph.review(KELP, as_of="2020")
-    assert {(s.paper.id, s.own, s.cited) for s in answer.stronger} == {
-        (TIDES, own, "not known") for own in (84.7, 64.7)
-    }
+def test_a_stored_paper_is_judged_only_by_scores_that_it_holds(graph, review, load):
+    def beaten():
+        answer = graph.review(KELP, as_of="2020")
+        is_told = any(advice.code == "scores-unconfirmed" for advice in answer.advice)
+        return {(line.paper.id, line.own) for line in answer.stronger}, is_told
+
+    assert beaten() == (set(), True)
+    load(abstract=table("id,abstract", [(KELP, "84.7% on Harbour-10, in 64.7 hours.")]))
+    assert beaten() == ({(TIDES, 84.7)}, True)
+    header = "task,dataset,metric,value,method,paper,origin"
+    own = ("Image Classification", "Ferry", "Accuracy", 65.5, "Big Kelp", KELP, KELP)
+    quoted = ("Image Classification", "Ferry", "Accuracy", 66.0, "Raft", KELP, BOATS)
+    load(stated=table(header, [own, quoted]))
+    assert beaten() == ({(TIDES, 84.7), (TIDES, 65.5)}, False)
+    later = ("Image Classification", "Harbour-10", "Accuracy", 95.0, "Kelp, retrained", KELP, "")
+    load(later=table(header, [later]))
+    assert beaten() == ({(TIDES, 65.5)}, True)
+
+
+def test_a_drafts_own_rows_in_the_store_do_not_beat_it(review):
     assert not review(draft(), "1903.00003.tex", as_of="2020").stronger
+
+
+def test_too_many_columns_are_refused(review, monkeypatch):
+    monkeypatch.setattr(limits, "SERIES", 0)
+    with pytest.raises(InvalidInputError, match="at most 0"):
+        review(draft())
 
 
 def test_what_its_peers_cite_is_suggested(graph, review, load):
@@ -154,7 +174,7 @@ def test_what_its_peers_cite_is_suggested(graph, review, load):
 
 def test_reports_open_with_the_finding_and_the_table_loads(graph, review, cli, save, tmp_path):
     path = save("2101.00009.tex", draft(PLAIN.replace("BoatNet", "<b>BoatNet</b>")))
-    finding = "1 earlier work beats its best on its board, and it does not cite that."
+    finding = "1 earlier work beats its best on the one board compared, and it does not cite that."
     assert finding in cli("review", path).stdout
     for name in ("a.html", "a.md", "a.csv"):
         assert cli("review", path, "-o", name).exit_code == 0

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import networkx as nx
+import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
@@ -91,3 +92,20 @@ def test_a_lattice_with_a_billion_shortest_paths_is_no_harder(graph, load):
     rungs = [(f"{a}{n}", f"{b}{n + 1}") for n in range(30) for a in "xy" for b in "xy"]
     load(citations=table("citing,cited", rungs))
     assert [path.hops for path in graph.path("x0", "y30", k=5).paths] == [30] * 5
+
+
+@pytest.mark.parametrize(
+    ("whole", "goal", "to_fetch"),
+    [("", 2, None), ("", 3, [1]), ("1", 3, None), ("1", 4, [2]), ("12", 4, None)],
+)
+def test_a_path_says_when_a_shorter_one_may_be_missing(graph, load, whole, goal, to_fetch):
+    def paper(number):
+        return f"doi:10.1000/{number}"
+
+    load(
+        cites=table("citing,cited", [(paper(n), paper(n + 1)) for n in (1, 2, 3)]),
+        papers=table("id,title,references complete", [(paper(n), "", "yes") for n in f"{whole}4"]),
+    )
+    advised = [a for a in graph.path(paper(1), paper(goal)).advice if a.code == "shorter-path"]
+    expected = [list(map(paper, to_fetch))] if to_fetch else []
+    assert [advice.action.arguments["papers"] for advice in advised] == expected

@@ -18,6 +18,15 @@ _BODIES = {
     "citation_context": ("source", "body"),
 }
 _ADDRESS_FIELDS = {"links", "repositories", "url", "place", "reason"}
+# Two ids that differed only in their token are one paper, for each source that has the first.
+_MENTIONS = """
+    FROM alias AS one JOIN mention ON mention.alias = one.key JOIN alias AS other
+    WHERE one.name = ? AND other.name = ?
+"""
+_JOIN_IDS = (
+    f"INSERT OR IGNORE INTO mention SELECT other.key, source, 0 {_MENTIONS}",
+    f"INSERT OR IGNORE INTO same_id SELECT one.key, other.key, source {_MENTIONS}",
+)
 _Update = tuple[str, tuple[object, ...]]
 
 
@@ -29,6 +38,9 @@ def scrub(db: sqlite3.Connection) -> None:
     for table, renamed in (("source", sources), ("alias", aliases)):
         statement = f"UPDATE {table} SET name = ? WHERE name = ?"
         updates += [(statement, (new, old)) for old, new in renamed.items()]
+    for old, new in aliases.items():
+        if (plain := without_credentials(old)) != new:
+            updates += [(statement, (new, plain)) for statement in _JOIN_IDS]
     changed = {
         key
         for old in (*sources, *aliases)
@@ -58,6 +70,12 @@ def scrub(db: sqlite3.Connection) -> None:
     for update in updates:
         db.execute(*update)
     seal(db, whole)
+
+
+def forget_removed(db: sqlite3.Connection) -> None:
+    """The old ids are not kept even for a sync, which finds them in Neo4j by itself."""
+    db.create_function("without_credentials", 1, without_credentials)
+    db.execute("DELETE FROM removed WHERE id GLOB 'url:*' AND id != without_credentials(id)")
 
 
 def _renamed(
