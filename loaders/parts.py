@@ -1,13 +1,15 @@
 """The parts of a page, workbook or LaTeX file that are to be read."""
 
+from collections import defaultdict
 from typing import NamedTuple
 
-from citewalk.graph.model.text import clean
+from citewalk.graph import limits
+from citewalk.graph.model.text import clean, slug
 from citewalk.loaders import registry
 from citewalk.loaders.input.file import Format, InputFile
 from citewalk.loaders.input.table import Table
 from citewalk.loaders.results import wide
-from citewalk.loaders.tables.boards import chosen, name_of
+from citewalk.loaders.tables.boards import chosen, listed, name_of
 from citewalk.loaders.tables.header import missing_columns
 
 
@@ -18,10 +20,14 @@ class Part(NamedTuple):
 
 def known_parts(file: InputFile) -> list[Part]:
     """If there is any, a table that is passed over is noted. If not, the first is the refusal."""
-    found = {content: registry.recognise(content) for content in registry.parts_of(file)}
+    contents = registry.parts_of(file)
+    if sum(isinstance(content.content, Table) for content in contents) > limits.TABLES:
+        raise file.refusal(f"a file may hold at most {limits.TABLES} tables")
+    found = {content: registry.recognise(content) for content in contents}
     wide_ones = [content for content, known in found.items() if known is wide.FORMAT]
     for content in wide_ones:
         content.beside = wide_ones
+    _tell_apart(wide_ones)
     found = {content: found[content] for content in _picked(file, list(found))}
     # Beside other data, a page's own tables are read only if they are asked for.
     is_asked = file.options.table or set(found.values()) <= {None, wide.FORMAT}
@@ -32,7 +38,7 @@ def known_parts(file: InputFile) -> list[Part]:
         elif isinstance(table := content.content, Table):
             name = f"the table under “{table.caption}”" if table.caption else "a table"
             cause = wide.why_unasked(content) if known else wide.why_not(content)
-            unknown = f"its columns are of no known kind: {', '.join(table.header[:20])}"
+            unknown = f"its columns are of no known kind: {listed(table.header)}"
             causes.append(
                 clean(f"{name} is not read: {cause or missing_columns(content) or unknown}")
             )
@@ -40,6 +46,35 @@ def known_parts(file: InputFile) -> list[Part]:
         raise file.refusal(causes[0])
     file.notes += causes if parts else []
     return parts
+
+
+def _tell_apart(parts: list[InputFile]) -> None:
+    """Two tables of one name are two boards, as Penn Treebank is by word and by character."""
+    by_name: defaultdict[str, dict[InputFile, Table]] = defaultdict(dict)
+    for part in parts:
+        if isinstance(part.content, Table):
+            by_name[slug(name_of(part.content))][part] = part.content
+    for tables in (tables for tables in by_name.values() if len(tables) > 1):
+        shared = set.intersection(*(set(table.sections) for table in tables.values()))
+        in_section: defaultdict[tuple[str, ...], list[InputFile]] = defaultdict(list)
+        for part, table in tables.items():
+            in_section[table.sections].append(part)
+        for sections, alike in in_section.items():
+            own = [heading for heading in sections if heading not in shared]
+            for part, label in zip(alike, _labels(alike, tables), strict=True):
+                qualifier = ", ".join(filter(None, (*own, label)))
+                part.content = tables[part]._replace(qualifier=qualifier)
+
+
+def _labels(parts: list[InputFile], tables: dict[InputFile, Table]) -> list[str]:
+    """For tables under one heading. Those with no metric in common can share a board."""
+    metrics = [metric for part in parts for metric in wide.scores_of(part)] if parts[1:] else []
+    if len(set(metrics)) == len(metrics):
+        return [""] * len(parts)
+    labels = [tables[part].label for part in parts]
+    if len(set(map(slug, labels))) == len(labels):
+        return labels
+    return [f"table {number}" if number > 1 else "" for number in range(1, len(parts) + 1)]
 
 
 def _picked(file: InputFile, parts: list[InputFile]) -> list[InputFile]:

@@ -13,10 +13,11 @@ from citewalk.loaders.papers import table_parts
 from citewalk.loaders.paperswithcode import catalogues, evaluations, opencodepapers
 from citewalk.loaders.paperswithcode import papers as pwc_papers
 from citewalk.loaders.paperswithcode import parquet as pwc_parquet
-from citewalk.loaders.results import eval_results, lm_eval, mteb, wide
+from citewalk.loaders.results import eval_results, lm_eval, lm_eval_table, mteb, wide
 from citewalk.loaders.tables import citations, edge_list, exported, papers, results
 
 FORMATS = (
+    lm_eval_table.FORMAT,
     *paper_formats.FORMATS,
     pwc_parquet.FORMAT,
     opencodepapers.FORMAT,

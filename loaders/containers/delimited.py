@@ -21,10 +21,11 @@ def possible_tables(file: InputFile) -> Iterator[Table]:
     """The file as a table, for each line and separator that could make its header."""
     if file.head.lstrip().startswith(("{", "[")):
         return
+    csv.field_size_limit(limits.LINE_LENGTH)
     for number, line in enumerate(
         file.head.split("\n", _LINES_ABOVE_HEADER)[:_LINES_ABOVE_HEADER], 1
     ):
-        if len(line) > 10_000 or "\0" in line or line.lstrip().startswith(_NO_HEADER):
+        if "\0" in line or line.lstrip().startswith(_NO_HEADER):
             continue
         # A lone heading counts only where it cannot be a word of some other text.
         for mark in [mark for mark in _SEPARATORS if mark in line] or (

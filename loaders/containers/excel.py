@@ -51,9 +51,15 @@ def _reader_of(file: InputFile) -> Reader | None:
 def parts(file: InputFile) -> Iterator[InputFile]:
     for name, rows in _sheets(file):
         if top := _header_row(rows):
-            header = [cell.text for cell in rows[top]]
-            runs = partial(_runs, rows, top)
-            yield file.part(Table(top, header, runs, name, numbering=f"{name}, row"))
+            table = Table(
+                top,
+                [cell.text for cell in rows[top]],
+                partial(_runs, rows, top),
+                name,
+                numbering=f"{name}, row",
+                header_addresses=[cell.url or cell.text for cell in rows[top]],
+            )
+            yield file.part(table)
 
 
 def _sheets(file: InputFile) -> list[tuple[str, Rows]]:

@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from citewalk.graph import limits
-from citewalk.graph.model.text import clean, without_markup
+from citewalk.graph.model.text import clean, shorten, without_markup
 from citewalk.loaders.input.file import InputFile
 from citewalk.loaders.input.table import Link, Run, Skip, Table
 
@@ -17,12 +17,24 @@ from citewalk.loaders.input.table import Link, Run, Skip, Table
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable("emphasis")
 _HOLDS_PARTS = re.compile(r"(?im)^[ >]*(?:[ :|]*-[ :-]*\|[ :|-]*$|(?:```|~~~) ?(?:bib|ris))")
 _BIBLIOGRAPHIES = ("bib", "bibtex", "biblatex", "ris")
-_FOOTNOTE = re.compile(r"<sup>.{0,200}?</sup>")
+_RULE = re.compile(r"[ :|]*-[ :|-]*")
+_BAR = re.compile(r"(?<!\\)\|")
+HARNESS_HEADER = re.compile(
+    r"(?i)\|\W*(?:tasks?|groups)[ *]*\|(?:[ *]*(?:version|filter|n-shot)[ *]*\|)+[ *]*metric[ *]*\|"
+)
+"""The header of the tables that lm-evaluation-harness prints."""
+_RAISED = re.compile(r"<sup>([^<]*(?:<(?!/?sup>)[^<]*)*+)</sup>")
+_STYLING = re.compile(r"(?i)</?(?:a|ins|mark|font|small|big|code|center|div|nobr|img)\b[^<>]*>")
 _LISTED = re.compile(
     r"""(?:<a (?:name|id)=["']([^"']+)["']> ?</a>)?"""
     r"[ *]*(\[[^][]{1,60}\])[ *]*+([^|]{10,300}?) ?(?:\||\(\*|\[)"
 )
-_EMPHASIS = re.compile(r"(?<![\w*])(\*\*|__|\*|_)(?=[^\s*_])([^*]+?)(?<=[^\s*_])\1(?![\w*])")
+_EMPHASIS = re.compile(
+    r"(\*\*+|(?<![\w*])(?:\*|_{1,3}))(?=[^\s*_])((?:[^*]|\*(?!\*)){1,300}?\*?)(?<=\S)\1"
+    r"(?:(?<=\*\*)(?!\*)|(?![\w*]))"
+)
+_LONGEST_LABEL = 60
+_Row = tuple[int, list[Link]]
 
 
 @dataclass(frozen=True)
@@ -85,30 +97,115 @@ def outline(markdown: str) -> list[Section]:
 
 
 def recognises(file: InputFile) -> bool:
-    return any(_HOLDS_PARTS.match(line[:200]) for line in file.head.splitlines())
+    is_table = any(_HOLDS_PARTS.match(line[:200]) for line in file.head.splitlines())
+    return is_table or bool(HARNESS_HEADER.search(file.head))
 
 
 def parts(file: InputFile) -> Iterator[InputFile]:
-    sections = outline(file.text(limits.PAGE_SIZE))
+    text = file.text(limits.PAGE_SIZE)
+    lines = text.split("\n")
+    _check_sizes(file, lines)
+    sections = outline(text)
     titled, above = dict(_titled(sections)), dict[int, str]()
     for section in sections:
-        above = {level: title for level, title in above.items() if level < section.level}
-        outer = next(reversed(above.values()), "")
-        above[section.level] = section.title
-        for header, *rows in section.tables:
-            headings = [_cell(heading, as_address=False) for heading in header]
-            table = Table(header[0].number, headings, partial(_runs, rows), section.title)
-            yield file.part(table._replace(section=outer, titled=titled))
+        title = _plain(section.title)
+        above = {level: name for level, name in above.items() if level < section.level}
+        for rows in section.tables:
+            if not HARNESS_HEADER.search(f"|{lines[rows[0][0].number - 1]}|"):
+                table = _table(file, section, rows, lines)
+                sections_above = tuple(filter(None, above.values()))
+                yield file.part(
+                    table._replace(caption=title, sections=sections_above, titled=titled)
+                )
+        above[section.level] = title
+        _report_unread(file, section)
         for code in section.bibliographies:
-            yield file.part(
-                "\n" * (code.number - 1) + code.text
-            )  # So that lines keep their numbers.
+            yield file.part("\n" * (code.number - 1) + code.text)  # Lines keep their numbers.
+    if HARNESS_HEADER.search(text):
+        # A harness's tables are often in code fences or logs, so they are read from the text.
+        yield file.part(text)
+
+
+def _cells_in(line: str) -> list[str]:
+    return _BAR.split(line.strip(" \t>").removeprefix("|").removesuffix("|"))
+
+
+def _check_sizes(file: InputFile, lines: list[str]) -> None:
+    """The parser fills up short rows, and beyond some number of cells drops the rest unsaid."""
+    width = missing = 0
+    for line in lines:
+        if "|" in line and _RULE.fullmatch(line.lstrip("> \t")):
+            width = len(_cells_in(line))
+        elif not line.strip("> \t") or line.lstrip().startswith(("```", "# ", "##")):
+            width = 0
+        elif width:
+            missing += max(width - len(_cells_in(line)), 0)
+        if width > limits.TABLE_COLUMNS:
+            raise file.refusal(f"a table may have at most {limits.TABLE_COLUMNS:,} columns")
+        if missing > limits.MISSING_CELLS:
+            raise file.refusal(f"its tables' rows lack more than {limits.MISSING_CELLS:,} cells")
+
+
+def _report_unread(file: InputFile, section: Section) -> None:
+    """Tables that the parser takes for paragraphs."""
+    for paragraph in section.paragraphs:
+        place, lines = f"line {paragraph.number}", paragraph.markup.split("\n")
+        if HARNESS_HEADER.search(paragraph.markup):
+            continue
+        if any("|" in line and _RULE.fullmatch(line) for line in lines):
+            file.skip(
+                place, "a table is not read: its header and its row of dashes differ in width"
+            )
+        elif len(lines[0]) > 1 and all(line.startswith("|") for line in lines):
+            file.skip(place, "these rows are not read: no header stands directly above them")
+        elif "<table" in paragraph.markup:
+            file.skip(place, "a table in HTML is not read. Write it in Markdown, or save it as CSV")
+
+
+def _table(file: InputFile, section: Section, cells: list[list[Line]], lines: list[str]) -> Table:
+    rows, link_texts = list[_Row](), dict[tuple[str, str], str]()
+    for row in cells:
+        shown = [Link(_plain(cell.text), " ".join(url for _, url in cell.links)) for cell in row]
+        for cell, (text, _) in zip(row, shown, strict=True):
+            link_texts |= {(text, link.url): _plain(link.text) for link in reversed(cell.links)}
+        rows.append((row[0].number, shown))
+    (line, header), *body = rows
+    return Table(
+        line,
+        [cell.text for cell in header],
+        partial(_runs, list(_unshifted(file, body, lines))),
+        label=_label(section, line),
+        link_texts=link_texts,
+        header_addresses=[cell.url or cell.text for cell in header],
+    )
+
+
+def _unshifted(file: InputFile, rows: list[_Row], lines: list[str]) -> Iterator[_Row]:
+    """The parser drops cells that have no heading. A stray bar may have moved the others, too."""
+
+    def numbers_in(row: list[Link]) -> tuple[bool, ...]:
+        return tuple(cell.text[:1].isdigit() for cell in row)
+
+    surplus = {n: "|".join(_cells_in(lines[n - 1])[len(row) :]).strip("| ") for n, row in rows}
+    usual = {numbers_in(row) for number, row in rows if not surplus[number]}
+    for number, row in rows:
+        if not surplus[number]:
+            yield number, row
+        elif numbers_in(row) in usual and not surplus[number][0].isdigit():
+            file.drop(f"line {number}", f"“{shorten(surplus[number])}” has no heading")
+            yield number, row
+        else:
+            file.skip(f"line {number}", f"it has more cells than the {len(row)} columns")
+
+
+def _label(section: Section, line: int) -> str:
+    """The words just above a table, if they are few, as "**Dev set**" is."""
+    texts = [_plain(p.text).rstrip(":") for p in section.lines if line - 2 <= p.number < line]
+    return texts[-1] if texts and len(texts[-1]) <= _LONGEST_LABEL else ""
 
 
 def _titled(sections: list[Section]) -> Iterator[tuple[str, Link]]:
-    """The links of the tables, and items such as "**[Lantern]** A Title (**Venue**) [pdf](…)"."""
-    rows = (row for section in sections for table in section.tables for row in table)
-    yield from ((link.url, link) for row in rows for cell in row for link in cell.links)
+    """Items such as "**[Lantern]** A Title (**Venue**) [pdf](…)"."""
     for line in all_lines(sections):
         if line.links and (item := _LISTED.match(line.text)):
             anchor, label, title = item.groups()
@@ -116,17 +213,30 @@ def _titled(sections: list[Section]) -> Iterator[tuple[str, Link]]:
                 yield name, Link(title, line.links[0].url)
 
 
-def _runs(rows: list[list[Line]], _: Skip, addresses: Collection[int]) -> Iterator[Run]:
-    for row in rows:
-        yield row[0].number, [[_cell(cell, n in addresses)] for n, cell in enumerate(row)]
+def _runs(rows: list[_Row], _: Skip, addresses: Collection[int]) -> Iterator[Run]:
+    for number, row in rows:
+        yield number, [[(n in addresses and cell.url) or cell.text] for n, cell in enumerate(row)]
 
 
-def _cell(cell: Line, as_address: bool) -> str:
-    if as_address and cell.links:
-        return " ".join(link.url for link in cell.links)
-    if len(cell.text) > limits.TITLE_LENGTH:
-        return cell.text
-    return _EMPHASIS.sub(r"\2", without_markup(_FOOTNOTE.sub("", cell.text))).strip()
+def _plain(text: str) -> str:
+    """Without emphasis, tags and footnotes.
+
+    >>> [_plain(text) for text in ("Buoy ***ensemble***", "**BERT***", "R<sup>2</sup>", "A* + B*")]
+    ['Buoy ensemble', 'BERT*', 'R2', 'A* + B*']
+    """
+    if "<" in text:
+        text = _STYLING.sub("", _RAISED.sub(_unless_footnote, text))
+    text = without_markup(text)
+    if "*" in text or "_" in text:
+        text = _EMPHASIS.sub(r"\2", _EMPHASIS.sub(r"\2", text))  # One may be within another.
+    return clean(text)
+
+
+def _unless_footnote(raised: re.Match[str]) -> str:
+    """In "U²-Net" it is part of the name, and a dagger tells a row from its twin."""
+    before = raised.string[max(raised.start() - 2, 0) : raised.start()]
+    is_power = re.fullmatch(r"\W?[A-Za-z]", before) and raised[1].isdigit()
+    return raised[1] if is_power or not any(map(str.isalnum, raised[1])) else ""
 
 
 def all_lines(sections: list[Section]) -> Iterator[Line]:
@@ -141,12 +251,13 @@ def _line(inline: Token) -> Line:
     pieces: list[str] = []
     links = []
     opened = (0, "")
+    has_words = any(c.type == "text" and c.content.strip() for c in inline.children or ())
     for child in inline.children or ():
         if child.type == "link_open":
             opened = (len(pieces), str(child.attrs["href"]))
         elif child.type == "link_close":
             links.append(Link(clean("".join(pieces[opened[0] :])), opened[1]))
-        else:
+        elif child.type != "image" or not has_words:  # A badge may be all that a link shows.
             pieces.append(" " if child.type.endswith("break") else child.content)
     number = inline.map[0] + 1 if inline.map else 0
     return Line(clean("".join(pieces)), inline.content, links, number)

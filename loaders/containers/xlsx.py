@@ -53,9 +53,10 @@ def _read_values(source: Any, sheet: Worksheet, allowance: Allowance) -> None:
 
 
 def _read_ranges(file: InputFile, archive: ZipFile, member: str, sheet: Worksheet) -> None:
-    from openpyxl.packaging.relationship import get_dependents, get_rels_path
+    from openpyxl.packaging.relationship import get_dependents
 
-    listed = get_rels_path(member)
+    folder, _, name = member.rpartition("/")
+    listed = f"{folder}/_rels/{name}.rels"
     relations = get_dependents(archive, listed) if listed in archive.namelist() else []
     addresses = {relation.id: relation.Target for relation in relations}
     with archive.open(member) as content:

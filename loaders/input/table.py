@@ -27,9 +27,20 @@ class Table(NamedTuple):
     caption: str = ""
     separator: str = ""
     numbering: str = "line"
-    section: str = ""
-    """The heading above its caption."""
+    sections: tuple[str, ...] = ()
+    """The headings above its caption, the outermost first."""
+    label: str = ""
+    """A few words that stand between its caption and it."""
+    qualifier: str = ""
+    """What tells it from the file's other tables of that caption."""
     is_picked: bool = False
     """Whether it is the one that --sheet names."""
     titled: Mapping[str, Link] = {}
-    """The works that the page lists, by the addresses and [labels] that stand for them."""
+    """The works that the page lists, by the anchors and [labels] that stand for them."""
+    link_texts: Mapping[tuple[str, str], str] = {}
+    """The text of each link, by its cell's text and its address."""
+    header_addresses: list[str] | None = None
+    """The header with each link as its address, if it is from a container that has links."""
+
+    def link(self, cell: str, address: str) -> Link:
+        return Link(self.link_texts.get((cell, address), cell), address)

@@ -10,6 +10,7 @@ from citewalk.graph.model.text import words
 from citewalk.loaders import fields
 from citewalk.loaders.input.file import Format, InputFile
 from citewalk.loaders.model_index.document import Part, as_one_method, parse
+from citewalk.loaders.tables.checkpoints import model_at
 
 _FRONT_MATTER = re.compile(r"\s*--- *\n(.*?)\n--- *(?:\n|$)", re.DOTALL)
 
@@ -25,7 +26,7 @@ def _read(file: InputFile) -> Iterator[Record]:
         raise file.refusal("its front matter is cut short")
     card = parse(file, front[1])
     for model in card.parts("modelindex"):
-        name, read = model.name, list[Record]()
+        name, read = model.name and model_at(model.name).name, list[Record]()
         for number, result in enumerate(results := model.parts("results"), 1):
             place = f"result {number} of {name}"
             read += file.record(place, _result, file, place, card, model, result)
@@ -37,16 +38,16 @@ def _read(file: InputFile) -> Iterator[Record]:
 def _result(file: InputFile, place: str, card: Part, model: Part, result: Part) -> list[Record]:
     link = model.part("paper").text("url") or result.part("source").text("url")
     paper, links = file.optional(place, fields.paper_or_link, link) or (None, ())
-    settings = _settings(result)
+    settings, named = _settings(result), model_at(model.name or "")
     record = fields.lenient(
         file,
         place,
         ResultRecord,
         task=result.part("task").text("name", "type") or "",
         dataset=_dataset(card, result.part("dataset")),
-        method=model.name,
+        method=named.name or None,
         scores=tuple(_scores(result, settings)),
-        config=settings,
+        config=settings | named.settings,
         paper=paper,
         links=links,
     )

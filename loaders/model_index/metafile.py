@@ -49,7 +49,7 @@ class _Metafile:
 
     @cached_property
     def _relatives(self) -> list["_Metafile"]:
-        folders = self.file.path.resolve().parents[:4] if self.file.is_local else ()
+        folders = self.file.path.resolve().parents if self.file.is_local else ()
         index = next((p for folder in folders if (p := folder / "model-index.yml").is_file()), None)
         if not index:
             return []
@@ -61,7 +61,7 @@ def _includes(file: InputFile) -> list[Path]:
     metafile = _Metafile(file)
     found = metafile.imports() if file.is_local else []
     if missing := len(metafile.document.parts("import")) - len(found):
-        file.notes.append(f"{missing} of the files that it imports are not beside it")
+        file.drop("Import", f"{missing} of the files that it imports are not beside it")
     return found
 
 

@@ -1,13 +1,18 @@
 """Where a wide table names its datasets: in a column, in its caption, or above its scores."""
 
 import re
+from collections import defaultdict
+from dataclasses import replace
 from shlex import quote
 
 from citewalk.graph.errors import InvalidInputError
-from citewalk.graph.model.measures import leaning
+from citewalk.graph.model.measures import LIKELY, is_average, is_setting, leaning
+from citewalk.graph.model.text import loose, metric_key
 from citewalk.loaders.input.file import InputFile
 from citewalk.loaders.input.table import Table
-from citewalk.loaders.results.grid import Column
+from citewalk.loaders.results.across import UNNAMED
+from citewalk.loaders.results.grid import Benchmark, Column
+from citewalk.loaders.results.names import is_benchmark
 from citewalk.loaders.results.roles import Roles, is_measure
 from citewalk.loaders.tables.boards import command_with, dataset_of, listed, name_of
 
@@ -21,7 +26,8 @@ def options_lacking(file: InputFile, roles: Roles) -> list[str]:
     has_dataset = (
         given.dataset or roles["dataset"] or caption_of(file) or datasets_above(file, roles)
     )
-    known = {"--task TASK": given.task or roles["task"], "--dataset DATASET": has_dataset}
+    has_task = roles["task"] or all(c.benchmark and c.benchmark.task for c in roles["scores"])
+    known = {"--task TASK": given.task or has_task, "--dataset DATASET": has_dataset}
     return [option for option, value in known.items() if not value]
 
 
@@ -50,21 +56,76 @@ def captions_of(file: InputFile) -> list[str]:
         names = list(map(name_of, tables))
         raise file.refusal(
             f"it has several tables of results ({listed(names)}), whose names are no datasets. "
-            f"{command_with(file, f'--sheet {quote(names[0])}')} reads one of them"
+            f"{command_with(file, f'--sheet {quote(names[0] or str(1))}')} reads one of them"
         )
     return list(map(caption_of, file.beside))
 
 
-def datasets_above(file: InputFile, roles: Roles) -> dict[Column, tuple[str, str]]:
-    """The dataset and metric of each score, if headings such as "COCO (AP)" give them."""
-    given, found = file.options.table, {}
+def datasets_above(file: InputFile, roles: Roles) -> dict[Column, tuple[Benchmark, str]]:
+    """The benchmark and metric of each score, if headings such as "COCO (AP)" give them."""
+    if found := {c: (c.benchmark, c.name) for c in roles["scores"] if c.benchmark}:
+        return found
     for column in roles["scores"]:
-        both = _DATASET_AND_METRIC.fullmatch(column.name)
+        both = _DATASET_AND_METRIC.fullmatch(column.metric)
         dataset, metric = (
             both.groups() if both and not column.group else (column.group, column.name)
         )
         if dataset and leaning(metric) and not leaning(dataset) and not _SPLITS.fullmatch(dataset):
-            found[column] = dataset, metric
+            found[column] = Benchmark("", dataset), metric
+    given = file.options.table
     is_settled = (given.dataset and not given.is_one_board) or roles["dataset"] or caption_of(file)
     is_whole = all(column in found for column in roles["scores"] if is_measure(column))
     return found if is_whole and not is_settled else {}
+
+
+def check_one_dataset(file: InputFile, roles: Roles) -> None:
+    """Columns such as Cora, CiteSeer and PubMed must not become the metrics of one of them."""
+    given = file.options.table
+    if not given.dataset or given.metrics or roles["dataset"] or datasets_above(file, roles):
+        return
+    if {metric_key(c.metric) for c in roles["scores"]} & set(map(metric_key, given.board_metrics)):
+        return
+    by_dataset: defaultdict[str, dict[Column, str]] = defaultdict(dict)
+    for column in roles["scores"]:
+        dataset, metric = _dataset_and_metric(column.metric)
+        if dataset and not is_setting(column.metric) and not is_average(column.metric, ()):
+            by_dataset[dataset][column] = metric
+    own = loose(given.dataset.partition(" (")[0])
+    is_each_one = all(
+        is_benchmark(dataset) or not any(metrics.values())
+        for dataset, metrics in by_dataset.items()
+    )
+    if len(by_dataset) > 1 and (
+        own in map(loose, by_dataset) or (given.is_one_board and is_each_one)
+    ):
+        commands = [
+            _command_for(file, n, metrics, loose(n) == own) for n, metrics in by_dataset.items()
+        ]
+        raise file.refusal(
+            f"its columns {listed([*by_dataset])} seem to be datasets, and not metrics of "
+            f"{given.dataset}. These load each on its board: {', '.join(commands)}. "
+            "If they are metrics, name each with --metric"
+        )
+
+
+def _dataset_and_metric(heading: str) -> tuple[str, str]:
+    """
+    >>> [_dataset_and_metric(name) for name in ("Cora", "cora_acc", "Top-1 Error")]
+    [('Cora', ''), ('cora', 'acc'), ('', 'Top-1 Error')]
+    """
+    if abs(leaning(heading)) < LIKELY or is_benchmark(heading):
+        return heading, ""
+    parts = re.fullmatch(r"(.+)[ _/]([^ _/]+)", heading)
+    return (parts[1], parts[2]) if parts and not leaning(parts[1]) else ("", heading)
+
+
+def _command_for(file: InputFile, dataset: str, metrics: dict[Column, str], is_own: bool) -> str:
+    """A column's metric is the board's first that begins as its heading says, if that says any."""
+    given, options = file.options.table, []
+    for column, said in metrics.items():
+        known = (name for name in given.board_metrics if loose(name).startswith(loose(said)))
+        options.append(f"{column.heading}={next(known, said or UNNAMED)}")
+    given = replace(given, metrics=tuple(options))
+    if not is_own:
+        given = replace(given, dataset=dataset, is_one_board=False)
+    return command_with(replace(file, options=replace(file.options, table=given)))

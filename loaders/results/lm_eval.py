@@ -15,13 +15,14 @@ from citewalk.loaders.containers.jsonfile import Shape, keys_in
 from citewalk.loaders.input.file import Format, InputFile, UnwantedError
 from citewalk.loaders.model_index.document import as_one_method
 from citewalk.loaders.results.layout import with_layout
-from citewalk.loaders.results.roles import is_spread
 from citewalk.loaders.tables.boards import Boards
+from citewalk.loaders.tables.checkpoints import Model, model_at
+from citewalk.loaders.tables.headings import is_spread
 
-_TASK = "LM Evaluation Harness"
+TASK = "LM Evaluation Harness"
 _NO_SCORES = {"samples", "sample_len", "sample_count", "alias", "name"}
-_NAMING = ("pretrained", "model", "model_name", "engine", "path")
-_KEPT = ("revision", "peft", "load_in_4bit", "load_in_8bit")
+NAMING = ("pretrained", "model", "model_name", "engine", "path")
+KEPT = ("revision", "peft", "delta", "load_in_4bit", "load_in_8bit")
 
 
 class _Metric(Shape):
@@ -63,17 +64,16 @@ def _recognises(file: InputFile) -> bool:
 def _read(file: InputFile) -> Iterator[Record]:
     run = jsonfile.only(file, _Run, "the output of lm-evaluation-harness")
     boards, records = Boards(file, run.results), list[Record]()
-    names = (run.model_name, *map(run.arguments.get, _NAMING))
+    names = (run.model_name, *map(run.arguments.get, NAMING))
     if not (model := next(filter(None, names), None)):
         file.notes.append("it names no model, so its results go by the file's name")
+    named = model_at(str(model or Path(file.name).stem))
     for task in run.results:
-        records += file.record(
-            task, _result, file, run, boards, str(model or Path(file.name).stem), task
-        )
+        records += file.record(task, _result, file, run, boards, named, task)
     yield from with_layout(file, as_one_method(records))
 
 
-def _result(file: InputFile, run: _Run, boards: Boards, model: str, name: str) -> list[Record]:
+def _result(file: InputFile, run: _Run, boards: Boards, model: Model, name: str) -> list[Record]:
     task = run.configs.get(name, _Task())
     if not (scores := tuple(_scores(run, name, task))):
         raise UnwantedError("groups of tasks with no score of their own")
@@ -83,13 +83,14 @@ def _result(file: InputFile, run: _Run, boards: Boards, model: str, name: str) -
         "split": task.test_split or task.validation_split,
         "limit": run.config.get("limit"),
         "chat template": bool(run.chat_template) or None,
-    } | {setting: run.arguments.get(setting) for setting in _KEPT}
+    } | {setting: run.arguments.get(setting) for setting in KEPT}
+    config |= model.settings
     result = fields.lenient(
         file,
         name,
         ResultRecord,
-        **boards.of(name, _TASK),
-        method=model,
+        **boards.of(name, TASK),
+        method=model.name,
         scores=scores,
         config=fields.settings({n: value for n, value in config.items() if value is not None}),
         date=file.optional(name, _day, run.date),

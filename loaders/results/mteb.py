@@ -14,11 +14,14 @@ from citewalk.loaders.containers.jsonfile import Shape, keys_in
 from citewalk.loaders.input.file import Format, InputFile, UnwantedError
 from citewalk.loaders.results.layout import with_layout
 from citewalk.loaders.tables.boards import Boards
+from citewalk.loaders.tables.checkpoints import model_at, short_revision
 
 _TASK = "MTEB"
 _META = "model_meta.json"
 _NO_SCORE = re.compile(r"^nauc_|_(?:threshold|std)$")
-_REVISION = re.compile(r"[0-9a-f]{40}|external|no_revision_available")
+# A model's folder is OWNER__NAME. Where it has no owner, the revision is told by its own form.
+_REVISION = re.compile(r"[0-9a-f]{7,40}|v?\d[\d._-]*|main|master|latest|external|no_revision\w*")
+_UNSAID = re.compile(r"no_\w+_available")
 
 
 class _Model(Shape):
@@ -27,6 +30,7 @@ class _Model(Shape):
     release_date: str = ""
     n_parameters: int | None = None
     citation: str = ""
+    experiment: str = ""
 
     @property
     def paper(self) -> str | None:
@@ -35,6 +39,7 @@ class _Model(Shape):
 
 class _Task(Shape):
     task_name: str
+    dataset_revision: str = ""
     scores: dict[str, list[dict[str, Any]]]
 
 
@@ -46,7 +51,7 @@ def _read(file: InputFile) -> Iterator[Record]:
         for scores in subsets
     ]
     boards = Boards(file, (dataset for dataset, _, _ in runs))
-    found = (file.record(run[0], _result, file, boards, model, *run) for run in runs)
+    found = (file.record(run[0], _result, file, boards, model, task, *run) for run in runs)
     yield from with_layout(file, (record for records in found for record in records))
 
 
@@ -60,19 +65,30 @@ def _model(file: InputFile) -> _Model:
     if not file.is_local:
         raise file.refusal("MTEB's folders name the model, so load a copy of them")
     folder = file.path.resolve().parent
-    is_revision = _REVISION.fullmatch(folder.name)
-    name = (folder.parent if is_revision else folder).name.replace("__", "/")
     described = _Model()
     if Path(folder, _META).is_file():
         meta = InputFile(folder / _META, str(folder / _META), file.options)
         described = jsonfile.only(meta, _Model, "a model of MTEB")
-    described.name = described.name or name
-    described.revision = described.revision or (folder.name if is_revision else "")
+    if folder.parent.name == "experiments" and "__" in folder.parent.parent.parent.name:
+        described.experiment, folder = folder.name, folder.parent.parent
+    is_revision = "__" not in folder.name and (
+        "__" in folder.parent.name or _REVISION.fullmatch(folder.name)
+    )
+    if not described.name or _UNSAID.search(described.name):
+        described.name = (folder.parent if is_revision else folder).name.replace("__", "/")
+    revision = described.revision or (folder.name if is_revision else "")
+    described.revision = "" if _UNSAID.search(revision) else revision
     return described
 
 
 def _result(
-    file: InputFile, boards: Boards, model: _Model, dataset: str, split: str, said: dict[str, Any]
+    file: InputFile,
+    boards: Boards,
+    model: _Model,
+    task: _Task,
+    dataset: str,
+    split: str,
+    said: dict[str, Any],
 ) -> list[Record]:
     scores = [
         fields.score(name, repr(value), direction="higher" if name == "main_score" else None)
@@ -81,13 +97,20 @@ def _result(
     ]
     if not scores:
         raise UnwantedError("subsets with no score")
-    config = {"split": split, "revision": model.revision[:8], "Parameters": model.n_parameters}
+    named = model_at(model.name)
+    config = {
+        "split": split,
+        "revision": short_revision(model.revision),
+        "dataset revision": short_revision(task.dataset_revision),
+        "experiment": model.experiment,
+        "Parameters": model.n_parameters,
+    } | named.settings
     result = fields.lenient(
         file,
         dataset,
         ResultRecord,
         **boards.of(dataset, _TASK),
-        method=model.name,
+        method=named.name,
         home=_TASK,
         origin=model.paper,
         scores=scores,
@@ -101,7 +124,11 @@ def _read_model(file: InputFile) -> Iterator[Record]:
     model = _model(file)
     yield from file.record(
         "the model",
-        lambda: [MethodRecord(name=model.name, origin=model.paper)] if model.paper else [],
+        lambda: (
+            [MethodRecord(name=model_at(model.name).name, origin=model.paper)]
+            if model.paper
+            else []
+        ),
     )
 
 

@@ -3,21 +3,21 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable
+from dataclasses import replace
+from itertools import accumulate, filterfalse
 
 from citewalk.graph.model.measures import LIKELY, is_setting, leaning
 from citewalk.graph.model.text import fold, shorten, squash
 from citewalk.loaders.input.file import InputFile
+from citewalk.loaders.results.across import UNNAMED
 from citewalk.loaders.results.grid import CITE, Column
 from citewalk.loaders.tables.boards import listed
 from citewalk.loaders.tables.columns import RESULTS
+from citewalk.loaders.tables.headings import METHOD, deviation_of, is_knob, is_spread, without_mean
 
 Roles = defaultdict[str, list[Column]]
 """The columns of each role, the likeliest first."""
-_SPREAD = re.compile(
-    r"\b(?:std(?: ?(?:err(?:or)?|dev))?|st ?dev|standard (?:error|deviation)|sd|sem?|ci(?: ?\d+)?"
-    r"|variance|confidence interval|(?:lower|upper) bound|error bars?|margin of error)\b"
-)
-
+REPORTED = "reporting paper|reported (?:by|in)|(?:results?|numbers?) from"
 _OWN = ("task", "split", "paper", "arxiv", "doi", "url", "title", "origin", "code")
 _HEADINGS = {role: RESULTS.synonyms[role].split(", ") for role in _OWN} | {
     "dataset": ["datasets?(?: name)?|benchmarks?|corpus"],
@@ -26,30 +26,22 @@ _HEADINGS = {role: RESULTS.synonyms[role].split(", ") for role in _OWN} | {
         *("date", "result date", "paper date", "published", "published in", "release date"),
         *(r"year\b.*", "start time", "started at", "created"),
     ],
-    "method": [
-        "(?:method|model|system|approach|algorithm|detector|agent)s?(?: name| system)?",
-        *("name", "run name", "model (?:type|version|id)", "architectures?", "networks?"),
-        r"(?:run|experiment|submission|team|variant|checkpoint)s?(?: type| name)?",
-    ],
+    "method": [*METHOD],
     "not read": [
         r"duration|source (?:type|name)|user|end time|updated|hostname|.* (?:dir|path)|path .*",
         r"rank|no|nr|index|unnamed \d+|position|place|.* (?:diff|delta|gain)|delta",
         "citations?(?: count)?|cited by|times cited|citation key|stars|volume|issue|pages",
     ],
 }
-_HEADINGS["paper"] += ["references?|ref|citation|cite|reported by|publication"]
+_HEADINGS["paper"] = [REPORTED, *_HEADINGS["paper"], "references?|ref|citation|cite|publication"]
 _HEADINGS["title"] += ["title"]
-_KNOB = re.compile(
-    r"""(?:(?<!\d\ )\b(?:epochs?|steps?|iterations?|iters?|rounds?|seeds?|(?<!model\ )size|dims?
-    |length|layers|heads|lr|learning\ rate|dropout|decay|momentum|weight|temperature|probability
-    |factor|threshold|resolution|id|version|(?<!param\ )(?<!parameter\ )count|year)
-    |^(?:k\ )?(?:few\ ?)?shots?|^(?:num|number\ of|n)\ (?!param).+)$""",
-    re.VERBOSE,
-)
-_CONDITION = re.compile(r"(?i)[([@]|\s(?:at|on|with|after|per)\s")
+_SOURCE = re.compile(r"\b(?:papers?|sources?|references?|reported|(?:results?|numbers?) from)\b")
+_MODEL_PATH = re.compile(r"(?:model|checkpoint|ckpt)(?: name or)? (?:path|dir)|ckpt|pretrained")
+_GENERIC_SCORE = re.compile(r"mean|avg|average|median|best|final|value|score|result|performance")
 _FINE = re.compile(r"[1-9]\d*[.,]\d*[1-9]|[.,]\d*[1-9]\d*[1-9]|%|±")
+_PATH = re.compile(r"[/\\]")
 _ADDRESS = re.compile(r"https?://\S+$")
-_PAPER_ID = re.compile(r"(?i)(?:arxiv:)?\d\d[01]\d\.\d{4,5}(?:v\d+)?$|(?:doi:)?10\.\d{4,9}/\S+$")
+PAPER_ID = re.compile(r"(?i)(?:arxiv:)?\d\d[01]\d\.\d{4,5}(?:v\d+)?$|(?:doi:)?10\.\d{4,9}/\S+$")
 _MANY_VALUES, _MANY_SETTINGS = 30, 20
 _DOUBTFUL = "doubtful"
 
@@ -62,25 +54,57 @@ def roles_of(file: InputFile, columns: list[Column]) -> Roles:
     for metric in () if common else given.metrics:
         roles["scores"].append(_renamed(file, columns, metric))
     taken = {id(column.texts) for found in roles.values() for column in found}
-    rest = [column for column in columns if id(column.texts) not in taken]
-    for role, patterns in _HEADINGS.items():
-        for pattern in patterns:
-            found = [c for c in rest if re.fullmatch(pattern, fold(c.name)) and _fits(c, role)]
-            roles[role] += found
-            rest = [column for column in rest if column not in found]
+    rest = _without_headed([column for column in columns if id(column.texts) not in taken], roles)
     has_measure = any(is_measure(column) for column in rest)
     has_method = bool(roles["method"])
-    by_cells = [_by_cells(c, has_measure, not has_method and c is rest[0]) for c in rest]
+    by_cells = [c.role or _by_cells(c, has_measure, not has_method and c is rest[0]) for c in rest]
     for column, role in zip(rest, _settled(by_cells), strict=True):
-        if role == "scores" and common and not is_setting(column.heading):
-            column = Column(common, column.heading, column.texts, column.addresses)
-        roles["not read" if role == "scores" and given.metrics and not common else role].append(
-            column
-        )
+        if role == "scores" and common:
+            roles[role].append(_holding(column, common))
+        else:
+            roles["not read" if role == "scores" and given.metrics else role].append(column)
     if roles["task"] and not roles["dataset"] and (given.task or not given.dataset):
         roles["dataset"], roles["task"] = roles["task"], []  # As harnesses use the word.
+    _find_metric(roles)
     _thin_out(roles, given.method_column is not None)
     return roles
+
+
+def _without_headed(columns: list[Column], roles: Roles) -> list[Column]:
+    """Gives a role to each column whose heading says it, and returns the others."""
+    headed: dict[Column, str] = {}
+    names = {column: fold(column.name) for column in columns if not column.role}
+    for role, patterns in _HEADINGS.items():
+        for pattern in map(re.compile, patterns):
+            for column, name in names.items():
+                if pattern.fullmatch(name) and _fits(column, role):
+                    headed.setdefault(column, role)
+    if not roles["method"] and "method" not in headed.values():
+        paths = (c for c, name in names.items() if _MODEL_PATH.fullmatch(name))
+        headed |= {column: "method" for column in paths if _is_mostly(column, _PATH.search)}
+    for column, role in headed.items():
+        roles[role].append(column)
+    return [column for column in columns if column not in headed]
+
+
+def _holding(column: Column, metric: str) -> Column:
+    """A column that is named for its dataset, with the metric that the user says it holds."""
+    if column.benchmark:
+        return replace(column, name=metric) if column.name == UNNAMED else column
+    if is_setting(column.heading):
+        return column
+    dataset = without_mean(column.heading) if column.is_named_mean else column.heading
+    return replace(column, name=metric, group=dataset, is_named_mean=False)
+
+
+def _find_metric(roles: Roles) -> None:
+    """A column "Metric" says what each row's scores are, unless it is a setting such as cosine."""
+    is_unsaid = all(_GENERIC_SCORE.fullmatch(fold(c.heading)) for c in roles["scores"])
+    for column in roles["settings"]:
+        is_headed = fold(column.heading) in ("metric", "metric name", "measure")
+        if is_headed and (is_unsaid or not any(map(is_measure, roles["scores"]))):
+            roles["metric"].append(column)
+    roles["settings"] = [column for column in roles["settings"] if column not in roles["metric"]]
 
 
 def is_measure(column: Column) -> bool:
@@ -92,22 +116,26 @@ def is_measure(column: Column) -> bool:
 
 def _fits(column: Column, role: str) -> bool:
     """ "Code" over "61.3" is a score, and "id" over "1810.04805" a paper."""
-    if role == "id" and _is_mostly(column, _PAPER_ID.match):
+    if role == "id" and _is_mostly(column, PAPER_ID.match):
         return False
     may_be_numbers = role in ("paper", "arxiv", "origin", "id", "date", "not read")
     return may_be_numbers or not _is_numeric(column)
 
 
 def _by_cells(column: Column, has_measure: bool, is_first: bool) -> str:
-    if _is_mostly(column, _PAPER_ID.match) and not leaning(column.heading):
+    if _is_mostly(column, PAPER_ID.match) and not leaning(column.heading):
         return "paper"
     if _is_mostly(column, _ADDRESS.match) or not column.filled:
         return "links" if not any(map(CITE.search, column.addresses)) else "paper"
     if not _is_numeric(column) and not is_measure(column):
+        if _SOURCE.search(fold(column.heading)) and column.has_links:
+            return "paper"
         return "settings" if column.heading else "method" if is_first else "not read"
+    if (varied := deviation_of(column.heading)) and not leaning(varied):
+        return "settings"  # Such as "noise std".
     if not squash(column.heading) or is_spread(column.heading):
         return "not read"
-    if _KNOB.search(fold(_CONDITION.split(column.name)[0])):
+    if is_knob(column.name):
         return "settings"
     is_named = abs(leaning(column.heading)) >= LIKELY and (
         any(column.numbers) or is_measure(column)
@@ -117,22 +145,18 @@ def _by_cells(column: Column, has_measure: bool, is_first: bool) -> str:
     return _DOUBTFUL if any("." in text or "," in text for text in column.filled) else "settings"
 
 
-def is_spread(name: str) -> bool:
-    """Whether it says how much another number varies."""
-    is_range = name.endswith(("__MIN", "__MAX")) or name.strip() in ("±", "+/-")
-    return is_range or bool(_SPREAD.search(fold(name)))
-
-
 def _settled(roles: list[str]) -> list[str]:
     """Decimals that repeat a lot are scores all the same if they stand among scores."""
-    sure = [(place, role) for place, role in enumerate(roles) if role != _DOUBTFUL]
 
-    def between(place: int) -> str:
-        left = next((role for other, role in reversed(sure) if other < place), None)
-        right = next((role for other, role in sure if other > place), "scores")
-        return "scores" if left == right == "scores" else "settings"
+    def nearest(order: list[str], first: str) -> list[str]:
+        skipped = (_DOUBTFUL, "deviations")
+        return list(accumulate(order, lambda a, b: a if b in skipped else b, initial=first))[1:]
 
-    return [between(place) if role == _DOUBTFUL else role for place, role in enumerate(roles)]
+    sides = zip(roles, nearest(roles, ""), reversed(nearest(roles[::-1], "scores")), strict=True)
+    return [
+        role if role != _DOUBTFUL else "scores" if left == right == "scores" else "settings"
+        for role, left, right in sides
+    ]
 
 
 def _looks_measured(column: Column, has_measure: bool) -> bool:
@@ -156,7 +180,7 @@ def _is_mostly(column: Column, holds: Callable[[str], object]) -> bool:
 def _thin_out(roles: Roles, is_method_given: bool) -> None:
     """One column is enough for most roles, and a tracker exports hundreds of defaults."""
     for role in ("task", "dataset", "split", "id", "date", "title"):
-        roles["not read"] += roles[role][1:]
+        roles["not read" if role in ("id", "date", "title") else "settings"] += roles[role][1:]
         del roles[role][1:]
     full = (n for n, c in enumerate(roles["method"], 1) if len(c.filled) == len(c.texts))
     needed = 1 if is_method_given else next(full, len(roles["method"]))
@@ -165,13 +189,14 @@ def _thin_out(roles: Roles, is_method_given: bool) -> None:
     if len(roles["settings"]) > _MANY_SETTINGS:
         same = [c for c in roles["settings"] if len(set(c.filled)) == 1 and "shot" not in c.name]
         roles["constant, left out"] = same
-        roles["settings"] = [column for column in roles["settings"] if column not in same]
+        roles["settings"] = [*filterfalse(set(same).__contains__, roles["settings"])]
 
 
 def _common_metric(file: InputFile, columns: list[Column]) -> str | None:
     """With no dataset, a --metric that is no column is what all hold, each for its own dataset."""
     given = file.options.table
-    if len(given.metrics) != 1 or given.dataset or "=" in given.metrics[0]:
+    has_datasets = not given.dataset or any(column.benchmark for column in columns)
+    if len(given.metrics) != 1 or not has_datasets or "=" in given.metrics[0]:
         return None
     is_column = squash(given.metrics[0]) in (squash(column.heading) for column in columns)
     return given.metrics[0] if leaning(given.metrics[0]) and not is_column else None
@@ -193,4 +218,4 @@ def _renamed(file: InputFile, columns: list[Column], option: str) -> Column:
     if not heading or any(squash(column.heading) == squash(option) for column in columns):
         return _called(file, columns, option)
     column = _called(file, columns, heading)
-    return Column(name.strip() or column.heading, "", column.texts, column.addresses)
+    return replace(column, name=name.strip() or column.heading, group="", is_named_mean=False)

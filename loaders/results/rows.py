@@ -7,15 +7,16 @@ from citewalk.graph.model.records import Record, ScoreRecord
 from citewalk.loaders.input.file import InputFile, UnwantedError
 from citewalk.loaders.input.table import Table
 from citewalk.loaders.results.datasets import caption_of, datasets_above
+from citewalk.loaders.results.grid import Benchmark
 from citewalk.loaders.results.roles import Roles
 from citewalk.loaders.results.sources import Papers
 from citewalk.loaders.tables.boards import Boards
 from citewalk.loaders.tables.cells import Cells
+from citewalk.loaders.tables.headings import directed, with_deviation
 
 _SHORT_YEAR = re.compile(r"[A-Za-z] ?['’] ?(\d\d)\b")
 _YEAR_AND_VENUE = re.compile(r"[A-Za-z ]*[A-Z]{2}\w*\W*(\d{4})\W*|(\d{4})\W+[A-Za-z].*")
 _MONTH = re.compile(r"\b(?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?,? \d{4}")
-_DIRECTION = re.compile(r"(?i) ?\(? ?(?:([↑↓])|(higher|lower) is better) ?\)?")
 _PLAIN = ("id", "split", "arxiv", "doi", "title", "origin")
 _GOES_ON = re.compile(r"(?i)[+\N{MINUS SIGN}]|[-–] |w/o? |with(?:out)? ")
 
@@ -27,7 +28,7 @@ class Rows:
         values = {text for column in roles["scores"] for text in column.filled}
         self.cells, self.papers = Cells(file, values, table.separator), Papers(file, table, roles)
         datasets = [text for column in roles["dataset"] for text in column.filled]
-        datasets += [dataset for dataset, _ in self._above.values()]
+        datasets += [on.dataset for on, _ in self._above.values()]
         self._boards = Boards(file, datasets or captions)
         self._last: dict[str, str] = {}
 
@@ -41,26 +42,37 @@ class Rows:
         )
         config = {c.heading: c.texts[row] for c in roles["settings"] if c.texts[row]}
         task = self._or_last("task", row)
-        for dataset, scores in self._scores(place, row).items():
-            cells = {n: text for n, text in said.items() if text} | self._boards.of(dataset, task)
-            result, titles = self.cells.result(place, cells, links, scores=scores, config=config)
+        for on, scores in self._scores(place, row).items():
+            board = self._boards.of(on.dataset, on.task or task)
+            result, titles = self.cells.result(
+                place,
+                {name: text for name, text in said.items() if text} | board,
+                links,
+                scores=scores,
+                config=config | dict(on.settings),
+                is_line=bool(roles["metric"]),
+            )
             records += [result, *titles]
         return records
 
-    def _scores(self, place: str, row: int) -> dict[str, list[ScoreRecord]]:
-        """By dataset. A size that stands under none belongs to each."""
-        own = self._or_last("dataset", row) or caption_of(self._file)
-        found: defaultdict[str, list[ScoreRecord]] = defaultdict(list)
-        for column in (column for column in self._roles["scores"] if column.texts[row]):
-            dataset, heading = self._above.get(column, (own, column.heading))
-            name, direction = _directed(heading)
-            found[dataset] += [
-                self.cells.score(place, name, column.texts[row], direction=direction)
-            ]
+    def _scores(self, place: str, row: int) -> dict[Benchmark, list[ScoreRecord]]:
+        """By benchmark. A size that stands under none belongs to each."""
+        own = Benchmark("", self._or_last("dataset", row) or caption_of(self._file))
+        found: defaultdict[Benchmark, list[ScoreRecord]] = defaultdict(list)
+        metric, columns = self._or_last("metric", row), self._roles["scores"]
+        for column in (column for column in columns if column.texts[row]):
+            on, heading = self._above.get(column, (own, column.metric))
+            if metric:
+                heading = f"{heading} {metric}" if columns[1:] and on is own else metric
+            name, direction = directed(heading)
+            raw = with_deviation(
+                column.texts[row], column.deviations[row] if column.deviations else ""
+            )
+            found[on].append(self.cells.score(place, name, raw, direction=direction))
         shared = found.pop(own, []) if self._above else []
         if not found:
             raise UnwantedError("rows with no score")
-        return {dataset: scores + shared for dataset, scores in found.items()}
+        return {on: scores + shared for on, scores in found.items()}
 
     def _method(self, row: int, said: dict[str, str]) -> str:
         """A row that is left blank, or begins with "+" or "w/o", goes on from the one above."""
@@ -79,13 +91,6 @@ class Rows:
 
     def _text(self, role: str, row: int) -> str:
         return next(filter(None, (column.texts[row] for column in self._roles[role])), "")
-
-
-def _directed(heading: str) -> tuple[str, str | None]:
-    if not (said := _DIRECTION.search(heading)):
-        return heading, None
-    direction = "higher" if (said[1] or said[2].lower()) in ("↑", "higher") else "lower"
-    return _DIRECTION.sub(" ", heading).strip() or heading, direction
 
 
 def _date(text: str) -> str:

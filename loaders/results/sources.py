@@ -2,57 +2,89 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import cached_property
+from typing import NamedTuple
 
 from citewalk.graph.model.records import PaperRecord, Record
-from citewalk.loaders import fields
+from citewalk.graph.model.text import fold
 from citewalk.loaders.bibliographies.reference import Reference, to_records
 from citewalk.loaders.input.file import InputFile
 from citewalk.loaders.input.table import Link, Table
 from citewalk.loaders.results.grid import CITE, Column
-from citewalk.loaders.results.roles import Roles
-from citewalk.loaders.tables.cells import is_title
+from citewalk.loaders.results.roles import PAPER_ID, REPORTED, Roles
+from citewalk.loaders.tables.cells import is_title, paper_at
 
 _ADDRESS = re.compile(r"(?:https?://|(?<!\S)#)\S+")
-_PROSE = re.compile(r"(?i)notes?|comments?|remarks?|description")
+# A link in such a column leads to the paper of something else than the row's result.
+_ASIDE = re.compile(
+    r"(?i)notes?|comments?|remarks?|description|backbone|encoder|base model|pre-?train|training"
+)
 _UNKNOWN_KEY = "citation keys that are in no .bib or .bbl beside it or loaded with it"
+
+
+class _Paper(NamedTuple):
+    column: Column
+    id: str
+    title: str = ""
+    url: str = ""
+    entry: PaperRecord | None = None
 
 
 class Papers:
     def __init__(self, file: InputFile, table: Table, roles: Roles) -> None:
-        self._file, self._titled, self._roles = file, table.titled, roles
-        others = [c for c in roles["settings"] if not _PROSE.search(c.heading)]
+        self._file, self._table, self._roles = file, table, roles
+        others = [c for c in roles["settings"] if not _ASIDE.search(c.heading)]
         self._columns = [c for r in ("paper", "url", "method", "links") for c in roles[r]] + others
         self.used: dict[str, None] = {}
         """The headings of the columns in which a paper was found."""
 
     def of(self, place: str, row: int) -> tuple[dict[str, str], tuple[str, ...], list[Record]]:
-        """The cells that name its paper, its other links, and the entry that it cites."""
-        links = []
-        for column in self._columns:
-            if entry := self._cited(place, column.addresses[row], " + " in column.texts[row]):
-                self.used[column.heading] = None
-                return {"paper": entry.ids[0]}, (), [entry] * self._file.is_first(entry.ids[0])
-            links += [(column, link) for link in self._links(column, row)]
-        for column, (text, url) in links:
-            is_own = column in self._roles["paper"]
-            has_title = is_title(text) and (is_own or text not in column.texts[row])
-            if paper := _paper_at(url, titled=has_title or is_own):
-                self.used[column.heading] = None
-                others = tuple(other.url for _, other in links if other.url != url)
-                return {"paper": paper, "title": text if has_title else ""}, others, []
-        named = (
-            c.texts[row] for c in self._roles["paper"] if not _ADDRESS.search(c.addresses[row])
-        )
-        cells = {"paper": text} if (text := next(filter(None, named), "")) else {}
-        return cells, tuple(link.url for _, link in links), []
+        """The cells that name its papers, its other links, and the entries that it cites."""
+        links = {column: list(self._links(column, row)) for column in self._columns}
+        papers = [p for column in links if (p := self._paper(place, row, column, links[column]))]
+        used = {"paper": papers[0]} if papers else {}
+        if origin := next((p for p in papers[1:] if self._is_origin(p, papers[0])), None):
+            used["origin"] = origin
+        cells = {} if used else self._named(row)
+        for role, paper in used.items():
+            cells |= {role: paper.id, "title" if role == "paper" else "origin title": paper.title}
+            self.used[paper.column.heading] = None
+        taken = {paper.url for paper in used.values()}
+        others = tuple(url for found in links.values() for _, url in found if url not in taken)
+        entries = [p.entry for p in used.values() if p.entry and self._file.is_first(p.id)]
+        return cells, others, [*entries]
+
+    def _paper(self, place: str, row: int, column: Column, links: list[Link]) -> _Paper | None:
+        text, is_own = column.texts[row], column in self._roles["paper"]
+        if entry := self._cited(place, column.addresses[row], " + " in text):
+            return _Paper(column, entry.ids[0], entry=entry)
+        for title, url in links:
+            has_title = is_title(title) and (is_own or title not in text)
+            if paper := paper_at(url, titled=has_title or is_own):
+                return _Paper(column, paper, title if has_title else "", url)
+        if is_own and not links and PAPER_ID.match(text):
+            return _Paper(column, text)
+        return None
+
+    def _is_origin(self, paper: _Paper, reporting: _Paper) -> bool:
+        """Beside a column for the paper that reports a score, a method's link is its own paper."""
+        if reporting.column not in (*self._roles["paper"], *self._roles["url"]):
+            return False
+        is_quoted = re.fullmatch(REPORTED, fold(reporting.column.name))
+        return paper.column in self._roles["method"] + (self._roles["paper"] if is_quoted else [])
+
+    def _named(self, row: int) -> dict[str, str]:
+        """A paper column's own words, which may be a title or a key."""
+        columns = (c for c in self._roles["paper"] if not _ADDRESS.search(c.addresses[row]))
+        text = next(filter(None, (c.texts[row] for c in columns)), "")
+        return {"paper": text} if text else {}
 
     def _links(self, column: Column, row: int) -> Iterator[Link]:
-        addresses = _ADDRESS.findall(column.addresses[row]) or [f"[{column.texts[row]}]"]
-        added = min(column.texts[row].count(" + "), len(addresses) - 1)
+        text = column.texts[row]
+        addresses = _ADDRESS.findall(column.addresses[row]) or [f"[{text}]"]
+        added = min(text.count(" + "), len(addresses) - 1)
         for address in addresses[added:]:  # Of "A + B", the score is from the paper that adds B.
-            link = self._titled.get(address) or Link(column.texts[row], address)
+            link = self._table.titled.get(address) or self._table.link(text, address)
             if link.url.startswith("http"):
                 yield link
 
@@ -83,9 +115,3 @@ class Papers:
         paths = dict.fromkeys([*file.options.libraries, *folder.all_with(".bib")])
         files = [InputFile(path, path.name, file.options) for path in paths]
         return {key: entry for key, entry in printed if entry} | by_key(files, keys)
-
-
-def _paper_at(url: str, titled: bool) -> str | None:
-    with suppress(ValueError):
-        return fields.paper_or_link(url, titled=titled)[0]
-    return None

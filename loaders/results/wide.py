@@ -2,19 +2,29 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
 from shlex import quote
 
+from citewalk.graph import limits
 from citewalk.graph.model.records import Record
 from citewalk.graph.model.text import fold
 from citewalk.loaders.containers import delimited, markdown
 from citewalk.loaders.input.file import Format, InputFile, RefusalError
 from citewalk.loaders.input.table import Table
-from citewalk.loaders.results.datasets import captions_of, no_board, options_lacking
-from citewalk.loaders.results.grid import Grid, grid_of
+from citewalk.loaders.results import across, deviations
+from citewalk.loaders.results.datasets import (
+    captions_of,
+    check_one_dataset,
+    no_board,
+    options_lacking,
+)
+from citewalk.loaders.results.grid import Grid, grid_of, rows_of, split_header, tidied
 from citewalk.loaders.results.layout import with_layout
+from citewalk.loaders.results.names import is_benchmark
 from citewalk.loaders.results.roles import Roles, is_measure, roles_of
 from citewalk.loaders.results.rows import Rows
-from citewalk.loaders.tables.boards import command_with
+from citewalk.loaders.tables.boards import command_with, name_of
 
 _SAMPLE = 200
 _NAMING = ("method", "paper", "url", "title", "arxiv", "doi", "id")
@@ -42,10 +52,29 @@ def why_not(file: InputFile) -> str | None:
     first = next((c.heading for c in _sample(file).columns), "")
     if _LOG.fullmatch(fold(first)):
         return f"it is a log or chart by {first.lower()}, with no row for each method"
-    sheet = file.content.caption if isinstance(file.content, Table) else None
-    more = [f"--sheet {quote(sheet)}"] if sheet else []
+    sheet = name_of(file.content) if isinstance(file.content, Table) else None
+    more = [f"--sheet {quote(sheet)}"] if sheet and not file.options.table.sheet else []
+    are_datasets = any(is_benchmark(column.heading) for column in roles["scores"])
+    if roles["dataset"] and first == roles["dataset"][0].heading and not are_datasets:
+        return _why_not_by_dataset(file, roles, more)
     command = command_with(file, *more, f"--method-column {quote(first or '1')}")
     return f"no column names its methods or papers. If the first does, {command} reads it"
+
+
+def _why_not_by_dataset(file: InputFile, roles: Roles, more: list[str]) -> str:
+    """Its first column must not be offered as the methods."""
+    cause = "its rows are datasets, and no column names its methods. Add a column “Model”"
+    if any(map(is_measure, roles["scores"])):
+        return cause
+    command = command_with(file, *more, "--metric Accuracy")
+    return f"{cause}. Or, if each column is a method, name the metric, as in {command}"
+
+
+def scores_of(file: InputFile) -> set[str]:
+    """The headings of its scores, or none if it cannot be read."""
+    with suppress(RefusalError):
+        return {column.heading for column in _sampled(file)["scores"]}
+    return set()
 
 
 def why_unasked(file: InputFile) -> str:
@@ -54,8 +83,20 @@ def why_unasked(file: InputFile) -> str:
 
 
 def _sample(file: InputFile) -> Grid:
-    table = _table(file)
-    return grid_of(file.untallied(), table, _SAMPLE) if table else Grid([], [])
+    return _grid(file.untallied(), _table(file), _SAMPLE)
+
+
+def _grid(file: InputFile, table: Table | None, most: int | None = None) -> Grid:
+    """Of the first `most` rows, or all, with a row for each method whichever way it stands."""
+    if not table:
+        return Grid([], [])
+    header, body = split_header(list(islice(rows_of(file, table), most)))
+    if columns := across.benchmarks_down(file, header, body):
+        grid = Grid([f"the column “{method}”" for method in columns[0].texts], tidied(columns))
+    else:
+        grid = grid_of(file, *across.metrics_down(header, body))
+    deviations.pair_off(grid.columns)
+    return grid
 
 
 def _sampled(file: InputFile) -> Roles:
@@ -75,15 +116,21 @@ def _is_named(roles: Roles) -> bool:
 
 def _read(file: InputFile) -> Iterator[Record]:
     table = _table(file)
-    grid = grid_of(file, table) if table else Grid([], [])
+    grid = _grid(file, table)
     roles = roles_of(file, grid.columns)
     if not table or not roles["scores"]:
         raise file.refusal("it has no column of scores. --metric COLUMN names one")
     if not _is_named(roles):
         raise file.refusal(why_not(file) or "no column names its methods")
-    captions = captions_of(file) if not roles["dataset"] else []
+    if len(roles["scores"]) > limits.SCORE_COLUMNS:
+        raise file.refusal(
+            f"it has over {limits.SCORE_COLUMNS:,} columns of scores. --metric COLUMN picks some"
+        )
+    has_datasets = roles["dataset"] or roles["scores"][0].benchmark
+    captions = [] if has_datasets else captions_of(file)
     if lacking := options_lacking(file, roles):
         raise no_board(file, roles, lacking)
+    check_one_dataset(file, roles)
     reader = Rows(file, table, roles, captions)
     records = (
         record

@@ -35,7 +35,7 @@ class Boards:
         if self._picks and dataset not in self._wanted:
             raise UnwantedError("rows that --sheet leaves out")
         if given.dataset and dataset and len(self._wanted) > 1:
-            is_within = slug(given.dataset) in slug(dataset)
+            is_within = re.search(rf"\b{re.escape(slug(given.dataset))}(?![a-z])", slug(dataset))
             dataset = dataset if is_within else f"{given.dataset} ({dataset})"
         else:
             dataset = given.dataset or dataset
@@ -45,24 +45,23 @@ class Boards:
 def dataset_of(table: Table) -> str:
     """What a heading or a sheet's name says besides "Results", if anything.
 
-    >>> dataset_of(Table(1, [], print, "Leaderboard for small models", section="Tides v2"))
+    >>> dataset_of(Table(1, [], print, "Leaderboard for small models", sections=("Tides v2",)))
     'Tides v2 (small models)'
     """
-    if not (generic := _GENERIC.match(table.caption)):
-        return table.caption
-    rest = table.caption[generic.end() :]
-    if generic[1] or not table.section or _GENERIC.match(table.section):
-        return rest
-    return f"{table.section} ({rest})" if rest else table.section
+    name, details = table.caption, [table.qualifier]
+    if generic := _GENERIC.match(table.caption):
+        name, section = table.caption[generic.end() :], "".join(table.sections[-1:])
+        if not generic[1] and section and not _GENERIC.match(section):
+            name, details = section, [name, table.qualifier]
+    detail = ", ".join(filter(None, details))
+    return f"{name} ({detail})" if name and detail else name
 
 
 def name_of(table: Table, typed: str = "") -> str:
     """By which --sheet picks it."""
-    return (
-        typed
-        if typed and slug(typed) == slug(table.caption)
-        else dataset_of(table) or table.caption
-    )
+    if typed and slug(typed) == slug(table.caption) and not table.qualifier:
+        return typed
+    return dataset_of(table) or ", ".join(filter(None, (table.caption, table.qualifier)))
 
 
 def chosen(file: InputFile, names: Sequence[str]) -> list[int]:

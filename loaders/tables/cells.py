@@ -2,20 +2,36 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from contextlib import suppress
 from typing import Any
 
 from citewalk.graph.model import ids
-from citewalk.graph.model.records import PaperRecord, Record, ResultRecord, ScoreRecord
+from citewalk.graph.model.records import PaperRecord, Record, ResultRecord, ScoreRecord, Setting
 from citewalk.graph.model.scores import decimal_mark
 from citewalk.graph.model.text import count, shorten
 from citewalk.loaders import fields
 from citewalk.loaders.input.file import InputFile
+from citewalk.loaders.tables.checkpoints import model_at
+
+_NO_TITLE = re.compile(r"\bet\.? al\b|[,(] ?\d{4}\w?\W*$|(?: and | & )\w+ \d{4}$|://")
 
 
 def is_title(text: str) -> bool:
-    """Rather than a key or a short citation."""
-    return len(text.split()) > 2 and not re.search(r"\bet\.? al\b|\d{4}\W*$|://", text)
+    """Rather than a key or a short citation.
+
+    >>> [is_title(text) for text in ("Ade and Berg, 2020", "Counting Boats at SemEval 2017")]
+    [False, True]
+    """
+    words = len(text.split())
+    ends_in_year = words < 5 and re.search(r"\d{4}\W*$", text)
+    return words > 2 and not ends_in_year and not _NO_TITLE.search(text)
+
+
+def paper_at(url: str, titled: bool) -> str | None:
+    with suppress(ValueError):
+        return fields.paper_or_link(url, titled=titled)[0]
+    return None
 
 
 class Cells:
@@ -25,10 +41,16 @@ class Cells:
         self._unranked, self._first_unranked = 0, ""
 
     def result(
-        self, place: str, row: dict[str, str], links: tuple[str, ...] = (), **more: Any
+        self,
+        place: str,
+        row: dict[str, str],
+        links: tuple[str, ...],
+        config: Mapping[str, Setting],
+        **more: Any,
     ) -> tuple[ResultRecord, list[Record]]:
-        """From cells under the names of `RESULTS`. With it comes its paper's title, if new."""
+        """From cells under the names of `RESULTS`. With it come its papers' titles, if new."""
         paper, named = self._reporting_paper(place, row)
+        origin, model = self._paper(place, row.get("origin"))[0], model_at(row.get("method", ""))
         result = fields.lenient(
             self.file,
             place,
@@ -36,15 +58,19 @@ class Cells:
             task=row["task"],
             dataset=row["dataset"] + (f" ({row['split']})" if "split" in row else ""),
             label=row.get("id"),
-            method=row.get("method"),
+            method=model.name or None,
+            config={**config, **model.settings},
             paper=paper,
-            origin=self._paper(place, row.get("origin"))[0],
+            origin=origin,
             links=named + links,
             repositories=tuple(row.get("code", "").replace(";", " ").split()),
             date=self.file.optional(place, fields.read_date, row.get("date")),
             **more,
         )
-        return result, self._title(paper, row)
+        titles = self._title(paper, row) + self._title(
+            origin, {"title": row.get("origin title", "")}
+        )
+        return result, titles
 
     def score(self, place: str, metric: str, raw: str, **stated: Any) -> ScoreRecord:
         score = fields.score(metric, raw, decimal_comma=self._mark == ",", **stated)

@@ -3,9 +3,10 @@
 The rule for boards joins the rows that have none.
 """
 
+import re
 from collections import Counter, OrderedDict
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
 from typing import Literal
 
 from citewalk.graph.model.records import Record, ResultRecord, ScoreRecord
@@ -13,23 +14,31 @@ from citewalk.graph.model.text import fold
 from citewalk.loaders import fields
 from citewalk.loaders.input.file import Format, InputFile
 from citewalk.loaders.tables.boards import Boards
-from citewalk.loaders.tables.cells import Cells
+from citewalk.loaders.tables.cells import Cells, is_title, paper_at
 from citewalk.loaders.tables.columns import RESULTS
 from citewalk.loaders.tables.header import is_table
+from citewalk.loaders.tables.headings import deviation_of, directed, is_knob, with_deviation
 from citewalk.loaders.tables.sheet import Sheet, unguarded
 
 _AGREED = ("method", "paper", "origin", "config")
 _FILLED = (*_AGREED, "date", "links", "repositories")
+_CONDITION = re.compile(
+    r"run name|variant|backbone|encoder|prompt|filter|subset|language|lang|protocol|optimi[sz]er"
+    r"|checkpoint|revision|precision|quanti[sz]ation|extra (?:training )?data|pre ?train\w*"
+)
 _YES_OR_NO = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}
 
 
 def read(file: InputFile) -> Iterator[Record]:
-    sheet = Sheet(file, RESULTS)
+    sheet = Sheet(file, RESULTS, also_reads=lambda name: _is_deviation(name) or _is_setting(name))
+    links = _Links(sheet)
     values, datasets, rows_to_come = _look_ahead(sheet)
     table = _Table(Cells(file, values, sheet.table.separator), Boards(file, datasets))
     required = {name: place for name, place in sheet.places.items() if name in RESULTS.required}
     for place, cells in sheet.rows():
         row = sheet.named(cells)
+        row |= links.papers_of(place, row)
+        more = {name: text for n, name in sheet.more.items() if (text := fields.stated(cells[n]))}
         # Here "-" and "NA" are not blanks: they are a score as written, or a metric's name.
         for column in required.keys() - row.keys():
             row[column] = cells[required[column]].strip()
@@ -39,13 +48,51 @@ def read(file: InputFile) -> Iterator[Record]:
         ):
             row["method"] = name
         repeat = hash(cells) if "id" in row else None
-        yield from file.record(place, table.add, place, row, key=repeat)
+        yield from file.record(place, table.add, place, row, more, key=repeat)
         if "id" in row:
             rows_to_come[row["id"]] -= 1
         while table.results and rows_to_come[next(iter(table.results))[1]] <= 0:
             yield table.results.popitem(last=False)[1]
     yield from table.results.values()
     table.cells.finish()
+
+
+@lru_cache(maxsize=1_000)
+def _is_deviation(heading: str) -> bool:
+    return deviation_of(heading) in ("", "value", "score", "metric", "result")
+
+
+def _is_setting(heading: str) -> bool:
+    """Rows that differ in such a column are different runs. An id or a count may be a line's."""
+    is_of_line = re.fullmatch(
+        r"(?!run ).*(?:id|count)|(?:n|num|number of) (?!.*shot).*", fold(heading)
+    )
+    return (is_knob(heading) and not is_of_line) or bool(_CONDITION.fullmatch(fold(heading)))
+
+
+class _Links:
+    """What a link says besides the one thing that its cell stands for."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        self._sheet, table = sheet, sheet.table
+        # The other halves of the links: the texts of papers, and the addresses of methods.
+        method = [sheet.places["method"]] if "method" in sheet.places else []
+        runs = table.runs(lambda *_: None, method) if table.header_addresses else ()
+        self._rows = {sheet.place(number): [c[0] for c in columns] for number, columns in runs}
+
+    def papers_of(self, place: str, row: dict[str, str]) -> dict[str, str]:
+        if place not in self._rows:
+            return {}
+        other, found = self._sheet.named(self._rows[place]), dict[str, str]()
+        for column, title in (("paper", "title"), ("origin", "origin title")):
+            if column in row and " " not in row[column] and other.get(column) != row[column]:
+                text = self._sheet.table.link(other.get(column, ""), row[column]).text
+                found |= {title: text} if is_title(text) else {}
+        if (address := other.get("method", "")).startswith("http") and address != row.get("method"):
+            is_reported = not row.keys().isdisjoint(("paper", "url", "arxiv", "doi", "title"))
+            if paper := paper_at(address.split()[-1], titled=False):
+                found["origin" if is_reported else "paper"] = paper
+        return {column: text for column, text in found.items() if column not in row}
 
 
 def _look_ahead(sheet: Sheet) -> tuple[set[str], set[str], Counter[str]]:
@@ -65,13 +112,17 @@ class _Table:
         self.file, self.cells, self.boards = cells.file, cells, boards
         self.results: OrderedDict[tuple[str, str], ResultRecord] = OrderedDict()
 
-    def add(self, place: str, row: dict[str, str]) -> list[Record]:
+    def add(self, place: str, row: dict[str, str], more: dict[str, str]) -> list[Record]:
+        settings = {name: text for name, text in more.items() if not _is_deviation(name)}
+        deviation = next((text for name, text in more.items() if name not in settings), "")
+        row["value"] = row["value"] and with_deviation(row["value"], deviation)
         result, titles = self.cells.result(
             place,
             row | self.boards.of(row.get("dataset"), row.get("task")),
+            (),
+            (fields.read_config(row["config"]) if "config" in row else {}) | settings,
             is_line="id" not in row,
             scores=self._scores(place, row),
-            config=fields.read_config(row["config"]) if "config" in row else {},
         )
         first = self.results.setdefault((result.board, row.get("id", place)), result)
         if first is not result:
@@ -83,8 +134,9 @@ class _Table:
             return ()
         if not row["metric"]:
             raise ValueError("the metric is empty")
-        stated = {"unit": row.get("unit"), "direction": self._direction(place, row)}
-        return (self.cells.score(place, row["metric"], row["value"], **stated),)
+        metric, arrow = directed(row["metric"])
+        stated = {"unit": row.get("unit"), "direction": self._direction(place, row) or arrow}
+        return (self.cells.score(place, metric, row["value"], **stated),)
 
     def _direction(self, place: str, row: dict[str, str]) -> Literal["higher", "lower"] | None:
         for column in ("higher", "lower"):

@@ -1,6 +1,6 @@
 """A table of a known kind, as people save it: with empty rows, totals, and the header again."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from citewalk.graph.model.text import clean, squash
 from citewalk.loaders.fields import NOTHING
@@ -11,6 +11,7 @@ from citewalk.loaders.tables.header import find_header, missing_columns
 
 TOTALS = {"Total", "TOTAL", "Totals", "Grand Total", "Sum"}
 _ROWS_AT_ONCE = 10_000
+_NAMED = 20
 
 
 def unguarded(cell: str) -> str:
@@ -23,7 +24,10 @@ def _distinct(column: Column) -> Sequence[str]:
 
 
 class Sheet:
-    def __init__(self, file: InputFile, kind: Kind) -> None:
+    def __init__(
+        self, file: InputFile, kind: Kind, also_reads: Callable[[str], object] = lambda _: False
+    ) -> None:
+        """`also_reads` says by its heading whether a column that the kind lacks is read."""
         header = find_header(file, kind)
         if not header or header.missing:
             needed = f"no header names the columns {', '.join(kind.required)}"
@@ -34,9 +38,13 @@ class Sheet:
         for place in self.places.values():
             if headings.count(headings[place]) > 1:
                 raise file.refusal(f"two columns are called {cells[place]}")
-        unread = [cell for n, cell in enumerate(cells) if cell and n not in self.places.values()]
+        others = {n: cell for n, cell in enumerate(cells) if cell and n not in self.places.values()}
+        self.more = {place: clean(cell) for place, cell in others.items() if also_reads(cell)}
+        unread = [cell for place, cell in others.items() if place not in self.more]
         if unread and not kind.is_foreign:
-            file.notes.append(clean(f"these columns are not read: {', '.join(unread[:20])}"))
+            rest = f" and {len(unread) - _NAMED:,} more" if unread[_NAMED:] else ""
+            names = ", ".join(unread[:_NAMED]) + rest
+            file.notes.append(clean(f"these columns are not read: {names}"))
 
     def place(self, number: int) -> str:
         return f"{self.table.numbering} {number}"

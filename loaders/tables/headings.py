@@ -1,0 +1,84 @@
+"""What a heading in a table of results says, whether the table is long or wide."""
+
+import re
+
+from citewalk.graph.model.scores import read_number
+from citewalk.graph.model.text import fold
+
+METHOD = (
+    "(?:method|model|system|approach|algorithm|detector|agent)s?(?: name| system)?",
+    *("name", "run name", "model (?:type|version|id)", "architectures?", "networks?"),
+    r"(?:run|experiment|submission|team|variant|checkpoint)s?(?: type| name)?",
+)
+"""Patterns for the folded heading of a column of methods, the surest first."""
+_KNOB = re.compile(
+    r"""(?:(?<!\d\ )\b(?:epochs?|steps?|iterations?|iters?|rounds?|seeds?|(?<!model\ )size|dims?
+    |length|layers|heads|lr|learning\ rate|dropout|decay|momentum|weight|temperature|probability
+    |factor|threshold|resolution|id|version|(?<!param\ )(?<!parameter\ )count|year|random\ state)
+    |^(?:cv\ |k\ ?)?(?:run|fold|trial|rep|repeat|repetition|replicate|split)s?
+        (?:\ (?:no|nr|num|number|idx|index))?
+    |^(?:[kn]\ ?)?(?:few\ ?)?shots?|^(?:num|number\ of|n)\ (?!param).+)$""",
+    re.VERBOSE,
+)
+_CONDITION = re.compile(r"(?i)[([@]|\s(?:at|on|with|after|per)\s")
+_DEVIATION = re.compile(
+    r"\b(?:std?(?: ?dev(?:iation)?)|std|standard deviation|sd|s d|plus minus)\b(?! ?err)"
+)
+_OTHER_SPREAD = re.compile(
+    r"\b(?:std ?err(?:or)?|standard error|sem?|ci(?: ?\d+)?|variance|confidence interval"
+    r"|(?:lower|upper) bound|error bars?|margin of error)\b"
+)
+_PLUS_MINUS = re.compile(r"±|\+/?-")
+_CAMEL_CASE = re.compile(r"(?<=[a-z\d])(?=(?:Std|SD|Mean|Avg)\b)")
+_MEAN = re.compile(r"(?i)(?<![a-z])(?:mean|avg\.?|average)(?![a-z])|(?-i:(?:Mean|Avg)$)")
+_DIRECTION = re.compile(r"(?i) ?\(? ?(?:([↑↓])|(higher|lower) is better) ?\)?")
+
+
+def is_knob(heading: str) -> bool:
+    """Whether its numbers were chosen rather than measured, as a seed or a learning rate is."""
+    return bool(_KNOB.search(fold(_CONDITION.split(heading)[0])))
+
+
+def is_spread(heading: str) -> bool:
+    """Whether it says how much another number varies."""
+    is_range = heading.endswith(("__MIN", "__MAX"))
+    return (
+        is_range or deviation_of(heading) is not None or bool(_OTHER_SPREAD.search(fold(heading)))
+    )
+
+
+def deviation_of(heading: str) -> str | None:
+    """The folded name of the score whose standard deviation it is, which may be left unsaid.
+
+    >>> [deviation_of(name) for name in ("test_acc_std", "SD (F1)", "±", "stderr", "F1 ± std")]
+    ['test acc', 'f1', '', None, None]
+    """
+    before, *after = _PLUS_MINUS.split(heading, maxsplit=1)
+    if after and fold(before) and _DEVIATION.search(fold(after[0])):
+        return None  # The cells hold the score too.
+    spelled = fold(_CAMEL_CASE.sub(" ", _PLUS_MINUS.sub(" plus minus ", heading)))
+    rest, found = _DEVIATION.subn("", spelled)
+    return " ".join(rest.split()) if found and not _OTHER_SPREAD.search(spelled) else None
+
+
+def without_mean(heading: str) -> str:
+    """
+    >>> [without_mean(name) for name in ("acc_mean", "F1 (mean)", "Mean Accuracy", "mean")]
+    ['acc', 'F1', 'Accuracy', '']
+    """
+    rest = re.sub(r"\( ?\)|(?<=[ _])[ _]", "", _MEAN.sub("", heading, count=1))
+    return rest.strip(" _-/.,")
+
+
+def with_deviation(score: str, deviation: str) -> str:
+    """As in "84.5 ± 0.9". A score that cannot take one, such as "84.5 ± 1", stays as it is."""
+    joined = f"{score} ± {_PLUS_MINUS.sub('', deviation).strip('() ')}"
+    return joined if deviation and read_number(joined) is not None else score
+
+
+def directed(heading: str) -> tuple[str, str | None]:
+    """The metric's name without its arrow, and the direction that this states."""
+    if not (said := _DIRECTION.search(heading)):
+        return heading, None
+    direction = "higher" if (said[1] or said[2].lower()) in ("↑", "higher") else "lower"
+    return _DIRECTION.sub(" ", heading).strip() or heading, direction
