@@ -170,9 +170,7 @@ def test_a_list_that_lost_a_row_is_not_complete(graph, save):
 
 def test_a_results_paper_is_found_in_any_of_its_columns(graph, load):
     rows = "T,D,F1,3,Devlin 2019,https://arxiv.org/abs/1810.04805,,,\nT,D,F1,2,,,10.1000/x,,\nT,D,F1,1,,,,Mine,5\n"
-    loaded = load(
-        results="task,dataset,metric,value,paper,paper url,doi,paper title,gpu\n" + rows
-    )
+    loaded = load(results="task,dataset,metric,value,paper,paper url,doi,paper title,gpu\n" + rows)
     papers = [item.paper.name for item in graph.leaderboard("D").items]
     assert papers == ["arxiv:1810.04805", "doi:10.1000/x", "Mine"]
     assert "not read: gpu" in loaded.notes[0]
