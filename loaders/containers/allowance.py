@@ -8,10 +8,14 @@ from citewalk.loaders.input.file import InputFile
 
 class Allowance:
     def __init__(
-        self, file: InputFile, most_cells: int = maxsize, most_size: int = maxsize
+        self,
+        file: InputFile,
+        cells_per_byte: int,
+        most_cells: int = maxsize,
+        most_size: int = maxsize,
     ) -> None:
         packed = file.path.stat().st_size
-        cells = maxsize if file.is_large else limits.PACKED_CELLS + limits.CELLS_PER_BYTE * packed
+        cells = maxsize if file.is_large else limits.PACKED_CELLS + cells_per_byte * packed
         self.cells = min(cells, most_cells)
         self.size = min(limits.PACKED_SIZE + limits.PACKING_RATIO * packed, most_size)
         self._file, self._cells_spent, self._size_spent = file, 0, 0

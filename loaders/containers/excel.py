@@ -63,7 +63,8 @@ def parts(file: InputFile) -> Iterator[InputFile]:
 
 
 def _sheets(file: InputFile) -> list[tuple[str, Rows]]:
-    read, allowance = _reader_of(file), Allowance(file, limits.TABLE_CELLS, limits.DOCUMENT_SIZE)
+    read, per_byte = _reader_of(file), limits.WORKBOOK_CELLS_PER_BYTE
+    allowance = Allowance(file, per_byte, limits.TABLE_CELLS, limits.DOCUMENT_SIZE)
     try:
         if file.starts_with(_ZIP):
             with ZipFile(file.path) as archive:

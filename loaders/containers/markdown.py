@@ -20,7 +20,7 @@ _BIBLIOGRAPHIES = ("bib", "bibtex", "biblatex", "ris")
 _RULE = re.compile(r"[ :|]*-[ :|-]*")
 _BAR = re.compile(r"(?<!\\)\|")
 HARNESS_HEADER = re.compile(
-    r"(?i)\|\W*(?:tasks?|groups)[ *]*\|(?:[ *]*(?:version|filter|n-shot)[ *]*\|)+[ *]*metric[ *]*\|"
+    r"(?i)\|[ *]*(?:tasks?|groups)[ *]*\|(?:[ *]*(?:version|filter|n-shot)[ *]*\|)+[ *]*metric[ *]*\|"
 )
 """The header of the tables that lm-evaluation-harness prints."""
 _RAISED = re.compile(r"<sup>([^<]*(?:<(?!/?sup>)[^<]*)*+)</sup>")
@@ -30,7 +30,7 @@ _LISTED = re.compile(
     r"[ *]*(\[[^][]{1,60}\])[ *]*+([^|]{10,300}?) ?(?:\||\(\*|\[)"
 )
 _EMPHASIS = re.compile(
-    r"(\*\*+|(?<![\w*])(?:\*|_{1,3}))(?=[^\s*_])((?:[^*]|\*(?!\*)){1,300}?\*?)(?<=\S)\1"
+    r"(\*{2,3}|(?<![\w*])(?:\*|_{1,3}))(?=[^\s*_])((?:[^*]|\*(?!\*)){1,300}?\*?)(?<=\S)\1"
     r"(?:(?<=\*\*)(?!\*)|(?![\w*]))"
 )
 _LONGEST_LABEL = 60
@@ -140,8 +140,8 @@ def _check_sizes(file: InputFile, lines: list[str]) -> None:
             width = 0
         elif width:
             missing += max(width - len(_cells_in(line)), 0)
-        if width > limits.TABLE_COLUMNS:
-            raise file.refusal(f"a table may have at most {limits.TABLE_COLUMNS:,} columns")
+        if width > limits.MARKDOWN_COLUMNS:
+            raise file.refusal(f"a table may have at most {limits.MARKDOWN_COLUMNS:,} columns")
         if missing > limits.MISSING_CELLS:
             raise file.refusal(f"its tables' rows lack more than {limits.MISSING_CELLS:,} cells")
 

@@ -6,11 +6,13 @@ from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
+from citewalk.graph import limits
 from citewalk.loaders.containers.allowance import Allowance
 from citewalk.loaders.input.file import InputFile
 from citewalk.loaders.input.table import Run, Skip, Table
 
 _ROWS_AT_ONCE = 500
+_CELLS_A_ROW, _NULLS_A_CELL = 3, 50  # What a row and a null cost to read, beside a filled cell.
 
 
 def recognises(file: InputFile) -> bool:
@@ -40,7 +42,7 @@ def parts(file: InputFile) -> Iterator[InputFile]:
 
 def _batches(file: InputFile, at_once: int) -> Iterator[Any]:
     """A value that is stored once may fill every row, so long values make for short batches."""
-    allowance = Allowance(file)
+    allowance = Allowance(file, limits.PARQUET_CELLS_PER_BYTE)
     with _opened(file) as table:
         longest = _check_size(file, table.metadata, allowance)
         for batch in table.iter_batches(max(min(at_once, allowance.size // longest), 1)):
@@ -50,14 +52,14 @@ def _batches(file: InputFile, at_once: int) -> Iterator[Any]:
 
 def _check_size(file: InputFile, metadata: Any, allowance: Allowance) -> int:
     """Go by the footer, before anything is unpacked. Returns the most bytes that a row can have."""
-    cells, size, longest = metadata.num_rows, 0, 1
+    cells, size, longest = _CELLS_A_ROW * metadata.num_rows, 0, 1
     for number in range(metadata.num_row_groups):
         group = metadata.row_group(number)
         longest = max(longest, group.total_byte_size)
         for place in range(group.num_columns):
             chunk, column = group.column(place), metadata.schema.column(place)
             nulls = (chunk.statistics and chunk.statistics.null_count) or 0
-            cells += chunk.num_values - nulls
+            cells += chunk.num_values - nulls + nulls // _NULLS_A_CELL
             size += chunk.total_uncompressed_size + chunk.num_values * max(column.length, 4)
             allowance.check(cells, size)
             # All the items of a list are unpacked together, however short the batch is.

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from itertools import islice
 from shlex import quote
 
@@ -82,6 +83,7 @@ def why_unasked(file: InputFile) -> str:
     return f"it is a table of results, which {command_with(file, *options)} reads"
 
 
+@lru_cache(maxsize=1)
 def _sample(file: InputFile) -> Grid:
     return _grid(file.untallied(), _table(file), _SAMPLE)
 
