@@ -55,7 +55,7 @@ def find_people(graph: Reader, asked: str) -> tuple[list[Person], Taken]:
 def _add_by_id(graph: Reader, person: Person) -> None:
     """An id holds through a change of name."""
     own = set(person.ids)
-    terms, bylines = list(map(id_term, person.ids)), {}
+    terms, bylines = list(map(id_term, person.ids)), dict[str, list[Author]]()
     for start in range(0, len(terms), _IDS_AT_ONCE):
         bylines |= _papers_with(graph, limits.BYLINES, *terms[start : start + _IDS_AT_ONCE])
     for paper in sorted(bylines.keys() - person.papers):
