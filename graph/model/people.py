@@ -24,7 +24,7 @@ ORGANISATION_WORDS = (
     "|corporation|department|developers|european|federation|foundation|gmbh|government|group|inc"
     "|initiative|institute|institutes|international|investigators|laboratories|laboratory|llc|ltd"
     "|ministry|national|network|organisation|organization|programme|project|research|society|team"
-    "|technologies|united|university|world"
+    "|technologies|united|university|world|deepmind|google|microsoft|openai"
 )
 ALSO_FAMILY_NAMES = (
     "Bank|Board|Bureau|Center|Centre|College|Company|Council|Force|Lab|Labs|Office|Service|Trust"

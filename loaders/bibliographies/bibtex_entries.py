@@ -60,7 +60,7 @@ class _Fields:
         self._values: dict[str, list[Value]] = {}
         self._texts: dict[str, str] = {}
         for name, value in entry.fields:
-            if any(part.strip() for part in value) and value not in self._values.get(name, ()):
+            if any(part.strip() for part in value) and [value] != self._values.get(name):
                 self._values.setdefault(name, []).append(value)
 
     def records(self) -> list[Record]:
@@ -93,7 +93,8 @@ class _Fields:
         )
 
     def _inherit(self) -> None:
-        for key in (k.strip() for keys in self._some("crossref", "xdata") for k in keys.split(",")):
+        listed = (key for keys in self._some("crossref", "xdata") for key in keys.split(","))
+        for key in dict.fromkeys(map(str.strip, listed)):
             lent = self._file.optional(self.place, self._library.inherited, key) or {}
             own = self._values.keys() | (_DATES if _DATES & self._values.keys() else set())
             self._values |= {name: [value] for name, value in lent.items() if name not in own}

@@ -1,15 +1,24 @@
 """What an entry's fields say, once `@string`s and `crossref`s are followed through a load."""
 
 import calendar
+import re
 from collections import ChainMap
 from collections.abc import Iterable
 from functools import lru_cache
 
 from citewalk.graph import limits
-from citewalk.loaders.bibliographies.bibtex_syntax import Definition, Entry, Macro, Value, parse
+from citewalk.loaders.bibliographies.bibtex_syntax import (
+    Command,
+    Definition,
+    Entry,
+    Macro,
+    Value,
+    parse,
+)
 from citewalk.loaders.input.file import InputFile
 
 _MONTHS = {name[:3].lower(): [name] for name in calendar.month_name[1:]}
+_USE = re.compile(r"\\([A-Za-z]+)")
 _INHERITED = ("author", "year", "date", "booktitle", "journal", "journaltitle")
 
 
@@ -24,9 +33,13 @@ class Library:
         self._file = file
         self.strings: dict[str, Value] = {}
         self.entries: dict[str, Entry] = {}
+        self._commands: dict[str, str] = {}
+        self._lent: dict[str, dict[str, Value]] = {}
         for item in items:
             if isinstance(item, Definition):
                 self.strings[item.name] = item.value
+            elif isinstance(item, Command):
+                self._commands[item.name] = item.text
             elif isinstance(item, Entry):
                 self.entries.setdefault(item.key.lower(), item)
 
@@ -35,7 +48,7 @@ class Library:
         parts, pending, size = list[str](), list(reversed(value)), 0
         for _ in range(limits.PROSE_LENGTH):
             if not pending:
-                return "".join(parts)
+                return self._with_commands("".join(parts))
             if isinstance(part := pending.pop(), Macro):
                 pending += reversed(self._string(part))
             elif (size := size + len(part)) <= limits.ENTRY_SIZE:
@@ -44,8 +57,19 @@ class Library:
                 break
         raise ValueError("its @strings go round in a circle, or are too long")
 
+    def _with_commands(self, text: str) -> str:
+        used = (self._commands.get(name, "") for name in _USE.findall(text))
+        if sum(map(len, used)) > limits.TITLE_LENGTH:
+            raise ValueError("the macros of the @preamble make it too long")
+        return _USE.sub(lambda use: self._commands.get(use[1], use[0]), text)
+
     def inherited(self, key: str) -> dict[str, Value]:
         """What a `crossref` lends. Its ids are those of the whole volume."""
+        if key.lower() not in self._lent:
+            self._lent[key.lower()] = self._lends(key)
+        return self._lent[key.lower()]
+
+    def _lends(self, key: str) -> dict[str, Value]:
         parent = self.entries.get(key.lower()) or self._others().entries.get(key.lower())
         if not parent:
             raise UndefinedError(f"no file of this load has the entry “{key}” of its crossref")

@@ -9,6 +9,7 @@ from pybtex.database.input.bibtex import LowLevelParser
 from pybtex.scanner import Pattern, PrematureEOF, PybtexSyntaxError
 
 from citewalk.graph import limits
+from citewalk.loaders.latex import GROUP
 
 _OPENING = r"@\s*(\w+)\s*[{(]"
 _AT_LINE_START = re.compile(rf"(?m)^[ \t]*(?={_OPENING})")
@@ -16,6 +17,7 @@ _NEXT = re.compile(rf"%.*|(?<![\w.]){_OPENING}")
 _WORD = r"""[^\s\d"#%'(),={}][^\s"#%'(),={}]*"""
 _NAME = rf"{_WORD}(?:(?:[ \xa0]\w+){{1,3}}(?=\s*=))?"
 _MORE_FIELDS = re.compile(rf"[\s,]*{_NAME}\s*=")
+_COMMAND = re.compile(rf"\\(?:newcommand\*?|providecommand|def) ?{{?\\([A-Za-z]+)}}? ?({GROUP})")
 
 
 class Macro(str):
@@ -29,6 +31,13 @@ Value = list[str]
 class Definition(NamedTuple):
     name: str
     value: Value
+
+
+class Command(NamedTuple):
+    """A LaTeX macro with no arguments, which a `@preamble` defines."""
+
+    name: str
+    text: str
 
 
 class Entry(NamedTuple):
@@ -58,7 +67,7 @@ class _Parser(LowLevelParser):  # type: ignore[misc]
         return Macro(name)
 
 
-def parse(text: str) -> Iterator[Definition | Entry | Broken]:
+def parse(text: str) -> Iterator[Definition | Command | Entry | Broken]:
     """An `@` that begins a line begins afresh, so that a broken entry costs only itself."""
     starts = [0, *(start.start() for start in _AT_LINE_START.finditer(text)), len(text)]
     line, comment_line, depth = 1, 0, 0
@@ -74,10 +83,21 @@ def parse(text: str) -> Iterator[Definition | Entry | Broken]:
         yield Broken(comment_line, "this @comment is never closed", is_cut_short=True)
 
 
-def _commands(text: str, line: int, is_last: bool) -> Iterator[Definition | Entry | Broken]:
-    parser, counted = _Parser(text, macros={}), 0
+def _is_text(body: str) -> bool:
+    """Rather than TeX programming, which would print nothing sensible."""
+    return len(body) <= limits.NAME_LENGTH and not re.search(r"[#@]|\\(?:if|let|def|setbox)", body)
+
+
+def _commands(
+    text: str, line: int, is_last: bool
+) -> Iterator[Definition | Command | Entry | Broken]:
+    parser, counted, has_preamble = _Parser(text, macros={}), 0, False
     while found := _NEXT.search(text, parser.pos):
         parser.pos = found.end()
+        if found[1] and found[1].lower() == "preamble" and not has_preamble:
+            has_preamble = True
+            defined = _COMMAND.findall(text, found.end())
+            yield from (Command(n, body[1:-1]) for n, body in defined if _is_text(body))
         if not found[1] or found[1].lower() in ("comment", "preamble"):
             continue
         line, counted = line + text.count("\n", counted, found.start()), found.start()

@@ -14,8 +14,8 @@ from citewalk.loaders.input.file import Format, InputFile
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
 
-_TYPE = re.compile(r"(?m)^%0 [A-Z]")
-_TAGGED = re.compile(r"%(\S)(?: (.*))?")
+_TYPE = re.compile(r"(?m)^%0\s[A-Z]")
+_TAGGED = re.compile(r"%(\S)(?:\s(.*))?")
 _XML = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<xml>\s*<records\b")
 _ELEMENTS = {
     "A": "contributors/authors/author",
@@ -98,7 +98,7 @@ def _read(file: InputFile) -> Iterator[Record]:
 
 
 def _recognises(file: InputFile) -> bool:
-    is_tagged = _TYPE.search(file.head[:5000]) and re.search(r"(?m)^%[TA] ", file.head)
+    is_tagged = _TYPE.search(file.head[:5000]) and re.search(r"(?m)^%[TA]\s", file.head)
     return bool(is_tagged or _XML.match(file.head))
 
 

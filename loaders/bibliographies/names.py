@@ -14,20 +14,26 @@ from citewalk.graph.model.people import (
     is_organisation,
     without_number,
 )
-from citewalk.graph.model.text import without_markup
+from citewalk.graph.model.text import clean, without_markup
 
 _SUFFIX = re.compile(r"(?:[JS]n?r|II|III|IV|[23][nr]d)\.?")
 _INITIALS = re.compile(r"(?:[^\W\d_a-z]\.?-?){1,4}")
 _DOTTED_LAST = re.compile(r"(?<=\w\w) ((?:[A-Z]\.-?){1,4})$")
 _OTHERS = re.compile(r"(?i)(?:\bet\.? al\.?|(?:^|\band )others|…|\.\.\.)$")
-_NO_ONE = re.compile(r"(?i)others|et\.? al\.?|\[anonymous\]|\[no author name available\]|")
+_NO_ONE = re.compile(
+    r"(?i)others|et\.? al\.?|\[anonymous\]|\[no author name available\]|ph\.?d\.?|\d{4}-(?:\d{4})?|"
+)
+_SURELY_INITIALS = re.compile(r" (?:[A-Z]\b|[B-DF-HJ-NP-TV-Z]+\b)")  # Unlike "Wei LI".
+_UNSPACED_NAME = re.compile(r"[\u4e00-\u9fff]{2,3}|[\uac00-\ud7a3]{3}")  # Chinese, Korean.
 _TITLES = "Prof|Professor|Dr|Drs|Dipl|Priv|Univ|Assoc|Mr|Mrs"
 _HONORIFICS = re.compile(
     rf"(?:(?:{_TITLES})(?:\.-\w+)?(?:\. ?| )"
     r"(?:(?:rer|nat|pol|soc|oec|med|phil|jur|habil|techn|sc|h|c|Ing)\. ?)*)++(?=\S+ \S)"
 )
 _OUTSIDE_BRACES = r"(?![^{}]{0,500}\})"
-_BETWEEN_NAMES = re.compile(rf"(?:(?<!&amp);|\|){_OUTSIDE_BRACES}")
+_BETWEEN_NAMES = re.compile(
+    rf"[;|\N{{FULLWIDTH SEMICOLON}}\N{{IDEOGRAPHIC COMMA}}]{_OUTSIDE_BRACES}"
+)
 _AND = re.compile(rf",? (?:and|AND|&) {_OUTSIDE_BRACES}")
 _GIVEN_FIRST = ("given", "prefix", "family", "suffix")
 TELLING_WORDS = f"{ORGANISATION_WORDS}|{ALSO_FAMILY_NAMES}|{_TITLES}|ai|and|et|others"
@@ -117,7 +123,7 @@ def in_cell(cell: str) -> list[str]:
     """
     if (listed := _listed(cell)) is not None:
         return listed
-    cell = _OTHERS.sub("", cell.strip()).rstrip(", ")
+    cell = _OTHERS.sub("", without_markup(cell).strip()).rstrip(", ")
     separated = _BETWEEN_NAMES.split(cell if _BETWEEN_NAMES.search(cell) else _by_line(cell))
     is_one_organisation = cell.count(",") < 2 and is_organisation(cell) and not _has_people(cell)
     if len(separated) > 1 or is_one_organisation or _is_braced(cell):
@@ -142,13 +148,13 @@ def record_fields(names: Iterable[str]) -> dict[str, Any]:
     authors, families, ids = [], {}, dict[str, tuple[str, ...]]()
     for written in names:
         parsed = written if isinstance(written, Parsed) else Parsed(written)
-        numbered = " ".join(without_markup(parsed).split())
+        numbered = clean(without_markup(parsed))
         if parsed.family != parsed and (honorifics := _HONORIFICS.match(numbered)):
             numbered = numbered[honorifics.end() :]
         if not (name := without_number(numbered)):
             continue
         authors.append(name)
-        family = without_number(" ".join(without_markup(parsed.family).split()))
+        family = without_number(clean(without_markup(parsed.family)))
         if " " in family and family in name and _is_hidden(family, name, parsed):
             families[name] = family
         own = filter(None, map(author_id, [*parsed.ids, *[numbered] * (numbered != name)]))
@@ -179,14 +185,20 @@ def _one(name: str) -> list[str]:
 
 
 def _between_commas(text: str) -> list[str]:
-    parts = [part.strip() for part in text.split(",") if part.strip()]
-    if len(parts) > 1 and all(_inverted(part.rstrip(".")) != part.rstrip(".") for part in parts):
+    parts = [part.strip() for part in re.split(r",(?! ?[JS]r\b)", text) if part.strip()]
+    if len(parts) > 1 and all(map(_ends_in_initials, parts)) and _SURELY_INITIALS.search(text):
         last = parts[-1] if parts[0].endswith(".") else parts[-1].removesuffix(".")
         return initials_last([*parts[:-1], last])
-    if len(parts) == 2 and not all(map(_is_whole_name, parts)):
-        return _one(text.strip())
-    names = people(parts) if len(parts) > 2 else parts
-    return [one for name in names for one in ([name] if type(name) is Parsed else _one(name))]
+    stand_alone = all(_is_whole_name(part) or is_organisation(part) for part in parts)
+    if stand_alone or (
+        len(parts) == 3 and " " not in "".join(parts) and not re.search(r"[.\d]", text)
+    ):
+        return [found for part in parts for found in _one(part)]
+    return _one(text.strip()) if len(parts) < 3 else people(text.split(","))
+
+
+def _ends_in_initials(name: str) -> bool:
+    return _inverted(name.rstrip(".")) != name.rstrip(".")
 
 
 def _listed(cell: str) -> list[str] | None:
@@ -216,9 +228,12 @@ def _by_line(cell: str) -> str:
 
 
 def _has_people(cell: str) -> bool:
-    """As "Ola Ade and the Tide Team" has, and "Food and Drug Administration" has not."""
+    """As "Tide Team and Ola Ade" has, and "Ministry of Tides and Deep Seas" has not."""
     first, *others = re.split(rf"{_AND.pattern}|, ", cell)
-    return bool(others) and _is_whole_name(first) and not is_organisation(first, maybe=True)
+    names = (name for name in (first, *others) if not is_organisation(name, maybe=True))
+    return (
+        bool(others) and not re.search(" (?:of|for|on) ", first) and any(map(_is_whole_name, names))
+    )
 
 
 def _dotted_first(name: str) -> str:
@@ -226,9 +241,11 @@ def _dotted_first(name: str) -> str:
 
 
 def _inverted(name: str) -> str:
-    family, _, initials = name.strip().rpartition(" ")
+    suffixed = re.fullmatch(r"(.+ [A-Z.]+) ([JS]r\.?|[23][nr]d)", name.strip())
+    rest, suffix = suffixed.groups() if suffixed else (name.strip(), "")
+    family, _, initials = rest.rpartition(" ")
     is_abbreviated = family and _are_initials(initials) and not is_organisation(name)
-    return f"{family},{initials}" if is_abbreviated else name
+    return ",".join(filter(None, (family, suffix, initials))) if is_abbreviated else name
 
 
 def _is_braced(name: str) -> bool:
@@ -237,7 +254,9 @@ def _is_braced(name: str) -> bool:
 
 def _is_whole_name(text: str) -> bool:
     first, *others = text.split() or [""]
-    return bool(others) and not first.islower() and not _are_initials(others[-1])
+    if not others:
+        return bool(_UNSPACED_NAME.fullmatch(first))
+    return not first.islower() and not _SURELY_INITIALS.match(f" {others[-1]}")
 
 
 def _is_one_family_name(text: str) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import dropwhile
 
-from rispy import RisParser, WokParser
+from rispy import TAG_KEY_MAPPING, RisParser, WokParser
 
 from citewalk.graph.model.records import Record
 from citewalk.loaders.bibliographies.names import family_first, initials_last, organisation
@@ -17,6 +17,7 @@ from citewalk.loaders.bibliographies.titles import without_tex
 from citewalk.loaders.input.file import Format, InputFile
 
 _TAG = re.compile(r"(?m)^[A-Z][A-Z\d]{1,3}\b")
+_LOOSE_TAG = re.compile(r"(?m)^[ \t]{0,8}([A-Z][A-Z\d])[ \t\xa0]{1,4}[-–—](?:[ \t\xa0]|$)")
 _PMID_TAGS = {"pubmed": "AN", "medline": "AN", "nlm": "AN", "scopus": "C2", "embase": "C5"}
 _END = re.compile(r"(?m)^ER(?: *-.*| *)$")
 
@@ -48,6 +49,7 @@ class _Dialect:
     parser: type[RisParser]
     start: re.Pattern[str]
     meaning: Callable[[Tags], Reference]
+    tidied: Callable[[str], str] = str
     is_closed: bool = True
     """Whether an `ER` line ends each entry."""
 
@@ -55,17 +57,26 @@ class _Dialect:
         return Format(name, self._recognises, self._read, lists_papers=True)
 
     def _recognises(self, file: InputFile) -> bool:
-        return bool(self.start.search(file.head[:5000]))
+        return bool(self.start.search(self.tidied(file.head[:5000])))
 
     def _read(self, file: InputFile) -> Iterator[Record]:
-        above, *entries = self.start.split(file.text())
+        above, *entries = self.start.split(self.tidied(file.text()))
         if self.is_closed and entries and not _END.search(entries[-1]):
             raise file.refusal("it is cut short: its last entry has no ER line")
         line = above.count("\n") + 1
+        self._report_stray(file, 1, above)
         for text in entries:
-            place, body = f"line {line}", _END.split(text)[0]
+            place, (body, *after) = f"line {line}", _END.split(text, maxsplit=1)
             yield from file.record(place, self._entry, file, place, body, key=hash(body.strip()))
+            self._report_stray(file, line + body.count("\n"), "".join(after))
             line += text.count("\n")
+
+    def _report_stray(self, file: InputFile, line: int, between: str) -> None:
+        for number, text in enumerate(between.split("\n"), line):
+            if text.startswith(("TI ", "T1 ")):
+                file.skip(
+                    f"line {number}", f"its entry does not begin with {self.parser.START_TAG}"
+                )
 
     def _entry(self, file: InputFile, place: str, text: str) -> list[Record]:
         tags = {tag: tag for tag in _TAG.findall(text)}
@@ -78,6 +89,11 @@ class _Dialect:
         [said] = parser.parse(f"{text}\nER  - \n")
         lines = {tag: [value] if isinstance(value, str) else value for tag, value in said.items()}
         return to_records(file, place, self.meaning(Tags(lines)))
+
+
+def _tidied(ris: str) -> str:
+    """Web pages and word processors change the spaces and the dash after a tag."""
+    return _LOOSE_TAG.sub(lambda tag: f"{tag[1]}  - " if tag[1] in TAG_KEY_MAPPING else tag[0], ris)
 
 
 def _ris(said: Tags) -> Reference:
@@ -144,8 +160,10 @@ def _pubmed(said: Tags) -> Reference:
     )
 
 
-RIS = _Dialect(RisParser, re.compile(r"(?m)^(?=TY  - )"), _ris).format("ris")
+RIS = _Dialect(RisParser, re.compile(r"(?m)^(?=TY  - )"), _ris, _tidied).format("ris")
 WEB_OF_SCIENCE = _Dialect(
     WokParser, re.compile(r"(?m)^(?=PT [A-Z] *\n[A-Z][A-Z\d] )"), _web_of_science
 ).format("wos-text")
-PUBMED = _Dialect(_PubMedParser, re.compile(r"(?m)^(?=PMID- )"), _pubmed, False).format("pubmed")
+PUBMED = _Dialect(_PubMedParser, re.compile(r"(?m)^(?=PMID- )"), _pubmed, is_closed=False).format(
+    "pubmed"
+)

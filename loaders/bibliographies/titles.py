@@ -2,13 +2,15 @@
 
 import re
 
+from citewalk.graph import limits
 from citewalk.loaders.latex import GROUP, as_text
 
+_APART = "\N{OBJECT REPLACEMENT CHARACTER}"
 _WRAPPER = re.compile(r"</?(?:inline-formula|tex-math|formula|tex)\b[^<>]{0,200}>")
 _TEX = re.compile(
-    r"\$\$[^$]+\$\$|\\\([^$]{1,300}?\\\)"
+    r"\$\$[^$]+\$\$|\$ [A-Za-z][^\s$]* \$|\\\([^$]{1,300}?\\\)"
     # As in Pandoc, so that the prices in "From $5 to $10" are no formula.
-    r"|(?<!\\)\$(?:[^\s$][^$]*(?<![\s\\])|[^$]*\\[A-Za-z][^$]*)\$(?!\d)"
+    r"|(?<!\\)\$(?:[^\s$][^$]*+(?<![\s\\])|(?=[^$]*\\[A-Za-z])[^$]*+)\$(?!\d)"
     rf"|\\[A-Za-z]+{GROUP}|\{{\\[^{{}}]+\}}|\\[&%#_]|\\['\"`^~](?:\w|\{{\w\}})"
     r"|(?<![\w^])\{[A-Z][\w-]*\}"
 )
@@ -20,9 +22,12 @@ def without_tex(title: str) -> str:
     >>> without_tex(r"$K$-theory of \emph{Tides} for $5 or $6, in C:\boats")
     'K-theory of Tides for $5 or $6, in C:\\boats'
     """
-    if not re.search(r"[$\\{]", title):
+    if len(title) > limits.TITLE_LENGTH or not re.search(r"[$\\{]", title):
         return title
-    text = _TEX.sub(lambda tex: as_text(_bare(tex[0])).strip(), _WRAPPER.sub("", title))
+    bare = _WRAPPER.sub("", title).replace(_APART, "")
+    # One call for all the pieces, since pylatexenc takes a millisecond to start.
+    read = iter(as_text(_APART.join(map(_bare, _TEX.findall(bare)))).split(_APART))
+    text = _TEX.sub(lambda tex: next(read, tex[0]).strip(), bare)
     return " ".join(text.split()) or title
 
 

@@ -111,6 +111,8 @@ def with_lists(file: InputFile, place: str, raw: Any) -> list[Record]:
             if isinstance(item, dict) and item.get("paperId"):
                 others.append(other := paper_record(file, place, item))
                 pairs.append((own, other.ids[0]) if side == "references" else (other.ids[0], own))
+            else:
+                file.counted["references and citers with a null id, which are only counted"] += 1
     if listed := len(raw["references"]) if isinstance(raw.get("references"), list) else 0:
         paper.references_complete = listed >= (paper.declared_references or 0)
         paper.declared_references = max(listed, paper.declared_references or 0)

@@ -116,6 +116,7 @@ EXPORTED = {
     "abstract": "abstract, abstract note, ab",
     "doi": "doi, item doi, di",
     "pmid": "pmid, pubmed id, pm",
+    "arxiv": ID_COLUMNS["arxiv"],
     "accession": "eid, ut, ut unique wos id, ut unique id",
     "ids": "",
     "own id": "",
@@ -147,11 +148,13 @@ WEB_OF_SCIENCE = _export("Web of Science", "accession", sign="pt, publication ty
 PUBMED = _export("PubMed", "pmid", venue="journal book")
 SPRINGER = _export("Springer", doi="item doi")
 OPENCITATIONS_META = _export("OpenCitations Meta", ids="id", year="pub date", sign="page")
-SCHOLAR = _export("Google Scholar", "authors", venue="publication", sign="publisher")
+SCHOLAR = _export(
+    "Google Scholar", "authors", "volume", "pages", venue="publication", sign="publisher"
+)
 PUBLISH_OR_PERISH = _export(
     "Publish or Perish",
     count="cites",
-    sign="gs rank, article url, cites url, ecc, cites per year",
+    sign="gs rank, article url, cites url, ecc, cites per year, query date",
     more={"venue": "source", "url": "article url"},
 )
 IEEE = _export("IEEE Xplore", title="document title", sign="pdf link, ieee terms, isbns")
@@ -181,7 +184,7 @@ DIMENSIONS = _export(
 OPENALEX = _export(
     "OpenAlex",
     sign="authorships author display name, primary location source display name, referenced works, "
-    "primary location display name, cited by count, work id",
+    "primary location display name, display name, work id",
     more={
         "title": "title, display name",
         "own id": "id, work id, openalex id",
@@ -190,7 +193,7 @@ OPENALEX = _export(
         "orcids": "authorships author orcid, author orcids, orcid",
         "day": "publication date, date",
         "venue": "primary location source display name, primary location display name, "
-        "host venue display name, source",
+        "host venue display name, source, venue, journal",
         "pmid": "ids pmid, pmid",
         "url": "locations landing page url, primary location landing page url",
         "pages": "biblio first page",

@@ -13,12 +13,14 @@ from citewalk.loaders.tables.columns import CITATIONS
 from citewalk.loaders.tables.header import are_ends
 
 _NUMBERED_HEADER = re.compile(r"(?i)(node|id|vertex)_?1\W+\1_?2\b.*\s*")
-_ENDS = r"""\s*"?([^\s,;"]+)"?\s*[\s,;]\s*"?([^\s,;"]+)"?"""
+_ENDS = r"""\s*+"?([^\s,;"]++)"?(?:\s*+[,;]\s*+|\s++)"?([^\s,;"]++)"?"""
 _PLAIN = re.compile(rf"{_ENDS}[\s,;]*")
 _WEIGHTED = re.compile(rf"{_ENDS}[\s,;]+(?:[-+]?[\d.]+(?:e[-+]?\d+)?|{{.*}})[\s,;]*")
 _LONGEST_LINE = 2_000
 _FILLING = " \t\n,;"
 _ENOUGH_TO_JUDGE = 20
+_AGAINST_TIME = "most papers would cite later ones"
+_UNEVEN = "a few papers would do much of the citing"
 
 
 def _recognises(file: InputFile) -> bool:
@@ -37,10 +39,16 @@ def _read(file: InputFile) -> Iterator[Record]:
     is_cited_first = file.options.cited_first or stated == "cited"
     first, other = ("cited", "without") if is_cited_first else ("citing", "with")
     note = f"it is read with the {first} paper first"
+    is_named_so = file.path.suffix == ".cites" and not is_cited_first
     for batch in batches(file, _edges(file, is_cited_first)):
-        is_named_so = file.path.suffix == ".cites" and not is_cited_first
         if not stated and (sign := _reversed(batch) or (is_named_so and "Cora's .cites files do")):
-            note += f", but may have the other order: {sign}. If so, load it {other} --cited-first"
+            doubt = f"may have the other order: {sign}. If so, load it {other} --cited-first"
+            is_proven = sign == _AGAINST_TIME or (is_named_so and sign == _UNEVEN)
+            if is_proven and len(batch.ends) >= 2 * _ENOUGH_TO_JUDGE:
+                raise file.refusal(
+                    f"it {doubt}. A first line `citing cited` also settles the order"
+                )
+            note += f", but {doubt}"
             stated = first
         yield batch
     file.notes.append(note)
@@ -73,12 +81,12 @@ def _reversed(batch: Citations) -> str | None:
     months = ([ids.arxiv_month([batch.papers[end]]) for end in pair] for pair in sample)
     forward = [citing < cited for citing, cited in months if citing and cited and citing != cited]
     if forward:
-        return "most papers would cite later ones" if 2 * sum(forward) > len(forward) else None
+        return _AGAINST_TIME if 2 * sum(forward) > len(forward) else None
     if len(ends) < _ENOUGH_TO_JUDGE:
         return None
     degrees = [np.unique(side, return_counts=True)[1] for side in ends.T]
     citing, cited = (counts.max() / counts.mean() for counts in degrees)
-    return "a few papers would do much of the citing" if citing > 2 * cited else None
+    return _UNEVEN if citing > 2 * cited else None
 
 
 def _order_in(line: str) -> str | None:

@@ -7,6 +7,7 @@ from functools import lru_cache, partial
 
 from citewalk.graph.model import ids
 from citewalk.graph.model.records import Record
+from citewalk.graph.model.text import without_markup
 from citewalk.loaders.bibliographies import names
 from citewalk.loaders.bibliographies.reference import Reference, split_references, to_records
 from citewalk.loaders.bibliographies.titles import without_tex
@@ -43,7 +44,7 @@ class _Export:
             yield from file.record(place, self._records, file, place, row, key=key)
 
     def _records(self, file: InputFile, place: str, row: Row) -> list[Record]:
-        byline = _IDS.sub("", row["full names"] or row["authors"])
+        byline = _IDS.sub("", without_markup(row["full names"] or row["authors"]))
         entry = Reference(
             title=without_tex(row["title"]),
             volume=row["volume"] if row["type"].lower() == "book" else "",
@@ -58,7 +59,7 @@ class _Export:
             pmid=row["pmid"],
             # An ISBN or ISSN is that of the whole volume.
             ids=[text for text in row["ids"].split() if not text.startswith(("isbn:", "issn:"))],
-            eprints=[row["number"], row["volume"], row["accession"]],
+            eprints=[row[name] for name in ("arxiv", "number", "volume", "accession")],
             urls=row["url"].split("|"),
             remarks=[row["extra"]],
             cited=split_references(row["cited"]),
@@ -74,14 +75,15 @@ def _between_semicolons(cell: str) -> list[str]:
 
 def _abbreviated(cell: str) -> list[str]:
     """ "Ade O, Brin K.", or in Scopus also "Ade O.; Brin K." and "Ade, Ola; Brin, Kai"."""
-    parts = re.split(r";|(?<=[A-Z]), (?=[^;]+;)", cell)  # PubMed adds a group after a semicolon.
-    if len(parts) == 1 and re.match(r"[^,]+ [A-Z.-]+(?:,|\.$)", cell):
-        parts = (cell if ".," in cell or "," not in cell else cell.removesuffix(".")).split(",")
-    return [
-        name
-        for part in parts
-        for name in (names.family_first if "," in part else names.initials_last)([part])
-    ]
+    found = []
+    # PubMed writes no full stops but the last, and puts groups after a semicolon.
+    is_from_pubmed = "." not in cell[:-1] and re.search(r" [A-Z]+[,;]", cell)
+    for part in (cell.removesuffix(".") if is_from_pubmed else cell).split(";"):
+        if "," not in part or re.match(r"[^,]+ [A-Z.-]+(?: [JS]r\.?)?,", part):
+            found += names.initials_last(part.split(","))
+        else:
+            found += names.family_first([part])
+    return found
 
 
 def _run_together(cell: str) -> list[str]:
@@ -91,7 +93,7 @@ def _run_together(cell: str) -> list[str]:
     ['Ola Ade', 'Kai McBrin', 'Éva Li', 'Łucja LeCun', 'YoungJin Cho']
     """
     found = []
-    for text in _DEGREES.sub(";", cell).split(";"):
+    for text in re.split(r";|(?<= [JS]r\.)(?=[A-Z])", _DEGREES.sub(";", cell)):
         words = text.split()
         words[1:-1] = map(_parted, words[1:-1])
         found += [name for one in " ".join(words).split(";") for name in names.in_cell(one)]

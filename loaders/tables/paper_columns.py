@@ -21,7 +21,7 @@ _ODD_CELL = r"^[\s\x1c-\x1f']|[\s\x1c-\x1f]$"
 _ANTHOLOGY = "(?i)/v1/"  # Such a DOI is also kept as it is spelled.
 _USUAL_NAME = r"\p{Lu}[\p{L}.'-]*(?: (?:\p{Lu}[\p{L}.'-]*|v[ao]n|de[lnr]?|d[aiu]))*"
 _USUAL_NAMES = f"^{_USUAL_NAME}(?:;{_USUAL_NAME})*$"
-_TELLING_WORDS = rf"(?i)\b(?:{names.TELLING_WORDS})\b|\.\.\."
+_TELLING_WORDS = rf"(?i-u)\b(?:{names.TELLING_WORDS})\b|\.\.\."
 _name, _title, _prose = (TypeAdapter[str](kind).validate_python for kind in (Name, Title, Prose))
 OddRows = list[tuple[str, tuple[str, ...]]]
 

@@ -135,3 +135,9 @@ def test_a_chapter_is_not_its_book(load):
     book = entry("title={Northern Lighthouses}, date=2001", "a", "collection")
     chapter = "title={On Northern Lighthouses}, booktitle={Northern Lighthouses}, date=2001"
     assert load(library=book + entry(chapter)).stats.papers == 2
+
+
+def test_a_macro_of_the_preamble_is_expanded(graph, load):
+    preamble = '@preamble{"\\newcommand{\\sys}{\\textsc{Sonar}}"}\n'
+    load(library=preamble + entry(r"title={\sys: Mapping reefs}, doi={10.1000/a}"))
+    assert graph.paper("10.1000/a").title == "Sonar: Mapping reefs"

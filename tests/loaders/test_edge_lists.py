@@ -45,3 +45,10 @@ def test_cited_first_turns_a_table_unless_its_header_is_plain(graph, save):
     assert ids(graph.references("2")) == ["id:1"]
     with pytest.raises(InvalidInputError, match="contradicts"):
         graph.load(save("b.csv", "citing,cited\n1,2\n"), cited_first=True)
+
+
+def test_a_list_that_runs_against_time_needs_its_order_stated(graph, save):
+    rows = "".join(f"1706.{n:05} 1902.{n:05}\n" for n in range(1, 30))
+    with pytest.raises(InvalidInputError, match="--cited-first"):
+        graph.load(save("edges.txt", rows))
+    assert graph.load(save("edges.txt", f"citing cited\n{rows}")).stats.citations == 29

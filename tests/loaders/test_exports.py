@@ -226,3 +226,28 @@ def test_tex_in_a_title_is_read_as_from_a_bib(graph, load, written, title):
         ris=f"TY  - JOUR\nTI  - {written}\nDO  - 10.1000/b\nER  - \n",
     )
     assert {graph.paper(name).title for name in ("10.1000/a", "W7", "10.1000/b")} == {title}
+
+
+@pytest.mark.parametrize("between", [" - ", "\xa0 -\xa0", "  – "])
+def test_ris_that_was_pasted_from_a_page(graph, load, between):
+    lines = [("TY", "JOUR"), ("TI", TITLE), ("AU", "van Holt, Ines"), ("ER", "")]
+    load(library="".join(f"{tag}{between}{text}\n" for tag, text in lines))
+    assert graph.paper(TITLE).authors == AUTHORS[:1]
+
+
+def test_a_ris_entry_with_no_type_is_reported(load):
+    loaded = load(library="TY  - JOUR\nTI  - Reefs\nER  - \n\nTI  - Kelp\nER  - \n")
+    assert [problem.place for problem in loaded.sources[0].problems] == ["line 5"]
+
+
+def test_pubmed_lists_a_group_after_its_people(graph, load):
+    row = (7, TITLE, "van Holt I, Okafor TK Jr; Reef Study Group.", "J")
+    load(export=table("PMID,Title,Authors,Journal/Book", [row]))
+    assert graph.paper("pmid:7").authors == ["I van Holt", "TK Okafor Jr", "Reef Study Group"]
+
+
+def test_an_entity_does_not_end_a_name(graph, load):
+    load(
+        export=table("Document Title,Authors,PDF Link", [(TITLE, "J. M&#252;ller; T. Okafor", "")])
+    )
+    assert graph.paper(TITLE).authors == ["J. Müller", "T. Okafor"]

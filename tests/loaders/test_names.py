@@ -103,6 +103,35 @@ def test_a_family_name_of_two_words_stays_whole(graph, load, text):
     assert family_names(graph) == ["Ortiz Vega", "Board"]
 
 
+@pytest.mark.parametrize(
+    ("written", "authors"),
+    [
+        ("Tom Board, Jr., Ines Holt", ["Tom Board Jr.", "Ines Holt"]),
+        ("Sonar Team and Ines Holt", ["Sonar Team", "Ines Holt"]),
+        ("Holt, I., Board, T., & Lind, A.", ["I. Holt", "T. Board", "A. Lind"]),
+        ("Holt I, Board TK.", ["I Holt", "TK Board"]),
+        ("Wen LU, Ines HOLT", ["Wen LU", "Ines HOLT"]),
+        ("王海, 李小波", ["王海", "李小波"]),
+        ("Holt, Ines, 1950-", ["Ines Holt"]),
+    ],
+)
+def test_commas_in_a_cell(graph, load, written, authors):
+    load(papers=cell(written))
+    assert graph.paper("Reefs").authors == authors
+
+
+def test_a_large_table_reads_authors_as_a_small_one_does(graph, load):
+    bylines = ["Holt, Ines", BOARD, "Dr. Tom Board", "Wen Lu 0001", "Ines Holt and Tom Board"]
+    rows = [(f"{n}", "", byline, "") for n, byline in enumerate(bylines)]
+    filling = [(n, "", "Ann Lind", "sand " * 15_000) for n in range(10, 18)]
+    said = []
+    for more in ([], filling):
+        load(papers=table("id,title,authors,abstract", rows + more))
+        papers = (graph.paper(f"id:{n}") for n in range(len(rows)))
+        said.append([(paper.authors, paper.families, paper.author_ids) for paper in papers])
+    assert said[0] == said[1]
+
+
 def test_dblps_numbers_tell_namesakes_apart(graph, load):
     load(
         library=bib("Wen Lu 0001 and Tom Okafor", "Reefs")
@@ -113,3 +142,11 @@ def test_dblps_numbers_tell_namesakes_apart(graph, load):
     people = {person.id: person.papers for person in graph.author("Wen Lu").people}
     assert people == {"dblp:wen-lu-0002": 3, "dblp:wen-lu-0001": 2}
     assert [graph.author(name).total for name in ("Wen Lu 0001", "dblp:wen-lu-0002")] == [2, 3]
+
+
+def test_neo4j_gives_the_same_names(graph, neo4j, store, save):
+    synced = neo4j.open(store)
+    synced.load(save("a.bib", bib("{Blue Anchor} and Ortiz Vega, Ana and Wen Lu 0001")))
+    for ask in (lambda g: g.bibliography("Reefs").items, lambda g: g.author("Wen Lu 0001").items):
+        assert ask(synced) == ask(graph)
+    assert family_names(synced) == ["{Blue Anchor}", "Ortiz Vega", "Lu"]
