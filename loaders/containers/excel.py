@@ -6,8 +6,7 @@ hyperlinks: 91.2% would become 0.912, and a row would lose its paper.
 
 import warnings
 import zlib
-from collections.abc import Callable, Collection, Iterator
-from functools import partial
+from collections.abc import Callable, Iterator
 from pathlib import PurePath
 from zipfile import BadZipFile, ZipFile
 
@@ -15,13 +14,11 @@ from citewalk.graph import limits
 from citewalk.graph.errors import InvalidInputError
 from citewalk.loaders.containers import ods, xls, xlsx
 from citewalk.loaders.containers.allowance import Allowance
-from citewalk.loaders.containers.worksheet import Rows, Worksheet
+from citewalk.loaders.containers.worksheet import Rows, Worksheet, table_of
 from citewalk.loaders.input.file import InputFile
-from citewalk.loaders.input.table import Run, Skip, Table
 
 Reader = Callable[[InputFile, Allowance], Iterator[Worksheet]]
 _ZIP = b"PK\x03\x04"
-_ROWS_ABOVE_HEADER = 50
 
 
 def recognises(file: InputFile) -> bool:
@@ -50,16 +47,8 @@ def _reader_of(file: InputFile) -> Reader | None:
 
 def parts(file: InputFile) -> Iterator[InputFile]:
     for name, rows in _sheets(file):
-        if top := _header_row(rows):
-            table = Table(
-                top,
-                [cell.text for cell in rows[top]],
-                partial(_runs, rows, top),
-                name,
-                numbering=f"{name}, row",
-                header_addresses=[cell.url or cell.text for cell in rows[top]],
-            )
-            yield file.part(table)
+        if table := table_of(rows):
+            yield file.part(table._replace(caption=name, numbering=f"{name}, row"))
 
 
 def _sheets(file: InputFile) -> list[tuple[str, Rows]]:
@@ -75,18 +64,3 @@ def _sheets(file: InputFile) -> list[tuple[str, Rows]]:
         raise
     except Exception as error:  # The libraries pass on whatever their zip and XML readers raise.
         raise file.refusal("the workbook is cut short or damaged") from error
-
-
-def _header_row(rows: Rows) -> int:
-    """The number of the first row that is more than a title, or 0 on an empty sheet."""
-    first = list(rows)[:_ROWS_ABOVE_HEADER]
-    sizes = {number: len({cell.text for cell in rows[number]} - {""}) for number in first}
-    widest = max(sizes.values(), default=0)
-    enough = max(min(widest, 2), widest / 4, 1)
-    return next((number for number, size in sizes.items() if size >= enough), 0)
-
-
-def _runs(rows: Rows, top: int, _: Skip, addresses: Collection[int]) -> Iterator[Run]:
-    for number, row in rows.items():
-        if number > top:
-            yield number, [[(n in addresses and c.url) or c.text] for n, c in enumerate(row)]

@@ -1,17 +1,22 @@
 """Markdown: as sections of paragraphs, items and tables, or as its tables and bibliographies."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
+from operator import itemgetter
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from citewalk.graph import limits
-from citewalk.graph.model.text import clean, shorten, without_markup
+from citewalk.graph.model.text import clean, shorten
+from citewalk.loaders.containers import html_table
+from citewalk.loaders.containers.allowance import Allowance
+from citewalk.loaders.containers.markup import anchors_in, plain
+from citewalk.loaders.containers.worksheet import runs_below, table_of
 from citewalk.loaders.input.file import InputFile
-from citewalk.loaders.input.table import Link, Run, Skip, Table
+from citewalk.loaders.input.table import Link, Table
 
 # Emphasis stays as written: in "BERT* + XLNet*" the stars are part of the name.
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable("emphasis")
@@ -23,16 +28,11 @@ HARNESS_HEADER = re.compile(
     r"(?i)\|[ *]*(?:tasks?|groups)[ *]*\|(?:[ *]*(?:version|filter|n-shot)[ *]*\|)+[ *]*metric[ *]*\|"
 )
 """The header of the tables that lm-evaluation-harness prints."""
-_RAISED = re.compile(r"<sup>([^<]*(?:<(?!/?sup>)[^<]*)*+)</sup>")
-_STYLING = re.compile(r"(?i)</?(?:a|ins|mark|font|small|big|code|center|div|nobr|img)\b[^<>]*>")
 _LISTED = re.compile(
     r"""(?:<a (?:name|id)=["']([^"']+)["']> ?</a>)?"""
     r"[ *]*(\[[^][]{1,60}\])[ *]*+([^|]{10,300}?) ?(?:\||\(\*|\[)"
 )
-_EMPHASIS = re.compile(
-    r"(\*{2,3}|(?<![\w*])(?:\*|_{1,3}))(?=[^\s*_])((?:[^*]|\*(?!\*)){1,300}?\*?)(?<=\S)\1"
-    r"(?:(?<=\*\*)(?!\*)|(?![\w*]))"
-)
+_HTML_TABLE = re.compile(r"\s*(?:<(?:div|center|p|details)\b[^<>]*>\s*)*<table\b")
 _LONGEST_LABEL = 60
 _Row = tuple[int, list[Link]]
 
@@ -97,33 +97,60 @@ def outline(markdown: str) -> list[Section]:
 
 
 def recognises(file: InputFile) -> bool:
-    is_table = any(_HOLDS_PARTS.match(line[:200]) for line in file.head.splitlines())
-    return is_table or bool(HARNESS_HEADER.search(file.head))
+    return (
+        any(_HOLDS_PARTS.match(line[:200]) for line in file.head.splitlines())
+        or bool(HARNESS_HEADER.search(file.head))
+        or (file.name.lower().endswith(".md") and "<table" in file.head)
+    )
 
 
 def parts(file: InputFile) -> Iterator[InputFile]:
     text = file.text(limits.PAGE_SIZE)
     lines = text.split("\n")
     _check_sizes(file, lines)
-    sections = outline(text)
+    sections, allowance = outline(text), Allowance(file, limits.WORKBOOK_CELLS_PER_BYTE)
     titled, above = dict(_titled(sections)), dict[int, str]()
     for section in sections:
-        title = _plain(section.title)
         above = {level: name for level, name in above.items() if level < section.level}
-        for rows in section.tables:
-            if not HARNESS_HEADER.search(f"|{lines[rows[0][0].number - 1]}|"):
-                table = _table(file, section, rows, lines)
-                sections_above = tuple(filter(None, above.values()))
-                yield file.part(
-                    table._replace(caption=title, sections=sections_above, titled=titled)
-                )
+        title, outer = plain(section.title), tuple(filter(None, above.values()))
         above[section.level] = title
-        _report_unread(file, section)
+        for line, table in sorted(_tables(file, section, lines, allowance), key=itemgetter(0)):
+            label = _label(section, line)
+            yield file.part(
+                table._replace(caption=title, sections=outer, label=label, titled=titled)
+            )
         for code in section.bibliographies:
             yield file.part("\n" * (code.number - 1) + code.text)  # Lines keep their numbers.
     if HARNESS_HEADER.search(text):
         # A harness's tables are often in code fences or logs, so they are read from the text.
         yield file.part(text)
+
+
+def _tables(
+    file: InputFile, section: Section, lines: list[str], allowance: Allowance
+) -> Iterator[tuple[int, Table]]:
+    """Each with the line on which it begins."""
+    for rows in section.tables:
+        if not HARNESS_HEADER.search(f"|{lines[rows[0][0].number - 1]}|"):
+            yield rows[0][0].number, _table(file, rows, lines)
+    for paragraph in section.lines:
+        _report_unread(file, paragraph)
+        for number, line in enumerate(paragraph.markup.split("\n"), paragraph.number):
+            if _HTML_TABLE.match(line) and (
+                table := table_of(html_table.rows_of(_html_from(file, lines, number), allowance))
+            ):
+                yield number, table._replace(numbering=f"the table on line {number}, row")
+
+
+def _html_from(file: InputFile, lines: list[str], first: int) -> str:
+    """Empty lines may part an HTML table into several paragraphs."""
+    for last in range(first, len(lines) + 1):
+        if "</table>" in lines[last - 1]:
+            html = "\n".join(lines[first - 1 : last])
+            if html.count("<table") == 1:
+                return html
+            break
+    raise file.refusal(f"the table on line {first} is never closed, or holds another table")
 
 
 def _cells_in(line: str) -> list[str]:
@@ -146,35 +173,30 @@ def _check_sizes(file: InputFile, lines: list[str]) -> None:
             raise file.refusal(f"its tables' rows lack more than {limits.MISSING_CELLS:,} cells")
 
 
-def _report_unread(file: InputFile, section: Section) -> None:
-    """Tables that the parser takes for paragraphs."""
-    for paragraph in section.paragraphs:
-        place, lines = f"line {paragraph.number}", paragraph.markup.split("\n")
-        if HARNESS_HEADER.search(paragraph.markup):
-            continue
-        if any("|" in line and _RULE.fullmatch(line) for line in lines):
-            file.skip(
-                place, "a table is not read: its header and its row of dashes differ in width"
-            )
-        elif len(lines[0]) > 1 and all(line.startswith("|") for line in lines):
-            file.skip(place, "these rows are not read: no header stands directly above them")
-        elif "<table" in paragraph.markup:
-            file.skip(place, "a table in HTML is not read. Write it in Markdown, or save it as CSV")
+def _report_unread(file: InputFile, paragraph: Line) -> None:
+    """Tables and rows that the parser takes for a paragraph."""
+    place, lines = f"line {paragraph.number}", paragraph.markup.split("\n")
+    if HARNESS_HEADER.search(paragraph.markup):
+        return
+    if any("|" in line and _RULE.fullmatch(line) for line in lines):
+        file.skip(place, "a table is not read: its header and its dashes differ in width")
+    elif len(lines[0]) > 1 and all(line.startswith("|") for line in lines):
+        file.skip(place, "these rows are not read: no header stands directly above them")
 
 
-def _table(file: InputFile, section: Section, cells: list[list[Line]], lines: list[str]) -> Table:
+def _table(file: InputFile, cells: list[list[Line]], lines: list[str]) -> Table:
     rows, link_texts = list[_Row](), dict[tuple[str, str], str]()
     for row in cells:
-        shown = [Link(_plain(cell.text), " ".join(url for _, url in cell.links)) for cell in row]
-        for cell, (text, _) in zip(row, shown, strict=True):
-            link_texts |= {(text, link.url): _plain(link.text) for link in reversed(cell.links)}
-        rows.append((row[0].number, shown))
+        rows.append((row[0].number, []))
+        for cell in row:
+            text, links = plain(cell.text), cell.links + anchors_in(cell.text)
+            rows[-1][1].append(Link(text, " ".join(link.url for link in links)))
+            link_texts |= {(text, link.url): plain(link.text) for link in reversed(links)}
     (line, header), *body = rows
     return Table(
         line,
         [cell.text for cell in header],
-        partial(_runs, list(_unshifted(file, body, lines))),
-        label=_label(section, line),
+        partial(runs_below, line, dict(_unshifted(file, body, lines))),
         link_texts=link_texts,
         header_addresses=[cell.url or cell.text for cell in header],
     )
@@ -200,7 +222,8 @@ def _unshifted(file: InputFile, rows: list[_Row], lines: list[str]) -> Iterator[
 
 def _label(section: Section, line: int) -> str:
     """The words just above a table, if they are few, as "**Dev set**" is."""
-    texts = [_plain(p.text).rstrip(":") for p in section.lines if line - 2 <= p.number < line]
+    near = (p for p in section.lines if line - 2 <= p.number < line and "<table" not in p.markup)
+    texts = [plain(paragraph.text).rstrip(":") for paragraph in near]
     return texts[-1] if texts and len(texts[-1]) <= _LONGEST_LABEL else ""
 
 
@@ -211,32 +234,6 @@ def _titled(sections: list[Section]) -> Iterator[tuple[str, Link]]:
             anchor, label, title = item.groups()
             for name in (f"#{anchor}", label):
                 yield name, Link(title, line.links[0].url)
-
-
-def _runs(rows: list[_Row], _: Skip, addresses: Collection[int]) -> Iterator[Run]:
-    for number, row in rows:
-        yield number, [[(n in addresses and cell.url) or cell.text] for n, cell in enumerate(row)]
-
-
-def _plain(text: str) -> str:
-    """Without emphasis, tags and footnotes.
-
-    >>> [_plain(text) for text in ("Buoy ***ensemble***", "**BERT***", "R<sup>2</sup>", "A* + B*")]
-    ['Buoy ensemble', 'BERT*', 'R2', 'A* + B*']
-    """
-    if "<" in text:
-        text = _STYLING.sub("", _RAISED.sub(_unless_footnote, text))
-    text = without_markup(text)
-    if "*" in text or "_" in text:
-        text = _EMPHASIS.sub(r"\2", _EMPHASIS.sub(r"\2", text))  # One may be within another.
-    return clean(text)
-
-
-def _unless_footnote(raised: re.Match[str]) -> str:
-    """In "U²-Net" it is part of the name, and a dagger tells a row from its twin."""
-    before = raised.string[max(raised.start() - 2, 0) : raised.start()]
-    is_power = re.fullmatch(r"\W?[A-Za-z]", before) and raised[1].isdigit()
-    return raised[1] if is_power or not any(map(str.isalnum, raised[1])) else ""
 
 
 def all_lines(sections: list[Section]) -> Iterator[Line]:

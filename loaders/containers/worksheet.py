@@ -2,16 +2,18 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from datetime import datetime, time
+from functools import partial
 from itertools import product
 from typing import NamedTuple
 
 from citewalk.loaders.containers.allowance import Allowance
-from citewalk.loaders.input.table import Link
+from citewalk.loaders.input.table import Link, Run, Skip, Table
 
 Rows = dict[int, list[Link]]
 """The filled rows by their numbers, all of one width."""
+_ROWS_ABOVE_HEADER = 50
 _EMPTY = Link("", "")
 _LITERAL = re.compile(r'"[^"]*"|[\\_*].')
 _FORMULA_LINK = re.compile(r'(?i)(?:of:)?=?HYPERLINK\("([^"]+)"\s*[,;)]')
@@ -63,6 +65,29 @@ class Worksheet:
         for area in self.merged:
             cells |= dict.fromkeys(places(area), cells.get((area.top, area.left), _EMPTY))
         return {row: [cells.get((row, column), _EMPTY) for column in columns] for row in rows}
+
+
+def table_of(rows: Rows) -> Table | None:
+    if not (top := _header_row(rows)):
+        return None
+    addresses = [cell.url or cell.text for cell in rows[top]]
+    header = [cell.text for cell in rows[top]]
+    return Table(top, header, partial(runs_below, top, rows), header_addresses=addresses)
+
+
+def _header_row(rows: Rows) -> int:
+    """The number of the first row that is more than a title, or 0 on an empty sheet."""
+    first = list(rows)[:_ROWS_ABOVE_HEADER]
+    sizes = {number: len({cell.text for cell in rows[number]} - {""}) for number in first}
+    widest = max(sizes.values(), default=0)
+    enough = max(min(widest, 2), widest / 4, 1)
+    return next((number for number, size in sizes.items() if size >= enough), 0)
+
+
+def runs_below(top: int, rows: Rows, _: Skip, addresses: Collection[int]) -> Iterator[Run]:
+    for number, row in rows.items():
+        if number > top:
+            yield number, [[(n in addresses and c.url) or c.text] for n, c in enumerate(row)]
 
 
 def text_of(value: object, number_format: str = "") -> str:

@@ -204,13 +204,15 @@ def _heads_group(row: Row) -> bool:
 
 
 def _is_header(row: Row, before: Row, header: Row) -> bool:
+    if row.has_number:
+        return False
     over_numbers = {
         text
         for text, earlier in zip(row.texts, before.texts, strict=True)
         if stated(text) and read_number(earlier) is not None
     }
     is_like = row.texts[0] == header.texts[0] != "" or any(map(leaning, over_numbers))
-    return bool(over_numbers) and is_like and not row.has_number
+    return bool(over_numbers) and is_like
 
 
 def stated(text: str) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import PurePath
 
+from citewalk.graph import limits
 from citewalk.graph.model.records import Record, ResultRecord, ScoreRecord
 from citewalk.graph.model.text import clean, squash
 from citewalk.loaders import fields
@@ -71,6 +72,7 @@ def _results(file: InputFile, boards: Boards, run: _Run) -> list[Record]:
     model = model_at(name)
     kept = {n: text for n, text in run.arguments.items() if n in (*KEPT, "limit")} | model.settings
     results: dict[tuple[str, str], ResultRecord] = {}
+    seen: dict[tuple[str, str, str], ScoreRecord] = {}
 
     def add(place: str, said: dict[str, str]) -> list[Record]:
         score = _score(said)
@@ -78,13 +80,15 @@ def _results(file: InputFile, boards: Boards, run: _Run) -> list[Record]:
         config = ({"shots": int(shots)} if shots.isdecimal() else {}) | kept
         new = ResultRecord(**boards.of(said["task"], TASK), method=model.name, config=config)
         result = results.setdefault((said["task"], shots), new)
-        earlier = next((other for other in result.scores if other.name == score.name), None)
-        if earlier and earlier.value != score.value:
+        earlier = seen.setdefault((said["task"], shots, score.name), score)
+        if earlier.value != score.value:
             raise file.refusal(
                 f"{place} gives {said['task']} a second {score.name}, and nothing says of which "
                 "model. Write a line `pretrained=NAME` above each model's tables"
             )
-        result.scores += () if earlier else (score,)
+        result.scores += (score,) if earlier is score else ()
+        if len(result.scores) > limits.SCORE_COLUMNS:
+            raise file.refusal(f"a task may have at most {limits.SCORE_COLUMNS:,} metrics")
         return []
 
     for place, said in run.rows:

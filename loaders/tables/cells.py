@@ -11,6 +11,7 @@ from citewalk.graph.model.records import PaperRecord, Record, ResultRecord, Scor
 from citewalk.graph.model.scores import decimal_mark
 from citewalk.graph.model.text import count, shorten
 from citewalk.loaders import fields
+from citewalk.loaders.containers.markup import plain
 from citewalk.loaders.input.file import InputFile
 from citewalk.loaders.tables.checkpoints import model_at
 
@@ -50,7 +51,9 @@ class Cells:
     ) -> tuple[ResultRecord, list[Record]]:
         """From cells under the names of `RESULTS`. With it come its papers' titles, if new."""
         paper, named = self._reporting_paper(place, row)
-        origin, model = self._paper(place, row.get("origin"))[0], model_at(row.get("method", ""))
+        origin, method = self._paper(place, row.get("origin"))[0], row.get("method", "")
+        # A name that was copied from a page keeps its markup. "_a_" alone may be a run's name.
+        model = model_at(plain(method) if "**" in method or "</" in method else method)
         result = fields.lenient(
             self.file,
             place,
