@@ -29,7 +29,9 @@ def searching(graph: citewalk.Citewalk, name: str, paper: str) -> str:
 
 def direction(graph: citewalk.Citewalk, task: str, dataset: str, metric: str, better: str) -> str:
     board = graph.leaderboard(f"{task} on {dataset}", metric=metric, limit=0)
-    return "right" if (board.direction == "lower") == (better == "lower") else "wrong"
+    if board.columns[0].lowest_first != (better == "lower"):
+        return "wrong"
+    return "in doubt, but in the right order" if board.direction == "unknown" else "right"
 
 
 def report(title: str, verdicts: dict[str, str]) -> None:

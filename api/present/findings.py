@@ -85,6 +85,8 @@ def of_records(answer: Lineage) -> str:
     if answer.benchmark.results == 1:
         return "The board has only one result, so there is no record to trace."
     metric = answer.metric or "the board"
+    if answer.ranked and answer.direction == "unknown":
+        return f"It is not known whether higher or lower {metric} is better, so none is the best."
     if not answer.ranked:
         return f"The values of {metric} are not numbers, so there are no records."
     if not answer.records:

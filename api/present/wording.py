@@ -68,7 +68,7 @@ def config(settings: Mapping[str, Setting]) -> str:
 
 def scores(values: list[Score], most: int = 2) -> str:
     shown = ", ".join(
-        f"{score.metric} {shorten(as_written(score.raw), 30)}" for score in values[:most]
+        f"{score.metric} {shorten(as_written(score.text), 30)}" for score in values[:most]
     )
     return shown + (f" (+{len(values) - most})" if values[most:] else "")
 

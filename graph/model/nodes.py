@@ -17,6 +17,8 @@ from citewalk.graph.model.topics import Topic
 
 # Look-up names: of the methods whose origin is the guess about an opaque id, or any other guess.
 GUESSED, INFERRED = "guessed", "inferred"
+RUNS = "runs averaged"
+"""The setting that says of how many runs a result is the mean."""
 
 
 class PaperLink(Model):
@@ -89,9 +91,18 @@ def _paper_edges(edge_type: EdgeType, link: PaperLink | None) -> Iterator[Edge]:
 
 class Score(Model):
     metric: str
-    value: float | None = Field(description="The number in `raw`, if it holds exactly one.")
+    value: float | None = Field(description="The one number in `raw`, on the board's scale.")
     raw: str
-    rank: int | None
+    rank: int | None = Field(description="Null with no value, or if the direction is unknown.")
+    converted: str | None = Field(None, description="Its text, if `raw` is on another scale.")
+    off_scale: bool = Field(
+        False, description="Whether it has no value since its scale is unclear."
+    )
+
+    @property
+    def text(self) -> str:
+        """As it may stand beside the board's other scores."""
+        return self.converted or self.raw
 
 
 class Result(Node):
@@ -118,7 +129,7 @@ class Result(Node):
     labels: list[str] = Field(default_factory=list)
     """Its ids in its sources."""
     former_ids: list[str] = Field(default_factory=list)
-    """The ids of the results that were joined to it."""
+    """The ids of the results that were joined to it, and its own before its paper merged."""
     former_methods: list[str] = Field(default_factory=list)
     """The ids that the methods of those had."""
     links: list[str] = Field(default_factory=list)
@@ -132,6 +143,12 @@ class Result(Node):
     def weight(self) -> int:
         """How good a standing it is. Rank 1 of 2 is less than rank 3 of 500."""
         return round(1000 * self.ranked / self.rank**1.5) if self.rank else 0
+
+    @property
+    def runs(self) -> int | None:
+        """Of how many runs it is the mean, if it is one."""
+        stated = str(self.config.get(RUNS))
+        return int(stated) if stated.isdecimal() and len(stated) < 10 else None
 
     def score(self, metric: str | None) -> Score | None:
         return next((score for score in self.scores if score.metric == metric), None)
@@ -176,6 +193,7 @@ class Metric(Model):
     warnings: list[str] = Field(default_factory=list)
     direction_reason: str | None = Field(None, description="The evidence for an assumed one.")
     other_names: list[str] = Field(default_factory=list)
+    lowest_first: bool = Field(False, description="Its order, even if its direction is unknown.")
 
 
 class Doubt(Model):
@@ -212,6 +230,8 @@ class Benchmark(Node):
     """The other boards that the user declared to be this one."""
     newest: str | None = None
     """The date of its newest result."""
+    is_own_table: bool = False
+    """Whether it is one file of someone's own runs, all of whose columns a table shows."""
     unchecked: dict[int, int] = Field(default_factory=dict)
     """By year, or 0, how many results have no paper or one whose references are incomplete."""
     fingerprints: list[str] = Field(default_factory=list)

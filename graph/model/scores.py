@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from decimal import Decimal
 from typing import Literal
 
 Direction = Literal["higher", "lower", "unknown"]
@@ -14,7 +15,7 @@ _SCORE = re.compile(
     (?P<exponent>e[-+]?\d+)?
     (?:\ ?(?P<scale>[kKmMBGT]|(?i:thousand|million|billion))(?![A-Za-z]))?
     (?:\ ?(?:%+|x|°|(?P<unit>(?i:db|[mc]m|m?s|sec|[kmg]b|fps|hz|px))(?:/[a-z]+)?))?
-    (?:\ ?(?:±|\+/?-|\\?pm)\ ?\d*[.,]?\d+(?:e[-+]?\d+)?\ ?(?:%|[a-zA-Z]{1,3})?)?
+    (?:\ ?(?:±|\+/?-|\\?pm)\ ?(?P<spread>\d*[.,]?\d+(?:e[-+]?\d{1,3})?)\ ?(?:%|[a-zA-Z]{1,3})?)?
     (?:\ ?(?:\([^()]*\)|\[[^][]*\]))?
     [ .%]*
     """,
@@ -28,6 +29,14 @@ _LONGEST_SCORE = 200
 
 _SCALES = {"k": 3, "thousand": 3, "m": 6, "million": 6, "b": 9, "g": 9, "billion": 9, "t": 12}
 _SCALE_IN_NAME = re.compile(r"\(([KMBGT])\)|\b([MGT])(?i:-?flops?|macs?)\b|(?i:(million|billion))")
+_UNITS = {
+    **{unit: ("time", power) for unit, power in (("ms", -3), ("s", 0), ("sec", 0))},
+    **{unit: ("length", power) for unit, power in (("mm", -3), ("cm", -2))},
+    **{unit: ("bytes", power) for unit, power in (("kb", 3), ("mb", 6), ("gb", 9))},
+    **dict.fromkeys(("fps", "hz"), ("frequency", 0)),
+}
+"""What each unit measures, and its power of ten."""
+_UNIT_IN_NAME = re.compile(rf"(?i)[(\[]({'|'.join(_UNITS)})[)\]]")
 _COUNTED = re.compile(r"param|flop|mac|size|token|sample|weight|step", re.IGNORECASE)
 
 
@@ -68,6 +77,21 @@ def unit_of(raw: str) -> str | None:
     return match["unit"].lower() if match and match["unit"] else None
 
 
+def unit_in(metric: str) -> str | None:
+    """The unit that a metric's name states, as "Latency (ms)" does."""
+    return match[1].lower() if (match := _UNIT_IN_NAME.search(metric)) else None
+
+
+def power_between(unit: str, target: str) -> int | None:
+    """The power of ten that takes a number from one unit to another, if there is one.
+
+    >>> power_between("s", "ms"), power_between("s", "fps")
+    (3, None)
+    """
+    (kind, power), (wanted, other) = (_UNITS.get(name, (name, 0)) for name in (unit, target))
+    return power - other if kind == wanted else None
+
+
 def decimal_mark(raw: str) -> Literal[".", ",", "either"] | None:
     """Which decimal mark a score shows. "1,514" and "1.514" could be read with `either`."""
     if not (match := _match(raw)):
@@ -92,6 +116,34 @@ def rounding_of(raw: str, value: float) -> float:
         return 0.5 * 10.0 ** -len(raw.partition(".")[2])
     digits = int(re.sub(r"\D", "", match["number"])) if (match := _match(raw)) else 0
     return abs(value) / digits / 2 if digits else 0.0
+
+
+def decimals_of(raw: str, value: float) -> int:
+    """How many digits of the value after its point are written.
+
+    >>> [decimals_of(raw, read_number(raw)) for raw in ("88", "0.130", "1.5e-3", "0.0")]
+    [0, 3, 4, 1]
+    """
+    margin = rounding_of(raw, value)
+    return max(0, round(-math.log10(2 * margin))) if margin else 0
+
+
+def has_scale(raw: str, metric: str) -> bool:
+    """Whether the cell or the metric's name says thousands, millions or more."""
+    return bool(_power_in(metric) or ((match := _match(raw)) and match["scale"]))
+
+
+def rescaled(raw: str, value: float, power: int) -> tuple[float, str]:
+    """A score times a power of ten, and its text with as many digits and its error bar.
+
+    >>> rescaled("0.130 ± 0.021", 0.13, 2), rescaled("91.5%", 91.5, -2)
+    ((13.0, '13.0 ± 2.1'), (0.915, '0.915'))
+    """
+    numbers = [f"{value:.{decimals_of(raw, value)}f}"]
+    if (match := _match(raw)) and match["spread"]:
+        numbers.append(match["spread"].replace(",", "."))
+    texts = (f"{Decimal(number).scaleb(power):f}" for number in numbers)
+    return _shifted(value, power), " ± ".join(texts)
 
 
 def _match(raw: str) -> re.Match[str] | None:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Annotated
 
@@ -10,7 +10,7 @@ from pydantic import Field
 
 from citewalk.graph import limits
 from citewalk.graph.errors import Candidate, InvalidInputError, NotFoundError
-from citewalk.graph.model.nodes import Metric, Result
+from citewalk.graph.model.nodes import RUNS, Metric, Result
 from citewalk.graph.model.records import Model, Setting
 from citewalk.graph.model.text import count, loose, shorten
 from citewalk.graph.questions.shared.answers import Advice, Page, PaperRef, Window
@@ -25,6 +25,7 @@ from citewalk.graph.questions.shared.options import (
 from citewalk.graph.questions.shared.selection import (
     HasCode,
     Include,
+    Kept,
     PerPaper,
     Selection,
     Since,
@@ -39,12 +40,18 @@ from citewalk.graph.questions.shared.standings import (
     metric_called,
     standings,
 )
-from citewalk.graph.questions.shared.tables import Column, columns_of, labels_of
+from citewalk.graph.questions.shared.tables import (
+    Column,
+    Scaling,
+    columns_of,
+    labels_of,
+    usual_metrics,
+)
 from citewalk.graph.resolve.metrics import Ranking
 from citewalk.graph.stores.reader import Reader
 
-_RUN = re.compile(r"(?i)(?:random.)?seed|fold|trial|repeat|(?:run|save).?(?:name|id)?|name")
-"""Settings that tell only runs apart."""
+_RUN = re.compile(rf"(?i)(?:random.)?seed|fold|trial|repeat|(?:run|save).?(?:name|id)?|name|{RUNS}")
+"""Settings that differ from board to board, and so cannot match a method's rows."""
 
 
 class Compared(Model):
@@ -53,10 +60,11 @@ class Compared(Model):
     paper: PaperRef | None
     config: dict[str, Setting] = Field(description="What tells it from others of its name.")
     values: list[float | None] = Field(description="One for each column.")
-    cells: list[str | None] = Field(description="The same, as written.")
+    cells: list[str | None] = Field(description="The same, as written but on one scale.")
     results: list[str | None] = Field(description="For each column, the result that it is from.")
+    runs: list[int | None] = Field(description="For each column, of how many runs it is the mean.")
     papers: list[PaperRef] = Field(description="All that report those results.")
-    by_paper: bool = Field(description="Whether they are in one row only for their paper.")
+    by_paper: bool = Field(description="Whether a cell is the best of its paper's on that board.")
     inferred: bool = Field(description="Whether that, a joined result or its origin is a guess.")
 
 
@@ -65,6 +73,8 @@ class Comparison(Page[Compared]):
 
     columns: list[Column]
     filters: list[str]
+    exempt: list[str] = Field(description="The results shown though they fail a filter.")
+    scaling: Scaling
 
     def _value_names(self) -> list[str]:
         return [f"{column.benchmark.name}: {column.metric}" for column in self.columns]
@@ -72,11 +82,13 @@ class Comparison(Page[Compared]):
 
 @dataclass(eq=False)
 class _Line:
-    """One method, with its best result on each board."""
+    """One method, with a result on each board."""
 
     paper: str | None
     config: dict[str, Setting] = field(default_factory=dict)
     results: dict[str, Result] = field(default_factory=dict)
+    passes_over: bool = False
+    """Whether its paper has other scores on a board, which nothing tells from the one taken."""
 
     @property
     def ids(self) -> set[str]:
@@ -100,7 +112,8 @@ class _Line:
 
     @property
     def is_by_paper(self) -> bool:
-        return len(self.results) > 1 and not all(r.method for r in self.results.values())
+        is_matched = len(self.results) > 1 and not all(r.method for r in self.results.values())
+        return is_matched or self.passes_over
 
 
 def compare(
@@ -130,6 +143,7 @@ def compare(
         Selection.of(where, since, until, has_code, per_paper),
     )
     tables = list({t.board.id: t for t in (standings(graph, name) for name in benchmarks)}.values())
+    selection.check(tables)
     metrics = _metrics(tables, several(metric))
     tables = [table.by(next(iter(metrics[table.board.id]), None)) for table in tables]
     tables = tables if inferred else [table.unguessed() for table in tables]
@@ -138,26 +152,31 @@ def compare(
 
     columns, kept, notes = list[Column](), list[Result](), list[Advice]()
     shares, leaders = dict[str, float](), set[str]()
+    outcomes, named = list[Kept](), only | included
     for table in tables:
-        columns += columns_of(table.board, metrics[table.board.id])
-        rows = [r for r in table.results if table.rank(r) and (not only or r.id in only | included)]
-        chosen = selection.apply(graph, table, rows)
+        columns += (own := columns_of(table.board, metrics[table.board.id]))
+        rows = [r for r in table.results if _has_score(r, own) and (not only or r.id in named)]
+        outcomes.append(chosen := selection.apply(graph, table, rows))
         wanted = included.union(result.id for result in chosen.results)
         kept += (rows := [result for result in rows if result.id in wanted])
         leaders.update([result.id for result in rows if result.id not in included][:1])
         shares |= _shares(table, rows)
-        notes += _on_board(table, [*chosen.advice, *on_unscored(table, only | included)])
+        notes += _on_board(table, [*chosen.advice, *on_unscored(table, named)])
 
     lines = list(_lines(graph, kept, inferred))
     # Each board's leader makes the first page, or the best in the table would pass for it.
     lines.sort(key=lambda line: (leaders.isdisjoint(line.ids), -line.worth(shares)))
     shown = window.cut(lines) + [line for line in lines[window.end :] if included & line.ids]
     shown.sort(key=lambda line: -line.worth(shares))
+    cells = [result for line in shown for result in line.results.values()]
+    passing = {result.id for outcome in outcomes for result in outcome.results}
     answer = Comparison(
         **window.of(len(lines)),
         items=_items(graph, shown, columns),
         columns=columns,
-        filters=selection.in_words(),
+        filters=selection.in_words(*outcomes),
+        exempt=[result.id for result in cells if result.id not in passing],
+        scaling=Scaling.of(cells, columns),
         taken_for=[table.taken for table in tables],
         advice=notes,
     )
@@ -178,16 +197,24 @@ def _metrics(tables: list[Standings], names: list[str]) -> dict[str, list[Metric
     found = {
         t.board.id: [m for name in names if (m := metric_called(t.board, name))] for t in tables
     }
+    if len(tables) == 1 and not names:
+        return {tables[0].board.id: usual_metrics(tables[0].board)}
     return {t.board.id: found[t.board.id] or t.board.metrics[:1] for t in tables}
 
 
+def _has_score(result: Result, columns: list[Column]) -> bool:
+    scores = filter(None, (result.score(column.metric) for column in columns))
+    return any(score.value is not None or score.off_scale for score in scores)
+
+
 def _shares(table: Standings, results: list[Result]) -> dict[str, float]:
-    values = {r.id: s.value for r in results if (s := r.score(table.metric and table.metric.name))}
+    values = {result.id: table.value(result) for result in results}
     if not table.metric:
         return {}
     ranking = Ranking(table.metric, [value for value in values.values() if value is not None])
     # The one more keeps a board's only row from counting as a lead.
-    return {name: 1 - (ranking.rank(v) or 0) / (len(values) + 1) for name, v in values.items()}
+    behind = len(ranking.values) + 1
+    return {name: 1 - (ranking.rank(value) or behind) / behind for name, value in values.items()}
 
 
 def _lines(graph: Reader, results: list[Result], inferred: bool) -> Iterator[_Line]:
@@ -207,6 +234,7 @@ def _lines(graph: Reader, results: list[Result], inferred: bool) -> Iterator[_Li
         if not name:
             line = _Line(paper, results={r.benchmark.id: r for r in reversed(family)})
             if len(named[paper]) == 1:
+                line.passes_over = named[paper][0].passes_over
                 line.results |= named[paper].pop().results
             yield line
     yield from (line for lines in named.values() for line in lines)
@@ -222,14 +250,43 @@ def _variants(family: list[Result], paper: str | None) -> list[_Line]:
         for name in names:
             values[result.benchmark.id, name].add(result.config.get(name))
     telling = dict.fromkeys(name for (_, name), found in values.items() if len(found) > 1)
-    lines: dict[str, _Line] = {}
+    alike = defaultdict(list)
     for result in family:
-        config = {
-            name: result.config[name] for name in telling if result.config.get(name) is not None
-        }
-        line = lines.setdefault(repr(config), _Line(paper, config))
-        line.results.setdefault(result.benchmark.id, result)
-    return list(lines.values())
+        alike[repr(_settings(result, telling))].append(result)
+    return [line for rows in alike.values() for line in _matched(rows, paper, telling)]
+
+
+def _matched(results: list[Result], paper: str | None, telling: Iterable[str]) -> Iterator[_Line]:
+    """One line for results that no setting tells apart, unless several are on one board.
+
+    Of a paper's, the best then stands, marked. Someone's own runs get a line each.
+    """
+    on_board = defaultdict(list)
+    for result in results:
+        on_board[result.benchmark.id].append(result)
+    line = _Line(paper, _settings(results[0], telling))
+    for board, (best, *others) in on_board.items():
+        if others and not best.paper:
+            for run in (best, *others):
+                differing = (
+                    n
+                    for n, v in run.config.items()
+                    if any(r.config.get(n) != v for r in (best, others[0]))
+                )
+                yield _Line(paper, line.config | _settings(run, differing), {board: run})
+        else:
+            line.results[board] = best
+            line.passes_over |= any(_is_other_score(best, other) for other in others)
+    yield from [line] if line.results else ()
+
+
+def _is_other_score(result: Result, other: Result) -> bool:
+    pairs = ((score, other.score(score.metric)) for score in result.scores)
+    return any(theirs and ours.value != theirs.value for ours, theirs in pairs)
+
+
+def _settings(result: Result, names: Iterable[str]) -> dict[str, Setting]:
+    return {name: result.config[name] for name in names if result.config.get(name) is not None}
 
 
 def _items(graph: Reader, lines: list[_Line], columns: list[Column]) -> list[Compared]:
@@ -253,6 +310,7 @@ def _items(graph: Reader, lines: list[_Line], columns: list[Column]) -> list[Com
             values=[value for value, _ in cells],
             cells=[raw for _, raw in cells],
             results=[result and result.id for result in results],
+            runs=[result and result.runs for result in results],
             papers=[PaperRef.of(papers[paper]) for paper in reporting[line]],
             by_paper=line.is_by_paper,
             inferred=line.is_by_paper or line.is_guessed,
@@ -276,9 +334,11 @@ def _on_board(table: Standings, on_selection: list[Advice]) -> Iterator[Advice]:
 def _on_lines(lines: list[_Line], boards: int) -> Iterator[Advice]:
     if by_paper := sum(line.is_by_paper for line in lines):
         finding = (
-            f"For want of a method's name, {count(by_paper, 'row')} (*) took a paper's best on "
-            "each board, which may be of different models."
+            f"For want of a name that tells its results apart, {count(by_paper, 'row')} (*) took "
+            "a paper's best on each board, which may be of different models."
         )
-        yield Advice.of("matched-by-paper", finding, None, "--no-inferred parts them.")
+        yield Advice.of(
+            "matched-by-paper", finding, None, "--no-inferred parts those with no name."
+        )
     if lines and boards > 1 and all(len(line.results) == 1 for line in lines):
         yield Advice.of("no-overlap", "None of these has a result on more than one of the boards.")

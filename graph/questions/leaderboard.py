@@ -34,7 +34,13 @@ from citewalk.graph.questions.shared.selection import (
     on_unscored,
 )
 from citewalk.graph.questions.shared.standings import find_metric, methods_of, standings
-from citewalk.graph.questions.shared.tables import Column, columns_of, labels_of
+from citewalk.graph.questions.shared.tables import (
+    Column,
+    Scaling,
+    columns_of,
+    labels_of,
+    usual_metrics,
+)
 from citewalk.graph.questions.shared.twin_boards import twins_of
 from citewalk.graph.resolve.metrics import Ranking
 from citewalk.graph.stores.reader import Reader
@@ -53,12 +59,16 @@ class LinkedPaper(PaperRef):
 
 class Standing(Model):
     id: str
-    rank: int | None = Field(description="Among the rows that pass the filters. Ties share a rank.")
+    rank: int | None = Field(
+        description="Among the rows that pass the filters. Ties share a rank. "
+        "If the direction is unknown, it is only the place in this order."
+    )
     method: str | None = Field(examples=["OPT"])
     method_id: str | None
     value: float | None = Field(examples=[12.9])
     raw: str | None = Field(examples=["12.9"])
     config: dict[str, Setting] = Field(examples=[{"Params": "2.7B"}])
+    runs: int | None = Field(description="Of how many runs it is the mean, if it is one.")
     scores: list[Score]
     paper: LinkedPaper | None
     origin: LinkedPaper | None
@@ -67,12 +77,12 @@ class Standing(Model):
     links: list[str]
     repositories: list[str]
     sources: list[str]
-    former_ids: list[str] = Field(description="The ids of the rows that were joined in it.")
+    former_ids: list[str] = Field(description="Earlier ids, such as of the rows joined in it.")
     inferred: bool = Field(description="Whether joining them was a guess.")
     reason: str | None
     label: str = Field(description="The method, or for a row with no name its paper, in short.")
     values: list[float | None] = Field(description="One for each column.")
-    cells: list[str | None] = Field(description="The same, as written.")
+    cells: list[str | None] = Field(description="The same, as written but on one scale.")
 
 
 class Leaderboard(Page[Standing]):
@@ -92,6 +102,8 @@ class Leaderboard(Page[Standing]):
     sources: list[str]
     columns: list[Column] = Field(description="The metrics asked for, and what `where` compares.")
     filters: list[str]
+    exempt: list[str] = Field(description="The results shown though they fail a filter.")
+    scaling: Scaling
 
 
 def leaderboard(
@@ -121,11 +133,13 @@ def leaderboard(
     names = several(metric)
     table = standings(graph, benchmark, next(iter(names), None))
     board, chosen = table.board, table.metric
-    metrics = filter(None, (chosen, *(find_metric(board, name) for name in names[1:])))
-    columns = columns_of(board, list(metrics), selection.conditions)
+    selection.check([table])
+    metrics = [*filter(None, (find_metric(board, name) for name in names))] or usual_metrics(board)
+    columns = columns_of(board, metrics, selection.conditions)
     rows = (table if inferred else table.unguessed()).results
     kept, included = selection.apply(graph, table, rows), named_among(graph, rows, include)
-    wanted = included.union(result.id for result in kept.results)
+    passing = {result.id for result in kept.results}
+    wanted = included | passing
     results = [result for result in rows if result.id in wanted]
     scores = {result.id: result.score(chosen and chosen.name) for result in results}
     values = [score.value for score in scores.values() if score and score.value is not None]
@@ -151,6 +165,7 @@ def leaderboard(
             value=score and score.value,
             raw=score and score.raw,
             config=result.config,
+            runs=result.runs,
             scores=result.scores,
             paper=_titled(LinkedPaper.behind(reporting[result.id], papers), result, papers),
             origin=LinkedPaper.behind(origins.get(result.id), papers),
@@ -183,7 +198,9 @@ def leaderboard(
         newest=board.newest,
         sources=board.sources,
         columns=columns,
-        filters=selection.in_words(),
+        filters=selection.in_words(kept),
+        exempt=[result.id for result in shown if result.id not in passing],
+        scaling=Scaling.of(shown, columns),
         taken_for=[table.taken],
         advice=[
             *table.caveats(),

@@ -8,6 +8,7 @@ from pydantic import Field
 from citewalk.graph.model.dates import is_against_time
 from citewalk.graph.model.papers import Paper
 from citewalk.graph.model.records import Model
+from citewalk.graph.model.scores import Direction
 from citewalk.graph.model.text import count
 from citewalk.graph.questions.inventory import BenchmarkItem
 from citewalk.graph.questions.shared import advice
@@ -56,7 +57,8 @@ class Ancestors(Model):
 class Lineage(Answer):
     benchmark: BenchmarkItem
     metric: str | None
-    records: list[Record] = Field(description="In order of date.")
+    direction: Direction
+    records: list[Record] = Field(description="In order of date. None if the direction is unknown.")
     main_path: list[PaperRef] = Field(description="Oldest first.")
     main_path_evidence: Path | None = Field(description="Newest first, as citations run.")
     ancestors: Ancestors
@@ -90,12 +92,13 @@ def lineage(
     return Lineage(
         benchmark=BenchmarkItem.of(table.board),
         metric=table.metric and table.metric.name,
+        direction=table.metric.direction if table.metric else "unknown",
         records=_labelled(graph, best_so_far(graph, scores)),
         main_path=[PaperRef.of(own[paper]) for paper in reversed(backbone)],
         main_path_evidence=traced[0] if traced else None,
         ancestors=_ancestors(graph, references, Window(limit, offset)),
         scores=scores,
-        ranked=sum(bool(table.rank(result)) for result in table.results),
+        ranked=sum(table.value(result) is not None for result in table.results),
         papers=len(own),
         papers_with_references=sum(map(bool, references.values())),
         taken_for=[table.taken],

@@ -14,10 +14,11 @@ from citewalk.graph.resolve.inputs import AnyEntry, RuleInputs
 from citewalk.graph.resolve.joining import join_decided, join_rows
 from citewalk.graph.resolve.methods import method_id
 from citewalk.graph.resolve.metric_names import MetricNames, join_names
-from citewalk.graph.resolve.metrics import Ranking, commonest, rank_metrics
+from citewalk.graph.resolve.metrics import Ranking, commonest, is_own_table, rank_metrics
 from citewalk.graph.resolve.opaque_ids import link_to
 from citewalk.graph.resolve.papers import longest
-from citewalk.graph.resolve.rows import Row, by_id, stated_rows
+from citewalk.graph.resolve.rows import Row, by_id, name_parts, stated_rows
+from citewalk.graph.resolve.seeds import with_seeds_averaged
 
 
 def resolve_board(board: str, inputs: RuleInputs) -> list[Node]:
@@ -54,6 +55,7 @@ def resolve_board(board: str, inputs: RuleInputs) -> list[Node]:
         urls=sorted({header.url for header in headers if header.url}),
         same_as=[name for name in same if name != board],
         newest=max(filter(None, map(Row.known_from, rows.values())), default=None),
+        is_own_table=is_own_table(list(rows.values())),
         unchecked=_unchecked(rows),
         parent_tasks=sorted({header.parent_tasks for header in headers} - {()}),
     )
@@ -73,7 +75,14 @@ def rows_by_id(board: str, inputs: RuleInputs, names: MetricNames | None = None)
     apart = [decision for decision in _entries(same, ResultDecision, inputs) if not decision.same]
     keys = (names or _names(same, inputs)).keys
     rows = stated_rows(board, on_boards(same, ResultRecord, inputs), keys, apart, inputs)
-    return by_id(board, join_rows(rows, apart))
+    if len(averaged := with_seeds_averaged(rows, apart)) < len(rows):
+        name_parts(board, averaged)
+    joined = join_rows(averaged, apart)
+    for row in (row for row in joined if row.other_paper_ids and len(row.sources) > 1):
+        parts = row.parts
+        name_parts(board, [row])
+        row.parts |= parts
+    return by_id(board, joined)
 
 
 def _entries(boards: list[str], entry_type: type[AnyEntry], inputs: RuleInputs) -> list[AnyEntry]:
@@ -92,25 +101,58 @@ def _unchecked(rows: Mapping[str, Row]) -> dict[int, int]:
 def _results(
     board: Benchmark, rows: dict[str, Row], rankings: dict[str, Ranking], inputs: RuleInputs
 ) -> list[Result]:
-    results = []
+    results, main = [], next(iter(rankings.values()), None)
     stating = {source for row in rows.values() if row.origin for source in row.sources}
-    for result_id, row in rows.items():
-        result = _result(result_id, board, row, rankings, inputs)
+    for place, (result_id, row) in enumerate(rows.items()):
+        result = _result(result_id, board, row, _scores(row, place, rankings), inputs)
         result.origin_is_open = not row.site_id and stating.isdisjoint(row.sources)
+        result.former_ids = sorted(name for name in row.parts if name not in rows)
         if len(row.records) > 1:
-            result.former_ids = sorted(name for name in row.parts if name not in rows)
             result.former_methods = sorted(
                 _methods_apart(row, board, inputs) - {result.method and result.method.id}
             )
             result.unguessed = [
-                _result(next(reversed(part.parts)), board, part, rankings, inputs)
-                for part in row.unguessed
+                _result(next(reversed(p.parts)), board, p, _scores(p, place, rankings), inputs)
+                for p in row.unguessed
             ]
         results.append(result)
-    results.sort(key=lambda result: (result.rank is None, result.rank, result.name, result.id))
+    results = _in_order(results, main) if main else sorted(results, key=lambda r: (r.name, r.id))
     for position, result in enumerate(results):
         result.position = position
     return results
+
+
+def _in_order(results: list[Result], main: Ranking) -> list[Result]:
+    """By the main metric, whose rank each result takes for its own."""
+    places = {}
+    for result in (part for whole in results for part in (*whole.unguessed, whole)):
+        score = result.score(main.metric.name)
+        places[result.id] = score and main.rank(score.value)
+        if score:
+            result.rank, result.ranked = score.rank, len(main.values)
+    return sorted(results, key=lambda r: (places[r.id] is None, places[r.id], r.name, r.id))
+
+
+def _scores(row: Row, place: int, rankings: dict[str, Ranking]) -> list[Score]:
+    """A score has a rank only if it is known which end of its metric is better."""
+    scores = []
+    for key, ranking in rankings.items():
+        if not (written := row.scores.get(key)):
+            continue
+        metric, scale = ranking.metric, ranking.scale
+        is_changed = place in scale.converted or place in scale.doubtful
+        value = scale.values.get(place) if is_changed else written.value
+        scores.append(
+            Score(
+                metric=metric.name,
+                value=value,
+                raw=written.raw,
+                rank=None if metric.direction == "unknown" else ranking.rank(value),
+                converted=scale.converted.get(place),
+                off_scale=place in scale.doubtful,
+            )
+        )
+    return scores
 
 
 def _methods_apart(row: Row, board: Benchmark, inputs: RuleInputs) -> set[str]:
@@ -123,37 +165,23 @@ def _methods_apart(row: Row, board: Benchmark, inputs: RuleInputs) -> set[str]:
 
 
 def _result(
-    result_id: str, board: Benchmark, row: Row, rankings: dict[str, Ranking], inputs: RuleInputs
+    result_id: str, board: Benchmark, row: Row, scores: list[Score], inputs: RuleInputs
 ) -> Result:
-    written = row.scores
-    scores = {
-        key: Score(
-            metric=ranking.metric.name,
-            value=written[key].value,
-            raw=written[key].raw,
-            rank=ranking.rank(written[key].value),
-        )
-        for key, ranking in rankings.items()
-        if key in written
-    }
-    main = scores.get(next(iter(rankings), ""))
     records = row.records
     paper = row.paper.id if row.paper else None
     home, method = longest(record.home for record in records), None
     if name := row.method:
         method = Ref(id=method_id(name, row.origin or home or paper or board.id), name=name)
-    shown = next(iter(scores.values()), None)
+    shown = next(iter(scores), None)
     return Result(
         id=result_id,
-        name=(name or "Result") + (f": {shown.metric} {shown.raw}" if shown else ""),
+        name=(name or "Result") + (f": {shown.metric} {shown.text}" if shown else ""),
         sources=sorted(row.sources),
         benchmark=board.ref(),
         task=board.task,
         position=0,
         method=method,
-        scores=list(scores.values()),
-        rank=main.rank if main else None,
-        ranked=len(next(iter(rankings.values())).values) if main else 0,
+        scores=scores,
         config=row.config,
         paper=link_to(paper, inputs) if paper else None,
         stated_origin=row.origin,

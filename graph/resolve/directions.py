@@ -7,19 +7,36 @@ from itertools import pairwise
 from statistics import StatisticsError, correlation
 from typing import Any, NamedTuple
 
-from citewalk.graph.model.measures import SURE, leaning
-from citewalk.graph.model.scores import Direction
+from citewalk.graph.model.measures import HINT, SURE, USUAL, is_average, leaning
+from citewalk.graph.model.text import squash
 
 Column = Mapping[int, float]
 """A metric's values, by their rows' places."""
 
-_FOR_LOWER, _FOR_HIGHER = 1.7, 1.2
-"""The evidence needed where the name says nothing. For most metrics, higher is better."""
+_ENOUGH = 1.7
+"""The evidence needed, a hint in the name included."""
 _TO_OVERTURN = 2.5
 """So many times the evidence of a name is needed against it."""
 _ACRONYM = re.compile(r"[A-Z]{2,3}")
 _FEWEST_ROWS = 3
 _MOST_SIBLINGS = 5
+# Tables often head a column with the test's name alone. Each of these is scored by what is right.
+_TESTS = re.compile(
+    r"""(?:mmlu(?:pro)?|mmmu|gsm8k|math(?:500)?|aime\d*|gpqa(?:diamond)?|bbh|ifeval|musr|hellaswag
+    |winogrande|[ps]iqa|boolq|arc(?:[ce]|easy|challenge)|o(?:pen)?b(?:ook)?qa|triviaqa|truthfulqa
+    |humaneval|mbpp|swebench(?:verified|lite)?|mtbench|alpacaeval\d*|(?:super)?glue|[mqrwx]nli(?:mm?)?
+    |sst[25]|cola|mrpc|qqp|stsb|squad(?:v?[12]\d?)?|mteb|beir|vqav2|gqa|textvqa|docvqa|chartqa)""",
+    re.VERBOSE,
+)
+
+
+class Reading(NamedTuple):
+    """Which end of a metric is better."""
+
+    sign: int
+    """1 for the higher end, and -1 for the lower."""
+    reason: str | None
+    """None if it is in doubt. The sign then only says which end is listed first."""
 
 
 class Guide(NamedTuple):
@@ -39,17 +56,17 @@ class _Evidence(NamedTuple):
 def is_part_name(name: str, others: Collection[str]) -> bool:
     """Among the names of many subtasks, "ADE" is one more, and no displacement error."""
     unread = sum(not leaning(other) for other in others)
+    has_tests = any(_TESTS.fullmatch(squash(other)) for other in others)
     return (
         bool(_ACRONYM.fullmatch(name))
         and leaning(name) < 0
-        and unread > max(4, len(others) * 2 / 3)
+        and (unread > max(4, len(others) * 2 / 3) or (has_tests and leaning(name) > -HINT))
     )
 
 
-def by_name(name: str) -> tuple[Direction, str | None]:
-    if not leaning(name):
-        return "unknown", None
-    return "higher" if leaning(name) > 0 else "lower", "its name"
+def by_name(name: str) -> Reading:
+    weight = _prior(name)
+    return Reading(-1 if weight < 0 else 1, "its name" if abs(weight) >= USUAL else None)
 
 
 def by_board(
@@ -58,23 +75,43 @@ def by_board(
     dates: Mapping[int, str],
     guides: Sequence[Guide],
     listings: Sequence[Sequence[int]],
-) -> tuple[Direction, str | None, bool]:
-    """The direction, the evidence that decided, and whether it leaves no doubt.
+) -> Reading:
+    """For published results, which get better over time. `listings` are each source's rows.
 
-    `listings` are each source's rows, in its order.
+    Evidence against a name that is too weak to overturn it may still put it in doubt.
     """
     evidence = [
         _Evidence(_agreement(values, dates), "the trend of the scores over time"),
         *_siblings(values, guides),
         *_order(values, dates, listings),
     ]
-    total = sum(weight for weight, _ in evidence)
-    needed = _TO_OVERTURN * abs(leaning(name)) or (_FOR_HIGHER if total > 0 else _FOR_LOWER)
-    if total * leaning(name) > 0 or abs(total) < needed:
-        return *by_name(name), abs(total + leaning(name)) >= SURE
-    deciding = sorted((e for e in evidence if e.weight * total > 0), key=lambda e: -abs(e.weight))
+    total, prior, named = sum(weight for weight, _ in evidence), _prior(name), by_name(name)
+    if named.reason and total * named.sign > -_TO_OVERTURN * abs(prior):
+        return named if total * named.sign > -_ENOUGH - abs(prior) else named._replace(reason=None)
+    sign = -1 if total + prior < 0 else 1
+    if abs(total + prior) < _ENOUGH:
+        return Reading(sign if prior or abs(total) > HINT else 1, None)
+    deciding = sorted((e for e in evidence if e.weight * sign > 0), key=lambda e: -abs(e.weight))
     reasons = (e.reason for e in deciding if e is deciding[0] or abs(e.weight) >= 1)
-    return "higher" if total > 0 else "lower", " and ".join(reasons), abs(total) >= _FOR_LOWER
+    return Reading(sign, " and ".join(reasons))
+
+
+def by_parts(name: str, parts: Mapping[str, Reading]) -> Reading | None:
+    """An average goes the way of the board's other metrics, if most are known and those agree."""
+    known = [part.sign for part in parts.values() if part.reason]
+    if is_average(name, parts) and len(set(known)) == 1 and 2 * len(known) > len(parts):
+        return Reading(known[0], "the metrics that it sums up")
+    return None
+
+
+def is_sure(name: str) -> bool:
+    """Whether no evidence from its board can count against its name."""
+    return abs(leaning(name)) >= SURE
+
+
+def _prior(name: str) -> float:
+    is_test = _TESTS.fullmatch(squash(name.partition("(")[0]))
+    return USUAL if is_test and abs(leaning(name)) < USUAL else leaning(name)
 
 
 def _siblings(values: Column, guides: Sequence[Guide]) -> list[_Evidence]:

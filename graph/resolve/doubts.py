@@ -25,9 +25,9 @@ def on_results(
         if result.guess:
             pair = result.unguessed[:2]
             yield _on_two("guess", pair, result.guess, affects)
-        if not result.paper or not result.rank:
+        if not result.paper or not result.ranked or result.scores[0].value is None:
             continue
-        twin = first_of.setdefault((result.paper.paper, result.rank), result)
+        twin = first_of.setdefault((result.paper.paper, result.scores[0].value), result)
         if set(twin.sources).isdisjoint(result.sources) and not any(
             is_about(decision, rows[twin.id], rows[result.id]) for decision in decided
         ):
@@ -66,7 +66,7 @@ def fingerprints(results: Sequence[Result]) -> list[str]:
     found = (
         digest(result.paper.paper, f"{result.scores[0].value:.3g}", length=8)
         for result in results[:_FINGERPRINTS]
-        if result.paper and result.rank and result.scores[0].value
+        if result.paper and result.ranked and result.scores[0].value
     )
     return sorted(set(found))
 

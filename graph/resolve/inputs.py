@@ -29,6 +29,9 @@ class RuleInputs(Protocol):
     def paper(self, any_id: str) -> Paper:
         """The paper behind an id that some record gives."""
 
+    def ids_of(self, paper: str) -> list[str]:
+        """All the ids of the paper that goes by this one, in sorted order."""
+
     def short_named(self, name: str) -> list[Paper]:
         """The papers with this among their `short_names`, whatever its case and punctuation."""
 

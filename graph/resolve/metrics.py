@@ -4,16 +4,25 @@ import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from citewalk.graph.model.decisions import DirectionDecision
-from citewalk.graph.model.measures import SURE, is_average, is_setting, leaning
+from citewalk.graph.model.measures import is_average, is_setting, leaning
 from citewalk.graph.model.nodes import Metric
 from citewalk.graph.model.records import MetricRecord, ScoreRecord
-from citewalk.graph.model.scores import unit_of
-from citewalk.graph.model.text import count, metric_key, slug, words
-from citewalk.graph.resolve.directions import Column, Guide, by_board, by_name, is_part_name
+from citewalk.graph.model.text import metric_key, slug, words
+from citewalk.graph.resolve.directions import (
+    Column,
+    Guide,
+    Reading,
+    by_board,
+    by_name,
+    by_parts,
+    is_part_name,
+    is_sure,
+)
 from citewalk.graph.resolve.rows import Row
+from citewalk.graph.resolve.scales import Scale, on_one_scale
 
 _NOT_THE_TEST = {"train", "training", "val", "validation", "valid", "dev"}
 _BESIDE = re.compile(r"\b(?:macc|ssim|top-?5|me(?:di)?an-rank|sensitivity|specificity)\b")
@@ -23,13 +32,14 @@ _RETRIEVALS_CHOICE = "ndcg-at-10"  # Of the dozens of cut-offs that BEIR and MTE
 
 @dataclass
 class Ranking:
-    """One metric with all its values. A metric of unknown direction ranks highest first."""
+    """One metric with all its values. Where its direction is unknown, a rank is only a place."""
 
     metric: Metric
     values: list[float]
+    scale: Scale = field(default_factory=Scale)
 
     def __post_init__(self) -> None:
-        self._sign = 1 if self.metric.direction == "lower" else -1
+        self._sign = 1 if self.metric.lowest_first else -1
         self._best_first = sorted(self._sign * value for value in self.values)
 
     def rank(self, value: float | None) -> int | None:
@@ -53,16 +63,26 @@ def rank_metrics(
             said[keys[record.name]].append(record)
         for key, score in row.scores.items():
             scores[key][place] = score
-    columns = {
-        key: {place: s.value for place, s in scores[key].items() if s.value is not None}
-        for key in said
-    }
-    metrics = {key: _metric(said[key], list(scores[key].values()), decisions) for key in said}
+    metrics = {key: _metric(said[key], len(scores[key]), decisions) for key in said}
+    scaled = {key: on_one_scale(metrics[key].name, scores[key], rows) for key in said}
+    columns = {key: scale.values for key, scale in scaled.items()}
     _assume_directions(metrics, columns, rows)
-    rankings = {key: Ranking(metrics[key], list(columns[key].values())) for key in said}
+    for key, scale in scaled.items():
+        metrics[key].warnings += scale.warnings
+    order = dict.fromkeys([*(_column_order(rows) if is_own_table(rows) else ()), *said])
+    rankings = {key: Ranking(metrics[key], [*columns[key].values()], scaled[key]) for key in order}
     most = max(map(len, columns.values()), default=0)
+    if is_own_table(rows):
+        most = (most + 1) // 2  # Its first column leads, unless most of that is empty.
     names = [metric.name for metric in metrics.values()]
     return dict(sorted(rankings.items(), key=lambda item: _demerits(item[1], most, names)))
+
+
+def is_own_table(rows: Sequence[Row]) -> bool:
+    """Whether the board is one file with some runs of its author, who chose its columns."""
+    sources = {source for row in rows for source in row.sources}
+    has_own_runs = any(record.is_own_run for row in rows for record in row.records)
+    return len(sources) == 1 and (has_own_runs or not any(row.paper for row in rows))
 
 
 def is_test(metric: str) -> bool:
@@ -84,9 +104,7 @@ def commonest(spellings: Iterable[str]) -> str:
 
 
 def _metric(
-    said: Sequence[MetricRecord],
-    scores: Sequence[ScoreRecord],
-    decisions: Sequence[DirectionDecision],
+    said: Sequence[MetricRecord], results: int, decisions: Sequence[DirectionDecision]
 ) -> Metric:
     spellings = [record.name for record in said]
     name = commonest([spelling for spelling in spellings if "@" in spelling] or spellings)
@@ -99,7 +117,7 @@ def _metric(
         unit=commonest(units) if units else None,
         direction="unknown",
         direction_basis="assumed",
-        results=len(scores),
+        results=results,
         other_names=sorted(other for key, other in names.items() if key != metric_key(name)),
     )
     if chosen:
@@ -108,76 +126,71 @@ def _metric(
         metric.direction, metric.direction_basis = stated[0], "stated"
     elif stated:
         metric.warnings.append(f"The sources disagree on whether higher or lower {name} is better.")
-    written = {unit_of(score.raw) or (score.unit or "").lower() for score in scores} - {
-        "",
-        "%",
-        "percent",
-    }
-    if len(written) > 1:
-        listed = ", ".join(sorted(written))
-        metric.warnings.append(f"{name} mixes units ({listed}), but is ranked by the bare numbers.")
-    values = sorted(score.value for score in scores if score.value is not None)
-    metric.warnings += filter(None, (_mixed_scales(name, values), _lost_millions(name, values)))
     return metric
 
 
 def _assume_directions(
     metrics: Mapping[str, Metric], columns: Mapping[str, Column], rows: Sequence[Row]
 ) -> None:
-    """Twice, so that a metric with little evidence of its own can follow one that had enough."""
     names = {
         key: max((metric.name, *metric.other_names), key=lambda name: abs(leaning(name)))
         for key, metric in sorted(metrics.items(), key=lambda item: -item[1].results)
     }
     names |= {key: "" for key, name in names.items() if is_part_name(name, names.values())}
-    doubtful = []
-    for key, name in names.items():
-        if metrics[key].direction == "unknown":
-            metrics[key].direction, metrics[key].direction_reason = by_name(name)
-            doubtful += [key] if abs(leaning(name)) < SURE and not is_setting(name) else []
-    dates = {
-        place: date for place, row in enumerate(rows) if doubtful and (date := row.known_from())
+    given = {
+        key: Reading(1 if metric.direction == "higher" else -1, metric.direction_basis)
+        for key, metric in metrics.items()
+        if metric.direction != "unknown"
     }
+    readings = {key: by_name(name) for key, name in names.items()} | given
+    scored = {key: name for key, name in names.items() if not is_setting(name)}
+    unsure = [key for key, name in scored.items() if key not in given and not is_sure(name)]
+    # Someone's own runs come in any order, and trade one metric against another.
+    if unsure and 2 * sum(bool(row.paper) for row in rows) > len(rows):
+        _weigh_evidence(readings, unsure, scored, columns, rows)
+    for key in (key for key in unsure if not readings[key].reason):
+        parts = {name: readings[other] for other, name in scored.items() if other != key}
+        readings[key] = by_parts(names[key], parts) or readings[key]
+    for key, metric in metrics.items():
+        sign, reason = readings[key]
+        metric.lowest_first = sign < 0
+        if reason and key not in given:
+            metric.direction, metric.direction_reason = "lower" if sign < 0 else "higher", reason
+
+
+def _weigh_evidence(
+    readings: dict[str, Reading],
+    unsure: Sequence[str],
+    names: Mapping[str, str],
+    columns: Mapping[str, Column],
+    rows: Sequence[Row],
+) -> None:
+    """Twice, so that a metric with little evidence of its own can follow one that had enough."""
+    dates = {place: date for place, row in enumerate(rows) if (date := row.known_from())}
     listings = defaultdict(list)
-    for place, row in enumerate(rows if doubtful else ()):
+    for place, row in enumerate(rows):
         listings[min(row.sources)].append(place)
     for _ in range(2):
         guides = [
-            Guide(metrics[key].name, 1 if metrics[key].direction == "higher" else -1, columns[key])
+            Guide(name, readings[key].sign, columns[key])
             for key, name in names.items()
-            if key not in doubtful and not is_setting(name)
+            if key not in unsure
         ]
-        for key in list(doubtful):
-            found = by_board(names[key], columns[key], dates, guides, list(listings.values()))
-            metrics[key].direction, metrics[key].direction_reason, is_firm = found
-            if is_firm:
-                doubtful.remove(key)
+        for key in unsure:
+            readings[key] = by_board(names[key], columns[key], dates, guides, [*listings.values()])
+        unsure = [key for key in unsure if not readings[key].reason]
 
 
-def _mixed_scales(name: str, values: Sequence[float]) -> str | None:
-    """Fractions and percentages side by side leave a gap that real scores seldom do."""
-    fractions = [value for value in values if 0 < value <= 1]
-    others = [value for value in values if value > 1]
-    if not fractions or not others or max(others) > 100:
-        return None
-    if min(others) < 10 or 100 * max(fractions) < min(others) / 2:
-        return None
-    return (
-        f"{name} seems to mix two scales: {count(len(fractions), 'value')} within 0-1 and "
-        f"{len(others):,} within 10-100. They are ranked as written."
-    )
-
-
-def _lost_millions(name: str, values: Sequence[float]) -> str | None:
-    """Of counts in ascending order, a few small ones far below all the others."""
-    small = [value for value in values if 0 < value < 1000]
-    large = [value for value in values if value >= 1000]
-    if not small or len(large) < len(small) or large[0] < max(1e5, 100 * small[-1]):
-        return None
-    return (
-        f"{name} has {count(len(small), 'value')} far below the others, such as {small[0]:g}: "
-        "perhaps an M or B is missing. They are ranked as written."
-    )
+def _column_order(rows: Sequence[Row]) -> list[str]:
+    """The metrics of a table in the order of its columns, though its first rows have gaps."""
+    order: list[str] = []
+    for keys in dict.fromkeys(tuple(row.scores) for row in rows):
+        place = len(order)
+        for key in reversed(keys):
+            if key not in order:
+                order.insert(place, key)
+            place = order.index(key)
+    return order
 
 
 def _demerits(ranking: Ranking, most: int, names: list[str]) -> tuple[bool, ...]:
@@ -189,7 +202,7 @@ def _demerits(ranking: Ranking, most: int, names: list[str]) -> tuple[bool, ...]
         2 * len(ranking.values) <= most,
         not is_test(name),
         not (is_common and is_average(name, names)),
-        ranking.metric.direction_basis == "assumed" and not leaning(name),
+        ranking.metric.direction_basis == "assumed" and not (leaning(name) or by_name(name).reason),
         not is_common,
         bool(_BESIDE.search(metric_key(name))),
         metric_key(name) != _RETRIEVALS_CHOICE,

@@ -33,6 +33,8 @@ class Row:
     sources: set[str]
     parts: dict[str, list[ResultRecord]] = field(default_factory=dict)
     """The records under the id that each would have as a result of its own."""
+    other_paper_ids: Sequence[str] = ()
+    """The ids by which its paper may have gone before it was merged, if there are any."""
     content: str | None = None
     """A digest of what it says, once `by_id` has made one."""
     guess: str | None = None
@@ -43,6 +45,7 @@ class Row:
         if not self.paper or (other.paper and _may_be(self.paper, other.paper)):
             self.paper = other.paper
         self.content = None
+        self.other_paper_ids = sorted({*self.other_paper_ids, *other.other_paper_ids})
         self.origin = self.origin or other.origin
         if not self.method or (other.method and _YEAR.search(self.method)):
             self.method = other.method
@@ -110,6 +113,21 @@ def by_id(board: str, rows: Iterable[Row]) -> dict[str, Row]:
     return named
 
 
+def name_parts(board: str, rows: Sequence[Row]) -> None:
+    """Note the id that each row has as it is now, and those that it had before its paper merged.
+
+    A result's id digests its paper's id, which changes when the paper gains a better one.
+    """
+    twins: Counter[str] = Counter()
+    for name, row in by_id(board, rows).items():
+        names = []
+        for paper in () if row.site_id else row.other_paper_ids:
+            content = digest(board, ((paper, row.evidence()[1]), row.setting()), length=16)
+            twins[content] += 1
+            names.append(content if twins[content] == 1 else f"{content}-{twins[content]}")
+        row.parts = row.parts | dict.fromkeys([*names, name], row.records)
+
+
 def stated_rows(
     board: str,
     said: Iterable[Said[ResultRecord]],
@@ -130,6 +148,7 @@ def stated_rows(
             scores={},
             records=[record],
             sources={source},
+            other_paper_ids=_other_ids(record.paper, inputs),
         )
         for score in record.scores:
             row.scores.setdefault(metric_keys[score.name], score)
@@ -139,9 +158,9 @@ def stated_rows(
             by_source[source].append(row)
     found = []
     for rows in by_source.values():
-        _name_parts(board, rows)
+        name_parts(board, rows)
         if len(joined := _with_lines_joined(rows, apart)) < len(rows):
-            _name_parts(board, joined)
+            name_parts(board, joined)
         found += joined
     return found
 
@@ -177,9 +196,14 @@ def rounding(score: ScoreRecord) -> float:
     return 0.0 if is_one_digit else margin * (1 + 1e-6)  # 0.05 has no exact binary form.
 
 
-def _name_parts(board: str, rows: Iterable[Row]) -> None:
-    for name, row in by_id(board, rows).items():
-        row.parts = row.parts | {name: row.records}
+def _other_ids(stated: str | None, inputs: RuleInputs) -> list[str]:
+    """A paper goes by its best id, so it never went by one that is worse than the stated one."""
+    if not stated or (paper := inputs.paper(stated).id) == stated:
+        return []
+    worst = ids.preference(stated)
+    return [
+        name for name in inputs.ids_of(paper) if name != paper and ids.preference(name) <= worst
+    ]
 
 
 def _with_lines_joined(rows: list[Row], apart: Sequence[ResultDecision]) -> list[Row]:

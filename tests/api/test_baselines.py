@@ -241,8 +241,8 @@ def test_no_command_is_offered_that_would_join_two_things(
 def test_named_rows_with_another_metric_are_pointed_out(graph, save):
     graph.load(save("runs.csv", "Model,Seed,F1 (dev)\nNew,0,95\nNew,1,96"), benchmark="Tides")
     [advice] = [a for a in graph.compare("Tides", include="runs.csv").advice if a.action]
-    assert "2 have no F1" in advice.text
+    assert advice.code == "not-scored"
     graph.same(**advice.action.arguments)
     assert [(i.values, i.config) for i in graph.compare("Tides", method="New").items] == [
-        ([96], {})
+        ([95.5], {})
     ]

@@ -25,7 +25,7 @@ def mine(load):
         ((TASK, "ImageNet-1k", "Top 1 Accuracy", 81), f"you mean “{TASK} on ImageNet”"),
         (("Classification", "ImageNet", "Top 1 Accuracy", 81), f"you mean “{TASK} on ImageNet”"),
         ((TASK, "ImageNet", "Top-1 Acc", 81), "ranked apart from Top 1 Accuracy"),
-        ((TASK, "ImageNet", "Top 1 Accuracy", 0.81), "mix two scales"),
+        ((TASK, "ImageNet", "Top 1 Accuracy", 0.81), "0.81 is to 81"),
         ((TASK, "ImageNet", "Top 1 Accuracy", "TBD"), "“TBD” on line 2"),
     ],
 )

@@ -23,7 +23,7 @@ from citewalk.graph.questions.shared.evidence import PathEdge, PathNode
 from tests import landscape
 from tests.graph.questions.test_traversals import edges
 from tests.landscape import BOARD
-from tests.support import CONVAI2, OPT, says, table
+from tests.support import CONVAI2, OPT, table
 
 HOSTILE = '=cmd|"a"] --> <script>x</script> [l](javascript:y) `z` }{ \\input{e} & 5% \\'
 COMMANDS = ("path p q", "results-citing q", "origins D", "lineage D", "map p", "impact q")
@@ -39,6 +39,7 @@ def hostile(graph, load):
             [(HOSTILE, "D", HOSTILE, 1, HOSTILE, "p", 2020)],
         ),
     )
+    graph.direction("D", HOSTILE, "higher")
     return graph
 
 
@@ -233,7 +234,7 @@ def test_a_report_is_dated_explains_its_terms_and_holds_its_other_formats(pages,
     assert inside["csv"].decode() == cli("results-citing", "ConvAI2", "--format", "csv").stdout
 
 
-def test_a_count_that_has_lost_its_millions_is_doubted_and_noise_is_not_shown(graph, load, cli):
+def test_a_count_that_has_lost_its_millions_gets_them_and_noise_is_not_shown(graph, load, cli):
     values = ("7.8", "1.2M", "25M", "2B")
     load(
         results=table(
@@ -244,7 +245,7 @@ def test_a_count_that_has_lost_its_millions_is_doubted_and_noise_is_not_shown(gr
             ],
         )
     )
-    assert says(graph.leaderboard("D"), "such as 7.8: perhaps an M or B is missing")
+    assert [row.cells[0] for row in graph.leaderboard("D").items] == ["1.2M", "7.8M", "25M", "2B"]
     assert "F1 77.29 " in cli("method", "M").stdout
 
 

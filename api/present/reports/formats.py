@@ -26,6 +26,7 @@ from citewalk.graph.model.text import slug
 from citewalk.graph.questions.bibliography import Bibliography
 
 _PICTURES = ("svg", "mermaid", "dot")
+_PRINTED = ("latex", "markdown")
 SUFFIXES = {
     ".md": "markdown",
     ".html": "html",
@@ -46,7 +47,8 @@ class Download(NamedTuple):
 
 
 def formats_of(report: Report) -> list[str]:
-    return [name for name in (*FORMATS, "bibtex") if not (report.is_table and name in _PICTURES)]
+    unfit = (*(_PICTURES if report.is_table else ()), *(_PRINTED if report.refusal else ()))
+    return [name for name in (*FORMATS, "bibtex") if name not in unfit]
 
 
 def render(
@@ -59,6 +61,8 @@ def render(
 
     A page has each other format at its `address`, or without one inside itself.
     """
+    if report.refusal and name in _PRINTED:
+        raise InvalidInputError(report.refusal)
     if name not in (known := formats_of(report)):
         raise InvalidInputError(f"The format must be one of {', '.join(known)}.")
     if name == "bibtex":

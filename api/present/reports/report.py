@@ -91,6 +91,8 @@ class Report:
     """The report's CSV, if that is not its first table."""
     is_table: bool = False
     """Whether it is one table, to be put into the user's own document."""
+    refusal: str | None = None
+    """Why it must not be printed as such a table, if there is a reason."""
     keys: Mapping[str, str] = field(default_factory=dict)
     """For each paper that it cites, its BibTeX key."""
     routes: Sequence[tuple[str, Path]] = ()

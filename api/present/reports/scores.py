@@ -3,37 +3,38 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 from citewalk.api.present import wording
 from citewalk.api.present.diagram.picture import Picture
+from citewalk.api.present.reports.captions import Row, caption, positions, refusal
 from citewalk.api.present.reports.report import Cell, Report, Span, Table
 from citewalk.graph.model import ids
+from citewalk.graph.model.measures import quantity
+from citewalk.graph.model.nodes import RUNS
 from citewalk.graph.model.records import Setting
 from citewalk.graph.model.text import shorten
 from citewalk.graph.questions.compare import Comparison
 from citewalk.graph.questions.leaderboard import Leaderboard
 from citewalk.graph.questions.shared.answers import PaperRef
-from citewalk.graph.questions.shared.conditions import quantity
 from citewalk.graph.questions.shared.tables import Column
 
 _ARROWS = {"higher": " ↑", "lower": " ↓", "unknown": ""}
-_LONG_FRACTION = re.compile(r"(-?\d+\.\d{5,})(%?)")
+_NUMBER = re.compile(r"(-?\d*\.?\d+) ?%?(?: ± (\d*\.?\d+) ?%?)?( \(.*\))?")
+_PLUS_MINUS = re.compile(r" ?\$?(?:±|\+/?-|\\pm)\$? ?")
 _SCALES = ((1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "K"))
-
-
-class Row(NamedTuple):
-    label: str
-    config: Mapping[str, Setting]
-    papers: Sequence[PaperRef]
-    values: Sequence[float | None]
-    cells: Sequence[str | None]
-    mark: str = ""
 
 
 def leaderboard(answer: Leaderboard) -> Report:
     rows = [
-        Row(item.label, item.config, _to_cite(item.origin, item.paper), item.values, item.cells)
+        Row(
+            item.label,
+            item.config,
+            _to_cite(item.origin, item.paper),
+            item.values,
+            item.cells,
+            [item.id],
+            [item.runs],
+        )
         for item in answer.items
     ]
     guessed = [
@@ -57,6 +58,8 @@ def comparison(answer: Comparison) -> Report:
             _to_cite(item.paper, *item.papers),
             item.values,
             item.cells,
+            item.results,
+            item.runs,
             "*" * item.by_paper,
         )
         for item in answer.items
@@ -94,7 +97,8 @@ def best_of(column: Column, values: Sequence[float | None]) -> float | None:
 def tidy(column: Column, value: float | None, raw: str | None) -> str:
     """As written, but for markup, percent signs, and digits that only a program would print."""
     what = quantity(column.metric)
-    if value and value >= 1e5 and what in ("parameters", "flops"):
+    text = _PLUS_MINUS.sub(" ± ", (raw or "").replace("**", "")) if value is not None else raw or ""
+    if value and value >= 1e5 and what in ("parameters", "flops") and "±" not in text:
         scale, letter = next(pair for pair in _SCALES if value >= pair[0])
         number = (
             f"{value / scale:.1f}"
@@ -107,11 +111,12 @@ def tidy(column: Column, value: float | None, raw: str | None) -> str:
             if is_named
             else number + ("G" if (what, letter) == ("flops", "B") else letter)
         )
-    text = re.sub(" ?± ?", " ± ", (raw or "").replace("**", ""))
-    if long := _LONG_FRACTION.fullmatch(text):
-        size = abs(float(long[1]))
-        return f"{float(long[1]):.{2 if size >= 10 else 4}f}" if size >= 0.01 else text
-    return text.removesuffix("%").strip() if value is not None else text
+    if value is None or not (plain := _NUMBER.fullmatch(text)):
+        return text.replace("**", "")
+    numbers, size = [n for n in plain.group(1, 2) if n], abs(float(plain[1]))
+    if len(plain[1].partition(".")[2]) > 4 and size >= 0.01:
+        numbers = [f"{float(number):.{2 if size >= 10 else 4}f}" for number in numbers]
+    return " ± ".join(numbers) + (plain[3] or "")
 
 
 def _report(
@@ -138,19 +143,23 @@ def _report(
         groups=["", *groups],
         numbers=frozenset(map(heading, columns)),
     )
-    said = [
-        answer.filters and f"Results {', '.join(answer.filters)}.",
-        any(best is not None for best in bests) and "The best in each column is in bold.",
-        any(row.mark for row in rows)
-        and "* marks a paper's best on each, perhaps of different models.",
+    finding = " ".join(caption(answer, rows, is_bold=any(best is not None for best in bests)))
+    headings = [
+        f"{g} ({c.metric})" if g else c.metric for g, c in zip(groups, columns, strict=True)
     ]
-    finding = " ".join(text for text in said if isinstance(text, str))
-    data = _data(
-        rows, [f"{g} ({c.metric})" if g else c.metric for g, c in zip(groups, columns, strict=True)]
-    )
+    data = _data(rows, headings, positions(answer, rows))
     check = f"Check the citations of {wording.listing(guessed, 10)}: they rest on a guess."
     notes = [*answer.notes, *[check] * bool(guessed)]
-    return Report(title, finding, Picture(), [table], notes, data=data, is_table=True)
+    return Report(
+        title,
+        finding,
+        Picture(),
+        [table],
+        notes,
+        data=data,
+        is_table=True,
+        refusal=refusal(answer, rows),
+    )
 
 
 def _cited(text: str, row: Row) -> Span:
@@ -185,16 +194,24 @@ def _names(rows: list[Row], columns: Sequence[Column]) -> list[str]:
     return list(map(name, rows))
 
 
-def _data(rows: list[Row], headings: list[str]) -> Table:
-    """For a spreadsheet: every value as written."""
+def _data(rows: list[Row], headings: list[str], places: list[str]) -> Table:
+    """For a spreadsheet: every value with all its digits."""
     cells = (
         [
             [_cited(row.label, row)],
             *([Span(raw or "")] for raw in row.cells),
-            [Span(wording.config(row.config))],
+            *([Span(position)] for position in places[place : place + 1]),
+            [Span(wording.config(with_runs(row.config, row.runs)))],
             [Span(row.papers[-1].id if row.papers else "")],
             [Span((row.papers and row.papers[-1].title) or "")],
         ]
-        for row in rows
+        for place, row in enumerate(rows)
     )
-    return Table("", ["Method", *headings, "Configuration", "Paper", "Paper title"], list(cells))
+    names = [*headings, *["Position"] * bool(places), "Configuration", "Paper", "Paper title"]
+    return Table("", ["Method", *names], list(cells))
+
+
+def with_runs(config: Mapping[str, Setting], runs: Sequence[int | None]) -> dict[str, Setting]:
+    """A row's settings, and of how many runs its cells are the means."""
+    sizes = "/".join(str(size) for size in dict.fromkeys(runs) if size)
+    return {**config, RUNS: sizes} if sizes else dict(config)

@@ -8,6 +8,7 @@ from citewalk.api.present import terminal, wording
 from citewalk.api.present.reports import scores
 from citewalk.api.present.reports.scores import best_of, boards_above, tidy
 from citewalk.api.present.terminal import GUESS, Rows, View, heading, more, table
+from citewalk.graph.model.measures import quantity
 from citewalk.graph.model.records import Setting
 from citewalk.graph.model.text import count, shorten
 from citewalk.graph.questions.compare import Compared, Comparison
@@ -15,7 +16,6 @@ from citewalk.graph.questions.inventory import Benchmarks
 from citewalk.graph.questions.leaderboard import Leaderboard, LinkedPaper, Standing
 from citewalk.graph.questions.methods import MethodAnswer
 from citewalk.graph.questions.origins import Feeder, Origins
-from citewalk.graph.questions.shared.conditions import quantity
 from citewalk.graph.questions.shared.tables import Column
 
 _REASONS_SHOWN = 4
@@ -35,21 +35,23 @@ def benchmarks(answer: Benchmarks) -> View:
 def leaderboard(answer: Leaderboard) -> View:
     yield heading(answer.benchmark.name)
     if answer.metric:
-        better = (
-            "direction unknown"
-            if answer.direction == "unknown"
-            else f"{answer.direction} is better"
-        )
-        basis = "" if answer.direction == "unknown" else f", {answer.direction_basis}"
+        if answer.direction == "unknown":
+            first = "Lowest" if answer.columns[0].lowest_first else "Highest"
+            order = f"{first} {answer.metric} first (direction unknown)"
+        else:
+            basis = f"{answer.direction} is better, {answer.direction_basis}"
+            order = f"Ranked by {answer.metric} ({basis})"
         shown = {column.metric for column in answer.columns}
         others = [metric.name for metric in answer.metrics if metric.name not in shown]
         also = f" Also by --metric: {wording.listing(others, 8)}." if others else ""
-        yield Text(f"Ranked by {answer.metric} ({better}{basis}).{also}")
+        yield Text(f"{order}.{also}")
+    yield from _filters(answer)
+    is_ranked = answer.direction != "unknown"
     rows: Rows = (
         (
-            wording.rank(item.rank),
+            wording.rank(item.rank if is_ranked else None),
             Text.assemble(_label(item), (" (joined?)" if item.inferred else "", GUESS)),
-            Text(item.raw or "", "bold" if item.rank else "dim"),
+            Text(next(iter(item.cells), None) or "", "bold" * is_ranked if item.rank else "dim"),
             *list(map(tidy, answer.columns, item.values, item.cells))[1:],
             _settings(item.config, answer.columns),
             item.date or "",
@@ -81,15 +83,21 @@ def comparison(answer: Comparison) -> View:
                     columns, bests, item.values, item.cells, strict=True
                 )
             ),
-            _settings(item.config, columns),
+            _settings(scores.with_runs(item.config, item.runs), columns),
             Text(" ".join(paper.id for paper in item.papers), "cyan"),
         )
         for item in items
     )
+    yield from _filters(answer)
     if items:
         headings = map(">{}\n{}".format, boards_above(columns), map(scores.heading, columns))
         yield table("Method", *headings, "Configuration", "Reported in", rows=rows)
     yield from more(answer, shown=min(answer.limit, len(items)))
+
+
+def _filters(answer: Leaderboard | Comparison) -> View:
+    if answer.filters:
+        yield Text(f"Results {', '.join(answer.filters)}.")
 
 
 def _label(item: Standing | Compared) -> Text:

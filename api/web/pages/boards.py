@@ -41,7 +41,7 @@ def benchmark(graph: Snapshot, form: Form) -> Response:
 
     def cell(row: Standing, metric: Metric) -> str:
         score = next((score for score in row.scores if score.metric == metric.name), None)
-        return scores.tidy(Column.of(node, metric), score.value, score.raw) if score else ""
+        return scores.tidy(Column.of(node, metric), score.value, score.text) if score else ""
 
     return page(
         form,
@@ -88,6 +88,8 @@ def _of_ticked(graph: Snapshot, form: Form, board: str, asked: dict[str, Any]) -
     names = (answer.metric, *(metric.name for metric in answer.metrics if metric.name in scored))
     options["metric"] = list(dict.fromkeys(filter(None, names)))[:_COLUMNS]
     report = scores.leaderboard(graph.leaderboard(board, **options))
+    if not form.tried(lambda: formats.render(report, "latex", graph.bibliography)):
+        return {}
     texts = {name: formats.render(report, name, graph.bibliography) for name in ("latex", "bibtex")}
     return texts | {"options": options, "entries": graph.bibliography(*report.cited)}
 

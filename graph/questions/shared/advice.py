@@ -123,16 +123,21 @@ def on_direction(board: str, metric: Metric) -> Iterator[Advice]:
     action = Action(command="direction", arguments={"benchmark": board, "metric": metric.name})
     if metric.direction == "unknown":
         finding = (
-            f"It is not known whether higher or lower {metric.name} is better, "
-            "so the highest comes first."
+            f"It is not known whether higher or lower {metric.name} is better, so the "
+            f"{'lowest' if metric.lowest_first else 'highest'} comes first and none is called best."
         )
-        yield Advice.of("direction-unknown", finding, action, "`citewalk direction` sets it.")
+        yield Advice.of("direction-unknown", finding, action, set_direction(board, metric.name))
     elif metric.direction_basis == "assumed":
         is_by_name = metric.direction_reason in (None, "its name")
         evidence = "its name alone" if is_by_name else metric.direction_reason
         finding = f"From {evidence}, {metric.direction} {metric.name} is assumed to be better."
         how = "" if is_by_name else "`citewalk direction` sets it."
         yield Advice.of("direction-assumed", finding, action, how)
+
+
+def set_direction(board: str, metric: str) -> str:
+    command = f"citewalk direction {join([board, metric])}"
+    return f"Say which with `{command} higher` or `{command} lower`."
 
 
 def join_them(code: str, finding: str, doubt: Doubt) -> Advice:

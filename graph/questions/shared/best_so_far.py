@@ -77,7 +77,7 @@ def dated_scores(graph: Reader, table: Standings, inferred: bool) -> list[DatedS
             id=result.id,
             method=result.method and result.method.name,
             value=score.value,
-            raw=score.raw,
+            raw=score.text,
             rank=score.rank,
             config=result.config,
             date=date,

@@ -7,9 +7,17 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from citewalk.graph.errors import InvalidInputError
+from citewalk.graph.model.measures import is_in_millions, quantity
 from citewalk.graph.model.nodes import Result, setting_key
-from citewalk.graph.model.scores import in_units, read_number
-from citewalk.graph.model.text import fold, metric_key, shorten, squash
+from citewalk.graph.model.scores import (
+    in_units,
+    power_between,
+    read_number,
+    rescaled,
+    unit_in,
+    unit_of,
+)
+from citewalk.graph.model.text import shorten
 from citewalk.graph.questions.shared.naming import checked
 
 _ORDERS: dict[str, Callable[[float, float], bool]] = {
@@ -20,44 +28,34 @@ _ORDERS: dict[str, Callable[[float, float], bool]] = {
 }
 _COMPARISON = re.compile(r"(.*[^=<>\s]) ?([<>]=?) ?([^<>=]+)")
 _EQUALITY = re.compile(r"([^=]*[^=!\s]) ?(!?=)(.*)")
-_SCALE = r"(?: (?:[kmbg]|in|millions?|billions?))*"
-_QUANTITIES = {
-    "parameters": re.compile(
-        rf"(?:(?:number of|num|no|n|total) )?m?param(?:eter)?s?(?: count)?{_SCALE}"
-    ),
-    "flops": re.compile(rf"[mgt]? ?flops?{_SCALE}"),
+_YES_OR_NO = {
+    **dict.fromkeys(("true", "yes", "y", "1", "1.0", "✓", "✔", "✅"), True),
+    **dict.fromkeys(("false", "no", "n", "0", "0.0", "✗", "✘", "❌"), False),
 }
-_FEWEST = 10_000
-"""No model has fewer parameters, so a smaller bare number counts millions."""
 
 
 class Stated(NamedTuple):
-    """A setting or a score, as written."""
+    """A setting or a score."""
 
     name: str
     raw: str
+    value: float | None
+
+    @classmethod
+    def of(cls, name: str, raw: str) -> "Stated":
+        return cls(name, raw, read_number(raw, name))
 
     @property
     def amount(self) -> float | None:
         """In ones, whatever scale its name or its cell gives."""
-        amount = in_units(self.raw, self.name)
-        return amount * 1e6 if amount and self.is_in_millions else amount
+        if self.value is None:
+            return None
+        return in_units(f"{self.value!r}M" if self.is_in_millions else repr(self.value), self.name)
 
     @property
     def is_in_millions(self) -> bool:
         """Though nothing says so."""
-        is_size = quantity(self.name) == "parameters"
-        return is_size and 0 < (in_units(self.raw, self.name) or 0) < _FEWEST
-
-
-def quantity(name: str) -> str:
-    """What a name measures, for the few that every source spells in its own way.
-
-    >>> [quantity(name) for name in ("#Params (M)", "Number of params", "GFLOPs", "Top 1")]
-    ['parameters', 'parameters', 'flops', 'top1']
-    """
-    known = (what for what, spellings in _QUANTITIES.items() if spellings.fullmatch(fold(name)))
-    return next(known, squash(metric_key(name)))
+        return is_in_millions(self.raw, self.name)
 
 
 def stated_as(result: Result, name: str) -> Stated | None:
@@ -66,8 +64,8 @@ def stated_as(result: Result, name: str) -> Stated | None:
 
 
 def all_stated(result: Result) -> Iterator[Stated]:
-    yield from (Stated(score.metric, score.raw) for score in result.scores)
-    yield from (Stated(n, str(value)) for n, value in result.config.items() if value is not None)
+    yield from (Stated(score.metric, score.text, score.value) for score in result.scores)
+    yield from (Stated.of(n, str(value)) for n, value in result.config.items() if value is not None)
 
 
 @dataclass(frozen=True)
@@ -99,17 +97,33 @@ class Condition:
     def is_comparison(self) -> bool:
         return self.sign in _ORDERS
 
+    @property
+    def mark(self) -> str:
+        """What a row that equals it is marked with."""
+        is_flag = _YES_OR_NO.get(self.value.lower()) and not self.value[0].isdigit()
+        return self.name if is_flag else f"{self.name} = {self.value}"
+
     def holds(self, result: Result) -> bool | None:
-        """None if the result has no number to compare."""
-        amount = bound = None
-        if said := stated_as(result, self.name):
-            # A bare bound is in the scale of the name that was typed, or else of the one found.
-            is_scaled = in_units("1", self.name) != 1
-            amount, bound = (
-                said.amount,
-                Stated(self.name if is_scaled else said.name, self.value).amount,
-            )
+        """None if the result does not state it, or has no number to compare."""
+        if not (said := stated_as(result, self.name)):
+            return self.sign == "=" if self.key in result.settings() else None
+        amount, bound = said.amount, self._bound(said)
         if self.is_comparison:
             return None if amount is None or bound is None else _ORDERS[self.sign](amount, bound)
-        is_equal = self.key in result.settings() or (amount is not None and amount == bound)
+        answers = [_YES_OR_NO.get(text.lower()) for text in (said.raw, self.value)]
+        is_equal = (
+            setting_key(self.name, said.raw) == self.key
+            or (amount is not None and amount == bound)
+            or answers[0] is answers[1] is not None
+        )
         return is_equal == (self.sign == "=")
+
+    def _bound(self, said: Stated) -> float | None:
+        """A bare one is in the scale of the name that was typed, or else of the one found."""
+        name = self.name if in_units("1", self.name) != 1 else said.name
+        bound = Stated.of(name, self.value).amount
+        typed, stated = unit_of(self.value), unit_of(said.raw) or unit_in(said.name)
+        if bound is None or not typed or not stated:
+            return bound
+        power = power_between(typed, stated)
+        return None if power is None else rescaled(self.value, bound, power)[0]

@@ -6,14 +6,17 @@ from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import Annotated
 
+from rapidfuzz import fuzz
+
 from citewalk.graph import limits
 from citewalk.graph.errors import Candidate, InvalidInputError, NotFoundError
+from citewalk.graph.model.measures import quantity
 from citewalk.graph.model.nodes import Result
 from citewalk.graph.model.text import count, loose, shorten
 from citewalk.graph.questions.shared.advice import get_code_links, join_metrics
 from citewalk.graph.questions.shared.answers import Advice
 from citewalk.graph.questions.shared.board_names import metric_meant
-from citewalk.graph.questions.shared.conditions import Condition, all_stated, quantity, stated_as
+from citewalk.graph.questions.shared.conditions import Condition, all_stated, stated_as
 from citewalk.graph.questions.shared.naming import checked, checked_date, find_paper
 from citewalk.graph.questions.shared.options import About, several
 from citewalk.graph.questions.shared.standings import Standings
@@ -32,12 +35,17 @@ Include = Annotated[
     About("Show this method, paper or file's rows too, whatever is left out. Repeatable."),
 ]
 _LISTED = 20
+_UNDATED, _VAGUE = "undated", "vague"
 
 
 @dataclass
 class Kept:
     results: list[Result]
     advice: list[Advice] = field(default_factory=list)
+    unjudged: Counter[Condition | str] = field(default_factory=Counter)
+    """For each filter, how many rows it could not judge."""
+    marked: Counter[Condition] = field(default_factory=Counter)
+    """For each condition with `!=`, how many rows it left out."""
 
 
 @dataclass(frozen=True)
@@ -57,15 +65,41 @@ class Selection:
             raise InvalidInputError(f"Nothing is both since {since} and until {until}.")
         return cls(list(map(Condition.read, several(where))), since, until, has_code, per_paper)
 
-    def in_words(self) -> list[str]:
-        said = (
-            *(f"with {condition}" for condition in self.conditions),
-            self.since and f"since {self.since}",
-            self.until and f"until {self.until}",
-            self.has_code and "with code",
-            self.per_paper and f"at most {self.per_paper} per paper",
-        )
-        return [text for text in said if isinstance(text, str)]
+    def check(self, tables: Sequence[Standings]) -> None:
+        """Refuse a condition on a name that no row has, since it could judge nothing."""
+        rows = (row for table in tables for row in table.results) if self.conditions else ()
+        names = {n for row in rows for n in (*row.config, *(s.metric for s in row.scores))}
+        known = set(map(quantity, names))
+        for name in (c.name for c in self.conditions if quantity(c.name) not in known):
+            closest = sorted(names, key=lambda other: (-fuzz.WRatio(name, other), other))
+            rest = f" and {len(closest) - _LISTED:,} more" if closest[_LISTED:] else ""
+            raise InvalidInputError(
+                f"No row of {' or '.join(table.board.name for table in tables)} states "
+                f"“{shorten(name)}”, so nothing can be filtered by it. "
+                f"The rows state: {', '.join(closest[:_LISTED]) or 'nothing'}{rest}."
+            )
+
+    def in_words(self, *outcomes: Kept) -> list[str]:
+        """What was checked, and what could not be, in phrases that can follow "Results"."""
+        unjudged = sum((kept.unjudged for kept in outcomes), Counter[Condition | str]())
+        marked = sum((kept.marked for kept in outcomes), Counter[Condition]())
+        said = []
+        for condition in self.conditions:
+            silent = unjudged[condition]
+            if condition.sign != "!=":
+                said += [f"with {condition}" + _remark(silent, "leaving out {} not stating it")]
+                continue
+            phrase = "leaving out rows marked" if marked[condition] else "of which none is marked"
+            said += [f"{phrase} {condition.mark}" + _remark(silent, "keeping {} not stating it")]
+        if self.since or self.until:
+            ends = (self.since and f"since {self.since}", self.until and f"until {self.until}")
+            said.append(
+                " and ".join(filter(None, ends))
+                + _remark(unjudged[_UNDATED], "leaving out {} with no date")
+                + _remark(unjudged[_VAGUE], "keeping {} dated too roughly to tell")
+            )
+        said += ["with a known link to code"] if self.has_code else []
+        return said + ([f"at most {self.per_paper} per paper"] if self.per_paper else [])
 
     def apply(self, graph: Reader, table: Standings, results: list[Result]) -> Kept:
         """They come best first, and stay in their order."""
@@ -78,13 +112,14 @@ class Selection:
             _keep_with_code(graph, kept, table)
         if self.per_paper:
             kept.results = list(_best_of_each_paper(kept.results, self.per_paper))
-        if self.in_words() and kept.results:
+        filters = self.in_words(kept)
+        if filters and kept.results:
             share = f"{len(kept.results):,} of {count(table.board.results, 'result')}"
             kept.advice.insert(
                 0, Advice.of("ranks-filtered", f"Ranks are among the {share} that match.")
             )
-        elif self.in_words() and not any(a.code in ("no-match", "no-code") for a in kept.advice):
-            finding = f"There are no results {', '.join(self.in_words())}."
+        elif filters and not any(a.code in ("no-match", "no-code") for a in kept.advice):
+            finding = f"There are no results {', '.join(filters)}."
             kept.advice.append(Advice.of("no-match", finding))
         return kept
 
@@ -96,12 +131,20 @@ class Selection:
             for result in kept.results
             if (date := result.date or (result.paper and papers[result.paper.paper].appeared))
         ]
-        _leave_out(kept, len(kept.results) - len(dated), "a date")
-        kept.results = [
-            result
-            for result, date in dated
-            if not _is_before(date, self.since or "") and not _is_before(self.until or "", date)
+        kept.unjudged[_UNDATED] = len(kept.results) - len(dated)
+        _leave_out(kept, kept.unjudged[_UNDATED], "a date")
+        ends = self.since or "", self.until or ""
+        dated = [
+            (r, d) for r, d in dated if not _is_before(d, ends[0]) and not _is_before(ends[1], d)
         ]
+        kept.results = [result for result, _ in dated]
+        kept.unjudged[_VAGUE] = sum(
+            any(end != date and end.startswith(date) for end in ends) for _, date in dated
+        )
+
+
+def _remark(rows: int, template: str) -> str:
+    return f" ({template.format(count(rows, 'row'))})" if rows else ""
 
 
 def _is_before(one: str, other: str) -> bool:
@@ -112,11 +155,19 @@ def _is_before(one: str, other: str) -> bool:
 
 def _keep_where(kept: Kept, table: Standings, condition: Condition) -> None:
     verdicts = [(result, condition.holds(result)) for result in kept.results]
+    kept.unjudged[condition] = silent = sum(holds is None for _, holds in verdicts)
+    if condition.sign == "!=":
+        kept.results = [result for result, holds in verdicts if holds is not False]
+        kept.marked[condition] = len(verdicts) - len(kept.results)
+        if silent:
+            finding = f"Kept though they do not state {condition.name}: {count(silent, 'result')}."
+            kept.advice.append(Advice.of("not-stated", finding))
+        return
     kept.results = [result for result, holds in verdicts if holds]
     if not any(map(condition.holds, table.results)):
         kept.advice.append(_on_no_match(table, condition))
         return
-    _leave_out(kept, sum(holds is None for _, holds in verdicts), f"a number for {condition.name}")
+    _leave_out(kept, silent, ("a number for " if condition.is_comparison else "") + condition.name)
     said = filter(None, (stated_as(result, condition.name) for result in kept.results))
     if bare := next((stated for stated in said if stated.is_in_millions), None):
         finding = f"A bare {bare.name} such as {bare.raw} is taken to be in millions."
@@ -126,12 +177,13 @@ def _keep_where(kept: Kept, table: Standings, condition: Condition) -> None:
 def _on_no_match(table: Standings, condition: Condition) -> Advice:
     stated = [said for result in table.results for said in all_stated(result)]
     own = {said for said in stated if quantity(said.name) == quantity(condition.name)}
-    values = [f"{name}={raw}" for name, raw in sorted(own, key=lambda s: (s.amount or 0, s))]
+    values = [f"{name}={raw}" for name, raw, _ in sorted(own, key=lambda s: (s.amount or 0, s[:2]))]
     if condition.is_comparison and values[2:]:
         return Advice.of(
             "no-match", f"No result matches. They go from {values[0]} to {values[-1]}."
         )
-    listed = ", ".join((values or sorted({said.name for said in stated}))[:_LISTED])
+    known = values or sorted({said.name for said in stated})
+    listed = ", ".join(known[:_LISTED]) + (" and more" if known[_LISTED:] else "")
     finding = f"No result matches. This board's configurations have: {listed or 'nothing'}."
     return Advice.of("no-match", finding)
 
@@ -165,11 +217,13 @@ def _leave_out(kept: Kept, number: int, wanted: str) -> None:
 
 def on_unscored(table: Standings, named: set[str]) -> Iterator[Advice]:
     """For rows that the user named, but that lack the metric by which the board is ranked."""
-    unscored = [r for r in table.results if r.id in named and r.scores and not table.rank(r)]
+    metric = table.metric and table.metric.name
+    unscored = [r for r in table.results if r.id in named and r.scores and not r.score(metric)]
     if unscored and table.metric:
+        verb = "have" if unscored[1:] else "has"
         own = [score.metric for score in unscored[0].scores]
         finding = (
-            f"Of the rows that you named, {len(unscored):,} have no {table.metric.name}, "
+            f"Of the rows that you named, {len(unscored):,} {verb} no {metric}, "
             f"but {', '.join(own[:3])}."
         )
         pairs = ((metric_meant(name, own, [table.metric.name]), name) for name in own)

@@ -7,7 +7,7 @@ from citewalk.graph.errors import Candidate, NotFoundError
 from citewalk.graph.model.nodes import Benchmark, Method, Metric, Result
 from citewalk.graph.model.text import count, metric_key, shorten
 from citewalk.graph.questions.shared import advice
-from citewalk.graph.questions.shared.answers import Advice, Taken, by_rank
+from citewalk.graph.questions.shared.answers import Advice, Taken
 from citewalk.graph.questions.shared.naming import checked, find_benchmark
 from citewalk.graph.resolve.metrics import is_named
 from citewalk.graph.stores.reader import Reader
@@ -22,7 +22,7 @@ class Standings:
 
     def by(self, metric: Metric | None) -> "Standings":
         table = replace(self, metric=metric)
-        best_first = sorted(self.results, key=lambda r: (by_rank(table.rank(r)), r.position))
+        best_first = sorted(self.results, key=lambda r: (table._place(r), r.position))
         return replace(table, results=best_first)
 
     def unguessed(self) -> "Standings":
@@ -32,11 +32,20 @@ class Standings:
             for result in self.results
             for part in result.unguessed or [result]
         ]
-        return replace(self, results=sorted(rows, key=lambda result: by_rank(self.rank(result))))
+        return replace(self, results=sorted(rows, key=self._place))
 
     def rank(self, result: Result) -> int | None:
         score = result.score(self.metric and self.metric.name)
         return score.rank if score else None
+
+    def value(self, result: Result) -> float | None:
+        score = result.score(self.metric and self.metric.name)
+        return score.value if score else None
+
+    def _place(self, result: Result) -> tuple[bool, float]:
+        """By value, since a metric of unknown direction has an order but no ranks."""
+        value = self.value(result)
+        return value is None, (value or 0) * (1 if self.metric and self.metric.lowest_first else -1)
 
     def caveats(self) -> Iterator[Advice]:
         board, metric = self.board, self.metric

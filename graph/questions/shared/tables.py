@@ -5,16 +5,17 @@ from collections.abc import Iterable, Sequence
 
 from pydantic import Field
 
-from citewalk.graph.model.measures import is_setting
+from citewalk.graph.model.measures import is_setting, quantity
 from citewalk.graph.model.nodes import Benchmark, Metric, Ref, Result
 from citewalk.graph.model.papers import PaperDetails
 from citewalk.graph.model.records import Model
 from citewalk.graph.model.scores import Direction
 from citewalk.graph.model.text import short_names, surname
-from citewalk.graph.questions.shared.conditions import Condition, quantity, stated_as
+from citewalk.graph.questions.shared.conditions import Condition, stated_as
 from citewalk.graph.stores.reader import Reader
 
 _LONGEST_LABEL = 45
+_FEW_COLUMNS = 8
 
 
 class Column(Model):
@@ -23,6 +24,7 @@ class Column(Model):
     metric: str
     direction: Direction
     is_score: bool = Field(description="Whether it measures quality, and not size or speed.")
+    lowest_first: bool = Field(False, description="Its order, even if its direction is unknown.")
 
     @classmethod
     def of(cls, board: Benchmark, metric: Metric) -> "Column":
@@ -32,15 +34,38 @@ class Column(Model):
             metric=metric.name,
             direction=metric.direction,
             is_score=not is_setting(metric.name),
+            lowest_first=metric.lowest_first,
         )
 
     def cell(self, result: Result) -> tuple[float | None, str | None]:
         """Its number, and its text."""
         if self.is_score:
             score = result.score(self.metric)
-            return (score.value, score.raw) if score else (None, None)
+            return (score.value, score.text) if score else (None, None)
         said = stated_as(result, self.metric)
         return (said.amount, said.raw) if said else (None, None)
+
+
+class Scaling(Model):
+    """The cells of a table that were not on their board's scale."""
+
+    converted: list[str] = Field(description="The results whose score is shown converted.")
+    unclear: list[str] = Field(description="Those whose scale is not known. They are unranked.")
+
+    @classmethod
+    def of(cls, results: Iterable[Result], columns: Sequence[Column]) -> "Scaling":
+        shown = {(column.benchmark.id, column.metric) for column in columns}
+        cells = [(r, s) for r in results for s in r.scores if (r.benchmark.id, s.metric) in shown]
+        return cls(
+            converted=list(dict.fromkeys(r.id for r, score in cells if score.converted)),
+            unclear=list(dict.fromkeys(r.id for r, score in cells if score.off_scale)),
+        )
+
+
+def usual_metrics(board: Benchmark) -> list[Metric]:
+    """Those shown unless others are asked for: the main one, or all of someone's own few."""
+    scores = [metric for metric in board.metrics[1:] if not is_setting(metric.name)]
+    return board.metrics[:1] + (scores if board.is_own_table and len(scores) < _FEW_COLUMNS else [])
 
 
 def columns_of(

@@ -7,7 +7,7 @@ LOWER = """Test perplexity; WER; FID score; FID10k; Top-1 Error Rate; Loss; Medi
 HIGHER = """F1; Top 1 Accuracy; BLEU-4; Rank-1; mAP@0.5; Accuracy (1% params); neg_log_loss;
     Per-word Accuracy; Error correction F0.5; LOC F1; Real-time mAP; Error reduction; video R@5;
     Mean reciprocal rank; Accuracy per parameter; Restaurant (F1)"""
-UNREAD = "Backbone; Terror; Overall; Bitrate over PSNR; TAR @ FAR=0.1; per image"
+UNREAD = "Backbone; Terror; Overall; Yield over PSNR; GAR @ FAR=0.1; per image"
 
 
 @pytest.mark.parametrize(("sign", "names"), [(-1, LOWER), (1, HIGHER), (0, UNREAD)])

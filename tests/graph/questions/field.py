@@ -81,13 +81,16 @@ NAMED = [
         for metric, value in (("Ankle", 1), ("Mean", 2))
     ),
     *(("Denoising", "Streets", metric, 15, "A", "", "") for metric in ("sigma", "PSNR")),
-    *(("Faces", "Trend", "Nose", v, f"M{v}", "", f"{2025 - v}") for v in (3, 1, 6, 2, 5, 4)),
     *(
-        ("Faces", "Sibling", m, v, f"M{v}", "", "")
+        ("Faces", "Trend", "Nose", v, f"M{v}", "lab:faces", f"{2025 - v}")
+        for v in (3, 1, 6, 2, 5, 4)
+    ),
+    *(
+        ("Faces", "Sibling", m, v, f"M{v}", "lab:faces", "")
         for v in (3, 1, 6, 2, 5, 4)
         for m in ("Nose", "RMSE")
     ),
-    *(("Faces", "Order", "Nose", v, f"M{v}", "", "") for v in range(1, 7)),
+    *(("Faces", "Order", "Nose", v, f"M{v}", "lab:faces", "") for v in range(1, 7)),
     ("Nodes", "Loop", "Accuracy", 70, "", "arxiv:2001.00001", "2020-01-15"),
     ("Nodes", "Loop", "Accuracy", 72, "", "arxiv:2009.00001", "2020-09-15"),
     ("Nodes", "Month", "Accuracy", 70, "", "arxiv:1810.00009", ""),

@@ -99,13 +99,16 @@ class StoreInputs:
         )
         return found.fetchone() is not None
 
-    def stated_methods(self, paper: str) -> list[str]:
+    def ids_of(self, paper: str) -> list[str]:
         self.topics.add(Topic.IDS + paper)
         aliases = self._db.execute(
             "SELECT name FROM alias WHERE paper = (SELECT key FROM alias WHERE name = ?)", [paper]
-        ).fetchall()
+        )
+        return sorted(name for (name,) in aliases)
+
+    def stated_methods(self, paper: str) -> list[str]:
         names: set[str] = set()
-        for (alias,) in aliases:
+        for alias in self.ids_of(paper):
             self.topics.add(Topic.ORIGIN + alias)
             rows = self._db.execute(
                 """

@@ -1,0 +1,110 @@
+"""What a table of scores says of itself, and when it must not be printed."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from citewalk.api.present import wording
+from citewalk.graph.model.records import Setting
+from citewalk.graph.model.text import count
+from citewalk.graph.questions.compare import Comparison
+from citewalk.graph.questions.leaderboard import Leaderboard
+from citewalk.graph.questions.shared.advice import set_direction
+from citewalk.graph.questions.shared.answers import PaperRef
+from citewalk.graph.questions.shared.tables import Column
+
+_NAMED = 6
+
+
+class Row(NamedTuple):
+    label: str
+    config: Mapping[str, Setting]
+    papers: Sequence[PaperRef]
+    values: Sequence[float | None]
+    cells: Sequence[str | None]
+    results: Sequence[str | None]
+    runs: Sequence[int | None]
+    mark: str = ""
+
+
+def caption(answer: Leaderboard | Comparison, rows: list[Row], is_bold: bool) -> Iterator[str]:
+    """All that limits the table, since it goes into a paper without the answer's notes."""
+    if answer.filters:
+        yield f"Results {', '.join(answer.filters)}."
+    if exempt := _labels(rows, answer.exempt):
+        yield f"Shown whatever these filters say: {exempt}."
+    if is_cut := len(rows) < answer.total:
+        yield _extent(answer, len(rows))
+    loaded = answer.benchmark.results if isinstance(answer, Leaderboard) else 0
+    if isinstance(answer, Leaderboard) and (answer.declared or 0) > loaded:
+        yield f"Of the board's {answer.declared:,} results, {loaded:,} were loaded."
+    for column in _unknown(answer):
+        yield f"It is not known whether higher or lower {column.metric} is better."
+    if means := [row for row in rows if any(row.runs)]:
+        sizes = sorted({runs for row in means for runs in row.runs if runs})
+        runs = " to ".join(map(str, dict.fromkeys((sizes[0], sizes[-1]))))
+        whose = f"{_labels(means)}: mean" if len(means) < len(rows) else "Mean"
+        yield f"{whose} ± sample standard deviation of {runs} runs."
+    if converted := _labels(rows, answer.scaling.converted):
+        yield f"Converted to the scale of the other rows: {converted}."
+    if unclear := _labels(rows, answer.scaling.unclear):
+        yield f"Unranked, and perhaps on another scale: {unclear}."
+    if is_bold:
+        yield f"The best {'shown ' * is_cut}in each column is in bold."
+    if any(row.mark for row in rows):
+        yield "* marks a paper's best on each, perhaps of different models."
+
+
+def _extent(answer: Leaderboard | Comparison, shown: int) -> str:
+    listed, whole = min(answer.limit, shown), count(answer.total, "row")
+    added = f", and {shown - listed:,} more by name" if shown > listed else ""
+    if answer.offset and listed:
+        return f"Rows {answer.offset + 1:,} to {answer.offset + listed:,} of {whole}{added}."
+    # A comparison shows each board's leader, wherever that stands in its order.
+    start = "The first" if isinstance(answer, Leaderboard) else "Shown are"
+    return f"{start} {listed:,} of {whole}{added}."
+
+
+def _labels(rows: list[Row], results: Collection[str] | None = None) -> str:
+    """Of the rows that hold one of these results."""
+    meant = (row for row in rows if results is None or set(results).intersection(row.results))
+    return wording.listing(list(dict.fromkeys(row.label for row in meant)), _NAMED)
+
+
+def _unknown(answer: Leaderboard | Comparison) -> list[Column]:
+    """Of the columns that order the rows, which are each board's first, those with no direction."""
+    firsts = {column.benchmark.id: column for column in reversed(answer.columns)}
+    is_ordered = answer.total > 1 or answer.filters
+    return [c for c in reversed(firsts.values()) if c.direction == "unknown" and is_ordered]
+
+
+def refusal(answer: Leaderboard | Comparison, rows: list[Row]) -> str | None:
+    """Why the table would mislead in print, where its order and its numbers read as a ranking."""
+    reasons = [
+        f"It is not known whether higher or lower {column.metric} is better on "
+        f"{column.benchmark.name}. {set_direction(column.benchmark.id, column.metric)}"
+        for column in _unknown(answer)
+    ]
+    unclear = [row for row in rows if set(answer.scaling.unclear).intersection(row.results)]
+    if 0 < len(unclear) < len(rows):
+        reasons.append(
+            f"The scores of {_labels(unclear)} may be on another scale than the other rows', as a "
+            "fraction is among percentages. Write them with a % sign or the board's unit and load "
+            "the file again, or leave them out with --where 'METRIC>0'."
+        )
+    return " ".join(["No table was made.", *reasons]) if reasons else None
+
+
+def positions(answer: Leaderboard | Comparison, rows: list[Row]) -> list[str]:
+    """A CSV file has no caption. So if it is cut, or is no ranking, a column says so."""
+    unknown, unclear = _unknown(answer), set(answer.scaling.unclear)
+    if len(rows) == answer.total and not unknown and not unclear:
+        return []
+    order = ", in no known direction" if unknown else ""
+    return [
+        "unranked: its scale is unclear"
+        if unclear.intersection(row.results)
+        else f"{answer.offset + place:,} of {answer.total:,}{order}"
+        if place <= answer.limit
+        else "added by name"
+        for place, row in enumerate(rows, 1)
+    ]
