@@ -25,7 +25,8 @@ _BIBLIOGRAPHIES = ("bib", "bibtex", "biblatex", "ris")
 _RULE = re.compile(r"[ :|]*-[ :|-]*")
 _BAR = re.compile(r"(?<!\\)\|")
 HARNESS_HEADER = re.compile(
-    r"(?i)\|[ *]*(?:tasks?|groups)[ *]*\|(?:[ *]*(?:version|filter|n-shot)[ *]*\|)+[ *]*metric[ *]*\|"
+    r"(?i)\|[ *]*(?:tasks?|groups)[ *]*\|"
+    r"(?:[ *]*(?:version|filter|n-shot)[ *]*\|)+[ *]*metric[ *]*\|"
 )
 """The header of the tables that lm-evaluation-harness prints."""
 _LISTED = re.compile(

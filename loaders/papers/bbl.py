@@ -1,134 +1,83 @@
-"""A `.bbl` file or a `thebibliography`: BibTeX's printed entries, or BibLaTeX's fields."""
+"""A `.bbl` file or a `thebibliography`: the entries that BibTeX printed, in any style."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
+from itertools import islice
 
 from citewalk.loaders.bibliographies.reference import Reference
-from citewalk.loaders.latex import GROUP, OPTION, arguments, as_text, group_at, without_comments
-from citewalk.loaders.papers.bylines import names_in
+from citewalk.loaders.latex import GROUP, without_comments
+from citewalk.loaders.papers import bbl_fields
+from citewalk.loaders.papers.bbl_macros import as_printed, expanded
 from citewalk.loaders.papers.printed import read_entry
 
-_ITEM = re.compile(
-    rf"\\(?:bibitem{OPTION}{{0,3}}|harvarditem{OPTION}?\s*{GROUP}\s*{GROUP})\s*{{([^{{}}#]*)}}"
-)
-_ENTRY = re.compile(r"\\entry{([^{}]*)}")
+_ITEM = re.compile(r"\\(bib|harvard)item(?=\s*[\[{])")
+_BRACKET = re.compile(r"\\.|[][{}]")
+_END = re.compile(r"\\end\s*{(?:\w*thebibliography|biblist)}")
+_BIBLATEX_END = re.compile(r"\\end(?:datalist|sortlist|refsection|input)")
 _URL = re.compile(r"\\(?:url|href|doi|path)\s*{([^{}]*)}")
-_LINK = re.compile(rf"\\href\s*{GROUP}\s*")
 _ITALICS = re.compile(
-    rf"\\(?:emph|textit|textbf|textsl)\s*({GROUP})|((?={{\\(?:em|it|sl)\b){GROUP})"
+    rf"(?=[\\{{])(?:\\(?:emph|textit|textbf|textsl)\s*({GROUP})"
+    rf"|((?={{\\(?:em|it|sl|itshape)\b){GROUP}))"
 )
-_LABELS = re.compile(
-    rf"\\(?:bib(?:info|field)|bibitem(?:No)?Stop|BibitemShut|showISS?B?N\w*)\s*{GROUP}"
-    r"|\\(?:BIBentry\w+|urlprefix|BibitemOpen|bibitem(?:start|end)|EndOfBibitem|showarticletitle)"
-)
-_WORDS = {
-    "BIBand": "and", "harvardand": "and ", "bibnamedelim[a-z]": " ", "bibinitperiod": ".",
-    "harvardyearleft": "(", "harvardyearright": ")", "BBA": "and", "BOthers": "et al",
-    "APACyear(?:MonthDay)?": "", "doi": " doi:", "bysame": "———", "BCBL?T?": ",", "BPBI": ". ",
-    "BHBI": ".-", "BBOP": "(", "BBCP": ")",
-}  # fmt: skip
-_WORD = re.compile(rf"\\(?:{'|'.join(f'({name})' for name in _WORDS)})(?![A-Za-z])")
-_TITLE = r"bibinfo\s*{title}|showarticletitle|APACref[ab]title\s*" + GROUP
-_SAME_AUTHORS = re.compile(r"[—–-]{2,}[.,]? ?")
 
 
 def has_entries(latex: str) -> bool:
-    is_biblatex = _ENTRY.search(latex) and "\\field{" in latex
-    return bool(is_biblatex or _ITEM.search(without_comments(latex)))
+    text = without_comments(latex)
+    return bbl_fields.is_biblatex(text) or bbl_fields.is_amsrefs(text) or any(_items(text))
 
 
 def is_cut_short(latex: str) -> bool:
-    return not re.search(
-        r"\\end\s*{\w*thebibliography}|\\end(?:datalist|sortlist|refsection|input)", latex
-    )
+    """Whether the last list has no end."""
+    text = without_comments(latex)
+    last = max(map(text.rfind, ("\\bibitem{", "\\bibitem[", "\\entry{", "\\bib{")))
+    return not any(end.search(text, last) for end in (_END, _BIBLATEX_END))
 
 
 def entries(latex: str) -> Iterator[tuple[str, Reference]]:
-    """Each with its key."""
-    if "\\field{" in latex:
-        yield from dict(_biblatex(latex)).items()  # Each list of a document repeats them.
+    """Each with its key. One that cannot be read is empty, so that it is counted as skipped."""
+    if bbl_fields.is_biblatex(latex):
+        yield from dict(bbl_fields.of_biblatex(latex)).items()  # Each list repeats them.
         return
     # A percent sign in an address is no comment.
-    text = without_comments(_URL.sub(lambda url: url[0].replace("%", "\\%"), latex))
-    _, *parts = _ITEM.split(re.split(r"\\end\s*{\w*thebibliography}(?![\s\S]*\\bibitem)", text)[0])
-    authors: list[str] = []
-    for key, body in zip(parts[::2], parts[1::2], strict=True):
-        entry = _printed(" ".join(body.partition("\\end{thebib")[0].split()), authors)
-        authors = entry.authors
-        yield key.strip(), entry
+    text = without_comments(_URL.sub(lambda url: re.sub(r"\\?%", r"\\%", url[0]), latex))
+    if bbl_fields.is_amsrefs(text):
+        yield from bbl_fields.of_amsrefs(text)
+    entry = None
+    for key, body in _items(text):
+        entry = _printed(" ".join(body.split()), entry)
+        yield key, entry
 
 
-def _printed(latex: str, previous: list[str]) -> Reference:
+def _items(latex: str) -> Iterator[tuple[str, str]]:
+    """The key and the text of each."""
+    _, *parts = _ITEM.split(latex)
+    for number, (kind, item) in enumerate(zip(parts[::2], parts[1::2], strict=True), 1):
+        # Harvard's items have the names and the year before the key.
+        spans = islice(_groups(item), 2 if kind == "harvard" else 0, None)
+        start, end = next(spans, (0, 0))
+        if not end:
+            yield f"reference {number}", ""
+        elif not re.search(r"#\d", item[:end]):  # That is the definition of a macro.
+            yield item[start:end].strip(), _END.split(item[end + 1 :], maxsplit=1)[0]
+
+
+def _groups(latex: str) -> Iterator[tuple[int, int]]:
+    """The span within each outermost pair of braces that is not in square brackets."""
+    depth, start, is_in_label = 0, 0, False
+    for mark in _BRACKET.finditer(latex):
+        if mark[0] == "{":
+            depth, start = depth + 1, start if depth else mark.end()
+        elif mark[0] == "}":
+            if not (depth := depth - 1) and not is_in_label:
+                yield start, mark.start()
+        elif not depth and mark[0] in "[]":
+            is_in_label = mark[0] == "["
+
+
+def _printed(latex: str, previous: Reference | None) -> Reference:
     addresses = [url.replace("\\", "") for url in _URL.findall(latex)]
-    text = _LABELS.sub("", _LINK.sub("", latex))
-    text = _WORD.sub(lambda word: list(_WORDS.values())[(word.lastindex or 1) - 1], text)
-    text = re.sub(r"\\(?:emph|textit|em|it)\b\s*(?={?et[~ .]+al)", "", text)
+    text = re.sub(r"\\(?:emph|textit|em|it)\b\s*(?={?et[~ .]+al)", "", expanded(latex))
     text = _ITALICS.sub(lambda italic: f"⟦{italic[1] or italic[2]}⟧", text)
-    blocks = (" ".join(as_text(block).split()) for block in text.split("\\newblock"))
-    said = [
-        block.replace("⟦ ", "⟦").replace(" ⟧", "⟧").replace("--", "–") for block in blocks if block
-    ]
-    if is_by_the_same := bool(said and previous and _SAME_AUTHORS.match(said[0])):
-        said[0] = _SAME_AUTHORS.sub("A. Same. ", said[0], count=1).strip()
-    entry = read_entry(said, addresses)
-    if "\\bibinfo" in latex or "\\APAC" in latex or "\\showarticletitle" in latex:
-        entry = _with_marked_fields(entry, latex)
-    return replace(entry, authors=previous) if is_by_the_same else entry
-
-
-def _with_marked_fields(entry: Reference, latex: str) -> Reference:
-    title = next(arguments(latex, _TITLE), None) or next(
-        arguments(latex, r"bibinfo\s*{booktitle}"), ""
-    )
-    front = latex.partition("\\newblock")[0] if "{person}" in latex else latex
-    names = [
-        names_in(as_text(name))[0] for name in arguments(front, r"bibinfo\s*{(?:author|person)}")
-    ]
-    return replace(
-        entry,
-        title=as_text(title).strip(" .,") or entry.title,
-        authors=[name for found in names for name in found] or entry.authors,
-        date=as_text(next(arguments(latex, r"bibinfo\s*{year}"), entry.date))[:4],
-        eprints=[*entry.eprints, *arguments(latex, "showeprint")],
-    )
-
-
-def _biblatex(latex: str) -> Iterator[tuple[str, Reference]]:
-    _, *parts = _ENTRY.split(latex)
-    for key, raw in zip(parts[::2], parts[1::2], strict=True):
-        verbatim = {
-            name: "".join(re.findall(r"\\verb (.*)", lines)).strip()
-            for name, lines in re.findall(r"(?s)\\verb{(\w+)}(.{0,5000}?)\\endverb", raw)
-        }
-        body = re.sub(r"\\bib(?:name|init)delim[a-z]?\s*", " ", without_comments(raw))
-        said = {
-            found[1]: " ".join(as_text(group_at(body, found.end())[0]).split())
-            for found in re.finditer(
-                r"\\field{(title|subtitle|\w*year|journaltitle|booktitle)}", body
-            )
-        }
-        yield key, Reference(
-            title=said.get("title", ""),
-            subtitle=said.get("subtitle", ""),
-            authors=_biblatex_names(next(arguments(body, r"name{author}{\d+}{[^{}]*}"), "")),
-            more_authors="\\true{moreauthor}" in body,
-            date=said.get("year", ""),
-            venue=said.get("journaltitle") or said.get("booktitle", ""),
-            doi=verbatim.get("doi", ""),
-            eprints=[verbatim.get("eprint", "")],
-            urls=[verbatim.get("url", "")],
-            printed=True,
-        )  # fmt: skip
-
-
-def _biblatex_names(latex: str) -> list[str]:
-    names = []
-    for person in latex.split("hash=")[1:]:
-        parts = dict(re.findall(rf"\b(given|prefix|family|suffix)=({GROUP})", person))
-        if not parts:  # Before version 3.3, the parts go by their places.
-            groups = re.findall(GROUP, person.partition("{")[2])
-            parts = dict(zip(("family", "given", "prefix"), groups[::2], strict=False))
-        said = (parts.get(part, "") for part in ("given", "prefix", "family", "suffix"))
-        names.append(" ".join(as_text(" ".join(said)).split()))
-    return names
+    blocks = (as_printed(block) for block in text.split("\\newblock"))
+    said = [block.replace("⟦ ", "⟦").replace(" ⟧", "⟧") for block in blocks if block]
+    return bbl_fields.with_marked_fields(read_entry(said, addresses, previous), latex)

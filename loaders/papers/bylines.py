@@ -1,36 +1,83 @@
 """The authors at the start of a printed reference, in any of the usual styles."""
 
 import re
+from functools import cache, lru_cache
 
 from citewalk.loaders.bibliographies.names import initials_last, people
 
 _CAPITAL = r"[^\W\d_a-zß-ÿ]"
 _PARTICLE = r"(?:v[ao]n|de[lnr]?|d[aiuo]s?|l[ae]|te[nr]|al|el|bin|af|zu|y|e)"
-_WORD = rf"(?:[dl]['’]|(?:al|el|de|van)-)?{_CAPITAL}[\w'’´¨`-]++"
+_WORD = rf"(?!AND\b)(?:[dl]['’]|(?:al|el|de|van)-)?{_CAPITAL}[\w'’´¨`*∗-]++"
 _FAMILY = rf"(?:{_PARTICLE} ){{0,2}}{_WORD}(?: (?:{_PARTICLE} ){{0,2}}{_WORD}){{0,2}}"
-_INITIALS = rf"{_CAPITAL}\.(?: ?-? ?(?:{_CAPITAL}|(?<=-)[a-z]|[a-z](?=\.))\.)*+"
+# Given names that are shortened to more than a letter, as in "Md. Rafi Hoque".
+_SHORT = r"(?:Md|Mohd|Muhd|Mst|Sk|Wm|Chr|[CKPSTZ]h|St|Dr|Prof)"
+# These are family names too, so they count only at the start of a name, as in "Yu. Nesterov".
+_SHORT_FIRST = r"(?:(?:Y[ua]|Ju|Ma)\. ?)"
+_LATER_INITIAL = rf"(?:{_SHORT}|{_CAPITAL}|(?<=-)[a-z]|[a-z](?=\.))\."
+_INITIALS = rf"(?:{_SHORT}|{_CAPITAL})\.(?: ?-? ?{_LATER_INITIAL})*+"
 _SUFFIX = r"(?:,? (?:[JS]r\b\.?|II+\b))?"
-_JOIN = r"(?:[,;] (?:and |& )?| and | & )"
-_OTHERS = r"(?:[,;]? (?:and others|et\.? al\b\.?)|; others)"
-_INVERTED = rf"{_FAMILY}{_SUFFIX}, {_INITIALS}{_SUFFIX}"  # Ade, O.
-_ABBREVIATED = rf"{_INITIALS} ?{_FAMILY}{_SUFFIX}"  # O. Ade
-_MEDICAL = rf"{_FAMILY} {_CAPITAL}{{1,3}}\b(?!\. {_WORD},)"  # Ade OK
-_SPOKEN = rf"(?:{_INITIALS} ?|{_WORD} |{_CAPITAL} |{_PARTICLE} ){{1,5}}{_WORD}{_SUFFIX}"  # Ola Ade
-_MIDDLE = rf"(?:{_WORD}|{_CAPITAL}{{1,2}}\b(?:\.(?=[, ](?: |and)))?)"
-_INDEXED = rf"{_FAMILY}, {_WORD}(?: {_MIDDLE}){{0,2}}|{_INVERTED}"  # Ade, Ola K
-_STYLES = [
-    re.compile(rf"(?>{first})(?:{_JOIN}(?>{others}))*+(?:{_OTHERS})?")
-    for first, others in (
-        (_INVERTED, f"{_INVERTED}|{_ABBREVIATED}"),
-        *((name, name) for name in (_ABBREVIATED, _MEDICAL, _SPOKEN, _INDEXED)),
-    )
-]
-_ENDS_A_BYLINE = re.compile(r"(?<=\.) |(?<=; others) |[.:] |,? (?=[“\"`‘⟦(]|\d{4})|, ")
-_ARE_INITIALS = re.compile(
-    rf"(?:{_CAPITAL}|(?<=[-. ])[a-z])(?:\.? ?-? ?(?:{_CAPITAL}|[a-z](?=\.)))*\.?"
+_ELLIPSIS = r"(?:…|\. ?\. ?\.) "  # APA's style leaves out the middle of a long list.
+_AND = rf"(?:[,;]? (?:and|AND|&) (?:{_ELLIPSIS})?)"
+_JOIN = rf"(?:{_AND}|[,;] (?:{_ELLIPSIS})?)"
+_OTHERS = rf"(?:[,;]? (?:(?:and |{_ELLIPSIS})others|(?:and )?et\.? al\b\.?|ET AL\.)|; others)"
+# Indexes export some names in lower case.
+_LOWER = rf"(?!and |et )[a-z]{{2,}}+(?: {_WORD})?(?=, (?:{_CAPITAL}|[a-z])\.)"
+_INVERTED = (  # Ade, O.
+    rf"(?:{_FAMILY}|{_LOWER}){_SUFFIX}, (?:{_INITIALS}|[a-z]\.(?![a-z]))"
+    rf"(?: {_PARTICLE}(?=[,;] ))?{_SUFFIX}"
 )
-_EDITORS = re.compile(r",? \(?(?:eds?\.|editors?)\)?[.,:]?$", re.IGNORECASE)
-_SURELY_AFTER = re.compile(r"(?<=[a-z]{2})\. |,? ?[“\"]|,? \(?(?:19|20)\d\d[a-z]?\)?[.,: ]")
+_ABBREVIATED = (  # O. Ade
+    rf"(?:{_SHORT_FIRST}?{_INITIALS} ?|{_SHORT_FIRST})(?:[a-z]{{2,5}} (?={_WORD},))?"
+    rf"{_FAMILY}{_SUFFIX}"
+)
+_MEDICAL = rf"{_FAMILY} {_CAPITAL}{{1,3}}\b(?!\. {_WORD},)"  # Ade OK
+_GIVEN = rf"(?:{_INITIALS} ?|(?:{_WORD}|\({_WORD}\)|{_CAPITAL}|{_PARTICLE}) )"
+_SPOKEN = rf"(?:{_SHORT_FIRST}|{_GIVEN}){_GIVEN}{{0,4}}{_WORD}{_SUFFIX}"  # Ola Ade
+_MIDDLE = rf"(?:{_WORD}|{_CAPITAL}{{1,2}}\b(?:\.(?=[, ](?: |and)))?)"
+_INDEXED = (  # Ade, Ola K
+    rf"{_FAMILY}, {_INITIALS} {_WORD}(?=, | and )|{_INVERTED}"
+    rf"|{_FAMILY}, (?:{_SHORT}\. )?{_MIDDLE}(?: {_MIDDLE}){{0,2}}"
+)
+_CHICAGO = rf"{_FAMILY}, {_WORD}(?: {_CAPITAL}\.)?(?=, | and )"  # Ade, Ola, and Kai Brin
+_ENDS_A_BYLINE = re.compile(r"(?<=\.) |(?<=; others) |[.:] |,? (?=[“\"`‘⟦(]|\d{4})|(?P<comma>, )")
+_FUNCTION_WORDS = {"a", "an", "by", "for", "from", "in", "of", "on", "the", "to", "via", "with"}
+_LISTED = re.compile(r"\b(?:and|AND|et al)\b|&")
+_ARE_INITIALS = re.compile(
+    rf"(?:{_SHORT}(?=\.)|{_CAPITAL})(?:\.? ?-? ?(?:{_CAPITAL}|[a-z](?=\.)))*+\.?"
+)
+_EDITORS = re.compile(r" \(?(?i:eds?\.|editors?)\)?[.,:]?$")
+_AND_OTHERS = re.compile(rf"(?=[,; ])(?:{_OTHERS}| and \d+ others).*")
+_COMMA = re.compile(r",(?! ?(?:[JS]r|II+)\b)")
+_SURELY_AFTER = re.compile(
+    r"\.(?<=[\w)]{2}\.)(?<!\b[JMS][dtr]\.)(?<!Mohd\.) |,? ?[“\"]|, (?=⟦)"
+    r"|(?<=\.): |,? \(?(?:19|20)\d\d[a-z]?\)?[.,: ]"
+)
+
+
+@cache
+def _styles() -> list[re.Pattern[str]]:
+    """They are slow to compile, and a list whose style sets its authors apart needs none."""
+    return [
+        re.compile(rf"(?>{first})(?:{joint}(?>{others}))*+(?:{_AND}(?>{others}))*+(?:{_OTHERS})?")
+        for first, joint, others in (
+            (_INVERTED, _JOIN, f"{_INVERTED}|{_ABBREVIATED}"),
+            (_ABBREVIATED, _JOIN, _ABBREVIATED),
+            (_MEDICAL, _JOIN, _MEDICAL),
+            # A title in capitals looks like a name, so the one after "and" is the last.
+            (rf"(?!{_MEDICAL}, {_MEDICAL}[,.]){_SPOKEN}", "[,;] (?!and )", _SPOKEN),
+            (_INDEXED, _JOIN, _INDEXED),
+            (_CHICAGO, _JOIN, _SPOKEN),
+        )
+    ]
+
+
+def opens_with_names(text: str) -> bool:
+    """Whether it begins with a byline, which may go on beyond its end."""
+    return any(
+        (found := style.match(text))
+        and (len(text) - found.end() < 20 or _ENDS_A_BYLINE.match(text, found.end()))
+        for style in _styles()
+    )
 
 
 def split_byline(text: str) -> tuple[str, str]:
@@ -40,18 +87,42 @@ def split_byline(text: str) -> tuple[str, str]:
     ('Ade, O. and van Brin, K.-L.', 'Tides: A study. In Proc.')
     """
     ends = [
-        (found.end(), stop.end(), stop[0] == ", ")
-        for style in _STYLES
+        (found.end(), stop.end(), bool(stop["comma"]))
+        for style in _styles()
         if (found := style.match(text)) and (stop := _ENDS_A_BYLINE.match(text, found.end()))
     ]
     sure = re.search(r"(?<=\w): ", text.partition(" ")[0] + " ") or _SURELY_AFTER.search(text)
     if ends:
+        end, rest, is_comma = ends[0]
+        for other in ends[1:]:
+            is_better = (other[2], -other[0]) < (is_comma, -end)
+            if is_better and not (is_comma and _is_title(text, rest, other[0])):
+                end, rest, is_comma = other
         # A comma may as well stand before a name that no pattern fits.
-        end, rest, is_comma = min(ends, key=lambda found: (found[2], -found[0]))
         is_unfinished = is_comma or text.startswith(("and ", "& "), rest)
-        if not (is_unfinished and sure and " and " in text[end - 1 : sure.start()][-45:]):
+        if not (is_unfinished and sure and _are_names(text[rest : sure.start()])):
             return text[:end], text[rest:]
     return (text[: sure.start()], text[sure.start() :].lstrip(".,: ")) if sure else ("", text)
+
+
+def _is_title(text: str, start: int, end: int) -> bool:
+    """Whether what looks like more names is a title, as in "O. Ade, Deep Tides, J. Sea Res."."""
+    if not re.match(_INITIALS, text) or _LISTED.match(text, start):
+        return False
+    has_several = ", " in text[: start - 2] and "." not in text[start:end]
+    return has_several or not _LISTED.search(text, start, end)
+
+
+def _are_names(text: str) -> bool:
+    """Whether it is the end of a list of names, some of which may be in lower case."""
+    words = text.split()
+    lower = [
+        word for word in words if word.islower() and not re.fullmatch(f"and|{_PARTICLE}", word)
+    ]
+    is_worded = len(lower) > 2 or not _FUNCTION_WORDS.isdisjoint(lower) or ": " in text
+    # "Tides and Waves" is more likely a title than the last two of the names.
+    is_ended = re.search(r"(?:^|[,.] )(?:and|&)(?: \S+){1,6}$| et al\b\.?$", text)
+    return bool(is_ended) and (not is_worded or 8 * len(lower) < len(words))
 
 
 def names_in(byline: str) -> tuple[list[str], bool]:
@@ -60,28 +131,39 @@ def names_in(byline: str) -> tuple[list[str], bool]:
     >>> names_in("Ade, O., Brin, Jr., K., et al."), names_in("Ade, Ola and Brin, Kai.")
     ((['O. Ade', 'K. Brin Jr.'], True), (['Ola Ade', 'Kai Brin'], False))
     """
-    text, others = re.subn(rf"{_OTHERS}.*| and \d+ others.*", "", _EDITORS.sub("", byline.strip()))
-    text = re.sub(r"(?<=[^\W\d_]{2})(?<!\b[JS]r)\.$", "", text.strip(" ,:"))
-    groups = [_parts(group) for group in re.split(r";| and | & ", text)]
+    text, others = _AND_OTHERS.subn("", _EDITORS.sub("", byline.strip()))
+    text = re.sub(r"\.$(?<=[^\W\d_]{2}\.)(?<!\b[JS]r\.)", "", text.strip(" ,:"))
+    text, elided = re.subn(_ELLIPSIS, "", re.sub(r"[*∗†‡]", "", text))
+    has_more = bool(others or elided)
+    groups = [_parts(group) for group in re.split(r";|(?<![^ .,])(?:and|AND|&)(?![^ ,])", text)]
     parts = [part for group in groups for part in group]
-    if any(_ARE_INITIALS.fullmatch(part) and len(part) < 12 for part in parts[1:3]):
+    has_initials = any(_ARE_INITIALS.fullmatch(part) and len(part) < 12 for part in parts[1:3])
+    if has_initials and not (text.isupper() and re.match(_INITIALS, text)):
         names = _paired(parts)
     elif len(parts) > 1 and all(len(group) % 2 == 0 for group in groups) and _is_inverted(parts):
         names = [[family, given] for family, given in zip(parts[::2], parts[1::2], strict=True)]
     elif len(parts) > 1 and " " not in parts[0] and len(groups[0]) > 1:
         names = [parts[:2], *([part] for part in parts[2:])]
     else:
-        return initials_last(parts), bool(others)
-    return [person for name in names for person in _people(name)], bool(others)
+        return [person for part in parts for person in _uninverted(part)], has_more
+    return [person for name in names for person in _people(*name)], has_more
 
 
 def _parts(group: str) -> list[str]:
-    parts = re.split(r",(?! ?(?:[JS]r|II+)\b)", group)
-    return [part.strip() for part in parts if part.strip()]
+    return list(filter(None, map(str.strip, _COMMA.split(group))))
 
 
-def _people(name: list[str]) -> list[str]:
-    return people([piece for part in name for piece in part.split(",")])
+# The same names recur in many lists.
+@lru_cache(maxsize=50_000)
+def _people(*parts: str) -> list[str]:
+    return people([piece for part in parts for piece in part.split(",")])
+
+
+@lru_cache(maxsize=50_000)
+def _uninverted(name: str) -> list[str]:
+    """A name without a comma, such as "Ola Ade", "Ade OK" or "O. ADE"."""
+    is_in_order = re.match(_INITIALS, name) or re.search(r"\b(?:[JS]r\.?|II+)$", name)
+    return [name.replace(",", "")] if is_in_order else initials_last([name])
 
 
 def _paired(parts: list[str]) -> list[list[str]]:

@@ -1,59 +1,82 @@
-"""A PDF's title, authors, abstract and reference list, told by the size and indent of its lines."""
+"""A PDF's title, authors, abstract and references, told by the size and indent of its lines."""
 
 import re
-import unicodedata
-from collections import Counter
-from collections.abc import Iterator
-from itertools import dropwhile, pairwise, takewhile
-from statistics import mode
+from collections.abc import Iterator, Set
+from itertools import dropwhile, takewhile
 
-from citewalk.graph.model.text import clean, words
-from citewalk.loaders.bibliographies.reference import Reference
-from citewalk.loaders.papers.pdf_lines import Line
+from citewalk.graph.model.text import words
+from citewalk.loaders.bibliographies.reference import Reference, ids_in
+from citewalk.loaders.papers.bylines import opens_with_names
+from citewalk.loaders.papers.pdf_lines import Line, Lines
+from citewalk.loaders.papers.pdf_lists import ReferenceList, lists_in
+from citewalk.loaders.papers.pdf_pages import body_of
+from citewalk.loaders.papers.pdf_text import joined, vocabulary_of
 from citewalk.loaders.papers.printed import read_entry
 from citewalk.loaders.papers.prose import people_among
 
 _STAMP = re.compile(r"arXiv:(\S+?)v\d+ +\[[\w.-]+\]")
-_HEADING = re.compile(
-    r"(?:[\dIVX]+\.?)?(?:references(?:cited)?|bibliography|literaturecited|workscited)"
+_AFTER_AN_ABSTRACT = re.compile(
+    r"(?i)\W*(?:\w+\W+){0,2}introduction\b|key ?words|index terms|ccs concepts|categories and sub"
 )
-_AFTER = re.compile(r"(?i:appendi|supplement|checklist)|[A-H](?:\.\d?)? +[A-Z][A-Za-z -]{3,60}$")
-_LABEL = re.compile(r"\[(\d{1,3}|[^\]\s]{2,12}\d\d[a-z]?|[^\]]{2,60}\d{4}[a-z]?)\] ?|(\d{1,3})\. ")
-_HYPHEN = "[\x02\ufffe]"
-_ACCENTS = dict(
-    zip("´`¨ˆ˜ˇ˘¸˚˝", "\u0301\u0300\u0308\u0302\u0303\u030c\u0306\u0327\u030a\u030b", strict=True)
+_CITING_PAGES = re.compile(
+    r"(?<=[\w)/]\.)(?: \d{1,3},?)+$|(?i: \(?(?:cited|cit\.) on (?:pages?|pp?\.) [\d, and–]+\)?\.?)$"
 )
-_INDENT = (4, 30)
+_LONGEST_TITLE = 400
+"""A longer text is a paragraph, or several entries that could not be told apart."""
 
 
 def front_of(lines: list[Line]) -> Reference:
     first = [line for line in lines if line.page == lines[0].page]
     stamp = next(filter(None, (_STAMP.search(line.text) for line in first)), None)
     upright = [line for line in first if line.size and not _STAMP.search(line.text)]
-    above = list(takewhile(lambda line: words(line.text)[:1] != ["abstract"], upright))[:40]
-    worded = [line for line in above if len(line.text) > 5]
-    largest = max((line.size for line in worded), default=0)
-    rest = list(dropwhile(lambda line: line.size < largest, worded))
-    is_small_caps = bool(rest) and rest[0].text.isupper()
-    title = list(
-        takewhile(
-            lambda line: line.size == largest or (is_small_caps and line.text.isupper()), rest
-        )
-    )[:4]
+    above = list(takewhile(lambda line: words(line.text)[:1] != ["abstract"], upright))
+    title = _title([line for line in above if len(line.text) > 5])
     below = above[above.index(title[-1]) + 1 :] if title else []
+    if len(above) == len(upright):
+        below = list(takewhile(lambda line: not _is_running_text(line), below))
     names = (
-        re.split(r",| and |[^\w .'’-]|\d|  ", _joined([line]))
+        re.split(r",| and |[^\w .'’-]|\d|  ", joined([line.text]))
         for line in below
         if "@" not in line.text
     )
-    after = upright[len(above) :]
-    abstract = list(takewhile(lambda line: "introduction" not in words(line.text)[:3], after))
+    vocabulary = vocabulary_of(line.text for line in lines)
+    abstract = joined((line.text for line in _abstract(upright[len(above) :])), vocabulary)
     return Reference(
-        title=_joined(title),
+        title=joined((line.text for line in title), vocabulary),
         authors=[name for parts in names for name in _people(parts)],
-        abstract=re.sub(r"(?i)^abstract\W*", "", _joined(abstract[:40])),
+        abstract=re.sub(r"(?i)^abstract\W*", "", abstract),
         eprints=[stamp[1]] if stamp else [],
     )
+
+
+def _title(lines: list[Line]) -> list[Line]:
+    """The first of the largest lines, and those that go on from it."""
+    largest = max((line.size for line in lines), default=0)
+    title: list[Line] = []
+    for line in dropwhile(lambda line: line.size < largest, lines):
+        if title:
+            is_small_caps = title[0].text.isupper() and line.text.isupper()
+            is_near = abs(title[-1].baseline - line.baseline) < 2.5 * largest
+            if not (is_near and (line.size == largest or is_small_caps)):
+                break
+        title.append(line)
+    return title if sum(len(line.text) for line in title) <= _LONGEST_TITLE else []
+
+
+def _is_running_text(line: Line) -> bool:
+    return sum(map(str.islower, line.text.split())) > 6
+
+
+def _abstract(lines: list[Line]) -> list[Line]:
+    """From its heading up to the next heading or to the footnotes."""
+    size = next((line.size for line in lines if len(line.text) > 30), 0)
+
+    def goes_on(line: Line) -> bool:
+        is_resized = abs(line.size - size) > 0.6 and len(line.text) > 10
+        is_heading = _AFTER_AN_ABSTRACT.match(line.text) and not _is_running_text(line)
+        return not (is_resized or is_heading)
+
+    return [*lines[:1], *takewhile(goes_on, lines[1:])]
 
 
 def _people(parts: list[str]) -> list[str]:
@@ -68,105 +91,76 @@ def _people(parts: list[str]) -> list[str]:
     return [name for run in runs if len(people_among(run)) == len(run) for name in run]
 
 
-def references_of(lines: list[Line]) -> list[Reference | None]:
-    """None for an entry that cannot be read."""
-    body = _without_margins(lines)
-    starts = [
-        n for n, line in enumerate(body) if _HEADING.fullmatch(line.text.replace(" ", "").lower())
+def references_of(lines: Lines) -> list[Reference | None]:
+    """There is a None for each entry that cannot be read, and for each that is known to be lost."""
+    body = body_of(lines)
+    lists = list(lists_in(body))
+    vocabulary = vocabulary_of(line.text for line in body)
+    found = [entry for listed in lists for entry in _entries(listed, vocabulary)]
+    lost = sum(listed.unread for listed in lists) + _missing_numbers(lists, body)
+    return [*found, *[None] * max(lost, lines.link_targets - len(found))]
+
+
+def _entries(listed: ReferenceList, vocabulary: set[str]) -> Iterator[Reference | None]:
+    entries: list[Reference] = []
+    lost = 0
+    for lines in listed.entries:
+        # Where entries run together, the cut is a guess. So those after it are reported as lost.
+        cuts = list(_cuts(lines))
+        previous = entries[-1] if entries else None
+        entries.append(_entry(lines[: min(cuts, default=None)], vocabulary, previous))
+        lost += len(cuts)
+    # In a style that prints no titles, the only text after the authors is the venue.
+    is_untitled = 4 * sum(bool(entry.venue and not entry.title) for entry in entries) > len(entries)
+    for entry in entries:
+        if len(entry.title) > _LONGEST_TITLE or (is_untitled and not entry.venue):
+            entry.title = ""
+        is_cited = entry.date or entry.urls or (entry.authors and entry.venue) or _has_names(entry)
+        has_id = any(ids_in([*entry.eprints, *entry.urls]))
+        yield entry if (entry.title and is_cited) or has_id else None
+    yield from [None] * lost
+
+
+def _entry(
+    lines: list[str], vocabulary: Set[str] = frozenset(), previous: Reference | None = None
+) -> Reference:
+    text = _CITING_PAGES.sub("", joined(lines, vocabulary))
+    text = re.sub(r"⟦(et al\b[.,:]*) ?", r"\1 ⟦", text).replace(" ⟦⟧", "")
+    entry = read_entry([re.sub(r"([.,;:])⟧", r"⟧\1", text)], previous=previous)
+    # A font without small capitals prints them as capitals of a smaller size.
+    entry.authors = [
+        name.title() if name.isupper() and "." in name else name for name in entry.authors
     ]
-    lists = (
-        [_entry(text) for text in _entries(_listed(body[start + 1 :]))] for start in starts[:20]
-    )
-    found = max(lists, key=lambda entries: sum(map(bool, entries)), default=[])
-    while found and not found[-1]:  # What follows the list may have no heading.
-        found.pop()
-    return found
+    return entry
 
 
-def _without_margins(lines: list[Line]) -> list[Line]:
-    def spot(line: Line) -> tuple[int, str]:
-        return round(line.top), re.sub(r"\d+", "", line.text)
-
-    repeats = Counter(map(spot, lines))
-    return [
-        line for line in lines if repeats[spot(line)] < 3 and line.size and not line.text.isdigit()
-    ]
+def _has_names(entry: Reference) -> bool:
+    return len(entry.authors) > 1 or "." in "".join(entry.authors)
 
 
-def _listed(lines: list[Line]) -> list[Line]:
-    """Up to the next heading, without the tables and captions that float into the list."""
-    size = mode(line.size for line in lines[:15]) if lines else 0
-    found = []
-    for line in lines:
-        is_heading = line.size > size + 0.7 and re.match(r"[A-Z].{3}", line.text)
-        is_caption = re.match(r"(?:Table|Figure|Fig\.) \d", line.text)
-        if _AFTER.match(line.text) and (
-            is_heading or line.text.isupper() or line.text[:5] == "Appen"
-        ):
-            break
-        if abs(line.size - size) < 0.4 and not is_caption:
-            found.append(line)
-    return found
+def _cuts(lines: list[str]) -> Iterator[int]:
+    """The lines at which a second reference begins within what the layout shows as one."""
+    start = 0
+    for n in range(1, len(lines)):
+        if not (re.search(r"[.;]⟧?$|https?:", lines[n - 1]) and opens_with_names(lines[n])):
+            continue
+        second = _entry(lines[n : n + 6])
+        is_book = re.search(r"(?i)\b(?:editors?|eds?)\b", " ".join(lines[n : n + 3]))
+        if _has_names(second) and second.date and len(second.title.split()) > 2 and not is_book:
+            first = _entry(lines[max(start, n - 12) : n])
+            if first.title and first.date:
+                yield (start := n)
 
 
-def _entries(lines: list[Line]) -> Iterator[str]:
-    is_labelled = bool(lines and _LABEL.match(lines[0].text))
-    starts = _labelled(lines) if is_labelled else _outdented(lines)
-    for start, end in zip(starts, [*starts[1:], len(lines)], strict=False):
-        text = _joined(lines[start : min(end, start + 40)])
-        yield _LABEL.sub("", text, count=1) if is_labelled else text
-
-
-def _labelled(lines: list[Line]) -> list[int]:
-    starts, last = [], 0
-    for place, line in enumerate(lines):
-        if label := _LABEL.match(line.text):
-            number = label[1] or label[2]
-            is_next = 0 < int(number) - last <= 3 if number.isdigit() else not last
-            if is_next and (line.text[0] == "[") == (lines[0].text[0] == "["):
-                starts.append(place)
-                last = int(number) if number.isdigit() else 0
-    return starts
-
-
-def _outdented(lines: list[Line]) -> list[int]:
-    """An entry's further lines are indented, or else there is a gap above its first."""
-    edges = {edge for edge, n in Counter(round(line.left) for line in lines).items() if n > 1}
-    outer = {
-        edge for edge in edges if any(_INDENT[0] < other - edge < _INDENT[1] for other in edges)
-    }
-    outer -= {
-        edge for edge in outer if any(_INDENT[0] < edge - other < _INDENT[1] for other in outer)
-    }
-    if outer:
-        return [n for n, line in enumerate(lines) if any(abs(line.left - e) < 2 for e in outer)]
-    gaps = [above.top - line.top for above, line in pairwise(lines)]
-    usual = min((gap for gap in gaps if gap > 5), default=0)
-    return [
-        0,
-        *(
-            n
-            for n, gap in enumerate(gaps, 1)
-            if not 0 <= gap < 1.25 * usual and lines[n - 1].text.endswith(".")
-        ),
-    ]
-
-
-def _entry(text: str) -> Reference | None:
-    entry = read_entry([re.sub(r"(?<=[a-z\d)]\.)(?: \d{1,2},?)+$", "", text)])
-    return entry if entry.title and (entry.date or entry.urls) and len(entry.title) < 300 else None
-
-
-def _joined(lines: list[Line]) -> str:
-    """A word that is divided at a line's end is whole again, and an accent is on its letter."""
-    text = re.sub(
-        rf"{_HYPHEN}\s*(?=[a-z])|(?<=[a-z])-\n(?=[a-z])", "", "\n".join(line.text for line in lines)
-    )
-    text = re.sub(rf"(?:{_HYPHEN}|(?<=\w)-\n)\s*", "-", text)
-    text = re.sub(
-        f"([{''.join(_ACCENTS)}])([^\\W\\d])",
-        lambda m: m[2].replace("ı", "i") + _ACCENTS[m[1]],
-        text,
-    )
-    text = re.sub(f" ?[{''.join(_ACCENTS)}]", "", text)
-    return clean(unicodedata.normalize("NFKC", re.sub(r"(?<=[/:])\n(?=\S*/)", "", text)))
+def _missing_numbers(lists: list[ReferenceList], body: list[Line]) -> int:
+    """How many numbers have no entry: gaps in a list, and those that are cited beyond its end."""
+    missing = highest = 0
+    for numbers in (listed.numbers for listed in lists if listed.numbers):
+        # A second list either starts again or counts on from the first.
+        first = highest + 1 if min(numbers) > highest else min(numbers)
+        missing += max(numbers) - first + 1 - len(numbers)
+        highest = max(highest, *numbers)
+    cited = {int(n) for line in body for n in re.findall(r"(?<!\w)\[(\d{1,4})\]", line.text)}
+    while highest and highest + 1 in cited:
+        missing, highest = missing + 1, highest + 1
+    return missing

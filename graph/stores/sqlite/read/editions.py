@@ -29,7 +29,7 @@ def superseded_lists(db: sqlite3.Connection, papers: Collection[int]) -> dict[Li
         [as_json(papers)],
     ):
         editions[paper][ListKey(citing, source)] = Edition.model_validate_json(edition)
-    superseded = {}
+    superseded: dict[ListKey, ListKey] = {}
     for lists in editions.values():
         latest = current(lists.values())
         successor = next(key for key, edition in lists.items() if edition == latest)
