@@ -108,7 +108,7 @@ class Citewalk(Questions):
         cited_by: Annotated[str | None, About("The files list this paper's references.")] = None,
         cites: Annotated[str | None, About("The files list this paper's citers.")] = None,
         cited_first: Annotated[bool, About("An edge list gives the cited paper first.")] = False,
-        citing_first: Annotated[bool, About("It does not, whatever its dates suggest.")] = False,
+        citing_first: Annotated[bool, About("An edge list gives the citing paper first.")] = False,
         papers: Annotated[bool, About("Read the papers in a folder: LaTeX, .bbl and PDF.")] = False,
         encoding: _Encoding = None,
         task: Annotated[str | None, About("The task of a table's results.")] = None,

@@ -35,12 +35,7 @@ def advice_after(writer: Writer) -> Iterator[Advice]:
         sentences = list(doubts.values())[:_DOUBTS_SHOWN]
         if more := len(doubts) - len(sentences):
             sentences.append(f"The same goes for {more:,} more.")
-        if any(paper.startswith("id:") for paper in doubts):
-            sentences.append(
-                "If they are two papers, give them different ids, such as mine:1 for 1."
-            )
-        else:
-            sentences.append("If they are two papers, one of the sources gives the wrong id.")
+        sentences.append("If they are two papers, one of the sources gives the wrong id.")
         yield Advice.of("titles-disagree", " ".join(sentences))
     yield from _on_superseded(writer.change.superseded)
     yield from map(drop_decision, writer.unmatched)

@@ -100,6 +100,18 @@ class StatedRow(Model):
         return f"“{', '.join([self.method or self.paper or 'a row', *scores[:1]])}”"
 
 
+class FormerIds(Entry):
+    """Ids that an older citewalk gave to the result with this row. An upgrade notes them."""
+
+    type = "former ids"
+
+    row: StatedRow
+    ids: list[str]
+
+    def topics(self) -> Iterator[str]:
+        yield Topic.BOARD + self.row.board
+
+
 class ResultDecision(Decision):
     type = "result decision"
 

@@ -2,8 +2,14 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from itertools import islice
 
-from citewalk.graph.model.decisions import DirectionDecision, MetricDecision, ResultDecision
+from citewalk.graph.model.decisions import (
+    DirectionDecision,
+    FormerIds,
+    MetricDecision,
+    ResultDecision,
+)
 from citewalk.graph.model.nodes import Benchmark, Node, Ref, Result, Score
 from citewalk.graph.model.records import BenchmarkRecord, ResultRecord
 from citewalk.graph.model.text import slug
@@ -60,6 +66,7 @@ def resolve_board(board: str, inputs: RuleInputs) -> list[Node]:
         parent_tasks=sorted({header.parent_tasks for header in headers} - {()}),
     )
     results = _results(benchmark, rows, rankings, inputs)
+    _add_former_ids(results, rows, _entries(same, FormerIds, inputs))
     on_metrics = _entries(same, MetricDecision, inputs)
     benchmark.fingerprints = doubts.fingerprints(results)
     benchmark.doubts = [
@@ -91,6 +98,12 @@ def _entries(boards: list[str], entry_type: type[AnyEntry], inputs: RuleInputs) 
 
 def _names(boards: list[str], inputs: RuleInputs) -> MetricNames:
     return join_names(metric_names(boards, inputs), _entries(boards, MetricDecision, inputs))
+
+
+def _add_former_ids(results: list[Result], rows: Mapping[str, Row], noted: list[FormerIds]) -> None:
+    for former in noted:
+        for result in islice((r for r in results if rows[r.id].holds(former.row)), 1):
+            result.former_ids = sorted({*result.former_ids, *former.ids} - rows.keys())
 
 
 def _unchecked(rows: Mapping[str, Row]) -> dict[int, int]:

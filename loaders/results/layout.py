@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Iterable
 
+from citewalk.graph.model.privacy import short_name
 from citewalk.graph.model.records import Layout, Record, ResultRecord
 from citewalk.loaders.input.file import InputFile
 
@@ -13,7 +14,7 @@ def with_layout(
 
     Returns the account, which the file holds too.
     """
-    layout = Layout(file=file.name, table=table)
+    layout = Layout(file=short_name(file.name), table=table)
     boards, scores, settings = (dict[str, object]() for _ in range(3))
     for record in records:
         if isinstance(record, ResultRecord):

@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import accumulate, filterfalse
 
 from citewalk.graph.model.measures import LIKELY, is_setting, leaning
+from citewalk.graph.model.privacy import is_credential
 from citewalk.graph.model.text import fold, shorten, squash
 from citewalk.loaders.input.file import InputFile
 from citewalk.loaders.results.across import UNNAMED
@@ -17,6 +18,7 @@ from citewalk.loaders.tables.headings import METHOD, deviation_of, is_knob, is_s
 
 Roles = defaultdict[str, list[Column]]
 """The columns of each role, the likeliest first."""
+CREDENTIALS = "credentials, not read"
 REPORTED = "reporting paper|reported (?:by|in)|(?:results?|numbers?) from"
 _OWN = ("task", "split", "paper", "arxiv", "doi", "url", "title", "origin", "code")
 _HEADINGS = {role: RESULTS.synonyms[role].split(", ") for role in _OWN} | {
@@ -48,6 +50,8 @@ _DOUBTFUL = "doubtful"
 
 def roles_of(file: InputFile, columns: list[Column]) -> Roles:
     given, roles = file.options.table, Roles(list)
+    roles[CREDENTIALS] = [column for column in columns if _holds_credentials(column)]
+    columns = [column for column in columns if column not in roles[CREDENTIALS]]
     if given.method_column:
         roles["method"].append(_called(file, columns, given.method_column))
     common = _common_metric(file, columns)
@@ -68,6 +72,13 @@ def roles_of(file: InputFile, columns: list[Column]) -> Roles:
     _find_metric(roles)
     _thin_out(roles, given.method_column is not None)
     return roles
+
+
+def _holds_credentials(column: Column) -> bool:
+    """A column of addresses is read, since an address only loses its token."""
+    return any(
+        is_credential(column.heading, text) for text in set(column.filled) if "://" not in text
+    )
 
 
 def _without_headed(columns: list[Column], roles: Roles) -> list[Column]:

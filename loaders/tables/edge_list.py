@@ -19,8 +19,6 @@ _WEIGHTED = re.compile(rf"{_ENDS}[\s,;]+(?:[-+]?[\d.]+(?:e[-+]?\d+)?|{{.*}})[\s,
 _LONGEST_LINE = 2_000
 _FILLING = " \t\n,;"
 _ENOUGH_TO_JUDGE = 20
-_AGAINST_TIME = "most papers would cite later ones"
-_UNEVEN = "a few papers would do much of the citing"
 
 
 def _recognises(file: InputFile) -> bool:
@@ -35,23 +33,18 @@ def _recognises(file: InputFile) -> bool:
 
 
 def _read(file: InputFile) -> Iterator[Record]:
+    options = file.options
     stated = next(filter(None, map(_order_in, _first_lines(file))), None)
-    is_cited_first = file.options.cited_first or stated == "cited"
-    first, other = ("cited", "without") if is_cited_first else ("citing", "with")
-    note = f"it is read with the {first} paper first"
-    is_named_so = file.path.suffix == ".cites" and not is_cited_first
+    is_cited_first = options.cited_first or stated == "cited"
+    is_sure = stated or options.cited_first or options.citing_first
     for batch in batches(file, _edges(file, is_cited_first)):
-        if not stated and (sign := _reversed(batch) or (is_named_so and "Cora's .cites files do")):
-            doubt = f"may have the other order: {sign}. If so, load it {other} --cited-first"
-            is_proven = sign == _AGAINST_TIME or (is_named_so and sign == _UNEVEN)
-            if is_proven and len(batch.ends) >= 2 * _ENOUGH_TO_JUDGE:
-                raise file.refusal(
-                    f"it {doubt}. A first line `citing cited` also settles the order"
-                )
-            note += f", but {doubt}"
-            stated = first
+        if not is_sure and (sign := _sign_of_reversal(file, batch)):
+            raise file.refusal(
+                f"it may give the cited paper first: {sign}. "
+                "Say which it is with --cited-first or --citing-first"
+            )
         yield batch
-    file.notes.append(note)
+    file.notes.append(f"it is read with the {'cited' if is_cited_first else 'citing'} paper first")
     if _shape(_first_rows(file)) is _WEIGHTED:
         file.notes.append("its third column is taken for a weight, and is not read")
 
@@ -74,19 +67,21 @@ def _edges(file: InputFile, is_cited_first: bool) -> Iterator[tuple[str, str, st
             file.skip(f"line {number}", "it does not hold exactly two ids")
 
 
-def _reversed(batch: Citations) -> str | None:
+def _sign_of_reversal(file: InputFile, batch: Citations) -> str | None:
     """Papers cite older ones, and are cited far less evenly than they cite."""
+    if file.path.suffix == ".cites":
+        return "Cora's .cites files do"
     ends = np.frombuffer(batch.ends, np.intc).reshape(-1, 2)
     sample = ends[:: len(ends) // 1_000 + 1].tolist()
     months = ([ids.arxiv_month([batch.papers[end]]) for end in pair] for pair in sample)
     forward = [citing < cited for citing, cited in months if citing and cited and citing != cited]
     if forward:
-        return _AGAINST_TIME if 2 * sum(forward) > len(forward) else None
+        return "most papers would cite later ones" if 2 * sum(forward) > len(forward) else None
     if len(ends) < _ENOUGH_TO_JUDGE:
         return None
     degrees = [np.unique(side, return_counts=True)[1] for side in ends.T]
     citing, cited = (counts.max() / counts.mean() for counts in degrees)
-    return _UNEVEN if citing > 2 * cited else None
+    return "a few papers would do much of the citing" if citing > 2 * cited else None
 
 
 def _order_in(line: str) -> str | None:

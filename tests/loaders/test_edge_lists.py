@@ -31,13 +31,17 @@ def test_a_list_of_neighbours_is_not_taken_for_weights(load):
         [("1706.03762", "1810.04805"), ("1810.04805", "1902.00098")],
     ],
 )
-def test_the_other_order_is_suspected_and_can_be_named(graph, save, rows):
-    path = save("edges.txt", "".join(f"{cited}\t{citing}\n" for cited, citing in rows))
-    assert says(graph.load(path), "with --cited-first")
-    loaded = graph.load(path, cited_first=True)
-    assert says(loaded, "cited paper first")
-    assert not says(loaded, "other order")
-    assert graph.paper(str(rows[0][0])).references == 0
+def test_a_list_that_looks_reversed_needs_its_order_stated(graph, save, rows):
+    text = "".join(f"{cited}\t{citing}\n" for cited, citing in rows)
+    path, first = save("edges.txt", text), str(rows[0][0])
+    with pytest.raises(InvalidInputError, match="--cited-first or --citing-first"):
+        graph.load(path)
+    graph.load(path, cited_first=True)
+    assert graph.paper(first).references == 0
+    graph.load(path, citing_first=True)
+    assert graph.paper(first).citers == 0
+    graph.load(save("edges.txt", f"cited citing\n{text}"))
+    assert graph.paper(first).references == 0
 
 
 def test_cited_first_turns_a_table_unless_its_header_is_plain(graph, save):
@@ -45,10 +49,3 @@ def test_cited_first_turns_a_table_unless_its_header_is_plain(graph, save):
     assert ids(graph.references("2")) == ["id:1"]
     with pytest.raises(InvalidInputError, match="contradicts"):
         graph.load(save("b.csv", "citing,cited\n1,2\n"), cited_first=True)
-
-
-def test_a_list_that_runs_against_time_needs_its_order_stated(graph, save):
-    rows = "".join(f"1706.{n:05} 1902.{n:05}\n" for n in range(1, 30))
-    with pytest.raises(InvalidInputError, match="--cited-first"):
-        graph.load(save("edges.txt", rows))
-    assert graph.load(save("edges.txt", f"citing cited\n{rows}")).stats.citations == 29

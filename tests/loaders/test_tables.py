@@ -56,7 +56,7 @@ REFUSED = {
     "cut short": gzip.compress(CLEAN.encode())[:-12],
     "not UTF-8": CLEAN.replace("Net", "Réseau").encode("cp1252"),
     "UTF-8": CLEAN.encode("utf-16"),
-    "zip archive": b"PK\x03\x04....",
+    "damaged or cut short": b"PK\x03\x04....",
 }
 
 
@@ -176,13 +176,13 @@ def test_a_results_paper_is_found_in_any_of_its_columns(graph, load):
     assert "not read: gpu" in loaded.notes[0]
 
 
-def test_one_row_number_for_two_papers_is_reported(load):
-    loaded = load(
-        one="id,title\n2,Second paper on dogs\n", two="id,title\n2,Protein folding atlas\n"
-    )
-    assert "is titled both" in loaded.notes[0]
+def test_one_row_number_for_two_papers_is_refused(graph, load):
+    load(one="id,title\n2,Second paper on dogs\n")
+    with pytest.raises(InvalidInputError, match="number their own rows"):
+        load(two="id,title\n2,Protein folding atlas\n")
+    assert (graph.paper("2").title, graph.stats().sources) == ("Second paper on dogs", 1)
 
 
-def test_mixed_units_are_warned_of(graph, load):
+def test_mixed_units_are_converted(graph, load):
     load(results="task,dataset,metric,value\nT,D,Latency,1.5 s\nT,D,Latency,20 ms\n")
-    assert "mixes units (ms, s)" in graph.leaderboard("D").notes[-1]
+    assert [row.scores[0].value for row in graph.leaderboard("D").items] == [20, 1500]

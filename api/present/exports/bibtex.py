@@ -6,7 +6,8 @@ from urllib.parse import quote
 
 from pydantic import BaseModel
 
-from citewalk.api.present.exports.tex import escaped, signed, typeset
+from citewalk.api.present.exports.tex import escaped, typeset
+from citewalk.graph.files import signed
 from citewalk.graph.model.papers import PaperDetails
 from citewalk.graph.model.people import is_organisation, without_number
 from citewalk.graph.model.text import digest, words
@@ -25,12 +26,6 @@ def of_bibliography(answer: Bibliography) -> str:
 
 def of_export(part: Extract) -> str:
     return "\n".join(_entry(Entry.of(paper, _export_key(paper)), escaped) for paper in part.papers)
-
-
-def is_export(text: str) -> bool:
-    """Whether each entry has a key as `_export_key` makes them."""
-    openings = re.findall(r"(?m)^\s*@.*\n", text)
-    return bool(openings) and all(re.match(r"\s*@\w+{\w+-[0-9a-f]{8},$", o) for o in openings)
 
 
 def papers_in(answer: Answer) -> list[str]:

@@ -1,10 +1,8 @@
-"""Text for LaTeX and BibTeX, and the line by which a file of citewalk's is known again."""
+"""Text for LaTeX and BibTeX."""
 
 import re
 import unicodedata
 from functools import cache
-
-from citewalk.graph.model.text import digest
 
 # BibTeX counts braces even after a backslash, so they need commands of their own.
 _ESCAPES = str.maketrans(
@@ -24,7 +22,6 @@ _NEEDS_NO_PACKAGE = re.compile(
     r"|ensuremath{\\(?:[A-Z]?[a-z]*(?:lpha|eta|amma|elta|silon|ota|appa|mbda|igma|mega)"
     r"|[mn]u|[PpXx]i|rho|tau|[Ppc][hs]i|pm|infty|leq?|geq?|sim|approx|ell|rightarrow)})"
 )
-_MARK = "Written by citewalk"
 
 
 def escaped(text: str) -> str:
@@ -54,13 +51,3 @@ def _printed(sign: str) -> str:
     if unicodedata.category(sign) == "Pd" or sign == "\N{MINUS SIGN}":
         return "-"
     return escaped(plain) or (sign if sign.isalpha() else "")
-
-
-def signed(text: str, comment: str = "% {}") -> str:
-    """With a first line that shows whether the rest has been changed since."""
-    return f"{comment.format(f'{_MARK} ({digest(text, length=8)}).')}\n{text}"
-
-
-def is_untouched(text: str) -> bool:
-    first, _, rest = text.partition("\n")
-    return f"{_MARK} ({digest(rest, length=8)})" in first

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Mapping
 from itertools import groupby
 from typing import NamedTuple
 
-from citewalk.api.present.exports.tex import signed, typeset
+from citewalk.api.present.exports.tex import typeset
 from citewalk.api.present.reports.report import Cell, Report, Table
+from citewalk.graph.files import signed
 from citewalk.graph.model.text import slug
 
 _CITATION, _LONG, _COLUMN = 5, 20, 42

@@ -145,7 +145,7 @@ def method(answer: MethodAnswer) -> View:
                 "you set it" if answer.is_decided else answer.origin and answer.origin.reason,
             ),
             ("Builds on", ", ".join(f"{part.name} (inferred)" for part in answer.builds_on)),
-            ("Code", "\n".join(answer.repositories[:5])),
+            ("Code", wording.listing(answer.repositories, 5, "\n")),
             ("Sources", wording.sources(answer.sources)),
         ]
     )

@@ -20,7 +20,7 @@ from citewalk.graph.questions.shared.naming import find_benchmark, find_result
 from citewalk.graph.questions.shared.standings import find_metric
 from citewalk.graph.questions.shared.tables import Column
 
-_ROWS, _SHORT, _COLUMNS = 20, 10, 6
+_ROWS, _SHORT = 20, 10
 _ORDERS: dict[str, Callable[[Standing], str]] = {
     "method": lambda row: row.label.casefold(),
     "date": lambda row: row.date or (row.paper and row.paper.appeared) or "",
@@ -86,7 +86,7 @@ def _of_ticked(graph: Snapshot, form: Form, board: str, asked: dict[str, Any]) -
         return {}
     scored = {score.metric for row in answer.items for score in row.scores}
     names = (answer.metric, *(metric.name for metric in answer.metrics if metric.name in scored))
-    options["metric"] = list(dict.fromkeys(filter(None, names)))[:_COLUMNS]
+    options["metric"] = list(dict.fromkeys(filter(None, names)))
     report = scores.leaderboard(graph.leaderboard(board, **options))
     if not form.tried(lambda: formats.render(report, "latex", graph.bibliography)):
         return {}

@@ -2,7 +2,7 @@
 
 import gc
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -40,8 +40,7 @@ class SqliteStore:
     def write(self, *, create: bool = True, rebuild: bool = False) -> Iterator["Writer"]:
         """All that the block does takes effect together when it ends, or not at all."""
         from citewalk.graph.stores.sqlite.write.rebuild import derive_all  # Readers need no writer.
-        from citewalk.graph.stores.sqlite.write.scrubbing import forget_removed, scrub
-        from citewalk.graph.stores.sqlite.write.seals import seal
+        from citewalk.graph.stores.sqlite.write.upgrade import finish_upgrade
         from citewalk.graph.stores.sqlite.write.writer import Writer
 
         if not create:
@@ -50,13 +49,9 @@ class SqliteStore:
         self.progress.stage("Waiting for another writer")  # Only a stage that lasts is shown.
         with _with_less_gc(), database.writing(self.path) as (db, was_migrated):
             if was_migrated:
-                seal(db, [key for (key,) in db.execute("SELECT key FROM source WHERE seal ISNULL")])
-                scrub(db)
-            if was_migrated or rebuild:
-                task = "Upgrading the store" if was_migrated else "Rebuilding"
-                derive_all(db, lambda stage: self.progress.stage(f"{task}: {stage.lower()}"))
-            if was_migrated:
-                forget_removed(db)
+                finish_upgrade(db, self._announcer("Upgrading the store"))
+            elif rebuild:
+                derive_all(db, self._announcer("Rebuilding"))
             writer = Writer(db)
             self.progress.stage("Writing")
             yield writer
@@ -74,6 +69,9 @@ class SqliteStore:
         self.copy(scratch)
         with explained(scratch), _with_less_gc():
             return examine(scratch, self.progress.stage)
+
+    def _announcer(self, task: str) -> Callable[[str], None]:
+        return lambda stage: self.progress.stage(f"{task}: {stage.lower()}")
 
     def _upgrade(self) -> None:
         with self.write():

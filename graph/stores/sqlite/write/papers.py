@@ -1,6 +1,7 @@
 """Keeping the `paper` table and its search index in step with the records."""
 
 import json
+import re
 import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -9,6 +10,7 @@ from typing import Any, NamedTuple
 
 from pydantic_core import from_json, to_json
 
+from citewalk.graph.errors import InvalidInputError
 from citewalk.graph.model.people import Author, byline, ids_by_name
 from citewalk.graph.model.terms import Searchable
 from citewalk.graph.model.topics import Topic
@@ -26,6 +28,7 @@ from citewalk.graph.stores.sqlite.read.editions import superseded_lists
 from citewalk.graph.stores.sqlite.write.change import CHUNK, Change
 from citewalk.graph.stores.sqlite.write.rules_for_many import searched_as
 
+_ROW_NUMBER = re.compile(r"id:\d{1,4}")
 _CLAIMS = "SELECT source FROM mention WHERE alias = ? AND complete"
 _Described = tuple[Searchable, str | None]
 """A paper, and its byline as JSON."""
@@ -141,7 +144,13 @@ class _Batch:
         chosen, fits = choose_heading(name, said), of_one_work(said)
         stranger = unrelated_title(said)
         if stranger and any(row[3] and row[6] in self._change.sources for row in rows):
-            self._change.doubts[name] = f"{name} is titled both “{chosen.title}” and “{stranger}”."
+            doubt = f"{name} is titled both “{chosen.title}” and “{stranger}”."
+            if _ROW_NUMBER.fullmatch(name) and len({row[6] for row in rows if row[3]}) > 1:
+                raise InvalidInputError(
+                    f"{doubt} Two tables seem to number their own rows, which would mix their "
+                    f"papers up. Give one other ids, such as mine:{name[3:]}. Nothing was loaded."
+                )
+            self._change.doubts[name] = doubt
         authors, abstract = _about(list(compress(rows, fits)))
         names, ids = [a.name for a in authors], [one for a in authors for one in a.ids]
         listed = to_json(authors).decode() if authors else None

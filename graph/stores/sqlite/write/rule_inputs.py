@@ -6,7 +6,7 @@ from collections.abc import Collection
 from itertools import chain
 from typing import Any
 
-from citewalk.graph.model.decisions import DECISIONS
+from citewalk.graph.model.decisions import DECISIONS, FormerIds
 from citewalk.graph.model.nodes import Benchmark, Result
 from citewalk.graph.model.papers import Paper
 from citewalk.graph.model.records import STATEMENTS, Entry, MethodRecord
@@ -16,7 +16,9 @@ from citewalk.graph.resolve.inputs import AnyEntry, Said
 from citewalk.graph.stores.sqlite.database import as_json
 from citewalk.graph.stores.sqlite.read.reader import SqliteReader, name_lookup
 
-_ENTRY_TYPES: dict[str, type[Entry]] = {entry.type: entry for entry in (*STATEMENTS, *DECISIONS)}
+_ENTRY_TYPES: dict[str, type[Entry]] = {
+    entry.type: entry for entry in (*STATEMENTS, *DECISIONS, FormerIds)
+}
 
 
 def read_entry(entry_type: str, body: str) -> Entry:

@@ -1,10 +1,10 @@
 """The one way to change a store."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from citewalk.graph.model.decisions import Decision
 from citewalk.graph.model.nodes import LoadedSource, UnmatchedDecision
-from citewalk.graph.model.records import Account, Source
+from citewalk.graph.model.records import Account, Entry, Source
 from citewalk.graph.model.text import digest
 from citewalk.graph.resolve.inputs import AnyEntry, RuleInputs
 from citewalk.graph.stores.sqlite import database
@@ -57,8 +57,12 @@ class Writer:
         return outline_of(self.change.db, name)
 
     def decide(self, decision: Decision) -> None:
+        self.keep("decision", [decision])
+
+    def keep(self, kind: str, entries: Iterable[Entry]) -> None:
+        """Stores entries that come from no file, as a source of their own."""
         [(last,)] = self.change.db.execute("SELECT coalesce(max(key), 0) FROM source")
-        Intake(self.change, f"decision:{last + 1}").add([decision])
+        Intake(self.change, f"{kind}:{last + 1}").add(entries)
 
     def decisions(self, decision_type: type[AnyEntry]) -> list[AnyEntry]:
         """In the order in which they were made."""
