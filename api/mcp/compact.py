@@ -44,7 +44,7 @@ def _lean(value: Any, evidence: bool, name: str = "") -> Any:
         case {"id": str(), "title": _, "year": _} if len(value) == 3 and not evidence:
             year = f" ({wording.year(PaperRef(**value))})" if value["year"] else ""
             return f"{value['id']} {shorten(value['title'] or '', 100)}".strip() + year
-        case {"metric": str(), "raw": str(), "rank": _} if len(value) == 4:
+        case {"metric": str(), "raw": str(), "converted": None, "off_scale": False}:
             return f"{value['metric']} {wording.as_written(value['raw'])}"
         case {"command": str(), "arguments": dict()}:
             return value

@@ -13,7 +13,7 @@ from statistics import mean, stdev
 from typing import NamedTuple
 
 from citewalk.graph.model.decisions import ResultDecision
-from citewalk.graph.model.measures import is_setting
+from citewalk.graph.model.measures import is_setting, leaning
 from citewalk.graph.model.nodes import RUNS, setting_key
 from citewalk.graph.model.records import ScoreRecord
 from citewalk.graph.model.scores import decimals_of, unit_of
@@ -22,7 +22,7 @@ from citewalk.graph.resolve.rows import Row, is_about
 
 _REPEAT = "seed|run|trial|fold|rep|repeat|repetition|replicate|replica|restart"
 _SEED = re.compile(
-    rf"""(?!(?:n|num|number|k|max|best|dry)\ )
+    rf"""(?!(?:n|num|number|k|max|best|dry)\ |.*(?:\d|five|ten)\ fold)
     (?:(?:\w+\ ){{0,3}}(?:\w*seed|random\ state|fold)|(?:(?:params?|config|cv)\ )?(?:{_REPEAT}))
     (?:\ (?:id|idx|index|no|nr|num|number|value|\d))?""",
     re.VERBOSE,
@@ -236,7 +236,8 @@ def _are_distinct(runs: list[_Run]) -> bool:
 
 @lru_cache(maxsize=10_000)
 def _is_seed(name: str) -> bool:
-    return bool(_SEED.fullmatch(fold(name)))
+    """ "Accuracy (10-fold)" and "Best F1 seed" are scores."""
+    return bool(_SEED.fullmatch(fold(name))) and (is_setting(name) or not leaning(name))
 
 
 @lru_cache(maxsize=10_000)

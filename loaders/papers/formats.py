@@ -16,7 +16,9 @@ from citewalk.loaders.papers import archives, folders
 _OTHER_ENDINGS = {".bib", ".md", ".csv", ".tsv", ".json", ".jsonl", ".ris", ".sty", ".cls", ".bst"}
 _COMPRESSED = {".gz", ".xz", ".bz2", ".tgz"}
 _DOCUMENT = re.compile(r"(?m)^[^%\n`]{0,80}\\(?:documentclass|begin{document})")
-_LIST = re.compile(r"(?m)^[^%\n`]{0,80}\\(?:begin{\w*thebibliography}|bibitem\b|entry{)")
+_LIST = re.compile(
+    r"(?m)^[^%\n`]{0,80}\\(?:begin{(?:\w*thebibliography|biblist)}|bibitem\b|entry{)"
+)
 
 
 def one_manuscript(file: InputFile) -> Manuscript:

@@ -128,11 +128,16 @@ def _spans(letters: str, box_of: Callable[[int], Box]) -> Iterator[tuple[int, in
         is_after_break = "\n" in letters[last:start] or (last > 0 and letters[last - 1] in _HYPHENS)
         # PDFium may put no space before a line number that is drawn after its line.
         cut = start + len(word[0].rstrip("0123456789"))
-        if start < cut < end and abs(box_of(cut)[0] - box_of(cut - 1)[2]) > 8:
+        if start < cut < end and _are_apart(box_of(cut - 1), box_of(cut)):
             yield start, cut, is_after_break
             start, is_after_break = cut, False
         yield start, end, is_after_break
         last = end
+
+
+def _are_apart(one: Box, other: Box) -> bool:
+    """Side by side, with a gap. The letters of a sideways line stand above each other."""
+    return max(other[0] - one[2], one[0] - other[2]) > 8
 
 
 def _line(row: list[Word]) -> Line:

@@ -10,7 +10,7 @@ from citewalk.graph.model.text import fold, squash
 from citewalk.loaders.input.file import InputFile
 from citewalk.loaders.results import names
 from citewalk.loaders.results.grid import Benchmark, Column, Row, headings_of, stated
-from citewalk.loaders.tables.headings import METHOD, is_knob, is_spread
+from citewalk.loaders.tables.headings import METHOD, deviation_of, is_knob, is_spread
 
 UNNAMED = "Score"
 """The metric of a benchmark for which the table names none."""
@@ -49,7 +49,8 @@ _ABOUT_MODEL = re.compile(
 def metrics_down(header: list[Row], body: list[Row]) -> tuple[list[Row], list[Row]]:
     """The header and body with a row for each method, if the metrics ran down the side."""
     corner, *methods = header[-1].texts
-    measures = sum(abs(leaning(row.texts[0])) >= SURE for row in body)
+    names = (deviation_of(row.texts[0]) or row.texts[0] for row in body)
+    measures = sum(abs(leaning(name)) >= SURE for name in names)
     is_across = (
         squash(corner) in ("", "metric", "metrics", "measure", "model", "method")
         and 2 * measures > len(body)

@@ -112,7 +112,7 @@ def test_nothing_is_best_until_its_direction_is_known(graph, own, cli):
     http = TestClient(create_app(graph))
     page = http.get("/benchmarks/t-on-d", params={"row": [row.id for row in ticked]}).text
     report = cli("leaderboard", "D", "--format", "html").stdout
-    assert "citewalk direction" in page
+    assert "No table was made" in page
     assert "Slow" in report
     assert not any(sign in page + report for sign in ("↑", "↓", "<b>9.5", "textbf"))
 

@@ -117,9 +117,8 @@ def test_reports_honour_their_questions_options(pages, http):
     citing = "/reports/results-citing?paper=ConvAI2&format=csv"
     assert http.get(f"{citing}&task=Dialogue Generation").text.count("OPT,") == 3
     assert http.get(f"{citing}&task=Language Generation").text.count("OPT,") == 0
-    assert (
-        "3 results on Dialogue Generation" in http.get(f"{citing}&format=html&task=dialogue").text
-    )
+    page = http.get("/reports/results-citing?paper=ConvAI2&format=html&task=dialogue")
+    assert "3 results on Dialogue Generation" in page.text
     origins = "/reports/origins?benchmark=aggregate&format=csv"
     assert OPT in http.get(origins).text
     assert OPT not in http.get(f"{origins}&inferred=false").text

@@ -28,7 +28,11 @@ DATASETS = [
 ROWS = [
     {"model_name": "BERT + DAE", "metrics": {"EM": "90", "F1": None}},
     {"model_name": "Bert-large (single)", "metrics": {"EM": "80", "F1": None}},
-    {"model_name": "Reader", "metrics": {"EM": "0.7", "F1": "71"}, "paper_url": f"{URL}2001.00001"},
+    {
+        "model_name": "Reader",
+        "metrics": {"EM": "0.705", "F1": "71"},
+        "paper_url": f"{URL}2001.00001",
+    },
     {
         "model_name": "PALM",
         "metrics": {"EM": "60", "F1": None},
@@ -83,8 +87,9 @@ def test_unloading_the_catalogue_takes_its_inferences_along(archive, tmp_path):
     assert archive.origins("Quiz1.1").components == []
 
 
-def test_mixed_scales_are_warned_of(archive):
-    assert says(archive.leaderboard("Quiz1.1"), "seems to mix two scales")
+def test_a_fraction_among_percentages_is_converted(archive):
+    [row] = (row for row in archive.leaderboard("Quiz1.1").items if row.method == "Reader")
+    assert (row.scores[0].raw, row.scores[0].value) == ("0.705", 70.5)
 
 
 def test_a_task_listed_twice_is_folded(load):

@@ -48,7 +48,7 @@ def test_every_record_is_accounted_for(everything):
     _, loaded = everything
     assert len(loaded.sources) == 130
     for source in loaded.sources:
-        counted = records_in(Path(source.file))
+        counted = records_in(Path(source.location))
         assert source.loaded + source.repeats + source.skipped == counted, source.name
     assert says(loaded, "LICENSE: not in a known format")
 

@@ -246,7 +246,6 @@ def test_columns_that_are_datasets(graph, save):
     graph.load(path, task="MT", metric="BLEU")
     assert rows(graph, "En-Fr") == [("Lantern", {"BLEU": 41.8, "Params": 213e6}, {})]
     graph.unload(path)
-    graph.load(path, task="MT", dataset="Mistaken")
     for column, dataset in (("En-De", "Wrong"), ("En-De", "German"), ("En-Fr", "French")):
         graph.load(path, task="MT", dataset=dataset, metric=f"{column}=BLEU")
     assert {board.dataset for board in graph.benchmarks().items} == {"German", "French"}

@@ -23,6 +23,12 @@ def runs(header, template):
     return "\n".join([header, *lines, ""])
 
 
+def test_a_metric_that_names_its_folds_is_no_seed(graph, load):
+    rows = "".join(f"T,D,Accuracy (10-fold),{value},2001.00001\n" for value in (73, 79))
+    load(runs=f"task,dataset,metric,value,paper\n{rows}")
+    assert [row.raw for row in graph.leaderboard("D").items] == ["79", "73"]
+
+
 def test_the_best_seed_does_not_lead(graph, board):
     assert board(SEEDS) == [("Rival", "74.0", None), ("Net", MEAN, 3)]
     assert [(use.rank, use.ranked) for use in graph.method("Net").items] == [(2, 2)]

@@ -19,4 +19,4 @@ def finish_upgrade(db: BulkConnection, announce: Callable[[str], None]) -> None:
     writer = Writer(db)
     if lost := list(lost_ids(writer, before)):
         writer.keep("former-ids", lost)
-    writer.resolve(announce)
+    writer.resolve(lambda _: None)

@@ -7,6 +7,7 @@ import subprocess
 import sys
 from contextlib import closing
 from dataclasses import replace
+from pathlib import Path
 
 import httpx2
 import pytest
@@ -89,7 +90,7 @@ def test_a_server_that_is_down_is_a_503(neo4j):
     from citewalk.api.http.server import create_app
 
     down = replace(neo4j.address, uri=f"bolt://127.0.0.1:{free_port()}")
-    app = create_app(citewalk.Citewalk(Settings("absent.db", down)))
+    app = create_app(citewalk.Citewalk(Settings(Path("absent.db"), down)))
     assert TestClient(app).get("/api/v1/stats").status_code == 503
 
 
