@@ -15,6 +15,7 @@ from citewalk.api.settings import Settings
 from citewalk.api.stores import Outcome, Snapshot, Stores
 from citewalk.graph import limits
 from citewalk.graph.errors import CitewalkError, InvalidInputError, NoStoreError
+from citewalk.graph.garbage import collected_rarely
 from citewalk.graph.model.nodes import LoadedSource
 from citewalk.graph.model.text import clean
 from citewalk.graph.progress import Progress
@@ -308,7 +309,8 @@ class Citewalk(Questions):
         return False
 
     def _ask(self, question: Callable[[Reader], AnyAnswer]) -> AnyAnswer:
-        return self._stores.read(lambda snapshot: snapshot._ask(question))
+        with collected_rarely():
+            return self._stores.read(lambda snapshot: snapshot._ask(question))
 
 
 def in_one_snapshot(graph: Citewalk, work: Callable[[Snapshot], Outcome]) -> Outcome:

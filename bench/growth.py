@@ -63,7 +63,7 @@ def report_of_a_long_path(graph: citewalk.Citewalk, folder: Path, size: int) -> 
     (folder / "chain.txt").write_text("".join(f"{n} {n + 1}\n" for n in range(size)))
     graph.load(folder)
     answer = graph.path("0", str(size), max_depth=size)
-    yield lambda: formats.render(contents.paths(answer), "html")
+    yield lambda: formats.render(contents.paths(answer), "html", graph.bibliography)
 
 
 def rows_of_a_wide_parquet_struct(graph: citewalk.Citewalk, folder: Path, size: int) -> Work:

@@ -12,6 +12,7 @@ from zipfile import BadZipFile, ZipFile
 
 from citewalk.graph import limits
 from citewalk.graph.errors import InvalidInputError
+from citewalk.graph.model.text import clean
 from citewalk.loaders.containers import ods, xls, xlsx
 from citewalk.loaders.containers.allowance import Allowance
 from citewalk.loaders.containers.worksheet import Rows, Worksheet, table_of
@@ -59,7 +60,10 @@ def _sheets(file: InputFile) -> list[tuple[str, Rows]]:
             with ZipFile(file.path) as archive:
                 allowance.spend(size=sum(member.file_size for member in archive.infolist()))
         with warnings.catch_warnings(action="ignore"):
-            return [(sheet.name, sheet.rows()) for sheet in read(file, allowance)] if read else []
+            sheets = list(read(file, allowance)) if read else []
+        if hidden := [f"“{sheet.name}”" for sheet in sheets if sheet.is_hidden]:
+            file.notes.append(clean(f"these sheets are hidden, and not read: {', '.join(hidden)}"))
+        return [(sheet.name, sheet.rows()) for sheet in sheets if not sheet.is_hidden]
     except InvalidInputError:
         raise
     except Exception as error:  # The libraries pass on whatever their zip and XML readers raise.

@@ -38,11 +38,11 @@ def sheets(file: InputFile, allowance: Allowance) -> Iterator[Worksheet]:
         if any(properties.get(f"{_TABLE}display") == "false" for properties in style)
     }
     for table in document.iterfind(f"{_OFFICE}body/{_OFFICE}spreadsheet/{_TABLE}table"):
-        if table.get(f"{_TABLE}style-name", "") not in hidden:
-            sheet = Worksheet(table.get(f"{_TABLE}name", ""), allowance)
-            for place, cell in _cells(table):
-                _read_cell(file, sheet, place, cell)
-            yield sheet
+        sheet = Worksheet(table.get(f"{_TABLE}name", ""), allowance)
+        sheet.is_hidden = table.get(f"{_TABLE}style-name", "") in hidden
+        for place, cell in () if sheet.is_hidden else _cells(table):
+            _read_cell(file, sheet, place, cell)
+        yield sheet
 
 
 def _cells(table: Element) -> Iterator[tuple[Range, Element]]:

@@ -32,6 +32,7 @@ class Range(NamedTuple):
 class Worksheet:
     def __init__(self, name: str, allowance: Allowance) -> None:
         self.name, self._allowance = name, allowance
+        self.is_hidden = False
         self.merged: list[Range] = []
         self.links: list[tuple[Range, str]] = []
         self._cells: dict[tuple[int, int], Link] = {}

@@ -41,14 +41,14 @@ def sheets(file: InputFile, allowance: Allowance) -> Iterator[Worksheet]:
     for number in range(book.nsheets):
         source = book.sheet_by_index(number)
         allowance.spend(size=100 * source.nrows)  # Empty rows are built too.
-        if not source.visibility:
-            yield _sheet(source, allowance)
+        yield _sheet(source, allowance)
         book.unload_sheet(number)
 
 
 def _sheet(source: Any, allowance: Allowance) -> Worksheet:
     sheet = Worksheet(source.name, allowance)
-    for row in range(source.nrows):
+    sheet.is_hidden = bool(source.visibility)
+    for row in range(0 if sheet.is_hidden else source.nrows):
         for column, value in enumerate(source.row_values(row)):
             if value != "":
                 place = Range(row + 1, column + 1, row + 1, column + 1)

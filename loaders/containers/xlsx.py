@@ -26,11 +26,12 @@ def sheets(file: InputFile, allowance: Allowance) -> Iterator[Worksheet]:
         _count_elements(reader.archive, allowance)
         reader.read()
         for entry, member in reader.parser.find_sheets():
-            if entry.state == "visible" and member.Type.endswith("/worksheet"):
-                sheet = Worksheet(entry.name, allowance)
+            sheet = Worksheet(entry.name, allowance)
+            sheet.is_hidden = entry.state != "visible"
+            if not sheet.is_hidden and member.Type.endswith("/worksheet"):
                 _read_values(reader.wb[entry.name], sheet, allowance)
                 _read_ranges(file, reader.archive, member.target, sheet)
-                yield sheet
+            yield sheet
 
 
 def _count_elements(archive: ZipFile, allowance: Allowance) -> None:

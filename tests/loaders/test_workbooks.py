@@ -142,8 +142,9 @@ def rows(graph):
 
 @pytest.mark.parametrize("name", KINDS)
 def test_percentages_links_dates_merged_cells_and_hidden_sheets(graph, save, name):
-    graph.load(save(name, KINDS[name]()), strict=True, **BOARD)
+    loaded = graph.load(save(name, KINDS[name]()), strict=True, **BOARD)
     assert rows(graph) == EXPECTED
+    assert [advice.finding.count("“Old”") for advice in loaded.advice] == [1]
 
 
 @pytest.mark.parametrize("name", KINDS)

@@ -1,6 +1,5 @@
 """The ways into the store's file. Each first brings an older format up to date."""
 
-import gc
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
@@ -8,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from citewalk.graph.garbage import collected_rarely
 from citewalk.graph.progress import Progress
 from citewalk.graph.stores.reader import Deadline
 from citewalk.graph.stores.sqlite import database
@@ -47,7 +47,7 @@ class SqliteStore:
             with database.reading(self.path, upgrade=lambda: None):
                 pass
         self.progress.stage("Waiting for another writer")  # Only a stage that lasts is shown.
-        with _with_less_gc(), database.writing(self.path) as (db, was_migrated):
+        with collected_rarely(), database.writing(self.path) as (db, was_migrated):
             if was_migrated:
                 finish_upgrade(db, self._announcer("Upgrading the store"))
             elif rebuild:
@@ -67,7 +67,7 @@ class SqliteStore:
         from citewalk.graph.stores.sqlite.verifying import examine
 
         self.copy(scratch)
-        with explained(scratch), _with_less_gc():
+        with explained(scratch), collected_rarely():
             return examine(scratch, self.progress.stage)
 
     def _announcer(self, task: str) -> Callable[[str], None]:
@@ -76,14 +76,3 @@ class SqliteStore:
     def _upgrade(self) -> None:
         with self.write():
             pass
-
-
-@contextmanager
-def _with_less_gc() -> Iterator[None]:
-    """A write makes millions of objects and few cycles. The usual GC rate costs a third more."""
-    usual = gc.get_threshold()
-    gc.set_threshold(500_000)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
