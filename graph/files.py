@@ -99,7 +99,7 @@ def _check(path: Path, draft: Path, force: bool, is_loaded: Callable[[Path], boo
         start = file.read(16)
     if start.startswith(b"SQLite format 3"):
         raise InvalidInputError(f"{path} is a database, and was not overwritten.")
-    if force or not start or (checksum := _checksum(path)) == _checksum(draft):
+    if force or not start or (checksum := checksum_of(path)) == checksum_of(draft):
         return
     if is_loaded(path):
         cause = "it is a loaded source"
@@ -113,7 +113,7 @@ def _check(path: Path, draft: Path, force: bool, is_loaded: Callable[[Path], boo
 
 
 def _move(draft: Path, path: Path) -> None:
-    receipt = _receipt(_checksum(draft))
+    receipt = _receipt(checksum_of(draft))
     with suppress(OSError):  # Without the receipt, replacing this file will take --force.
         receipt.parent.mkdir(parents=True, exist_ok=True)
         receipt.touch()
@@ -122,7 +122,7 @@ def _move(draft: Path, path: Path) -> None:
     draft.replace(path)
 
 
-def _checksum(path: Path) -> str:
+def checksum_of(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from citewalk.graph.errors import InvalidInputError
+from citewalk.graph.files import checksum_of
 from citewalk.graph.model.privacy import public_settings
 from citewalk.graph.model.records import (
     Account,
@@ -60,6 +61,8 @@ class Input:
             subject=options.cited_by or options.cites,
             tally=file.tally,
         )
+        if (options.table.sheet or options.table.metrics) and file.path.is_file():
+            account.checksum = checksum_of(file.path)
         return Source(clean(name), account, self._records())
 
     def _records(self) -> Iterator[Record]:

@@ -1,7 +1,9 @@
 """An answer on its way into the user's own files: as a report or a table, and as BibTeX."""
 
+import re
 import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from citewalk.api.cli.options import Wishes
@@ -11,6 +13,7 @@ from citewalk.api.present.exports import bibtex
 from citewalk.api.present.reports import formats
 from citewalk.api.present.reports.report import Report
 from citewalk.graph.errors import InvalidInputError
+from citewalk.graph.files import explained
 from citewalk.graph.questions.bibliography import Bibliography
 from citewalk.graph.questions.shared.answers import Answer
 
@@ -36,7 +39,7 @@ def save(
         is_cited = report and (report.is_table or name == "latex")
         papers = report.cited if report and is_cited else bibtex.papers_in(answer)
         entries = graph.bibliography(*papers)
-        texts[bib] = bibtex.of_bibliography(entries)
+        texts[bib] = bibtex.of_bibliography(entries, _still_cited(bib, output))
         notes += [] if isinstance(answer, Bibliography) else entries.notes
     save_texts(graph, texts, force)
 
@@ -47,3 +50,17 @@ def save(
             print(f"Wrote {' and '.join(map(str, texts))}.", file=sys.stderr)
 
     return tell
+
+
+def _still_cited(bib: Path, output: Path | None) -> dict[str, str]:
+    """The file's entries that another table or paper beside it cites, by their keys."""
+    if not bib.is_file():
+        return {}
+    folders = {path.resolve().parent for path in (bib, output) if path}
+    others = {tex for folder in folders for tex in folder.glob("*.tex") if tex.is_file()}
+    others -= {output.resolve()} if output else set()
+    with explained(bib):
+        texts = [path.read_text("utf-8", "replace") for path in others]
+        entries = bibtex.entries_in(bib.read_text("utf-8", "replace"))
+    cited = {key for text in texts for key in re.findall(r"(?<=[{, ])[^\s{},]+(?=[,}])", text)}
+    return {key: entry for key, entry in entries.items() if key in cited}

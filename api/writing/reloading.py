@@ -55,7 +55,10 @@ class Predecessors:
         """Its other sheets and columns stay. So do its earlier scores on another board."""
         for old in self._writer.graph.named(LoadedSource, f"source:{new.file}"):
             is_own_list = "of" in _options(old) or "of" in _options(new)
-            if old.name == new.name or is_own_list or not _share_cells(old, new):
+            if old.name == new.name or is_own_list:
+                continue
+            if not _share_cells(old, new):
+                self._advice += _on_outdated(old, new)
                 continue
             if _given_board(old) == _given_board(new):
                 yield old.name
@@ -126,6 +129,16 @@ class _GoneFiles:
 
     def on_loaded_boards(self) -> list[str]:
         return [name for name in self.sources if self._outlines[name].boards & self.boards_loaded]
+
+
+def _on_outdated(old: LoadedSource, new: LoadedSource) -> Iterator[Advice]:
+    if old.checksum and old.checksum != new.checksum:
+        parts = [name for part in ("sheet", "column") for name in _options(old).get(part, ())]
+        finding = (
+            f"{short_name(old.name)} has changed since {listing(parts, 5)} was loaded from it, "
+            "so those scores may be out of date. Load them again."
+        )
+        yield _unloading("outdated-part", finding, [old.name])
 
 
 def _is_named_by_file(source: LoadedSource) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from urllib.parse import quote, unquote
 
 from citewalk.graph import limits
-from citewalk.graph.model.privacy import without_credentials
+from citewalk.graph.model.privacy import short_name, without_credentials
 from citewalk.graph.model.text import clean, digest, fold, shorten
 
 PUBLIC_SCHEMES = ("arxiv", "doi", "acl", "openalex", "s2", "corpusid", "pmid", "openreview")
@@ -294,4 +294,4 @@ def _prefixed(text: str) -> str | None:
 def _own(text: str) -> str:
     if _REFORMATTED.fullmatch(text):
         raise BadIdError(text, "looks like an id that a spreadsheet rewrote; format it as text")
-    return f"id:{whole[1] if (whole := _WHOLE_NUMBER.fullmatch(text)) else text}"
+    return f"id:{whole[1] if (whole := _WHOLE_NUMBER.fullmatch(text)) else short_name(text)}"

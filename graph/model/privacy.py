@@ -16,12 +16,14 @@ Value = TypeVar("Value")
 _SECRET_NAME = re.compile(
     r"""(?:^|\ )(?:
         pass\ ?(?:word|wd|phrase) | secrets? | credentials? | authorization | cookie | jwt
+      | web\ ?hooks?
       | (?:api|access|auth|private|account|app|client|licen[sc]e|subscription|ssh|rl|resource
           |openai|anthropic|wandb|hf|aws|azure)\ ?keys?(?:\ ?id)?
     )(?:\ |$)
     | (?:^|\ )(?:\w*token|auth|pwd|sig|\w*sess(?:ion)?\ ?id)$""",
     re.VERBOSE,
 )
+_SERVICE = re.compile(r"wandb|comet|neptune|openai|anthropic|hf|huggingface|aws|azure")
 _TOKENIZER_SETTING = re.compile(
     r"\b(?:bos|eos|pad|padding|unk|sep|cls|mask|stop|start|end|special|per|first|last|next) ?token$"
 )
@@ -32,6 +34,7 @@ _KNOWN_TOKEN = re.compile(
     r"\b(?:(?:hf_|gh[pousr]_|gsk_|AKIA|ASIA)[A-Za-z0-9]{16,}"
     r"|(?:sk-|glpat-|github_pat_|xox[abps]-|AIza)(?=[\w-]{0,60}?[A-Za-z0-9]{16})[\w-]+"
     r"|eyJ[\w-]{8,2000}\.[\w-]{8,}\.[\w-]*)"
+    r"|(?:(?<=hooks\.slack\.com/)|(?<=/api/webhooks/)|(?<=api\.telegram\.org/))(?!hidden\b)[\w:/-]+"
 )
 # A signed address has these beside its signature. They change with it, so they name no file.
 _SIGNING = re.compile(
@@ -51,7 +54,7 @@ _ABSOLUTE = re.compile(r"(?:file://)?(?:/|[A-Za-z]:[\\/]|\\\\)")
 _PATH_IN_TEXT = re.compile(
     r"""(?<![^\s=,"'\[])(?:(?:file://)?/[\w.-]+/|[A-Za-z]:[\\/])[^\s,;"'\]]+"""
 )
-_HOME = re.compile(r"(?i)^(?:(?:.*?/)?(?:homes?\d*|users?)/[^/]+|/root)(?=/|$)")
+_HOME = re.compile(r"(?i)^(?:(?:.*?/)?(?:homes?\d*|users?|scratch\d*)/[^/]+|/root)(?=/|$)")
 _UNTELLING = re.compile(r"\.eval_results|[0-9a-f]{40}|external|[A-Za-z]:|file:")
 _PART_OF_FILE = re.compile(r"\?(?:sheet|column|task|dataset|of)=.*")
 
@@ -70,6 +73,7 @@ def is_credential(name: str, value: object) -> bool:
     return bool(
         (_SECRET_NAME.search(words) and not _TOKENIZER_SETTING.search(words))
         or (words.endswith("key") and _RANDOM.fullmatch(text))
+        or (_SERVICE.fullmatch(words) and len(text) >= 24 and _RANDOM.fullmatch(text))
         or _KNOWN_TOKEN.search(text)
     )
 
@@ -126,7 +130,7 @@ def public_settings(settings: Mapping[str, Value]) -> dict[str, Value | str]:
     {'weights': '7/best.pt', 'shots': 5}
     """
     return {
-        name: _public_text(value) if isinstance(value, str) else value
+        name: public_text(value) if isinstance(value, str) else value
         for name, value in settings.items()
         if not holds_credential(name, value)
     }
@@ -173,7 +177,8 @@ def _public_parameters(found: re.Match[str]) -> str:
     return mark + "&".join(kept) if kept else ""
 
 
-def _public_text(text: str) -> str:
+def public_text(text: str) -> str:
+    """Without credentials, and with short names in place of absolute paths."""
     if _ABSOLUTE.match(text) and _PATH_IN_TEXT.match(text) and "=" not in text:
         return short_name(text)  # It may have spaces.
     return _PATH_IN_TEXT.sub(lambda path: short_name(path[0]), without_credentials(text))

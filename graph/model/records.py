@@ -15,7 +15,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, FiniteFloat
 
 from citewalk.graph import limits
 from citewalk.graph.model import ids
-from citewalk.graph.model.privacy import short_sources, without_credentials
+from citewalk.graph.model.privacy import public_text, short_sources
 from citewalk.graph.model.text import clean, dataset_key, method_key, slug, squash
 from citewalk.graph.model.topics import Topic, catalogue_topic
 
@@ -36,7 +36,7 @@ def _line(longest: int) -> AfterValidator:
 
 Name = Annotated[str, _line(limits.NAME_LENGTH)]
 Title = Annotated[str, _line(limits.TITLE_LENGTH)]
-Url = Annotated[str, _line(limits.URL_LENGTH), AfterValidator(without_credentials)]
+Url = Annotated[str, _line(limits.URL_LENGTH), AfterValidator(public_text)]
 Prose = Annotated[str, _line(limits.PROSE_LENGTH)]
 Date = Annotated[str, Field(pattern=r"^\d{4}(-\d\d){0,2}$")]
 Count = Annotated[int, Field(ge=0, lt=2**31)]
@@ -312,6 +312,8 @@ class Account(Model):
     subject: str | None = None
     """The paper of whose references or citers it was loaded as the list."""
     tally: Tally
+    checksum: str | None = None
+    """Of the file, if only some of its sheets or columns were read."""
     page: int | None = None
     """Which page of a service's list this is."""
     next_page: str | None = None

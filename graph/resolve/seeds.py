@@ -13,10 +13,10 @@ from statistics import mean, stdev
 from typing import NamedTuple
 
 from citewalk.graph.model.decisions import ResultDecision
-from citewalk.graph.model.measures import is_setting, leaning
+from citewalk.graph.model.measures import is_setting, is_share, leaning
 from citewalk.graph.model.nodes import RUNS, setting_key
 from citewalk.graph.model.records import ScoreRecord
-from citewalk.graph.model.scores import decimals_of, unit_of
+from citewalk.graph.model.scores import decimals_of, rescaled, unit_of
 from citewalk.graph.model.text import fold, method_key
 from citewalk.graph.resolve.rows import Row, is_about
 
@@ -47,7 +47,9 @@ _SERIAL = re.compile(
 )
 _GENERATED = re.compile(r"[a-z]{3,}-[a-z]{3,}-\d+")
 """The names that MLflow and Weights & Biases give to runs, such as "brisk-heron-12"."""
+_PATH = re.compile(r"\S+\.[a-z]{2,11}|[^\s/]*[a-z][^\s/]*/\S+")
 _MOST_DIGITS = 6
+_SPREAD = 0.25
 
 
 class _Run(NamedTuple):
@@ -119,13 +121,19 @@ def _setup(run: _Run) -> Hashable:
     """What runs of one experiment have in common, apart from their method's name."""
     row = run.row
     settings = frozenset(
-        setting_key(name, _SEED_IN_NAME.sub("", str(value)))
+        setting_key(name, _shared_part(str(value), run))
         for name, value in row.config.items()
         if value is not None and not _is_incidental(name)
         if not (_is_seed(name) and _INDEX.fullmatch(str(value)))
     )
     units = frozenset((key, unit) for key, s in row.scores.items() if (unit := unit_of(s.raw)))
     return row.paper, row.origin, settings, units
+
+
+def _shared_part(setting: str, run: _Run) -> str:
+    """Without the seed, which a command line or the path of a checkpoint may hold."""
+    text = _SEED_IN_NAME.sub("", setting)
+    return _without_seed(re.sub(r"\.[a-z]+$", "", text), run) if _PATH.fullmatch(text) else text
 
 
 def _parted(runs: list[_Run]) -> list[list[_Run]]:
@@ -203,7 +211,7 @@ def _mean_score(scores: list[ScoreRecord], runs: int) -> ScoreRecord:
 
     The value is the number as it is written, so that an exported table loads back the same.
     """
-    numbered = [(score.value, score.raw) for score in scores if score.value is not None]
+    numbered = _on_one_scale(scores)
     values = [value for value, _ in numbered]
     if not values or (is_setting(scores[0].name) and len(set(values)) == 1):
         return scores[0]
@@ -221,6 +229,24 @@ def _mean_score(scores: list[ScoreRecord], runs: int) -> ScoreRecord:
     deviation = f" ± {spread:.{decimals}f}{unit}" if values[1:] else ""
     written = f"{text}{unit}{deviation}{remark}"
     return scores[0].model_copy(update={"raw": written, "value": float(text) + 0.0})
+
+
+def _on_one_scale(scores: list[ScoreRecord]) -> list[tuple[float, str]]:
+    """The value and text of each. A run's 0.761 beside the others' 76.9 is 76.1.
+
+    Runs of one experiment lie close together, so a run that failed with 0.3% stays as it is.
+    """
+    numbered = [(score.value, score.raw) for score in scores if score.value is not None]
+    percentages = [value for value, _ in numbered if 1 < value <= 100]
+    if not percentages or not is_share(scores[0].name):
+        return numbered
+    usual = mean(percentages)
+    return [
+        rescaled(raw, value, 2)
+        if value <= 1 and "%" not in raw and abs(100 * value - usual) < _SPREAD * usual
+        else (value, raw)
+        for value, raw in numbered
+    ]
 
 
 def _grouped(runs: Iterable[_Run], key: Callable[[_Run], Hashable]) -> list[list[_Run]]:

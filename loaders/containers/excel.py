@@ -63,6 +63,9 @@ def _sheets(file: InputFile) -> list[tuple[str, Rows]]:
             sheets = list(read(file, allowance)) if read else []
         if hidden := [f"“{sheet.name}”" for sheet in sheets if sheet.is_hidden]:
             file.notes.append(clean(f"these sheets are hidden, and not read: {', '.join(hidden)}"))
+        for sheet in sheets:
+            for row in sheet.drop_hidden_rows():
+                file.skip(f"{sheet.name}, row {row}", "it is hidden. Show it to have it read")
         return [(sheet.name, sheet.rows()) for sheet in sheets if not sheet.is_hidden]
     except InvalidInputError:
         raise

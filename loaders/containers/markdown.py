@@ -34,6 +34,7 @@ _LISTED = re.compile(
     r"[ *]*(\[[^][]{1,60}\])[ *]*+([^|]{10,300}?) ?(?:\||\(\*|\[)"
 )
 _HTML_TABLE = re.compile(r"\s*(?:<(?:div|center|p|details)\b[^<>]*>\s*)*<table\b")
+_COMMENT = re.compile(r"<!--(?:[^<-]|<(?!!--)|-(?!->))*+-->")
 _LONGEST_LABEL = 60
 _Row = tuple[int, list[Link]]
 
@@ -106,7 +107,7 @@ def recognises(file: InputFile) -> bool:
 
 
 def parts(file: InputFile) -> Iterator[InputFile]:
-    text = file.text(limits.PAGE_SIZE)
+    text = _COMMENT.sub(lambda found: "\n" * found[0].count("\n"), file.text(limits.PAGE_SIZE))
     lines = text.split("\n")
     _check_sizes(file, lines)
     sections, allowance = outline(text), Allowance(file, limits.WORKBOOK_CELLS_PER_BYTE)

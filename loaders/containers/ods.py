@@ -40,15 +40,17 @@ def sheets(file: InputFile, allowance: Allowance) -> Iterator[Worksheet]:
     for table in document.iterfind(f"{_OFFICE}body/{_OFFICE}spreadsheet/{_TABLE}table"):
         sheet = Worksheet(table.get(f"{_TABLE}name", ""), allowance)
         sheet.is_hidden = table.get(f"{_TABLE}style-name", "") in hidden
-        for place, cell in () if sheet.is_hidden else _cells(table):
+        for place, cell in () if sheet.is_hidden else _cells(table, sheet):
             _read_cell(file, sheet, place, cell)
         yield sheet
 
 
-def _cells(table: Element) -> Iterator[tuple[Range, Element]]:
+def _cells(table: Element, sheet: Worksheet) -> Iterator[tuple[Range, Element]]:
     bottom = 0
     for row in table.iter(f"{_TABLE}table-row"):
         top, bottom, right = bottom + 1, bottom + _number(row, "rows-repeated"), 0
+        if row.get(f"{_TABLE}visibility") in ("collapse", "filter"):
+            sheet.hidden_rows.append(range(top, bottom + 1))
         for cell in row:
             if cell.tag in _CELLS:
                 left, right = right + 1, right + _number(cell, "columns-repeated")

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from datetime import datetime, time
 from functools import partial
 from itertools import product
+from operator import attrgetter
 from typing import NamedTuple
 
 from citewalk.loaders.containers.allowance import Allowance
@@ -33,6 +34,7 @@ class Worksheet:
     def __init__(self, name: str, allowance: Allowance) -> None:
         self.name, self._allowance = name, allowance
         self.is_hidden = False
+        self.hidden_rows: list[range] = []
         self.merged: list[Range] = []
         self.links: list[tuple[Range, str]] = []
         self._cells: dict[tuple[int, int], Link] = {}
@@ -47,6 +49,18 @@ class Worksheet:
     def link_by_formula(self, cells: Range, formula: str) -> None:
         if link := _FORMULA_LINK.match(formula):
             self.links.append((cells, link[1]))
+
+    def drop_hidden_rows(self) -> list[int]:
+        """Returns the numbers of those that held anything."""
+        spans = sorted(self.hidden_rows, key=attrgetter("start"))
+
+        def is_hidden(row: int) -> bool:
+            place = bisect_right(spans, row, key=attrgetter("start"))
+            return place > 0 and row in spans[place - 1]
+
+        hidden = set(filter(is_hidden, {row for row, _ in self._cells}))
+        self._cells = {at: cell for at, cell in self._cells.items() if at[0] not in hidden}
+        return sorted(hidden)
 
     def rows(self) -> Rows:
         """A merged cell stands in each of its places. Adjacent empty columns become one."""

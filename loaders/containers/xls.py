@@ -53,6 +53,7 @@ def _sheet(source: Any, allowance: Allowance) -> Worksheet:
             if value != "":
                 place = Range(row + 1, column + 1, row + 1, column + 1)
                 sheet.fill(place, _text(source.book, source.cell(row, column)))
+    sheet.hidden_rows = [range(n + 1, n + 2) for n, row in source.rowinfo_map.items() if row.hidden]
     for top, bottom, left, right in source.merged_cells:
         sheet.merged.append(Range(top + 1, left + 1, bottom, right))
     for link in source.hyperlink_list:

@@ -73,6 +73,8 @@ def _read_ranges(file: InputFile, archive: ZipFile, member: str, sheet: Workshee
                 elif "r" in element.attrib:
                     sheet.link_by_formula(_range(element.attrib["r"]), formula)
             elif tag == "row":
+                if element.get("hidden") in ("1", "true") and (row := int(element.get("r", 0))):
+                    sheet.hidden_rows.append(range(row, row + 1))
                 element.clear()
 
 

@@ -16,7 +16,8 @@ from citewalk.loaders.papers.prose import people_among
 
 _STAMP = re.compile(r"arXiv:(\S+?)v\d+ +\[[\w.-]+\]")
 _AFTER_AN_ABSTRACT = re.compile(
-    r"(?i)\W*(?:\w+\W+){0,2}introduction\b|key ?words|index terms|ccs concepts|categories and sub"
+    r"(?i)\W*(?:\w+\W+){0,2}(?-i:I)ntroduction\b"
+    r"|key ?words|index terms|ccs concepts|categories and sub"
 )
 _CITING_PAGES = re.compile(
     r"(?<=[\w)/]\.)(?: \d{1,3},?)+$|(?i: \(?(?:cited|cit\.) on (?:pages?|pp?\.) [\d, and–]+\)?\.?)$"

@@ -24,6 +24,11 @@ from citewalk.loaders.tables.sheet import TOTALS, unguarded
 CITE = re.compile(r"~?\\\w*cite\w*\*?(?:\[[^]]*\])*{([^{}]+)}")
 _HEADER_ROWS = 3
 _SUMS = {"average", "avg", "mean", "overall", "median", "std", "stdev", "stddev", "sd"}
+_DIFFERENCE = re.compile(
+    r"(?i)(?:(?:rel|abs)\w*\.? )?(?:improv\w*\.?|difference|p.value|[Δ∆])"
+    r"(?: ?(?:%|\(.*\))| (?:over|vs|to|from)\b.*)?"
+)
+_MAYBE_DIFFERENCE = re.compile(r"(?i)(?:(?:rel|abs)\w*\.? )?(?:gain|delta|diff|change|vs)\b|[Δ∆]")
 _SLASH = re.compile(r" ?/ ?")
 
 
@@ -184,6 +189,8 @@ def _records(file: InputFile, header: list[Row], body: list[Row]) -> tuple[list[
             continue
         if row.texts[0] in TOTALS or number > last:
             file.skip(row.place, "it is a row of totals or averages")
+        elif records and _is_difference(row):
+            file.skip(row.place, "it is a row of differences")
         elif _heads_group(row):
             group = max(row.texts)
         elif records and _is_header(row, records[-1], header[-1]):
@@ -194,6 +201,16 @@ def _records(file: InputFile, header: list[Row], body: list[Row]) -> tuple[list[
             records.append(row)
             groups.append(group)
     return records, groups
+
+
+def _is_difference(row: Row) -> bool:
+    """ "Gain" and "Delta" are also methods' names, so they need a sign before every number."""
+    name, *cells = row.texts
+    numbers = [text for text in cells if read_number(text.lstrip("↑↓")) is not None]
+    is_signed = all(text[0] in "+-\N{MINUS SIGN}↑↓" for text in numbers)
+    return bool(numbers) and bool(
+        _DIFFERENCE.fullmatch(name) or (is_signed and _MAYBE_DIFFERENCE.match(name))
+    )
 
 
 def _heads_group(row: Row) -> bool:

@@ -75,10 +75,10 @@ def roles_of(file: InputFile, columns: list[Column]) -> Roles:
 
 
 def _holds_credentials(column: Column) -> bool:
-    """A column of addresses is read, since an address only loses its token."""
-    return any(
-        is_credential(column.heading, text) for text in set(column.filled) if "://" not in text
-    )
+    """An address only loses its token, unless it is a webhook, which is a secret as a whole."""
+    is_hook = "hook" in column.heading.lower()
+    texts = (text for text in set(column.filled) if is_hook or "://" not in text)
+    return any(is_credential(column.heading, text) for text in texts)
 
 
 def _without_headed(columns: list[Column], roles: Roles) -> list[Column]:

@@ -1,6 +1,7 @@
 """A table or a headline says only what was checked."""
 
 import csv
+import re
 import shlex
 
 import pytest
@@ -125,3 +126,18 @@ def test_nothing_is_best_until_its_direction_is_known(graph, own, cli):
     assert cli(*shlex.split(refused[0].stderr.split("`")[3])[1:]).exit_code == 0
     assert r"\textbf{1.5}" in cli("leaderboard", "D", "--format", "latex").stdout
     assert [record.method for record in graph.lineage("D").records] == ["Quick"]
+
+
+def test_a_single_run_is_not_captioned_as_a_mean(own, cli):
+    own("Model,Seed,F1\nOak,1,70.5\nOak,2,71.5", "D")
+    own("Model,Seed,F1\nOak,1,95.5", "E")
+    table = cli("compare", "t-on-d", "t-on-e", "--format", "markdown").stdout
+    assert "of 2 runs; a score with no deviation is of one run." in table
+
+
+def test_two_tables_can_share_a_bibliography(own, cli, tmp_path):
+    for dataset, paper in (("D", "2001.00001"), ("E", "2101.00002"), ("E", "2201.00003")):
+        own(f"Model,Paper,F1\nOak,{paper},70.5", dataset)
+        cli("leaderboard", f"t-on-{dataset}", "-o", f"{dataset}.tex", "--bib", "refs.bib")
+    eprints = re.findall(r"eprint = {(.*)}", (tmp_path / "refs.bib").read_text())
+    assert eprints == ["2201.00003", "2001.00001"]

@@ -162,3 +162,12 @@ def test_an_older_store_loses_its_credentials_and_nothing_else(graph, store):
     found = [graph.path(f"result:{old}", rows[0].paper.id).taken_for[0].id for old in former]
     assert found == [row.id for row in rows]
     assert (graph.stats().sources, graph.verify().sound) == (3, True)
+
+
+def test_webhooks_bare_keys_and_paths_in_any_column(graph, save, store):
+    hook = f"https://hooks.slack.com/services/T01/B02/{RANDOM}"
+    row = f"Ebb,81.5,{hook},see {hook},{RANDOM * 2},/scratch/ola/data"
+    graph.load(save("a.csv", f"Name,F1,webhook,Notes,wandb,data\n{row}"), task="T", dataset="D")
+    graph.load(save("b.csv", RESULTS.format("/home/ola/papers/ebb.pdf", "/home/ola/ebb")))
+    assert [text for text in (RANDOM.lower(), "ola/") if text.encode() in stored(store)] == []
+    assert graph.leaderboard("North").items[0].paper.id == "id:papers/ebb.pdf"

@@ -99,3 +99,11 @@ def test_no_repeated_option_is_dropped(cli, pages, save, words):
     save("out.csv", RUNS.format("Ebb", 91.5))
     refused = cli(*words)
     assert (refused.exit_code, "takes one value" in refused.stderr) == (2, True)
+
+
+def test_a_column_from_an_older_version_of_the_file_is_pointed_out(graph, save):
+    path = save("runs.csv", "Model,Accuracy,F1\nEbb,98.5,70.1\n")
+    graph.load(path, metric="Accuracy", **BOARD)
+    assert "outdated-part" not in codes(graph.load(path, metric="F1", **BOARD))
+    path.write_text("Model,Accuracy,F1\nEbb,89.5,70.1\n")
+    assert "outdated-part" in codes(graph.load(path, metric="F1", **BOARD))

@@ -216,6 +216,11 @@ def test_a_pdf_gives_its_stamp_its_front_and_its_references(graph, data, save):
     assert paper.abstract.startswith("We introduce a new language representation model")
 
 
+def test_an_abstract_may_speak_of_an_introduction(graph, data):
+    graph.load(data / "papers/pdf/2201.03545.pdf")
+    assert graph.paper("2201.03545").abstract.endswith("efficiency of standard ConvNets.")
+
+
 def test_accuracy_on_real_files(data):
     assert min(references.from_bbl_files(most=40)) >= 0.98
     assert min(references.from_pdfs(most=5)) >= 0.92

@@ -342,3 +342,16 @@ def test_a_very_long_header_is_still_the_header(read):
 def test_a_page_beyond_the_limits_is_refused(read, page):
     with pytest.raises(InvalidInputError, match=r"at most|over|more than"):
         read(page, **BOARD)
+
+
+@pytest.mark.parametrize(
+    "last", ["Improvement|0.12", "Δ vs. Kiln|-0.6", "Gain|+5.0%", "<!-- x|0.9 -->"]
+)
+def test_differences_and_comments_are_no_methods(read, last):
+    text = (
+        markdown(f"Model|Error\nKiln|2.0\nGAIN|1.4\n{last}")
+        + "\n<!--\n"
+        + markdown("Model|Error\nOld|0.1")
+        + "-->"
+    )
+    assert [row.method for row in read(text, **BOARD)] == ["Kiln", "GAIN"]

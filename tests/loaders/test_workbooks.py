@@ -235,3 +235,13 @@ def test_narrow_floats_are_the_decimals_that_were_written(graph, save):
         "tuned": '{"a": 0.1}',
         "named": '{"b": 0.3}',
     }
+
+
+def test_a_hidden_row_is_reported_and_not_read(graph, save):
+    book = Workbook()
+    for row in (["Model", "F1"], ["Buggy", 99.5], ["Kiln", 80.5]):
+        book.active.append(row)
+    book.active.row_dimensions[2].hidden = True
+    [source] = graph.load(save("a.xlsx", saved(book)), **BOARD).sources
+    assert [row.method for row in graph.leaderboard(BOARD["dataset"]).items] == ["Kiln"]
+    assert [problem.place for problem in source.problems] == ["Sheet, row 2"]

@@ -1,7 +1,7 @@
 """Papers as BibTeX: those that an answer needs, or all of an export."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from urllib.parse import quote
 
 from pydantic import BaseModel
@@ -20,8 +20,16 @@ _VENUES = {"article": "journal", "inproceedings": "booktitle", "incollection": "
 _SUFFIXED = re.compile(r"(.+ \S+) ([JS]r\.?|II|III)")
 
 
-def of_bibliography(answer: Bibliography) -> str:
-    return signed("".join(f"\n{_entry(entry, typeset)}" for entry in answer.items))
+def of_bibliography(answer: Bibliography, kept: Mapping[str, str] | None = None) -> str:
+    """`kept` has earlier entries by their keys. They follow, unless the answer has their key."""
+    entries = {entry.key: _entry(entry, typeset) for entry in answer.items}
+    entries |= {key: text for key, text in (kept or {}).items() if key not in entries}
+    return signed("".join(f"\n{text}" for text in entries.values()))
+
+
+def entries_in(text: str) -> dict[str, str]:
+    """By key, of a file that `of_bibliography` wrote."""
+    return {entry[1]: entry[0] for entry in re.finditer(r"(?m)^@\w+{(.+),\n(?:  .*\n)*}\n", text)}
 
 
 def of_export(part: Extract) -> str:

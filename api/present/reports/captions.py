@@ -43,7 +43,12 @@ def caption(answer: Leaderboard | Comparison, rows: list[Row], is_bold: bool) ->
         sizes = sorted({runs for row in means for runs in row.runs if runs})
         runs = " to ".join(map(str, dict.fromkeys((sizes[0], sizes[-1]))))
         whose = f"{_labels(means)}: mean" if len(means) < len(rows) else "Mean"
-        yield f"{whose} ± sample standard deviation of {runs} runs."
+        cells = (pair for row in means for pair in zip(row.cells, row.runs, strict=False))
+        has_single = any(cell and not size for cell, size in cells) and len(means[0].runs) > 1
+        yield (
+            f"{whose} ± sample standard deviation of {runs} runs"
+            + ("; a score with no deviation is of one run." if has_single else ".")
+        )
     if converted := _labels(rows, answer.scaling.converted):
         yield f"Converted to the scale of the other rows: {converted}."
     if unclear := _labels(rows, answer.scaling.unclear):

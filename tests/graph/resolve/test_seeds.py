@@ -134,3 +134,13 @@ def test_a_result_keeps_its_ids_when_its_paper_gains_better_ones(graph, load):
         former += ids(graph.leaderboard("D"))
     assert len(set(former)) == 3
     assert {graph.leaderboard("D", row=name).items[0].id for name in former} == {former[-1]}
+
+
+@pytest.mark.parametrize(("first", "mean"), [("0.700", MEAN), ("0.3", "48.8 ± 42.0")])
+def test_a_fraction_among_runs_in_percent(board, first, mean):
+    assert board(SEEDS.replace("70.0", first).replace("74.0", "4.0"))[0] == ("Net", mean, 3)
+
+
+def test_a_path_that_holds_the_seed_does_not_part_the_runs(board):
+    text = runs("Model,Seed,resume,Accuracy", "Net,{n},/scratch/ola/ckpt/net_{n}.pt,{v}")
+    assert board(text) == [("Net", MEAN, 3)]

@@ -7,7 +7,12 @@ from typing import Any
 
 from pydantic_core import to_json
 
-from citewalk.graph.model.privacy import download_name, public_settings, without_credentials
+from citewalk.graph.model.privacy import (
+    download_name,
+    public_settings,
+    public_text,
+    without_credentials,
+)
 from citewalk.graph.stores.sqlite.write.seals import seal, seal_of
 
 # For each table with JSON in it: the column of its source's key, and that of the JSON.
@@ -102,7 +107,7 @@ def _public(value: Any, field: str, aliases: Mapping[str, str]) -> Any:
         case str() if field == "file" and value.startswith("http"):
             return download_name(value)
         case str() if field in _ADDRESS_FIELDS:
-            return without_credentials(value)
+            return public_text(value)
         case str():
             return aliases.get(value, value)
     return value
