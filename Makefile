@@ -54,10 +54,9 @@ lowest: $(READY)
 	"$$place/venv/bin/pip" install --quiet --no-compile --constraint "$$place/pins.txt" '.[parquet]'; \
 	cp tests/lowest.py "$$place"; cd "$$place"; venv/bin/python lowest.py
 
-# The command reference, and the list of what users may rely on.
+# The command reference.
 docs: $(READY)
 	$(BIN)/typer citewalk.api.cli.main utils docs --name citewalk --title Commands --output docs/commands.md
-	$(BIN)/python -m tests.released.surface
 
 # Pin the newest versions that pyproject.toml allows.
 pins:

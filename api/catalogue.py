@@ -75,6 +75,7 @@ class Questions:
         {"paper": "OPT"},
         views.review.review,
         report=contents.review,
+        takes_file=True,
     )
     compare = question(
         compare.compare,
@@ -83,6 +84,7 @@ class Questions:
         {"benchmarks": ["4 dialogue datasets", "Cornell Movie"]},
         views.boards.comparison,
         report=scores.comparison,
+        is_table=True,
     )
     bibliography = question(
         bibliography.bibliography,
@@ -101,12 +103,11 @@ class Questions:
     )
     impact = question(
         impact.impact,
-        "/papers/{paper}/impact",
+        "/impact",
         WEIGH,
         _PAPER,
         views.insight.impact,
         report=credit.impact,
-        other_route="/impact",
         lists_papers=False,
     )
     similar = question(
@@ -120,15 +121,28 @@ class Questions:
         influential.influential, "/influential", WEIGH, {}, views.insight.influential
     )
 
-    search = question(search.search, "/search", LOOK_UP, {"q": "dialogue"}, views.store.search)
+    search = question(
+        search.search, "/search", LOOK_UP, {"q": "dialogue"}, views.store.search, is_look_up=True
+    )
     paper = question(
-        papers.paper, "/papers/{paper}", LOOK_UP, _PAPER, views.papers.paper, command="show"
+        papers.paper,
+        "/papers/{paper}",
+        LOOK_UP,
+        _PAPER,
+        views.papers.paper,
+        command="show",
+        is_look_up=True,
     )
     method = question(
         methods.method, "/methods/{method}", LOOK_UP, {"method": "OPT"}, views.boards.method
     )
     citers = question(
-        papers.citers, "/papers/{paper}/citers", LOOK_UP, _PAPER, views.papers.neighbours
+        papers.citers,
+        "/papers/{paper}/citers",
+        LOOK_UP,
+        _PAPER,
+        views.papers.neighbours,
+        is_look_up=True,
     )
     references = question(
         papers.references,
@@ -136,6 +150,7 @@ class Questions:
         LOOK_UP,
         {"paper": "OPT"},
         views.papers.neighbours,
+        is_look_up=True,
     )
     author = question(
         author.author, "/authors/{author}", LOOK_UP, {"author": "Lantao Yu"}, views.field.author
@@ -157,12 +172,15 @@ class Questions:
         views.boards.leaderboard,
         report=scores.leaderboard,
         cypher=cypher.leaderboard,
+        is_table=True,
     )
 
     sources = question(
         inventory.sources, "/sources", LOAD, {}, views.store.sources, lists_papers=False
     )
-    stats = question(inventory.stats, "/stats", LOAD, {}, views.store.stats, lists_papers=False)
+    stats = question(
+        inventory.stats, "/stats", LOAD, {}, views.store.stats, lists_papers=False, is_look_up=True
+    )
     matches = question(
         matches.matches, "/matches", CORRECT, {}, views.papers.matches, lists_papers=False
     )

@@ -54,11 +54,6 @@ class Option:
         literals = (t for t in (self.type, *get_args(self.type)) if get_origin(t) is Literal)
         return next(map(get_args, literals), ())
 
-    @property
-    def default_for_people(self) -> Any:
-        chosen = self.about.for_people
-        return self.default if not chosen else [chosen] if self.type == list[str] else chosen
-
     def check(self, value: Any) -> None:
         flag = self.name.replace("_", "-")
         if value is None and self.type not in (str, int):
@@ -101,13 +96,15 @@ class Question:
     report: Callable[[Any], Report] | None
     cypher: Callable[..., str] | None
     lists_papers: bool
-    other_route: str | None
+    is_look_up: bool
+    takes_file: bool
+    is_table: bool
 
     def report_limit(self, format: str) -> int:
         """Unless a limit is given, a report lists everything. A table for a paper does not."""
         [usual] = (option.default for option in self.options if option.name == "limit")
         is_list = issubclass(self.answer, Page)
-        is_whole = format == "csv" or (usual == DEFAULT_LIMIT and self.name != "leaderboard")
+        is_whole = format == "csv" or (usual == DEFAULT_LIMIT and not self.is_table)
         return limits.ITEMS if is_list and is_whole else int(usual)
 
 
@@ -129,20 +126,26 @@ def question(
     report: Callable[[AnyAnswer], Report] | None = None,
     cypher: Callable[Concatenate[AnyAnswer, ...], str] | None = None,
     lists_papers: bool = True,
-    other_route: str | None = None,
+    is_look_up: bool = False,
+    takes_file: bool = False,
+    is_table: bool = False,
 ) -> Callable[Concatenate[_Asker, _Arguments], AnyAnswer]:
     """Enter a question in `CATALOGUE`, and make it a method that has the same signature.
 
-    `panel` is its group in `--help`, `example` arguments that get an answer from the demo's store,
-    and `cypher` a function of the answer and the options. If it `lists_papers`, it has `--bib`.
-    `other_route` serves those who give no value for the parameter in `route`.
+    `panel` is its group in `--help`. `example` has arguments that get an answer from the demo's
+    store. `cypher` makes a query from the answer and the options. The flags mean:
+
+    - `lists_papers`: it has `--bib`.
+    - `is_look_up`: it is always quick, so the server answers it without a worker process.
+    - `takes_file`: `Citewalk` overrides it to accept a path too, which a server must not do.
+    - `is_table`: its report is a table for a paper, and keeps the default limit.
     """
     signature, options, name = inspect.signature(ask), options_of(ask), ask.__name__
     CATALOGUE.append(
         Question(
             name, command or name.replace("_", "-"), inspect.getdoc(ask) or "", options,
             signature.return_annotation, route, panel, example, view, report, cypher, lists_papers,
-            other_route,
+            is_look_up, takes_file, is_table,
         )
     )  # fmt: skip
 

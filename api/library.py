@@ -30,17 +30,11 @@ if TYPE_CHECKING:
 
     from citewalk.api.drafts import Draft
 
+_USUAL_BUDGET = 300
 _Path = str | os.PathLike[str]
 _Subject = Annotated[str, About("A paper, benchmark:NAME, result:ID or metric:BOARD/NAME.")]
 _Encoding = Annotated[str | None, About("If not UTF-8: latin-1, cp1252, utf-16…")]
 _Undo = Annotated[bool, About("Take the decision back.")]
-
-
-class _Unsaid(int):
-    """A default that can be told from the same number given."""
-
-
-_USUAL_BUDGET = _Unsaid(300)
 
 
 class Citewalk(Questions):
@@ -170,8 +164,8 @@ class Citewalk(Questions):
         ] = None,
         depth: Annotated[int, About("How many citations outward to go.")] = 1,
         budget: Annotated[
-            int, About("The most requests to make.", if_unsaid="300, but no limit with --all")
-        ] = _USUAL_BUDGET,
+            int | None, About("The most requests to make. Default: 300, or no limit with --all.")
+        ] = None,
         refresh: Annotated[bool, About("Ask again for what has arrived.")] = False,
         all: Annotated[bool, About("Get the references of every paper that has a result.")] = False,
         details: Annotated[bool, About("Get only titles, authors and venues, at once.")] = False,
@@ -179,8 +173,9 @@ class Citewalk(Questions):
         """Get references and citers from Semantic Scholar or OpenAlex."""
         from citewalk.api.writing.fetching.fetch import Request, fetch
 
-        budget = limits.REQUESTS if all and budget is _USUAL_BUDGET else budget
-        request = Request(papers, benchmark, service, depth, int(budget), refresh, all, details)
+        if budget is None:
+            budget = limits.REQUESTS if all else _USUAL_BUDGET
+        request = Request(papers, benchmark, service, depth, budget, refresh, all, details)
         return self._stores.after(fetch(self._stores.file, self._settings, request))
 
     def same(self, first: _Subject, second: _Subject, *, undo: _Undo = False) -> Changed:

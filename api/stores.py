@@ -36,8 +36,7 @@ class Snapshot(Questions):
     def _ask(self, question: Callable[[Reader], AnyAnswer]) -> AnyAnswer:
         answer = question(self.graph)
         if self.lag:
-            how = "`citewalk sync` catches it up."
-            answer.advise([Advice.of(*self.lag, Action(command="sync"), how)])
+            answer.advise([Advice.of(*self.lag, Action.of("sync"))])
         return answer
 
 

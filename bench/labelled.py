@@ -23,7 +23,7 @@ def naming(graph: citewalk.Citewalk, name: str, paper: str) -> str:
 
 
 def searching(graph: citewalk.Citewalk, name: str, paper: str) -> str:
-    first = [item.id for item in graph.search(name, sort="best", limit=3).items]
+    first = [item.id for item in graph.search(name, limit=3).items]
     return "in the first three" if paper in first else "missed"
 
 

@@ -16,6 +16,7 @@ from citewalk.api.cli.options import (
     Output,
     ReportFormat,
     Store,
+    Verbose,
     Wishes,
     opened,
 )
@@ -42,13 +43,12 @@ def command_for(
         bib: Bib = None,
         overwrite: Force = False,
         as_cypher: Cypher = False,
+        verbose: Verbose = False,
         as_json: Json = False,
         store: Store = None,
         **given: Any,
     ) -> None:
         given |= {o.name: " ".join(given[o.name] or ()) for o in options if o.about.words}
-        if not as_json and not as_cypher:
-            given |= {o.name: o.default_for_people for o in options if given[o.name] is None}
         wishes = Wishes(report_format, output, bib, as_json, overwrite)
         source = context.get_parameter_source("limit")
         if question and wishes.report_format and source and source.name == "DEFAULT":
@@ -65,7 +65,7 @@ def command_for(
         if cypher and as_cypher:
             print_query(cypher(answer, **given))
         elif not report_format and not output:
-            show(answer, view, as_json)
+            show(answer, view, as_json, verbose)
         if tell:
             tell()
 
@@ -76,6 +76,7 @@ def command_for(
     offered += (
         ["overwrite"] * bool(offered)
         + ["as_cypher"] * bool(cypher)
+        + ["verbose"] * bool(question)
         + ["as_json", "store", "context"]
     )
     parameters = [*map(_parameter, options), *(own[name] for name in offered)]
@@ -96,8 +97,5 @@ def _parameter(option: Option) -> Parameter:
         flags = [f"--{flag}/--no-{flag}" if default is True else f"--{flag}"]
         flags += [f"-{flag}"] if len(flag) == 1 else []
         declared = typer.Option(default, *flags, help=about.help)
-    if about.for_people or about.if_unsaid:
-        shown = about.if_unsaid or f"{about.for_people}, but not with --json"
-        declared = typer.Option(None, f"--{option.name}", help=about.help, show_default=shown)
     value_type = list[str] if about.words else option.type
     return Parameter(option.name, Parameter.KEYWORD_ONLY, default=declared, annotation=value_type)

@@ -21,6 +21,9 @@ Store = Annotated[
     ),
 ]
 Json = Annotated[bool, Option("--json", help="Print the HTTP body.")]
+Verbose = Annotated[
+    bool, Option("--verbose", "-v", help="Also show identity, sources and how it was worked out.")
+]
 Output = Annotated[
     Path | None,
     Option("--output", "-o", metavar="FILE", help="Save it. The ending tells the format."),

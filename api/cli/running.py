@@ -41,11 +41,11 @@ def demo(
     terminal.show(load_examples(demo_store), store_views.changed)
     examples = Citewalk(Settings(demo_store))
     announce("Which results cite ConvAI2?", "results-citing ConvAI2")
-    terminal.show(examples.results_citing("ConvAI2", sort="best"), paths.results_citing)
+    terminal.show(examples.results_citing("ConvAI2"), paths.results_citing)
     announce("Which origin papers feed this leaderboard?", 'origins "Cornell Movie"')
     terminal.show(examples.origins("Cornell Movie"), boards.origins)
     announce("How does a board lead to a paper?", 'path "benchmark:4 dialogue datasets" ConvAI2')
-    found = examples.path("benchmark:4 dialogue datasets", "ConvAI2", sort="best")
+    found = examples.path("benchmark:4 dialogue datasets", "ConvAI2")
     terminal.show(found, paths.paths)
     announce(
         "Is this draft really the best, and does it quote rightly?",

@@ -9,6 +9,7 @@ from typing import Any
 from citewalk.api.cli.options import Wishes
 from citewalk.api.library import Citewalk, save_texts
 from citewalk.api.present import terminal
+from citewalk.api.present.actions import spelled
 from citewalk.api.present.exports import bibtex
 from citewalk.api.present.reports import formats
 from citewalk.api.present.reports.report import Report
@@ -40,7 +41,7 @@ def save(
         papers = report.cited if report and is_cited else bibtex.papers_in(answer)
         entries = graph.bibliography(*papers)
         texts[bib] = bibtex.of_bibliography(entries, _still_cited(bib, output))
-        notes += [] if isinstance(answer, Bibliography) else entries.notes
+        notes += [] if isinstance(answer, Bibliography) else map(spelled, entries.advice)
     save_texts(graph, texts, force)
 
     def tell() -> None:

@@ -7,9 +7,11 @@ from dataclasses import replace
 from difflib import get_close_matches
 from functools import partial
 from inspect import Parameter
+from itertools import islice
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Path, Query, Request, Response
+from starlette.routing import Route
 
 from citewalk.api.catalogue import CATALOGUE, Questions
 from citewalk.api.declaration import REQUIRED, Option, Question, call
@@ -19,9 +21,9 @@ from citewalk.api.present.reports.report import Report
 from citewalk.api.web.rendering import HEADERS
 from citewalk.graph.errors import InvalidInputError
 from citewalk.graph.model.text import clean, shorten
-from citewalk.graph.questions.shared.answers import Advice
 
-_UNKNOWN_NAMED = 10
+# A name may hold slashes, so a route that ends with one must come after those with a suffix.
+_IN_ORDER = sorted(CATALOGUE, key=lambda question: question.route.endswith("}"))
 _MEDIA = {"html": "text/html", "svg": "image/svg+xml", "csv": "text/csv"}
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'"
 
@@ -33,9 +35,9 @@ api = APIRouter(
 reports = APIRouter(prefix="/reports", include_in_schema=False)
 
 
-def _add_route(question: Question, path: str, name: str) -> None:
+def _add_route(question: Question) -> None:
     """Of a `*parameter`, the first value may stand in the path and the others in the query."""
-    in_path = re.findall(r"{(\w+)}", path)
+    in_path = re.findall(r"{(\w+)}", question.route)
     options, example = list(question.options), dict(question.example)
     listed = options[0] if in_path and options[0].is_variadic else None
     if listed:
@@ -51,8 +53,8 @@ def _add_route(question: Question, path: str, name: str) -> None:
 
     parameters = [_parameter(o, o.name in in_path, example.get(o.name)) for o in options]
     api.get(
-        path.replace("}", ":path}"),
-        name=name,
+        question.route.replace("}", ":path}"),
+        name=question.name,
         description=question.help,
         tags=[question.panel],
         response_model=question.answer,
@@ -65,8 +67,7 @@ def _add_report(question: Question, report: Callable[[Any], Report]) -> None:
             given["limit"] = question.report_limit(format)
         return report_response(request, report(_answer(request, question, given, "format")), format)
 
-    options = [replace(o, default=o.default_for_people) for o in question.options]
-    reports.get(f"/{question.command}")(_taking(route, [_parameter(o) for o in options]))
+    reports.get(f"/{question.command}")(_taking(route, [*map(_parameter, question.options)]))
 
 
 def report_response(request: Request, report: Report, format: str) -> Response:
@@ -82,27 +83,31 @@ def report_response(request: Request, report: Report, format: str) -> Response:
 
 
 def _answer(request: Request, question: Question, given: dict[str, Any], *also: str) -> Any:
+    options = {option.about.alias or option.name: option for option in question.options}
+    lists = [name for name, option in options.items() if option.type == list[str]]
+    check_parameters(request, [*also, *options], lists)
     graph = request.app.state.graph
-    method = getattr(graph, question.name)
-    if question.name == "review":  # The library's own would read a file of that name on the server.
-        method = partial(Questions.review, graph)
-    known = [*also, *(option.about.alias or option.name for option in question.options)]
-    lists = {o.about.alias or o.name for o in question.options if o.type == list[str]}
-    for name in (name for name in known if name not in lists):
-        if len(values := set(request.query_params.getlist(name))) > 1:
+    owner = Questions if question.takes_file else type(graph)
+    return call(partial(getattr(owner, question.name), graph), question.options, given)
+
+
+def check_parameters(request: Request, known: list[str], repeatable: list[str]) -> None:
+    """FastAPI would ignore an unknown parameter, and all but the last value of a repeated one."""
+    for name in request.query_params:
+        if name not in known:
+            near = "".join(f" Perhaps you mean “{n}”." for n in get_close_matches(name, known, 1))
+            raise InvalidInputError(f"There is no parameter “{shorten(clean(name), 40)}”.{near}")
+        if name not in repeatable and len(values := set(request.query_params.getlist(name))) > 1:
             raise InvalidInputError(f"{name} takes one value, but was given {len(values)}.")
-    answer = call(method, question.options, given)
-    unknown = [name for name in request.query_params if name not in known]
-    answer.advise(_on_unknown(name, known) for name in unknown[:_UNKNOWN_NAMED])
-    return answer
 
 
-def _on_unknown(parameter: str, known: list[str]) -> Advice:
-    name = shorten(clean(parameter), 40).replace("`", "'")
-    meant = "".join(f" Perhaps you mean “{near}”." for near in get_close_matches(name, known, 1))
-    return Advice.of(
-        "unknown-parameter", f"The parameter “{name}” is unknown, and was ignored.{meant}"
+def is_look_up(path: str) -> bool:
+    """Whether the address is that of a question which declares itself quick."""
+    routes = zip(api.routes, _IN_ORDER, strict=True)
+    fitting = (
+        q for route, q in routes if isinstance(route, Route) and route.path_regex.match(path)
     )
+    return any(question.is_look_up for question in islice(fitting, 1))
 
 
 def _parameter(option: Option, is_in_path: bool = False, example: object = None) -> Parameter:
@@ -128,10 +133,7 @@ def _taking(route: Callable[..., Any], parameters: list[Parameter]) -> Callable[
     return route
 
 
-# A name may hold slashes, so a route that ends with one must come after those with a suffix.
-for _question in sorted(CATALOGUE, key=lambda question: question.route.endswith("}")):
-    _add_route(_question, _question.route, _question.name)
-    if _question.other_route:
-        _add_route(_question, _question.other_route, f"{_question.name}_by_query")
+for _question in _IN_ORDER:
+    _add_route(_question)
     if _question.report:
         _add_report(_question, _question.report)

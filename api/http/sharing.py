@@ -5,7 +5,6 @@ In one process, a look-up would wait for the interpreter behind every expensive 
 
 import asyncio
 import pickle
-import re
 import sys
 from contextlib import suppress
 from itertools import count
@@ -14,14 +13,12 @@ from typing import Any
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from citewalk.api.http.routes import is_look_up
 from citewalk.api.settings import Settings
 from citewalk.graph import limits
 
 SIZE_BYTES = 8
-_LOOK_UP = re.compile(
-    r"/(static.*|docs|openapi\.json|api/v1/(stats|search|papers/.+(?<!/citing-results)"
-    r"(?<!/similar)(?<!/impact)(?<!/review)))"
-)
+_FILES = ("/static/", "/static-offline-docs/", "/docs", "/openapi.json")
 _SENT_ALONG = (
     *("type", "asgi", "http_version", "method", "scheme", "server", "client"),
     *("root_path", "path", "raw_path", "query_string", "headers"),
@@ -100,7 +97,8 @@ class Sharing:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
-        is_here = scope["method"] != "GET" or bool(_LOOK_UP.fullmatch(scope["path"]))
+        path = scope["path"]
+        is_here = scope["method"] != "GET" or path.startswith(_FILES) or is_look_up(path)
         if self._running[is_here] >= self._capacity[is_here]:
             return await _BUSY(scope, receive, send)
         self._running[is_here] += 1

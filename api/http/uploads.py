@@ -7,7 +7,7 @@ from fastapi import APIRouter, Query, Request
 from citewalk.api.catalogue import WEIGH
 from citewalk.api.drafts import Draft
 from citewalk.api.http import failures
-from citewalk.api.http.routes import report_response
+from citewalk.api.http.routes import check_parameters, report_response
 from citewalk.api.library import review_read
 from citewalk.api.present.reports import contents
 from citewalk.api.web.uploads import with_draft
@@ -39,6 +39,8 @@ async def review_file(
     format: Annotated[str | None, Query(description="A report: html, markdown or csv.")] = None,
 ) -> Any:
     """Review a .tex, .bbl, PDF or source archive. It is not stored."""
+    known = ["as_of", "benchmark", "limit", "name", "encoding", "format"]
+    check_parameters(request, known, repeatable=["benchmark"])
 
     def judged(draft: Draft) -> Any:
         answer = review_read(request.app.state.graph, draft, as_of, benchmark or (), limit)

@@ -17,7 +17,7 @@ _EVIDENCE = frozenset(
     fingerprints problems citations unplaced rows
     """.split()  # noqa: SIM905
 )
-_SAID_ELSEWHERE = frozenset(("notes", "text", "limit", "cells", "method_id"))
+_SAID_ELSEWHERE = frozenset(("limit", "cells", "method_id"))
 _WHOLE = frozenset(("advice", "columns", "values", "results", "topics"))
 _SACRIFICED = {"placed": 4, "scores": 20, "papers": 2, "records": 0}
 """How much sooner than others a list is cut."""

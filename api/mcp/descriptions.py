@@ -4,7 +4,8 @@ INSTRUCTIONS = """\
 citewalk joins machine-learning leaderboards (boards) to the citation graph. All tools only read.
 Name a paper by id, URL, title, short name or method, and a board by id or words of its name.
 `taken_for` says how a name was understood. An error lists `candidates`: retry with one's id.
-Lists come best first; page with `limit` (10) and `offset`. `evidence: true` adds each hop's source.
+Lists come best first; `shortened` says if one was cut; go on with `offset`, or give `limit`.
+`evidence: true` adds each hop's source.
 `inferred` marks a guess, and `inferred: false` leaves guesses out. `depth` counts citations.
 Data is partial: pass on what `advice` says is not known. Its `action` is a tool or, if there is no
 such tool, a `citewalk` command for the user. What is empty or false is left out.
@@ -16,8 +17,8 @@ DESCRIPTIONS = {
         "its rank and citation path. For the citing papers use citers."
     ),
     "origins": (
-        "The papers behind a board's results: those that introduced its methods (items), and "
-        "those that report its rows."
+        "The papers behind a board's results: those that introduced its methods or their parts, "
+        "and those that report its rows."
     ),
     "path": ("The shortest citation paths from a paper, method, result or board to a paper."),
     "map": (

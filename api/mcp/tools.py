@@ -1,7 +1,7 @@
 """A read-only tool for each question of the catalogue. Nothing here needs the SDK."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
 
@@ -16,7 +16,6 @@ from citewalk.api.mcp.descriptions import DESCRIPTIONS
 from citewalk.graph.errors import CitewalkError, InvalidInputError, NoStoreError, NotFoundError
 from citewalk.graph.questions.shared.options import About
 
-_LIMIT = 10
 _EXPLAINED = ("limit", "offset", "inferred", "evidence", "paper", "depth", "benchmark")
 """In the instructions, once for all tools."""
 _EVIDENCE = Option("evidence", bool, False, About(""), is_positional=False, is_variadic=False)
@@ -37,12 +36,7 @@ class Tool:
 
     @cached_property
     def options(self) -> list[Option]:
-        """Without `sort`, which is always the best."""
-        offered = (option for option in self.question.options if option.name != "sort")
-        return [
-            *(replace(o, default=_LIMIT) if o.name == "limit" else o for o in offered),
-            _EVIDENCE,
-        ]
+        return [*self.question.options, _EVIDENCE]
 
     @property
     def schema(self) -> dict[str, Any]:
@@ -67,18 +61,14 @@ class Tool:
         listed = {k: [v] if k in lists and isinstance(v, str) else v for k, v in arguments.items()}
         try:
             given = self._arguments(**listed).model_dump(exclude_none=True)
-            usual = {
-                o.name: o.default_for_people for o in self.question.options if o.about.for_people
-            }
-            values = {"limit": _LIMIT} | usual | given
-            answer = call(getattr(graph, self.name), self.question.options, values)
+            answer = call(getattr(graph, self.name), self.question.options, given)
         except ValidationError as error:
             problems = " ".join(f"{p['loc'][0]}: {p['msg']}." for p in error.errors())
             return self._failure(graph, InvalidInputError(problems)), True
         except CitewalkError as error:
             return self._failure(graph, error), True
         evidence = given.get("evidence", False)
-        wants_more = evidence or given.get("limit", 0) > _LIMIT or "size" in given
+        wants_more = evidence or "limit" in given or "size" in given
         finding = self.question.report(answer).finding if self.question.report else None
         return compact(answer, finding, evidence, 8 * BUDGET if wants_more else BUDGET), False
 

@@ -52,7 +52,7 @@ def of_citing(answer: CitingResults) -> str:
 
 
 def of_origins(answer: Origins) -> str:
-    results, papers = answer.benchmark.results, count(answer.total_papers, "paper")
+    results, papers = answer.benchmark.results, count(answer.total, "paper")
     without = "" if answer.inferred else ", without guesses"
     if not answer.with_paper:
         return f"No paper is known for the board's {count(results, 'result')}{without}."
@@ -61,9 +61,9 @@ def of_origins(answer: Origins) -> str:
     feeding = f"{share} board's {count(results, 'result')} {verb} from {papers}{without}."
     if not answer.named:
         return f"The board's sources name no methods, so no origin is known. {feeding}"
-    if not answer.total:
+    if not answer.origin_papers:
         return f"{feeding} It is not known which papers introduced their methods."
-    return f"{feeding} {answer.total:,} of those introduced a method that is used there."
+    return f"{feeding} {answer.origin_papers:,} of those introduced a method that is used there."
 
 
 def of_lineage(answer: Lineage) -> str:

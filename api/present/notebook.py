@@ -8,6 +8,7 @@ from markupsafe import Markup
 from rich.table import Table
 from rich.text import Text
 
+from citewalk.api.present.actions import spelled
 from citewalk.api.present.diagram import svg
 from citewalk.api.present.reports.formats import drawing_of
 from citewalk.api.present.reports.report import Report
@@ -34,7 +35,7 @@ def as_html(
             '<img alt="{}" style="max-width: 100%" src="data:image/svg+xml;base64,{}">'
         )
         html.insert(1, picture.format(drawn.title, image))
-    notes = Markup().join(Markup("<li>{}</li>").format(note) for note in answer.notes)
+    notes = Markup().join(Markup("<li>{}</li>").format(spelled(a)) for a in answer.advice)
     # These classes keep MathJax from reading a title's dollar signs.
     whole = Markup('<div class="tex2jax_ignore mathjax_ignore">{}<ul>{}</ul></div>')
     return str(whole.format(Markup().join(html), notes))

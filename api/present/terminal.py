@@ -6,11 +6,12 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 
 from rich import box
-from rich.console import Console, RenderableType
+from rich.console import Console, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
 from citewalk.api.present import wording
+from citewalk.api.present.actions import spelled
 from citewalk.graph.errors import CitewalkError
 from citewalk.graph.model.text import clean, shorten
 from citewalk.graph.questions.shared.answers import Answer, Page, PaperRef
@@ -22,6 +23,15 @@ GUESS = "yellow"
 _PIPED_WIDTH = 160
 _ROOM_BESIDE_IDS = 44
 _RIGHT = ">"
+# Advice that tells how an answer was made, and that no reader would act on.
+_BACKGROUND = {
+    *("best-shown", "how-ranked", "own-results", "ranked-on-loaded", "topics-inferred"),
+    *("bylines-missing", "dates-assumed", "references-without-id"),
+}
+
+
+class Detail(Group):
+    """A part of a view that is printed only with --verbose."""
 
 
 def console(*, stderr: bool = False) -> Console:
@@ -38,7 +48,12 @@ def print_data(text: str) -> None:
     print(text, end="")
 
 
-def show(answer: AnyAnswer, view: Callable[[AnyAnswer], View], as_json: bool = False) -> None:
+def show(
+    answer: AnyAnswer,
+    view: Callable[[AnyAnswer], View],
+    as_json: bool = False,
+    verbose: bool = False,
+) -> None:
     if as_json:
         print_data(answer.model_dump_json(indent=2) + "\n")
         return
@@ -50,10 +65,11 @@ def show(answer: AnyAnswer, view: Callable[[AnyAnswer], View], as_json: bool = F
             said = f"“{taken.asked}” is {taken.id}, by {taken.how}.{less}"
             out.print(said, style="dim", soft_wrap=True)
     for part in view(answer):
-        out.print(part, soft_wrap=isinstance(part, Text))
-    if answer.notes:
+        if not isinstance(part, Detail) or verbose:
+            out.print(part, soft_wrap=isinstance(part, Text))
+    if advice := [piece for piece in answer.advice if verbose or piece.code not in _BACKGROUND]:
         out.print()
-    show_notes(answer.notes)
+        show_notes(map(spelled, advice))
 
 
 def show_notes(notes: Iterable[str], stderr: bool = False) -> None:
@@ -131,9 +147,9 @@ def paper(ref: PaperRef) -> Text:
     return Text.assemble(f"{ref.title}{year} " if ref.title else "", (ref.id, "cyan"))
 
 
-def more(page: Page[Any], total: int | None = None, shown: int | None = None) -> View:
+def more(page: Page[Any], shown: int | None = None) -> View:
     """Says so if the page is not the whole list."""
-    total = page.total if total is None else total
+    total = page.total
     end = page.offset + (len(page.items) if shown is None else shown)
     if end == page.offset and total:
         yield Text(f"None of the {total:,} is on this page.", "dim")

@@ -217,7 +217,7 @@ def namesake(person: Namesake) -> str:
 def impact_subject(answer: Impact) -> str:
     if answer.author:
         return f"the work of {answer.author}"
-    return count(len(answer.papers), "paper") if answer.papers[1:] else answer.paper.name
+    return count(len(answer.papers), "paper") if answer.papers[1:] else answer.papers[0].paper.name
 
 
 def impact_headline(answer: Impact) -> str:

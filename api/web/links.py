@@ -5,6 +5,7 @@ from shlex import join
 from typing import Any
 from urllib.parse import quote, urlencode
 
+from citewalk.api.present.actions import left_to_choose, words_of
 from citewalk.api.present.reports.report import Span
 from citewalk.graph.questions.shared.answers import Action
 from citewalk.graph.questions.shared.evidence import PathNode
@@ -44,6 +45,8 @@ def page_for(action: Action | None) -> str | None:
             return with_query(page_of("paper", paper), **options) + "#results"
         case Action(command="path", arguments={"start": start, "goal": goal, **options}):
             return with_query("/paths", **{"from": start, "to": goal}, **options)
+        case Action(command="author", arguments={"author": person}):
+            return page_of("author", person)
         case Action(command="map", arguments={"task": task}):
             return page_of("task", task)
         case Action(command="impact", arguments={"author": people}):
@@ -51,20 +54,11 @@ def page_for(action: Action | None) -> str | None:
     return None
 
 
-def commands_for(action: Action | None) -> list[list[str]]:
-    """Any one of them does what is advised. There is none if the user must first choose."""
-    match action:
-        case Action(command="fetch", arguments={"benchmark": board}):
-            return [["fetch", "--benchmark", board]]
-        case Action(command="fetch", arguments={"papers": papers, **options}):
-            return [["fetch", *["--details"] * bool(options), *papers]]
-        case Action(command="same", arguments={"first": first, "second": second}):
-            return [["same", first, second]]
-        case Action(command="unload", arguments={"sources": sources}):
-            return [["unload", *sources]]
-        case Action(command="get" | "sync" as command):
-            return [[command]]
-    return []
+def command_for(action: Action | None) -> list[str]:
+    """The words of an action that changes the store, unless the user must first choose."""
+    return (
+        words_of(action) if action and not page_for(action) and not left_to_choose(action) else []
+    )
 
 
 def pasteable(words: list[str], store: Path) -> str:

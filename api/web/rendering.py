@@ -27,7 +27,7 @@ HEADERS = {
 }
 _HELPERS = (
     *(links.page_of, links.with_query, links.node_page, links.span_page),
-    *(links.page_for, links.commands_for, ids.url_of),
+    *(links.page_for, links.command_for, ids.url_of),
 )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from citewalk.api.changes import Changed
+from citewalk.api.present.actions import spelled
 from citewalk.api.writing.outcome import changed_by
 from citewalk.graph.errors import InvalidInputError, NotFoundError
 from citewalk.graph.model.decisions import (
@@ -111,7 +112,7 @@ def _writing(store: SqliteStore, undo: bool) -> Iterator[Writer]:
         except NotFoundError as error:
             if not undo or not (unmatched := writer.graph.every(UnmatchedDecision)):
                 raise
-            ways = " ".join(drop_decision(decision).text for decision in unmatched[:3])
+            ways = " ".join(spelled(drop_decision(decision)) for decision in unmatched[:3])
             raise NotFoundError(f"{error} {ways}") from None
 
 

@@ -15,10 +15,7 @@ from citewalk.loaders.input.file import RefusalError
 from citewalk.loaders.paperswithcode import archive
 
 _NEXT = Advice.of(
-    "references-missing",
-    "The archive has no citations.",
-    Action(command="fetch", arguments={"all": True}),
-    "`citewalk fetch --all` gets the references and authors of every paper that has a result.",
+    "references-missing", "The archive has no citations.", Action.of("fetch", all=True)
 )
 _OF_NO_USE = {"kept-apart", "titles-disagree"}
 """Advice on mending one's own files."""
@@ -51,7 +48,7 @@ def _load(store: SqliteStore, files: list[archive.ArchiveFile]) -> Changed:
         damaged = f"{error} `hf cache rm dataset/{archive.REPOSITORY}` has it downloaded anew."
         raise InvalidInputError(damaged) from error
     useful = [advice for advice in changed.advice if advice.code not in _OF_NO_USE]
-    return changed.model_copy(update={"advice": useful, "notes": [a.text for a in useful]})
+    return changed.model_copy(update={"advice": useful})
 
 
 def _is_loaded(store: SqliteStore, source: str) -> bool:

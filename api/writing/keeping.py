@@ -24,8 +24,7 @@ def verify(store: SqliteStore) -> Verified:
         rebuild_mends=can_rebuild and bool(parts),
     )
     if answer.rebuild_mends:
-        action, how = Action(command="rebuild"), "`citewalk rebuild` mends the rest."
-        answer.advise([Advice.of("rebuild-mends", "The records are whole.", action, how)])
+        answer.advise([Advice.of("rebuild-mends", "The records are whole.", Action.of("rebuild"))])
     elif names and not parts:
         finding = "A rebuild cannot mend records. Restore a copy, or load those sources again."
         answer.advise([Advice.of("records-damaged", finding)])

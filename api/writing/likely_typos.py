@@ -80,10 +80,8 @@ def _new_board(graph: Reader, board: Benchmark, fresh: set[str]) -> Iterator[Adv
         yield advice.join_pair("new-board", finding, *pair)
     elif others:
         sized = [f"{other.id} ({count(other.results, 'result')})" for other in others[:3]]
-        how = "If you mean one of those, load the file again with --benchmark."
-        yield Advice.of(
-            "new-board", f"{finding} Its dataset also has {', '.join(sized)}.", None, how
-        )
+        finding += f" Its dataset also has {', '.join(sized)}."
+        yield Advice.of("new-board", f"{finding} If you mean one, load the file again onto it.")
 
 
 def _misspelt(graph: Reader, board: Benchmark) -> list[Benchmark]:

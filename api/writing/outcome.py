@@ -45,9 +45,9 @@ def _on_superseded(successors: dict[str, str]) -> Iterator[Advice]:
     for old, new in sorted(successors.items())[:_DOUBTS_SHOWN]:
         finding = (
             f"{short_name(old)} and {short_name(new)} are one paper, "
-            f"and its references are those of {short_name(new)} alone."
+            f"and its references are those of {short_name(new)} alone. "
+            "If they are two papers, load each as the list of a paper of its own."
         )
-        how = "Unload it to take the other's. If they are two papers, give each an id: --cited-by."
-        yield Advice.of("superseded", finding, how=how)
+        yield Advice.of("superseded", finding)
     if more := max(0, len(successors) - _DOUBTS_SHOWN):
         yield Advice.of("superseded", f"The lists of {more:,} more files gave way likewise.")

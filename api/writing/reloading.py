@@ -3,7 +3,6 @@
 import os
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from shlex import join
 from urllib.parse import parse_qs, unquote
 
 from citewalk.api.present.wording import listing
@@ -166,8 +165,7 @@ def _subject(graph: Reader, source: LoadedSource | Account) -> str | None:
 
 
 def _unloading(code: str, finding: str, names: list[str]) -> Advice:
-    action = Action(command="unload", arguments={"sources": names})
-    return Advice.of(code, finding, action, f"`citewalk unload {join(names)}` removes that.")
+    return Advice.of(code, finding, Action.of("unload", sources=names))
 
 
 def on_other_lists(name: str, earlier: list[LoadedSource]) -> Iterator[Advice]:

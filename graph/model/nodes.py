@@ -200,12 +200,11 @@ class Doubt(Model):
     """Two things that were taken for one by a guess, or that may be one."""
 
     kind: Literal["guess", "suggestion"]
-    about: str
+    about: str = Field(examples=["paper", "board", "result", "metric", "origin"])
     first: Ref
     second: Ref
     reason: str
-    affects: int
-    """About how many rows of answers a decision would change."""
+    affects: int = Field(description="About how many rows of answers a decision would change.")
 
 
 class DatasetLink(Ref):

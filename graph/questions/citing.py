@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
@@ -56,7 +56,7 @@ class CitingResult(Model):
 
 
 class CitingResults(Page[CitingResult]):
-    """Each result once: the nearest first, then by paper, board and rank; or the best first."""
+    """Each result once, the best first. With `sort=nearest`, by hops, paper, board and rank."""
 
     paper: PaperRef
     depth: int
@@ -93,9 +93,8 @@ def results_citing(
     inferred: Inferred = True,
     task: Annotated[str | None, About("Only results on this task.")] = None,
     sort: Annotated[
-        Literal["nearest", "best"],
-        About("best puts leading results on large boards first.", for_people="best"),
-    ] = "nearest",
+        Literal["best", "nearest"], About("best puts leading results on large boards first.")
+    ] = "best",
     limit: Limit = DEFAULT_LIMIT,
     offset: Offset = 0,
 ) -> CitingResults:
@@ -223,19 +222,24 @@ def _item(hit: Hit, result: Result, path: Path) -> CitingResult:
 def _advice(
     graph: Reader, target: Paper, scope: CitingFilter, found: CitingHits
 ) -> Iterator[Advice]:
-    via = [role for role in ROLES if role in scope.roles]
-    asked = {"paper": target.id, "depth": scope.depth, "via": via, "task": scope.task}
+    asked: dict[str, Any] = {
+        "paper": target.id,
+        "depth": scope.depth if scope.depth > 1 else None,
+        "via": None if scope.roles == set(CITING_ROLES) else sorted(scope.roles),
+        "task": scope.task,
+        "inferred": None if scope.inferred else False,
+    }
     guessed = 0
     if not scope.inferred:
         with_guesses = graph.citing_results(target.id, replace(scope, inferred=True), 0)
         guessed = with_guesses.total - found.total
     if guessed > 0:
         finding = f"Left out, because they rest on an inferred link: {count(guessed, 'result')}."
-        action = Action(command="results-citing", arguments=asked)
+        action = Action.of("results-citing", **asked | {"inferred": None})
         yield Advice.of("guesses-left-out", finding, action)
     elif not graph.counts().results:
         yield Advice.of("no-boards", "No leaderboard is loaded, so there are no results to check.")
     elif target.citers and not found.total:
-        yield advice.look_deeper(asked | {"inferred": scope.inferred})
+        yield advice.look_deeper(asked, scope.depth)
     if found.more_by_use:
-        yield advice.count_uses(found.more_by_use, asked | {"inferred": scope.inferred})
+        yield advice.count_uses(found.more_by_use, asked)

@@ -10,9 +10,9 @@ from pydantic import Field
 
 from citewalk.graph import limits
 from citewalk.graph.errors import Candidate, InvalidInputError, NotFoundError
+from citewalk.graph.model.finding import count, loose, shorten
 from citewalk.graph.model.nodes import RUNS, Metric, Result
 from citewalk.graph.model.records import Model, Setting
-from citewalk.graph.model.text import count, loose, shorten
 from citewalk.graph.questions.shared.answers import Advice, Page, PaperRef, Window
 from citewalk.graph.questions.shared.options import (
     SHORT_LIMIT,
@@ -327,7 +327,7 @@ def _on_board(table: Standings, on_selection: list[Advice]) -> Iterator[Advice]:
         if a.code in ("direction-unknown", "metric-warning", "board-partial")
     ]
     for piece in said:
-        text, finding = (f"{table.board.name}: {words}" for words in (piece.text, piece.finding))
+        text, finding = (f"{table.board.name}: {words}" for words in (piece.finding, piece.finding))
         yield piece.model_copy(update={"text": text, "finding": finding})
 
 
@@ -337,8 +337,6 @@ def _on_lines(lines: list[_Line], boards: int) -> Iterator[Advice]:
             f"For want of a name that tells its results apart, {count(by_paper, 'row')} (*) took "
             "a paper's best on each board, which may be of different models."
         )
-        yield Advice.of(
-            "matched-by-paper", finding, None, "--no-inferred parts those with no name."
-        )
+        yield Advice.of("matched-by-paper", finding)
     if lines and boards > 1 and all(len(line.results) == 1 for line in lines):
         yield Advice.of("no-overlap", "None of these has a result on more than one of the boards.")

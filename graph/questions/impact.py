@@ -8,17 +8,17 @@ from pydantic import Field
 
 from citewalk.graph import limits
 from citewalk.graph.errors import InvalidInputError
-from citewalk.graph.model.nodes import Dataset, Ref, Result
+from citewalk.graph.model.nodes import Ref, Result
 from citewalk.graph.model.papers import Paper
 from citewalk.graph.model.records import Model
-from citewalk.graph.model.roles import CITING_ROLES, ROLES, Role
+from citewalk.graph.model.roles import ROLES, Role
 from citewalk.graph.model.text import count
 from citewalk.graph.questions.citing import read_roles
 from citewalk.graph.questions.people.finding import find_person, on_limit
 from citewalk.graph.questions.people.spellings import other_spellings
 from citewalk.graph.questions.reach import Credit, Reach, Resting, YearCount
 from citewalk.graph.questions.shared import advice
-from citewalk.graph.questions.shared.answers import Advice, Page, PaperRef, Taken, Window, by_rank
+from citewalk.graph.questions.shared.answers import Advice, Page, Taken, Window, by_rank
 from citewalk.graph.questions.shared.blind_spots import blind_spots
 from citewalk.graph.questions.shared.naming import find_paper
 from citewalk.graph.questions.shared.options import (
@@ -40,7 +40,7 @@ class BoardImpact(Model):
     results: int = Field(description="Those that cite the paper, use its method or its dataset.")
     citing: int
     using: int
-    on_dataset: int = Field(description="Counted only with `via=dataset`.")
+    on_dataset: int
     best_rank: int | None = Field(description="Of those that cite or use it, if there are any.")
     ranked: int = Field(description="How many of the board's results have a rank.")
     best_result: Ref = Field(description="`path result:ID PAPER` shows its evidence.")
@@ -49,11 +49,10 @@ class BoardImpact(Model):
 class Impact(Page[BoardImpact]):
     """The boards with the most such results first, then by best rank."""
 
-    paper: PaperRef = Field(description="Of several, the most cited.")
     results: int
     unchecked: int
     author: str | None = None
-    papers: list[Credit]
+    papers: list[Credit] = Field(description="The most cited first.")
     citers: int = Field(description="The papers that cite any of them, each once.")
     citers_by_year: list[YearCount]
     best_results: list[Resting] = Field(description="Of other papers, one for each.")
@@ -71,11 +70,7 @@ def impact(
     ] = (),
     depth: Depth = 1,
     via: Annotated[
-        str | Sequence[str],
-        About(
-            "reporting, origin and uses count by default; dataset adds results on its dataset.",
-            for_people="dataset",
-        ),
+        str | Sequence[str], About("Only these of reporting, origin, uses and dataset.")
     ] = (),
     self_citations: Annotated[bool, About("Count papers that share an author with it.")] = True,
     inferred: Inferred = True,
@@ -86,7 +81,7 @@ def impact(
     window = Window(limit, offset)
     names = [*([] if paper is None else [paper]), *also]
     targets, taken, caveats = _targets(graph, names, several(author), inferred)
-    scope = CitingFilter(depth, read_roles(via, usual=(*CITING_ROLES, "uses")), inferred)
+    scope = CitingFilter(depth, read_roles(via, usual=ROLES), inferred)
     reach = Reach.of(graph, targets, scope)
     if not self_citations:
         caveats.append(_without_own(graph, reach))
@@ -95,7 +90,6 @@ def impact(
     return Impact(
         **window.of(len(boards)),
         items=window.cut(boards),
-        paper=credits[0].paper,
         results=len(reach.results),
         unchecked=min(found.unchecked for found in reach.found.values()),
         author=next((said.name for said in taken if said.kind == "author"), None),
@@ -180,10 +174,6 @@ def _advice(graph: Reader, reach: Reach, scope: CitingFilter, first: Paper) -> I
     is_one = len(reach.targets) == 1
     if scope.inferred and any(hit.role == "uses" for hits in reach.hits.values() for hit in hits):
         yield Advice.of("uses-inferred", "Uses of a method are mostly inferred from its name.")
-    if "dataset" not in scope.roles and graph.pointing_to(Dataset, "INTRODUCED_IN", reach.targets):
-        paper, *also = reach.targets
-        asked = {"paper": paper, "depth": scope.depth, "inferred": scope.inferred}
-        yield advice.count_dataset(asked | ({"also": also} if also else {}))
     if own := len(graph.pointing_to(Result, "REPORTED_IN", reach.targets)):
         finding = (
             f"The paper itself reports {count(own, 'result')}, counted only if they use its method."

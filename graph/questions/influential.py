@@ -46,15 +46,16 @@ def influential(
     until: Annotated[int | None, About("Only papers of this year or earlier.")] = None,
     inferred: Inferred = True,
     sort: Annotated[
-        Literal["pagerank", "best"],
-        About("Around a board or task, best is what is particular to it.", for_people="best"),
-    ] = "pagerank",
+        Literal["best", "pagerank"],
+        About("Around a board or task, best is what is particular to it."),
+    ] = "best",
     limit: Limit = SHORT_LIMIT,
     offset: Offset = 0,
 ) -> Influential:
     """Which papers matter most, in the whole graph or around a board or task?"""
     window = Window(limit, offset)
-    is_contradictory = year and not (since or year) <= year <= (until or year)
+    if year and (since or until):
+        raise InvalidInputError("Give a year, or since and until, not both.")
     since, until = year or since, year or until
     boards, taken = _boards(graph, benchmark, task)
     results = graph.pointing_to(Result, "ON", boards)
@@ -92,9 +93,6 @@ def influential(
     if is_filtered and (undated := int(np.count_nonzero(years == 0))):
         finding = f"The filter leaves out {count(undated, 'paper')} with no known year."
         caveats.append(Advice.of("undated-left-out", finding))
-    if is_contradictory:
-        finding = f"The year {year} is outside the range that was also given, and overrides it."
-        caveats.append(Advice.of("range-overridden", finding))
     return Influential(
         **window.of(len(wanted)),
         items=[

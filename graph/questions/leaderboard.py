@@ -65,7 +65,7 @@ class Standing(Model):
     )
     method: str | None = Field(examples=["OPT"])
     method_id: str | None
-    value: float | None = Field(examples=[12.9])
+    value: float | None = Field(description="Of the metric that ranks.", examples=[12.9])
     raw: str | None = Field(examples=["12.9"])
     config: dict[str, Setting] = Field(examples=[{"Params": "2.7B"}])
     runs: int | None = Field(description="Of how many runs it is the mean, if it is one.")
@@ -81,8 +81,6 @@ class Standing(Model):
     inferred: bool = Field(description="Whether joining them was a guess.")
     reason: str | None
     label: str = Field(description="The method, or for a row with no name its paper, in short.")
-    values: list[float | None] = Field(description="One for each column.")
-    cells: list[str | None] = Field(description="The same, as written but on one scale.")
 
 
 class Leaderboard(Page[Standing]):
@@ -156,7 +154,7 @@ def leaderboard(
     papers = graph.papers({link.paper for link in links if link})
 
     def standing(result: Result) -> Standing:
-        score, cells = scores[result.id], [column.cell(result) for column in columns]
+        score = scores[result.id]
         return Standing(
             id=result.id,
             rank=ranking.rank(score.value) if ranking and score else None,
@@ -178,8 +176,6 @@ def leaderboard(
             inferred=bool(result.guess),
             reason=result.guess,
             label=labels[result.id],
-            values=[value for value, _ in cells],
-            cells=[raw for _, raw in cells],
         )
 
     return Leaderboard(

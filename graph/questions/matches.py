@@ -4,8 +4,6 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Annotated, Literal, NamedTuple
 
-from pydantic import Field
-
 from citewalk.graph.model.nodes import (
     GUESSED,
     INFERRED,
@@ -17,9 +15,8 @@ from citewalk.graph.model.nodes import (
     UnmatchedDecision,
 )
 from citewalk.graph.model.papers import Paper
-from citewalk.graph.model.records import Model
 from citewalk.graph.questions.shared import advice
-from citewalk.graph.questions.shared.answers import Page, PaperRef, Window
+from citewalk.graph.questions.shared.answers import Page, Window
 from citewalk.graph.questions.shared.options import DEFAULT_LIMIT, About, Limit, Offset
 from citewalk.graph.questions.shared.twin_boards import all_twins
 from citewalk.graph.stores.reader import Reader
@@ -35,29 +32,16 @@ class _Pair(NamedTuple):
     reason: str
 
 
-class MatchItem(Model):
-    kind: Literal["guess", "suggestion"]
-    first: PaperRef = Field(description="Its `id` is what `same` or `origin` takes.")
-    second: PaperRef
-    reason: str
-    about: str = Field(examples=["paper", "board", "result", "metric", "origin"])
-    affects: int = Field(description="About how many rows of answers a decision would change.")
-
-
-class Matches(Page[MatchItem]):
-    """Guesses first, since answers already follow them. Then suggestions, equal titles first.
-
-    With `sort=best` it has every kind, not only papers, and goes by `affects`.
-    """
+class Matches(Page[Doubt]):
+    """First those whose decision would change the most rows. `same` and `origin` take the ids."""
 
 
 def matches(
     graph: Reader,
     *,
     sort: Annotated[
-        Literal["kind", "best"],
-        About("best lists more than papers, by what they would change.", for_people="best"),
-    ] = "kind",
+        Literal["best", "kind"], About("By what a decision would change, or guesses first.")
+    ] = "best",
     about: Annotated[
         Literal["paper", "board", "result", "metric", "origin"] | None, About("Only this kind.")
     ] = None,
@@ -66,30 +50,20 @@ def matches(
 ) -> Matches:
     """List the guesses and the suggested merges, and decisions that match nothing."""
     window = Window(limit, offset)
-    doubts = list(_on_papers(graph))
-    if sort == "best" or about:
-        boards = graph.every(Benchmark)
-        doubts += [*all_twins(boards), *(d for b in boards for d in b.doubts), *_on_origins(graph)]
-        doubts = [doubt for doubt in doubts if about in (None, doubt.about)]
-        doubts.sort(key=lambda doubt: (-doubt.affects, doubt.first.id, doubt.second.id))
-    shown = window.cut(doubts)
-    named = {end.id for d in shown if d.about == "paper" for end in (d.first, d.second)}
-    papers = graph.papers(named | {d.second.id for d in shown if d.about == "origin"})
-
-    def listed(end: Ref) -> PaperRef:
-        paper = papers.get(end.id)
-        return PaperRef.of(paper) if paper else PaperRef(id=end.id, title=end.name, year=None)
-
-    unmatched = [advice.drop_decision(decision) for decision in graph.every(UnmatchedDecision)]
-    how = [advice.decide_matches(any(d.about == "origin" for d in shown))] if doubts else []
-    return Matches(
-        **window.of(len(doubts)),
-        items=[
-            MatchItem(**dict(d) | {"first": listed(d.first), "second": listed(d.second)})
-            for d in shown
-        ],
-        advice=[*how, *unmatched],
+    boards = graph.every(Benchmark)
+    on_boards = [*all_twins(boards), *(doubt for board in boards for doubt in board.doubts)]
+    doubts = [*_on_papers(graph), *on_boards, *_on_origins(graph)]
+    doubts = [doubt for doubt in doubts if about in (None, doubt.about)]
+    doubts.sort(
+        key=lambda d: (d.kind if sort == "kind" else "", -d.affects, d.first.id, d.second.id)
     )
+    shown = window.cut(doubts)
+    origins = [doubt.second for doubt in shown if doubt.about == "origin"]
+    papers = graph.papers([origin.id for origin in origins])
+    for origin in origins:
+        origin.name = papers[origin.id].name
+    unmatched = [advice.drop_decision(decision) for decision in graph.every(UnmatchedDecision)]
+    return Matches(**window.of(len(doubts)), items=shown, advice=unmatched)
 
 
 def _on_papers(graph: Reader) -> Iterator[Doubt]:
@@ -112,8 +86,8 @@ def _on_papers(graph: Reader) -> Iterator[Doubt]:
         yield Doubt(
             kind=kind,
             about="paper",
-            first=Ref(id=first, name=first),
-            second=Ref(id=second, name=second),
+            first=Ref(id=first, name=papers[first].name),
+            second=Ref(id=second, name=papers[second].name),
             reason=reason,
             affects=max(sizes) if kind == "guess" else min(sizes) // (5 if titles_differ else 1),
         )

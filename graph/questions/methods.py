@@ -29,7 +29,7 @@ class Use(Model):
 
 
 class MethodAnswer(Page[Use]):
-    """`items` are the results that use the method or one built on it, best rank first."""
+    """`items` are the results that use the method or one built on it, the best first."""
 
     id: str
     name: str
@@ -48,9 +48,8 @@ def method(
     method: Annotated[str, About("A method's name or id.")],
     *,
     sort: Annotated[
-        Literal["rank", "best"],
-        About("best puts leading results on large boards first.", for_people="best"),
-    ] = "rank",
+        Literal["best", "rank"], About("best puts leading results on large boards first.")
+    ] = "best",
     limit: Limit = DEFAULT_LIMIT,
     offset: Offset = 0,
 ) -> MethodAnswer:

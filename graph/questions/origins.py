@@ -38,16 +38,13 @@ class Feeder(Model):
 
 
 class Origins(Page[Feeder]):
-    """`items` are the papers that introduced the board's methods. Lists go best rank first."""
+    """The papers behind the board's results, best rank first, each with its roles."""
 
     benchmark: BenchmarkItem
     metric: str | None
     without_origin: int = Field(description="The results whose method's origin is not known.")
-    components: list[Feeder] = Field(description="Origins of methods that its methods build on.")
-    reporters: list[Feeder] = Field(description="The papers that report its rows.")
-    papers: list[Feeder] = Field(description="All three as one list.")
-    total_papers: int
-    with_paper: int = Field(description="How many results have any of those.")
+    origin_papers: int = Field(description="How many of the papers introduced one of its methods.")
+    with_paper: int = Field(description="How many results have a paper in any role.")
     named: int = Field(description="How many results name a method.")
     inferred: bool = Field(description="Whether guessed links were followed.")
 
@@ -84,26 +81,17 @@ def origins(
         for r in table.results
         for feed in _feeds(r, table.rank(r), methods.get(r.id), inferred)
     ]
-    lists = {
-        role: _grouped(feed for feed in feeds if role in (None, feed.role))
-        for role in ("origin", "component", "reporter", None)
-    }
-    papers = graph.papers({group[0].paper for part in lists.values() for group in window.cut(part)})
-    shown = {
-        role: [_feeder(group, papers) for group in window.cut(groups)]
-        for role, groups in lists.items()
-    }
-    without_origin = len(table.results) - sum(map(len, lists["origin"]))
+    groups = _grouped(feeds)
+    papers = graph.papers([group[0].paper for group in window.cut(groups)])
+    introducing = [feed.paper for feed in feeds if feed.role == "origin"]
+    without_origin = len(table.results) - len(introducing)
     return Origins(
-        **window.of(len(lists["origin"])),
-        items=shown["origin"],
+        **window.of(len(groups)),
+        items=[_feeder(group, papers) for group in window.cut(groups)],
         benchmark=BenchmarkItem.of(table.board),
         metric=table.metric and table.metric.name,
         without_origin=without_origin,
-        components=shown["component"],
-        reporters=shown["reporter"],
-        papers=shown[None],
-        total_papers=len(lists[None]),
+        origin_papers=len(set(introducing)),
         with_paper=len({feed.result.id for feed in feeds}),
         named=len(methods),
         inferred=inferred,

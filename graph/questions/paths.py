@@ -14,9 +14,9 @@ from citewalk.graph.algorithms.k_shortest import Chain
 from citewalk.graph.errors import NotFoundError, about_argument
 from citewalk.graph.model.papers import Paper
 from citewalk.graph.model.roles import CITING_ROLES
-from citewalk.graph.model.text import count
+from citewalk.graph.model.text import count, shorten
 from citewalk.graph.questions.shared import advice, naming
-from citewalk.graph.questions.shared.answers import Advice, Answer, Taken
+from citewalk.graph.questions.shared.answers import Action, Advice, Answer, Taken
 from citewalk.graph.questions.shared.evidence import (
     LeadIn,
     Path,
@@ -41,9 +41,7 @@ class Paths(Answer):
     reverse_hops: int | None = Field(
         None, description="With no path, the length of one that goes the other way round."
     )
-    as_short: int | None = Field(
-        None, description="With `sort=best`, how many paths are as short as the first."
-    )
+    as_short: int | None = Field(None, description="How many paths are as short as the first.")
 
 
 def path(
@@ -58,9 +56,8 @@ def path(
     undirected: Annotated[bool, About("Follow citations both ways.")] = False,
     inferred: Inferred = True,
     sort: Annotated[
-        Literal["id", "best"],
-        About("Among paths of one length, best starts at the best result.", for_people="best"),
-    ] = "id",
+        Literal["best", "id"], About("Among paths of one length, best starts at the best result.")
+    ] = "best",
 ) -> Paths:
     """How does this lead to that paper? The shortest citation paths."""
     with about_argument("start"):
@@ -79,9 +76,8 @@ def path(
         paths=with_evidence(graph, ((best[chain[0]], chain) for chain in chains)),
         taken_for=[taken_start, taken_goal],
     )
-    if chains and sort == "best":
-        answer.as_short = _count(graph, list(best), target.id, len(chains[0]) - 1, undirected)
     if chains:
+        answer.as_short = _count(graph, list(best), target.id, len(chains[0]) - 1, undirected)
         answer.advise(_on_shorter(graph, list(best), chains[0], undirected))
     if chains and taken_start.kind == "benchmark":
         answer.advise(_other_results(leads, [chain[0] for chain in chains]))
@@ -89,13 +85,12 @@ def path(
         if taken_start.kind == "paper" and not undirected:
             back = next(shortest_chains(graph, [target.id], taken_start.id, route), None)
             answer.reverse_hops = len(back) - 1 if back else None
-        asked = {
-            "start": start,
-            "goal": goal,
-            "k": k,
-            "undirected": undirected,
-            "inferred": inferred,
-        }
+        asked: dict[str, Any] = {"start": start, "goal": goal, "undirected": undirected or None}
+        if not inferred and _has_guessed_path(graph, start, target.id, route):
+            finding = "There is a path if guessed links are followed."
+            action = Action.of("path", **asked, max_depth=max_depth)
+            answer.advise([Advice.of("guesses-left-out", finding, action)])
+        asked["inferred"] = None if inferred else False
         answer.advise(_why_none(graph, answer, list(graph.papers(best).values()), route, asked))
     return answer
 
@@ -182,6 +177,11 @@ def _lead_ins(graph: Reader, name: str, inferred: bool) -> tuple[Taken, list[Lea
     return taken, [LeadIn(paper.id)]
 
 
+def _has_guessed_path(graph: Reader, start: str, goal: str, route: Route) -> bool:
+    starts = [lead.paper for lead in _lead_ins(graph, start, inferred=True)[1]]
+    return any(shortest_chains(graph, list(dict.fromkeys(starts)), goal, route))
+
+
 def _other_results(leads: list[LeadIn], papers: list[str]) -> Iterator[Advice]:
     results = Counter(paper for paper, _ in {(lead.paper, lead.nodes[1].id) for lead in leads})
     for paper in dict.fromkeys(papers):
@@ -208,11 +208,14 @@ def _why_none(
     yield Advice.of("no-path", f"No path{within} is known among the loaded citations.")
     unbounded = replace(route, max_hops=None)
     if within and graph.shortest_steps([paper.id for paper in starts], goal.id, unbounded):
-        yield advice.longer_path(asked)
+        yield Advice.of("longer-path", "There is a longer one.", Action.of("path", **asked))
     if answer.reverse_hops:
-        yield advice.reverse_path(start.id, goal.id, answer.reverse_hops)
+        finding = f"There is one the other way round, of {count(answer.reverse_hops, 'citation')}."
+        back = Action.of("path", **asked | {"start": goal.id, "goal": start.id})
+        yield Advice.of("reverse-path", finding, back)
     if start.kind == "paper":
         yield from advice.on_references(starts[0], graph.details([start.id])[start.id])
-    elif unknown := sum(not paper.complete for paper in starts):
-        share = f"{unknown:,} of its {count(len(starts), 'paper')}"
-        yield Advice.of("references-missing", f"The references of {share} are incomplete.")
+    elif unread := [paper for paper in starts if not paper.complete]:
+        others = f" and of {count(len(unread) - 1, 'other paper')}" if unread[1:] else ""
+        finding = f"The references of {shorten(unread[0].name)}{others} are not all loaded."
+        yield advice.fetch_papers("references-missing", finding, unread)

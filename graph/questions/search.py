@@ -1,7 +1,6 @@
 """Finding papers, boards, methods and datasets."""
 
 from collections import Counter
-from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -33,7 +32,7 @@ class SearchItem(Model):
 
 
 class Search(Page[SearchItem]):
-    """Exact matches first, then by weight, then by id. With `sort=best`, by relevance."""
+    """The most relevant first. Word forms, typos, authors and abstracts all match."""
 
 
 def search(
@@ -43,9 +42,8 @@ def search(
     kind: Annotated[str | None, About("Only paper, benchmark, method or dataset.")] = None,
     prefix: Annotated[bool, About("The last word may be unfinished.")] = False,
     sort: Annotated[
-        Literal["weight", "best"],
-        About("best also finds word forms, typos, authors and abstracts.", for_people="best"),
-    ] = "weight",
+        Literal["best", "weight"], About("By relevance, or by citers and results alone.")
+    ] = "best",
     limit: Limit = DEFAULT_LIMIT,
     offset: Offset = 0,
 ) -> Search:
@@ -56,13 +54,13 @@ def search(
     text, kinds = checked(q), [kind] if kind else SEARCHED_KINDS
     hits = _by_id(graph, text) if "paper" in kinds else []
     total, remarks = len(hits), []
-    if not hits and words(text) and sort == "weight":
-        total, hits = _by_weight(graph, text, kinds, prefix, window.end)
-    elif not hits and words(text) and not public_id(text):
+    if not hits and words(text) and not public_id(text):
         total, hits = best_matches(graph, text, terms_of(text, prefix), kinds, window.end)
         if not total and (mended := without_typos(graph, text, kinds)):
             total, hits = best_matches(graph, mended, terms_of(mended, prefix), kinds, window.end)
             remarks.append(Advice.of("typo", f"Nothing matches that, so this is for “{mended}”."))
+    if sort == "weight":
+        hits.sort(key=lambda hit: (-hit.weight, hit.kind, hit.id))
     if not total and (absent := public_id(text)):
         remarks.append(advice.fetch_absent(absent))
     elif not total:
@@ -76,15 +74,6 @@ def _by_id(graph: Reader, text: str) -> list[SearchHit]:
         return []
     papers = graph.papers(list(filter(None, [paper_by_id(graph, text)])))
     return [SearchHit("paper", p.id, p.name, exact=True, weight=p.citers) for p in papers.values()]
-
-
-def _by_weight(
-    graph: Reader, text: str, kinds: Sequence[str], prefix: bool, enough: int
-) -> tuple[int, list[SearchHit]]:
-    found = [graph.search(kind, words(text), enough, prefix=prefix) for kind in kinds]
-    hits = [hit for _, first in found for hit in first]
-    hits.sort(key=lambda hit: (not hit.exact, -hit.weight, hit.id, hit.kind))
-    return sum(matches for matches, _ in found), hits
 
 
 def _items(graph: Reader, hits: list[SearchHit]) -> list[SearchItem]:

@@ -44,13 +44,13 @@ def of_origins(answer: Origins) -> Picture:
     picture = Picture()
     board = PathNode(kind="benchmark", id=answer.benchmark.id, name=answer.benchmark.name)
     picture.add(board, focus=True)
-    for item in answer.papers[:MOST]:
+    for item in answer.items[:MOST]:
         reason = item.reasons[0] if item.inferred else None
         edge = PathEdge(type="FED_BY", sources=item.sources, inferred=item.inferred, reason=reason)
         picture.join(board, paper_node(item.paper), edge)
         picture.captions[item.paper.id] = f"best rank {wording.rank(item.best_rank)}"
-    if (shown := len(answer.papers[:MOST])) < answer.total_papers:
-        picture.cut = f"It shows {shown} of {count(answer.total_papers, 'paper')}."
+    if (shown := len(answer.items[:MOST])) < answer.total:
+        picture.cut = f"It shows {shown} of {count(answer.total, 'paper')}."
     return picture
 
 

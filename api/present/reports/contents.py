@@ -99,7 +99,7 @@ def origins(answer: Origins) -> Report:
             sources(item.sources),
             wording.listing([wording.guess(reason) for reason in item.reasons], 2, "; "),
         )
-        for item in answer.papers
+        for item in answer.items
     )
     return Report(
         f"Papers that feed {answer.benchmark.name}",
@@ -110,7 +110,7 @@ def origins(answer: Origins) -> Report:
                 "Papers",
                 "Best rank, Paper, Id, Role, Methods, Results, Sources, Why inferred",
                 rows,
-                answer.total_papers,
+                answer.total,
             )
         ],
         caveats(answer),

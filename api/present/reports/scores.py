@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from citewalk.api.present import wording
+from citewalk.api.present.actions import spelled
 from citewalk.api.present.diagram.picture import Picture
 from citewalk.api.present.reports.captions import Row, caption, positions, refusal
 from citewalk.api.present.reports.report import Cell, Report, Span, Table
@@ -30,8 +31,8 @@ def leaderboard(answer: Leaderboard) -> Report:
             item.label,
             item.config,
             _to_cite(item.origin, item.paper),
-            item.values,
-            item.cells,
+            [column.cell(item)[0] for column in answer.columns],
+            [column.cell(item)[1] for column in answer.columns],
             [item.id],
             [item.runs],
         )
@@ -149,7 +150,7 @@ def _report(
     ]
     data = _data(rows, headings, positions(answer, rows))
     check = f"Check the citations of {wording.listing(guessed, 10)}: they rest on a guess."
-    notes = [*answer.notes, *[check] * bool(guessed)]
+    notes = [*map(spelled, answer.advice), *[check] * bool(guessed)]
     return Report(
         title,
         finding,

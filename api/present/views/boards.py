@@ -51,8 +51,8 @@ def leaderboard(answer: Leaderboard) -> View:
         (
             wording.rank(item.rank if is_ranked else None),
             Text.assemble(_label(item), (" (joined?)" if item.inferred else "", GUESS)),
-            Text(next(iter(item.cells), None) or "", "bold" * is_ranked if item.rank else "dim"),
-            *list(map(tidy, answer.columns, item.values, item.cells))[1:],
+            Text(_first_cell(answer, item), "bold" * is_ranked if item.rank else "dim"),
+            *(tidy(column, *column.cell(item)) for column in answer.columns[1:]),
             _settings(item.config, answer.columns),
             item.date or "",
             _linked(item.paper),
@@ -67,6 +67,10 @@ def leaderboard(answer: Leaderboard) -> View:
         yield Text(
             "(joined?) marks two sources' rows joined by a guess. --no-inferred parts them.", GUESS
         )
+
+
+def _first_cell(answer: Leaderboard, item: Standing) -> str:
+    return "".join(column.cell(item)[1] or "" for column in answer.columns[:1])
 
 
 def comparison(answer: Comparison) -> View:
@@ -113,7 +117,7 @@ def _settings(config: Mapping[str, Setting], columns: list[Column]) -> str:
 def origins(answer: Origins) -> View:
     yield heading(f"Papers that feed {answer.benchmark.name}")
     yield Text(
-        f"{count(answer.total, 'origin paper')}, and {count(answer.total_papers, 'paper')} in all"
+        f"{count(answer.origin_papers, 'origin paper')}, and {count(answer.total, 'paper')} in all"
         + (f", ranked by {answer.metric}." if answer.metric else ".")
     )
     rows = (
@@ -124,13 +128,13 @@ def origins(answer: Origins) -> View:
             wording.listing(item.methods, 3),
             f"{item.results:,}",
         )
-        for item in answer.papers
+        for item in answer.items
     )
-    if answer.papers:
+    if answer.items:
         yield table(">Best", "Paper", "Role", "Methods", ">Results", rows=rows)
-    yield from more(answer, answer.total_papers, len(answer.papers))
+    yield from more(answer)
     yield from _reasons(
-        f"{item.paper.id}: {why}" for item in answer.papers for why in item.reasons[:1]
+        f"{item.paper.id}: {why}" for item in answer.items for why in item.reasons[:1]
     )
 
 

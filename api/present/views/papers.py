@@ -6,7 +6,7 @@ from rich.text import Text
 
 from citewalk.api.present import terminal, wording
 from citewalk.api.present.exports import bibtex
-from citewalk.api.present.terminal import GUESS, View, facts, heading, more, table
+from citewalk.api.present.terminal import GUESS, Detail, View, facts, heading, more, table
 from citewalk.graph.model import ids
 from citewalk.graph.model.papers import IdLink
 from citewalk.graph.model.text import count
@@ -23,6 +23,7 @@ def paper(answer: PaperAnswer) -> View:
         f"{item.name} ({item.kind}{', inferred' if item.inferred else ''})"
         for item in wording.main_ones(answer.introduces)
     ]
+    named = [name for name in answer.ids if ids.scheme_of(name) != "title"]
     counted = f" (counted {answer.as_of})" if answer.as_of else ""
     yield heading(answer.title or f"{answer.id} (no title is known)")
     yield facts(
@@ -30,7 +31,7 @@ def paper(answer: PaperAnswer) -> View:
             ("Authors", wording.listing(answer.authors, 12)),
             ("Date", wording.dates(answer)),
             ("Venue", answer.venue),
-            ("Ids", Text("\n".join(answer.ids), "cyan")),
+            ("Ids", Text("\n".join(named or [answer.id]), "cyan")),
             ("Link", ids.url_of(answer.id)),
             ("Code", wording.listing(answer.repositories, 5, "\n")),
             ("Citers", share(answer.citers, answer.declared_citers) + counted),
@@ -41,15 +42,18 @@ def paper(answer: PaperAnswer) -> View:
             ("Introduces", wording.listing(introduced, 12)),
             ("Reports", count(answer.results, "result") if answer.results else None),
             ("The best", "\n".join(map(wording.standing, answer.reported[:3]))),
-            ("Sources", "\n".join(answer.sources)),
-            ("Identity", Text("\n").join(map(_id_link, answer.id_links))),
-            (
-                "Also titled",
-                "\n".join(f"{t.title} ({wording.sources(t.sources)})" for t in answer.other_titles),
-            ),
+            ("Sources", wording.sources(answer.sources)),
             ("Abstract", answer.abstract),
         ]
     )
+    titles = (f"{other.title} ({wording.sources(other.sources)})" for other in answer.other_titles)
+    identity: list[tuple[str, str | Text]] = [
+        ("All ids", Text("\n".join(answer.ids), "cyan")),
+        ("Identity", Text("\n").join(map(_id_link, answer.id_links))),
+        ("Also titled", "\n".join(titles)),
+        ("All sources", "\n".join(answer.sources)),
+    ]
+    yield Detail(Text(), facts(identity))
 
 
 def neighbours(answer: Neighbours) -> View:

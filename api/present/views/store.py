@@ -84,7 +84,7 @@ def changed(answer: Changed) -> View:
 
 
 def synced(answer: Synced) -> View:
-    if not answer.notes:
+    if not answer.advice:
         written = count(answer.written, "node")
         yield Text(f"Neo4j is up to date: wrote {written}, removed {answer.removed:,}.")
         if not answer.written and not answer.removed:

@@ -45,7 +45,7 @@ def _home(graph: Snapshot, form: Form) -> Response:
 def search(graph: Snapshot, form: Form) -> Response:
     if not (q := form.text("q")):
         return RedirectResponse("/")
-    found = graph.search(q, prefix=True, sort="best", limit=_SHORT, offset=form.offset())
+    found = graph.search(q, prefix=True, limit=_SHORT, offset=form.offset())
     return page(form, "search.html", q=q, found=found, is_author=is_author(graph.graph, q))
 
 

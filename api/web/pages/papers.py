@@ -21,9 +21,7 @@ def paper(graph: Snapshot, form: Form) -> Response:
     found, inferred = graph.paper(form.subject), form.inferred
 
     def results(**options: Any) -> CitingResults:
-        return graph.results_citing(
-            found.id, inferred=inferred, sort="best", limit=SHORT, **options
-        )
+        return graph.results_citing(found.id, inferred=inferred, limit=SHORT, **options)
 
     def listed(name: str, **options: Any) -> Any:
         offset = form.offset(f"{name}_offset")
@@ -41,7 +39,7 @@ def paper(graph: Snapshot, form: Form) -> Response:
         "paper.html",
         paper=found,
         citing=citing,
-        impact=listed("impact", via="dataset", inferred=inferred),
+        impact=listed("impact", inferred=inferred),
         similar=listed("similar", inferred=inferred),
         citers=listed("citers"),
         references=listed("references"),
@@ -59,7 +57,7 @@ def author(graph: Snapshot, form: Form) -> Response:
 
 @at("/methods/{name:path}")
 def method(graph: Snapshot, form: Form) -> Response:
-    found = graph.method(form.subject, sort="best", limit=25, offset=form.offset())
+    found = graph.method(form.subject, limit=25, offset=form.offset())
     return page(form, "method.html", method=found, description=prose(found.description or ""))
 
 
@@ -72,10 +70,6 @@ def paths(graph: Snapshot, form: Form) -> Response:
         "undirected": form.flag("undirected"),
         "inferred": form.inferred,
     }
-    found = (
-        form.tried(lambda: graph.path(start, goal, sort="best", **options))
-        if start and goal
-        else None
-    )
+    found = form.tried(lambda: graph.path(start, goal, **options)) if start and goal else None
     browser = found and in_browser(form, lambda: cypher.path(found, **options))
     return page(form, "paths.html", found=found, options=options, browser=browser)

@@ -127,7 +127,7 @@ function suggest(input, number) {
     const q = input.value;
     if ("id" in input.dataset) input.dataset.id = "";
     if (q.trim().length < 2) return show([]);
-    const query = new URLSearchParams({ q, prefix: true, sort: "best", limit: 8 });
+    const query = new URLSearchParams({ q, prefix: true, limit: 8 });
     if (kinds.length === 1 && kinds[0] !== "open") query.set("kind", kinds[0]);
     const found = await fetch(`/api/v1/search?${query}`).then((response) => response.json(), () => ({}));
     const isCurrent = input.value === q && document.activeElement === input;

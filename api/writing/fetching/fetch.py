@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
-from dataclasses import asdict, dataclass
-from shlex import quote
+from dataclasses import dataclass
 
 from citewalk.api.changes import Changed
+from citewalk.api.present.actions import spelled
 from citewalk.api.settings import Settings
 from citewalk.api.writing.fetching.everything import fetch_all, most_useful
 from citewalk.api.writing.fetching.ledger import Ledger
@@ -59,7 +59,7 @@ def fetch(store: SqliteStore, settings: Settings, request: Request) -> Changed:
     on_board = _with_results(store, request) if request.benchmark or request.all else []
     opaque = [paper for paper in (*named, *on_board) if not ids.is_public(paper.id)]
     if named and set(named) <= set(opaque) and not on_board:
-        raise NotFoundError(_on_opaque(opaque).text)
+        raise NotFoundError(spelled(_on_opaque(opaque)))
     named, on_board = ([p for p in papers if p not in opaque] for papers in (named, on_board))
 
     ledger = Ledger(store)
@@ -101,10 +101,9 @@ def fetch(store: SqliteStore, settings: Settings, request: Request) -> Changed:
     incomplete = [paper.id for paper, is_complete in known.values() if not is_complete]
     changed.advise(Advice.of("service-refused", refusal) for refusal in refusals)
     if is_spent:
-        again = "Without --refresh, the" if request.refresh else "The"
-        action = Action(command="fetch", arguments=asdict(request) | {"refresh": False})
-        how = f"{again} same command goes on from here."
-        changed.advise([Advice.of("budget-spent", "The budget is spent.", action, how)])
+        again = ", without refresh," * request.refresh
+        finding = f"The budget is spent. The same command{again} goes on from here."
+        changed.advise([Advice.of("budget-spent", finding)])
     changed.advise(_gaps(missing, [] if request.details else incomplete, opaque))
     return changed
 
@@ -155,8 +154,7 @@ def _gaps(missing: list[str], incomplete: list[str], opaque: list[Wanted]) -> It
         yield Advice.of(
             "references-missing",
             f"The references of {count(len(incomplete), 'paper')} are still not complete.",
-            Action(command="show", arguments={"paper": incomplete[0]}),
-            f"`citewalk show {quote(incomplete[0])}` says why.",
+            Action.of("show", paper=incomplete[0]),
         )
     if opaque:
         yield _on_opaque(opaque)
@@ -164,10 +162,5 @@ def _gaps(missing: list[str], incomplete: list[str], opaque: list[Wanted]) -> It
 
 def _on_opaque(papers: list[Wanted]) -> Advice:
     others = f", or {len(papers) - 1:,} more like it" if len(papers) > 1 else ""
-    return Advice.of(
-        "opaque-id",
-        f"No service knows the id {papers[0].id}{others}.",
-        Action(command="same", arguments={"first": papers[0].id}),
-        f"Give such a paper its arXiv id or DOI with `citewalk same {quote(papers[0].id)} ID`, "
-        "then fetch again.",
-    )
+    finding = f"No service knows the id {papers[0].id}{others}. It needs its arXiv id or DOI."
+    return Advice.of("opaque-id", finding, Action.of("same", first=papers[0].id))

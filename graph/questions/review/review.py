@@ -98,10 +98,8 @@ def review_draft(
     answer = case.judged(scores, checked_date(as_of) or written, limit)
     answer.main_file = draft.main_file
     if draft.is_pdf:
-        finding = "A PDF's tables are not read, so none of its scores was compared."
-        answer.advise(
-            [Advice.of("tables-unread", finding, how="Review its LaTeX source for that.")]
-        )
+        finding = "A PDF's tables are not read, so no score was compared. Review its LaTeX source."
+        answer.advise([Advice.of("tables-unread", finding)])
     if not cited.is_complete:
         finding = "Its reference list is not whole, so what it does not cite is not known."
         answer.advise([Advice.of("references-missing", finding)])
@@ -175,20 +173,18 @@ class _Case:
             finding = (
                 f"Its rows on {count(len(scores.unconfirmed), 'board')} were not compared: boards "
                 "also credit a paper with other people's runs, and nothing shows that it has "
-                "these scores itself."
+                "these scores itself. Review its LaTeX source for that."
             )
-            yield Advice.of("scores-unconfirmed", finding, how="Review its LaTeX source for that.")
+            yield Advice.of("scores-unconfirmed", finding)
         elif not scores.claims and not uncompared:
-            action = Action(command="review", arguments={"paper": self._paper.id})
             finding = "No score of its own was found on a loaded board, so nothing was compared."
-            yield Advice.of("nothing-compared", finding, action, "--benchmark names a board.")
+            yield Advice.of("nothing-compared", finding)
         for scale in (c.scale for c in scores.claims if c.scale.metric.direction == "unknown"):
             finding = (
                 f"{scale.metric.name} on {scale.board.name} has no known direction to compare in."
             )
-            arguments = {"benchmark": scale.board.id, "metric": scale.metric.name}
-            action = Action(command="direction", arguments=arguments)
-            yield Advice.of("direction-unknown", finding, action, "`citewalk direction` sets it.")
+            action = Action.of("direction", benchmark=scale.board.id, metric=scale.metric.name)
+            yield Advice.of("direction-unknown", finding, action)
         if undated:
             finding = f"Better scores with no date are left out: {undated:,}."
             yield Advice.of("undated", finding)

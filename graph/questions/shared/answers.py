@@ -56,16 +56,21 @@ class Action(Model):
     command: str = Field(examples=["fetch"])
     arguments: dict[str, Any] = Field(default_factory=dict)
 
+    @classmethod
+    def of(cls, command: str, /, **arguments: Any) -> "Action":
+        """Arguments that are None keep their defaults, and are left out."""
+        given = {name: value for name, value in arguments.items() if value is not None}
+        return cls(command=command, arguments=given)
+
 
 class Advice(Model):
     code: str = Field(examples=["citers-missing"])
-    text: str = Field(description="The finding, with the action as the command line spells it.")
+    finding: str = Field(examples=["30 of 179 citers are loaded."])
     action: Action | None = None
-    finding: str = Field(description="The finding alone, in words that suit any face.")
 
     @classmethod
-    def of(cls, code: str, finding: str, action: Action | None = None, how: str = "") -> "Advice":
-        return cls(code=code, text=f"{finding} {how}".strip(), action=action, finding=finding)
+    def of(cls, code: str, finding: str, action: Action | None = None) -> "Advice":
+        return cls(code=code, finding=finding, action=action)
 
 
 class Answer(Model):
@@ -73,18 +78,12 @@ class Answer(Model):
     """If that is not its first."""
 
     taken_for: list[Taken] = Field(default_factory=list)
-    notes: list[str] = Field(default_factory=list, description="The text of each piece of advice.")
     advice: list[Advice] = Field(
         default_factory=list, description="What is guessed, what is not known, and what to do next."
     )
 
-    def model_post_init(self, _: object) -> None:
-        self.notes = self.notes or [advice.text for advice in self.advice]
-
     def advise(self, more: Iterable[Advice]) -> None:
-        for advice in more:
-            self.advice.append(advice)
-            self.notes.append(advice.text)
+        self.advice.extend(more)
 
     def to_pandas(self, field: str | None = None) -> "pandas.DataFrame":
         """One of its lists, by default the main one. It needs the extra `pandas`."""

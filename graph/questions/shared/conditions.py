@@ -4,11 +4,12 @@ import operator
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from citewalk.graph.errors import InvalidInputError
 from citewalk.graph.model.measures import is_in_millions, quantity
-from citewalk.graph.model.nodes import Result, setting_key
+from citewalk.graph.model.nodes import Result, Score, setting_key
+from citewalk.graph.model.records import Setting
 from citewalk.graph.model.scores import (
     in_units,
     power_between,
@@ -32,6 +33,13 @@ _YES_OR_NO = {
     **dict.fromkeys(("true", "yes", "y", "1", "1.0", "✓", "✔", "✅"), True),
     **dict.fromkeys(("false", "no", "n", "0", "0.0", "✗", "✘", "❌"), False),
 }
+
+
+class Scored(Protocol):
+    """A result, or its row in an answer."""
+
+    scores: list[Score]
+    config: dict[str, Setting]
 
 
 class Stated(NamedTuple):
@@ -58,12 +66,12 @@ class Stated(NamedTuple):
         return is_in_millions(self.raw, self.name)
 
 
-def stated_as(result: Result, name: str) -> Stated | None:
+def stated_as(result: Scored, name: str) -> Stated | None:
     wanted = quantity(name)
     return next((said for said in all_stated(result) if quantity(said.name) == wanted), None)
 
 
-def all_stated(result: Result) -> Iterator[Stated]:
+def all_stated(result: Scored) -> Iterator[Stated]:
     yield from (Stated(score.metric, score.text, score.value) for score in result.scores)
     yield from (Stated.of(n, str(value)) for n, value in result.config.items() if value is not None)
 

@@ -23,10 +23,6 @@ class About:
     """Whether the command line takes it as several words, so that it needs no quotes."""
     optional: bool = False
     """Whether a `*parameter` may have no value."""
-    for_people: str | None = None
-    """Its default in the terminal and in reports. Programs keep the one that was released."""
-    if_unsaid: str | None = None
-    """Its default in words, if that depends on other options."""
 
 
 def several(given: str | Sequence[str] | None) -> list[str]:

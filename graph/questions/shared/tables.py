@@ -11,7 +11,7 @@ from citewalk.graph.model.papers import PaperDetails
 from citewalk.graph.model.records import Model
 from citewalk.graph.model.scores import Direction
 from citewalk.graph.model.text import short_names, surname
-from citewalk.graph.questions.shared.conditions import Condition, stated_as
+from citewalk.graph.questions.shared.conditions import Condition, Scored, stated_as
 from citewalk.graph.stores.reader import Reader
 
 _LONGEST_LABEL = 45
@@ -37,10 +37,10 @@ class Column(Model):
             lowest_first=metric.lowest_first,
         )
 
-    def cell(self, result: Result) -> tuple[float | None, str | None]:
+    def cell(self, result: Scored) -> tuple[float | None, str | None]:
         """Its number, and its text."""
         if self.is_score:
-            score = result.score(self.metric)
+            score = next((score for score in result.scores if score.metric == self.metric), None)
             return (score.value, score.text) if score else (None, None)
         said = stated_as(result, self.metric)
         return (said.amount, said.raw) if said else (None, None)
