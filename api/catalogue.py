@@ -6,27 +6,13 @@ from citewalk.api.declaration import CATALOGUE, question
 from citewalk.api.present import cypher, views
 from citewalk.api.present.reports import contents, credit, scores
 from citewalk.api.present.terminal import AnyAnswer
-from citewalk.graph.questions import (
-    bibliography,
-    citing,
-    compare,
-    impact,
-    influential,
-    inventory,
-    leaderboard,
-    lineage,
-    matches,
-    methods,
-    origins,
-    papers,
-    paths,
-    search,
-    similar,
-    tasks,
-)
+from citewalk.graph.questions import impact, inventory, matches
+from citewalk.graph.questions.boards import compare, leaderboard, lineage, methods, origins, tasks
 from citewalk.graph.questions.maps import field
+from citewalk.graph.questions.papers import bibliography, citing, influential, paths, show, similar
 from citewalk.graph.questions.people import author
 from citewalk.graph.questions.review import review
+from citewalk.graph.questions.search import search
 from citewalk.graph.stores.reader import Reader
 
 __all__ = ["CATALOGUE", "Questions"]
@@ -125,7 +111,7 @@ class Questions:
         search.search, "/search", LOOK_UP, {"q": "dialogue"}, views.store.search, is_look_up=True
     )
     paper = question(
-        papers.paper,
+        show.paper,
         "/papers/{paper}",
         LOOK_UP,
         _PAPER,
@@ -137,7 +123,7 @@ class Questions:
         methods.method, "/methods/{method}", LOOK_UP, {"method": "OPT"}, views.boards.method
     )
     citers = question(
-        papers.citers,
+        show.citers,
         "/papers/{paper}/citers",
         LOOK_UP,
         _PAPER,
@@ -145,7 +131,7 @@ class Questions:
         is_look_up=True,
     )
     references = question(
-        papers.references,
+        show.references,
         "/papers/{paper}/references",
         LOOK_UP,
         {"paper": "OPT"},

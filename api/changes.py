@@ -2,9 +2,9 @@
 
 from pydantic import Field
 
+from citewalk.graph.answers.answer import Answer
 from citewalk.graph.model.records import Layout
 from citewalk.graph.questions.inventory import SourceItem, Stats
-from citewalk.graph.questions.shared.answers import Answer
 from citewalk.graph.stores.reader import Counts
 
 

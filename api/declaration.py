@@ -12,9 +12,9 @@ from citewalk.api.present import terminal
 from citewalk.api.present.reports.report import Report
 from citewalk.api.present.terminal import AnyAnswer, View
 from citewalk.graph import limits
+from citewalk.graph.answers.answer import Page, as_html
+from citewalk.graph.answers.options import DEFAULT_LIMIT, About
 from citewalk.graph.errors import InvalidInputError
-from citewalk.graph.questions.shared.answers import Page, as_html
-from citewalk.graph.questions.shared.options import DEFAULT_LIMIT, About
 from citewalk.graph.stores.reader import Reader
 
 _Arguments = ParamSpec("_Arguments")

@@ -11,7 +11,9 @@ from citewalk.graph.model import ids
 from citewalk.graph.model.manuscript import Manuscript
 from citewalk.graph.model.records import Model, Tally
 from citewalk.graph.model.text import clean, count
-from citewalk.loaders.input.file import InputFile, Options, RefusalError
+from citewalk.loaders.input.decoding import RefusalError
+from citewalk.loaders.input.file import InputFile
+from citewalk.loaders.input.options import Options
 from citewalk.loaders.papers import isolated
 
 _FILE_NAME = re.compile(

@@ -14,6 +14,8 @@ from citewalk.api.present.terminal import AnyAnswer
 from citewalk.api.settings import Settings
 from citewalk.api.stores import Outcome, Snapshot, Stores
 from citewalk.graph import limits
+from citewalk.graph.answers.answer import Advice
+from citewalk.graph.answers.options import SHORT_LIMIT, About, several
 from citewalk.graph.errors import CitewalkError, InvalidInputError, NoStoreError
 from citewalk.graph.garbage import collected_rarely
 from citewalk.graph.model.nodes import LoadedSource
@@ -21,8 +23,6 @@ from citewalk.graph.model.text import clean
 from citewalk.graph.progress import Progress
 from citewalk.graph.questions.extract import Extract, extract
 from citewalk.graph.questions.review.review import AsOf, Boards, Review, Suggestions, review_draft
-from citewalk.graph.questions.shared.answers import Advice
-from citewalk.graph.questions.shared.options import SHORT_LIMIT, About, several
 from citewalk.graph.stores.reader import Reader
 
 if TYPE_CHECKING:
@@ -124,7 +124,7 @@ class Citewalk(Questions):
         A source that is loaded again is replaced.
         """
         from citewalk.api.writing import loading
-        from citewalk.loaders.input.file import Options, TableOptions
+        from citewalk.loaders.input.options import Options, TableOptions
 
         if cited_first and citing_first:
             raise InvalidInputError("Give --cited-first or --citing-first, not both.")
@@ -224,13 +224,13 @@ class Citewalk(Questions):
 
     def verify(self) -> Verified:
         """Look for damage to the store, and say whether rebuild mends it. It changes nothing."""
-        from citewalk.api.writing.keeping import verify
+        from citewalk.api.writing.maintenance import verify
 
         return verify(self._stores.file)
 
     def copy(self, path: Annotated[_Path, About("The new file.")]) -> Copied:
         """Copy the store, also while it is being written."""
-        from citewalk.api.writing.keeping import copy
+        from citewalk.api.writing.maintenance import copy
 
         return copy(self._stores.file, Path(path).expanduser())
 
@@ -267,7 +267,7 @@ class Citewalk(Questions):
         place = Path(output).expanduser() if output else None
         name = formats.export_format(format, place)
         if place and name == "neo4j":
-            from citewalk.api.writing.keeping import export_import
+            from citewalk.api.writing.maintenance import export_import
 
             if paper or benchmark:
                 raise InvalidInputError("An import is of the whole graph.")

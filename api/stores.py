@@ -11,9 +11,9 @@ from citewalk.api.catalogue import Questions
 from citewalk.api.changes import Changed, Synced
 from citewalk.api.present.terminal import AnyAnswer
 from citewalk.api.settings import Settings
+from citewalk.graph.answers.answer import Action, Advice
 from citewalk.graph.errors import CitewalkError, InvalidInputError, MidSyncError, UnavailableError
 from citewalk.graph.progress import Progress
-from citewalk.graph.questions.shared.answers import Action, Advice
 from citewalk.graph.stores.reader import Reader
 from citewalk.graph.stores.sqlite.store import SqliteStore
 

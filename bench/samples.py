@@ -15,7 +15,7 @@ from pathlib import Path
 import citewalk
 from bench.support import real_store
 from citewalk.graph.model.text import digest
-from citewalk.graph.questions.leaderboard import Leaderboard, Standing
+from citewalk.graph.questions.boards.leaderboard import Leaderboard, Standing
 
 SIZE = 100
 Case = tuple[str, str, str]

@@ -23,7 +23,9 @@ from citewalk.graph.model.text import clean, shorten
 from citewalk.loaders import registry
 from citewalk.loaders.bibliographies import bibtex
 from citewalk.loaders.containers import excel
-from citewalk.loaders.input.file import TOO_DEEP, Format, InputFile, Options, RefusalError
+from citewalk.loaders.input.decoding import RefusalError
+from citewalk.loaders.input.file import TOO_DEEP, Format, InputFile
+from citewalk.loaders.input.options import Options
 from citewalk.loaders.papers import folders
 from citewalk.loaders.papers import formats as paper_formats
 from citewalk.loaders.parts import Part, known_parts

@@ -11,10 +11,10 @@ from citewalk.loaders.pages import cited_by, leaderboard
 from citewalk.loaders.papers import formats as paper_formats
 from citewalk.loaders.papers import table_parts
 from citewalk.loaders.paperswithcode import catalogues, evaluations, opencodepapers
-from citewalk.loaders.paperswithcode import papers as pwc_papers
+from citewalk.loaders.paperswithcode import papers_and_code as pwc_papers
 from citewalk.loaders.paperswithcode import parquet as pwc_parquet
 from citewalk.loaders.results import eval_results, lm_eval, lm_eval_table, mteb, wide
-from citewalk.loaders.tables import citations, edge_list, exported, papers, results
+from citewalk.loaders.tables import citations, edge_list, exported, paper_table, results
 
 FORMATS = (
     lm_eval_table.FORMAT,
@@ -47,7 +47,7 @@ FORMATS = (
     results.FORMAT,
     citations.FORMAT,
     wide.FORMAT,
-    papers.FORMAT,
+    paper_table.FORMAT,
     edge_list.FORMAT,
 )
 CONTAINERS = [(kind.recognises, kind.parts) for kind in (parquet, excel, table_parts, markdown)]

@@ -19,6 +19,7 @@ import citewalk
 from citewalk.api.catalogue import CATALOGUE
 from citewalk.api.declaration import call
 from citewalk.api.demo import EXAMPLES
+from citewalk.api.present.actions import spelled
 from citewalk.api.settings import Settings
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -128,7 +129,11 @@ def chain(path):
 
 
 def says(answer, words):
-    return any(words in note for note in answer.notes)
+    return any(words in note for note in notes(answer))
+
+
+def notes(answer):
+    return [spelled(advice) for advice in answer.advice]
 
 
 def ask(graph, question, values):

@@ -6,9 +6,10 @@ import subprocess
 import sys
 
 import pytest
+import typer
 
+from citewalk.api.cli.main import app
 from citewalk.loaders.registry import FORMATS
-from tests.released import surface
 from tests.support import ROOT, running, serving
 
 README = (ROOT / "README.md").read_text()
@@ -97,7 +98,7 @@ def test_the_command_reference_is_current():
 
 
 def test_every_command_format_and_setting_is_explained():
-    commands = [line for line in surface.commands() if line and " " not in line]
+    commands = list(typer.main.get_command(app).commands)
     settings = re.findall(r'_setting\("(\w+)"\)', (ROOT / "api" / "settings.py").read_text())
     names = [*commands, *(known.name for known in FORMATS), *(f"CITEWALK_{s}" for s in settings)]
     assert [n for n in names if not re.search(rf"(`|citewalk ){n}[` \n]", GUIDES)] == []

@@ -13,10 +13,10 @@ from citewalk.api.present.actions import spelled
 from citewalk.api.present.exports import bibtex
 from citewalk.api.present.reports import formats
 from citewalk.api.present.reports.report import Report
+from citewalk.graph.answers.answer import Answer
 from citewalk.graph.errors import InvalidInputError
 from citewalk.graph.files import explained
-from citewalk.graph.questions.bibliography import Bibliography
-from citewalk.graph.questions.shared.answers import Answer
+from citewalk.graph.questions.papers.bibliography import Bibliography
 
 
 def save(

@@ -12,8 +12,8 @@ from citewalk.api.library import review_read
 from citewalk.api.present.reports import contents
 from citewalk.api.web.uploads import with_draft
 from citewalk.graph import limits
+from citewalk.graph.answers.options import SHORT_LIMIT
 from citewalk.graph.questions.review.review import Review
-from citewalk.graph.questions.shared.options import SHORT_LIMIT
 
 _BYTES = {"type": "string", "format": "binary"}
 _FORM = {"type": "object", "properties": {"file": _BYTES}, "required": ["file"]}

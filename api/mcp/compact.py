@@ -6,8 +6,8 @@ from typing import Any
 from pydantic_core import to_json
 
 from citewalk.api.present import wording
+from citewalk.graph.answers.answer import Answer, PaperRef
 from citewalk.graph.model.text import shorten
-from citewalk.graph.questions.shared.answers import Answer, PaperRef
 
 BUDGET = 7_500
 """Bytes, for an answer of the default length."""

@@ -13,8 +13,8 @@ from citewalk.api.declaration import REQUIRED, Option, Question, call
 from citewalk.api.library import Citewalk, public_message
 from citewalk.api.mcp.compact import BUDGET, compact
 from citewalk.api.mcp.descriptions import DESCRIPTIONS
+from citewalk.graph.answers.options import About
 from citewalk.graph.errors import CitewalkError, InvalidInputError, NoStoreError, NotFoundError
-from citewalk.graph.questions.shared.options import About
 
 _EXPLAINED = ("limit", "offset", "inferred", "evidence", "paper", "depth", "benchmark")
 """In the instructions, once for all tools."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from shlex import join
 from typing import Any
 
-from citewalk.graph.questions.shared.answers import Action, Advice
+from citewalk.graph.answers.answer import Action, Advice
 
 # For each command, its positional arguments and what running it does.
 _COMMANDS = {

@@ -5,11 +5,11 @@ from textwrap import indent
 
 from citewalk.graph.model.nodes import setting_key
 from citewalk.graph.model.roles import CITING_ROLES, Role
-from citewalk.graph.questions.citing import CitingResults
-from citewalk.graph.questions.leaderboard import Leaderboard
-from citewalk.graph.questions.origins import Origins
-from citewalk.graph.questions.paths import Paths
-from citewalk.graph.questions.shared.conditions import Condition
+from citewalk.graph.questions.boards.conditions import Condition
+from citewalk.graph.questions.boards.leaderboard import Leaderboard
+from citewalk.graph.questions.boards.origins import Origins
+from citewalk.graph.questions.papers.citing import CitingResults
+from citewalk.graph.questions.papers.paths import Paths
 
 _ESCAPES = str.maketrans({"\\": "\\\\", "'": "\\'", "&": "\\u0026", "#": "\\u0023"})
 

@@ -3,13 +3,13 @@
 from collections import Counter
 
 from citewalk.api.present import wording
+from citewalk.graph.answers.evidence import Path
 from citewalk.graph.model.text import count, shorten
-from citewalk.graph.questions.citing import CitingResults
-from citewalk.graph.questions.lineage import Lineage
-from citewalk.graph.questions.origins import Origins
-from citewalk.graph.questions.paths import Paths
-from citewalk.graph.questions.shared.best_so_far import Verdict
-from citewalk.graph.questions.shared.evidence import Path
+from citewalk.graph.questions.boards.best_so_far import Verdict
+from citewalk.graph.questions.boards.lineage import Lineage
+from citewalk.graph.questions.boards.origins import Origins
+from citewalk.graph.questions.papers.citing import CitingResults
+from citewalk.graph.questions.papers.paths import Paths
 
 
 def of_paths(answer: Paths) -> str:

@@ -13,7 +13,7 @@ from citewalk.api.present.diagram import svg
 from citewalk.api.present.reports.formats import drawing_of
 from citewalk.api.present.reports.report import Report
 from citewalk.api.present.terminal import View
-from citewalk.graph.questions.shared.answers import Answer
+from citewalk.graph.answers.answer import Answer
 
 _LEFT = Markup('style="text-align: left"')
 

@@ -12,9 +12,9 @@ from rich.text import Text
 
 from citewalk.api.present import wording
 from citewalk.api.present.actions import spelled
+from citewalk.graph.answers.answer import Answer, Page, PaperRef
 from citewalk.graph.errors import CitewalkError
 from citewalk.graph.model.text import clean, shorten
-from citewalk.graph.questions.shared.answers import Answer, Page, PaperRef
 
 AnyAnswer = TypeVar("AnyAnswer", bound=Answer)
 View = Iterator[RenderableType]

@@ -5,22 +5,22 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from urllib.parse import urlsplit
 
+from citewalk.graph.answers.answer import PaperRef
+from citewalk.graph.answers.evidence import PathEdge, PathNode
 from citewalk.graph.model.edges import EDGES
 from citewalk.graph.model.nodes import Score
 from citewalk.graph.model.papers import IdLink
 from citewalk.graph.model.privacy import short_name
 from citewalk.graph.model.records import Setting
 from citewalk.graph.model.text import count, short_names, shorten, squash
-from citewalk.graph.questions.citing import CitingResults
+from citewalk.graph.questions.boards.best_so_far import Record
+from citewalk.graph.questions.boards.tasks import Task
 from citewalk.graph.questions.impact import Impact
 from citewalk.graph.questions.maps.field import Map, MapTopic
-from citewalk.graph.questions.papers import Introduced, PaperAnswer
+from citewalk.graph.questions.papers.citing import CitingResults
+from citewalk.graph.questions.papers.reach import RankedResult, Resting
+from citewalk.graph.questions.papers.show import Introduced, PaperAnswer
 from citewalk.graph.questions.people.author import AuthorAnswer, Namesake
-from citewalk.graph.questions.reach import RankedResult, Resting
-from citewalk.graph.questions.shared.answers import PaperRef
-from citewalk.graph.questions.shared.best_so_far import Record
-from citewalk.graph.questions.shared.evidence import PathEdge, PathNode
-from citewalk.graph.questions.tasks import Task
 
 AGAINST_TIME = "against time: it cites a later paper, perhaps in a revision"
 _NOISE = re.compile(r"\d+\.\d*(?:0{6}|9{6})\d+")

@@ -7,8 +7,8 @@ from urllib.parse import quote, urlencode
 
 from citewalk.api.present.actions import left_to_choose, words_of
 from citewalk.api.present.reports.report import Span
-from citewalk.graph.questions.shared.answers import Action
-from citewalk.graph.questions.shared.evidence import PathNode
+from citewalk.graph.answers.answer import Action
+from citewalk.graph.answers.evidence import PathNode
 
 _PAGES = ("paper", "benchmark", "method", "task", "author")
 

@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from citewalk.api.changes import Changed
 from citewalk.api.present.actions import spelled
 from citewalk.api.writing.outcome import changed_by
+from citewalk.graph.answers.advice import drop_decision
 from citewalk.graph.errors import InvalidInputError, NotFoundError
 from citewalk.graph.model.decisions import (
     BoardDecision,
@@ -21,8 +22,7 @@ from citewalk.graph.model.decisions import (
 from citewalk.graph.model.nodes import Benchmark, Method, Result, UnmatchedDecision
 from citewalk.graph.model.records import ResultRecord
 from citewalk.graph.model.text import method_key, metric_key, slug, words
-from citewalk.graph.questions.shared.advice import drop_decision
-from citewalk.graph.questions.shared.naming import (
+from citewalk.graph.names.naming import (
     as_id,
     checked,
     find_benchmark,
@@ -31,7 +31,7 @@ from citewalk.graph.questions.shared.naming import (
     find_result,
     spelled_id,
 )
-from citewalk.graph.questions.shared.standings import find_metric
+from citewalk.graph.questions.boards.standings import find_metric
 from citewalk.graph.resolve.boards import rows_by_id
 from citewalk.graph.resolve.decisions import on_boards, same_boards
 from citewalk.graph.resolve.inputs import RuleInputs

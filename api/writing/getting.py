@@ -6,12 +6,12 @@ from citewalk.api.changes import Changed
 from citewalk.api.present.wording import in_words
 from citewalk.api.writing.loading import load_found
 from citewalk.api.writing.outcome import counts_of
+from citewalk.graph.answers.answer import Action, Advice
 from citewalk.graph.errors import InvalidInputError, NoStoreError
 from citewalk.graph.model.nodes import LoadedSource
-from citewalk.graph.questions.shared.answers import Action, Advice
 from citewalk.graph.stores.sqlite.store import SqliteStore
 from citewalk.loaders.discovery import Found
-from citewalk.loaders.input.file import RefusalError
+from citewalk.loaders.input.decoding import RefusalError
 from citewalk.loaders.paperswithcode import archive
 
 _NEXT = Advice.of(

@@ -5,18 +5,13 @@ from collections.abc import Iterable, Iterator
 from rapidfuzz import fuzz, process
 
 from citewalk.api.present import wording
+from citewalk.graph.answers import advice
+from citewalk.graph.answers.answer import Advice
 from citewalk.graph.model.measures import is_setting
 from citewalk.graph.model.nodes import Benchmark
 from citewalk.graph.model.text import count, slug, squash
-from citewalk.graph.questions.shared import advice
-from citewalk.graph.questions.shared.answers import Advice
-from citewalk.graph.questions.shared.board_names import (
-    boards_meant,
-    kinship,
-    metric_meant,
-    spelling,
-)
-from citewalk.graph.questions.shared.twin_boards import twins_of
+from citewalk.graph.names.board_names import boards_meant, kinship, metric_meant, spelling
+from citewalk.graph.questions.boards.twin_boards import twins_of
 from citewalk.graph.stores.reader import Reader
 
 _CLOSE = 80

@@ -12,6 +12,7 @@ from citewalk.api.changes import Changed
 from citewalk.api.writing import reloading
 from citewalk.api.writing.likely_typos import likely_typos
 from citewalk.api.writing.outcome import changed_by, counts_of
+from citewalk.graph.answers.answer import Advice, Taken
 from citewalk.graph.errors import (
     AmbiguousError,
     Candidate,
@@ -23,14 +24,14 @@ from citewalk.graph.model import ids
 from citewalk.graph.model.nodes import LoadedSource, UnmatchedDecision
 from citewalk.graph.model.privacy import download_name, short_name
 from citewalk.graph.model.text import count, shorten
+from citewalk.graph.names.naming import checked, find_benchmark, find_paper, spelled_id
 from citewalk.graph.questions.inventory import SourceItem
-from citewalk.graph.questions.shared.answers import Advice, Taken
-from citewalk.graph.questions.shared.naming import checked, find_benchmark, find_paper, spelled_id
 from citewalk.graph.stores.reader import Reader
 from citewalk.graph.stores.sqlite.store import SqliteStore
 from citewalk.loaders.discovery import Found, file_name
 from citewalk.loaders.input import remote
-from citewalk.loaders.input.file import InputFile, Options
+from citewalk.loaders.input.file import InputFile
+from citewalk.loaders.input.options import Options
 
 _FILES_NAMED = 200
 _TYPOS_SHOWN = 20  # A table that makes more boards than this is a dump, and was not typed.

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from citewalk.api.changes import Changed
+from citewalk.graph.answers.advice import drop_decision
+from citewalk.graph.answers.answer import Advice
 from citewalk.graph.errors import NoStoreError
 from citewalk.graph.model.privacy import short_name
-from citewalk.graph.questions.shared.advice import drop_decision
-from citewalk.graph.questions.shared.answers import Advice
 from citewalk.graph.stores.reader import Counts
 from citewalk.graph.stores.sqlite.store import SqliteStore
 from citewalk.graph.stores.sqlite.write.writer import Writer

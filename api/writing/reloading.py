@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from urllib.parse import parse_qs, unquote
 
 from citewalk.api.present.wording import listing
+from citewalk.graph.answers.answer import Action, Advice
 from citewalk.graph.model.nodes import LoadedSource
 from citewalk.graph.model.privacy import short_name
 from citewalk.graph.model.records import Account, Source
 from citewalk.graph.model.text import count
-from citewalk.graph.questions.shared.answers import Action, Advice
 from citewalk.graph.stores.reader import Reader
 from citewalk.graph.stores.sqlite.write.outlines import Outline
 from citewalk.graph.stores.sqlite.write.writer import Writer

@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from functools import partialmethod
 from pathlib import Path
+from typing import Any
 
 import citewalk
 from bench.scale.contest import DEPTH, PAGE
+from citewalk.api.library import in_one_snapshot
 
 
 class Contestant:
@@ -15,8 +17,8 @@ class Contestant:
         loaded()
         self.graph.load(*sorted(tables.glob("results*")))
 
-    def citing(self, paper: str, inferred: bool = True) -> tuple[int, list[int]]:
-        answer = self.graph.results_citing(paper, depth=DEPTH, inferred=inferred, limit=PAGE)
+    def citing(self, paper: str, **options: Any) -> tuple[int, list[int]]:
+        answer = self.graph.results_citing(paper, depth=DEPTH, limit=PAGE, **options)
         return answer.total, [item.hops for item in answer.items]
 
     def path(self, start: str, goal: str) -> int | None:
@@ -25,10 +27,10 @@ class Contestant:
 
     def origins(self, board: str, inferred: bool = True) -> tuple[int, int]:
         answer = self.graph.origins(board, inferred=inferred, limit=PAGE)
-        return answer.total, answer.without_origin
+        return answer.origin_papers, answer.without_origin
 
-    # The peers guess no links.
-    citing_to_compare = partialmethod(citing, inferred=False)
+    # The peers guess no links, and list the nearest results. What is timed is the default order.
+    citing_to_compare = partialmethod(citing, inferred=False, sort="nearest")
     origins_to_compare = partialmethod(origins, inferred=False)
 
     def similar(self, paper: str) -> dict[str, list[int]]:
@@ -37,6 +39,10 @@ class Contestant:
 
     def search(self, words: str) -> int:
         return self.graph.search(words, kind="paper", limit=PAGE).total
+
+    def search_to_compare(self, words: str) -> int:
+        """The peers match only whole words of titles."""
+        return in_one_snapshot(self.graph, lambda s: s.graph.search("paper", words.split(), 0)[0])
 
     def influential(self) -> list[str]:
         return [item.paper.id for item in self.graph.influential(limit=10).items]

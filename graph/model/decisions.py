@@ -8,14 +8,14 @@ from collections.abc import Iterator
 from typing import Literal
 
 from citewalk.graph.model.records import Config, Entry, Model, ResultRecord
+from citewalk.graph.model.tags import Tag
 from citewalk.graph.model.text import digest, method_key
-from citewalk.graph.model.topics import Topic
 
 
 class Decision(Entry):
-    def topics(self) -> Iterator[str]:
-        yield Topic.DECISION + digest(self.type, self.model_dump_json())
-        yield from (Topic.BOARD + board for board in self.boards())
+    def tags(self) -> Iterator[str]:
+        yield Tag.DECISION + digest(self.type, self.model_dump_json())
+        yield from (Tag.BOARD + board for board in self.boards())
 
     def boards(self) -> tuple[str, ...]:
         """The boards whose rule must see it."""
@@ -108,8 +108,8 @@ class FormerIds(Entry):
     row: StatedRow
     ids: list[str]
 
-    def topics(self) -> Iterator[str]:
-        yield Topic.BOARD + self.row.board
+    def tags(self) -> Iterator[str]:
+        yield Tag.BOARD + self.row.board
 
 
 class ResultDecision(Decision):
@@ -151,9 +151,9 @@ class MethodDecision(Decision):
     anchor: str
     """The paper or board that tells the method from others of its name."""
 
-    def topics(self) -> Iterator[str]:
-        yield from super().topics()
-        yield Topic.METHOD + method_key(self.method)
+    def tags(self) -> Iterator[str]:
+        yield from super().tags()
+        yield Tag.METHOD + method_key(self.method)
 
 
 class OriginDecision(MethodDecision):

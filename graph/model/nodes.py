@@ -11,9 +11,9 @@ from citewalk.graph.model.edges import Edge, EdgeType
 from citewalk.graph.model.privacy import short_name
 from citewalk.graph.model.records import Account, Model, Setting, SourceNames
 from citewalk.graph.model.scores import Direction
+from citewalk.graph.model.tags import Tag
 from citewalk.graph.model.terms import further_terms
 from citewalk.graph.model.text import fold, loose, method_key, slug, squash
-from citewalk.graph.model.topics import Topic
 
 # Look-up names: of the methods whose origin is the guess about an opaque id, or any other guess.
 GUESSED, INFERRED = "guessed", "inferred"
@@ -163,7 +163,7 @@ class Result(Node):
         yield from (f"id:{former}" for former in self.former_ids)
         yield from (f"used:{former}" for former in self.former_methods)
         if self.method:
-            yield Topic.METHOD + method_key(self.method.name)
+            yield Tag.METHOD + method_key(self.method.name)
 
     def edges(self) -> Iterator[Edge]:
         yield Edge("ON", self.benchmark.id)

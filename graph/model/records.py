@@ -16,8 +16,8 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, FiniteFloat
 from citewalk.graph import limits
 from citewalk.graph.model import ids
 from citewalk.graph.model.privacy import public_text, short_sources
+from citewalk.graph.model.tags import Tag, catalogue_tag
 from citewalk.graph.model.text import clean, dataset_key, method_key, slug, squash
-from citewalk.graph.model.topics import Topic, catalogue_topic
 
 if TYPE_CHECKING:
     import polars
@@ -160,7 +160,7 @@ class Entry(Model):
     type: ClassVar[str]
     """The name under which the store keeps it. Changing one needs a migration."""
 
-    def topics(self) -> Iterator[str]:
+    def tags(self) -> Iterator[str]:
         """Where rules will look for it."""
         raise NotImplementedError
 
@@ -177,8 +177,8 @@ class _OnBoard(Entry):
     def board(self) -> str:
         return _board(self.task, self.dataset)
 
-    def topics(self) -> Iterator[str]:
-        yield Topic.BOARD + self.board
+    def tags(self) -> Iterator[str]:
+        yield Tag.BOARD + self.board
 
 
 class BenchmarkRecord(_OnBoard):
@@ -221,10 +221,10 @@ class ResultRecord(_OnBoard):
     repositories: tuple[Url, ...] = ()
     date: Date | None = None
 
-    def topics(self) -> Iterator[str]:
-        yield Topic.BOARD + self.board
+    def tags(self) -> Iterator[str]:
+        yield Tag.BOARD + self.board
         if self.origin and self.method:
-            yield Topic.ORIGIN + self.origin
+            yield Tag.ORIGIN + self.origin
 
     def papers(self) -> tuple[str | None, ...]:
         return self.paper, self.origin
@@ -247,12 +247,12 @@ class MethodRecord(Entry):
     used_by: Count = 0
     """How many papers use it, by the catalogue's count."""
 
-    def topics(self) -> Iterator[str]:
-        yield Topic.METHOD + method_key(self.name)
+    def tags(self) -> Iterator[str]:
+        yield Tag.METHOD + method_key(self.name)
         if self.origin:
-            yield Topic.ORIGIN + self.origin
+            yield Tag.ORIGIN + self.origin
         if self.in_catalogue:
-            yield catalogue_topic(squash(self.name))
+            yield catalogue_tag(squash(self.name))
 
     def papers(self) -> tuple[str | None, ...]:
         return self.paper, self.origin
@@ -268,9 +268,9 @@ class DatasetRecord(Entry):
     url: Url | None = None
     used_by: Count = 0
 
-    def topics(self) -> Iterator[str]:
-        yield Topic.DATASET + dataset_key(self.name)
-        yield from (Topic.VARIANT + dataset_key(name) for name in (self.name, *self.variants))
+    def tags(self) -> Iterator[str]:
+        yield Tag.DATASET + dataset_key(self.name)
+        yield from (Tag.VARIANT + dataset_key(name) for name in (self.name, *self.variants))
 
     def papers(self) -> tuple[str | None, ...]:
         return (self.origin,)

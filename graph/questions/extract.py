@@ -6,8 +6,8 @@ from citewalk.graph import limits
 from citewalk.graph.errors import InvalidInputError
 from citewalk.graph.model.nodes import Benchmark, Dataset, Method, Node, Result
 from citewalk.graph.model.papers import PaperDetails
-from citewalk.graph.questions.shared.naming import find_benchmark, find_paper
-from citewalk.graph.questions.shared.standings import methods_of
+from citewalk.graph.names.naming import find_benchmark, find_paper
+from citewalk.graph.questions.boards.standings import methods_of
 from citewalk.graph.stores.reader import Pair, Reader, Side
 
 

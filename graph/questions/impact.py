@@ -7,21 +7,10 @@ from typing import Annotated
 from pydantic import Field
 
 from citewalk.graph import limits
-from citewalk.graph.errors import InvalidInputError
-from citewalk.graph.model.nodes import Ref, Result
-from citewalk.graph.model.papers import Paper
-from citewalk.graph.model.records import Model
-from citewalk.graph.model.roles import ROLES, Role
-from citewalk.graph.model.text import count
-from citewalk.graph.questions.citing import read_roles
-from citewalk.graph.questions.people.finding import find_person, on_limit
-from citewalk.graph.questions.people.spellings import other_spellings
-from citewalk.graph.questions.reach import Credit, Reach, Resting, YearCount
-from citewalk.graph.questions.shared import advice
-from citewalk.graph.questions.shared.answers import Advice, Page, Taken, Window, by_rank
-from citewalk.graph.questions.shared.blind_spots import blind_spots
-from citewalk.graph.questions.shared.naming import find_paper
-from citewalk.graph.questions.shared.options import (
+from citewalk.graph.answers import advice
+from citewalk.graph.answers.answer import Advice, Page, Taken, Window, by_rank
+from citewalk.graph.answers.blind_spots import blind_spots
+from citewalk.graph.answers.options import (
     DEFAULT_LIMIT,
     About,
     Depth,
@@ -30,6 +19,17 @@ from citewalk.graph.questions.shared.options import (
     Offset,
     several,
 )
+from citewalk.graph.errors import InvalidInputError
+from citewalk.graph.model.nodes import Ref, Result
+from citewalk.graph.model.papers import Paper
+from citewalk.graph.model.records import Model
+from citewalk.graph.model.roles import ROLES, Role
+from citewalk.graph.model.text import count
+from citewalk.graph.names.naming import find_paper
+from citewalk.graph.questions.papers.citing import read_roles
+from citewalk.graph.questions.papers.reach import Credit, Reach, Resting, YearCount
+from citewalk.graph.questions.people.finding import find_person, on_limit
+from citewalk.graph.questions.people.spellings import other_spellings
 from citewalk.graph.stores.reader import CitingFilter, Reader
 
 _BEST = 10
@@ -113,10 +113,10 @@ def _targets(
     limits.check_range("The number of papers and authors", len(papers + authors), 1, limits.SEEDS)
     found = [find_paper(graph, name) for name in papers]
     people = [find_person(graph, name) for name in authors]
-    mentions = [mention for person, _ in people for mention in person.mentions]
-    written = {mention.paper for mention in mentions if inferred or not mention.guess}
+    authorships = [authorship for person, _ in people for authorship in person.authorships]
+    written = {authorship.paper for authorship in authorships if inferred or not authorship.guess}
     targets = {paper for paper, _ in found}.union(graph.papers(written).values())
-    guessed = sum(bool(mention.guess) for mention in mentions)
+    guessed = sum(bool(authorship.guess) for authorship in authorships)
     return (
         sorted(targets, key=lambda paper: paper.id),
         [taken for _, taken in (*found, *people)],

@@ -5,13 +5,13 @@ from typing import Annotated
 from pydantic import Field, PrivateAttr
 
 from citewalk.graph import limits
+from citewalk.graph.answers.answer import Advice, Answer, Page, Window
+from citewalk.graph.answers.options import DEFAULT_LIMIT, About, Limit, Offset
 from citewalk.graph.model.nodes import Benchmark, LoadedSource
 from citewalk.graph.model.privacy import short_name
 from citewalk.graph.model.records import Model, Tally
 from citewalk.graph.model.text import slug, words
-from citewalk.graph.questions.shared.answers import Advice, Answer, Page, Window
-from citewalk.graph.questions.shared.naming import checked
-from citewalk.graph.questions.shared.options import DEFAULT_LIMIT, About, Limit, Offset
+from citewalk.graph.names.naming import checked
 from citewalk.graph.stores.reader import Reader
 
 

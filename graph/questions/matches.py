@@ -4,6 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Annotated, Literal, NamedTuple
 
+from citewalk.graph.answers import advice
+from citewalk.graph.answers.answer import Page, Window
+from citewalk.graph.answers.options import DEFAULT_LIMIT, About, Limit, Offset
 from citewalk.graph.model.nodes import (
     GUESSED,
     INFERRED,
@@ -15,10 +18,7 @@ from citewalk.graph.model.nodes import (
     UnmatchedDecision,
 )
 from citewalk.graph.model.papers import Paper
-from citewalk.graph.questions.shared import advice
-from citewalk.graph.questions.shared.answers import Page, Window
-from citewalk.graph.questions.shared.options import DEFAULT_LIMIT, About, Limit, Offset
-from citewalk.graph.questions.shared.twin_boards import all_twins
+from citewalk.graph.questions.boards.twin_boards import all_twins
 from citewalk.graph.stores.reader import Reader
 
 

@@ -22,7 +22,7 @@ from citewalk.graph.resolve.methods import method_id
 from citewalk.graph.resolve.metric_names import MetricNames, join_names
 from citewalk.graph.resolve.metrics import Ranking, commonest, is_own_table, rank_metrics
 from citewalk.graph.resolve.opaque_ids import link_to
-from citewalk.graph.resolve.papers import longest
+from citewalk.graph.resolve.paper_details import longest
 from citewalk.graph.resolve.rows import Row, by_id, name_parts, stated_rows
 from citewalk.graph.resolve.seeds import with_seeds_averaged
 

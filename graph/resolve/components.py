@@ -7,8 +7,8 @@ from typing import NamedTuple
 from citewalk.graph.model.papers import Paper
 from citewalk.graph.model.records import MethodRecord
 from citewalk.graph.model.text import squash
-from citewalk.graph.resolve.fields import WIDELY_USED, Use, is_short, may_come_from
 from citewalk.graph.resolve.inputs import RuleInputs
+from citewalk.graph.resolve.origin_fit import WIDELY_USED, Use, is_short, may_come_from
 
 _WORD = re.compile(r"[^\W_]+\+\+|[^\W_]+")
 # A known name with a size stuck to its end (ResNet50), or a word to its front (SpanBERT).

@@ -4,11 +4,11 @@ import re
 
 from citewalk.graph.model.nodes import Dataset, DatasetLink, Node, PaperLink
 from citewalk.graph.model.records import DatasetRecord
+from citewalk.graph.model.tags import Tag
 from citewalk.graph.model.text import dataset_key, words
-from citewalk.graph.model.topics import Topic
 from citewalk.graph.resolve.inputs import RuleInputs
 from citewalk.graph.resolve.metrics import commonest
-from citewalk.graph.resolve.papers import longest
+from citewalk.graph.resolve.paper_details import longest
 
 _DATA = re.compile(r"\b(?:data ?set|benchmark|corpus|database)", re.IGNORECASE)
 _SPLIT = re.compile(r" ?\([^()]*\)$")
@@ -19,19 +19,18 @@ def dataset_of(name: str, inputs: RuleInputs) -> DatasetLink:
     for spelling in (name, _SPLIT.sub("", name)):
         key = dataset_key(spelling)
         owners = {
-            dataset_key(record.name)
-            for _, record in inputs.filed(Topic.VARIANT + key, DatasetRecord)
+            dataset_key(record.name) for _, record in inputs.filed(Tag.VARIANT + key, DatasetRecord)
         }
         if key in owners or len(owners) == 1:
             owner = key if key in owners else owners.pop()
-            records = [record for _, record in inputs.filed(Topic.DATASET + owner, DatasetRecord)]
+            records = [record for _, record in inputs.filed(Tag.DATASET + owner, DatasetRecord)]
             known_as = commonest(record.name for record in records)
             return DatasetLink(id=owner, name=known_as, origin=_origin(records, inputs))
     return DatasetLink(id=dataset_key(name), name=name)
 
 
 def resolve_dataset(key: str, inputs: RuleInputs) -> list[Node]:
-    said = inputs.filed(Topic.DATASET + key, DatasetRecord)
+    said = inputs.filed(Tag.DATASET + key, DatasetRecord)
     records = [record for _, record in said]
     described = [(record.name, [source]) for source, record in said] or inputs.boards_on(key)
     if not described:

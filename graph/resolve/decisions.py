@@ -15,7 +15,7 @@ from citewalk.graph.model.decisions import (
 )
 from citewalk.graph.model.nodes import Node, UnmatchedDecision
 from citewalk.graph.model.records import BenchmarkRecord, ResultRecord
-from citewalk.graph.model.topics import Topic
+from citewalk.graph.model.tags import Tag
 from citewalk.graph.resolve.inputs import AnyEntry, RuleInputs, Said
 from citewalk.graph.resolve.methods import is_meant, mentions
 from citewalk.graph.resolve.metrics import is_named
@@ -25,7 +25,7 @@ def same_boards(board: str, inputs: RuleInputs) -> list[str]:
     """The board and those declared the same, starting with one that is part of no other."""
     found, parts = [board], set()
     for name in found:
-        for _, decision in inputs.filed(Topic.BOARD + name, BoardDecision):
+        for _, decision in inputs.filed(Tag.BOARD + name, BoardDecision):
             parts.add(decision.second)
             found += [other for other in decision.boards() if other not in found]
     return sorted(found, key=lambda name: (name in parts, name))
@@ -34,7 +34,7 @@ def same_boards(board: str, inputs: RuleInputs) -> list[str]:
 def on_boards(
     boards: Iterable[str], entry_type: type[AnyEntry], inputs: RuleInputs
 ) -> list[Said[AnyEntry]]:
-    return [said for board in boards for said in inputs.filed(Topic.BOARD + board, entry_type)]
+    return [said for board in boards for said in inputs.filed(Tag.BOARD + board, entry_type)]
 
 
 def board_records(board: str, inputs: RuleInputs) -> list[Said[BenchmarkRecord | ResultRecord]]:
@@ -52,7 +52,7 @@ def check_decision(key: str, inputs: RuleInputs) -> list[Node]:
     """A node for the decision if it has no effect, so that the user can be told."""
     said: list[Said[Decision]] = []
     for decision_type in DECISIONS:
-        said += inputs.filed(Topic.DECISION + key, decision_type)
+        said += inputs.filed(Tag.DECISION + key, decision_type)
     if not said or not (missing := _missing(said[0].record, inputs)):
         return []
     name = f"You decided that {said[0].record.claim()}, but {missing[0]} is not loaded."

@@ -21,8 +21,8 @@ class Said(NamedTuple, Generic[_Stated]):
 class RuleInputs(Protocol):
     """Lists come in order of source and, within a source, in the source's own order."""
 
-    def filed(self, topic: str, entry_type: type[AnyEntry]) -> list[Said[AnyEntry]]:
-        """The entries of this type that have the topic among their `topics()`."""
+    def filed(self, tag: str, entry_type: type[AnyEntry]) -> list[Said[AnyEntry]]:
+        """The entries of this type that have the tag among their `tags()`."""
 
     def has_paper(self, any_id: str) -> bool: ...
 

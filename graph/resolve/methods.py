@@ -9,15 +9,15 @@ from rapidfuzz.distance import LCSseq
 from citewalk.graph.model.decisions import ComponentDecision, MethodDecision, OriginDecision
 from citewalk.graph.model.nodes import Component, Method, Node, PaperLink, Result
 from citewalk.graph.model.records import MethodRecord
+from citewalk.graph.model.tags import Tag
 from citewalk.graph.model.text import digest, method_key, slug, squash
-from citewalk.graph.model.topics import Topic
 from citewalk.graph.resolve.components import Known, known_methods
-from citewalk.graph.resolve.fields import Use
 from citewalk.graph.resolve.inputs import RuleInputs
 from citewalk.graph.resolve.metrics import commonest
 from citewalk.graph.resolve.opaque_ids import link_to
+from citewalk.graph.resolve.origin_fit import Use
 from citewalk.graph.resolve.origins import infer_origin
-from citewalk.graph.resolve.papers import longest
+from citewalk.graph.resolve.paper_details import longest
 
 _SET_OFF = re.compile(r"(?<=\*\*)[\w-]{2,20}(?=\*\*)|(?<=\()[\w-]{2,20}(?=\))")
 _OPENING = 150
@@ -42,7 +42,7 @@ class Mentions:
 
 def resolve_methods(key: str, inputs: RuleInputs) -> list[Node]:
     methods = [_method(identity, seen, inputs) for identity, seen in mentions(key, inputs).items()]
-    for _, decision in inputs.filed(Topic.METHOD + key, OriginDecision):
+    for _, decision in inputs.filed(Tag.METHOD + key, OriginDecision):
         _apply(decision, methods, inputs)
     _fold(methods)
     return list(methods)
@@ -65,7 +65,7 @@ def mentions(name: str, inputs: RuleInputs) -> dict[str, Mentions]:
             seen = mention(result.method.name, result.stated_origin, paper, anchor)
             seen.results.append(result)
             seen.sources.update(result.sources)
-    for source, record in inputs.filed(Topic.METHOD + method_key(name), MethodRecord):
+    for source, record in inputs.filed(Tag.METHOD + method_key(name), MethodRecord):
         origin, paper = (named and inputs.paper(named).id for named in record.papers()[::-1])
         seen = mention(record.name, origin, paper, origin or paper or "")
         seen.records.append(record)
@@ -89,7 +89,7 @@ def _method(identity: str, seen: Mentions, inputs: RuleInputs) -> Method:
         frozenset(result.task for result in seen.results),
         min(filter(None, dates), default=paper.appeared if paper else None),
     )
-    decided = inputs.filed(Topic.METHOD + method_key(name), ComponentDecision)
+    decided = inputs.filed(Tag.METHOD + method_key(name), ComponentDecision)
     denied = {d.component for _, d in decided if is_meant(d, seen.anchor, inputs)}
     found = () if catalogued else known_methods(name, use, inputs)
     known = [method for method in found if method.record.name not in denied]

@@ -15,8 +15,8 @@ from citewalk.graph.model.nodes import PaperLink
 from citewalk.graph.model.papers import Paper
 from citewalk.graph.model.text import loose, short_names, squash, words
 from citewalk.graph.resolve.components import Known
-from citewalk.graph.resolve.fields import Use, may_come_from
 from citewalk.graph.resolve.inputs import RuleInputs
+from citewalk.graph.resolve.origin_fit import Use, may_come_from
 
 _REMARK = re.compile(r"\([^()]*\)|\[[^][]*\]")
 _SETTING = re.compile(r"^\S+ ([a-z]+)$")  # As in "DQN noop".

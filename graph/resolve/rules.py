@@ -1,15 +1,15 @@
 """Every rule that makes nodes, in the order in which they run.
 
-A job is one rule on one subject, and is named by its topic, such as `board:squad`. It runs when an
-entry under that topic comes or goes, when something that it read changes, or when it is fed.
+A job is one rule on one subject, and is named by its tag, such as `board:squad`. It runs when an
+entry under that tag comes or goes, when something that it read changes, or when it is fed.
 """
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from citewalk.graph.model.nodes import Benchmark, Node, Result
+from citewalk.graph.model.tags import Tag
 from citewalk.graph.model.text import method_key
-from citewalk.graph.model.topics import Topic
 from citewalk.graph.resolve.boards import resolve_board
 from citewalk.graph.resolve.datasets import resolve_dataset
 from citewalk.graph.resolve.decisions import check_decision
@@ -18,26 +18,26 @@ from citewalk.graph.resolve.methods import resolve_methods
 
 
 class Rule(NamedTuple):
-    topic: Topic
+    tag: Tag
     derive: Callable[[str, RuleInputs], list[Node]]
     batch: int = 2_000
     """How many of its jobs are read and written together."""
     feeds: Callable[[Node], Iterable[str]] = lambda _: ()
-    """For a node that it made, the topics under which later rules read that node."""
+    """For a node that it made, the tags under which later rules read that node."""
 
 
 def _fed_by_board(node: Node) -> Iterator[str]:
     if isinstance(node, Benchmark):
-        yield Topic.DATASET + node.on_dataset.id
+        yield Tag.DATASET + node.on_dataset.id
     if isinstance(node, Result) and node.method:
-        yield Topic.METHOD + method_key(node.method.name)
+        yield Tag.METHOD + method_key(node.method.name)
     if isinstance(node, Result) and node.paper:
-        yield Topic.REPORTS + node.paper.paper
+        yield Tag.REPORTS + node.paper.paper
 
 
 RULES = (
-    Rule(Topic.BOARD, resolve_board, batch=100, feeds=_fed_by_board),
-    Rule(Topic.METHOD, resolve_methods),
-    Rule(Topic.DATASET, resolve_dataset),
-    Rule(Topic.DECISION, check_decision, batch=100),
+    Rule(Tag.BOARD, resolve_board, batch=100, feeds=_fed_by_board),
+    Rule(Tag.METHOD, resolve_methods),
+    Rule(Tag.DATASET, resolve_dataset),
+    Rule(Tag.DECISION, check_decision, batch=100),
 )

@@ -1,105 +1,29 @@
-"""One file being read: its text, and the account of what became of each record in it."""
+"""One file being read, with the tally of what became of each record in it."""
 
-import codecs
-import io
-import lzma
 import re
-import zlib
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
-from itertools import chain
 from pathlib import Path
-from typing import IO, Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 from pydantic import ValidationError
-from xopen import xopen
 
 from citewalk.graph import limits
 from citewalk.graph.errors import InvalidInputError
 from citewalk.graph.model.privacy import without_credentials
 from citewalk.graph.model.records import Layout, Problem, Record, Tally
-from citewalk.graph.model.text import clean, shorten, slug
+from citewalk.graph.model.text import clean, shorten
+from citewalk.loaders.input.decoding import DecodedFile
 from citewalk.loaders.input.table import Table
 
 Value = TypeVar("Value")
 TOO_DEEP = f"it is nested more than {limits.NESTING} levels deep"
-_HEAD_BYTES = 256 * 1024
-_PASSAGE = 4 * 2**20
 _NUMBERED = re.compile(r"(?:line|row) [0-9]+")
-_LARGE = 2**19
-
-
-class RefusalError(InvalidInputError):
-    def __init__(self, name: str, cause: str) -> None:
-        super().__init__(clean(f"Cannot load {name}: {cause.rstrip('.')}."))
-        self.cause = cause
 
 
 class UnwantedError(Exception):
     """A record is well written, but is left out. The text names its kind, for a count."""
-
-
-@dataclass(frozen=True)
-class TableOptions:
-    """What the user says of a table of results."""
-
-    task: str | None = None
-    dataset: str | None = None
-    is_one_board: bool = False
-    """Whether those two are of the board that --benchmark names."""
-    metrics: tuple[str, ...] = ()
-    method_column: str | None = None
-    sheet: str | None = None
-    board_metrics: tuple[str, ...] = ()
-    """The metrics of the board that --benchmark names, its main one first."""
-
-    @property
-    def share(self) -> str:
-        """What tells apart the sources of one file, at the end of their names: `?sheet=a`."""
-        columns = sorted(metric.rpartition("=")[0] or metric for metric in self.metrics)
-        said = [("sheet", self.sheet), *(("column", column) for column in columns)]
-        said += [("task", self.task), ("dataset", self.dataset)]
-        query = "&".join(f"{name}={slug(value)}" for name, value in said if value)
-        return query and f"?{query}"
-
-    def __bool__(self) -> bool:
-        return bool(self.task or self.dataset or self.metrics or self.method_column)
-
-
-@dataclass(frozen=True)
-class Options:
-    format: str | None = None
-    strict: bool = False
-    complete: bool = False
-    cited_by: str | None = None
-    """The id of the paper whose references the files list."""
-    cites: str | None = None
-    """The id of the paper whose citers the files list."""
-    subject_title: str | None = None
-    """The title of that paper, if these files are all that is known of it."""
-    cited_first: bool = False
-    citing_first: bool = False
-    encoding: str | None = None
-    papers: bool = False
-    """Whether the papers in a folder are read."""
-    table: TableOptions = field(default_factory=TableOptions)
-    libraries: tuple[Path, ...] = ()
-    """The .bib files of this load, in which a table's citation keys are looked up."""
-
-    @property
-    def codec(self) -> str:
-        """UTF-8 may begin with a byte-order mark."""
-        try:
-            name = codecs.lookup(self.encoding or "utf-8").name
-            "".encode(name)  # Some codecs are not for text.
-        except (LookupError, ValueError):
-            raise InvalidInputError(
-                clean(f"There is no encoding “{self.encoding}”. Try latin-1, cp1252 or utf-16.")
-            ) from None
-        return "utf-8-sig" if name == "utf-8" else name
 
 
 @dataclass(frozen=True)
@@ -124,17 +48,11 @@ class Format:
 
 
 @dataclass(eq=False)
-class InputFile:
+class InputFile(DecodedFile):
     """A file, or a part of one. The parts of a file share its tally and its notes."""
 
-    path: Path
-    name: str
-    """The file's full path, or the URL that it came from."""
-    options: Options = field(default_factory=Options)
     tally: Tally = field(default_factory=Tally)
     notes: list[str] = field(default_factory=list)
-    content: str | Table | None = None
-    """What a part holds."""
     link: str | None = None
     """Where it was found in a folder, if that is a symbolic link."""
     counted: Counter[str] = field(default_factory=Counter)
@@ -144,10 +62,8 @@ class InputFile:
     layouts: list[Layout] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self._file: IO[bytes] | None = None
+        super().__post_init__()
         self._seen: set[Hashable] = set()
-        self.share_read: float | None = None
-        """For what is not read from its start to its end."""
         self._said: dict[Hashable, str] = {}
 
     def part(self, content: str | Table) -> "InputFile":
@@ -158,92 +74,6 @@ class InputFile:
         return InputFile(
             self.path, self.name, replace(self.options, strict=False), content=self.content
         )
-
-    @property
-    def is_local(self) -> bool:
-        return not self.name.startswith(("http://", "https://"))
-
-    @cached_property
-    def is_large(self) -> bool:
-        """Whether reading it by columns saves more time than importing their engine costs."""
-        return self.path.stat().st_size >= _LARGE
-
-    # Getting at the content
-
-    @contextmanager
-    def binary(self) -> Iterator[IO[bytes]]:
-        """The content, decompressed. A failure to get it refuses the file."""
-        if self.content is not None:
-            yield io.BytesIO(self.content.encode() if isinstance(self.content, str) else b"")
-            return
-        try:
-            with self.path.open("rb") as self._file, xopen(self._file, "rb", threads=0) as content:
-                yield content
-        except UnicodeError as error:
-            raise self.refusal(self.wrong_encoding()) from error
-        except EOFError as error:
-            raise self.refusal("the compressed file is cut short") from error
-        except (OSError, zlib.error, lzma.LZMAError) as error:
-            raise self.refusal(
-                getattr(error, "strerror", None) or f"it is damaged: {error}"
-            ) from error
-
-    def wrong_encoding(self) -> str:
-        return (
-            f"it is not {self.options.encoding or 'UTF-8'} text. Save it as UTF-8 (in a "
-            'spreadsheet: "CSV UTF-8"), or name its encoding: --encoding latin-1, cp1252 or utf-16'
-        )
-
-    @property
-    def codec(self) -> str:
-        return self.options.codec if self.content is None else "utf-8"
-
-    @property
-    def head(self) -> str:
-        """The beginning of the content, to tell its format by."""
-        return _head(self)
-
-    def starts_with(self, signature: bytes) -> bool:
-        with self.binary() as content:
-            return content.read(len(signature)) == signature
-
-    @contextmanager
-    def decoded(self, errors: str = "strict") -> Iterator[IO[str]]:
-        with self.binary() as content, io.TextIOWrapper(content, self.codec, errors) as text:
-            yield text
-
-    def passages(self) -> Iterator[str]:
-        """The text, some thousands of whole lines at a time."""
-        with self.decoded() as text:
-            while start := text.read(_PASSAGE):
-                passage = start + text.readline(limits.LINE_LENGTH)
-                if len(passage) - start.rfind("\n") > limits.LINE_LENGTH:
-                    raise self.refusal(f"a line is longer than {limits.LINE_LENGTH >> 20} MB")
-                yield passage
-
-    def lines(self) -> Iterator[str]:
-        return chain.from_iterable(map(io.StringIO, self.passages()))
-
-    def text(self, largest: int = limits.DOCUMENT_SIZE, errors: str = "strict") -> str:
-        with self.decoded(errors) as decoded:
-            text = decoded.read(largest + 1)
-        if len(text) > largest:
-            raise self.refusal(f"a file of this format may hold at most {largest >> 20} MB")
-        return text
-
-    def bytes_read(self) -> int:
-        """How far the file itself has been read. Safe to ask from another thread."""
-        try:
-            if self.share_read is not None:
-                return round(self.share_read * self.path.stat().st_size)
-            return self._file.tell() if self._file else 0
-        except ValueError:
-            return self.path.stat().st_size
-
-    # Keeping account
-
-    def refusal(self, cause: str) -> InvalidInputError:
-        return RefusalError(self.name, cause)
 
     def record(
         self, place: str, build: Callable[..., list[Record]], *arguments: Any, key: Hashable = None
@@ -327,13 +157,6 @@ class InputFile:
                 place=shorten(clean(place), 200), reason=explain(cause), action=action
             )
             self.tally.problems.append(problem)
-
-
-@lru_cache(maxsize=1)  # Every format asks for it, and a folder's files must not all keep theirs.
-def _head(file: InputFile) -> str:
-    with file.binary() as content:
-        start = content.read(_HEAD_BYTES).decode(file.codec, errors="replace")
-    return io.StringIO(start, newline=None).read()
 
 
 def explain(cause: str | ValueError) -> str:

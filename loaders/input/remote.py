@@ -13,7 +13,8 @@ from citewalk.graph.model import ids
 from citewalk.graph.model.privacy import download_name
 from citewalk.graph.model.text import clean
 from citewalk.graph.progress import Progress
-from citewalk.loaders.input.file import InputFile, Options
+from citewalk.loaders.input.file import InputFile
+from citewalk.loaders.input.options import Options
 
 ARXIV = "https://arxiv.org"
 SECONDS_BETWEEN_PAPERS = 3.0

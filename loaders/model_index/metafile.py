@@ -12,7 +12,7 @@ from citewalk.graph.model.records import MethodRecord, PaperRecord, Record, Resu
 from citewalk.loaders import fields
 from citewalk.loaders.input.file import Format, InputFile
 from citewalk.loaders.model_index.document import Part, as_one_method, parse
-from citewalk.loaders.paperswithcode.papers import mentioned
+from citewalk.loaders.paperswithcode.papers_and_code import mentioned
 
 _SETTINGS = {"parameters": "Parameters", "flops": "FLOPs", "trainingdata": "Training Data"}
 

@@ -10,7 +10,8 @@ from citewalk.graph import limits
 from citewalk.graph.model.manuscript import Manuscript
 from citewalk.graph.model.records import CitationContext, Citations, Edition, Record
 from citewalk.graph.model.text import digest, shorten
-from citewalk.loaders.input.file import Format, InputFile, RefusalError
+from citewalk.loaders.input.decoding import RefusalError
+from citewalk.loaders.input.file import Format, InputFile
 from citewalk.loaders.papers import archives, folders
 
 _OTHER_ENDINGS = {".bib", ".md", ".csv", ".tsv", ".json", ".jsonl", ".ris", ".sty", ".cls", ".bst"}

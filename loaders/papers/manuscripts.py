@@ -14,9 +14,10 @@ from citewalk.graph.model.text import clean, shorten
 from citewalk.loaders.bibliographies.reference import Reference, to_records
 from citewalk.loaders.input.file import InputFile
 from citewalk.loaders.latex import arguments
-from citewalk.loaders.papers import bbl, citations, pdf, prose, source, tabular
+from citewalk.loaders.papers import bbl, citations, prose, source, tabular
 from citewalk.loaders.papers.folders import documents_in, main_file
-from citewalk.loaders.papers.pdf_lines import lines_of
+from citewalk.loaders.papers.pdf import document
+from citewalk.loaders.papers.pdf.lines import lines_of
 from citewalk.loaders.papers.tex.expansion import expanded
 
 Entries = Iterable[tuple[str, Reference | None]]
@@ -138,11 +139,11 @@ def _from_pdf(file: InputFile, paper: str | None) -> Manuscript:
             raise file.refusal(str(error)[:1].lower() + str(error)[1:].rstrip(".")) from None
     if not lines or sum(len(line.text) for line in lines) < _LETTERS_A_PAGE * (lines[-1].page + 1):
         raise file.refusal("it is a scanned PDF, with no text in it. Use its source, or run OCR")
-    entries = pdf.references_of(lines)
+    entries = document.references_of(lines)
     if not entries:
         file.notes.append("no list of references was found in it")
     numbered = ((f"reference {number}", entry) for number, entry in enumerate(entries, 1))
-    found = _manuscript(file, paper, pdf.front_of(lines), numbered, {})
+    found = _manuscript(file, paper, document.front_of(lines), numbered, {})
     found.is_pdf = True
     return found
 

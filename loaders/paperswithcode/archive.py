@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 
 from citewalk.graph.errors import UnavailableError
 from citewalk.graph.progress import Progress
-from citewalk.loaders.input.file import Format, InputFile, Options
-from citewalk.loaders.paperswithcode import catalogues, evaluations, papers
+from citewalk.loaders.input.file import Format, InputFile
+from citewalk.loaders.input.options import Options
+from citewalk.loaders.paperswithcode import catalogues, evaluations, papers_and_code
 
 REPOSITORY = "pwc-archive/files"
 LICENCE = "CC BY-SA 4.0"
@@ -30,10 +31,10 @@ CORE = (
     ArchiveFile("jul-28-methods.json.gz", "methods", 5, catalogues.METHODS),
     ArchiveFile("jul-28-datasets.json.gz", "datasets", 8, catalogues.DATASETS),
     ArchiveFile(
-        "jul-28-links-between-papers-and-code.json.gz", "code links", 26, papers.CODE_LINKS
+        "jul-28-links-between-papers-and-code.json.gz", "code links", 26, papers_and_code.CODE_LINKS
     ),
 )
-PAPERS = ArchiveFile("jul-29-papers-with-abstracts.json.gz", "papers", 564, papers.PAPERS)
+PAPERS = ArchiveFile("jul-29-papers-with-abstracts.json.gz", "papers", 564, papers_and_code.PAPERS)
 
 
 def download(file: ArchiveFile, progress: Progress) -> InputFile:

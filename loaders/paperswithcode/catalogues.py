@@ -8,7 +8,7 @@ from citewalk.loaders import fields
 from citewalk.loaders.containers import jsonfile
 from citewalk.loaders.containers.jsonfile import Items, Shape, each_record, keys_in
 from citewalk.loaders.input.file import Format, InputFile, UnwantedError
-from citewalk.loaders.paperswithcode.papers import mentioned
+from citewalk.loaders.paperswithcode.papers_and_code import mentioned
 from citewalk.loaders.paperswithcode.spam import is_spam
 
 _SPAM = "entries skipped as spam"

@@ -12,7 +12,7 @@ from citewalk.loaders import fields
 from citewalk.loaders.containers import jsonfile
 from citewalk.loaders.containers.jsonfile import Items, Shape, keys_in, shaped
 from citewalk.loaders.input.file import Format, InputFile
-from citewalk.loaders.paperswithcode.papers import mentioned
+from citewalk.loaders.paperswithcode.papers_and_code import mentioned
 
 _QUALIFIERS = {"single", "model", "models", "ensemble", "with", "and", "the", "base", "large"}
 

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from citewalk.graph.model.records import Record
 from citewalk.loaders.containers import parquet
 from citewalk.loaders.input.file import Format, InputFile
-from citewalk.loaders.paperswithcode import catalogues, evaluations, papers
+from citewalk.loaders.paperswithcode import catalogues, evaluations, papers_and_code
 
 _READER_BY_COLUMN = {
     "datasets": evaluations.read_tables,
     "variants": catalogues.read_datasets,
     "source_url": catalogues.read_methods,
-    "repo_url": papers.read_links,
-    "paper_url": papers.read_papers,
+    "repo_url": papers_and_code.read_links,
+    "paper_url": papers_and_code.read_papers,
 }
 
 

@@ -11,7 +11,8 @@ from citewalk.graph import limits
 from citewalk.graph.model.records import Record
 from citewalk.graph.model.text import fold
 from citewalk.loaders.containers import delimited, markdown
-from citewalk.loaders.input.file import Format, InputFile, RefusalError
+from citewalk.loaders.input.decoding import RefusalError
+from citewalk.loaders.input.file import Format, InputFile
 from citewalk.loaders.input.table import Table
 from citewalk.loaders.results import across, deviations
 from citewalk.loaders.results.datasets import (

@@ -8,7 +8,7 @@ from citewalk.graph.model.records import Record, ResultRecord
 from citewalk.loaders import fields
 from citewalk.loaders.containers.jsonfile import Shape, shaped
 from citewalk.loaders.input.file import InputFile
-from citewalk.loaders.paperswithcode.papers import mentioned
+from citewalk.loaders.paperswithcode.papers_and_code import mentioned
 from citewalk.loaders.services.service import Client, expect
 
 _PAGE = 100

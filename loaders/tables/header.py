@@ -8,7 +8,8 @@ from functools import cached_property, lru_cache
 from itertools import islice
 
 from citewalk.loaders.containers import delimited
-from citewalk.loaders.input.file import InputFile, RefusalError
+from citewalk.loaders.input.decoding import RefusalError
+from citewalk.loaders.input.file import InputFile
 from citewalk.loaders.input.table import Table
 from citewalk.loaders.tables.boards import command_with
 from citewalk.loaders.tables.columns import CITATIONS, ID_COLUMNS, KINDS, PAPERS, RESULTS, Kind

@@ -6,11 +6,16 @@ import json
 import pytest
 from fastapi.testclient import TestClient
 
-from citewalk import Citewalk, InvalidInputError
+from citewalk import Citewalk
 from citewalk.api.catalogue import CATALOGUE, Questions
+from citewalk.api.cli import commands
 from citewalk.api.declaration import options_of
+from citewalk.api.http.routes import is_look_up
 from citewalk.api.http.server import create_app
-from tests.support import CONVAI2, OPT, all_answers, ask, command_line, says, url
+from citewalk.api.mcp.tools import TOOLS
+from citewalk.api.present.actions import left_to_choose, words_of
+from citewalk.graph.answers.answer import Action
+from tests.support import CONVAI2, OPT, all_answers, ask, command_line, notes, url
 
 every_question = pytest.mark.parametrize("question", CATALOGUE, ids=lambda q: q.command)
 
@@ -26,17 +31,53 @@ def pages(pages, load):
     return pages
 
 
+def names_of(row):
+    """What identifies a row, on whichever face: its own id, or else those of its parts."""
+    if isinstance(row, str):  # Over MCP, a paper is one line that starts with its id.
+        return [row.split()[0]]
+    if own := row.get("id") or row.get("name") or row.get("label"):
+        return [own]
+    parts = (row.get(name) for name in ("paper", "benchmark", "first", "second"))
+    return [name for part in (*parts, *row.get("nodes", ())) if part for name in names_of(part)]
+
+
+def rows_of(body):
+    """The answer's lists of rows, by their fields' names."""
+    lists = {name: rows for name, rows in body.items() if isinstance(rows, list) and rows}
+    return {
+        name: [names_of(row) for row in rows]
+        for name, rows in lists.items()
+        if name in ("items", "paths", "records", "papers", "suggested", "reported")
+    }
+
+
 @every_question
-def test_the_faces_agree(pages, cli, http, question):
+def test_every_face_gives_the_same_rows_in_the_same_order(pages, cli, http, question, monkeypatch):
     body = ask(pages, question, question.example).model_dump(mode="json")
     words = command_line(question, question.example)
     assert body.get("total", 1) > 0
     assert http.get(url(question, question.example)).json() == body
     assert json.loads(cli(*words, "--json").stdout) == body
-    assert body["notes"] == [advice["text"] for advice in body["advice"]]
-    shown = cli(*words).stdout
-    assert all(note in shown for note in body["notes"])
-    assert len(shown.splitlines()) > len(body["notes"]) + len(body["taken_for"]) + 1
+
+    text, _ = TOOLS[question.name].run(pages, {**question.example, "evidence": True})
+    over_mcp = rows_of(json.loads(text))
+    assert over_mcp == rows_of(body)
+
+    printed = []
+    monkeypatch.setattr(commands, "show", lambda answer, *_: printed.append(answer))
+    cli(*words)
+    assert [answer.model_dump(mode="json") for answer in printed] == [body]
+
+
+@every_question
+def test_the_terminal_keeps_the_order_of_the_rows(pages, cli, question):
+    answer = ask(pages, question, question.example)
+    shown = cli(*command_line(question, question.example), "--verbose", COLUMNS="900").stdout
+    assert all(note in shown for note in notes(answer))
+    assert len(shown.splitlines()) > len(answer.advice) + len(answer.taken_for) + 1
+    rows = rows_of(answer.model_dump(mode="json")).get("items", [])
+    firsts = [row[0] for row in rows if shown.count(f"{row[0]} ") == 1]
+    assert firsts == sorted(firsts, key=lambda name: shown.index(f"{name} "))
 
 
 def stand_in(monkeypatch, question, method):
@@ -86,31 +127,24 @@ def test_every_limit_holds_on_every_face(pages, cli, http, question):
             assert cli(*command_line(question, values)).exit_code == (0 if status == 200 else 2)
 
 
+@pytest.mark.parametrize(
+    ("route", "named"),
+    [
+        ("/api/v1/stats?limit=3", "“limit”"),
+        ("/api/v1/influential?untill=2020", "Perhaps you mean “until”"),
+        ("/reports/origins?benchmark=aggregate&fromat=csv", "Perhaps you mean “format”"),
+        ("/api/v1/influential?year=2019&since=2021", "not both"),
+        ("/api/v1/search?q=OPT&sort=worst", "sort"),
+    ],
+)
+def test_no_parameter_is_ignored(pages, http, route, named):
+    response = http.get(route)
+    assert (response.status_code, named in response.text) == (422, True)
+
+
 @every_question
-def test_people_get_the_best_first_and_programs_the_released_order(
-    pages, cli, http, question, monkeypatch
-):
-    answer, calls = ask(pages, question, question.example), []
-    stand_in(monkeypatch, question, lambda *_, **named: calls.append(named) or answer)
-    cli(*command_line(question, question.example))
-    cli(*command_line(question, question.example), "--json")
-    http.get(url(question, question.example))
-    options = [option for option in question.options if not option.is_positional]
-    people, *programs = ([call.get(o.name, o.default) for o in options] for call in calls)
-    assert people == [option.default_for_people for option in options]
-    assert programs == [[option.default for option in options]] * 2
-
-
-def test_an_unknown_parameter_is_named_and_an_unknown_choice_refused(pages, http):
-    [note] = http.get("/api/v1/stats?limit=3").json()["notes"]
-    assert "“limit” is unknown" in note
-    assert (
-        "Perhaps you mean “until”"
-        in http.get("/api/v1/influential?untill=2020").json()["notes"][-1]
-    )
-    assert "is unknown" not in http.get("/reports/origins?benchmark=aggregate&format=markdown").text
-    with pytest.raises(InvalidInputError, match="sort must be one of weight, best"):
-        pages.search("OPT", sort="worst")
+def test_the_server_takes_a_questions_cost_from_its_declaration(question):
+    assert is_look_up(url(question, question.example).partition("?")[0]) == question.is_look_up
 
 
 def test_reports_honour_their_questions_options(pages, http):
@@ -124,12 +158,7 @@ def test_reports_honour_their_questions_options(pages, http):
     assert OPT not in http.get(f"{origins}&inferred=false").text
 
 
-def test_a_year_of_zero_is_no_filter_and_a_contradicted_range_is_named(pages, http):
-    assert http.get("/api/v1/influential?year=0").json()["total"] == pages.influential().total
-    assert says(pages.influential(year=2019, since=2021), "outside the range")
-
-
-def test_an_action_names_a_method_and_its_arguments(pages):
+def test_an_action_names_a_method_and_its_arguments(pages, cli):
     bodies = all_answers(pages, [OPT, CONVAI2, "PALM"]).values()
     advice = [piece for body in bodies if "advice" in body for piece in body["advice"]]
     actions = [piece["action"] for piece in advice if piece["action"]]
@@ -137,6 +166,8 @@ def test_an_action_names_a_method_and_its_arguments(pages):
     for action in actions:
         options = options_of(getattr(Citewalk, action["command"].replace("-", "_")))
         assert action["arguments"].keys() <= {option.name for option in options}
+    for action in {str(a): Action(**a) for a in actions if a["command"] != "fetch"}.values():
+        assert left_to_choose(action) or cli(*words_of(action)).exit_code == 0
     assert not [p["finding"] for p in advice if "citewalk " in p["finding"] or "--" in p["finding"]]
 
 

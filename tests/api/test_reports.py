@@ -19,7 +19,7 @@ from citewalk.api.http.server import create_app
 from citewalk.api.present.diagram import layout
 from citewalk.api.present.diagram.picture import Picture
 from citewalk.api.present.reports.formats import FORMATS
-from citewalk.graph.questions.shared.evidence import PathEdge, PathNode
+from citewalk.graph.answers.evidence import PathEdge, PathNode
 from tests import landscape
 from tests.graph.questions.test_traversals import edges
 from tests.landscape import BOARD

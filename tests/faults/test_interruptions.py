@@ -33,7 +33,7 @@ from citewalk.loaders.services.semantic_scholar import SemanticScholar
 SemanticScholar.seconds_between_requests = 0
 if "load" in sys.argv:  # By columns, as a load is that lasts long enough for a user to stop it.
     import citewalk.loaders.tables.paper_columns
-    citewalk.loaders.input.file._LARGE = 0
+    citewalk.loaders.input.decoding._LARGE = 0
 print(file=sys.stderr, flush=True)
 main()
 """

@@ -17,7 +17,7 @@ with atheris.instrument_imports(include=["citewalk"], enable_loader_override=Fal
     from citewalk.graph.model import ids, measures, scores
     from citewalk.graph.model.text import clean
     from citewalk.loaders.discovery import Found
-    from citewalk.loaders.input.file import Options
+    from citewalk.loaders.input.options import Options
 
 SEEDS = {
     "ids": "1902.00098v2 arXiv:hep-th/9711200 https://doi.org/10.18653/v1/P18-1205 W123 mag:12 "

@@ -142,7 +142,7 @@ def test_tables(tmp_path_factory, said):
         file.write_text(content, "utf-8")
     expected = loaded(folder / "rows.db", files)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("citewalk.loaders.input.file._LARGE", 0)
+        patch.setattr("citewalk.loaders.input.decoding._LARGE", 0)
         patch.setattr("citewalk.loaders.input.file._PASSAGE", 400)
         patch.setattr("citewalk.graph.stores.sqlite.write.intake._ENDS_AT_ONCE", 6)
         assert loaded(folder / "columns.db", files) == expected

@@ -9,7 +9,7 @@ import yaml
 from citewalk import InvalidInputError
 from citewalk.graph.model.records import ResultRecord
 from citewalk.loaders.discovery import read_sources
-from citewalk.loaders.input.file import Options, TableOptions
+from citewalk.loaders.input.options import Options, TableOptions
 
 
 @pytest.fixture

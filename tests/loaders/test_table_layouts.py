@@ -9,7 +9,7 @@ import pytest
 from citewalk import InvalidInputError
 from citewalk.graph.model.records import PaperRecord, ResultRecord
 from citewalk.loaders.discovery import read_sources
-from citewalk.loaders.input.file import Options, TableOptions
+from citewalk.loaders.input.options import Options, TableOptions
 
 BOARD = {"task": "Parsing", "dataset": "Tides"}
 FIRST, SECOND = (f"https://arxiv.org/abs/2001.0000{n}" for n in (1, 2))

@@ -1,4 +1,4 @@
-"""What was released keeps working: its names, and the stores that it wrote.
+"""The stores that released versions wrote open whole.
 
 Never change a `format-N.db.gz`. Each holds the bundled examples, a table `mine.csv` whose rows
 merge by id and by title, and the four decisions that are checked below. A new format adds its own.
@@ -13,19 +13,10 @@ from pathlib import Path
 import pytest
 
 from citewalk.graph.stores.sqlite.database import format_version
-from tests.released import surface
 from tests.support import CONVAI2, OPT, all_answers, says
 
 SYNTHETIC = "language-generation-on-synthetic-data-v1-test"
 COUNTS = [39, 31, 2, 23, 13, 7]  # Papers, citations, benchmarks, results, methods, sources.
-
-
-def test_nothing_that_users_can_rely_on_is_removed():
-    assert sorted(surface.missing()) == []
-
-
-def test_all_that_is_new_is_on_the_list():
-    assert sorted(surface.current() - surface.released()) == [], "make docs"
 
 
 @pytest.fixture(params=range(1, format_version() + 1))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from citewalk.api.present import wording
 from citewalk.api.present.diagram.room import Box, cut_to, text_width
-from citewalk.graph.questions.shared.best_so_far import DatedScore, Record
+from citewalk.graph.questions.boards.best_so_far import DatedScore, Record
 
 WIDE, NARROW = 1100, 350
 _HEIGHT, _TOP, _BELOW, _TEXT = 330, 34, 28, 11.5

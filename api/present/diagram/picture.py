@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from citewalk.api.present import wording
+from citewalk.graph.answers.answer import PaperRef
+from citewalk.graph.answers.evidence import Path, PathEdge, PathNode
 from citewalk.graph.model.text import shorten
-from citewalk.graph.questions.shared.answers import PaperRef
-from citewalk.graph.questions.shared.evidence import Path, PathEdge, PathNode
 
 
 @dataclass(frozen=True)

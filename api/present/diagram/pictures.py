@@ -2,14 +2,14 @@
 
 from citewalk.api.present import wording
 from citewalk.api.present.diagram.picture import Picture, key_of, paper_node
+from citewalk.graph.answers.evidence import PathEdge, PathNode
 from citewalk.graph.model.text import count
-from citewalk.graph.questions.citing import CitingResults
+from citewalk.graph.questions.boards.lineage import Lineage
+from citewalk.graph.questions.boards.origins import Origins
 from citewalk.graph.questions.impact import Impact
-from citewalk.graph.questions.lineage import Lineage
 from citewalk.graph.questions.maps.field import Map
-from citewalk.graph.questions.origins import Origins
-from citewalk.graph.questions.paths import Paths
-from citewalk.graph.questions.shared.evidence import PathEdge, PathNode
+from citewalk.graph.questions.papers.citing import CitingResults
+from citewalk.graph.questions.papers.paths import Paths
 
 MOST = 12
 

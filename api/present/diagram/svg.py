@@ -14,11 +14,11 @@ from citewalk.api.present.diagram import bands, chart, layout
 from citewalk.api.present.diagram.layout import Point
 from citewalk.api.present.diagram.picture import Picture
 from citewalk.api.present.diagram.shapes import SHAPES
+from citewalk.graph.answers.evidence import PathNode
 from citewalk.graph.model import ids
 from citewalk.graph.model.text import count, shorten
+from citewalk.graph.questions.boards.best_so_far import DatedScore, Record
 from citewalk.graph.questions.maps.field import Map, MapPaper
-from citewalk.graph.questions.shared.best_so_far import DatedScore, Record
-from citewalk.graph.questions.shared.evidence import PathNode
 
 _LINE = 27
 _LEAST_WIDTH = 640

@@ -7,13 +7,13 @@ from urllib.parse import quote
 from pydantic import BaseModel
 
 from citewalk.api.present.exports.tex import escaped, typeset
+from citewalk.graph.answers.answer import Answer, PaperRef
 from citewalk.graph.files import signed
 from citewalk.graph.model.papers import PaperDetails
 from citewalk.graph.model.people import is_organisation, without_number
 from citewalk.graph.model.text import digest, words
-from citewalk.graph.questions.bibliography import Bibliography, Entry
 from citewalk.graph.questions.extract import Extract
-from citewalk.graph.questions.shared.answers import Answer, PaperRef
+from citewalk.graph.questions.papers.bibliography import Bibliography, Entry
 from citewalk.loaders.bibliographies.titles import without_tex
 
 _VENUES = {"article": "journal", "inproceedings": "booktitle", "incollection": "booktitle"}

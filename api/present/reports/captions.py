@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from citewalk.api.present import wording
+from citewalk.graph.answers.advice import set_direction
+from citewalk.graph.answers.answer import PaperRef
 from citewalk.graph.model.records import Setting
 from citewalk.graph.model.text import count
-from citewalk.graph.questions.compare import Comparison
-from citewalk.graph.questions.leaderboard import Leaderboard
-from citewalk.graph.questions.shared.advice import set_direction
-from citewalk.graph.questions.shared.answers import PaperRef
-from citewalk.graph.questions.shared.tables import Column
+from citewalk.graph.questions.boards.columns import Column
+from citewalk.graph.questions.boards.compare import Comparison
+from citewalk.graph.questions.boards.leaderboard import Leaderboard
 
 _NAMED = 6
 

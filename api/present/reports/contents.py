@@ -4,13 +4,13 @@ from citewalk.api.present import findings, reviews, wording
 from citewalk.api.present.diagram import pictures
 from citewalk.api.present.diagram.picture import Picture
 from citewalk.api.present.reports.report import Report, Table, caveats, sources
+from citewalk.graph.answers.evidence import Path
 from citewalk.graph.model.text import count, shorten
-from citewalk.graph.questions.citing import CitingResults
-from citewalk.graph.questions.lineage import Lineage
-from citewalk.graph.questions.origins import Origins
-from citewalk.graph.questions.paths import Paths
+from citewalk.graph.questions.boards.lineage import Lineage
+from citewalk.graph.questions.boards.origins import Origins
+from citewalk.graph.questions.papers.citing import CitingResults
+from citewalk.graph.questions.papers.paths import Paths
 from citewalk.graph.questions.review.review import Review
-from citewalk.graph.questions.shared.evidence import Path
 
 _HOP_COLUMNS = "From, Link, To, Sources, Remarks"
 

@@ -23,7 +23,7 @@ from citewalk.graph import limits
 from citewalk.graph.errors import InvalidInputError
 from citewalk.graph.files import signed
 from citewalk.graph.model.text import slug
-from citewalk.graph.questions.bibliography import Bibliography
+from citewalk.graph.questions.papers.bibliography import Bibliography
 
 _PICTURES = ("svg", "mermaid", "dot")
 _PRINTED = ("latex", "markdown")

@@ -8,12 +8,12 @@ from typing import NamedTuple
 from citewalk.api.present import wording
 from citewalk.api.present.diagram.picture import Picture
 from citewalk.api.present.reports.terms import terms_in
+from citewalk.graph.answers.answer import Answer, PaperRef
+from citewalk.graph.answers.evidence import Path, PathNode
 from citewalk.graph.model import ids
-from citewalk.graph.questions.lineage import Lineage
+from citewalk.graph.questions.boards.lineage import Lineage
 from citewalk.graph.questions.maps.field import Map
-from citewalk.graph.questions.reach import YearCount
-from citewalk.graph.questions.shared.answers import Answer, PaperRef
-from citewalk.graph.questions.shared.evidence import Path, PathNode
+from citewalk.graph.questions.papers.reach import YearCount
 
 _OUR_WORDS = ("Via", "Role", "Remarks", "Date", "How")
 

@@ -9,15 +9,15 @@ from citewalk.api.present.actions import spelled
 from citewalk.api.present.diagram.picture import Picture
 from citewalk.api.present.reports.captions import Row, caption, positions, refusal
 from citewalk.api.present.reports.report import Cell, Report, Span, Table
+from citewalk.graph.answers.answer import PaperRef
 from citewalk.graph.model import ids
 from citewalk.graph.model.measures import quantity
 from citewalk.graph.model.nodes import RUNS
 from citewalk.graph.model.records import Setting
 from citewalk.graph.model.text import shorten
-from citewalk.graph.questions.compare import Comparison
-from citewalk.graph.questions.leaderboard import Leaderboard
-from citewalk.graph.questions.shared.answers import PaperRef
-from citewalk.graph.questions.shared.tables import Column
+from citewalk.graph.questions.boards.columns import Column
+from citewalk.graph.questions.boards.compare import Comparison
+from citewalk.graph.questions.boards.leaderboard import Leaderboard
 
 _ARROWS = {"higher": " ↑", "lower": " ↓", "unknown": ""}
 _NUMBER = re.compile(r"(-?\d*\.?\d+) ?%?(?: ± (\d*\.?\d+) ?%?)?( \(.*\))?")

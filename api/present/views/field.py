@@ -8,10 +8,10 @@ from rich.text import Text
 from citewalk.api.present import terminal, wording
 from citewalk.api.present.terminal import GUESS, View, facts, heading, more, table
 from citewalk.graph.model.text import count
+from citewalk.graph.questions.boards.tasks import Tasks
 from citewalk.graph.questions.maps.field import Map
+from citewalk.graph.questions.papers.reach import Credit, Resting, YearCount
 from citewalk.graph.questions.people.author import AuthorAnswer
-from citewalk.graph.questions.reach import Credit, Resting, YearCount
-from citewalk.graph.questions.tasks import Tasks
 
 _BAR, _PEOPLE = 30, 8
 

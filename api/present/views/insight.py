@@ -5,11 +5,11 @@ from rich.text import Text
 from citewalk.api.present import terminal, wording
 from citewalk.api.present.terminal import GUESS, View, heading, more, table
 from citewalk.api.present.views import field
+from citewalk.graph.answers.answer import PaperRef
+from citewalk.graph.questions.boards.lineage import Lineage
 from citewalk.graph.questions.impact import Impact
-from citewalk.graph.questions.influential import Influential
-from citewalk.graph.questions.lineage import Lineage
-from citewalk.graph.questions.shared.answers import PaperRef
-from citewalk.graph.questions.similar import Similar
+from citewalk.graph.questions.papers.influential import Influential
+from citewalk.graph.questions.papers.similar import Similar
 
 
 def lineage(answer: Lineage) -> View:

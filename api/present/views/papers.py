@@ -10,9 +10,9 @@ from citewalk.api.present.terminal import GUESS, Detail, View, facts, heading, m
 from citewalk.graph.model import ids
 from citewalk.graph.model.papers import IdLink
 from citewalk.graph.model.text import count
-from citewalk.graph.questions.bibliography import Bibliography
 from citewalk.graph.questions.matches import Matches
-from citewalk.graph.questions.papers import Neighbours, PaperAnswer
+from citewalk.graph.questions.papers.bibliography import Bibliography
+from citewalk.graph.questions.papers.show import Neighbours, PaperAnswer
 
 
 def paper(answer: PaperAnswer) -> View:

@@ -7,10 +7,10 @@ from rich.tree import Tree
 
 from citewalk.api.present import terminal, wording
 from citewalk.api.present.terminal import GUESS, View, heading, more, table
+from citewalk.graph.answers.evidence import PathEdge, PathNode
 from citewalk.graph.model.text import count, shorten
-from citewalk.graph.questions.citing import CitingResult, CitingResults
-from citewalk.graph.questions.paths import Paths
-from citewalk.graph.questions.shared.evidence import PathEdge, PathNode
+from citewalk.graph.questions.papers.citing import CitingResult, CitingResults
+from citewalk.graph.questions.papers.paths import Paths
 
 _VIA = {
     "reporting": "reporting paper",

@@ -12,7 +12,7 @@ from citewalk.api.present.terminal import GUESS, View, facts, heading, more, tab
 from citewalk.graph.model.records import Layout
 from citewalk.graph.model.text import count
 from citewalk.graph.questions.inventory import SourceItem, Sources, Stats
-from citewalk.graph.questions.search import Search
+from citewalk.graph.questions.search.search import Search
 
 _COUNTED = ("papers", "citations", "benchmarks", "results", "methods")
 _PROBLEMS_SHOWN = 5

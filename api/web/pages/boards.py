@@ -15,10 +15,10 @@ from citewalk.api.web.prose import prose
 from citewalk.api.web.rendering import page
 from citewalk.graph import limits
 from citewalk.graph.model.nodes import Metric
-from citewalk.graph.questions.leaderboard import Leaderboard, Standing
-from citewalk.graph.questions.shared.naming import find_benchmark, find_result
-from citewalk.graph.questions.shared.standings import find_metric
-from citewalk.graph.questions.shared.tables import Column
+from citewalk.graph.names.naming import find_benchmark, find_result
+from citewalk.graph.questions.boards.columns import Column
+from citewalk.graph.questions.boards.leaderboard import Leaderboard, Standing
+from citewalk.graph.questions.boards.standings import find_metric
 
 _ROWS, _SHORT = 20, 10
 _ORDERS: dict[str, Callable[[Standing], str]] = {

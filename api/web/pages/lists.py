@@ -12,11 +12,11 @@ from citewalk.api.web.forms import Form
 from citewalk.api.web.pages.routing import at, router
 from citewalk.api.web.rendering import page
 from citewalk.graph import limits
+from citewalk.graph.answers.answer import Window
 from citewalk.graph.errors import NoStoreError
 from citewalk.graph.model.text import slug
+from citewalk.graph.names.naming import find_task
 from citewalk.graph.questions.people.finding import is_author
-from citewalk.graph.questions.shared.answers import Window
-from citewalk.graph.questions.shared.naming import find_task
 
 _SHORT, _EXAMPLES, _BOARDS = 10, 3, 24
 _MAPPED = 30

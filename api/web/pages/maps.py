@@ -11,9 +11,9 @@ from citewalk.api.web.forms import Form
 from citewalk.api.web.pages.routing import at
 from citewalk.api.web.rendering import page
 from citewalk.graph import limits
+from citewalk.graph.answers.evidence import Path
 from citewalk.graph.errors import NotFoundError
 from citewalk.graph.questions.maps.field import MapPaper
-from citewalk.graph.questions.shared.evidence import Path
 
 _SUBJECTS = ("paper", "task", "benchmark", "query")
 

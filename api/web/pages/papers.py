@@ -11,7 +11,7 @@ from citewalk.api.web.pages.routing import at, in_browser
 from citewalk.api.web.prose import prose
 from citewalk.api.web.rendering import page
 from citewalk.graph import limits
-from citewalk.graph.questions.citing import CitingResults
+from citewalk.graph.questions.papers.citing import CitingResults
 
 SHORT = 10
 

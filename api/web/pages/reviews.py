@@ -10,9 +10,9 @@ from citewalk.api.web.forms import Form
 from citewalk.api.web.pages.routing import router
 from citewalk.api.web.rendering import page
 from citewalk.api.web.uploads import with_draft
+from citewalk.graph.answers.options import SHORT_LIMIT
 from citewalk.graph.errors import CitewalkError
 from citewalk.graph.questions.review.review import Review
-from citewalk.graph.questions.shared.options import SHORT_LIMIT
 
 
 @router.get("/review")

@@ -10,7 +10,7 @@ from citewalk.graph.model import ids
 from citewalk.graph.model.nodes import Benchmark, Result
 from citewalk.graph.model.text import count
 from citewalk.graph.progress import Progress
-from citewalk.graph.questions.shared.standings import methods_of
+from citewalk.graph.questions.boards.standings import methods_of
 from citewalk.graph.stores.reader import Reader
 from citewalk.loaders.services.service import Service, Wanted
 

@@ -9,15 +9,15 @@ from citewalk.api.present.actions import spelled
 from citewalk.api.settings import Settings
 from citewalk.api.writing.fetching.everything import fetch_all, most_useful
 from citewalk.api.writing.fetching.ledger import Ledger
+from citewalk.api.writing.fetching.pwc_board import fetch_board
 from citewalk.api.writing.fetching.run import Run
-from citewalk.api.writing.fetching.successor import fetch_board
 from citewalk.graph import limits
+from citewalk.graph.answers.answer import Action, Advice
 from citewalk.graph.errors import InvalidInputError, NoStoreError, NotFoundError, UnavailableError
 from citewalk.graph.model import ids
 from citewalk.graph.model.text import count
-from citewalk.graph.questions.shared.answers import Action, Advice
-from citewalk.graph.questions.shared.naming import find_paper, spelled_id
-from citewalk.graph.questions.shared.standings import papers_behind, standings
+from citewalk.graph.names.naming import find_paper, spelled_id
+from citewalk.graph.questions.boards.standings import papers_behind, standings
 from citewalk.graph.stores.sqlite.store import SqliteStore
 from citewalk.loaders.services.openalex import OpenAlex
 from citewalk.loaders.services.semantic_scholar import SemanticScholar

@@ -8,11 +8,11 @@ from contextlib import suppress
 
 from citewalk.api.changes import Changed
 from citewalk.api.writing.outcome import advice_after, counts_of
+from citewalk.graph.answers.answer import Advice
 from citewalk.graph.errors import NoStoreError
 from citewalk.graph.model import ids
 from citewalk.graph.model.nodes import LoadedSource
 from citewalk.graph.model.records import Account, Source
-from citewalk.graph.questions.shared.answers import Advice
 from citewalk.graph.stores.reader import Reader
 from citewalk.graph.stores.sqlite.store import SqliteStore
 from citewalk.loaders.services.service import Reply, Service, Wanted

@@ -7,21 +7,21 @@ from typing import TYPE_CHECKING, Annotated
 from pydantic import Field
 
 from citewalk.graph import limits
+from citewalk.graph.answers import advice
+from citewalk.graph.answers.answer import Advice, Answer, PaperRef, Taken
+from citewalk.graph.answers.options import About, Inferred
 from citewalk.graph.errors import AmbiguousError, InvalidInputError, NotFoundError
 from citewalk.graph.model.nodes import Result
 from citewalk.graph.model.papers import Paper
 from citewalk.graph.model.records import Model
 from citewalk.graph.model.text import count
+from citewalk.graph.names.naming import checked, find_benchmark, find_paper, find_task
+from citewalk.graph.names.short_labels import short_labels
+from citewalk.graph.questions.boards.tasks import tasks
 from citewalk.graph.questions.maps import literature, phrases
 from citewalk.graph.questions.maps.literature import Literature
 from citewalk.graph.questions.maps.topics import find_topics
-from citewalk.graph.questions.reach import RankedResult, reported_by
-from citewalk.graph.questions.shared import advice
-from citewalk.graph.questions.shared.answers import Advice, Answer, PaperRef, Taken
-from citewalk.graph.questions.shared.naming import checked, find_benchmark, find_paper, find_task
-from citewalk.graph.questions.shared.options import About, Inferred
-from citewalk.graph.questions.shared.short_labels import short_labels
-from citewalk.graph.questions.tasks import tasks
+from citewalk.graph.questions.papers.reach import RankedResult, reported_by
 from citewalk.graph.stores.reader import Reader
 
 if TYPE_CHECKING:

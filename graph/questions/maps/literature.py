@@ -13,7 +13,7 @@ from math import log1p
 
 from citewalk.graph.model.nodes import Result
 from citewalk.graph.model.papers import Paper
-from citewalk.graph.questions.shared.spelling import terms_of
+from citewalk.graph.names.spelling import terms_of
 from citewalk.graph.stores.reader import Reader
 
 _MOST = 2_000

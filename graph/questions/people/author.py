@@ -4,17 +4,17 @@ from typing import Annotated
 
 from pydantic import Field
 
+from citewalk.graph.answers import advice
+from citewalk.graph.answers.answer import Advice, Page, PaperRef, Window
+from citewalk.graph.answers.options import SHORT_LIMIT, About, Inferred, Limit, Offset
 from citewalk.graph.model.people import read_name
 from citewalk.graph.model.records import Model
 from citewalk.graph.model.roles import ROLES
 from citewalk.graph.model.text import count
+from citewalk.graph.questions.papers.reach import Credit, Reach, Resting, YearCount
 from citewalk.graph.questions.people.finding import LISTED, coauthors, find_people, on_limit
-from citewalk.graph.questions.people.grouping import Mention, Person
+from citewalk.graph.questions.people.grouping import Authorship, Person
 from citewalk.graph.questions.people.spellings import other_spellings
-from citewalk.graph.questions.reach import Credit, Reach, Resting, YearCount
-from citewalk.graph.questions.shared import advice
-from citewalk.graph.questions.shared.answers import Advice, Page, PaperRef, Window
-from citewalk.graph.questions.shared.options import SHORT_LIMIT, About, Inferred, Limit, Offset
 from citewalk.graph.stores.reader import CitingFilter, Reader
 
 _BEST, _COAUTHORS = 10, 20
@@ -68,21 +68,21 @@ def author(
     """What has this person written, and what rests on it?"""
     window = Window(limit, offset)
     people, taken = find_people(graph, author)
-    everything = [(m, own_id) for p in people for own_id in [p.id] for m in p.mentions]
+    everything = [(m, own_id) for p in people for own_id in [p.id] for m in p.authorships]
     written = {m.paper: (m, own_id) for m, own_id in everything if inferred or not m.guess}
-    mentions = [mention for mention, _ in written.values()]
+    authorships = [authorship for authorship, _ in written.values()]
     scope = CitingFilter(1, frozenset(ROLES), inferred)
     reach = Reach.of(graph, graph.papers(written).values(), scope)
     credits = reach.credit(graph)
 
     def item(credit: Credit) -> Written:
-        mention, person = written[credit.paper.id]
+        authorship, person = written[credit.paper.id]
         return Written(
             **dict(credit),
             person=person,
-            written_as=mention.author.name,
-            inferred=bool(mention.guess),
-            reason=mention.guess,
+            written_as=authorship.author.name,
+            inferred=bool(authorship.guess),
+            reason=authorship.guess,
         )
 
     caveats = [advice.choose_person(taken.name, len(people), people[0].id)] if people[1:] else []
@@ -101,21 +101,21 @@ def author(
         items=[item(credit) for credit in window.cut(credits)],
         name=taken.name,
         ids=[] if people[1:] else people[0].ids,
-        spellings=sorted({mention.author.name for mention in mentions}),
+        spellings=sorted({authorship.author.name for authorship in authorships}),
         people=[_namesake(person, credits) for person in people[:LISTED]] if people[1:] else [],
         citers=len(reach.all_citers),
         citers_by_year=reach.by_year(),
         results=sum(credit.results for credit in credits),
         resting=len(reach.results),
         best_results=reach.best(graph, scope, _BEST),
-        coauthors=[_coauthor(*entry, mentions) for entry in coauthors(mentions)[:_COAUTHORS]],
+        coauthors=[_coauthor(*entry, authorships) for entry in coauthors(authorships)[:_COAUTHORS]],
         taken_for=[taken],
         advice=caveats,
     )
 
 
-def _coauthor(name: str, papers: int, mentions: list[Mention]) -> Coauthor:
-    joint = (m.paper for m in mentions if any(other.name == name for other in m.coauthors))
+def _coauthor(name: str, papers: int, authorships: list[Authorship]) -> Coauthor:
+    joint = (m.paper for m in authorships if any(other.name == name for other in m.coauthors))
     return Coauthor(id=f"{name.replace('@', ' ')}@{min(joint)}", name=name, papers=papers)
 
 
@@ -123,6 +123,6 @@ def _namesake(person: Person, credits: list[Credit]) -> Namesake:
     return Namesake(
         id=person.id,
         papers=len(person.papers),
-        coauthors=[name for name, _ in coauthors(person.mentions)[:3]],
+        coauthors=[name for name, _ in coauthors(person.authorships)[:3]],
         most_cited=next(credit.paper for credit in credits if credit.paper.id in person.papers),
     )

@@ -4,13 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from citewalk.graph import limits
+from citewalk.graph.answers.answer import Advice, Taken
 from citewalk.graph.errors import AmbiguousError, Candidate, NotFoundError
 from citewalk.graph.model.nodes import Ref
 from citewalk.graph.model.people import Author, Name, author_id, id_term, is_family_name, read_name
 from citewalk.graph.model.text import count, shorten, words
-from citewalk.graph.questions.people.grouping import Mention, Person, people_among
-from citewalk.graph.questions.shared.answers import Advice, Taken
-from citewalk.graph.questions.shared.naming import checked, paper_by_id
+from citewalk.graph.names.naming import checked, paper_by_id
+from citewalk.graph.questions.people.grouping import Authorship, Person, people_among
 from citewalk.graph.stores.reader import Reader
 
 LISTED = 15
@@ -35,7 +35,7 @@ def find_people(graph: Reader, asked: str) -> tuple[list[Person], Taken]:
         people = [
             person
             for person in near
-            if any(m.paper == paper and m.name.fits(name) for m in person.mentions)
+            if any(m.paper == paper and m.name.fits(name) for m in person.authorships)
         ]
         how = "one of their papers"
     else:
@@ -61,7 +61,7 @@ def _add_by_id(graph: Reader, person: Person) -> None:
     for paper in sorted(bylines.keys() - person.papers):
         for author in [a for a in bylines[paper] if own.intersection(a.ids)][:1]:
             others = [a for a in bylines[paper] if a != author]
-            person.absorb(Person([Mention(paper, author, others)]))
+            person.absorb(Person([Authorship(paper, author, others)]))
 
 
 def find_person(graph: Reader, asked: str) -> tuple[Person, Taken]:
@@ -87,11 +87,11 @@ def is_author(graph: Reader, text: str) -> bool:
     return any(other.first == name.first and other.fits(name) for other in names)
 
 
-def coauthors(mentions: Iterable[Mention]) -> list[tuple[str, int]]:
+def coauthors(authorships: Iterable[Authorship]) -> list[tuple[str, int]]:
     """With how many of the papers each has. An initial counts for the one name that it fits."""
     spellings: defaultdict[Name, Counter[str]] = defaultdict(Counter)
-    for mention in mentions:
-        for name in {other.name for other in mention.coauthors}:
+    for authorship in authorships:
+        for name in {other.name for other in authorship.coauthors}:
             spellings[read_name(name)._replace(middle="")][name] += 1
     full = defaultdict(list)
     for key in spellings:
@@ -106,8 +106,8 @@ def coauthors(mentions: Iterable[Mention]) -> list[tuple[str, int]]:
 
 
 def candidate(person: Person) -> Candidate:
-    company = ", ".join(name for name, _ in coauthors(person.mentions)[:2])
-    about = count(len(person.mentions), "paper") + (f", with {company}" if company else "")
+    company = ", ".join(name for name, _ in coauthors(person.authorships)[:2])
+    about = count(len(person.authorships), "paper") + (f", with {company}" if company else "")
     return Candidate("author", person.id, f"{person.name} ({about})")
 
 
@@ -121,11 +121,11 @@ def _called(graph: Reader, asked: str) -> tuple[list[Person], Ref | None]:
     if is_family_name(asked) and not any(read_name(p.name).first == name.first for p in near):
         name = name._replace(first="", middle="")
         near = people_called(graph, name) if name.family else []
-    fitting = [p for p in near if any(m.name.fits(name) for m in p.mentions)]
+    fitting = [p for p in near if any(m.name.fits(name) for m in p.authorships)]
     same = [
         p
         for p in fitting
-        if any(m.name.first == name.first and m.name.fits(name) for m in p.mentions)
+        if any(m.name.first == name.first and m.name.fits(name) for m in p.authorships)
     ]
     if name.is_full and same:
         return _one_if_dominant(same)
@@ -163,7 +163,7 @@ def _choices(named: Sequence[list[Person]]) -> list[Candidate]:
 
 
 def _size(people: Iterable[Person]) -> int:
-    return sum(len(person.mentions) for person in people)
+    return sum(len(person.authorships) for person in people)
 
 
 def people_called(graph: Reader, name: Name) -> list[Person]:
@@ -177,7 +177,7 @@ def people_called(graph: Reader, name: Name) -> list[Person]:
             theirs = read_name(author.name)
             if theirs.family == name.family and theirs.first.startswith(name.first[:1]):
                 others = authors[:place] + authors[place + 1 :]
-                by_initial[theirs.term].append(Mention(paper, author, others))
+                by_initial[theirs.term].append(Authorship(paper, author, others))
     short = {m.paper for found in by_initial.values() for m in found if not m.name.is_full}
     references = graph.neighbours(short, "references")
     with_family = _count(graph, f"{name._replace(first='').term}*")
@@ -199,7 +199,7 @@ def people_called(graph: Reader, name: Name) -> list[Person]:
     unread = _count(graph, term) - len(bylines) if len(bylines) == limits.BYLINES else 0
     for person in people:
         person.unread = unread
-    return sorted(people, key=lambda person: -len(person.mentions))
+    return sorted(people, key=lambda person: -len(person.authorships))
 
 
 def on_limit(people: Iterable[Person]) -> list[Advice]:

@@ -27,7 +27,7 @@ _UBIQUITOUS = 100
 
 
 @dataclass(eq=False)
-class Mention:
+class Authorship:
     """One author of one paper."""
 
     paper: str
@@ -44,23 +44,23 @@ class Mention:
 
 @dataclass(eq=False)
 class Person:
-    mentions: list[Mention]
+    authorships: list[Authorship]
     has_namesakes: bool = False
     """Whether others were told from this one who have the same name."""
-    unsure: list[Mention] = field(default_factory=list)
+    unsure: list[Authorship] = field(default_factory=list)
     """Those whose initials fit, with no more evidence than that. Namesakes share the list."""
     unread: int = 0
     """How many papers with this family name and initial were beyond the limit on bylines."""
 
     def __post_init__(self) -> None:
         # These are kept up to date, so that comparing with a prolific person is no slower.
-        self.papers = {mention.paper for mention in self.mentions}
-        self.middles = {m.name.middle[0] for m in self.mentions if m.name.middle}
-        ids = {one for mention in self.mentions for one in mention.author.ids}
+        self.papers = {authorship.paper for authorship in self.authorships}
+        self.middles = {m.name.middle[0] for m in self.authorships if m.name.middle}
+        ids = {one for authorship in self.authorships for one in authorship.author.ids}
         self.unique_ids = {s: {one for one in ids if one.startswith(s)} for s in _ONE_A_PERSON}
 
     def absorb(self, other: "Person") -> None:
-        self.mentions += other.mentions
+        self.authorships += other.authorships
         self.papers |= other.papers
         self.middles |= other.middles
         for scheme, ids in other.unique_ids.items():
@@ -68,26 +68,26 @@ class Person:
 
     @property
     def name(self) -> str:
-        spellings = Counter(m.author.name for m in self.mentions if m.name.is_full)
-        spellings = spellings or Counter(m.author.name for m in self.mentions)
+        spellings = Counter(m.author.name for m in self.authorships if m.name.is_full)
+        spellings = spellings or Counter(m.author.name for m in self.authorships)
         return max(spellings, key=lambda name: (spellings[name], len(name), name))
 
     @property
     def ids(self) -> list[str]:
-        ids = {one for mention in self.mentions for one in mention.author.ids}
+        ids = {one for authorship in self.authorships for one in authorship.author.ids}
         return sorted(ids, key=lambda one: (not one.startswith("orcid:"), one))
 
     @property
     def id(self) -> str:
         """Ready to paste. A name is made certain by one of the person's papers."""
         name = self.name
-        papers = (m.paper for m in self.mentions if m.author.name == name)
+        papers = (m.paper for m in self.authorships if m.author.name == name)
         by_name = f"{name}@{min(papers, key=preference)}" if self.has_namesakes else name
         return next(iter(self.ids), by_name)
 
     @property
     def company(self) -> set[Name]:
-        return set[Name]().union(*(mention.company for mention in self.mentions))
+        return set[Name]().union(*(authorship.company for authorship in self.authorships))
 
     def can_be(self, other: "Person") -> bool:
         """Not with two ORCIDs or DBLP numbers, with two middle initials, or on one byline."""
@@ -99,22 +99,22 @@ class Person:
 
 
 def people_among(
-    mentions: Sequence[Mention],
+    authorships: Sequence[Authorship],
     namesakes: Callable[[Name, int], float],
     references: Mapping[str, Collection[str]],
 ) -> list[Person]:
     """The most prolific first. `namesakes` is given a name and how many papers have it."""
-    by_id = _joined([Person([m]) for m in mentions], lambda m: m.author.ids, is_certain=True)
+    by_id = _joined([Person([m]) for m in authorships], lambda m: m.author.ids, is_certain=True)
     called, short = defaultdict[Name, list[Person]](list), list[Person]()
     for person in by_id:
         name = read_name(person.name)
         (called[name._replace(middle="")] if name.is_full else short).append(person)
     people = []
     for name, groups in called.items():
-        people += _of_one_name(groups, namesakes(name, sum(len(p.mentions) for p in groups)))
+        people += _of_one_name(groups, namesakes(name, sum(len(p.authorships) for p in groups)))
     people = _largest_first(people)
     left = _attach(people, short, references)
-    unattached = [mention for other in left for mention in other.mentions]
+    unattached = [authorship for other in left for authorship in other.authorships]
     fitting = cache(lambda name: [m for m in unattached if m.name.fits(name)])
     for person in people:
         person.unsure = fitting(read_name(person.name))
@@ -127,11 +127,13 @@ def people_among(
 
 
 def _largest_first(people: Iterable[Person]) -> list[Person]:
-    return sorted(people, key=lambda p: (-len(p.mentions), min(p.papers)))
+    return sorted(people, key=lambda p: (-len(p.authorships), min(p.papers)))
 
 
 def _joined(
-    people: list[Person], marks: Callable[[Mention], Iterable[Hashable]], is_certain: bool = False
+    people: list[Person],
+    marks: Callable[[Authorship], Iterable[Hashable]],
+    is_certain: bool = False,
 ) -> list[Person]:
     """Join those whose papers share a mark, the best attested first.
 
@@ -141,9 +143,9 @@ def _joined(
     first, latest = dict[Hashable, tuple[int, str]](), dict[Hashable, tuple[int, str]]()
     shared = Counter[tuple[tuple[int, str], tuple[int, str]]]()
     for place, person in enumerate(people):
-        for mention in person.mentions:
-            here = place, mention.paper
-            for mark in marks(mention):
+        for authorship in person.authorships:
+            here = place, authorship.paper
+            for mark in marks(authorship):
                 for there in {first.setdefault(mark, here), latest.get(mark, here)} - {here}:
                     shared[there, here] += 1
                 latest[mark] = here
@@ -156,7 +158,7 @@ def _joined(
 
     for pair in sorted(shared, key=lambda pair: (-shared[pair], pair)):
         owners = (owner(people[place]) for place, _ in pair)
-        large, small = sorted(owners, key=lambda person: -len(person.mentions))
+        large, small = sorted(owners, key=lambda person: -len(person.authorships))
         if large is not small and (is_certain or large.can_be(small)):
             large.absorb(small)
             joined_to[small] = large
@@ -165,11 +167,11 @@ def _joined(
 
 def _with_coauthors(groups: list[Person], enough: int) -> list[Person]:
     """Join those of whom two papers share so many co-authors."""
-    times = Counter(name for group in groups for m in group.mentions for name in m.company)
+    times = Counter(name for group in groups for m in group.authorships for name in m.company)
     numbers = {name: n for n, name in enumerate(times) if times[name] > 1}
 
-    def marks(mention: Mention) -> Iterable[Hashable]:
-        recurring = sorted(numbers[name] for name in mention.company if name in numbers)
+    def marks(authorship: Authorship) -> Iterable[Hashable]:
+        recurring = sorted(numbers[name] for name in authorship.company if name in numbers)
         return combinations(recurring, enough)
 
     return _joined(groups, marks)
@@ -180,13 +182,15 @@ def _of_one_name(groups: list[Person], namesakes: float) -> list[Person]:
         namesakes = max(namesakes, _COMMON)  # DBLP says so, however rare the name is here.
     is_very_common = namesakes >= _VERY_COMMON
     first, *others = _largest_first(_with_coauthors(groups, 1 + is_very_common))
-    papers = sum(len(person.mentions) for person in (first, *others))
-    has_most = len(first.mentions) >= _MOST * papers and not is_very_common
+    papers = sum(len(person.authorships) for person in (first, *others))
+    has_most = len(first.authorships) >= _MOST * papers and not is_very_common
     people = [first]
     for other in others:
         if (namesakes < _COMMON or has_most) and first.can_be(other):
-            for mention in other.mentions if namesakes >= _COMMON else ():
-                mention.guess = "the name is the same, but it is common and no co-author is shared"
+            for authorship in other.authorships if namesakes >= _COMMON else ():
+                authorship.guess = (
+                    "the name is the same, but it is common and no co-author is shared"
+                )
             first.absorb(other)
         else:
             people.append(other)
@@ -212,7 +216,7 @@ def _attach(
     left = []
     for group in short:
         name, company = read_name(group.name), _initials(group)
-        cited = {paper for m in group.mentions for paper in references.get(m.paper, ())}
+        cited = {paper for m in group.authorships for paper in references.get(m.paper, ())}
         citations = Counter(place for paper in cited for place in authors_of.get(paper, ()))
         telling = (seen_with[term] for term in company if len(seen_with[term]) <= _UBIQUITOUS)
         # A co-author whom several of these people have says less, and a new middle initial is odd.
@@ -233,8 +237,8 @@ def _attach(
         enough = min(0.5 * how_many_fit(name), 1.5)
         if weighed and evidence >= max(enough, 2 * rival) and best.can_be(group):
             why = f"shares {count(shared, 'co-author')}" if shared else "cites their work"
-            for mention in group.mentions:
-                mention.guess = f"it says “{mention.author.name}”, and {why}"
+            for authorship in group.authorships:
+                authorship.guess = f"it says “{authorship.author.name}”, and {why}"
             best.absorb(group)
         else:
             left.append(group)

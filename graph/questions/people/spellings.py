@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from rapidfuzz.distance import Levenshtein
 
+from citewalk.graph.answers import advice
+from citewalk.graph.answers.answer import Advice
 from citewalk.graph.model.people import Name, read_name
 from citewalk.graph.model.text import count
 from citewalk.graph.questions.people.finding import people_called
 from citewalk.graph.questions.people.grouping import Person
-from citewalk.graph.questions.shared import advice
-from citewalk.graph.questions.shared.answers import Advice
 from citewalk.graph.stores.reader import Reader
 
 _NAMED = 2
@@ -17,7 +17,7 @@ _NAMED = 2
 
 def other_spellings(graph: Reader, people: list[Person]) -> Iterator[Advice]:
     """Of the first of the people, who are all counted already."""
-    person, counted = people[0], {m.paper for one in people for m in one.mentions}
+    person, counted = people[0], {m.paper for one in people for m in one.authorships}
     name, (*given, family) = read_name(person.name), person.name.split()
     swapped = read_name(" ".join([family, *given]))
     joined = read_name(" ".join(given) + family) if given[1:] else name
@@ -30,9 +30,9 @@ def other_spellings(graph: Reader, people: list[Person]) -> Iterator[Advice]:
         and _is_near(variant, read_name(other.name))
         and not company.isdisjoint(other.company)
     ]
-    for other in sorted(found, key=lambda other: -len(other.mentions))[:_NAMED]:
+    for other in sorted(found, key=lambda other: -len(other.authorships))[:_NAMED]:
         finding = (
-            f"Not counted: {count(len(other.mentions), 'paper')} by “{other.name}”, "
+            f"Not counted: {count(len(other.authorships), 'paper')} by “{other.name}”, "
             "who shares a co-author and may be the same person."
         )
         yield advice.count_both(finding, [*(one.id for one in people), other.id])

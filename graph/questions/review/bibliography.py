@@ -6,14 +6,14 @@ from typing import Literal
 
 from rapidfuzz import fuzz, process
 
+from citewalk.graph.answers.answer import PaperRef
+from citewalk.graph.answers.blind_spots import may_hide
 from citewalk.graph.model import ids
 from citewalk.graph.model.manuscript import Manuscript
 from citewalk.graph.model.papers import Paper
 from citewalk.graph.model.records import PaperRecord
 from citewalk.graph.model.text import fold, short_names, squash
 from citewalk.graph.questions.review.series import Entry
-from citewalk.graph.questions.shared.answers import PaperRef
-from citewalk.graph.questions.shared.blind_spots import may_hide
 from citewalk.graph.stores.reader import Reader
 
 Verdict = Literal["yes", "no", "not known"]

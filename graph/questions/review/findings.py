@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from pydantic import Field
 
+from citewalk.graph.answers.answer import PaperRef
 from citewalk.graph.model.nodes import Ref, Result
 from citewalk.graph.model.papers import Paper
 from citewalk.graph.model.records import Model, Setting
@@ -17,7 +18,6 @@ from citewalk.graph.questions.review.bibliography import Bibliography, Verdict
 from citewalk.graph.questions.review.boards import Scale
 from citewalk.graph.questions.review.evidence import Candidate
 from citewalk.graph.questions.review.series import Entry
-from citewalk.graph.questions.shared.answers import PaperRef
 from citewalk.graph.stores.reader import Reader
 
 _OTHER_SCALE = 20

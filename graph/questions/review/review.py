@@ -8,11 +8,16 @@ from typing import Annotated, ClassVar
 from pydantic import Field
 
 from citewalk.graph import limits
+from citewalk.graph.answers import advice
+from citewalk.graph.answers.answer import Action, Advice, Answer, PaperRef
+from citewalk.graph.answers.options import SHORT_LIMIT, About, PaperName
 from citewalk.graph.model import ids
 from citewalk.graph.model.dates import months_after
 from citewalk.graph.model.manuscript import Manuscript
 from citewalk.graph.model.nodes import Benchmark
 from citewalk.graph.model.text import count
+from citewalk.graph.names.naming import checked_date, find_benchmark, find_paper
+from citewalk.graph.questions.boards.best_so_far import date_of
 from citewalk.graph.questions.review.bibliography import Bibliography, in_store
 from citewalk.graph.questions.review.boards import scales_of
 from citewalk.graph.questions.review.findings import Claim, Differing, Judge, Stronger
@@ -24,11 +29,6 @@ from citewalk.graph.questions.review.tables import (
     read_tables,
     stored_scores,
 )
-from citewalk.graph.questions.shared import advice
-from citewalk.graph.questions.shared.answers import Action, Advice, Answer, PaperRef
-from citewalk.graph.questions.shared.best_so_far import date_of
-from citewalk.graph.questions.shared.naming import checked_date, find_benchmark, find_paper
-from citewalk.graph.questions.shared.options import SHORT_LIMIT, About, PaperName
 from citewalk.graph.stores.reader import Reader
 
 AsOf = Annotated[str | None, About("Judge as of this date, such as 2024-01, not the paper's own.")]

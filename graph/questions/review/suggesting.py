@@ -9,12 +9,12 @@ from typing import NamedTuple
 from pydantic import Field
 from rapidfuzz import fuzz
 
+from citewalk.graph.answers.answer import PaperRef
 from citewalk.graph.model.dates import months_after
 from citewalk.graph.model.records import Model
 from citewalk.graph.model.text import count, fold
 from citewalk.graph.questions.review.bibliography import ALIKE, Bibliography
 from citewalk.graph.questions.review.phrases import stems
-from citewalk.graph.questions.shared.answers import PaperRef
 from citewalk.graph.stores.reader import Reader
 
 _MOST_CITERS = 3_000

@@ -9,6 +9,7 @@ from typing import TypeVar
 from pydantic import Field
 
 from citewalk.graph import limits
+from citewalk.graph.answers.answer import PaperRef
 from citewalk.graph.errors import InvalidInputError
 from citewalk.graph.model import ids
 from citewalk.graph.model.manuscript import Grid, Manuscript
@@ -25,7 +26,6 @@ from citewalk.graph.questions.review.findings import Claim
 from citewalk.graph.questions.review.ownership import own_entries, own_names
 from citewalk.graph.questions.review.phrases import is_spelled_in, name_of, text_of
 from citewalk.graph.questions.review.series import Entry, Series, series_in, ways_of
-from citewalk.graph.questions.shared.answers import PaperRef
 from citewalk.graph.stores.reader import Reader
 
 _Score = TypeVar("_Score", float, tuple[float, float])

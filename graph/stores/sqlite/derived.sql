@@ -1,7 +1,7 @@
 -- What `rebuild` can derive again from records.sql. A change to this file needs a migration too.
 
--- Each entry under the topics that rules look it up by.
-CREATE TABLE filing (topic TEXT, entry INTEGER, PRIMARY KEY (topic, entry)) WITHOUT ROWID;
+-- Each entry under the tags that rules look it up by.
+CREATE TABLE filing (tag TEXT, entry INTEGER, PRIMARY KEY (tag, entry)) WITHOUT ROWID;
 CREATE INDEX filing_by_entry ON filing (entry);
 
 ---- Identity ----
@@ -66,7 +66,7 @@ CREATE VIRTUAL TABLE node_search USING fts5 (
 );
 CREATE TABLE lookup (name TEXT, node INTEGER, PRIMARY KEY (name, node)) WITHOUT ROWID;
 
-CREATE TABLE dependency (topic TEXT, job TEXT, PRIMARY KEY (topic, job)) WITHOUT ROWID;
+CREATE TABLE dependency (tag TEXT, job TEXT, PRIMARY KEY (tag, job)) WITHOUT ROWID;
 CREATE INDEX dependency_by_job ON dependency (job);
 
 -- What each result has put into the adjacency, and why it may be unchecked: see role_index.py.

@@ -16,8 +16,8 @@ from xxhash import xxh3_64_intdigest
 from citewalk.graph.stores.sqlite.bulk_connection import BulkConnection
 from citewalk.graph.stores.sqlite.failures import DamagedIndexError
 from citewalk.graph.stores.sqlite.index.adjacency import Adjacency, Relation, pack
+from citewalk.graph.stores.sqlite.write.checksums import source_checksum
 from citewalk.graph.stores.sqlite.write.rebuild import derive_all
-from citewalk.graph.stores.sqlite.write.seals import seal_of
 
 _NODE = "LEFT JOIN node ON node.key ="
 _PARTS = {
@@ -94,7 +94,7 @@ def _broken_seals(db: sqlite3.Connection) -> Iterator[str]:
         "SELECT key, CAST(name AS BLOB), CAST(seal AS BLOB) FROM source"
     ).fetchall():
         try:
-            is_whole = seal_of(db, key).encode() == seal
+            is_whole = source_checksum(db, key).encode() == seal
         except _SIGNS:
             is_whole = False
         if not is_whole:

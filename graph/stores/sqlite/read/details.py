@@ -12,7 +12,7 @@ import numpy as np
 from citewalk.graph.model.papers import Citation, IdLink, PaperDetails
 from citewalk.graph.model.privacy import short_name
 from citewalk.graph.model.records import CitationContext, PaperRecord
-from citewalk.graph.resolve.papers import Heading, describe
+from citewalk.graph.resolve.paper_details import Heading, describe
 from citewalk.graph.stores.reader import Pair
 from citewalk.graph.stores.sqlite.database import as_json
 from citewalk.graph.stores.sqlite.index.adjacency import INT32

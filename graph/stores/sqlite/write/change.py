@@ -51,11 +51,11 @@ class Change:
         [(last,)] = self.db.execute("SELECT coalesce(max(key), 0) FROM node")
         self.node_keys = count(last + 1)
 
-    def invalidate(self, topics: Iterable[str]) -> None:
-        """Have every job that read one of the topics run again."""
-        for chunk in chunks(topics if self.has_readers else ()):
+    def invalidate(self, tags: Iterable[str]) -> None:
+        """Have every job that read one of the tags run again."""
+        for chunk in chunks(tags if self.has_readers else ()):
             rows = self.db.execute(
-                "SELECT job FROM json_each(?) JOIN dependency ON topic = value", [as_json(chunk)]
+                "SELECT job FROM json_each(?) JOIN dependency ON tag = value", [as_json(chunk)]
             )
             self.jobs.update(job for (job,) in rows)
 

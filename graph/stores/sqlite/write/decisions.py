@@ -3,7 +3,7 @@
 import sqlite3
 
 from citewalk.graph.model.decisions import PaperDecision
-from citewalk.graph.model.topics import Topic
+from citewalk.graph.model.tags import Tag
 from citewalk.graph.resolve.inputs import AnyEntry, Said
 from citewalk.graph.stores.sqlite.database import as_json
 from citewalk.graph.stores.sqlite.write.change import Change
@@ -15,7 +15,7 @@ def decisions(db: sqlite3.Connection, decision_type: type[AnyEntry]) -> list[Sai
         f"""
         SELECT source.name, body FROM filing
         JOIN entry ON entry.key = filing.entry JOIN source ON source.key = entry.source
-        WHERE topic GLOB '{Topic.DECISION}*' AND type = ? ORDER BY entry.key
+        WHERE tag GLOB '{Tag.DECISION}*' AND type = ? ORDER BY entry.key
         """,
         [decision_type.type],
     )
@@ -40,4 +40,4 @@ def index_paper_decisions(change: Change) -> None:
         """,
         [as_json(touched)],
     )
-    change.invalidate([Topic.IDS + name for (name,) in papers])
+    change.invalidate([Tag.IDS + name for (name,) in papers])

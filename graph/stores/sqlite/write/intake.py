@@ -33,7 +33,7 @@ from citewalk.graph.stores.sqlite.write.paper_rows import PaperRows, of_columns,
 
 _RECORDS_AT_ONCE = 5_000
 _ENDS_AT_ONCE = 8_000_000
-_JOB_TOPICS = tuple(rule.topic for rule in RULES)
+_JOB_TAGS = tuple(rule.tag for rule in RULES)
 
 
 def alias_keys(db: BulkConnection, names: Sequence[str]) -> list[int]:
@@ -104,8 +104,8 @@ class Intake:
             ("citation_context", "citing"),
         ):
             db.execute(f"DELETE FROM {table} WHERE {column} IN {mentioned} AND source = ?1", source)
-        topics = db.execute(f"DELETE FROM filing WHERE entry IN {entries} RETURNING topic", source)
-        touch(self._change, {topic for (topic,) in topics})
+        tags = db.execute(f"DELETE FROM filing WHERE entry IN {entries} RETURNING tag", source)
+        touch(self._change, {tag for (tag,) in tags})
         db.execute("DELETE FROM entry WHERE source = ?", source)
         db.execute("DELETE FROM mention WHERE source = ?", source)
 
@@ -214,11 +214,11 @@ class Intake:
 
 
 def file_entries(change: Change, numbered: Iterable[tuple[int, Entry]]) -> None:
-    filings = [(topic, key) for key, entry in numbered for topic in entry.topics()]
-    touch(change, {topic for topic, _ in filings})
+    filings = [(tag, key) for key, entry in numbered for tag in entry.tags()]
+    touch(change, {tag for tag, _ in filings})
     change.db.insert("OR IGNORE INTO filing", filings)
 
 
-def touch(change: Change, topics: set[str]) -> None:
-    change.invalidate(topics)
-    change.jobs.update(topic for topic in topics if topic.startswith(_JOB_TOPICS))
+def touch(change: Change, tags: set[str]) -> None:
+    change.invalidate(tags)
+    change.jobs.update(tag for tag in tags if tag.startswith(_JOB_TAGS))

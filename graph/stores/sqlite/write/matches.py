@@ -12,12 +12,12 @@ import numpy as np
 
 from citewalk.graph.resolve.blocking import LARGEST_BLOCK, alike
 from citewalk.graph.resolve.matching import Profile, match_block
-from citewalk.graph.resolve.papers import PRINTED, Heading, typical
+from citewalk.graph.resolve.paper_details import PRINTED, Heading, typical
 from citewalk.graph.stores.sqlite.database import as_json
 from citewalk.graph.stores.sqlite.index.adjacency import Keys, distinct, keys_of, pack, unpack
 from citewalk.graph.stores.sqlite.read.details import paper_record
+from citewalk.graph.stores.sqlite.write.batch_rules import letters_of
 from citewalk.graph.stores.sqlite.write.change import CHUNK, Change, chunks
-from citewalk.graph.stores.sqlite.write.rules_for_many import letters_of
 from citewalk.graph.stores.sqlite.write.title_blocks import MEMBER, Members, apply_moves
 
 _MEMBERS_AT_ONCE = 2_000_000

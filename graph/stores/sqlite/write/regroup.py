@@ -4,9 +4,9 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from citewalk.graph.model.topics import Topic
+from citewalk.graph.model.tags import Tag
 from citewalk.graph.resolve.identity import Link, are_other_works, group
-from citewalk.graph.resolve.papers import PRINTED
+from citewalk.graph.resolve.paper_details import PRINTED
 from citewalk.graph.stores.sqlite.database import as_json
 from citewalk.graph.stores.sqlite.index.adjacency import KeySet, keys_of
 from citewalk.graph.stores.sqlite.index.walks import names_of
@@ -62,9 +62,9 @@ def _move(change: Change, keys: set[int], paper_of: dict[int, int], outcome: Reg
             moves.append((new, key, name, old))
     db.executemany("UPDATE alias SET paper = ? WHERE key = ?", (move[:2] for move in moves))
     outcome.left.update(old for *_, old in moves if old)
-    change.invalidate(Topic.PAPER + name for _, _, name, _ in moves)
+    change.invalidate(Tag.PAPER + name for _, _, name, _ in moves)
     ends = {paper for new, _, _, old in moves for paper in (new, old) if paper}
-    change.invalidate(Topic.IDS + name for name in names_of(db, keys_of(ends)).values())
+    change.invalidate(Tag.IDS + name for name in names_of(db, keys_of(ends)).values())
 
 
 def _linked(db: sqlite3.Connection, touched: set[int]) -> set[tuple[int, int, str]]:

@@ -1,4 +1,4 @@
-"""`RuleInputs` over the store's tables, noting under a topic everything that a rule reads."""
+"""`RuleInputs` over the store's tables, noting under a tag everything that a rule reads."""
 
 import sqlite3
 from collections import defaultdict
@@ -10,8 +10,8 @@ from citewalk.graph.model.decisions import DECISIONS, FormerIds
 from citewalk.graph.model.nodes import Benchmark, Result
 from citewalk.graph.model.papers import Paper
 from citewalk.graph.model.records import STATEMENTS, Entry, MethodRecord
+from citewalk.graph.model.tags import Tag, catalogue_tag
 from citewalk.graph.model.text import squash
-from citewalk.graph.model.topics import Topic, catalogue_topic
 from citewalk.graph.resolve.inputs import AnyEntry, Said
 from citewalk.graph.stores.sqlite.database import as_json
 from citewalk.graph.stores.sqlite.read.reader import SqliteReader, name_lookup
@@ -34,8 +34,8 @@ class StoreInputs:
         self._filed: dict[str, list[Said[Any]]] = {}
         self._users: dict[str, list[Result]] = {}
         self._reported: dict[str, list[Result]] = {}
-        self._unused = tuple(prefix for prefix in Topic if not self._has_any(prefix))
-        self.topics: set[str] = set()
+        self._unused = tuple(prefix for prefix in Tag if not self._has_any(prefix))
+        self.tags: set[str] = set()
 
     def read_ahead(self, jobs: Collection[str]) -> None:
         """Read at once what these jobs will ask for: their entries, results and papers."""
@@ -55,29 +55,29 @@ class StoreInputs:
             names.update((result.stated_origin, stated_paper))
         self._read_papers([name for name in names if name and name not in self._papers])
 
-    def filed(self, topic: str, entry_type: type[AnyEntry]) -> list[Said[AnyEntry]]:
-        self.topics.add(topic)
-        if topic.startswith(self._unused):
+    def filed(self, tag: str, entry_type: type[AnyEntry]) -> list[Said[AnyEntry]]:
+        self.tags.add(tag)
+        if tag.startswith(self._unused):
             return []
-        if topic not in self._filed:
-            self._filed |= self._read_entries([topic])
-        return [said for said in self._filed[topic] if type(said.record) is entry_type]
+        if tag not in self._filed:
+            self._filed |= self._read_entries([tag])
+        return [said for said in self._filed[tag] if type(said.record) is entry_type]
 
     def has_paper(self, any_id: str) -> bool:
-        self.topics.add(Topic.PAPER + any_id)
+        self.tags.add(Tag.PAPER + any_id)
         return self._graph.paper_with(any_id) is not None
 
     def paper(self, any_id: str) -> Paper:
         if any_id not in self._papers:
             self._read_papers([any_id])
         paper = self._papers[any_id]
-        self.topics.update((Topic.PAPER + any_id, Topic.PAPER + paper.id))
+        self.tags.update((Tag.PAPER + any_id, Tag.PAPER + paper.id))
         return paper
 
     def short_named(self, name: str) -> list[Paper]:
         if not (short := squash(name)):
             return []
-        self.topics.add(Topic.SHORT_NAME + short)
+        self.tags.add(Tag.SHORT_NAME + short)
         rows = self._db.execute(
             """
             SELECT id, title, year, citers, refs, complete FROM paper
@@ -88,7 +88,7 @@ class StoreInputs:
         return [Paper(*row) for row in rows]
 
     def declared_different(self, first: str, second: str) -> bool:
-        self.topics.update((Topic.IDS + first, Topic.IDS + second))
+        self.tags.update((Tag.IDS + first, Tag.IDS + second))
         found = self._db.execute(
             """
             SELECT 1 FROM paper_decision
@@ -102,7 +102,7 @@ class StoreInputs:
         return found.fetchone() is not None
 
     def ids_of(self, paper: str) -> list[str]:
-        self.topics.add(Topic.IDS + paper)
+        self.tags.add(Tag.IDS + paper)
         aliases = self._db.execute(
             "SELECT name FROM alias WHERE paper = (SELECT key FROM alias WHERE name = ?)", [paper]
         )
@@ -111,55 +111,55 @@ class StoreInputs:
     def stated_methods(self, paper: str) -> list[str]:
         names: set[str] = set()
         for alias in self.ids_of(paper):
-            self.topics.add(Topic.ORIGIN + alias)
+            self.tags.add(Tag.ORIGIN + alias)
             rows = self._db.execute(
                 """
                 SELECT DISTINCT
                     coalesce(json_extract(body, '$.method'), json_extract(body, '$.name'))
-                FROM filing JOIN entry ON entry.key = filing.entry WHERE topic = ?
+                FROM filing JOIN entry ON entry.key = filing.entry WHERE tag = ?
                 """,
-                [Topic.ORIGIN + alias],
+                [Tag.ORIGIN + alias],
             )
             names.update(name for (name,) in rows)
         return sorted(names)
 
     def results_using(self, key: str) -> list[Result]:
-        self.topics.add(topic := Topic.METHOD + key)
-        if topic not in self._users:
-            return self._graph.named(Result, topic)
-        return sorted(self._users[topic], key=lambda result: result.id)
+        self.tags.add(tag := Tag.METHOD + key)
+        if tag not in self._users:
+            return self._graph.named(Result, tag)
+        return sorted(self._users[tag], key=lambda result: result.id)
 
     def results_in(self, paper: str) -> list[Result]:
-        self.topics.add(Topic.REPORTS + paper)
+        self.tags.add(Tag.REPORTS + paper)
         if paper not in self._reported:
             self._reported[paper] = self._graph.pointing_to(Result, "REPORTED_IN", [paper])
         return self._reported[paper]
 
     def catalogued(self, squashed: str) -> list[Said[MethodRecord]]:
-        topic = catalogue_topic(squashed)
-        self.topics.add(topic)
-        if topic not in self._catalogue:
-            self._catalogue[topic] = defaultdict(list)
-            for said in self.filed(topic, MethodRecord):
-                self._catalogue[topic][squash(said.record.name)].append(said)
-        return self._catalogue[topic].get(squashed, [])
+        tag = catalogue_tag(squashed)
+        self.tags.add(tag)
+        if tag not in self._catalogue:
+            self._catalogue[tag] = defaultdict(list)
+            for said in self.filed(tag, MethodRecord):
+                self._catalogue[tag][squash(said.record.name)].append(said)
+        return self._catalogue[tag].get(squashed, [])
 
     def boards_on(self, dataset: str) -> list[tuple[str, list[str]]]:
         boards = self._graph.pointing_to(Benchmark, "ON_DATASET", [dataset])
         return [(board.dataset, board.sources) for board in boards]
 
-    def _read_entries(self, topics: Collection[str]) -> dict[str, list[Said[Any]]]:
-        filed: dict[str, list[Said[Any]]] = {topic: [] for topic in topics}
-        for topic, source, entry_type, body in self._db.execute(
+    def _read_entries(self, tags: Collection[str]) -> dict[str, list[Said[Any]]]:
+        filed: dict[str, list[Said[Any]]] = {tag: [] for tag in tags}
+        for tag, source, entry_type, body in self._db.execute(
             """
-            SELECT topic, source.name, entry.type, body
-            FROM json_each(?) CROSS JOIN filing ON topic = value
+            SELECT tag, source.name, entry.type, body
+            FROM json_each(?) CROSS JOIN filing ON tag = value
             JOIN entry ON entry.key = filing.entry JOIN source ON source.key = entry.source
             ORDER BY source.name, entry.key
             """,
-            [as_json(topics)],
+            [as_json(tags)],
         ):
-            filed[topic].append(Said(source, read_entry(entry_type, body)))
+            filed[tag].append(Said(source, read_entry(entry_type, body)))
         return filed
 
     def _read_papers(self, ids: Collection[str]) -> None:
@@ -172,6 +172,6 @@ class StoreInputs:
         )
         self._papers.update((row[0], Paper(*row[1:])) for row in rows)
 
-    def _has_any(self, prefix: Topic) -> bool:
-        query = f"SELECT 1 FROM filing WHERE topic GLOB '{prefix}*' LIMIT 1"
+    def _has_any(self, prefix: Tag) -> bool:
+        query = f"SELECT 1 FROM filing WHERE tag GLOB '{prefix}*' LIMIT 1"
         return bool(self._db.execute(query).fetchall())

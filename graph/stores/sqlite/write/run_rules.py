@@ -1,6 +1,6 @@
 """Running the jobs that a write has put out of date.
 
-A job owns the nodes that it makes, and the table `dependency` holds the topics that it read.
+A job owns the nodes that it makes, and the table `dependency` holds the tags that it read.
 """
 
 from collections.abc import Callable, Iterator
@@ -26,7 +26,7 @@ def run_rules(change: Change) -> None:
             changed = (
                 node for _, old, new in made if old is not new for node in (old, new) if node
             )
-            fed.update(topic for node in changed for topic in rule.feeds(node))
+            fed.update(tag for node in changed for tag in rule.feeds(node))
             roles.note(made)
             for _, old, new in made[:1]:
                 if isinstance(new, Benchmark) and len(change.boards) < _BOARDS_NOTED:
@@ -38,7 +38,7 @@ def run_rules(change: Change) -> None:
 def _run(change: Change, inputs: StoreInputs, rule: Rule) -> Iterator[list[Made]]:
     """A batch is saved once the next is read, so SQLite writes while the rules run."""
     save_last: Callable[[], object] = list
-    for jobs in chunks(sorted(j for j in change.jobs if j.startswith(rule.topic)), rule.batch):
+    for jobs in chunks(sorted(j for j in change.jobs if j.startswith(rule.tag)), rule.batch):
         change.db.execute(
             "DELETE FROM dependency WHERE job IN (SELECT value FROM json_each(?))", [as_json(jobs)]
         )
@@ -47,9 +47,9 @@ def _run(change: Change, inputs: StoreInputs, rule: Rule) -> Iterator[list[Made]
         save_last()
         dependencies = []
         for job in jobs:
-            inputs.topics.clear()
-            nodes = rule.derive(job.removeprefix(rule.topic), inputs)
-            dependencies += [(topic, job) for topic in inputs.topics if topic != job]
+            inputs.tags.clear()
+            nodes = rule.derive(job.removeprefix(rule.tag), inputs)
+            dependencies += [(tag, job) for tag in inputs.tags if tag != job]
             yield batch.replace(job, nodes)
         save_last = partial(_save, change, batch, dependencies)
     save_last()

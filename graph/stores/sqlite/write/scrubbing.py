@@ -13,7 +13,7 @@ from citewalk.graph.model.privacy import (
     public_text,
     without_credentials,
 )
-from citewalk.graph.stores.sqlite.write.seals import seal, seal_of
+from citewalk.graph.stores.sqlite.write.checksums import source_checksum, store_checksums
 
 # For each table with JSON in it: the column of its source's key, and that of the JSON.
 _BODIES = {
@@ -71,10 +71,10 @@ def scrub(db: sqlite3.Connection) -> None:
                 updates.append((statement, (to_json(public).decode(), row)))
                 changed.add(source)
     seals = dict(db.execute("SELECT key, seal FROM source"))
-    whole = [key for key in changed if seals.get(key) == seal_of(db, key)]
+    whole = [key for key in changed if seals.get(key) == source_checksum(db, key)]
     for update in updates:
         db.execute(*update)
-    seal(db, whole)
+    store_checksums(db, whole)
 
 
 def forget_removed(db: sqlite3.Connection) -> None:

@@ -16,7 +16,7 @@ from xxhash import xxh3_64_intdigest
 
 from citewalk.graph.stores.sqlite.database import as_json
 from citewalk.graph.stores.sqlite.index.adjacency import Keys, KeySet, distinct
-from citewalk.graph.stores.sqlite.write.rules_for_many import block_names
+from citewalk.graph.stores.sqlite.write.batch_rules import block_names
 
 MEMBER = np.dtype([("block", "<i8"), ("record", "<i4"), ("alias", "<i4")])
 Members = NDArray[np.void]

@@ -11,17 +11,17 @@ from citewalk.graph.stores.sqlite import database
 from citewalk.graph.stores.sqlite.bulk_connection import BulkConnection
 from citewalk.graph.stores.sqlite.read.reader import SqliteReader
 from citewalk.graph.stores.sqlite.write.change import Change
+from citewalk.graph.stores.sqlite.write.checksums import store_checksums
 from citewalk.graph.stores.sqlite.write.citations import refresh_citations
 from citewalk.graph.stores.sqlite.write.decisions import decisions, index_paper_decisions
 from citewalk.graph.stores.sqlite.write.intake import Intake
 from citewalk.graph.stores.sqlite.write.matches import refresh_matches
 from citewalk.graph.stores.sqlite.write.nodes import replace_nodes
 from citewalk.graph.stores.sqlite.write.outlines import Outline, outline_of
-from citewalk.graph.stores.sqlite.write.papers import refresh_papers
+from citewalk.graph.stores.sqlite.write.paper_index import refresh_papers
 from citewalk.graph.stores.sqlite.write.regroup import regroup
 from citewalk.graph.stores.sqlite.write.rule_inputs import StoreInputs
 from citewalk.graph.stores.sqlite.write.run_rules import run_rules
-from citewalk.graph.stores.sqlite.write.seals import seal
 
 
 class Writer:
@@ -81,7 +81,7 @@ class Writer:
     def resolve(self, announce: Callable[[str], None]) -> None:
         change = self.change
         unmatched_before = {node.id for node in self.graph.every(UnmatchedDecision)}
-        seal(change.db, change.sources)
+        store_checksums(change.db, change.sources)
         index_paper_decisions(change)
         announce("Matching titles")
         refresh_matches(change)

@@ -1,0 +1,1 @@
+"""Finding what a user means by a name."""

@@ -1,0 +1,1 @@
+"""Questions about leaderboards, their methods and their tasks."""

@@ -1,0 +1,131 @@
+"""Each result that set a new best on a board, and whether its paper cites the one it beat."""
+
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import Literal
+
+from pydantic import Field
+
+from citewalk.graph.answers.answer import PaperRef
+from citewalk.graph.answers.blind_spots import may_hide
+from citewalk.graph.answers.evidence import LeadIn, Path, first_chain, with_evidence
+from citewalk.graph.model import ids
+from citewalk.graph.model.dates import earliest_first, months_after
+from citewalk.graph.model.nodes import Result
+from citewalk.graph.model.papers import PaperDetails
+from citewalk.graph.model.records import Model, Setting
+from citewalk.graph.questions.boards.standings import Standings
+from citewalk.graph.stores.reader import Reader, Route
+
+Verdict = Literal["directly", "through a path", "no", "not known", "same paper"]
+_DETOURS = 12
+
+
+class DatedScore(Model):
+    id: str
+    method: str | None
+    value: float
+    raw: str
+    rank: int
+    config: dict[str, Setting]
+    date: str
+    date_assumed: bool = Field(description="Whether the date is borrowed, for want of its own.")
+    paper: PaperRef | None
+    inferred: bool = Field(description="Whether its paper is a guess.")
+    reason: str | None
+
+
+class Record(DatedScore):
+    cites_previous: Verdict | None = Field(None, description="Null for the first record.")
+    evidence: Path | None = None
+    label: str = Field("", description="Its method, or what its paper is called in short.")
+
+
+def date_of(paper: PaperDetails) -> str | None:
+    """An arXiv id gives the month of first posting, which is when a result became known."""
+    month = ids.arxiv_month(paper.ids)
+    if paper.date and (not month or paper.date[:7] <= month):
+        return paper.date
+    return month or (str(paper.year) if paper.year else None)
+
+
+def dated_scores(graph: Reader, table: Standings, inferred: bool) -> list[DatedScore]:
+    """The ranked results that can be given a date: the earliest first, and then the best.
+
+    A vague or assumed date goes after the exact ones within it, or it would make false records.
+    """
+    behind = {r.id: r.paper and r.paper.followed(inferred) for r in table.results}
+    papers = graph.details(set(filter(None, behind.values())))
+    metric = table.metric and table.metric.name
+    # Another row with the same paper and rank knows the date better than the paper does.
+    stated = {(behind[r.id], table.rank(r)): r.date for r in table.results if r.date and r.paper}
+
+    def dated(result: Result) -> DatedScore | None:
+        score = result.score(metric)
+        paper = papers.get(behind[result.id] or "")
+        twins = stated.get((behind[result.id], table.rank(result)))
+        date = result.date or twins or (paper and date_of(paper))
+        reason = (inferred and result.paper and result.paper.reason) or result.guess
+        if not date or not score or score.value is None or score.rank is None:
+            return None
+        return DatedScore(
+            id=result.id,
+            method=result.method and result.method.name,
+            value=score.value,
+            raw=score.text,
+            rank=score.rank,
+            config=result.config,
+            date=date,
+            date_assumed=not result.date,
+            paper=paper and PaperRef(id=paper.id, title=paper.title, year=paper.year),
+            inferred=bool(reason),
+            reason=reason,
+        )
+
+    found = filter(None, map(dated, table.results))
+    return sorted(found, key=lambda score: (earliest_first(score.date), score.rank))
+
+
+def best_so_far(graph: Reader, scores: Iterable[DatedScore]) -> list[Record]:
+    best: list[Record] = []
+    for score in scores:
+        if not best or score.rank < best[-1].rank:
+            best.append(Record(**dict(score)))
+            if len(best) > 1:
+                _trace(graph, best[-1], best[-2])
+    return best
+
+
+def _trace(graph: Reader, record: Record, previous: Record) -> None:
+    if not record.paper or not previous.paper:
+        record.cites_previous = "not known"
+        return
+    start, goal = record.paper.id, previous.paper.id
+    if start == goal:
+        record.cites_previous = "same paper"
+    elif path := _in_time(graph, start, goal, record.date):
+        record.cites_previous = "directly" if path.hops == 1 else "through a path"
+        record.evidence = path
+    else:
+        papers = graph.papers([start, goal])
+        is_open = graph.citations([(start, goal)]) or may_hide(graph, papers[start], papers[goal])
+        record.cites_previous = "not known" if is_open else "no"
+
+
+def _in_time(graph: Reader, start: str, goal: str, date: str) -> Path | None:
+    """A shortest path that the record can have built on: through no later paper."""
+    closed: frozenset[str] = frozenset()
+    for _ in range(_DETOURS):
+        if not (steps := graph.shortest_steps([start], goal, Route(closed=closed))):
+            break
+        [path] = with_evidence(graph, [(LeadIn(start), first_chain(start, goal, steps))])
+        late = {node.id for node in path.nodes[1:-1] if months_after(node.appeared, date) > 0}
+        for edge, (citing, cited) in zip(path.edges, pairwise(path.nodes), strict=True):
+            if edge.against_time:
+                late.add(citing.id if cited.id == goal else cited.id)
+        if not late:
+            return path
+        if start in late:
+            break
+        closed |= late
+    return None

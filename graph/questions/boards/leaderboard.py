@@ -1,0 +1,231 @@
+"""A board's results, ranked on one metric."""
+
+from collections.abc import Iterator, Sequence
+from typing import Annotated
+
+from pydantic import Field
+
+from citewalk.graph.answers import advice
+from citewalk.graph.answers.answer import Advice, Page, PaperRef, Window
+from citewalk.graph.answers.options import (
+    DEFAULT_LIMIT,
+    About,
+    BenchmarkName,
+    Inferred,
+    Limit,
+    Offset,
+    several,
+)
+from citewalk.graph.model.nodes import Benchmark, Metric, PaperLink, Result, Score
+from citewalk.graph.model.papers import Paper
+from citewalk.graph.model.records import Model, Setting
+from citewalk.graph.model.scores import Direction
+from citewalk.graph.names.naming import find_result
+from citewalk.graph.questions.boards.columns import (
+    Column,
+    Scaling,
+    columns_of,
+    labels_of,
+    usual_metrics,
+)
+from citewalk.graph.questions.boards.selection import (
+    HasCode,
+    Include,
+    PerPaper,
+    Selection,
+    Since,
+    Until,
+    Where,
+    named_among,
+    on_unscored,
+)
+from citewalk.graph.questions.boards.standings import find_metric, methods_of, standings
+from citewalk.graph.questions.boards.twin_boards import twins_of
+from citewalk.graph.questions.inventory import BenchmarkItem
+from citewalk.graph.resolve.metrics import Ranking
+from citewalk.graph.stores.reader import Reader
+
+_TWINS_NAMED = 2
+
+
+class LinkedPaper(PaperRef):
+    inferred: bool
+    reason: str | None
+
+    @classmethod
+    def behind(cls, link: PaperLink | None, papers: dict[str, Paper]) -> "LinkedPaper | None":
+        return link and cls(**dict(PaperRef.of(papers[link.paper])), **dict(link))
+
+
+class Standing(Model):
+    id: str
+    rank: int | None = Field(
+        description="Among the rows that pass the filters. Ties share a rank. "
+        "If the direction is unknown, it is only the place in this order."
+    )
+    method: str | None = Field(examples=["OPT"])
+    method_id: str | None
+    value: float | None = Field(description="Of the metric that ranks.", examples=[12.9])
+    raw: str | None = Field(examples=["12.9"])
+    config: dict[str, Setting] = Field(examples=[{"Params": "2.7B"}])
+    runs: int | None = Field(description="Of how many runs it is the mean, if it is one.")
+    scores: list[Score]
+    paper: LinkedPaper | None
+    origin: LinkedPaper | None
+    date: str | None
+    labels: list[str] = Field(description="The result's ids in its sources.")
+    links: list[str]
+    repositories: list[str]
+    sources: list[str]
+    former_ids: list[str] = Field(description="Earlier ids, such as of the rows joined in it.")
+    inferred: bool = Field(description="Whether joining them was a guess.")
+    reason: str | None
+    label: str = Field(description="The method, or for a row with no name its paper, in short.")
+
+
+class Leaderboard(Page[Standing]):
+    """Best first. What has no single number is unranked and last."""
+
+    benchmark: BenchmarkItem
+    metric: str | None
+    direction: Direction
+    direction_basis: str | None = Field(examples=["stated", "assumed", "set by you"])
+    direction_reason: str | None = Field(description="The evidence for an assumed direction.")
+    unit: str | None
+    metrics: list[Metric]
+    declared: int | None = Field(description="How many results the board has, by its own count.")
+    description: str | None
+    updated: str | None
+    newest: str | None = Field(description="The date of the newest result.")
+    sources: list[str]
+    columns: list[Column] = Field(description="The metrics asked for, and what `where` compares.")
+    filters: list[str]
+    exempt: list[str] = Field(description="The results shown though they fail a filter.")
+    scaling: Scaling
+
+
+def leaderboard(
+    graph: Reader,
+    benchmark: BenchmarkName,
+    *,
+    metric: Annotated[
+        str | Sequence[str] | None,
+        About("Rank by this metric, not the board's main one. Repeat it to show more beside it."),
+    ] = None,
+    where: Where = (),
+    since: Since = None,
+    until: Until = None,
+    has_code: HasCode = False,
+    per_paper: PerPaper = None,
+    include: Include = (),
+    row: Annotated[str | Sequence[str], About("Only the result with this id. Repeatable.")] = (),
+    inferred: Inferred = True,
+    limit: Limit = DEFAULT_LIMIT,
+    offset: Offset = 0,
+) -> Leaderboard:
+    """Rank a board's results, and choose baselines among them."""
+    window, selection = (
+        Window(limit, offset),
+        Selection.of(where, since, until, has_code, per_paper),
+    )
+    names = several(metric)
+    table = standings(graph, benchmark, next(iter(names), None))
+    board, chosen = table.board, table.metric
+    selection.check([table])
+    metrics = [*filter(None, (find_metric(board, name) for name in names))] or usual_metrics(board)
+    columns = columns_of(board, metrics, selection.conditions)
+    rows = (table if inferred else table.unguessed()).results
+    kept, included = selection.apply(graph, table, rows), named_among(graph, rows, include)
+    passing = {result.id for result in kept.results}
+    wanted = included | passing
+    results = [result for result in rows if result.id in wanted]
+    scores = {result.id: result.score(chosen and chosen.name) for result in results}
+    values = [score.value for score in scores.values() if score and score.value is not None]
+    ranking = chosen and Ranking(chosen, values)
+
+    if ticked := {find_result(graph, name)[0].id for name in several(row)}:
+        results = [result for result in results if result.id in ticked.union(several(row))]
+    shown = window.cut(results) + [r for r in results[window.end :] if r.id in included]
+    labels = labels_of(graph, shown)
+    origins = {r: _followed(m.origin, inferred) for r, m in methods_of(graph, shown).items()}
+    reporting = {result.id: _followed(result.paper, inferred) for result in shown}
+    parts = (part.paper for result in shown for part in result.unguessed)
+    links = (*origins.values(), *reporting.values(), *parts)
+    papers = graph.papers({link.paper for link in links if link})
+
+    def standing(result: Result) -> Standing:
+        score = scores[result.id]
+        return Standing(
+            id=result.id,
+            rank=ranking.rank(score.value) if ranking and score else None,
+            method=result.method and result.method.name,
+            method_id=result.method and result.method.id,
+            value=score and score.value,
+            raw=score and score.raw,
+            config=result.config,
+            runs=result.runs,
+            scores=result.scores,
+            paper=_titled(LinkedPaper.behind(reporting[result.id], papers), result, papers),
+            origin=LinkedPaper.behind(origins.get(result.id), papers),
+            date=result.date,
+            labels=result.labels,
+            links=result.links,
+            repositories=result.repositories,
+            sources=result.sources,
+            former_ids=result.former_ids,
+            inferred=bool(result.guess),
+            reason=result.guess,
+            label=labels[result.id],
+        )
+
+    return Leaderboard(
+        **window.of(len(results)),
+        items=[standing(result) for result in shown],
+        benchmark=BenchmarkItem.of(board),
+        metric=chosen and chosen.name,
+        direction=chosen.direction if chosen else "unknown",
+        direction_basis=chosen and chosen.direction_basis,
+        direction_reason=chosen and chosen.direction_reason,
+        unit=chosen and chosen.unit,
+        metrics=board.metrics,
+        declared=board.declared_results,
+        description=board.description,
+        updated=board.updated,
+        newest=board.newest,
+        sources=board.sources,
+        columns=columns,
+        filters=selection.in_words(kept),
+        exempt=[result.id for result in shown if result.id not in passing],
+        scaling=Scaling.of(shown, columns),
+        taken_for=[table.taken],
+        advice=[
+            *table.caveats(),
+            *kept.advice,
+            *on_unscored(table, included),
+            *_on_twins(graph, board),
+            *table.age(),
+        ],
+    )
+
+
+def _titled(
+    paper: LinkedPaper | None, result: Result, papers: dict[str, Paper]
+) -> LinkedPaper | None:
+    """One of the rows that a guess joined may have the id, and the other the title."""
+    titles = (papers[part.paper.paper].title for part in result.unguessed if part.paper)
+    if paper and not paper.title:
+        paper.title = next(filter(None, titles), None)
+    return paper
+
+
+def _followed(link: PaperLink | None, inferred: bool) -> PaperLink | None:
+    if inferred or not link:
+        return link
+    return PaperLink(paper=paper) if (paper := link.followed(inferred)) else None
+
+
+def _on_twins(graph: Reader, board: Benchmark) -> Iterator[Advice]:
+    for doubt in twins_of(graph, board)[:_TWINS_NAMED]:
+        other = doubt.second if doubt.first.name == board.name else doubt.first
+        finding = f"“{other.name}” is probably the same board: {doubt.reason}."
+        yield advice.join_them("same-board", finding, doubt)

@@ -1,0 +1,96 @@
+"""One method: where it comes from, and where it is used."""
+
+import re
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from citewalk.graph import limits
+from citewalk.graph.answers.answer import Advice, Page, Window, by_rank
+from citewalk.graph.answers.evidence import Path, from_method, with_evidence
+from citewalk.graph.answers.options import DEFAULT_LIMIT, About, Limit, Offset
+from citewalk.graph.model.nodes import Component, Method, Ref, Result, Score
+from citewalk.graph.model.records import Model, Setting
+from citewalk.graph.model.text import count, words
+from citewalk.graph.names.naming import find_method
+from citewalk.graph.questions.boards.leaderboard import LinkedPaper
+from citewalk.graph.stores.reader import Reader
+
+
+class Use(Model):
+    id: str
+    method: Ref
+    benchmark: Ref
+    scores: list[Score]
+    rank: int | None
+    ranked: int
+    config: dict[str, Setting]
+
+
+class MethodAnswer(Page[Use]):
+    """`items` are the results that use the method or one built on it, the best first."""
+
+    id: str
+    name: str
+    full_name: str | None
+    description: str | None
+    origin: LinkedPaper | None
+    builds_on: list[Component]
+    repositories: list[str]
+    sources: list[str]
+    evidence: list[Path]
+    is_decided: bool = Field(description="Whether you have set its origin.")
+
+
+def method(
+    graph: Reader,
+    method: Annotated[str, About("A method's name or id.")],
+    *,
+    sort: Annotated[
+        Literal["best", "rank"], About("best puts leading results on large boards first.")
+    ] = "best",
+    limit: Limit = DEFAULT_LIMIT,
+    offset: Offset = 0,
+) -> MethodAnswer:
+    """Show a method's origin, what it builds on, and the results that use it."""
+    window = Window(limit, offset)
+    found, taken = find_method(graph, method.removeprefix("method:"))
+    family = {found.id, *found.folded}
+    family |= {other.id for other in graph.pointing_to(Method, "BUILDS_ON", [found.id])}
+    namesakes = _namesakes(graph, found) - family
+    results = graph.pointing_to(Result, "USES", family | namesakes)
+    results.sort(key=lambda r: (-r.weight if sort == "best" else 0, by_rank(r.rank)))
+    leads = from_method(found, inferred=True, components=True)
+    origin = LinkedPaper.behind(found.origin, graph.papers([lead.paper for lead in leads]))
+    return MethodAnswer(
+        **window.of(len(results)),
+        **{**dict(found), "origin": origin},
+        items=[Use(**dict(result)) for result in window.cut(results)],
+        evidence=with_evidence(graph, ((lead, [lead.paper]) for lead in leads)),
+        taken_for=[taken],
+        advice=list(_advice(found, results)),
+    )
+
+
+def _namesakes(graph: Reader, method: Method) -> set[str]:
+    """Others build on a catalogue's method only by its own name, and if it gives the origin."""
+    is_unlinked = method.in_catalogue and (not method.origin or method.is_decided)
+    found = set()
+    for name in filter(words, [method.name, *method.aliases] if is_unlinked else method.aliases):
+        held = re.compile(
+            rf"(?<![A-Z]){re.escape(name)}(?![a-z]{{2}})|^{re.escape(name.lower())}\b"
+        )
+        _, hits = graph.search("method", words(name), limits.ITEMS)
+        found |= {hit.id for hit in hits if held.search(hit.name)}
+    return found
+
+
+def _advice(method: Method, results: list[Result]) -> Iterator[Advice]:
+    if not method.origin and not method.is_decided:
+        yield Advice.of("origin-unknown", "The paper that introduced this method is not known.")
+    if not results:
+        yield Advice.of("no-results", "No loaded result has this method in its name.")
+    if by_name := sum(result.method.id != method.id for result in results if result.method):
+        finding = f"Taken for it by their names, which is a guess: {count(by_name, 'result')}."
+        yield Advice.of("uses-inferred", finding)

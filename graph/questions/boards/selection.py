@@ -1,0 +1,268 @@
+"""Choosing baselines: which of a board's results are kept, and what is said of the others."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import PurePath
+from typing import Annotated
+
+from rapidfuzz import fuzz
+
+from citewalk.graph import limits
+from citewalk.graph.answers.advice import get_code_links, join_metrics
+from citewalk.graph.answers.answer import Advice
+from citewalk.graph.answers.options import About, several
+from citewalk.graph.errors import Candidate, InvalidInputError, NotFoundError
+from citewalk.graph.model.measures import quantity
+from citewalk.graph.model.nodes import Result
+from citewalk.graph.model.text import count, loose, shorten
+from citewalk.graph.names.board_names import metric_meant
+from citewalk.graph.names.naming import checked, checked_date, find_paper
+from citewalk.graph.questions.boards.conditions import Condition, all_stated, stated_as
+from citewalk.graph.questions.boards.standings import Standings
+from citewalk.graph.stores.reader import Reader
+
+Where = Annotated[
+    str | Sequence[str],
+    About("A condition on a setting or score: Shots=5, Data!=JFT, Params<30M. Repeatable."),
+]
+Since = Annotated[str | None, About("Only results from this year, month or day on.")]
+Until = Annotated[str | None, About("Only results up to the end of this year, month or day.")]
+HasCode = Annotated[bool, About("Only results with a link to code, their own or their paper's.")]
+PerPaper = Annotated[int | None, About("Only each paper's best so many.", (1, limits.ITEMS))]
+Include = Annotated[
+    str | Sequence[str],
+    About("Show this method, paper or file's rows too, whatever is left out. Repeatable."),
+]
+_LISTED = 20
+_UNDATED, _VAGUE = "undated", "vague"
+
+
+@dataclass
+class Kept:
+    results: list[Result]
+    advice: list[Advice] = field(default_factory=list)
+    unjudged: Counter[Condition | str] = field(default_factory=Counter)
+    """For each filter, how many rows it could not judge."""
+    marked: Counter[Condition] = field(default_factory=Counter)
+    """For each condition with `!=`, how many rows it left out."""
+
+
+@dataclass(frozen=True)
+class Selection:
+    conditions: list[Condition]
+    since: str | None
+    until: str | None
+    has_code: bool
+    per_paper: int | None
+
+    @classmethod
+    def of(
+        cls, where: Where, since: Since, until: Until, has_code: HasCode, per_paper: PerPaper
+    ) -> "Selection":
+        since, until = checked_date(since), checked_date(until)
+        if since and until and _is_before(until, since):
+            raise InvalidInputError(f"Nothing is both since {since} and until {until}.")
+        return cls(list(map(Condition.read, several(where))), since, until, has_code, per_paper)
+
+    def check(self, tables: Sequence[Standings]) -> None:
+        """Refuse a condition on a name that no row has, since it could judge nothing."""
+        rows = (row for table in tables for row in table.results) if self.conditions else ()
+        names = {n for row in rows for n in (*row.config, *(s.metric for s in row.scores))}
+        known = set(map(quantity, names))
+        for name in (c.name for c in self.conditions if quantity(c.name) not in known):
+            closest = sorted(names, key=lambda other: (-fuzz.WRatio(name, other), other))
+            rest = f" and {len(closest) - _LISTED:,} more" if closest[_LISTED:] else ""
+            raise InvalidInputError(
+                f"No row of {' or '.join(table.board.name for table in tables)} states "
+                f"“{shorten(name)}”, so nothing can be filtered by it. "
+                f"The rows state: {', '.join(closest[:_LISTED]) or 'nothing'}{rest}."
+            )
+
+    def in_words(self, *outcomes: Kept) -> list[str]:
+        """What was checked, and what could not be, in phrases that can follow "Results"."""
+        unjudged = sum((kept.unjudged for kept in outcomes), Counter[Condition | str]())
+        marked = sum((kept.marked for kept in outcomes), Counter[Condition]())
+        said = []
+        for condition in self.conditions:
+            silent = unjudged[condition]
+            if condition.sign != "!=":
+                said += [f"with {condition}" + _remark(silent, "leaving out {} not stating it")]
+                continue
+            phrase = "leaving out rows marked" if marked[condition] else "of which none is marked"
+            said += [f"{phrase} {condition.mark}" + _remark(silent, "keeping {} not stating it")]
+        if self.since or self.until:
+            ends = (self.since and f"since {self.since}", self.until and f"until {self.until}")
+            said.append(
+                " and ".join(filter(None, ends))
+                + _remark(unjudged[_UNDATED], "leaving out {} with no date")
+                + _remark(unjudged[_VAGUE], "keeping {} dated too roughly to tell")
+            )
+        said += ["with a known link to code"] if self.has_code else []
+        return said + ([f"at most {self.per_paper} per paper"] if self.per_paper else [])
+
+    def apply(self, graph: Reader, table: Standings, results: list[Result]) -> Kept:
+        """They come best first, and stay in their order."""
+        kept = Kept(results)
+        for condition in self.conditions:
+            _keep_where(kept, table, condition)
+        if self.since or self.until:
+            self._keep_dated(graph, kept)
+        if self.has_code:
+            _keep_with_code(graph, kept, table)
+        if self.per_paper:
+            kept.results = list(_best_of_each_paper(kept.results, self.per_paper))
+        filters = self.in_words(kept)
+        if filters and kept.results:
+            share = f"{len(kept.results):,} of {count(table.board.results, 'result')}"
+            kept.advice.insert(
+                0, Advice.of("ranks-filtered", f"Ranks are among the {share} that match.")
+            )
+        elif filters and not any(a.code in ("no-match", "no-code") for a in kept.advice):
+            finding = f"There are no results {', '.join(filters)}."
+            kept.advice.append(Advice.of("no-match", finding))
+        return kept
+
+    def _keep_dated(self, graph: Reader, kept: Kept) -> None:
+        """A result with no date of its own has its paper's."""
+        papers = graph.papers({result.paper.paper for result in kept.results if result.paper})
+        dated = [
+            (result, date)
+            for result in kept.results
+            if (date := result.date or (result.paper and papers[result.paper.paper].appeared))
+        ]
+        kept.unjudged[_UNDATED] = len(kept.results) - len(dated)
+        _leave_out(kept, kept.unjudged[_UNDATED], "a date")
+        ends = self.since or "", self.until or ""
+        dated = [
+            (r, d) for r, d in dated if not _is_before(d, ends[0]) and not _is_before(ends[1], d)
+        ]
+        kept.results = [result for result, _ in dated]
+        kept.unjudged[_VAGUE] = sum(
+            any(end != date and end.startswith(date) for end in ends) for _, date in dated
+        )
+
+
+def _remark(rows: int, template: str) -> str:
+    return f" ({template.format(count(rows, 'row'))})" if rows else ""
+
+
+def _is_before(one: str, other: str) -> bool:
+    """For certain: "2019" is not before "2019-06", and nothing is before or after ""."""
+    shared = min(len(one), len(other))
+    return one[:shared] < other[:shared]
+
+
+def _keep_where(kept: Kept, table: Standings, condition: Condition) -> None:
+    verdicts = [(result, condition.holds(result)) for result in kept.results]
+    kept.unjudged[condition] = silent = sum(holds is None for _, holds in verdicts)
+    if condition.sign == "!=":
+        kept.results = [result for result, holds in verdicts if holds is not False]
+        kept.marked[condition] = len(verdicts) - len(kept.results)
+        if silent:
+            finding = f"Kept though they do not state {condition.name}: {count(silent, 'result')}."
+            kept.advice.append(Advice.of("not-stated", finding))
+        return
+    kept.results = [result for result, holds in verdicts if holds]
+    if not any(map(condition.holds, table.results)):
+        kept.advice.append(_on_no_match(table, condition))
+        return
+    _leave_out(kept, silent, ("a number for " if condition.is_comparison else "") + condition.name)
+    said = filter(None, (stated_as(result, condition.name) for result in kept.results))
+    if bare := next((stated for stated in said if stated.is_in_millions), None):
+        finding = f"A bare {bare.name} such as {bare.raw} is taken to be in millions."
+        kept.advice.append(Advice.of("scale-assumed", finding))
+
+
+def _on_no_match(table: Standings, condition: Condition) -> Advice:
+    stated = [said for result in table.results for said in all_stated(result)]
+    own = {said for said in stated if quantity(said.name) == quantity(condition.name)}
+    values = [f"{name}={raw}" for name, raw, _ in sorted(own, key=lambda s: (s.amount or 0, s[:2]))]
+    if condition.is_comparison and values[2:]:
+        return Advice.of(
+            "no-match", f"No result matches. They go from {values[0]} to {values[-1]}."
+        )
+    known = values or sorted({said.name for said in stated})
+    listed = ", ".join(known[:_LISTED]) + (" and more" if known[_LISTED:] else "")
+    finding = f"No result matches. This board's configurations have: {listed or 'nothing'}."
+    return Advice.of("no-match", finding)
+
+
+def _keep_with_code(graph: Reader, kept: Kept, table: Standings) -> None:
+    papers = graph.details({result.paper.paper for result in table.results if result.paper})
+
+    def has_code(result: Result) -> bool:
+        return bool(
+            result.repositories or (result.paper and papers[result.paper.paper].repositories)
+        )
+
+    kept.results = list(filter(has_code, kept.results))
+    if not any(map(has_code, table.results)):
+        kept.advice.append(get_code_links(table.board.name))
+
+
+def _best_of_each_paper(results: list[Result], most: int) -> Iterator[Result]:
+    seen: Counter[str] = Counter()
+    for result in results:
+        seen[paper := result.paper.paper if result.paper else result.id] += 1
+        if seen[paper] <= most:
+            yield result
+
+
+def _leave_out(kept: Kept, number: int, wanted: str) -> None:
+    if number:
+        finding = f"Left out for want of {wanted}: {count(number, 'result')}."
+        kept.advice.append(Advice.of("not-stated", finding))
+
+
+def on_unscored(table: Standings, named: set[str]) -> Iterator[Advice]:
+    """For rows that the user named, but that lack the metric by which the board is ranked."""
+    metric = table.metric and table.metric.name
+    unscored = [r for r in table.results if r.id in named and r.scores and not r.score(metric)]
+    if unscored and table.metric:
+        verb = "have" if unscored[1:] else "has"
+        own = [score.metric for score in unscored[0].scores]
+        finding = (
+            f"Of the rows that you named, {len(unscored):,} {verb} no {metric}, "
+            f"but {', '.join(own[:3])}."
+        )
+        pairs = ((metric_meant(name, own, [table.metric.name]), name) for name in own)
+        known, new = next((pair for pair in pairs if pair[0]), (None, ""))
+        yield join_metrics("not-scored", finding, table.board.id, known, new)
+
+
+def named_among(graph: Reader, results: Sequence[Result], names: str | Sequence[str]) -> set[str]:
+    """The ids of the results that each name means: a method or its family, a file, a paper."""
+    return {
+        result.id for name in several(names) for result in _called(graph, results, checked(name))
+    }
+
+
+def _called(graph: Reader, results: Sequence[Result], name: str) -> list[Result]:
+    key = loose(name)
+    methods = [(loose(result.method.name), result) for result in results if result.method]
+    found = (
+        [result for method, result in methods if method == key]
+        or [
+            r
+            for r in results
+            if name in (r.id, *(PurePath(s.partition("?")[0]).name for s in r.sources))
+        ]
+        or [result for method, result in methods if key and method.startswith(key)]
+    )
+    if found:
+        return found
+    near = {r.method.name for method, r in methods if r.method and key[:4] in method}
+    failure = NotFoundError(
+        f"No result here has the method, paper or file “{shorten(name)}”.",
+        [Candidate("method", other, "") for other in sorted(near)[:_LISTED]],
+    )
+    try:
+        paper = find_paper(graph, name)[0].id
+    except NotFoundError:
+        raise failure from None
+    if not (
+        found := [result for result in results if result.paper and result.paper.paper == paper]
+    ):
+        raise failure
+    return found

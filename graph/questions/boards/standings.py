@@ -1,0 +1,130 @@
+"""A board with its results and their methods, in the order of one metric."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from citewalk.graph.answers import advice
+from citewalk.graph.answers.answer import Advice, Taken
+from citewalk.graph.errors import Candidate, NotFoundError
+from citewalk.graph.model.nodes import Benchmark, Method, Metric, Result
+from citewalk.graph.model.text import count, metric_key, shorten
+from citewalk.graph.names.naming import checked, find_benchmark
+from citewalk.graph.resolve.metrics import is_named
+from citewalk.graph.stores.reader import Reader
+
+
+@dataclass(frozen=True)
+class Standings:
+    board: Benchmark
+    taken: Taken
+    metric: Metric | None
+    results: list[Result]
+
+    def by(self, metric: Metric | None) -> "Standings":
+        table = replace(self, metric=metric)
+        best_first = sorted(self.results, key=lambda r: (table._place(r), r.position))
+        return replace(table, results=best_first)
+
+    def unguessed(self) -> "Standings":
+        """A row's own method has no node while the guess stands, so it keeps the joined one's."""
+        rows = [
+            part.model_copy(update={"method": part.method and result.method})
+            for result in self.results
+            for part in result.unguessed or [result]
+        ]
+        return replace(self, results=sorted(rows, key=self._place))
+
+    def rank(self, result: Result) -> int | None:
+        score = result.score(self.metric and self.metric.name)
+        return score.rank if score else None
+
+    def value(self, result: Result) -> float | None:
+        score = result.score(self.metric and self.metric.name)
+        return score.value if score else None
+
+    def _place(self, result: Result) -> tuple[bool, float]:
+        """By value, since a metric of unknown direction has an order but no ranks."""
+        value = self.value(result)
+        return value is None, (value or 0) * (1 if self.metric and self.metric.lowest_first else -1)
+
+    def caveats(self) -> Iterator[Advice]:
+        board, metric = self.board, self.metric
+        if board.declared_results and board.results < board.declared_results:
+            yield Advice.of(
+                "board-partial",
+                f"{board.results:,} of the board's {count(board.declared_results, 'result')} are "
+                "loaded, and ranks count only those. Load its other pages.",
+            )
+        if not metric:
+            return
+        if metric.results == 1:
+            finding = f"One result alone has a score for {metric.name}, so its rank is no lead."
+            yield Advice.of("only-result", finding)
+        yield from advice.on_direction(board.id, metric)
+        yield from (Advice.of("metric-warning", warning) for warning in metric.warnings)
+        if twins := [d for d in board.doubts if (d.kind, d.about) == ("suggestion", "result")]:
+            finding = (
+                f"{count(len(twins), 'result')} may be counted twice: another source has the same "
+                "paper and score, but differs in another score, the method or the configuration. "
+                f"The first is “{twins[0].first.name.removesuffix(f' on {board.name}')}”."
+            )
+            yield advice.join_them("counted-twice", finding, twins[0])
+        for doubt in (d for d in board.doubts if (d.kind, d.about) == ("suggestion", "metric")):
+            if doubt.first.id == f"metric:{board.id}/{metric.name}":
+                other = doubt.second.name.removesuffix(f" on {board.name}")
+                finding = f"{other} may be the same metric: {doubt.reason}."
+                yield advice.join_them("same-metric", finding, doubt)
+
+    def age(self) -> Iterator[Advice]:
+        if newest := self.board.newest:
+            finding = f"The newest dated result is from {newest[:7]}. Later ones may be better."
+            yield Advice.of("data-ends", finding)
+
+
+def standings(graph: Reader, name: str, metric: str | None = None) -> Standings:
+    board, taken = find_benchmark(graph, name)
+    results = graph.pointing_to(Result, "ON", [board.id])
+    return Standings(board, taken, None, results).by(find_metric(board, metric))
+
+
+def find_metric(board: Benchmark, name: str | None) -> Metric | None:
+    """The metric of this name, or without a name the board's main one."""
+    if name is None:
+        return board.metrics[0] if board.metrics else None
+    if metric := metric_called(board, name):
+        return metric
+    raise NotFoundError(
+        f"{board.name} has no metric “{shorten(checked(name))}”.",
+        [Candidate("metric", metric.name, "") for metric in board.metrics],
+    )
+
+
+def metric_called(board: Benchmark, name: str) -> Metric | None:
+    for fits in (lambda known, typed: metric_key(known) == metric_key(typed), is_named):
+        for metric in board.metrics:
+            if any(fits(known, checked(name)) for known in (metric.name, *metric.other_names)):
+                return metric
+    return None
+
+
+def methods_of(graph: Reader, results: Iterable[Result]) -> dict[str, Method]:
+    """Each result's method, by the result's id."""
+    used = {result.id: result.method.id for result in results if result.method}
+    methods = graph.nodes(Method, set(used.values()))
+    return {result: methods[method] for result, method in used.items()}
+
+
+def papers_behind(graph: Reader, results: Sequence[Result], inferred: bool = True) -> list[str]:
+    """The results' reporting and origin papers, each once, in the results' order."""
+    return papers_and_guesses(graph, results, inferred)[0]
+
+
+def papers_and_guesses(
+    graph: Reader, results: Sequence[Result], inferred: bool
+) -> tuple[list[str], set[str]]:
+    """As `papers_behind`, and the papers that only a guess leads to."""
+    origins = {result: method.origin for result, method in methods_of(graph, results).items()}
+    links = [link for result in results for link in (result.paper, origins.get(result.id)) if link]
+    followed = dict.fromkeys(filter(None, (link.followed(inferred) for link in links)))
+    stated = {link.followed(inferred=False) for link in links}
+    return list(followed), {link.paper for link in links} - stated

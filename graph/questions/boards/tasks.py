@@ -1,0 +1,111 @@
+"""The tasks that boards are for."""
+
+from collections import Counter, defaultdict
+from typing import Annotated
+
+from pydantic import Field
+
+from citewalk.graph.answers.answer import Advice, Page, Window
+from citewalk.graph.answers.options import DEFAULT_LIMIT, About, Limit, Offset
+from citewalk.graph.model.nodes import Benchmark, Ref
+from citewalk.graph.model.records import Model
+from citewalk.graph.model.terms import parts
+from citewalk.graph.model.text import initials, slug
+from citewalk.graph.names.naming import checked
+from citewalk.graph.names.spelling import fits, terms_of
+from citewalk.graph.stores.reader import Reader
+
+_LARGEST = 3
+
+
+class SizedBoard(Ref):
+    dataset: str
+    results: int
+
+
+class Task(Model):
+    id: str = Field(examples=["language-generation"])
+    name: str
+    benchmarks: int
+    results: int
+    newest: str | None = Field(description="The date of its latest result.")
+    largest: list[SizedBoard] = Field(description="Its first three boards by size.")
+    parent: Ref | None = Field(description="The task that most sources put it under.")
+    results_within: int = Field(description="With those of the tasks under it.")
+
+
+class Tasks(Page[Task]):
+    """The largest first, with what is under them, so a parent comes before its children."""
+
+
+def tasks(
+    graph: Reader,
+    q: Annotated[str | None, About("Words of a task's name, or its parent's.", words=True)] = None,
+    *,
+    limit: Limit = DEFAULT_LIMIT,
+    offset: Offset = 0,
+) -> Tasks:
+    """List the tasks with their boards, the largest first."""
+    window = Window(limit, offset)
+    boards, spellings = defaultdict(list), defaultdict[str, Counter[str]](Counter)
+    under = Counter[tuple[str, str]]()
+    for board in sorted(graph.every(Benchmark), key=lambda board: -board.results):
+        boards[slug(board.task)].append(board)
+        spellings[slug(board.task)][board.task] += board.results + 1
+        for chain in board.parent_tasks:
+            for parent, child in zip(chain, (*chain[1:], board.task), strict=True):
+                spellings[slug(parent)][parent] += 1
+                under[slug(child), slug(parent)] += 1
+    names = {task: min(said, key=lambda n: (-said[n], n)) for task, said in spellings.items()}
+    parents = _tree(under)
+    within = Counter[str]()
+    for task, own in boards.items():
+        within.update(dict.fromkeys(_line(task, parents), sum(board.results for board in own)))
+    fitting = {task for task, name in names.items() if not q or _fits(name, checked(q))}
+    listed = sorted(
+        (task for task in within if not fitting.isdisjoint(_line(task, parents))),
+        key=lambda task: (-within[task], len(_line(task, parents)), task),
+    )
+
+    def item(task: str) -> Task:
+        own, parent = boards[task], parents.get(task)
+        return Task(
+            id=task,
+            name=names[task],
+            benchmarks=len(own),
+            results=sum(board.results for board in own),
+            newest=max((board.newest for board in own if board.newest), default=None),
+            largest=[SizedBoard(**dict(board)) for board in own[:_LARGEST]],
+            parent=Ref(id=parent, name=names[parent]) if parent else None,
+            results_within=within[task],
+        )
+
+    answer = Tasks(**window.of(len(listed)), items=[item(task) for task in window.cut(listed)])
+    if not names:
+        answer.advise([Advice.of("no-boards", "No leaderboard is loaded.")])
+    elif not listed:
+        answer.advise([Advice.of("no-match", "No task matches.")])
+    return answer
+
+
+def _tree(under: Counter[tuple[str, str]]) -> dict[str, str]:
+    """Sources give a task several parents, and some pairs both ways round."""
+    parents: dict[str, str] = {}
+    for child, parent in sorted(under, key=lambda pair: (-under[pair], pair)):
+        if child not in parents and child not in _line(parent, parents):
+            parents[child] = parent
+    return parents
+
+
+def _line(task: str, parents: dict[str, str]) -> list[str]:
+    """The task and all above it."""
+    line = [task]
+    while line[-1] in parents:
+        line.append(parents[line[-1]])
+    return line
+
+
+def _fits(name: str, text: str) -> bool:
+    held, terms = set(parts(name)), terms_of(text, prefix=True)
+    has_words = bool(terms) and all(any(fits(word, term) for word in held) for term in terms)
+    return has_words or initials(name) == text.lower()

@@ -1,0 +1,1 @@
+"""Questions about papers and the citations between them."""

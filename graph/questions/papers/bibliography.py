@@ -1,0 +1,145 @@
+"""The entries with which to cite some papers."""
+
+import re
+from collections.abc import Iterator
+from itertools import count as counting
+from typing import Annotated
+
+from pydantic import Field
+
+from citewalk.graph import limits
+from citewalk.graph.answers import advice
+from citewalk.graph.answers.answer import Page, PaperRef, Window
+from citewalk.graph.answers.options import About
+from citewalk.graph.model import ids
+from citewalk.graph.model.papers import PaperDetails
+from citewalk.graph.model.records import Model
+from citewalk.graph.model.terms import FILLERS
+from citewalk.graph.model.text import surname, words
+from citewalk.graph.names.naming import find_paper
+from citewalk.graph.stores.reader import Reader
+
+_USABLE_KEY = re.compile(r"[\w:./+-]+", re.ASCII)
+_PREPRINT = re.compile(r"(?i)arxiv|^corr\b|preprint")
+_JOURNAL = re.compile(
+    r"(?i)journal|\btrans\b|transactions|letters|\breviews?\b|magazine|annals|^(?:j\.|int\. j\.)"
+    r"|^(?:nature|science|neural (?:comput|networks)|neurocomputing|pattern recognit"
+    r"|machine learning$|artificial intelligence|communications of"
+    r"|proceedings of the (?:ieee$|national academy))"
+    r"|\b(?:jmlr|tmlr|tacl|t-?pami|ijcv|jair|pnas|tnnls|tip)\b"
+)
+_MEETING = re.compile(
+    r"(?i:\bproc\b|proceedings|\bconf\b|conference|workshop|symposium|meeting|findings"
+    r"|neural information|interspeech)|\b(?:[A-Z]{3,8}|NeurIPS)\b"
+)
+_MONTH_NUMBER = re.compile(r"(?<=\d{4}) \d\d?$")
+_WEAK = FILLERS | {"towards", "toward", "what", "how", "do", "does", "are", "can", "you"}
+
+
+class Entry(Model):
+    paper: PaperRef
+    key: str = Field(examples=["zhang2022opt"])
+    type: str = Field(examples=["article"])
+    authors: list[str]
+    families: dict[str, str] = Field(
+        description="Family names of several words, by author. An organisation's is all its name."
+    )
+    more_authors: bool
+    venue: str | None
+    year: int | None = Field(description="The venue's, which may be later than the preprint's.")
+    arxiv: str | None
+    doi: str | None
+    url: str | None
+    missing: list[str] = Field(description="Of authors and title.")
+
+    @classmethod
+    def of(cls, paper: PaperDetails, key: str) -> "Entry":
+        known = {ids.scheme_of(name): name.partition(":")[2] for name in reversed(paper.ids)}
+        entry_type, venue = _published(paper, known.get("arxiv"))
+        return cls(
+            paper=PaperRef(id=paper.id, title=paper.title, year=paper.year),
+            key=key,
+            type=entry_type,
+            authors=paper.authors,
+            families=paper.families,
+            more_authors=paper.more_authors,
+            venue=venue,
+            year=_year(paper),
+            arxiv=known.get("arxiv"),
+            doi=known.get("doi") or paper.anthology_doi,
+            url=ids.url_of(paper.id),
+            missing=[name for name in ("authors", "title") if not getattr(paper, name)],
+        )
+
+
+class Bibliography(Page[Entry]):
+    """In the order in which the papers were named."""
+
+
+def bibliography(
+    graph: Reader, *papers: Annotated[str, About("Ids, titles or short names.", alias="paper")]
+) -> Bibliography:
+    """BibTeX entries, with your own keys where your library is loaded."""
+    limits.check_range("The number of papers", len(papers), 0, limits.ITEMS)
+    known = graph.papers(papers)
+    taken = {name: find_paper(graph, name)[1] for name in papers if name not in known}
+    wanted = list(dict.fromkeys(taken[name].id if name in taken else name for name in papers))
+    details = graph.details(wanted)
+    keys = dict(_keys(list(details.values())))
+    items = [Entry.of(details[paper], keys[paper]) for paper in wanted]
+    return Bibliography(
+        **Window(len(items), 0).of(len(items)),
+        items=items,
+        taken_for=list(taken.values()),
+        advice=list(advice.on_bare_entries({e.key: e.paper.id for e in items if e.missing})),
+    )
+
+
+def _keys(papers: list[PaperDetails]) -> Iterator[tuple[str, str]]:
+    """The user's own keys go first. BibTeX does not tell them apart by their case."""
+    own = {p.id: p.key for p in papers if p.key and _USABLE_KEY.fullmatch(p.key)}
+    used = set()
+    for paper in sorted(papers, key=lambda paper: (paper.id not in own, paper.id)):
+        base = own.get(paper.id) or _key(paper)
+        choices = (f"{base}-{number}" if number > 1 else base for number in counting(1))
+        key = next(choice for choice in choices if choice.lower() not in used)
+        used.add(key.lower())
+        yield paper.id, key
+
+
+def _key(paper: PaperDetails) -> str:
+    """As "devlin2019bert". With no author, the title's first word leads."""
+    title = [word for word in words(paper.title or "") if word.isascii() and word not in _WEAK]
+    author = "".join(words(surname(paper.authors[0]))) if paper.authors else ""
+    author = re.sub(r"[^a-z\d]", "", author)
+    lead, *rest = [author] * bool(author) + title or [
+        re.sub(r"[^a-z\d.]", "", paper.id.lower())[:30]
+    ]
+    return f"{lead}{_year(paper) or ''}{''.join(rest[:1])}" if author or title else lead
+
+
+def _year(paper: PaperDetails) -> int | None:
+    named = map(int, re.findall(r"\b(?:19|20)\d\d\b(?!\.\d)", paper.venue or ""))
+    return next((year for year in named if 0 < year - (paper.year or 0) < 3), paper.year)
+
+
+def _published(paper: PaperDetails, arxiv: str | None) -> tuple[str, str | None]:
+    """Its type and venue. A preprint is an article, so that every style prints its number."""
+    venue = _MONTH_NUMBER.sub("", paper.venue or "")
+    if not venue or _PREPRINT.search(venue):
+        if paper.entry_type in ("book", "phdthesis", "techreport") and not arxiv:
+            return paper.entry_type, None
+        return ("article", f"arXiv preprint arXiv:{arxiv}") if arxiv else ("misc", venue or None)
+    if _JOURNAL.search(venue) and not re.search("(?i)conference", venue):
+        return "article", venue
+    if paper.entry_type == "incollection":
+        return "incollection", venue
+    if _MEETING.search(venue) or paper.entry_type in ("inproceedings", "conference"):
+        return "inproceedings", venue
+    return "article" if paper.entry_type == "article" or any(
+        map(_has_doi, paper.ids)
+    ) else "misc", venue
+
+
+def _has_doi(paper: str) -> bool:
+    return paper.startswith(("doi:", "pmid:"))

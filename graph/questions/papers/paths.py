@@ -1,0 +1,222 @@
+"""How a paper, method, result or board leads to a paper."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from citewalk.graph import limits
+from citewalk.graph.algorithms.k_shortest import Chain
+from citewalk.graph.answers import advice
+from citewalk.graph.answers.answer import Action, Advice, Answer, Taken
+from citewalk.graph.answers.evidence import (
+    LeadIn,
+    Path,
+    PathEdge,
+    first_chain,
+    from_method,
+    from_result,
+    shortest_chains,
+    with_evidence,
+)
+from citewalk.graph.answers.options import About, Inferred
+from citewalk.graph.errors import NotFoundError, about_argument
+from citewalk.graph.model.papers import Paper
+from citewalk.graph.model.roles import CITING_ROLES
+from citewalk.graph.model.text import count, shorten
+from citewalk.graph.names import naming
+from citewalk.graph.questions.boards.standings import methods_of, standings
+from citewalk.graph.stores.reader import Reader, Route, Side
+
+_MOST_COUNTED = 20_000  # Citations in one step.
+
+
+class Paths(Answer):
+    """Simple paths, the fewest citations first."""
+
+    paths: list[Path]
+    reverse_hops: int | None = Field(
+        None, description="With no path, the length of one that goes the other way round."
+    )
+    as_short: int | None = Field(None, description="How many paths are as short as the first.")
+
+
+def path(
+    graph: Reader,
+    start: Annotated[str, About("A paper, or method:…, result:… or benchmark:….", alias="from")],
+    goal: Annotated[str, About("A paper.", alias="to")],
+    *,
+    k: Annotated[int, About("How many paths.", (1, limits.PATHS))] = 3,
+    max_depth: Annotated[
+        int | None, About("The most citations on a path.", (1, limits.PATH_DEPTH))
+    ] = None,
+    undirected: Annotated[bool, About("Follow citations both ways.")] = False,
+    inferred: Inferred = True,
+    sort: Annotated[
+        Literal["best", "id"], About("Among paths of one length, best starts at the best result.")
+    ] = "best",
+) -> Paths:
+    """How does this lead to that paper? The shortest citation paths."""
+    with about_argument("start"):
+        taken_start, leads = _lead_ins(graph, start, inferred)
+    with about_argument("goal"):
+        target, taken_goal = naming.find_paper(graph, goal)
+    # One lead-in stands for each paper, or the k paths would differ only in their result.
+    best: dict[str, LeadIn] = {}
+    is_by_rank = sort == "best" and taken_start.kind == "benchmark"
+    for lead in leads if is_by_rank else sorted(leads, key=lambda lead: lead.inferred):
+        best.setdefault(lead.paper, lead)
+    route = Route(max_hops=max_depth, undirected=undirected)
+    found = (_best_first if is_by_rank else shortest_chains)(graph, list(best), target.id, route)
+    chains = list(islice(found, k))
+    answer = Paths(
+        paths=with_evidence(graph, ((best[chain[0]], chain) for chain in chains)),
+        taken_for=[taken_start, taken_goal],
+    )
+    if chains:
+        answer.as_short = _count(graph, list(best), target.id, len(chains[0]) - 1, undirected)
+        answer.advise(_on_shorter(graph, list(best), chains[0], undirected))
+    if chains and taken_start.kind == "benchmark":
+        answer.advise(_other_results(leads, [chain[0] for chain in chains]))
+    if not chains:
+        if taken_start.kind == "paper" and not undirected:
+            back = next(shortest_chains(graph, [target.id], taken_start.id, route), None)
+            answer.reverse_hops = len(back) - 1 if back else None
+        asked: dict[str, Any] = {"start": start, "goal": goal, "undirected": undirected or None}
+        if not inferred and _has_guessed_path(graph, start, target.id, route):
+            finding = "There is a path if guessed links are followed."
+            action = Action.of("path", **asked, max_depth=max_depth)
+            answer.advise([Advice.of("guesses-left-out", finding, action)])
+        asked["inferred"] = None if inferred else False
+        answer.advise(_why_none(graph, answer, list(graph.papers(best).values()), route, asked))
+    return answer
+
+
+def _best_first(graph: Reader, starts: list[str], goal: str, route: Route) -> Iterator[Chain]:
+    """One path from each start, the nearest and then the first; and after those, any other."""
+    waiting, seen = [start for start in starts if start != goal], set[Chain]()
+    if goal in starts:
+        seen.add((goal,))
+        yield (goal,)
+    while waiting and (steps := graph.shortest_steps(waiting, goal, route)):
+        graph.deadline.check()
+        waiting.remove(start := next(start for start in waiting if start in steps))
+        seen.add(chain := first_chain(start, goal, steps))
+        yield chain
+    yield from (chain for chain in shortest_chains(graph, starts, goal, route) if chain not in seen)
+
+
+def _count(graph: Reader, starts: list[str], goal: str, hops: int, undirected: bool) -> int | None:
+    """Walks of the least length are paths. They are counted from both ends, if that is cheap."""
+    both: tuple[Side, ...] = ("references", "citers")
+    ends = [Counter(starts), Counter([goal])]
+    sides = [both, both] if undirected else [both[:1], both[1:]]
+    for _ in range(hops):
+        costs = [
+            sum(getattr(paper, side) for paper in graph.papers(end).values() for side in along)
+            for end, along in zip(ends, sides, strict=True)
+        ]
+        if min(costs) > _MOST_COUNTED:
+            return None
+        cheaper, onward = costs.index(min(costs)), Counter[str]()
+        lists = [graph.neighbours(ends[cheaper], side) for side in sides[cheaper]]
+        for paper, ways in ends[cheaper].items():
+            onward.update({other: ways for listed in lists for other in listed[paper]})
+        ends[cheaper] = onward
+    return sum(ways * ends[1][paper] for paper, ways in ends[0].items())
+
+
+def _on_shorter(
+    graph: Reader, starts: list[str], first: Chain, undirected: bool
+) -> Iterator[Advice]:
+    """A shorter path could leave any paper that is two or more citations short of the goal."""
+    hops, ends = len(first) - 1, [*dict.fromkeys([first[0], *starts, *first[-1:] * undirected])]
+    level, seen = ends, set(ends)
+    for _ in range(hops - 1):
+        graph.deadline.check()
+        papers = graph.papers(level)
+        if unread := [papers[name] for name in level if not papers[name].complete]:
+            yield advice.shorter_path(unread)
+            return
+        if undirected and hops > 2:
+            finding = "A shorter path may exist: no paper's citers are known to be all loaded."
+            yield Advice.of("shorter-path", finding)
+            return
+        level = sorted(set[str]().union(*graph.neighbours(level, "references").values()) - seen)
+        seen.update(level)
+
+
+def _lead_ins(graph: Reader, name: str, inferred: bool) -> tuple[Taken, list[LeadIn]]:
+    kind, _, rest = naming.checked(name).partition(":")
+    match kind.lower() if rest else "paper":
+        case "benchmark":
+            table = standings(graph, rest)
+            methods = methods_of(graph, table.results)
+            return table.taken, [
+                lead.after(table.board, PathEdge(type="ON", sources=result.sources, backwards=True))
+                for result in table.results
+                for lead in from_result(result, methods.get(result.id), CITING_ROLES, inferred)
+            ]
+        case "result":
+            result, taken = naming.find_result(graph, rest)
+            used = methods_of(graph, [result]).get(result.id)
+            return taken, from_result(result, used, ("reporting", "uses"), inferred)
+        case "method":
+            method, taken = naming.find_method(graph, rest)
+            return taken, from_method(method, inferred, components=True)
+    try:
+        paper, taken = naming.find_paper(graph, name)
+    except NotFoundError:
+        for other in ("benchmark", "method") if not naming.public_id(name) else ():
+            with suppress(NotFoundError):
+                return _lead_ins(graph, f"{other}:{name}", inferred)
+        raise
+    return taken, [LeadIn(paper.id)]
+
+
+def _has_guessed_path(graph: Reader, start: str, goal: str, route: Route) -> bool:
+    starts = [lead.paper for lead in _lead_ins(graph, start, inferred=True)[1]]
+    return any(shortest_chains(graph, list(dict.fromkeys(starts)), goal, route))
+
+
+def _other_results(leads: list[LeadIn], papers: list[str]) -> Iterator[Advice]:
+    results = Counter(paper for paper, _ in {(lead.paper, lead.nodes[1].id) for lead in leads})
+    for paper in dict.fromkeys(papers):
+        if results[paper] > 1:
+            share = f"{results[paper]:,} of the board's results"
+            yield Advice.of("best-shown", f"{share} lead to {paper}; the best is shown.")
+
+
+def _why_none(
+    graph: Reader, answer: Paths, starts: list[Paper], route: Route, asked: dict[str, Any]
+) -> Iterator[Advice]:
+    start, goal = answer.taken_for
+    if not starts:
+        finding = f"No paper is known for this {start.kind}, so no path can start from it."
+        yield Advice.of("no-start", finding)
+        if start.kind == "method":
+            yield Advice.of(
+                "origin-unknown",
+                "A method leads to the paper in a table's `origin` column. To start from the paper "
+                "that reports it, name that paper.",
+            )
+        return
+    within = f" of at most {count(route.max_hops, 'citation')}" if route.max_hops else ""
+    yield Advice.of("no-path", f"No path{within} is known among the loaded citations.")
+    unbounded = replace(route, max_hops=None)
+    if within and graph.shortest_steps([paper.id for paper in starts], goal.id, unbounded):
+        yield Advice.of("longer-path", "There is a longer one.", Action.of("path", **asked))
+    if answer.reverse_hops:
+        finding = f"There is one the other way round, of {count(answer.reverse_hops, 'citation')}."
+        back = Action.of("path", **asked | {"start": goal.id, "goal": start.id})
+        yield Advice.of("reverse-path", finding, back)
+    if start.kind == "paper":
+        yield from advice.on_references(starts[0], graph.details([start.id])[start.id])
+    elif unread := [paper for paper in starts if not paper.complete]:
+        others = f" and of {count(len(unread) - 1, 'other paper')}" if unread[1:] else ""
+        finding = f"The references of {shorten(unread[0].name)}{others} are not all loaded."
+        yield advice.fetch_papers("references-missing", finding, unread)

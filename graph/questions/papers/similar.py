@@ -1,0 +1,214 @@
+"""Papers like these, and what the group as a whole builds on and leads to.
+
+A candidate shares references with a paper, is cited together with it, cites it or is cited by it,
+or stands on its boards. A shared neighbour weighs less the higher its degree, and each sum is
+scaled down for well-connected papers. Shared title words then lift a candidate, but never make one.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from itertools import chain
+from typing import Annotated
+
+from pydantic import Field
+
+from citewalk.graph import limits
+from citewalk.graph.answers import advice
+from citewalk.graph.answers.answer import Page, PaperRef, Window
+from citewalk.graph.answers.options import SHORT_LIMIT, About, Inferred, Limit, Offset
+from citewalk.graph.model.edges import EdgeType
+from citewalk.graph.model.nodes import Result
+from citewalk.graph.model.papers import Paper
+from citewalk.graph.model.records import Model
+from citewalk.graph.model.text import count, words
+from citewalk.graph.names.naming import find_paper
+from citewalk.graph.stores.reader import Reader, Side
+
+# Neighbours above this degree are skipped: they carry little signal and are slow to expand.
+_MOST_LINKS = 1_000
+_MOST_CITERS = 300
+_CANDIDATES = 300
+_GROUP, _COMMON = 20, 10
+_LINK_WEIGHT, _BOARD_WEIGHT = 0.5, 0.25
+_TO_PAPERS: tuple[EdgeType, ...] = ("REPORTED_IN", "STATED_IN")
+_PLAIN_WORDS = frozenset(
+    "with from using towards based through learning deep neural network networks "  # noqa: SIM905
+    "model models".split()
+)
+
+
+class Similarity(Model):
+    paper: PaperRef
+    score: float
+    reason: str
+    shared_references: int
+    cited_together: int
+    same_boards: int
+    inferred: bool = Field(description="Whether only a guess puts the two on one board.")
+
+
+class Common(Model):
+    paper: PaperRef
+    count: int = Field(description="How many papers of the group cite it, or it cites.")
+
+
+class Similar(Page[Similarity]):
+    """The group is the papers asked about or, for just one, it and the 20 most like it."""
+
+    prior_works: list[Common]
+    later_works: list[Common]
+
+
+@dataclass(slots=True)
+class _Evidence:
+    coupling: float
+    cocitation: float
+    shared_references: int
+    cited_together: int
+    links: int
+    boards: int
+    board_share: float
+    is_guessed: bool
+
+
+def _similarity(paper: Paper, score: float, evidence: list[_Evidence]) -> Similarity:
+    """The evidence from every paper that was asked about, added up."""
+    references = sum(seen.shared_references for seen in evidence)
+    together = sum(seen.cited_together for seen in evidence)
+    boards = sum(seen.boards for seen in evidence)
+    is_guessed = any(seen.is_guessed for seen in evidence)
+    parts = (
+        (references, f"shares {count(references, 'reference')}"),
+        (together, f"cited together by {count(together, 'paper')}"),
+        (boards, f"on {boards:,} of the same boards{' (inferred)' if is_guessed else ''}"),
+        (any(seen.links for seen in evidence), "linked by a citation"),
+    )
+    return Similarity(
+        paper=PaperRef.of(paper),
+        score=round(score, 6),
+        reason=", ".join(text for holds, text in parts if holds),
+        shared_references=references,
+        cited_together=together,
+        same_boards=boards,
+        inferred=is_guessed,
+    )
+
+
+def similar(
+    graph: Reader,
+    *papers: Annotated[str, About("One paper or several.", alias="also")],
+    inferred: Inferred = True,
+    uncited: Annotated[bool, About("Leave out the papers that these cite already.")] = False,
+    limit: Limit = SHORT_LIMIT,
+    offset: Offset = 0,
+) -> Similar:
+    """Which papers are like these, and why?"""
+    window = Window(limit, offset)
+    limits.check_range("The number of papers", len(papers), 1, limits.SEEDS)
+    found = [find_paper(graph, name) for name in papers]
+    seeds = sorted({paper for paper, _ in found}, key=lambda paper: paper.id)
+    scores: defaultdict[str, float] = defaultdict(float)
+    evidence: defaultdict[str, list[_Evidence]] = defaultdict(list)
+    related: dict[str, Paper] = {}
+    known = {paper.id for paper in seeds}
+    if uncited:
+        known.update(*graph.neighbours(sorted(known), "references").values())
+    for seed in seeds:
+        graph.deadline.check()
+        candidates = _candidates(graph, seed, inferred, leaving_out=known)
+        related |= graph.papers(candidates)
+        title_words = set(words(seed.title or ""))
+        for name, seen in candidates.items():
+            scores[name] += _score(seed, title_words, related[name], seen)
+            evidence[name].append(seen)
+    ranked = sorted(scores, key=lambda name: (-round(scores[name], 6), name))
+    group = [seed.id for seed in seeds] + (ranked[:_GROUP] if len(seeds) == 1 else [])
+    details = graph.details([seed.id for seed in seeds])
+    return Similar(
+        **window.of(len(ranked)),
+        items=[_similarity(related[n], scores[n], evidence[n]) for n in window.cut(ranked)],
+        prior_works=_common(graph, group, "references"),
+        later_works=_common(graph, group, "citers"),
+        taken_for=[taken for _, taken in found],
+        advice=[note for seed in seeds for note in advice.on_references(seed, details[seed.id])],
+    )
+
+
+def _candidates(
+    graph: Reader, seed: Paper, inferred: bool, leaving_out: set[str]
+) -> dict[str, _Evidence]:
+    """The candidates with the most evidence, since only so many can be looked up and scored."""
+    references = graph.most_cited_neighbours(seed.id, "references", limits.ITEMS)
+    citers = graph.most_cited_neighbours(seed.id, "citers", _MOST_CITERS)
+    linked = {paper.id for paper in (*references, *citers)}
+    coupling, shared = _weigh(_lists(graph, references, "citers"))
+    cocitation, together = _weigh(_lists(graph, citers, "references"))
+    own = [r for edge in _TO_PAPERS for r in graph.pointing_to(Result, edge, [seed.id])]
+    rows = graph.pointing_to(Result, "ON", {result.benchmark.id for result in own})
+    boards, rivals = _rivals(seed.id, rows, inferred)
+    stated = _rivals(seed.id, rows, inferred=False)[1]
+    share = {rival: number / boards for rival, number in rivals.items()}
+
+    strength = Counter[str]()
+    for part in (coupling, cocitation, dict.fromkeys(linked, 1.0), share):
+        strength.update(part)
+    strongest = sorted(strength.keys() - leaving_out)
+    strongest.sort(key=strength.__getitem__, reverse=True)
+    return {
+        name: _Evidence(
+            coupling.get(name, 0.0),
+            cocitation.get(name, 0.0),
+            shared[name],
+            together[name],
+            name in linked,
+            rivals[name],
+            share.get(name, 0.0),
+            rivals[name] > stated[name],
+        )
+        for name in strongest[:_CANDIDATES]
+    }
+
+
+def _rivals(seed: str, rows: list[Result], inferred: bool) -> tuple[int, Counter[str]]:
+    """On how many boards the seed reports a result, and on how many of them each paper does."""
+    entries = {(r.paper.followed(inferred), r.benchmark.id) for r in rows if r.paper}
+    boards = {board for paper, board in entries if paper == seed}
+    return len(boards), Counter(paper for paper, board in entries if paper and board in boards)
+
+
+def _weigh(lists: list[list[str]]) -> tuple[dict[str, float], Counter[str]]:
+    """For each paper, the weight and the number of the lists that hold it."""
+    weights: dict[str, float] = {}
+    for listed in lists:
+        weight = len(listed) ** -0.5 if listed else 0.0
+        for name in listed:
+            weights[name] = weights.get(name, 0.0) + weight
+    return weights, Counter(chain.from_iterable(lists))
+
+
+def _lists(graph: Reader, papers: Iterable[Paper], side: Side) -> list[list[str]]:
+    modest = [paper.id for paper in papers if getattr(paper, side) <= _MOST_LINKS]
+    found = graph.neighbours(modest, side)
+    return [found[name] for name in modest]
+
+
+def _score(seed: Paper, ours: set[str], other: Paper, seen: _Evidence) -> float:
+    citers = max(1, other.citers)
+    theirs = set(words(other.title or ""))
+    shared = [word for word in ours & theirs if len(word) > 3 and word not in _PLAIN_WORDS]
+    return float(
+        seen.coupling / max(1, seed.references * other.references) ** 0.25
+        + seen.cocitation / (max(1, min(seed.citers, _MOST_CITERS)) ** 0.25 * citers**0.4)
+        + _LINK_WEIGHT * seen.links / max(1, other.citers + other.references) ** 0.25
+        + _BOARD_WEIGHT * seen.board_share
+        + len(shared) / max(1, len(ours) * len(theirs)) ** 0.5
+    )
+
+
+def _common(graph: Reader, group: Collection[str], side: Side) -> list[Common]:
+    followed = [p.id for p in graph.papers(group).values() if getattr(p, side) <= 10 * _MOST_LINKS]
+    counts = graph.shared_neighbours(followed, side)
+    best = sorted(counts.keys() - group, key=lambda name: (-counts[name], name))[:_COMMON]
+    papers = graph.papers(best)
+    return [Common(paper=PaperRef.of(papers[name]), count=counts[name]) for name in best]

@@ -1,0 +1,68 @@
+"""The matches of a search, the most relevant first."""
+
+from collections.abc import Sequence
+from math import log
+
+from citewalk.graph.model.terms import FILLERS, parts
+from citewalk.graph.model.text import short_names, words
+from citewalk.graph.names.readings import FIRM, readings
+from citewalk.graph.names.spelling import fits
+from citewalk.graph.stores.reader import Reader, SearchHit, Terms
+
+_RANKED = 200
+"""Of each kind, so many of the weightiest are ranked by relevance. The others follow by weight."""
+_NAMED = 2
+"""So many papers that the text may be the name of come first."""
+_SLIGHT = 0.2
+
+
+def best_matches(
+    graph: Reader, text: str, terms: Terms, kinds: Sequence[str], enough: int
+) -> tuple[int, list[SearchHit]]:
+    total, ranked, rest = 0, list[SearchHit](), list[SearchHit]()
+    for kind in kinds:
+        matches, hits = graph.with_terms(kind, terms, max(enough, _RANKED))
+        total += matches
+        ranked += hits[:_RANKED]
+        rest += hits[_RANKED:]
+        if matches > _RANKED:
+            ranked += graph.with_terms(kind, terms, _RANKED, anywhere=False)[1]
+            ranked += [hit._replace(exact=False) for hit in graph.search(kind, words(text), 5)[1]]
+    ranked.sort(key=lambda hit: (-_relevance(hit, terms), hit.kind, hit.id))
+    rest.sort(key=lambda hit: (-hit.weight, hit.kind, hit.id))
+    named = _named(graph, text) if "paper" in kinds else []
+    total += sum(hit not in ranked and _share(terms, hit.name) < 1 for hit in named)
+    return total, list(dict.fromkeys(named + ranked + rest))
+
+
+def _named(graph: Reader, text: str) -> list[SearchHit]:
+    found = readings(graph, text)[:_NAMED]
+    return [
+        SearchHit("paper", reading.paper.id, reading.paper.name, False, reading.paper.citers)
+        for reading in found
+        if reading.paper
+        and reading.weight >= _SLIGHT * found[0].weight
+        and (reading.strength >= FIRM or " " not in text)
+    ]
+
+
+def _relevance(hit: SearchHit, terms: Terms) -> float:
+    """More for having the terms in the name, for having little else there, and for weight."""
+    names = [hit.name, *short_names(hit.name)] if hit.kind == "paper" else [hit.name]
+    if hit.kind == "benchmark":
+        names += hit.name.rsplit(" on ", 1)
+    closeness = max(_share(terms, name) * _coverage(terms, name) for name in names)
+    is_exact = closeness == 1
+    return (0.15 + 0.5 * _share(terms, hit.name) + closeness + is_exact) * log(3 + hit.weight)
+
+
+def _share(terms: Terms, name: str) -> float:
+    """How many of the terms the name holds."""
+    held = parts(name)
+    return sum(any(fits(word, term) for word in held) for term in terms) / len(terms)
+
+
+def _coverage(terms: Terms, name: str) -> float:
+    """How much of the name the terms make up."""
+    held = [word for word in parts(name) if word not in FILLERS]
+    return sum(any(fits(word, term) for term in terms) for word in held) / max(len(held), 1)

@@ -1,0 +1,1 @@
+"""Reading a PDF's front matter and reference lists."""

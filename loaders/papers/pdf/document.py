@@ -1,0 +1,167 @@
+"""A PDF's title, authors, abstract and references, told by the size and indent of its lines."""
+
+import re
+from collections.abc import Iterator, Set
+from itertools import dropwhile, takewhile
+
+from citewalk.graph.model.text import words
+from citewalk.loaders.bibliographies.reference import Reference, ids_in
+from citewalk.loaders.papers.bylines import opens_with_names
+from citewalk.loaders.papers.pdf.lines import Line, Lines
+from citewalk.loaders.papers.pdf.lists import ReferenceList, lists_in
+from citewalk.loaders.papers.pdf.pages import body_of
+from citewalk.loaders.papers.pdf.text import joined, vocabulary_of
+from citewalk.loaders.papers.printed import read_entry
+from citewalk.loaders.papers.prose import people_among
+
+_STAMP = re.compile(r"arXiv:(\S+?)v\d+ +\[[\w.-]+\]")
+_AFTER_AN_ABSTRACT = re.compile(
+    r"(?i)\W*(?:\w+\W+){0,2}(?-i:I)ntroduction\b"
+    r"|key ?words|index terms|ccs concepts|categories and sub"
+)
+_CITING_PAGES = re.compile(
+    r"(?<=[\w)/]\.)(?: \d{1,3},?)+$|(?i: \(?(?:cited|cit\.) on (?:pages?|pp?\.) [\d, and–]+\)?\.?)$"
+)
+_LONGEST_TITLE = 400
+"""A longer text is a paragraph, or several entries that could not be told apart."""
+
+
+def front_of(lines: list[Line]) -> Reference:
+    first = [line for line in lines if line.page == lines[0].page]
+    stamp = next(filter(None, (_STAMP.search(line.text) for line in first)), None)
+    upright = [line for line in first if line.size and not _STAMP.search(line.text)]
+    above = list(takewhile(lambda line: words(line.text)[:1] != ["abstract"], upright))
+    title = _title([line for line in above if len(line.text) > 5])
+    below = above[above.index(title[-1]) + 1 :] if title else []
+    if len(above) == len(upright):
+        below = list(takewhile(lambda line: not _is_running_text(line), below))
+    names = (
+        re.split(r",| and |[^\w .'’-]|\d|  ", joined([line.text]))
+        for line in below
+        if "@" not in line.text
+    )
+    vocabulary = vocabulary_of(line.text for line in lines)
+    abstract = joined((line.text for line in _abstract(upright[len(above) :])), vocabulary)
+    return Reference(
+        title=joined((line.text for line in title), vocabulary),
+        authors=[name for parts in names for name in _people(parts)],
+        abstract=re.sub(r"(?i)^abstract\W*", "", abstract),
+        eprints=[stamp[1]] if stamp else [],
+    )
+
+
+def _title(lines: list[Line]) -> list[Line]:
+    """The first of the largest lines, and those that go on from it."""
+    largest = max((line.size for line in lines), default=0)
+    title: list[Line] = []
+    for line in dropwhile(lambda line: line.size < largest, lines):
+        if title:
+            is_small_caps = title[0].text.isupper() and line.text.isupper()
+            is_near = abs(title[-1].baseline - line.baseline) < 2.5 * largest
+            if not (is_near and (line.size == largest or is_small_caps)):
+                break
+        title.append(line)
+    return title if sum(len(line.text) for line in title) <= _LONGEST_TITLE else []
+
+
+def _is_running_text(line: Line) -> bool:
+    return sum(map(str.islower, line.text.split())) > 6
+
+
+def _abstract(lines: list[Line]) -> list[Line]:
+    """From its heading up to the next heading or to the footnotes."""
+    size = next((line.size for line in lines if len(line.text) > 30), 0)
+
+    def goes_on(line: Line) -> bool:
+        is_resized = abs(line.size - size) > 0.6 and len(line.text) > 10
+        is_heading = _AFTER_AN_ABSTRACT.match(line.text) and not _is_running_text(line)
+        return not (is_resized or is_heading)
+
+    return [*lines[:1], *takewhile(goes_on, lines[1:])]
+
+
+def _people(parts: list[str]) -> list[str]:
+    """Names that stand side by side have only a space between them."""
+    said = [part.split() for part in parts]
+    runs = (
+        [" ".join(w[n : n + 2]) for n in range(0, len(w), 2)]
+        if len(w) in (4, 6, 8, 10)
+        else [" ".join(w)]
+        for w in said
+    )
+    return [name for run in runs if len(people_among(run)) == len(run) for name in run]
+
+
+def references_of(lines: Lines) -> list[Reference | None]:
+    """There is a None for each entry that cannot be read, and for each that is known to be lost."""
+    body = body_of(lines)
+    lists = list(lists_in(body))
+    vocabulary = vocabulary_of(line.text for line in body)
+    found = [entry for listed in lists for entry in _entries(listed, vocabulary)]
+    lost = sum(listed.unread for listed in lists) + _missing_numbers(lists, body)
+    return [*found, *[None] * max(lost, lines.link_targets - len(found))]
+
+
+def _entries(listed: ReferenceList, vocabulary: set[str]) -> Iterator[Reference | None]:
+    entries: list[Reference] = []
+    lost = 0
+    for lines in listed.entries:
+        # Where entries run together, the cut is a guess. So those after it are reported as lost.
+        cuts = list(_cuts(lines))
+        previous = entries[-1] if entries else None
+        entries.append(_entry(lines[: min(cuts, default=None)], vocabulary, previous))
+        lost += len(cuts)
+    # In a style that prints no titles, the only text after the authors is the venue.
+    is_untitled = 4 * sum(bool(entry.venue and not entry.title) for entry in entries) > len(entries)
+    for entry in entries:
+        if len(entry.title) > _LONGEST_TITLE or (is_untitled and not entry.venue):
+            entry.title = ""
+        is_cited = entry.date or entry.urls or (entry.authors and entry.venue) or _has_names(entry)
+        has_id = any(ids_in([*entry.eprints, *entry.urls]))
+        yield entry if (entry.title and is_cited) or has_id else None
+    yield from [None] * lost
+
+
+def _entry(
+    lines: list[str], vocabulary: Set[str] = frozenset(), previous: Reference | None = None
+) -> Reference:
+    text = _CITING_PAGES.sub("", joined(lines, vocabulary))
+    text = re.sub(r"⟦(et al\b[.,:]*) ?", r"\1 ⟦", text).replace(" ⟦⟧", "")
+    entry = read_entry([re.sub(r"([.,;:])⟧", r"⟧\1", text)], previous=previous)
+    # A font without small capitals prints them as capitals of a smaller size.
+    entry.authors = [
+        name.title() if name.isupper() and "." in name else name for name in entry.authors
+    ]
+    return entry
+
+
+def _has_names(entry: Reference) -> bool:
+    return len(entry.authors) > 1 or "." in "".join(entry.authors)
+
+
+def _cuts(lines: list[str]) -> Iterator[int]:
+    """The lines at which a second reference begins within what the layout shows as one."""
+    start = 0
+    for n in range(1, len(lines)):
+        if not (re.search(r"[.;]⟧?$|https?:", lines[n - 1]) and opens_with_names(lines[n])):
+            continue
+        second = _entry(lines[n : n + 6])
+        is_book = re.search(r"(?i)\b(?:editors?|eds?)\b", " ".join(lines[n : n + 3]))
+        if _has_names(second) and second.date and len(second.title.split()) > 2 and not is_book:
+            first = _entry(lines[max(start, n - 12) : n])
+            if first.title and first.date:
+                yield (start := n)
+
+
+def _missing_numbers(lists: list[ReferenceList], body: list[Line]) -> int:
+    """How many numbers have no entry: gaps in a list, and those that are cited beyond its end."""
+    missing = highest = 0
+    for numbers in (listed.numbers for listed in lists if listed.numbers):
+        # A second list either starts again or counts on from the first.
+        first = highest + 1 if min(numbers) > highest else min(numbers)
+        missing += max(numbers) - first + 1 - len(numbers)
+        highest = max(highest, *numbers)
+    cited = {int(n) for line in body for n in re.findall(r"(?<!\w)\[(\d{1,4})\]", line.text)}
+    while highest and highest + 1 in cited:
+        missing, highest = missing + 1, highest + 1
+    return missing
