@@ -25,9 +25,9 @@ from citewalk.api.library import in_one_snapshot
 from citewalk.graph.model.manuscript import Manuscript
 from citewalk.graph.model.scores import read_number
 from citewalk.graph.model.text import digest, metric_key, slug
-from citewalk.graph.questions.review import tables, weights
-from citewalk.graph.questions.review.bibliography import Bibliography
+from citewalk.graph.questions.review import paper_scores, weights
 from citewalk.graph.questions.review.placing import UNFITTED, Field, reconsider
+from citewalk.graph.questions.review.references import References
 from citewalk.loaders.input.file import InputFile
 from citewalk.loaders.papers.formats import one_manuscript
 
@@ -131,8 +131,8 @@ def measure(graph: citewalk.Citewalk, cases: list[Case]) -> Counter[str]:
 
 def candidates(graph: citewalk.Citewalk, case: Case) -> Field:
     def work(snapshot) -> Field:
-        cited = Bibliography.of(snapshot.graph, case.manuscript)
-        return tables.candidates(snapshot.graph, case.manuscript, cited, (), ())
+        cited = References.of(snapshot.graph, case.manuscript)
+        return paper_scores.candidates(snapshot.graph, case.manuscript, cited, (), ())
 
     field = in_one_snapshot(graph, work)
     for listed in field.values():

@@ -19,7 +19,7 @@ import citewalk
 from bench.support import DATA, REAL, timed
 from citewalk.api.drafts import read_draft
 from citewalk.api.library import in_one_snapshot, review_read
-from citewalk.graph.questions.review.bibliography import in_store
+from citewalk.graph.questions.review.references import in_store
 from citewalk.loaders.papers import bbl
 
 CORPUS = DATA / "papers" / "corpus"

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from citewalk.api.present import wording
 from citewalk.graph.model.text import count
-from citewalk.graph.questions.review.findings import Stronger
+from citewalk.graph.questions.review.judging import Stronger
+from citewalk.graph.questions.review.paper_scores import Placed
 from citewalk.graph.questions.review.review import Review
-from citewalk.graph.questions.review.tables import Placed
 
 RESULTS_TABLE = "id, task, dataset, metric, value, method, paper, paper title, origin, config"
 

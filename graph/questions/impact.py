@@ -28,8 +28,8 @@ from citewalk.graph.model.text import count
 from citewalk.graph.names.naming import find_paper
 from citewalk.graph.questions.papers.citing import read_roles
 from citewalk.graph.questions.papers.reach import Credit, Reach, Resting, YearCount
-from citewalk.graph.questions.people.finding import find_person, on_limit
-from citewalk.graph.questions.people.spellings import other_spellings
+from citewalk.graph.questions.people.lookup import find_person, on_limit
+from citewalk.graph.questions.people.name_variants import other_spellings
 from citewalk.graph.stores.reader import CitingFilter, Reader
 
 _BEST = 10

@@ -8,9 +8,9 @@ from citewalk.graph.answers.advice import set_direction
 from citewalk.graph.answers.answer import PaperRef
 from citewalk.graph.model.records import Setting
 from citewalk.graph.model.text import count
-from citewalk.graph.questions.boards.columns import Column
 from citewalk.graph.questions.boards.compare import Comparison
 from citewalk.graph.questions.boards.leaderboard import Leaderboard
+from citewalk.graph.questions.boards.score_columns import Column
 
 _NAMED = 6
 

@@ -15,9 +15,9 @@ from citewalk.graph.model.measures import quantity
 from citewalk.graph.model.nodes import RUNS
 from citewalk.graph.model.records import Setting
 from citewalk.graph.model.text import shorten
-from citewalk.graph.questions.boards.columns import Column
 from citewalk.graph.questions.boards.compare import Comparison
 from citewalk.graph.questions.boards.leaderboard import Leaderboard
+from citewalk.graph.questions.boards.score_columns import Column
 
 _ARROWS = {"higher": " ↑", "lower": " ↓", "unknown": ""}
 _NUMBER = re.compile(r"(-?\d*\.?\d+) ?%?(?: ± (\d*\.?\d+) ?%?)?( \(.*\))?")

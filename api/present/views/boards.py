@@ -11,11 +11,11 @@ from citewalk.api.present.terminal import GUESS, Rows, View, heading, more, tabl
 from citewalk.graph.model.measures import quantity
 from citewalk.graph.model.records import Setting
 from citewalk.graph.model.text import count, shorten
-from citewalk.graph.questions.boards.columns import Column
 from citewalk.graph.questions.boards.compare import Compared, Comparison
 from citewalk.graph.questions.boards.leaderboard import Leaderboard, LinkedPaper, Standing
 from citewalk.graph.questions.boards.methods import MethodAnswer
 from citewalk.graph.questions.boards.origins import Feeder, Origins
+from citewalk.graph.questions.boards.score_columns import Column
 from citewalk.graph.questions.inventory import Benchmarks
 
 _REASONS_SHOWN = 4

@@ -5,7 +5,7 @@ from rich.text import Text
 from citewalk.api.present import reviews, wording
 from citewalk.api.present.terminal import GUESS, View, heading, paper, table
 from citewalk.graph.model.text import count, shorten
-from citewalk.graph.questions.review.findings import Stronger
+from citewalk.graph.questions.review.judging import Stronger
 from citewalk.graph.questions.review.review import Review
 
 _ON_A_BOARD, _SUGGESTED, _PLACED = 5, 10, 25

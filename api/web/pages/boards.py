@@ -16,8 +16,8 @@ from citewalk.api.web.rendering import page
 from citewalk.graph import limits
 from citewalk.graph.model.nodes import Metric
 from citewalk.graph.names.naming import find_benchmark, find_result
-from citewalk.graph.questions.boards.columns import Column
 from citewalk.graph.questions.boards.leaderboard import Leaderboard, Standing
+from citewalk.graph.questions.boards.score_columns import Column
 from citewalk.graph.questions.boards.standings import find_metric
 
 _ROWS, _SHORT = 20, 10

@@ -16,7 +16,7 @@ from citewalk.graph.answers.answer import Window
 from citewalk.graph.errors import NoStoreError
 from citewalk.graph.model.text import slug
 from citewalk.graph.names.naming import find_task
-from citewalk.graph.questions.people.finding import is_author
+from citewalk.graph.questions.people.lookup import is_author
 
 _SHORT, _EXAMPLES, _BOARDS = 10, 3, 24
 _MAPPED = 30

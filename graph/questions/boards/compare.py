@@ -15,7 +15,7 @@ from citewalk.graph.errors import Candidate, InvalidInputError, NotFoundError
 from citewalk.graph.model.nodes import RUNS, Metric, Result
 from citewalk.graph.model.records import Model, Setting
 from citewalk.graph.model.text import count, loose, shorten
-from citewalk.graph.questions.boards.columns import (
+from citewalk.graph.questions.boards.score_columns import (
     Column,
     Scaling,
     columns_of,

@@ -21,7 +21,7 @@ from citewalk.graph.model.papers import Paper
 from citewalk.graph.model.records import Model, Setting
 from citewalk.graph.model.scores import Direction
 from citewalk.graph.names.naming import find_result
-from citewalk.graph.questions.boards.columns import (
+from citewalk.graph.questions.boards.score_columns import (
     Column,
     Scaling,
     columns_of,

@@ -18,7 +18,7 @@ from citewalk.graph.model.text import count
 from citewalk.graph.names.naming import checked, find_benchmark, find_paper, find_task
 from citewalk.graph.names.short_labels import short_labels
 from citewalk.graph.questions.boards.tasks import tasks
-from citewalk.graph.questions.maps import literature, phrases
+from citewalk.graph.questions.maps import literature, topic_labels
 from citewalk.graph.questions.maps.literature import Literature
 from citewalk.graph.questions.maps.topics import find_topics
 from citewalk.graph.questions.papers.reach import RankedResult, reported_by
@@ -206,7 +206,8 @@ def _labels(
         for place, group in enumerate(groups)
     ]
     return [
-        label or f"Topic {number}" for number, label in enumerate(phrases.labels(said, centre), 1)
+        label or f"Topic {number}"
+        for number, label in enumerate(topic_labels.labels(said, centre), 1)
     ]
 
 

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from citewalk.graph.model.papers import Paper
-from citewalk.graph.questions.maps.phrases import stems
+from citewalk.graph.questions.maps.topic_labels import stems
 
 Matrix = NDArray[np.float64]
 

@@ -12,9 +12,9 @@ from citewalk.graph.model.records import Model
 from citewalk.graph.model.roles import ROLES
 from citewalk.graph.model.text import count
 from citewalk.graph.questions.papers.reach import Credit, Reach, Resting, YearCount
-from citewalk.graph.questions.people.finding import LISTED, coauthors, find_people, on_limit
 from citewalk.graph.questions.people.grouping import Authorship, Person
-from citewalk.graph.questions.people.spellings import other_spellings
+from citewalk.graph.questions.people.lookup import LISTED, coauthors, find_people, on_limit
+from citewalk.graph.questions.people.name_variants import other_spellings
 from citewalk.graph.stores.reader import CitingFilter, Reader
 
 _BEST, _COAUTHORS = 10, 20

@@ -6,9 +6,9 @@ from math import fsum
 
 from citewalk.graph.model.manuscript import Grid
 from citewalk.graph.model.text import squash
-from citewalk.graph.questions.review.boards import Scale
-from citewalk.graph.questions.review.evidence import NUMBER, Candidate
+from citewalk.graph.questions.review.features import NUMBER, Candidate
 from citewalk.graph.questions.review.placing import Placing
+from citewalk.graph.questions.review.scales import Scale
 from citewalk.graph.questions.review.series import Series
 
 POSSIBLE, LIKELY = 0.1, 0.15

@@ -7,7 +7,7 @@ from itertools import pairwise
 from citewalk.graph.model.manuscript import Manuscript
 from citewalk.graph.model.terms import title_initials
 from citewalk.graph.model.text import fold, short_names, squash
-from citewalk.graph.questions.review.phrases import text_of
+from citewalk.graph.questions.review.name_matching import text_of
 from citewalk.graph.questions.review.series import Entry
 
 _OURS = re.compile(r"(?i)\b(?:ours?|proposed|this (?:work|paper))\b")

@@ -18,17 +18,17 @@ from citewalk.graph.model.nodes import Benchmark
 from citewalk.graph.model.text import count
 from citewalk.graph.names.naming import checked_date, find_benchmark, find_paper
 from citewalk.graph.questions.boards.best_so_far import date_of
-from citewalk.graph.questions.review.bibliography import Bibliography, in_store
-from citewalk.graph.questions.review.boards import scales_of
-from citewalk.graph.questions.review.findings import Claim, Differing, Judge, Stronger
-from citewalk.graph.questions.review.suggesting import Suggestion, suggest
-from citewalk.graph.questions.review.tables import (
+from citewalk.graph.questions.review.judging import Claim, Differing, Judge, Stronger
+from citewalk.graph.questions.review.paper_scores import (
     Placed,
     Scores,
     Unplaced,
     read_tables,
     stored_scores,
 )
+from citewalk.graph.questions.review.references import References, in_store
+from citewalk.graph.questions.review.scales import scales_of
+from citewalk.graph.questions.review.suggesting import Suggestion, suggest
 from citewalk.graph.stores.reader import Reader
 
 AsOf = Annotated[str | None, About("Judge as of this date, such as 2024-01, not the paper's own.")]
@@ -63,7 +63,7 @@ def review(
 ) -> Review:
     """Do earlier results beat this paper's, and whom does it not cite?"""
     found, taken = find_paper(graph, paper)
-    details, cited = graph.details([found.id])[found.id], Bibliography.of_stored(graph, found)
+    details, cited = graph.details([found.id])[found.id], References.of_stored(graph, found)
     case = _Case(graph, PaperRef.of(found), details.abstract, {found.id}, cited, benchmark)
     answer = case.judged(
         stored_scores(graph, details), checked_date(as_of) or date_of(details), limit
@@ -77,7 +77,7 @@ def review_draft(
     graph: Reader, draft: Manuscript, as_of: str | None, benchmark: str | Sequence[str], limit: int
 ) -> Review:
     """Of a paper as it was read from its files. If the store has it too, that gives its date."""
-    record, cited = draft.paper, Bibliography.of(graph, draft)
+    record, cited = draft.paper, References.of(graph, draft)
     twins = in_store(graph, record)
     known = next(iter(graph.details([twin.id for twin in twins[:1]]).values()), None)
     written = ids.arxiv_month(record.ids) or (known and date_of(known))
@@ -113,7 +113,7 @@ class _Case:
         paper: PaperRef,
         abstract: str | None,
         own: set[str],
-        cited: Bibliography,
+        cited: References,
         names: str | Sequence[str],
     ) -> None:
         self._graph, self._paper, self._abstract, self._cited = graph, paper, abstract, cited

@@ -13,8 +13,8 @@ from citewalk.graph.answers.answer import PaperRef
 from citewalk.graph.model.dates import months_after
 from citewalk.graph.model.records import Model
 from citewalk.graph.model.text import count, fold
-from citewalk.graph.questions.review.bibliography import ALIKE, Bibliography
-from citewalk.graph.questions.review.phrases import stems
+from citewalk.graph.questions.review.name_matching import stems
+from citewalk.graph.questions.review.references import ALIKE, References
 from citewalk.graph.stores.reader import Reader
 
 _MOST_CITERS = 3_000
@@ -50,7 +50,7 @@ class _Topic(NamedTuple):
 
 def suggest(
     graph: Reader,
-    cited: Bibliography,
+    cited: References,
     about: tuple[str | None, str | None],
     own: Collection[str],
     as_of: str,
@@ -94,7 +94,7 @@ def suggest(
 
 
 def _peers(
-    graph: Reader, cited: Bibliography, topic: _Topic, own: Collection[str]
+    graph: Reader, cited: References, topic: _Topic, own: Collection[str]
 ) -> tuple[dict[str, float], Counter[str]]:
     """Each with its weight, and how many references it shares. A rare one counts for more."""
     references = {

@@ -19,12 +19,12 @@ from citewalk.graph.model.papers import PaperDetails
 from citewalk.graph.model.records import Model
 from citewalk.graph.model.text import shorten
 from citewalk.graph.questions.review import choosing, placing
-from citewalk.graph.questions.review.bibliography import Bibliography
-from citewalk.graph.questions.review.boards import Scale, kinship, likely_boards, scales_of
-from citewalk.graph.questions.review.evidence import Candidate
-from citewalk.graph.questions.review.findings import Claim
+from citewalk.graph.questions.review.features import Candidate
+from citewalk.graph.questions.review.judging import Claim
+from citewalk.graph.questions.review.name_matching import is_spelled_in, name_of, text_of
 from citewalk.graph.questions.review.ownership import own_entries, own_names
-from citewalk.graph.questions.review.phrases import is_spelled_in, name_of, text_of
+from citewalk.graph.questions.review.references import References
+from citewalk.graph.questions.review.scales import Scale, kinship, likely_boards, scales_of
 from citewalk.graph.questions.review.series import Entry, Series, series_in, ways_of
 from citewalk.graph.stores.reader import Reader
 
@@ -131,7 +131,7 @@ def _holds(paper: PaperDetails, board: Benchmark, row: Result, value: float) -> 
 def candidates(
     graph: Reader,
     paper: Manuscript,
-    cited: Bibliography,
+    cited: References,
     own: Collection[str],
     named: Sequence[Benchmark],
 ) -> placing.Field:
@@ -157,7 +157,7 @@ def candidates(
 def read_tables(
     graph: Reader,
     paper: Manuscript,
-    cited: Bibliography,
+    cited: References,
     own: Collection[str],
     named: Sequence[Benchmark],
 ) -> Scores:
@@ -192,7 +192,7 @@ def read_tables(
     return found
 
 
-def _compared(columns: list[Candidate], cited: Bibliography) -> list[Scale]:
+def _compared(columns: list[Candidate], cited: References) -> list[Scale]:
     """An ablation makes no claim, if the paper sets itself against others on that dataset."""
 
     def dataset(column: Candidate) -> tuple[str, ...]:
@@ -205,7 +205,7 @@ def _compared(columns: list[Candidate], cited: Bibliography) -> list[Scale]:
     )
 
 
-def _own_entries(column: Candidate, names: set[str], cited: Bibliography) -> set[Entry]:
+def _own_entries(column: Candidate, names: set[str], cited: References) -> set[Entry]:
     def is_others(entry: Entry) -> bool:
         is_on_board = (
             column.scale.near(column.conversion(entry.value), 1e-9)
@@ -221,7 +221,7 @@ def _best(scale: Scale, values: list[_Score]) -> _Score:
     return (min if scale.metric.direction == "lower" else max)(values)
 
 
-def _row(column: Candidate, entry: Entry, is_own: bool, cited: Bibliography) -> PlacedRow:
+def _row(column: Candidate, entry: Entry, is_own: bool, cited: References) -> PlacedRow:
     return PlacedRow(
         method=entry.label or None,
         value=column.conversion(entry.value),

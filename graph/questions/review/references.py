@@ -21,7 +21,7 @@ ALIKE = 90
 
 
 @dataclass
-class Bibliography:
+class References:
     count: int
     is_complete: bool
     papers: dict[str, list[Paper]] = field(default_factory=dict)
@@ -33,7 +33,7 @@ class Bibliography:
     """The citing paper, if this is its list in the store."""
 
     @classmethod
-    def of(cls, graph: Reader, paper: Manuscript) -> "Bibliography":
+    def of(cls, graph: Reader, paper: Manuscript) -> "References":
         own = cls(len(paper.references), paper.paper.references_complete)
         named = defaultdict(set)
         for cited in paper.references:
@@ -48,7 +48,7 @@ class Bibliography:
         return own
 
     @classmethod
-    def of_stored(cls, graph: Reader, paper: Paper) -> "Bibliography":
+    def of_stored(cls, graph: Reader, paper: Paper) -> "References":
         cited = graph.papers(graph.neighbours([paper.id], "references")[paper.id])
         papers = {name: [cited[name]] for name in sorted(cited)}
         titles = [fold(other.title or "") for [other] in papers.values()]

@@ -14,9 +14,9 @@ from citewalk.graph.model.papers import Paper
 from citewalk.graph.model.records import Model, Setting
 from citewalk.graph.model.scores import rounding_of
 from citewalk.graph.model.text import squash
-from citewalk.graph.questions.review.bibliography import Bibliography, Verdict
-from citewalk.graph.questions.review.boards import Scale
-from citewalk.graph.questions.review.evidence import Candidate
+from citewalk.graph.questions.review.features import Candidate
+from citewalk.graph.questions.review.references import References, Verdict
+from citewalk.graph.questions.review.scales import Scale
 from citewalk.graph.questions.review.series import Entry
 from citewalk.graph.stores.reader import Reader
 
@@ -64,7 +64,7 @@ class Claim(NamedTuple):
 @dataclass
 class Judge:
     graph: Reader
-    cited: Bibliography
+    cited: References
     as_of: str
     is_current: bool
     """Whether all that is in the store came before the paper."""

@@ -8,8 +8,8 @@ from citewalk.graph.answers import advice
 from citewalk.graph.answers.answer import Advice
 from citewalk.graph.model.people import Name, read_name
 from citewalk.graph.model.text import count
-from citewalk.graph.questions.people.finding import people_called
 from citewalk.graph.questions.people.grouping import Person
+from citewalk.graph.questions.people.lookup import people_called
 from citewalk.graph.stores.reader import Reader
 
 _NAMED = 2

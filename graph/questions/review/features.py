@@ -13,8 +13,7 @@ from citewalk.graph.model.measures import leaning
 from citewalk.graph.model.nodes import Result
 from citewalk.graph.model.scores import rounding_of
 from citewalk.graph.model.text import squash
-from citewalk.graph.questions.review.boards import Scale
-from citewalk.graph.questions.review.phrases import (
+from citewalk.graph.questions.review.name_matching import (
     Name,
     Text,
     details_in,
@@ -24,6 +23,7 @@ from citewalk.graph.questions.review.phrases import (
     split_in,
     text_of,
 )
+from citewalk.graph.questions.review.scales import Scale
 from citewalk.graph.questions.review.series import Entry, Series
 
 Origins = Mapping[Entry, frozenset[str]]
