@@ -4,11 +4,14 @@ import shlex
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 import typer
 
 from citewalk.api.cli.main import app
+from citewalk.api.demo import load_examples
+from citewalk.graph.model.text import slug
 from citewalk.loaders.registry import FORMATS
 from tests.support import ROOT, running, serving
 
@@ -23,9 +26,12 @@ def blocks(text, language):
 
 @pytest.fixture
 def follow(cli, monkeypatch):
-    """Runs a page's commands in order. A line with `$` is followed by its output."""
+    """Runs a page's commands in order. A line with `$` is followed by its output.
 
-    def run(command):
+    In a `console` block, that output is an error.
+    """
+
+    def run(command, fails=False):
         store = os.environ.get("CITEWALK_STORE", "citewalk.db")
         match shlex.split(command, comments=True):
             case ["export", setting]:
@@ -40,17 +46,17 @@ def follow(cli, monkeypatch):
                     assert process.wait() == 0
             case ["citewalk", *arguments]:
                 result = cli(*arguments, CITEWALK_STORE=store, COLUMNS="100")
-                assert result.exit_code == 0, (command, result.output)
-                return result.stdout
+                assert bool(result.exit_code) == fails, (command, result.output)
+                return result.stderr if fails else result.stdout
             case words:
                 assert words in ([], ["source", ".venv/bin/activate"])
         return ""
 
     def follow(page):
-        for language, text in re.findall(r"```(sh|text)\n(.*?)```", page, re.DOTALL):
+        for language, text in re.findall(r"```(sh|text|console)\n(.*?)```", page, re.DOTALL):
             command, _, shown = text.partition("\n")
-            if language == "text":
-                printed = " ".join(run(command.removeprefix("$ ")).split())
+            if language != "sh":
+                printed = " ".join(run(command.removeprefix("$ "), language == "console").split())
                 assert all(" ".join(part.split()) in printed for part in shown.split("[…]")), (
                     printed
                 )
@@ -83,10 +89,17 @@ def test_the_tutorial_can_be_followed(follow, save, tmp_path):
     assert "MyNet" in (tmp_path / "report.html").read_text()
 
 
-def test_the_python_example_runs(cli, capsys):
-    cli("demo")
-    exec(*blocks(PAGES["questions"], "python"), {})
-    assert "OPT 12.9" in capsys.readouterr().out
+@pytest.mark.parametrize("name", sorted(PAGES.keys() - {"commands", "extending", "tutorial"}))
+def test_a_pages_examples_print_what_it_shows(cli, follow, save, monkeypatch, capsys, name):
+    load_examples(Path("citewalk-demo.db"))
+    monkeypatch.setenv("CITEWALK_STORE", "citewalk-demo.db")
+    shutil.copy(ROOT / "api/demo/draft.tex", save("api/demo/draft.tex", ""))
+    save("notes.md", "My own notes.")
+    save("runs.csv", "".join(blocks(PAGES[name], "csv")))
+    follow(PAGES[name])
+    for code in blocks(PAGES[name], "python"):
+        exec(code, {})
+        assert re.search(r"OPT +12.9", capsys.readouterr().out)
 
 
 def test_the_command_reference_is_current():
@@ -107,5 +120,8 @@ def test_every_command_format_and_setting_is_explained():
 def test_every_page_is_listed_and_every_link_leads_somewhere():
     assert [name for name in PAGES if f"(docs/{name}.md)" not in README] == []
     for folder, text in ((ROOT, README), (ROOT / "docs", GUIDES)):
-        links = re.findall(r"\]\(([\w./-]+)(?:#[\w-]+)?\)", text)
-        assert [link for link in links if not (folder / link).exists()] == []
+        for file, anchor in re.findall(r"\]\(([\w./-]+)(?:#([\w-]+))?\)", text):
+            assert (folder / file).exists()
+            if anchor:
+                headings = re.findall(r"(?m)^#+ (.*)", (folder / file).read_text())
+                assert anchor in map(slug, headings), file

@@ -40,8 +40,9 @@ def source(tmp_path, monkeypatch):
 
 def test_a_question_is_one_module_and_one_line(source, save, neo4j):
     module, line = code_under("A question")
-    (source / "graph/questions/mutual.py").write_text(module)
-    insert(source / "api/catalogue.py", "    origins,\n", "    mutual,\n")
+    (source / "graph/questions/papers/mutual.py").write_text(module)
+    importing = "from citewalk.graph.questions.papers import mutual\n"
+    insert(source / "api/catalogue.py", "from citewalk.graph.stores", importing)
     insert(source / "api/catalogue.py", "    stats = ", f"    {line}")
     citations = save("c.csv", "citing,cited\na,b\nb,a\na,c\nc,a\na,d\ne,a\n")
     python("-m", "citewalk", "load", citations, **neo4j.environment)
