@@ -6,7 +6,8 @@ from itertools import filterfalse
 from typing import NamedTuple
 
 from citewalk.graph.model.ids import arxiv_month
-from citewalk.graph.model.people import id_term, read_name
+from citewalk.graph.model.people import id_term
+from citewalk.graph.model.person_names import read_name
 from citewalk.graph.model.text import fold, initials, short_names, squash, words
 
 FILLERS = frozenset("a an and as at by for from in is of on the to via with".split())  # noqa: SIM905

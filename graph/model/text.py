@@ -21,7 +21,6 @@ _TAG = re.compile(
     re.IGNORECASE,
 )
 _ENTITY = re.compile(r"&(?:amp;)?(#?\w{2,8};)")
-_SUFFIX = re.compile(r"[JS]r\.?|II|III")
 LONGEST_WORD = 60  # Search engines cut longer words, each in its own way.
 _LONGEST_SHORT_NAME = 40
 
@@ -127,15 +126,6 @@ def short_names(title: str) -> list[str]:
     if ")" in title and (brackets := _CLOSING_BRACKETS.search(title)):
         names.append(brackets[1])
     return [name.strip() for name in names if 0 < len(name.strip()) <= _LONGEST_SHORT_NAME]
-
-
-def surname(name: str) -> str:
-    """
-    >>> surname("Aäron van den Oord"), surname("Ola Berg Jr."), surname("Berg, Ola")
-    ('Oord', 'Berg', 'Berg')
-    """
-    named = [word for word in name.partition(",")[0].split() if not _SUFFIX.fullmatch(word)]
-    return named[-1] if named else name
 
 
 @lru_cache(maxsize=10_000)

@@ -1,6 +1,5 @@
 """Whether two lists of authors name the same people, however each abbreviates or garbles them."""
 
-import html
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import product
@@ -8,25 +7,20 @@ from typing import Literal
 
 from rapidfuzz import fuzz
 
-from citewalk.graph.model.text import words
+from citewalk.graph.model.person_names import name_words, possible_initials
 
 Agreement = Literal["agree", "overlap", "differ", "unknown"]
 Person = tuple[str, ...]
 
 _LOOKED_FOR = 20
-"""So many of a long list are enough to tell, and looking for all would be quadratic."""
+"""Only this many authors of a list are looked for in the other, to avoid quadratic time."""
 
 
 def people_in(authors: Sequence[str]) -> tuple[Person, ...]:
     # Some sources put all the authors into one field, separated by commas.
     is_joined = len(authors) == 1 and authors[0].count(" ") > 3
     names = authors[0].split(",") if is_joined else authors
-    return tuple(filter(None, map(_person, names)))
-
-
-@lru_cache(maxsize=50_000)
-def _person(name: str) -> Person:
-    return tuple(words(html.unescape(name)))
+    return tuple(filter(None, map(name_words, names)))
 
 
 def agreement(one: Sequence[Person], other: Sequence[Person]) -> Agreement:
@@ -49,7 +43,7 @@ def _is_among(person: Person, people: Sequence[Person]) -> bool:
 
 @lru_cache(maxsize=50_000)
 def _same_person(one: Person, other: Person) -> bool:
-    """Names agree in a word, give or take a typo, and no given names start differently."""
+    """Whether the names share a word, allowing for a typo, and their other initials agree."""
     if len(one) == len(other) == 2 and len(one[0]) == len(other[0]) == 1:
         is_swapped = (one[0], other[0]) == (other[1][0], one[1][0]) and one[0] != other[0]
         if is_swapped:  # "A Doan" and "D AnHai"
@@ -57,7 +51,7 @@ def _same_person(one: Person, other: Person) -> bool:
     for ours, theirs in product(one, other):
         if len(ours) > 1 and fuzz.ratio(ours, theirs) >= 80:
             rest = [
-                {c for w in name if w != used for c in _initials(w)}
+                {c for w in name if w != used for c in possible_initials(w)}
                 for name, used in ((one, ours), (other, theirs))
             ]
             if not all(rest) or rest[0] & rest[1]:
@@ -66,7 +60,7 @@ def _same_person(one: Person, other: Person) -> bool:
 
 
 def _may_be(one: Person, other: Person) -> bool:
-    """The family name is much the same, or an index has taken the given name for it."""
+    """Whether the family names are similar, or an index may have swapped given and family name."""
     family, theirs = one[-1], other[-1]
     is_spelled_out = min(len(one), len(other)) > 1 and min(len(one[0]), len(other[0])) > 3
     if is_spelled_out and family == theirs:
@@ -75,7 +69,3 @@ def _may_be(one: Person, other: Person) -> bool:
         return True
     is_abbreviated = len(one) == len(other) == 2 and len(one[0]) == 1 and len(other[0]) < 4
     return is_abbreviated and theirs[0] == one[0] and family[0] in other[0]
-
-
-def _initials(word: str) -> str:
-    return word if len(word) < 4 else word[0]

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from citewalk.graph.model import terms
 from citewalk.graph.model.columns import filled, fold, where, without_accents
-from citewalk.graph.model.people import id_term, read_name
+from citewalk.graph.model.people import id_term
+from citewalk.graph.model.person_names import read_name
 from citewalk.graph.model.terms import FILLERS, Searchable
 from citewalk.graph.model.text import INITIAL
 from citewalk.graph.resolve import blocking

@@ -9,8 +9,9 @@ from citewalk.graph.model import ids
 from citewalk.graph.model.dates import earliest_first
 from citewalk.graph.model.papers import IdLink, PaperDetails, Spelling
 from citewalk.graph.model.people import ids_by_name
+from citewalk.graph.model.person_names import surname
 from citewalk.graph.model.records import PaperRecord
-from citewalk.graph.model.text import fold, surname, without_markup, words
+from citewalk.graph.model.text import fold, without_markup, words
 
 PRINTED = 2
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from pybtex.bibtex.utils import split_name_list, split_tex_string
 
-from citewalk.graph.model.people import is_organisation
+from citewalk.graph.model.person_names import is_organisation, organisation, person
 from citewalk.graph.model.records import Record
+from citewalk.loaders.bibliographies.author_lists import people
 from citewalk.loaders.bibliographies.bibtex_library import Library, UndefinedError
 from citewalk.loaders.bibliographies.bibtex_syntax import Broken, Definition, Entry, Value, parse
-from citewalk.loaders.bibliographies.names import organisation, people, person
 from citewalk.loaders.bibliographies.reference import Reference, split_references, to_records
 from citewalk.loaders.input.file import InputFile
 from citewalk.loaders.latex import GROUP, as_text

@@ -6,9 +6,14 @@ from typing import Any
 
 from pydantic import Field
 
-from citewalk.graph.model.people import is_organisation
+from citewalk.graph.model.person_names import (
+    is_organisation,
+    is_written_as_person,
+    organisation,
+    person,
+)
 from citewalk.graph.model.records import Record
-from citewalk.loaders.bibliographies.names import family_first, organisation, person
+from citewalk.loaders.bibliographies.author_lists import family_first
 from citewalk.loaders.bibliographies.reference import Reference, to_records
 from citewalk.loaders.bibliographies.titles import without_tex
 from citewalk.loaders.containers import jsonfile
@@ -80,7 +85,7 @@ def _names(authors: Sequence[dict[str, Any]], is_preprint: bool) -> list[str]:
             parts = {part: str(author.get(part) or "") for part in ("given", "family", "suffix")}
             prefix = " ".join(str(author[part]) for part in _PARTICLES if author.get(part))
             names.append(person(**parts, prefix=prefix))
-        elif are_people or re.search(r",|\b[A-Z]\.? | 0\d{3}$", name):
+        elif are_people or is_written_as_person(name):
             names += family_first([name])
         else:
             names.append(organisation(name))

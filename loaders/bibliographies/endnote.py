@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from citewalk.graph.model.records import Record
-from citewalk.loaders.bibliographies.names import family_first
+from citewalk.loaders.bibliographies.author_lists import family_first
 from citewalk.loaders.bibliographies.reference import Reference, to_records
 from citewalk.loaders.bibliographies.tagged import Tags
 from citewalk.loaders.bibliographies.titles import without_tex

@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from citewalk.graph.model import ids
+from citewalk.graph.model.person_names import FAMILY_THEN_INITIALS
 from citewalk.graph.model.records import Citations, PaperRecord, Record
 from citewalk.graph.model.text import fold, words
 from citewalk.loaders import fields
-from citewalk.loaders.bibliographies.names import record_fields
+from citewalk.loaders.bibliographies.author_lists import record_fields
 from citewalk.loaders.input.file import InputFile
 
 _ARXIV_ID = r"\d{4}\.\d{4,5}|[a-z-]+(?:\.[A-Z]{2})?/\d{7}"
@@ -27,9 +28,7 @@ _ACCESSIONS = (
 _OWN = re.compile(
     r"(?i)(?:\W|also|available|at|as|preprint|_?eprint|url)*(?:arxiv|abs|doi|pmid|http|10\.)"
 )
-_AUTHOR_ALONE = re.compile(
-    r"(?:[^\s,\d]+ ){0,4}[^\s,\d]+,? (?:[^\W\d_]{1,2}\.[ -]?)+(?:,? (?:[JS]r\.?|I+))?|[Ee]t al\.?"
-)
+_AUTHOR_ALONE = re.compile(rf"{FAMILY_THEN_INITIALS}|[Ee]t al\.?")
 _WITHOUT_ID = "cited references with no DOI, arXiv id or PMID, which are only counted"
 _LATEX = re.compile(r"\\textunderscore ?|\$\\backslash\$|\\textbackslash|\\url|\\doi|[\\{}]")
 

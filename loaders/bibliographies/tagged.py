@@ -10,8 +10,9 @@ from itertools import dropwhile
 
 from rispy import TAG_KEY_MAPPING, RisParser, WokParser
 
+from citewalk.graph.model.person_names import organisation
 from citewalk.graph.model.records import Record
-from citewalk.loaders.bibliographies.names import family_first, initials_last, organisation
+from citewalk.loaders.bibliographies.author_lists import family_first, initials_last
 from citewalk.loaders.bibliographies.reference import Reference, split_references, to_records
 from citewalk.loaders.bibliographies.titles import without_tex
 from citewalk.loaders.input.file import Format, InputFile

@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
-from citewalk.loaders.bibliographies.names import people
+from citewalk.graph.model.person_names import PARTS
+from citewalk.loaders.bibliographies.author_lists import people
 from citewalk.loaders.bibliographies.reference import Reference
 from citewalk.loaders.latex import GROUP, arguments, group_at, without_comments
 from citewalk.loaders.papers.bbl_macros import as_printed, expanded
@@ -134,6 +135,6 @@ def _biblatex_names(latex: str) -> list[str]:
         if not parts:  # Before version 3.3, the parts go by their places.
             groups = re.findall(GROUP, person.partition("{")[2])
             parts = dict(zip(("family", "given", "prefix"), groups[::2], strict=False))
-        said = (parts.get(part, "") for part in ("given", "prefix", "family", "suffix"))
+        said = (parts.get(part, "") for part in PARTS)
         names.append(_text(" ".join(said)))
     return names

@@ -3,51 +3,50 @@
 import re
 from functools import cache, lru_cache
 
-from citewalk.loaders.bibliographies.names import initials_last, people
+from citewalk.graph.model.person_names import (
+    ANY_PARTICLE,
+    CAPITAL,
+    FAMILY,
+    INITIALS,
+    JUNIOR,
+    LOOSE_INITIALS,
+    PRINTED_SUFFIX,
+    SHORT_FIRST,
+    SHORT_GIVEN,
+    WORD,
+)
+from citewalk.loaders.bibliographies.author_lists import initials_last, people
 
-_CAPITAL = r"[^\W\d_a-zß-ÿ]"
-_PARTICLE = r"(?:v[ao]n|de[lnr]?|d[aiuo]s?|l[ae]|te[nr]|al|el|bin|af|zu|y|e)"
-_WORD = rf"(?!AND\b)(?:[dl]['’]|(?:al|el|de|van)-)?{_CAPITAL}[\w'’´¨`*∗-]++"
-_FAMILY = rf"(?:{_PARTICLE} ){{0,2}}{_WORD}(?: (?:{_PARTICLE} ){{0,2}}{_WORD}){{0,2}}"
-# Given names that are shortened to more than a letter, as in "Md. Rafi Hoque".
-_SHORT = r"(?:Md|Mohd|Muhd|Mst|Sk|Wm|Chr|[CKPSTZ]h|St|Dr|Prof)"
-# These are family names too, so they count only at the start of a name, as in "Yu. Nesterov".
-_SHORT_FIRST = r"(?:(?:Y[ua]|Ju|Ma)\. ?)"
-_LATER_INITIAL = rf"(?:{_SHORT}|{_CAPITAL}|(?<=-)[a-z]|[a-z](?=\.))\."
-_INITIALS = rf"(?:{_SHORT}|{_CAPITAL})\.(?: ?-? ?{_LATER_INITIAL})*+"
-_SUFFIX = r"(?:,? (?:[JS]r\b\.?|II+\b))?"
 _ELLIPSIS = r"(?:…|\. ?\. ?\.) "  # APA's style leaves out the middle of a long list.
 _AND = rf"(?:[,;]? (?:and|AND|&) (?:{_ELLIPSIS})?)"
 _JOIN = rf"(?:{_AND}|[,;] (?:{_ELLIPSIS})?)"
 _OTHERS = rf"(?:[,;]? (?:(?:and |{_ELLIPSIS})others|(?:and )?et\.? al\b\.?|ET AL\.)|; others)"
 # Indexes export some names in lower case.
-_LOWER = rf"(?!and |et )[a-z]{{2,}}+(?: {_WORD})?(?=, (?:{_CAPITAL}|[a-z])\.)"
+_LOWER = rf"(?!and |et )[a-z]{{2,}}+(?: {WORD})?(?=, (?:{CAPITAL}|[a-z])\.)"
 _INVERTED = (  # Ade, O.
-    rf"(?:{_FAMILY}|{_LOWER}){_SUFFIX}, (?:{_INITIALS}|[a-z]\.(?![a-z]))"
-    rf"(?: {_PARTICLE}(?=[,;] ))?{_SUFFIX}"
+    rf"(?:{FAMILY}|{_LOWER}){PRINTED_SUFFIX}, (?:{INITIALS}|[a-z]\.(?![a-z]))"
+    rf"(?: {ANY_PARTICLE}(?=[,;] ))?{PRINTED_SUFFIX}"
 )
 _ABBREVIATED = (  # O. Ade
-    rf"(?:{_SHORT_FIRST}?{_INITIALS} ?|{_SHORT_FIRST})(?:[a-z]{{2,5}} (?={_WORD},))?"
-    rf"{_FAMILY}{_SUFFIX}"
+    rf"(?:{SHORT_FIRST}?{INITIALS} ?|{SHORT_FIRST})(?:[a-z]{{2,5}} (?={WORD},))?"
+    rf"{FAMILY}{PRINTED_SUFFIX}"
 )
-_MEDICAL = rf"{_FAMILY} {_CAPITAL}{{1,3}}\b(?!\. {_WORD},)"  # Ade OK
-_GIVEN = rf"(?:{_INITIALS} ?|(?:{_WORD}|\({_WORD}\)|{_CAPITAL}|{_PARTICLE}) )"
-_SPOKEN = rf"(?:{_SHORT_FIRST}|{_GIVEN}){_GIVEN}{{0,4}}{_WORD}{_SUFFIX}"  # Ola Ade
-_MIDDLE = rf"(?:{_WORD}|{_CAPITAL}{{1,2}}\b(?:\.(?=[, ](?: |and)))?)"
+_MEDICAL = rf"{FAMILY} {CAPITAL}{{1,3}}\b(?!\. {WORD},)"  # Ade OK
+_GIVEN = rf"(?:{INITIALS} ?|(?:{WORD}|\({WORD}\)|{CAPITAL}|{ANY_PARTICLE}) )"
+_SPOKEN = rf"(?:{SHORT_FIRST}|{_GIVEN}){_GIVEN}{{0,4}}{WORD}{PRINTED_SUFFIX}"  # Ola Ade
+_MIDDLE = rf"(?:{WORD}|{CAPITAL}{{1,2}}\b(?:\.(?=[, ](?: |and)))?)"
 _INDEXED = (  # Ade, Ola K
-    rf"{_FAMILY}, {_INITIALS} {_WORD}(?=, | and )|{_INVERTED}"
-    rf"|{_FAMILY}, (?:{_SHORT}\. )?{_MIDDLE}(?: {_MIDDLE}){{0,2}}"
+    rf"{FAMILY}, {INITIALS} {WORD}(?=, | and )|{_INVERTED}"
+    rf"|{FAMILY}, (?:{SHORT_GIVEN}\. )?{_MIDDLE}(?: {_MIDDLE}){{0,2}}"
 )
-_CHICAGO = rf"{_FAMILY}, {_WORD}(?: {_CAPITAL}\.)?(?=, | and )"  # Ade, Ola, and Kai Brin
+_CHICAGO = rf"{FAMILY}, {WORD}(?: {CAPITAL}\.)?(?=, | and )"  # Ade, Ola, and Kai Brin
 _ENDS_A_BYLINE = re.compile(r"(?<=\.) |(?<=; others) |[.:] |,? (?=[“\"`‘⟦(]|\d{4})|(?P<comma>, )")
 _FUNCTION_WORDS = {"a", "an", "by", "for", "from", "in", "of", "on", "the", "to", "via", "with"}
 _LISTED = re.compile(r"\b(?:and|AND|et al)\b|&")
-_ARE_INITIALS = re.compile(
-    rf"(?:{_SHORT}(?=\.)|{_CAPITAL})(?:\.? ?-? ?(?:{_CAPITAL}|[a-z](?=\.)))*+\.?"
-)
+_ARE_INITIALS = re.compile(LOOSE_INITIALS)
 _EDITORS = re.compile(r" \(?(?i:eds?\.|editors?)\)?[.,:]?$")
 _AND_OTHERS = re.compile(rf"(?=[,; ])(?:{_OTHERS}| and \d+ others).*")
-_COMMA = re.compile(r",(?! ?(?:[JS]r|II+)\b)")
+_COMMA = re.compile(rf",(?! ?(?:{JUNIOR}|II+)\b)")
 _SURELY_AFTER = re.compile(
     r"\.(?<=[\w)]{2}\.)(?<!\b[JMS][dtr]\.)(?<!Mohd\.) |,? ?[“\"]|, (?=⟦)"
     r"|(?<=\.): |,? \(?(?:19|20)\d\d[a-z]?\)?[.,: ]"
@@ -56,7 +55,7 @@ _SURELY_AFTER = re.compile(
 
 @cache
 def _styles() -> list[re.Pattern[str]]:
-    """They are slow to compile, and a list whose style sets its authors apart needs none."""
+    """Compiled on first use, since that is slow and many lists mark their authors anyway."""
     return [
         re.compile(rf"(?>{first})(?:{joint}(?>{others}))*+(?:{_AND}(?>{others}))*+(?:{_OTHERS})?")
         for first, joint, others in (
@@ -72,7 +71,7 @@ def _styles() -> list[re.Pattern[str]]:
 
 
 def opens_with_names(text: str) -> bool:
-    """Whether it begins with a byline, which may go on beyond its end."""
+    """Whether the text begins with a byline. The byline may continue on the next line."""
     return any(
         (found := style.match(text))
         and (len(text) - found.end() < 20 or _ENDS_A_BYLINE.match(text, found.end()))
@@ -81,8 +80,7 @@ def opens_with_names(text: str) -> bool:
 
 
 def split_byline(text: str) -> tuple[str, str]:
-    """The authors, and what follows them.
-
+    """
     >>> split_byline("Ade, O. and van Brin, K.-L. Tides: A study. In Proc.")
     ('Ade, O. and van Brin, K.-L.', 'Tides: A study. In Proc.')
     """
@@ -98,7 +96,7 @@ def split_byline(text: str) -> tuple[str, str]:
             is_better = (other[2], -other[0]) < (is_comma, -end)
             if is_better and not (is_comma and _is_title(text, rest, other[0])):
                 end, rest, is_comma = other
-        # A comma may as well stand before a name that no pattern fits.
+        # A comma may end the byline, or precede a name that no pattern fits.
         is_unfinished = is_comma or text.startswith(("and ", "& "), rest)
         if not (is_unfinished and sure and _are_names(text[rest : sure.start()])):
             return text[:end], text[rest:]
@@ -107,17 +105,17 @@ def split_byline(text: str) -> tuple[str, str]:
 
 def _is_title(text: str, start: int, end: int) -> bool:
     """Whether what looks like more names is a title, as in "O. Ade, Deep Tides, J. Sea Res."."""
-    if not re.match(_INITIALS, text) or _LISTED.match(text, start):
+    if not re.match(INITIALS, text) or _LISTED.match(text, start):
         return False
     has_several = ", " in text[: start - 2] and "." not in text[start:end]
     return has_several or not _LISTED.search(text, start, end)
 
 
 def _are_names(text: str) -> bool:
-    """Whether it is the end of a list of names, some of which may be in lower case."""
+    """Whether the text is the end of a list of names, some of which may be in lower case."""
     words = text.split()
     lower = [
-        word for word in words if word.islower() and not re.fullmatch(f"and|{_PARTICLE}", word)
+        word for word in words if word.islower() and not re.fullmatch(f"and|{ANY_PARTICLE}", word)
     ]
     is_worded = len(lower) > 2 or not _FUNCTION_WORDS.isdisjoint(lower) or ": " in text
     # "Tides and Waves" is more likely a title than the last two of the names.
@@ -126,19 +124,19 @@ def _are_names(text: str) -> bool:
 
 
 def names_in(byline: str) -> tuple[list[str], bool]:
-    """The names as they are said, and whether there are others.
+    """Return the names, given name first, and whether the list is cut short, as by "et al.".
 
     >>> names_in("Ade, O., Brin, Jr., K., et al."), names_in("Ade, Ola and Brin, Kai.")
     ((['O. Ade', 'K. Brin Jr.'], True), (['Ola Ade', 'Kai Brin'], False))
     """
     text, others = _AND_OTHERS.subn("", _EDITORS.sub("", byline.strip()))
-    text = re.sub(r"\.$(?<=[^\W\d_]{2}\.)(?<!\b[JS]r\.)", "", text.strip(" ,:"))
+    text = re.sub(rf"\.$(?<=[^\W\d_]{{2}}\.)(?<!\b{JUNIOR}\.)", "", text.strip(" ,:"))
     text, elided = re.subn(_ELLIPSIS, "", re.sub(r"[*∗†‡]", "", text))
     has_more = bool(others or elided)
     groups = [_parts(group) for group in re.split(r";|(?<![^ .,])(?:and|AND|&)(?![^ ,])", text)]
     parts = [part for group in groups for part in group]
     has_initials = any(_ARE_INITIALS.fullmatch(part) and len(part) < 12 for part in parts[1:3])
-    if has_initials and not (text.isupper() and re.match(_INITIALS, text)):
+    if has_initials and not (text.isupper() and re.match(INITIALS, text)):
         names = _paired(parts)
     elif len(parts) > 1 and all(len(group) % 2 == 0 for group in groups) and _is_inverted(parts):
         names = [[family, given] for family, given in zip(parts[::2], parts[1::2], strict=True)]
@@ -161,8 +159,8 @@ def _people(*parts: str) -> list[str]:
 
 @lru_cache(maxsize=50_000)
 def _uninverted(name: str) -> list[str]:
-    """A name without a comma, such as "Ola Ade", "Ade OK" or "O. ADE"."""
-    is_in_order = re.match(_INITIALS, name) or re.search(r"\b(?:[JS]r\.?|II+)$", name)
+    """Put the given name first in a name without a comma: "Ade OK" becomes "OK Ade"."""
+    is_in_order = re.match(INITIALS, name) or re.search(rf"\b(?:{JUNIOR}\.?|II+)$", name)
     return [name.replace(",", "")] if is_in_order else initials_last([name])
 
 
@@ -179,5 +177,5 @@ def _paired(parts: list[str]) -> list[list[str]]:
 
 def _is_inverted(parts: list[str]) -> bool:
     """Whether every other part is a family name, which is mostly one word."""
-    families = [re.sub(rf"^(?:{_PARTICLE} )+", "", part) for part in parts[::2]]
+    families = [re.sub(rf"^(?:{ANY_PARTICLE} )+", "", part) for part in parts[::2]]
     return 2 * sum(" " not in family for family in families) > len(families)

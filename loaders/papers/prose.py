@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from itertools import count
 
+from citewalk.graph.model.person_names import TITLE_PAGE_NAME
 from citewalk.graph.model.text import clean, shorten
 from citewalk.loaders.latex import GROUP, OPTION, arguments, as_text
 from citewalk.loaders.papers.citations import CITE, keys_of
@@ -23,9 +24,7 @@ _BETWEEN_NAMES = re.compile(
     rf"\\(?:[aA]nd|AND|q?quad|hfill|enspace|\\{OPTION}?|hspace\*?{GROUP}|(?:begin|end){GROUP}{GROUP}?)"
     r"(?![a-z])|[,&]|\band\b|(?:~|\\[ ,;]){2,}"
 )
-_NAME = re.compile(
-    r"(?:(?:[^\W\d_a-z][\w'’.-]*|v[ao]n|de[lr]?|d[aiu]|l[ae]) ){1,3}[^\W\d_a-z][^\W\d_][\w'’-]*"
-)
+_NAME = re.compile(TITLE_PAGE_NAME)
 _PLACE = re.compile(
     r"(?i)univ|institut|research|depart|school|college|\blab|\b(?:inc|ai|usa|uk|cs|city|team)\b|centr?e"
     r"|google|microsoft|facebook|deepmind|anonym|author|scien|engineer|academy|technolog|corporat|paper"

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 
 from citewalk.graph.model import ids
+from citewalk.graph.model.person_names import DEGREE, JUNIOR, Parsed, start_of_next_name
 from citewalk.graph.model.records import Record
 from citewalk.graph.model.text import without_markup
-from citewalk.loaders.bibliographies import names
+from citewalk.loaders.bibliographies import author_lists
 from citewalk.loaders.bibliographies.reference import Reference, split_references, to_records
 from citewalk.loaders.bibliographies.titles import without_tex
 from citewalk.loaders.fields import stated
@@ -19,9 +20,7 @@ from citewalk.loaders.tables.sheet import Sheet
 
 Row = dict[str, str]
 _IDS = re.compile(r" ?(?:\[(?:\w+:[^\s\]]++ ?)++\]|\(\d{6,}\))")  # After a name or a venue.
-_DEGREES = re.compile(
-    r"(?<=[a-z]{2}) (?:(?:Ph\.? ?D|M\.?D|[MB]\.?Sc|MBA|MPH)\.?,? ?)+(?=[A-Z]\w|$)"
-)
+_DEGREES = re.compile(rf"(?<=[a-z]{{2}}) (?:{DEGREE},? ?)+(?=[A-Z]\w|$)")
 _WORK = re.compile(r"(?:https://openalex\.org/)?W\d+")
 _ELSEWHERE = "cited references that are known only by the index's id and are not in this load"
 
@@ -50,7 +49,7 @@ class _Export:
             volume=row["volume"] if row["type"].lower() == "book" else "",
             pages=row["pages"],
             authors=file.optional(place, self.authors, byline) or [],
-            more_authors=names.is_cut_short(byline),
+            more_authors=author_lists.is_cut_short(byline),
             date=row["year"],
             day=row["day"],
             venue=_IDS.sub("", row["venue"] or row["proceedings"]),
@@ -70,7 +69,7 @@ class _Export:
 
 
 def _between_semicolons(cell: str) -> list[str]:
-    return names.family_first(cell.split(";"))
+    return author_lists.family_first(cell.split(";"))
 
 
 def _abbreviated(cell: str) -> list[str]:
@@ -79,10 +78,10 @@ def _abbreviated(cell: str) -> list[str]:
     # PubMed writes no full stops but the last, and puts groups after a semicolon.
     is_from_pubmed = "." not in cell[:-1] and re.search(r" [A-Z]+[,;]", cell)
     for part in (cell.removesuffix(".") if is_from_pubmed else cell).split(";"):
-        if "," not in part or re.match(r"[^,]+ [A-Z.-]+(?: [JS]r\.?)?,", part):
-            found += names.initials_last(part.split(","))
+        if "," not in part or re.match(rf"[^,]+ [A-Z.-]+(?: {JUNIOR}\.?)?,", part):
+            found += author_lists.initials_last(part.split(","))
         else:
-            found += names.family_first([part])
+            found += author_lists.family_first([part])
     return found
 
 
@@ -93,23 +92,21 @@ def _run_together(cell: str) -> list[str]:
     ['Ola Ade', 'Kai McBrin', 'Éva Li', 'Łucja LeCun', 'YoungJin Cho']
     """
     found = []
-    for text in re.split(r";|(?<= [JS]r\.)(?=[A-Z])", _DEGREES.sub(";", cell)):
+    for text in re.split(rf";|(?<= {JUNIOR}\.)(?=[A-Z])", _DEGREES.sub(";", cell)):
         words = text.split()
         words[1:-1] = map(_parted, words[1:-1])
-        found += [name for one in " ".join(words).split(";") for name in names.in_cell(one)]
+        found += [name for one in " ".join(words).split(";") for name in author_lists.in_cell(one)]
     return found
 
 
 def _parted(word: str) -> str:
-    capitals = [n for n in range(2, len(word)) if word[n - 1].islower() and word[n].isupper()]
-    prefixes = ("Mc", "Mac", *(("De", "Di", "La", "Le", "Van") if capitals[1:] else ()))
-    place = next((n for n in capitals if word[:n] not in prefixes), None)
+    place = start_of_next_name(word)
     return f"{word[:place]};{word[place:]}" if place else word
 
 
 def _given_first(cell: str) -> list[str]:
     """ "O Ade, K Brin…". Only commas separate them, so that none is taken for "Ade, O"."""
-    return [name for text in re.split("[,;]", cell) for name in names.in_cell(text)]
+    return [name for text in re.split("[,;]", cell) for name in author_lists.in_cell(text)]
 
 
 def _search_result(_: InputFile, row: Row, entry: Reference) -> Reference:
@@ -159,7 +156,7 @@ def _openalex(file: InputFile, row: Row, entry: Reference) -> Reference:
     written, *own = (row[column].split("|") for column in ("authors", "author ids", "orcids"))
     in_step = [some for some in own if len(some) == len(written)]
     authors: list[str] = [
-        names.Parsed(name.strip(), ids=[some[place] for some in in_step])
+        Parsed(name.strip(), ids=[some[place] for some in in_step])
         for place, name in enumerate(written)
         if stated(name)
     ]
@@ -184,10 +181,10 @@ def _is_openalex(file: InputFile) -> bool:
 
 FORMATS = (
     replace(
-        _Export(columns.OPENALEX, names.in_cell, _openalex).format("openalex-csv"),
+        _Export(columns.OPENALEX, author_lists.in_cell, _openalex).format("openalex-csv"),
         recognises=_is_openalex,
     ),
-    _Export(columns.LENS, names.in_cell, _lens).format("lens-csv"),
+    _Export(columns.LENS, author_lists.in_cell, _lens).format("lens-csv"),
     _Export(columns.DIMENSIONS, _between_semicolons, _dimensions).format("dimensions-csv"),
     _Export(columns.ZOTERO, _between_semicolons).format("zotero-csv"),
     _Export(columns.SCOPUS, _abbreviated).format("scopus-csv"),
@@ -196,7 +193,7 @@ FORMATS = (
     _Export(columns.SPRINGER, _run_together).format("springer-csv"),
     _Export(columns.OPENCITATIONS_META, _between_semicolons).format("opencitations-meta"),
     _Export(columns.PUBLISH_OR_PERISH, _given_first, _search_result).format("pop-csv"),
-    _Export(columns.SCHOLAR, names.in_cell).format("scholar-csv"),
-    _Export(columns.IEEE, names.in_cell).format("ieee-csv"),
-    _Export(columns.ACM, names.in_cell).format("acm-csv"),
+    _Export(columns.SCHOLAR, author_lists.in_cell).format("scholar-csv"),
+    _Export(columns.IEEE, author_lists.in_cell).format("ieee-csv"),
+    _Export(columns.ACM, author_lists.in_cell).format("acm-csv"),
 )

@@ -10,18 +10,19 @@ from pydantic import TypeAdapter
 from citewalk.graph import limits
 from citewalk.graph.model import ids
 from citewalk.graph.model.columns import each, filled, usual_ids, usual_lines, where
+from citewalk.graph.model.person_names import PARTICLE, SPECIAL_WORD
 from citewalk.graph.model.records import Name, Papers, Prose, Title
 from citewalk.loaders import fields
-from citewalk.loaders.bibliographies import names
+from citewalk.loaders.bibliographies import author_lists
 from citewalk.loaders.tables.columns import ID_COLUMNS
 from citewalk.loaders.tables.sheet import Sheet
 
 _VALUE = pl.first()
 _ODD_CELL = r"^[\s\x1c-\x1f']|[\s\x1c-\x1f]$"
 _ANTHOLOGY = "(?i)/v1/"  # Such a DOI is also kept as it is spelled.
-_USUAL_NAME = r"\p{Lu}[\p{L}.'-]*(?: (?:\p{Lu}[\p{L}.'-]*|v[ao]n|de[lnr]?|d[aiu]))*"
+_USUAL_NAME = rf"\p{{Lu}}[\p{{L}}.'-]*(?: (?:\p{{Lu}}[\p{{L}}.'-]*|{PARTICLE}))*"
 _USUAL_NAMES = f"^{_USUAL_NAME}(?:;{_USUAL_NAME})*$"
-_TELLING_WORDS = rf"(?i-u)\b(?:{names.TELLING_WORDS})\b|\.\.\."
+_SPECIAL_WORDS = rf"(?i-u)\b(?:{SPECIAL_WORD}|and|et|others)\b|\.\.\."
 _name, _title, _prose = (TypeAdapter[str](kind).validate_python for kind in (Name, Title, Prose))
 OddRows = list[tuple[str, tuple[str, ...]]]
 
@@ -77,13 +78,13 @@ def _authors(cells: pl.Series) -> pl.Series:
     """Null for a byline with a bad name, or one that says more than its names."""
 
     def cleaned(cell: str) -> str:
-        said = names.record_fields(names.in_cell(cell))
+        said = author_lists.record_fields(author_lists.in_cell(cell))
         authors = list(map(_name, said.pop("authors")))
-        is_odd = any(said.values()) or names.is_cut_short(cell) or ";" in "".join(authors)
+        is_odd = any(said.values()) or author_lists.is_cut_short(cell) or ";" in "".join(authors)
         return "" if is_odd else ";".join(authors)
 
     bare = usual_lines(cells, limits.NAME_LENGTH).str.replace_all(" ;|; ", ";")
-    usual = where(bare, _VALUE.str.contains(_USUAL_NAMES) & ~_VALUE.str.contains(_TELLING_WORDS))
+    usual = where(bare, _VALUE.str.contains(_USUAL_NAMES) & ~_VALUE.str.contains(_SPECIAL_WORDS))
     return filled(usual, cells, cleaned).replace("", None).str.split(";")
 
 

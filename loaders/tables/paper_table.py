@@ -6,7 +6,7 @@ from functools import partial
 from citewalk.graph.model import ids
 from citewalk.graph.model.records import PaperRecord, Record
 from citewalk.loaders import fields
-from citewalk.loaders.bibliographies import names
+from citewalk.loaders.bibliographies import author_lists
 from citewalk.loaders.bibliographies.reference import ids_in
 from citewalk.loaders.input.file import Format, InputFile
 from citewalk.loaders.tables.columns import ID_COLUMNS, PAPERS
@@ -36,7 +36,7 @@ def _records(sheet: Sheet, rows: Iterable[tuple[str, tuple[str, ...]]]) -> Itera
 def _paper(file: InputFile, place: str, row: dict[str, str], schemes: list[str]) -> list[Record]:
     date = file.optional(place, fields.read_date, row.get("date"))
     year = file.optional(place, fields.read_year, row.get("year") or date)
-    authors = file.optional(place, names.in_cell, row.get("authors")) or []
+    authors = file.optional(place, author_lists.in_cell, row.get("authors")) or []
     known = _ids(file, place, row, schemes) or list(ids_in([row.get("venue", "")]))
     paper = fields.lenient(
         file,
@@ -46,8 +46,8 @@ def _paper(file: InputFile, place: str, row: dict[str, str], schemes: list[str])
         title=row.get("title"),
         year=year,
         date=date,
-        **names.record_fields(authors),
-        more_authors=names.is_cut_short(row.get("authors", "")),
+        **author_lists.record_fields(authors),
+        more_authors=author_lists.is_cut_short(row.get("authors", "")),
         venue=row.get("venue"),
         abstract=row.get("abstract"),
         anthology_doi=ids.anthology_doi([row.get("id"), row.get("doi"), *_listed_ids(row)]),

@@ -10,14 +10,13 @@ from citewalk.api.present.exports.tex import escaped, typeset
 from citewalk.graph.answers.answer import Answer, PaperRef
 from citewalk.graph.files import signed
 from citewalk.graph.model.papers import PaperDetails
-from citewalk.graph.model.people import is_organisation, without_number
+from citewalk.graph.model.person_names import is_organisation, split_suffix, without_number
 from citewalk.graph.model.text import digest, words
 from citewalk.graph.questions.extract import Extract
 from citewalk.graph.questions.papers.bibliography import Bibliography, Entry
 from citewalk.loaders.bibliographies.titles import without_tex
 
 _VENUES = {"article": "journal", "inproceedings": "booktitle", "incollection": "booktitle"}
-_SUFFIXED = re.compile(r"(.+ \S+) ([JS]r\.?|II|III)")
 
 
 def of_bibliography(answer: Bibliography, kept: Mapping[str, str] | None = None) -> str:
@@ -93,7 +92,7 @@ def _name(name: str, family: str | None, written: Callable[[str], str]) -> str:
     if name == family or is_organisation(name) or re.search(r"(?i),.*,|\band\b|^,|,$", name):
         return f"{{{written(name)}}}"
     name = without_number(name)
-    rest, suffix = found.groups() if (found := _SUFFIXED.fullmatch(name)) else (name, "")
+    rest, suffix = split_suffix(name)
     given, family, after = rest.rpartition(family or rest.split()[-1])
     if "," in name or after or not (suffix or " " in family):
         return written(name)

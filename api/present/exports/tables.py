@@ -11,7 +11,7 @@ from typing import IO
 from citewalk.api.present.exports.cells import inert
 from citewalk.graph.model.nodes import Benchmark, Result, Score
 from citewalk.graph.model.papers import PaperDetails
-from citewalk.graph.model.people import is_organisation
+from citewalk.graph.model.person_names import is_organisation
 from citewalk.graph.model.scores import read_number
 from citewalk.graph.questions.extract import Extract
 

@@ -8,9 +8,10 @@ from pydantic import Field
 from citewalk.graph.model.measures import is_setting, quantity
 from citewalk.graph.model.nodes import Benchmark, Metric, Ref, Result
 from citewalk.graph.model.papers import PaperDetails
+from citewalk.graph.model.person_names import surname
 from citewalk.graph.model.records import Model
 from citewalk.graph.model.scores import Direction
-from citewalk.graph.model.text import short_names, surname
+from citewalk.graph.model.text import short_names
 from citewalk.graph.questions.boards.conditions import Condition, Scored, stated_as
 from citewalk.graph.stores.reader import Reader
 

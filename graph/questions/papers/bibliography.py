@@ -13,9 +13,10 @@ from citewalk.graph.answers.answer import Page, PaperRef, Window
 from citewalk.graph.answers.options import About
 from citewalk.graph.model import ids
 from citewalk.graph.model.papers import PaperDetails
+from citewalk.graph.model.person_names import surname
 from citewalk.graph.model.records import Model
 from citewalk.graph.model.terms import FILLERS
-from citewalk.graph.model.text import surname, words
+from citewalk.graph.model.text import words
 from citewalk.graph.names.naming import find_paper
 from citewalk.graph.stores.reader import Reader
 

@@ -10,7 +10,8 @@ from citewalk.graph.answers.answer import PaperRef
 from citewalk.graph.answers.evidence import Path
 from citewalk.graph.model.nodes import Ref, Result
 from citewalk.graph.model.papers import Paper
-from citewalk.graph.model.people import Author, read_name
+from citewalk.graph.model.people import Author
+from citewalk.graph.model.person_names import read_name
 from citewalk.graph.model.records import Model
 from citewalk.graph.model.roles import ROLES, Role
 from citewalk.graph.questions.papers.citing import with_paths

@@ -7,7 +7,7 @@ from pydantic import Field
 from citewalk.graph.answers import advice
 from citewalk.graph.answers.answer import Advice, Page, PaperRef, Window
 from citewalk.graph.answers.options import SHORT_LIMIT, About, Inferred, Limit, Offset
-from citewalk.graph.model.people import read_name
+from citewalk.graph.model.person_names import read_name
 from citewalk.graph.model.records import Model
 from citewalk.graph.model.roles import ROLES
 from citewalk.graph.model.text import count

@@ -12,7 +12,8 @@ from functools import cache
 from itertools import combinations
 
 from citewalk.graph.model.ids import preference
-from citewalk.graph.model.people import Author, Name, read_name
+from citewalk.graph.model.people import Author
+from citewalk.graph.model.person_names import Name, read_name
 from citewalk.graph.model.text import count
 
 _COMMON, _VERY_COMMON = 1, 10

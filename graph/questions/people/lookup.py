@@ -7,7 +7,8 @@ from citewalk.graph import limits
 from citewalk.graph.answers.answer import Advice, Taken
 from citewalk.graph.errors import AmbiguousError, Candidate, NotFoundError
 from citewalk.graph.model.nodes import Ref
-from citewalk.graph.model.people import Author, Name, author_id, id_term, is_family_name, read_name
+from citewalk.graph.model.people import Author, author_id, id_term
+from citewalk.graph.model.person_names import Name, is_family_name, read_name
 from citewalk.graph.model.text import count, shorten, words
 from citewalk.graph.names.naming import checked, paper_by_id
 from citewalk.graph.questions.people.grouping import Authorship, Person, people_among

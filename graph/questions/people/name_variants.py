@@ -6,7 +6,7 @@ from rapidfuzz.distance import Levenshtein
 
 from citewalk.graph.answers import advice
 from citewalk.graph.answers.answer import Advice
-from citewalk.graph.model.people import Name, read_name
+from citewalk.graph.model.person_names import Name, read_name
 from citewalk.graph.model.text import count
 from citewalk.graph.questions.people.grouping import Person
 from citewalk.graph.questions.people.lookup import people_called
