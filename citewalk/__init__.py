@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> type:
-        """The library is imported on first use, so that `__main__` can prepare for it."""
+        """Import the library on first use, so that `__main__` can tune the process first."""
         if name != "Citewalk":
             raise AttributeError(f"module 'citewalk' has no attribute {name!r}")
         from citewalk.api.library import Citewalk

@@ -1,4 +1,4 @@
-"""The `citewalk` command. Most of a question's time is the start of its process."""
+"""The `citewalk` command. It is tuned for start-up, which takes most of a question's time."""
 
 import errno
 import gc
@@ -9,8 +9,8 @@ from collections.abc import Callable
 
 
 def main() -> None:
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy starts them all; we use none.
-    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # Or it scans every package.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # We need no BLAS threads.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # Skips a slow plugin scan.
     gc.disable()
     try:
         from citewalk.api.cli.main import narrowed_to
@@ -21,17 +21,17 @@ def main() -> None:
     except OSError as error:
         if error.errno not in (errno.ENOSPC, errno.EFBIG, errno.EIO, errno.EDQUOT, errno.EPIPE):
             raise
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Or Python tries again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Python would retry the write as it exits.
         if error.errno == errno.EPIPE:
             sys.exit(1)
         print(f"Error: The output could not be written: {error.strerror}.", file=sys.stderr)
         sys.exit(4)
     finally:
-        signal.signal(signal.SIGINT, signal.SIG_DFL)  # Or a late Ctrl-C prints a traceback.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # A late Ctrl-C would print a traceback.
 
 
 def _run(app: Callable[..., object]) -> None:
-    gc.freeze()  # Nothing that was imported is garbage, now or at exit.
+    gc.freeze()  # Imported objects are never garbage, so the collector can skip them.
     gc.set_threshold(100_000)
     gc.enable()
     try:

@@ -49,7 +49,7 @@ class MissingExtraError(InvalidInputError, ImportError):
 
 @contextmanager
 def needing(extra: str, purpose: str) -> Iterator[None]:
-    """Around the import of what an extra of the same name installs."""
+    """Wrap the import of an optional dependency, to tell the user which extra installs it."""
     try:
         yield
     except ModuleNotFoundError as error:
@@ -81,7 +81,7 @@ class UnavailableError(CitewalkError):
 
 
 class MidSyncError(UnavailableError):
-    """Neo4j holds part of a graph, on the way to this revision."""
+    """Neo4j holds only part of a graph, because a sync to revision `target` is unfinished."""
 
     def __init__(self, message: str, target: str) -> None:
         super().__init__(message)

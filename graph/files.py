@@ -1,4 +1,4 @@
-"""Writing files for the user: whole or not at all, and never over their own work.
+"""Writing files for the user: atomically, and never over the user's own work.
 
 An existing file is replaced only if it is provably citewalk's own output, unedited. The proof is a
 checksum of its content, which is kept in the user's cache folder. LaTeX, BibTeX and Markdown tables
@@ -30,14 +30,14 @@ def cache_folder() -> Path:
 
 
 def signed(text: str, comment: str = "% {}") -> str:
-    """The text under a first line that has its checksum."""
+    """Prepend a comment line that holds the text's checksum."""
     return f"{comment.format(f'Written by citewalk ({digest(text, length=8)}).')}\n{text}"
 
 
 def save(
     files: Mapping[Path, Write], force: bool, is_loaded: Callable[[Path], bool] = lambda _: False
 ) -> None:
-    """Write all the files, or none. Only `force` replaces a file that is loaded as a source."""
+    """Write all the files or none. A file that is a loaded source is replaced only with `force`."""
     with ExitStack() as stack:
         drafts = {}
         for path, write in files.items():
@@ -56,10 +56,9 @@ def save(
 
 @contextmanager
 def draft_for(path: Path) -> Iterator[Path]:
-    """An unused name beside the path, for a file or folder that is moved there once it is whole.
+    """A temporary name beside `path`, for a file or folder that is moved there when complete.
 
-    A draft is locked while it is in use. So one that is not locked was left by a killed command,
-    and is removed.
+    A draft is locked while in use, so an unlocked one was left by a killed command and is removed.
     """
     from filelock import FileLock
 
@@ -95,7 +94,7 @@ def _write(path: Path, write: Write) -> None:
 def _check(path: Path, draft: Path, force: bool, is_loaded: Callable[[Path], bool]) -> None:
     if not path.exists():
         return
-    with path.open("r+b") as file:  # A file that may not be written may not be replaced either.
+    with path.open("r+b") as file:  # This fails on a read-only file, which must not be replaced.
         start = file.read(16)
     if start.startswith(b"SQLite format 3"):
         raise InvalidInputError(f"{path} is a database, and was not overwritten.")
@@ -141,7 +140,7 @@ def _is_signed(path: Path) -> bool:
 
 
 def _remove(draft: Path) -> None:
-    """With its lock, and with the files that SQLite makes beside a database."""
+    """Remove a draft, its lock, and any files that SQLite made beside it."""
     shutil.rmtree(draft, ignore_errors=True)
     for ending in ("", "-journal", "-wal", "-shm", ".lock"):
         with suppress(OSError):

@@ -7,7 +7,7 @@ from threading import Lock
 
 _lock = Lock()
 _usual: list[tuple[int, ...]] = []
-"""The thresholds that each open block found. The first are the program's own."""
+"""The thresholds to restore, one entry for each open block. The first is the program's own."""
 
 
 @contextmanager

@@ -17,7 +17,7 @@ MARKDOWN_COLUMNS = 1_000
 SCORE_COLUMNS = 1_000
 TABLES = 200
 MISSING_CELLS = 10_000
-# What a workbook or Parquet file may unpack to at any size, and how much more for each byte.
+# A workbook or Parquet file may unpack to a fixed allowance, or in proportion to its size.
 PACKED_CELLS, WORKBOOK_CELLS_PER_BYTE, PARQUET_CELLS_PER_BYTE = 5_000, 1, 5
 PACKED_SIZE, PACKING_RATIO = 16 * 2**20, 200
 ENTRY_SIZE = 2**20

@@ -1,20 +1,20 @@
-"""How long work tells whoever is watching where it is."""
+"""Progress reports from long-running work."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 
 class Progress:
-    """Watches nothing. The command line's subclass draws a bar."""
+    """Ignores all reports. The command line's subclass draws a progress bar."""
 
     _is_held = False
 
     def say(self, text: str) -> None:
-        """What the user should know before the work begins."""
+        """Tell the user something before the work begins."""
 
     @contextmanager
     def held(self, what: str, size: int, done: int) -> Iterator[None]:
-        """A stage that the stages of its own steps do not replace."""
+        """Begin a stage that stays on display while its steps report stages of their own."""
         self.stage(what, size, lambda: done)
         self._is_held = True
         try:
@@ -23,4 +23,4 @@ class Progress:
             self._is_held = False
 
     def stage(self, what: str, size: int | None = None, done: Callable[[], int] = int) -> None:
-        """A new stage has begun. `done` can be asked at any time how much of `size` is."""
+        """Begin a stage. `done` can be called at any time for the progress towards `size`."""

@@ -9,14 +9,14 @@ from dataclasses import dataclass, field, replace
 
 Chain = tuple[str, ...]
 Search = Callable[[Chain, frozenset[str]], Chain | None]
-"""The first shortest path that begins with a root and does not go on to any barred paper."""
+"""Finds the first shortest path that begins with a root and whose next paper is not barred."""
 
 
 @dataclass(order=True, frozen=True)
 class _Family:
-    """The paths that begin with `root` and do not go on to any of `barred`.
+    """The paths that begin with `root` and whose next paper is not in `barred`.
 
-    Until the family is searched, `best` is only a lower bound. Most never need to be.
+    Until the family is searched, `best` is only a lower bound. Most families are never searched.
     """
 
     length: int

@@ -8,7 +8,7 @@ Edge = tuple[str, str]
 
 
 def without_cycles(edges: Iterable[Edge], dates: Mapping[str, str]) -> "nx.DiGraph[str]":
-    """Within a cycle, only the citations of an earlier paper stay. Equal dates go by id."""
+    """Break each cycle by keeping only citations of earlier papers. Ids break ties of date."""
     graph: nx.DiGraph[str] = nx.DiGraph(sorted(edges))
     for cycle in list(nx.strongly_connected_components(graph)):
         inside = list(graph.subgraph(cycle).edges) if len(cycle) > 1 else []
@@ -33,7 +33,7 @@ def search_path_counts(graph: "nx.DiGraph[str]") -> dict[Edge, int]:
 
 
 def main_path(graph: "nx.DiGraph[str]") -> list[str]:
-    """The path with the largest sum of counts, newest first. Of equal ones, the first by id."""
+    """The path with the largest sum of counts, newest paper first. Ids break ties."""
     counts = search_path_counts(graph)
     best: dict[str, tuple[int, list[str]]] = {}
     for paper in reversed(list(nx.topological_sort(graph))):

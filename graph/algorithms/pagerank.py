@@ -1,15 +1,15 @@
-"""PageRank, by passing scores on until what is left to pass is negligible."""
+"""PageRank, computed by pushing scores along citations until the remainder is negligible."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 DAMPING = 0.85
 TOLERANCE = 1e-9
-_DIGITS = 12  # Enough to order by, and few enough that sums in another order agree.
+_DIGITS = 12  # Rounding hides differences that come only from the order of additions.
 
 
 def pagerank(references: NDArray[np.integer], cited: NDArray[np.integer]) -> NDArray[np.float64]:
-    """Scores that add up to 1, from each paper's number of references and all of them end to end.
+    """Scores that sum to 1. `references` has each list's length, and `cited` the lists joined.
 
     Every paper starts with one unit, and hands on a share of whatever reaches it. Citations nearly
     all point back in time, so after a few rounds few papers have anything to hand on, and only

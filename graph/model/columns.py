@@ -1,7 +1,7 @@
-"""The rules for ids and text, on a whole column at once.
+"""Polars versions of the rules for ids and text, which work on a whole column at once.
 
-A column's form of a rule takes only the usual values, and leaves the odd ones to the rule itself.
-A property test holds the two equal. Importing this loads polars, so only large writes do.
+Each handles only the usual values, and leaves the odd ones to the plain Python rule. A property
+test checks that both agree. This module imports polars, so only large writes import it.
 """
 
 from collections.abc import Callable
@@ -18,12 +18,12 @@ _ADDRESS = r"^https://(?:arxiv\.org/abs|doi\.org|openalex\.org)/"
 
 
 def where(values: pl.Series, is_usual: pl.Expr, then: pl.Expr = _VALUE) -> pl.Series:
-    """Null for the other values. In both expressions, `pl.first()` is the column."""
+    """`then` where `is_usual` holds, and null elsewhere. In both, `pl.first()` is `values`."""
     return values.to_frame().select(pl.when(is_usual).then(then)).to_series()
 
 
 def filled(usual: pl.Series, values: pl.Series, rule: Callable[[str], object]) -> pl.Series:
-    """With what the rule makes of each odd value. It stays null if the rule refuses the value."""
+    """Fill the nulls in `usual` by applying `rule` to `values`. A rejected value stays null."""
 
     @cache
     def attempt(value: str) -> object:
@@ -37,12 +37,12 @@ def filled(usual: pl.Series, values: pl.Series, rule: Callable[[str], object]) -
 
 
 def each(values: pl.Series, rule: Callable[[str], object], kind: type[pl.DataType]) -> pl.Series:
-    """For a rule that has no form for columns."""
+    """Apply a rule that has no polars version to each value."""
     return filled(pl.Series(dtype=kind).extend_constant(None, len(values)), values, rule)
 
 
 def usual_ids(spellings: pl.Series) -> pl.Series:
-    """Of `ids.normalise`."""
+    """`ids.normalise` for the usual spellings, and null for the others."""
     address = spellings.str.extract(r"^https://(arxiv|doi|openalex)\.org/", 1)
     named = (address + ":" + spellings.str.replace(_ADDRESS, "")).fill_null(spellings)
     normal = named.clear(len(named))
@@ -57,13 +57,13 @@ def usual_ids(spellings: pl.Series) -> pl.Series:
 
 
 def usual_lines(texts: pl.Series, longest: int) -> pl.Series:
-    """Those that cleaning leaves as they are."""
+    """Keep the texts that `clean` would not change. The others become null."""
     is_clean = _VALUE.str.contains(f"^{_LETTER}+(?: {_LETTER}+)*$")
     return where(texts, is_clean & (_VALUE.str.len_bytes() <= longest))
 
 
 def without_accents(texts: pl.Series) -> pl.Series:
-    """Null for a text that is not ASCII then."""
+    """Strip accents. A text that is still not ASCII becomes null."""
     odd = (texts.str.len_bytes() != texts.str.len_chars()).arg_true()
     latin = where(texts.gather(odd), ~_VALUE.str.contains(r"[^\x00-\x7f\u00c0-\u017f]"))
     bare = latin.str.normalize("NFD").str.replace_all(r"[\u0300-\u0344]", "")

@@ -4,13 +4,12 @@ from functools import lru_cache
 
 from citewalk.graph.model import ids
 
-_CLEARLY_LATER = 3
-"""Months. Papers of one season cite each other's drafts."""
+_CLEARLY_LATER_MONTHS = 3  # Papers written at about the same time cite each other's drafts.
 
 
 @lru_cache(maxsize=20_000)
 def first_appeared(paper: str, year: int | None) -> str | None:
-    """A paper is known from its preprint on, whenever it is published.
+    """The month of the paper's arXiv preprint or its stated year, whichever is earlier.
 
     >>> first_appeared("arxiv:1810.04805", 2019), first_appeared("doi:10.1000/a", 2019)
     ('2018-10', '2019')
@@ -20,7 +19,7 @@ def first_appeared(paper: str, year: int | None) -> str | None:
 
 
 def months_after(date: str | None, earlier: str | None) -> int:
-    """The fewest months by which a date can follow an earlier one; 0 if either is not known."""
+    """The fewest months by which `date` can follow `earlier`, or 0 if either is unknown."""
     if not date or not earlier:
         return 0
     return 12 * (int(date[:4]) - int(earlier[:4])) + int(date[5:7] or 1) - int(earlier[5:7] or 12)
@@ -28,7 +27,8 @@ def months_after(date: str | None, earlier: str | None) -> int:
 
 def is_against_time(citing: str | None, cited: str | None) -> bool:
     """Whether the cited paper is clearly the later one. A bare year may hide an older preprint."""
-    return months_after(cited, citing) >= (_CLEARLY_LATER if len(cited or "") > 4 else 13)
+    needed = _CLEARLY_LATER_MONTHS if len(cited or "") > 4 else 13
+    return months_after(cited, citing) >= needed
 
 
 def earliest_first(date: str) -> str:

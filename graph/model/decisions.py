@@ -1,4 +1,4 @@
-"""The user's decisions. They are entries like any other, and each is a source of its own.
+"""The user's decisions. Each is stored as an entry, in a source of its own.
 
 A decision names things as sources stated them, never by an id that a rule derived: such an id
 changes when more is loaded, and the decision would silently stop applying.
@@ -18,11 +18,11 @@ class Decision(Entry):
         yield from (Tag.BOARD + board for board in self.boards())
 
     def boards(self) -> tuple[str, ...]:
-        """The boards whose rule must see it."""
+        """The boards whose results this decision affects."""
         return ()
 
     def claim(self) -> str:
-        """What was decided, to follow "You decided that"."""
+        """The words that complete the sentence "You decided that ..."."""
         raise NotImplementedError
 
 
@@ -70,7 +70,7 @@ class DirectionDecision(Decision):
 
 
 class StatedRow(Model):
-    """A row of a board, by what its source said of it."""
+    """A row of a board, identified by what its source stated."""
 
     board: str
     site_id: str | None = None
@@ -85,7 +85,7 @@ class StatedRow(Model):
         return cls(**{**dict(record), "board": record.board, "scores": scores})
 
     def fits(self, record: ResultRecord) -> bool:
-        """A later version of the row may have gained scores."""
+        """Whether the record is this row. A later version of the row may have more scores."""
         if self.site_id or record.site_id:
             return self.site_id == record.site_id
         return (
@@ -101,7 +101,7 @@ class StatedRow(Model):
 
 
 class FormerIds(Entry):
-    """Ids that an older citewalk gave to the result with this row. An upgrade notes them."""
+    """The ids that an older citewalk gave to the result with this row, saved by an upgrade."""
 
     type = "former ids"
 
@@ -149,7 +149,7 @@ class MetricDecision(Decision):
 class MethodDecision(Decision):
     method: str
     anchor: str
-    """The paper or board that tells the method from others of its name."""
+    """The paper or board that distinguishes the method from others with the same name."""
 
     def tags(self) -> Iterator[str]:
         yield from super().tags()

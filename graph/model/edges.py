@@ -9,8 +9,7 @@ EdgeType = Literal[
 
 
 class EdgeKind(NamedTuple):
-    target: str
-    """The kind of node that it points to."""
+    target: str  # The kind of node that the edge points to.
     verb: str
     converse: str
 
@@ -29,8 +28,6 @@ EDGES: dict[EdgeType, EdgeKind] = {
 
 
 class Edge(NamedTuple):
-    """An edge that leaves a node."""
-
     type: EdgeType
     target: str
     inferred: bool = False

@@ -24,7 +24,7 @@ _REFORMATTED = re.compile(
 )
 _WHOLE_NUMBER = re.compile(r"(\d+)(?:\.0)?", _FLAGS)  # pandas writes 7.0 in a column with gaps.
 _DOI = re.compile(r"10\.\d{4,9}(?:\.\d+)*/\S+", _FLAGS)
-# What a publisher's address adds after a DOI: a view of the article, or a preprint's version.
+# Publishers' URLs add a suffix to a DOI: a view of the article, or a preprint's version.
 _VIEW = re.compile(
     r"(?<=[^/])(?:/(?:abstract|full|full-?text(?:\.html)?|e?pdf|html|meta|references|summary))+$"
 )
@@ -49,9 +49,9 @@ USUAL = {
     "pmid": ("pmid:", "[0-9]{1,20}", ""),
     "id": ("", "[0-9]{1,20}", ""),
 }
-"""Spellings that need only their scheme's name, as most do: a prefix, the value, an ending."""
+"""The fast path: each scheme's most common spelling, as patterns for prefix, value and suffix."""
 ODD_REGISTRANTS = "48550|18653|3115|1101"
-"""Their DOIs may stand for another id."""
+"""DOIs of these registrants (arXiv, ACL, bioRxiv) need rewriting, so they skip the fast path."""
 _USUAL = re.compile(
     rf"(?!(?:doi:)?10\.(?:{ODD_REGISTRANTS}))(?:"
     + "|".join(f"{start}(?P<{name}>{value}){end}" for name, (start, value, end) in USUAL.items())
@@ -59,7 +59,7 @@ _USUAL = re.compile(
 )
 
 _BEFORE_A_DOI = r"(?:doi(?:/[a-z]+)?|abstract|articles?|book|chapter|content|pdf|protocol|\w+entry)"
-# Addresses, without their protocol, that hold an id of a known scheme.
+# Patterns for URLs, without their protocol, that contain an id of a known scheme.
 _ADDRESSES = [
     (scheme, re.compile(pattern, _FLAGS))
     for scheme, pattern in (
@@ -136,7 +136,7 @@ def in_scheme(scheme: str, spelling: str) -> str:
 
 
 def from_title(title: str, first_author: str = "", year: int | None = None, *more: str) -> str:
-    """The id of a record that has none, in normal form."""
+    """Make an id, in normal form, for a record that has none."""
     folded = fold(title) or title
     readable = "-".join(folded.split()[:5])[:60]
     paper = f"title:{readable}-{digest(folded, fold(first_author), year, *more, length=10)}"
@@ -144,7 +144,7 @@ def from_title(title: str, first_author: str = "", year: int | None = None, *mor
 
 
 def anthology_doi(spellings: Iterable[str | None]) -> str | None:
-    """A DOI whose normal form is an `acl:` id, and which that id is not enough to spell again.
+    """Find an ACL Anthology DOI. It is kept because its `acl:` id loses the DOI's prefix.
 
     >>> anthology_doi(["P18-1205", "https://doi.org/10.3115/v1/D14-1162"])
     '10.3115/v1/D14-1162'
@@ -168,7 +168,7 @@ def preference(paper: str) -> tuple[int, str]:
 
 
 def arxiv_month(ids: Iterable[str]) -> str | None:
-    """The month of first posting that an arXiv id among these gives away.
+    """The month of first posting, read from the first arXiv id among these.
 
     >>> arxiv_month(["arxiv:1902.00098"]), arxiv_month(["arxiv:hep-th/9711200"])
     ('2019-02', '1997-11')
@@ -181,7 +181,6 @@ def arxiv_month(ids: Iterable[str]) -> str | None:
 
 
 def url_of(paper: str) -> str | None:
-    """Where the paper can be read, if its id tells."""
     scheme, _, value = paper.partition(":")
     if scheme not in _HOMES:
         return None
@@ -269,7 +268,7 @@ def _from_url(text: str) -> str | None:
         return None
     address = (url[1].lower() + url[2]).rstrip("/ ")
     if "/" not in address and "/" in (route := text.partition("#")[2].rstrip("/ ")):
-        address += f"/#{route}"  # Some sites have their whole path there.
+        address += f"/#{route}"  # Single-page sites keep their path in the fragment.
     for scheme, pattern in _ADDRESSES:
         found = pattern.match(address)
         if found and (normal := _SCHEMES[scheme](clean(unquote(found[1])).rstrip("/"))):

@@ -1,4 +1,4 @@
-"""A paper as it was read from its own files: what `load` stores of it, and what `review` judges."""
+"""A paper as read from its own files, for `load` to store and `review` to judge."""
 
 from pydantic import Field
 
@@ -6,30 +6,29 @@ from citewalk.graph.model.records import Model, PaperRecord
 
 
 class Cited(Model):
-    """An entry of its reference list."""
+    """An entry of the manuscript's reference list."""
 
     key: str
     paper: PaperRecord
     sentences: list[str] = Field(default_factory=list)
     names: list[str] = Field(default_factory=list)
-    """What the text calls the work."""
+    """The names by which the manuscript's text refers to this work."""
 
 
 class Cell(Model):
-    """A cell that spans several places stands in each of them."""
+    """A table cell. A merged cell is repeated in every position that it covers."""
 
     text: str = ""
     cites: tuple[str, ...] = ()
     is_bold: bool = False
-    spans: bool = False
-    """Whether it spans several columns."""
+    spans: bool = False  # Whether the cell spans several columns.
 
 
 class Grid(Model):
     name: str
     caption: str
     context: str = ""
-    """The headings above it, and the sentences that refer to it."""
+    """The headings above the table, and the sentences that refer to it."""
     rows: list[list[Cell]]
     rules: list[int] = Field(default_factory=list)
     """The rows that have a line above them."""
@@ -41,9 +40,8 @@ class Manuscript(Model):
     """`paper.references_complete` says whether these are all."""
     tables: list[Grid] = Field(default_factory=list)
     text: str = ""
-    """Its prose, roughly, for the words in it."""
+    """The paper's prose, roughly extracted. It is good only for looking up words."""
     is_pdf: bool = False
     main_file: str | None = None
-    """The name of the file that was taken for the paper, where a source has several documents."""
-    version: int | None = None
-    """If its name has one."""
+    """The file that was chosen as the paper, if the source holds several documents."""
+    version: int | None = None  # From the file's name, as in `draft_v3`.

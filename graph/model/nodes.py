@@ -15,10 +15,9 @@ from citewalk.graph.model.tags import Tag
 from citewalk.graph.model.terms import further_terms
 from citewalk.graph.model.text import fold, loose, method_key, slug, squash
 
-# Look-up names: of the methods whose origin is the guess about an opaque id, or any other guess.
+# Look-up names for methods with a guessed origin: GUESSED via an opaque id, INFERRED otherwise.
 GUESSED, INFERRED = "guessed", "inferred"
-RUNS = "runs averaged"
-"""The setting that says of how many runs a result is the mean."""
+RUNS = "runs averaged"  # The setting that holds the number of runs in a mean.
 
 
 class PaperLink(Model):
@@ -28,10 +27,10 @@ class PaperLink(Model):
     inferred: bool = False
     reason: str | None = None
     stated: str | None = None
-    """The opaque paper that the source named, where a guess leads on from it."""
+    """The opaque id that the source gave, if `paper` is a guess at the paper behind it."""
 
     def followed(self, inferred: bool) -> str | None:
-        """Where the link leads for someone who does, or does not, accept guesses."""
+        """The paper that the link leads to, with or without guesses."""
         return self.paper if inferred or not self.inferred else self.stated
 
 
@@ -41,11 +40,11 @@ class Ref(Model):
 
 
 class Node(Model):
-    """Anything in the graph but a paper. Stores keep it whole, and index what it yields."""
+    """Anything in the graph but a paper. Stores keep its JSON, and index its names and edges."""
 
     kind: ClassVar[str]
     searched: ClassVar[bool] = False
-    """Whether `search` finds it by the words of its name."""
+    """Whether `search` finds nodes of this kind."""
 
     id: str
     name: str
@@ -61,7 +60,7 @@ class Node(Model):
         return fold(self.name) if self.searched else ""
 
     def terms(self) -> str:
-        """What a search for the best matches finds it by, besides its `words`."""
+        """The node's search terms, in addition to its `words`."""
         return further_terms(self.name, self.other_names()) if self.words else ""
 
     def other_names(self) -> list[str]:
@@ -75,7 +74,7 @@ class Node(Model):
         yield from ()
 
     def properties(self) -> dict[str, Any]:
-        """What Cypher users see of it, besides its id, name and sources."""
+        """The node's properties in Neo4j, in addition to its id, name and sources."""
         return {}
 
     def ref(self) -> Ref:
@@ -91,17 +90,14 @@ def _paper_edges(edge_type: EdgeType, link: PaperLink | None) -> Iterator[Edge]:
 
 class Score(Model):
     metric: str
-    value: float | None = Field(description="The one number in `raw`, on the board's scale.")
+    value: float | None = Field(description="The number in `raw`, on the board's scale.")
     raw: str
-    rank: int | None = Field(description="Null with no value, or if the direction is unknown.")
-    converted: str | None = Field(None, description="Its text, if `raw` is on another scale.")
-    off_scale: bool = Field(
-        False, description="Whether it has no value since its scale is unclear."
-    )
+    rank: int | None = Field(description="Null if there is no value or the direction is unknown.")
+    converted: str | None = Field(None, description="`raw` on the board's scale, if that differs.")
+    off_scale: bool = Field(False, description="Whether an unclear scale left it without a value.")
 
     @property
     def text(self) -> str:
-        """As it may stand beside the board's other scores."""
         return self.converted or self.raw
 
 
@@ -123,30 +119,30 @@ class Result(Node):
     stated_origin: str | None = None
     home: str | None = None
     origin_is_open: bool = False
-    """Whether an origin may be inferred. Not if its source states origins for other rows."""
+    """Whether an origin may be inferred. It may not if the source states origins for other rows."""
     own_method: str | None = None
     date: str | None = None
     labels: list[str] = Field(default_factory=list)
-    """Its ids in its sources."""
+    """The ids that the sources gave to the result."""
     former_ids: list[str] = Field(default_factory=list)
-    """The ids of the results that were joined to it, and its own before its paper merged."""
+    """The ids of results that were joined into this one, and its ids before its paper merged."""
     former_methods: list[str] = Field(default_factory=list)
-    """The ids that the methods of those had."""
+    """The ids of the methods that those former results used."""
     links: list[str] = Field(default_factory=list)
     repositories: list[str] = Field(default_factory=list)
     guess: str | None = None
-    """Why its rows were taken for one result, if that is a guess."""
+    """Why the result's rows were joined, if the join is a guess."""
     unguessed: list["Result"] = Field(default_factory=list)
     """The results that there would be without that guess."""
 
     @property
     def weight(self) -> int:
-        """How good a standing it is. Rank 1 of 2 is less than rank 3 of 500."""
+        """Combines rank and board size, so that rank 3 of 500 outweighs rank 1 of 2."""
         return round(1000 * self.ranked / self.rank**1.5) if self.rank else 0
 
     @property
     def runs(self) -> int | None:
-        """Of how many runs it is the mean, if it is one."""
+        """The number of runs that were averaged, if the result is a mean."""
         stated = str(self.config.get(RUNS))
         return int(stated) if stated.isdecimal() and len(stated) < 10 else None
 
@@ -154,7 +150,7 @@ class Result(Node):
         return next((score for score in self.scores if score.metric == metric), None)
 
     def settings(self) -> set[str]:
-        """What a filter can name: the configuration, and "scores" such as Backbone=ViT."""
+        """The settings that a filter can match, including text scores such as Backbone=ViT."""
         worded = ((score.metric, score.raw) for score in self.scores if score.value is None)
         return {setting_key(name, value) for name, value in (*self.config.items(), *worded)}
 
@@ -191,13 +187,13 @@ class Metric(Model):
     direction_basis: Literal["stated", "assumed", "set by you"]
     results: int
     warnings: list[str] = Field(default_factory=list)
-    direction_reason: str | None = Field(None, description="The evidence for an assumed one.")
+    direction_reason: str | None = Field(None, description="The evidence for an assumed direction.")
     other_names: list[str] = Field(default_factory=list)
-    lowest_first: bool = Field(False, description="Its order, even if its direction is unknown.")
+    lowest_first: bool = Field(False, description="Whether the lowest scores are listed first.")
 
 
 class Doubt(Model):
-    """Two things that were taken for one by a guess, or that may be one."""
+    """Two things that a guess has joined, or that may be the same."""
 
     kind: Literal["guess", "suggestion"]
     about: str = Field(examples=["paper", "board", "result", "metric", "origin"])
@@ -228,16 +224,16 @@ class Benchmark(Node):
     same_as: list[str] = Field(default_factory=list)
     """The other boards that the user declared to be this one."""
     newest: str | None = None
-    """The date of its newest result."""
+    """The date of the board's newest result."""
     is_own_table: bool = False
-    """Whether it is one file of someone's own runs, all of whose columns a table shows."""
+    """Whether the board is one file of someone's own runs. Tables then show all its columns."""
     unchecked: dict[int, int] = Field(default_factory=dict)
-    """By year, or 0, how many results have no paper or one whose references are incomplete."""
+    """By year (0 if unknown), how many results lack a paper with a complete reference list."""
     fingerprints: list[str] = Field(default_factory=list)
-    """Of its papers with their scores, by which the same board is known under another name."""
+    """Hashes of (paper, score) pairs, which reveal the same board under another name."""
     doubts: list[Doubt] = Field(default_factory=list)
     parent_tasks: list[tuple[str, ...]] = Field(default_factory=list)
-    """Each chain of wider tasks that a source puts its task under, the widest first."""
+    """Each chain of broader tasks that a source lists above this task, broadest first."""
 
     @property
     def weight(self) -> int:
@@ -288,15 +284,15 @@ class Method(Node):
     builds_on: list[Component] = Field(default_factory=list)
     repositories: list[str] = Field(default_factory=list)
     results: int = 0
-    """With those of the methods that are folded into it."""
+    """The count includes the results of methods that are folded into this one."""
     used_by: int = 0
     aliases: list[str] = Field(default_factory=list)
     anchor: str = ""
-    """The paper or board that tells it from others of its name."""
+    """The paper or board that distinguishes the method from others with the same name."""
     is_decided: bool = False
-    """Whether the user has set its origin."""
+    """Whether the user has set the method's origin."""
     folded_into: str | None = None
-    """The method that it is taken for, having its name and origin. Only that one is shown."""
+    """The method with the same name and origin that is shown in place of this one."""
     folded: list[str] = Field(default_factory=list)
 
     @property
@@ -361,13 +357,13 @@ class LoadedSource(Account, Node):
             yield f"file:{os.path.basename(self.file)}"
 
     def without_location(self) -> "LoadedSource":
-        """As others may see it."""
+        """A copy that does not reveal where the file is on the user's disk."""
         short = {"name": short_name(self.name), "file": self.file and short_name(self.file)}
         return self.model_copy(update=short | {"link": None})
 
 
 class UnmatchedDecision(Node):
-    """A decision about something that is not loaded. Its name says what, and `sources` which."""
+    """A decision about something that is not loaded. `name` is the message for the user."""
 
     kind = "decision"
 
@@ -380,6 +376,6 @@ SEARCHED_KINDS = ("paper", *(kind for kind, node in NODE_TYPES.items() if node.s
 
 
 def setting_key(name: str, value: Setting) -> str:
-    """The form in which settings are compared."""
+    """The form in which settings are compared, such as `batch-size=32`."""
     text = "null" if value is None else str(value)
     return f"{slug(name)}={''.join(text.casefold().split()).removesuffix('.0')}"

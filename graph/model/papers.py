@@ -12,7 +12,7 @@ ReferenceList = Literal["complete", "partial", "absent"]
 
 
 class Paper(NamedTuple):
-    """As much of a paper as a list needs."""
+    """The fields of a paper that lists need. `PaperDetails` has the rest."""
 
     id: str
     title: str | None
@@ -37,14 +37,14 @@ class Paper(NamedTuple):
 
 
 class IdLink(Model):
-    """A reason to take two ids for one paper, and what came of it."""
+    """A reason to treat two ids as one paper, and whether it was refused."""
 
     ids: tuple[str, str]
     basis: Literal["decision", "different", "record", "match", "suggestion"]
     reason: str
-    refused: str | None = Field(None, description="Why the two were kept apart all the same.")
+    refused: str | None = Field(None, description="Why the ids were kept apart, if they were.")
     source: str | None = Field(None, description="The source whose record gives both ids.")
-    same_title: bool = Field(False, description="Whether it rests on two equal titles.")
+    same_title: bool = Field(False, description="Whether the link is based on equal titles.")
 
 
 class Spelling(Model):
@@ -73,14 +73,14 @@ class PaperDetails(Model):
     id_links: list[IdLink] = Field(default_factory=list)
     anthology_doi: str | None = Field(None, description="The DOI behind its `acl:` id, if given.")
     more_authors: bool = Field(False, description="Whether the authors end in “et al.”.")
-    key: str | None = Field(None, description="What a loaded BibTeX library calls it.")
-    entry_type: str | None = Field(None, description="Its type in such a library.")
+    key: str | None = Field(None, description="The paper's key in a loaded BibTeX library.")
+    entry_type: str | None = Field(None, description="The paper's entry type in that library.")
     author_ids: dict[str, list[str]] = Field(
-        default_factory=dict, description="By name, ORCID and the services' ids."
+        default_factory=dict, description="Each author's ORCID and service ids, by name."
     )
     families: dict[str, str] = Field(
         default_factory=dict,
-        description="By name, a family name of several words. An organisation's is all its name.",
+        description="Family names of several words, by author. An organisation has its whole name.",
     )
 
     @property

@@ -1,4 +1,4 @@
-"""What must not be passed on: credentials, and where on the user's disk a file is.
+"""Removing what must not be passed on: credentials, and paths on the user's disk.
 
 Credentials are removed before a record is stored. A file's path is stored, because the source is
 known by it, but everything derived from the records has only its short name.
@@ -10,23 +10,16 @@ from functools import lru_cache
 from typing import TypeVar
 
 from citewalk.graph.model.text import digest
+from citewalk.graph.vocabulary import any_of
 
 Value = TypeVar("Value")
 
 _SECRET_NAME = re.compile(
-    r"""(?:^|\ )(?:
-        pass\ ?(?:word|wd|phrase) | secrets? | credentials? | authorization | cookie | jwt
-      | web\ ?hooks?
-      | (?:api|access|auth|private|account|app|client|licen[sc]e|subscription|ssh|rl|resource
-          |openai|anthropic|wandb|hf|aws|azure)\ ?keys?(?:\ ?id)?
-    )(?:\ |$)
-    | (?:^|\ )(?:\w*token|auth|pwd|sig|\w*sess(?:ion)?\ ?id)$""",
-    re.VERBOSE,
+    rf"(?:^| )(?:{any_of('secret-names')}|(?:{any_of('secret-key-kinds')}) ?keys?(?: ?id)?)(?: |$)"
+    r"|(?:^| )(?:\w*token|auth|pwd|sig|\w*sess(?:ion)? ?id)$"
 )
-_SERVICE = re.compile(r"wandb|comet|neptune|openai|anthropic|hf|huggingface|aws|azure")
-_TOKENIZER_SETTING = re.compile(
-    r"\b(?:bos|eos|pad|padding|unk|sep|cls|mask|stop|start|end|special|per|first|last|next) ?token$"
-)
+_SERVICE = re.compile(any_of("services-with-keys"))
+_TOKENIZER_SETTING = re.compile(rf"\b(?:{any_of('harmless-token-kinds')}) ?token$")
 _NO_SECRET = re.compile(r"(?i)|true|false|none|null|yes|no|-?\d{0,6}(?:\.\d+)?|[<\[].*[>\]]")
 _RANDOM = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[\w+=%~-]{16,}")
 # The prefixes by which services make their tokens easy to recognise.
@@ -36,7 +29,7 @@ _KNOWN_TOKEN = re.compile(
     r"|eyJ[\w-]{8,2000}\.[\w-]{8,}\.[\w-]*)"
     r"|(?:(?<=hooks\.slack\.com/)|(?<=/api/webhooks/)|(?<=api\.telegram\.org/))(?!hidden\b)[\w:/-]+"
 )
-# A signed address has these beside its signature. They change with it, so they name no file.
+# The parameters of a signed URL. They change with each signature, so they identify no file.
 _SIGNING = re.compile(
     r"(?i)x-(?:amz|goog)-.+|signature|expires|policy|key-pair-id|(?:aws|google)access(?:key)?id"
 )
@@ -60,7 +53,7 @@ _PART_OF_FILE = re.compile(r"\?(?:sheet|column|task|dataset|of)=.*")
 
 
 def is_credential(name: str, value: object) -> bool:
-    """Whether a column, setting or parameter of an address holds a credential.
+    """Whether a column, a setting or a URL parameter holds a credential.
 
     >>> is_credential("openaiApiKey", "x1"), is_credential("hub_token", "abc")
     (True, True)
@@ -90,7 +83,7 @@ def holds_credential(name: str, value: object) -> bool:
 
 
 def without_credentials(text: str) -> str:
-    """The text, with no login, token or signature in any of its addresses.
+    """Remove logins, tokens and signatures from every URL in the text.
 
     >>> without_credentials("https://me:pw@lab.example/r.csv?private_token=abc&ref=main")
     'https://lab.example/r.csv?ref=main'
@@ -103,10 +96,10 @@ def without_credentials(text: str) -> str:
 
 
 def download_name(url: str) -> str:
-    """What a source that was downloaded from this address is called.
+    """The name under which a source that was downloaded from this URL is stored.
 
-    A random value under an unknown name may be a credential, or the id of the file. Its checksum
-    tells two files apart and gives nothing away.
+    A random value in an unknown parameter may be a credential or the file's id. It is replaced by
+    its checksum, which keeps two files apart and reveals nothing.
 
     >>> download_name("https://lab.example/get?k=9fK2mQ7xLp04ZrT8&token=abc")
     'https://lab.example/get?k=hidden-07d20153'
@@ -124,7 +117,7 @@ def download_name(url: str) -> str:
 
 
 def public_settings(settings: Mapping[str, Value]) -> dict[str, Value | str]:
-    """Without those that hold a credential, and with short names in place of absolute paths.
+    """Drop the settings that hold a credential, and shorten absolute paths.
 
     >>> public_settings({"hf_token": "abc", "weights": "/home/ola/runs/7/best.pt", "shots": 5})
     {'weights': '7/best.pt', 'shots': 5}
@@ -138,7 +131,7 @@ def public_settings(settings: Mapping[str, Value]) -> dict[str, Value | str]:
 
 @lru_cache(maxsize=10_000)
 def short_name(source: str) -> str:
-    """A file by its own name and its folder's. An address or a service's list stays as it is.
+    """Shorten a file's path to its folder and name. URLs and other sources are unchanged.
 
     >>> short_name("/home/ola/tides/runs.csv?sheet=a"), short_name("/home/ola/runs.csv")
     ('tides/runs.csv', 'runs.csv')
@@ -178,7 +171,7 @@ def _public_parameters(found: re.Match[str]) -> str:
 
 
 def public_text(text: str) -> str:
-    """Without credentials, and with short names in place of absolute paths."""
+    """Remove credentials from the text, and shorten its absolute paths."""
     if _ABSOLUTE.match(text) and _PATH_IN_TEXT.match(text) and "=" not in text:
-        return short_name(text)  # It may have spaces.
+        return short_name(text)  # The whole text is one path, which may contain spaces.
     return _PATH_IN_TEXT.sub(lambda path: short_name(path[0]), without_credentials(text))

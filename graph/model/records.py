@@ -1,7 +1,7 @@
 """Records: what one source said, under that source's own ids. Loaders make them, stores keep them.
 
-Paper ids in records are in normal form (`ids.normalise`). Text is cleaned on the way in, so that
-no face has to fear what it prints.
+Paper ids in records are in normal form (`ids.normalise`). Text is cleaned on the way in, so it is
+safe to print anywhere.
 """
 
 from array import array
@@ -43,7 +43,7 @@ Count = Annotated[int, Field(ge=0, lt=2**31)]
 Setting = Annotated[str, AfterValidator(clean)] | bool | int | FiniteFloat | None
 Config = dict[Name, Setting]
 SourceNames = Annotated[list[str], AfterValidator(short_sources)]
-"""Whatever is derived from records names their sources through this type, which hides paths."""
+"""Derived data lists its sources with this type, which hides their paths."""
 
 
 class Model(BaseModel):
@@ -57,15 +57,14 @@ class Model(BaseModel):
 
 
 class Edition(Model):
-    """Says that a reference list was read from the paper's own file. Of several, one counts."""
+    """The version of the paper's own file from which a reference list was read."""
 
     version: int | None = None
     """From the file's name, as in `1810.04805v2` or `draft_v3`."""
     is_pdf: bool = False
     saved: int = 0
     """When the file was last changed, in microseconds since 1970."""
-    checksum: str = ""
-    """Of the list, to break a tie."""
+    checksum: str = ""  # The list's checksum breaks ties between editions.
 
 
 class PaperRecord(Model):
@@ -77,9 +76,9 @@ class PaperRecord(Model):
     date: Date | None = None
     authors: tuple[Name, ...] = ()
     author_ids: dict[Name, tuple[str, ...]] = Field(default_factory=dict)
-    """By name, in normal form (`people.author_id`)."""
+    """Each author's ids in normal form (`people.author_id`), by name."""
     families: dict[Name, Name] = Field(default_factory=dict)
-    """By name, a family name of several words. An organisation's is its whole name."""
+    """Family names of several words, by author. An organisation has its whole name."""
     venue: Title | None = None
     abstract: Prose | None = None
     repositories: tuple[Url, ...] = ()
@@ -90,24 +89,20 @@ class PaperRecord(Model):
     edition: Edition | None = None
     remarks: tuple[Title, ...] = ()
     secondhand: bool = False
-    """Whether the title is someone's note of it, which yields to any other."""
+    """Whether the title is someone's note about the paper. Any other title is preferred."""
     printed: bool = False
-    """Whether it comes from a printed reference list. Of such records the majority counts."""
-    more_authors: bool = False
-    """Whether the authors end in "et al."."""
-    volume: Name | None = None
-    """Of a book, whose other volumes may have the same title."""
+    """Whether the record is from a printed reference list. Among those, the majority wins."""
+    more_authors: bool = False  # Whether the authors end in "et al.".
+    volume: Name | None = None  # The volumes of a book may share a title.
     first_page: Name | None = None
     anthology_doi: Name | None = None
-    key: Name | None = None
-    """What the user's own library calls it."""
+    key: Name | None = None  # The key and entry type in the user's BibTeX library.
     entry_type: Name | None = None
-    """BibTeX's, if a library states one."""
 
 
 @dataclass(frozen=True)
 class Papers:
-    """A batch of `PaperRecord`s, already checked. A column is a field, and a null its default."""
+    """A batch of validated `PaperRecord`s, with a column for each field. Null is the default."""
 
     columns: "polars.DataFrame"
 
@@ -130,7 +125,7 @@ class Citations:
     complete: bool = False
     """Whether these are the whole reference lists of the citing papers."""
     flawed: set[str] = field(default_factory=set)
-    """The citing papers that lost a row, so that their lists are not whole after all."""
+    """The citing papers with a skipped row, whose lists are therefore incomplete."""
 
     @classmethod
     def of(cls, pairs: Iterable[tuple[str, str]]) -> "Citations":
@@ -158,14 +153,14 @@ class Entry(Model):
     """A record that rules read: anything but a paper or a citation."""
 
     type: ClassVar[str]
-    """The name under which the store keeps it. Changing one needs a migration."""
+    """The name under which the store keeps this type. Changing it needs a migration."""
 
     def tags(self) -> Iterator[str]:
-        """Where rules will look for it."""
+        """The tags under which rules look the entry up."""
         raise NotImplementedError
 
     def papers(self) -> tuple[str | None, ...]:
-        """The ids that it gives, each of which is a paper for as long as the entry is loaded."""
+        """The paper ids in the entry. Each exists as a paper for as long as the entry is loaded."""
         return ()
 
 
@@ -192,7 +187,7 @@ class BenchmarkRecord(_OnBoard):
     declared_results: Count | None = None
     updated: Date | None = None
     parent_tasks: tuple[Name, ...] = ()
-    """Those that its task is part of, the widest first."""
+    """The broader tasks that this board's task belongs to, broadest first."""
 
 
 class ResultRecord(_OnBoard):
@@ -205,18 +200,18 @@ class ResultRecord(_OnBoard):
     label: Name | None = None
     """An id that holds only within its source."""
     is_line: bool = False
-    """Whether it is a table's line with no id, whose result may have more scores on other lines."""
+    """Whether this is a table line with no id. Its result may have more scores on other lines."""
     is_own_run: bool = False
-    """Whether it may be new, so that an equal score alone does not make it another source's row."""
+    """Whether this may be a new run. If so, an equal score alone joins it to no other row."""
     method: Name | None = None
     scores: tuple[ScoreRecord, ...] = ()
     config: Config = Field(default_factory=dict)
     paper: str | None = None
     origin: str | None = None
     home: Title | None = None
-    """The board that stands for its method, if the source says that several rows have one model."""
+    """A board that identifies the method, if the source says that several rows share a model."""
     own_method: Title | None = None
-    """Why the source suggests, without stating it, that `paper` introduced the method."""
+    """The evidence that `paper` introduced the method, if the source only implies it."""
     links: tuple[Url, ...] = ()
     repositories: tuple[Url, ...] = ()
     date: Date | None = None
@@ -243,7 +238,7 @@ class MethodRecord(Entry):
     own_method: Title | None = None
     repositories: tuple[Url, ...] = ()
     in_catalogue: bool = False
-    """Whether a catalogue of the field's methods lists it, which makes its name a known one."""
+    """Whether a catalogue of methods lists it. Such names are recognised inside other names."""
     used_by: Count = 0
     """How many papers use it, by the catalogue's count."""
 
@@ -277,7 +272,7 @@ class DatasetRecord(Entry):
 
 
 STATEMENTS = (BenchmarkRecord, ResultRecord, MethodRecord, DatasetRecord)
-"""The entries that sources make. The user's are in `decisions`."""
+"""The types of entry that sources make. Those that the user makes are in `decisions`."""
 Record = PaperRecord | Papers | Citations | CitationContext | Entry
 
 
@@ -306,14 +301,14 @@ class Account(Model):
 
     format: str
     file: str | None = None
-    """The path or URL of a file. The pages of a service's list share the list's name here."""
+    """The path or URL of a file. For a page of a service's list, the name of the list."""
     link: str | None = None
-    """Where it was found in a folder, if that is a symbolic link."""
+    """The path of the symbolic link through which the file was found, if any."""
     subject: str | None = None
-    """The paper of whose references or citers it was loaded as the list."""
+    """The paper whose references or citers the source lists, if it was loaded as such a list."""
     tally: Tally
     checksum: str | None = None
-    """Of the file, if only some of its sheets or columns were read."""
+    """The file's checksum, if only some of its sheets or columns were read."""
     page: int | None = None
     """Which page of a service's list this is."""
     next_page: str | None = None
@@ -330,11 +325,11 @@ class Layout(Model):
     columns: dict[str, list[str]] = Field(
         default_factory=dict, description="For each role, such as method or scores, its columns."
     )
-    first: str | None = Field(None, description="Its first result, in words.")
+    first: str | None = Field(None, description="The first result, in words.")
 
 
 class Source(NamedTuple):
-    """One page or file. Its tally is complete once `records` has been read to its end."""
+    """One page or file. Its tally is complete only after all of `records` has been read."""
 
     name: str
     account: Account

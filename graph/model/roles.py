@@ -8,11 +8,11 @@ from citewalk.graph.model.nodes import Benchmark, Method, PaperLink, Result
 Role = Literal["reporting", "origin", "uses", "dataset"]
 ROLES: tuple[Role, ...] = get_args(Role)
 CITING_ROLES: tuple[Role, ...] = ("reporting", "origin")
-"""Through these a result cites what the paper cites. The others link it to the paper itself."""
+"""In these roles a result cites what the paper cites. In the others it just links to the paper."""
 
 
 class RoleLink(NamedTuple):
-    """Where a link leads without guesses, and with them."""
+    """A result's paper in one role: `stated` ignores guesses, and `guessed` follows them."""
 
     role: Role
     stated: str | None

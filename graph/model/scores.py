@@ -62,7 +62,7 @@ def read_number(raw: str, metric: str = "", *, decimal_comma: bool = False) -> f
 
 
 def in_units(raw: str, metric: str) -> float | None:
-    """The number without the scale that the metric's name states.
+    """The score in plain units, after applying any scale in the metric's name.
 
     >>> in_units("25", "Params (M)"), in_units("1.2B", "Params (M)"), in_units("4.1", "GFLOPs")
     (25000000.0, 1200000000.0, 4100000000.0)
@@ -72,13 +72,13 @@ def in_units(raw: str, metric: str) -> float | None:
 
 
 def unit_of(raw: str) -> str | None:
-    """The unit that stands after a score's number, as "ms" does in "20 ms"."""
+    """The unit after a score's number, such as "ms" in "20 ms"."""
     match = None if raw[-1:].isdigit() else _match(raw)
     return match["unit"].lower() if match and match["unit"] else None
 
 
 def unit_in(metric: str) -> str | None:
-    """The unit that a metric's name states, as "Latency (ms)" does."""
+    """The unit in a metric's name, such as "ms" in "Latency (ms)"."""
     return match[1].lower() if (match := _UNIT_IN_NAME.search(metric)) else None
 
 
@@ -93,7 +93,7 @@ def power_between(unit: str, target: str) -> int | None:
 
 
 def decimal_mark(raw: str) -> Literal[".", ",", "either"] | None:
-    """Which decimal mark a score shows. "1,514" and "1.514" could be read with `either`."""
+    """The decimal mark in a score. It is `either` for "1,514" and "1.514"."""
     if not (match := _match(raw)):
         return None
     number = match["number"]
@@ -119,7 +119,7 @@ def rounding_of(raw: str, value: float) -> float:
 
 
 def decimals_of(raw: str, value: float) -> int:
-    """How many digits of the value after its point are written.
+    """The number of decimal places to which the score is written.
 
     >>> [decimals_of(raw, read_number(raw)) for raw in ("88", "0.130", "1.5e-3", "0.0")]
     [0, 3, 4, 1]
@@ -134,7 +134,7 @@ def has_scale(raw: str, metric: str) -> bool:
 
 
 def rescaled(raw: str, value: float, power: int) -> tuple[float, str]:
-    """A score times a power of ten, and its text with as many digits and its error bar.
+    """Multiply a score by a power of ten. The text keeps its precision and its error bar.
 
     >>> rescaled("0.130 ± 0.021", 0.13, 2), rescaled("91.5%", 91.5, -2)
     ((13.0, '13.0 ± 2.1'), (0.915, '0.915'))
@@ -171,7 +171,7 @@ def _digits(number: str, decimal_comma: bool) -> str | None:
 
 def _power(scale: str, metric: str) -> int:
     if scale == "m" and metric and not _COUNTED.search(metric):
-        return 0  # Metres or minutes.
+        return 0  # Here "m" means metres or minutes.
     return _SCALES[scale.lower()] - _power_in(metric)
 
 
@@ -181,6 +181,6 @@ def _power_in(metric: str) -> int:
 
 
 def _shifted(value: float, power: int) -> float:
-    """In decimal, so that 4.1 billion is no 4099999999.9999995."""
+    """Shift the decimal exponent. Multiplying would turn 4.1 billion into 4099999999.9999995."""
     mantissa, _, exponent = f"{value:.15e}".partition("e")
     return float(f"{mantissa}e{int(exponent) + power}") if power else value

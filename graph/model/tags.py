@@ -1,37 +1,26 @@
 """What a rule can read. A tag is one of these prefixes and a subject, such as `board:squad`.
 
-Entries are filed under tags, the store notes which tags each rule read, and a write names the
-tags that it changed. All three must agree, so they take their prefixes from here.
+Entries are filed under tags, the store notes which tags each rule read, and a write names the tags
+that it changed. All three must agree, so they take their prefixes from here.
 """
 
 from enum import StrEnum
 
 
 class Tag(StrEnum):
-    BOARD = "board:"
-    """The entries about a board, by its slug."""
-    METHOD = "method:"
-    """The entries about a method, by its `method_key`."""
-    DATASET = "dataset:"
-    """The entries about a dataset, by its `dataset_key`."""
-    VARIANT = "variant:"
-    """The datasets that go by a name, by its `dataset_key`."""
-    CATALOGUE = "catalogue:"
-    """The catalogue's methods, by the start of their name: see `catalogue_tag`."""
-    ORIGIN = "origin:"
-    """The entries that give a paper id as a method's origin."""
-    DECISION = "decision:"
-    """One of the user's decisions, by a digest of it."""
-    PAPER = "paper:"
-    """Which paper has an id, and that paper's title and year."""
-    IDS = "ids:"
-    """The ids of a paper, and the decisions about them."""
-    REPORTS = "reports:"
-    """The results that a paper reports."""
-    SHORT_NAME = "short:"
-    """The papers that have a short name."""
+    BOARD = "board:"  # The entries about a board, by its slug.
+    METHOD = "method:"  # The entries about a method, by its `method_key`.
+    DATASET = "dataset:"  # The entries about a dataset, by its `dataset_key`.
+    VARIANT = "variant:"  # The datasets that have a name or variant, by its `dataset_key`.
+    CATALOGUE = "catalogue:"  # The catalogue's methods: see `catalogue_tag`.
+    ORIGIN = "origin:"  # The entries that give a paper id as a method's origin.
+    DECISION = "decision:"  # One of the user's decisions, by its digest.
+    PAPER = "paper:"  # Which paper has an id, and that paper's title and year.
+    IDS = "ids:"  # The ids of a paper, and the decisions about them.
+    REPORTS = "reports:"  # The results that a paper reports.
+    SHORT_NAME = "short:"  # The papers that have a short name.
 
 
 def catalogue_tag(squashed: str) -> str:
-    """One tag for all names that start alike: a rule looks up many, and most are absent."""
+    """Names that start alike share a tag, since rules look up many names that do not exist."""
     return Tag.CATALOGUE + squashed[:3]

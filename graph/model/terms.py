@@ -9,8 +9,9 @@ from citewalk.graph.model.ids import arxiv_month
 from citewalk.graph.model.people import id_term
 from citewalk.graph.model.person_names import read_name
 from citewalk.graph.model.text import fold, initials, short_names, squash, words
+from citewalk.graph.vocabulary import word_set
 
-FILLERS = frozenset("a an and as at by for from in is of on the to via with".split())  # noqa: SIM905
+FILLERS = word_set("title-fillers")
 _PARTS = re.compile(r"\d+|\D+")
 _DIGITS = re.compile(r"\d+")
 MIXED = re.compile(r"[^\d ]\d|\d[^\d ]")
@@ -19,7 +20,7 @@ JOINING = re.compile(r"^(?:An?|The) | (?:an?|and|of|the|to) ")
 
 
 class Searchable(NamedTuple):
-    """All that a paper is found by."""
+    """The fields of a paper that are indexed for search."""
 
     id: str
     title: str | None
@@ -30,12 +31,12 @@ class Searchable(NamedTuple):
 
 
 def parts(text: str) -> list[str]:
-    """The words, with letters and digits apart, so that "SQuAD 1.1" finds "SQuAD1.1"."""
+    """Split into words, and letters from digits, so that "SQuAD 1.1" finds "SQuAD1.1"."""
     return [part for word in words(text) for part in _PARTS.findall(word)]
 
 
 def title_initials(title: str) -> list[str]:
-    """Of the title's first and last phrase, which is where it names what is new.
+    """The initials of the title's first and last phrase, where titles name what is new.
 
     >>> title_initials("High-Resolution Image Synthesis with Latent Diffusion Models")
     ['hris', 'ldm']
@@ -49,12 +50,12 @@ def title_initials(title: str) -> list[str]:
 
 
 def initials_term(letters: str) -> str:
-    """No word looks like it, since words' terms have their letters and digits apart."""
+    """The leading 0 avoids a clash with word terms, which never mix digits and letters."""
     return f"0{letters}"
 
 
 def further_terms(name: str, texts: Iterable[str | None] = ()) -> str:
-    """The parts of the texts, and of a name that has letters and digits in one word."""
+    """The `parts` of the texts, and of the name too if it has a word such as "GPT3"."""
     said = fold(" ".join(filter(None, texts)))
     if MIXED.search(own := fold(name)):
         said += f" {own}"
@@ -72,7 +73,7 @@ def short_terms(title: str) -> str:
 def searched_as(paper: Searchable) -> tuple[str, str, str]:
     """The title's words, its short names, and all further terms.
 
-    With the authors go the paper's years, since it is cited as "Vaswani 2017".
+    The terms include the paper's years, so that "Vaswani 2017" finds it.
     """
     title, texts = paper.title or "", [*paper.authors, paper.abstract or ""]
     if any(texts):

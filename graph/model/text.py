@@ -6,7 +6,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-# Colour codes, control characters, lone surrogates, non-characters, and marks that reorder.
+# Colour codes, control characters, lone surrogates, non-characters and text-direction marks.
 _UNSAFE = re.compile(
     "\x1b\\[[0-9;]*m|[\x00-\x1f\x7f-\x9f\ud800-\udfff\u200b\u202a-\u202e\u2066-\u2069\ufeff\ufffe\uffff]"
 )
@@ -26,7 +26,7 @@ _LONGEST_SHORT_NAME = 40
 
 
 def clean(text: str) -> str:
-    """One line, with single spaces and nothing that a terminal would obey."""
+    """Reduce text to one line with single spaces and no terminal control codes."""
     if not text.isprintable():
         text = _UNSAFE.sub(" ", text)
     elif "  " not in text:
@@ -35,7 +35,7 @@ def clean(text: str) -> str:
 
 
 def without_markup(text: str) -> str:
-    """Without the tags and entities that publishers leave in titles. Other brackets are text.
+    """Remove the HTML tags and entities that publishers leave in titles. Other brackets stay.
 
     >>> without_markup("<i>E. coli</i>, CO<sub>2</sub> &amp; a<b <mask>")
     'E. coli, CO2 & a<b <mask>'
@@ -80,13 +80,13 @@ def slug(text: str) -> str:
 
 
 def method_key(name: str) -> str:
-    """Method names are equal whatever their case and spacing, but "BERT*" is not "BERT"."""
+    """A key that ignores case and spacing, but keeps "BERT*" apart from "BERT"."""
     return "".join(name.casefold().split())
 
 
 @lru_cache(maxsize=10_000)
 def metric_key(name: str) -> str:
-    """Metric names are equal whatever their case and punctuation, but for `@`, `^` and `*`.
+    """A key that ignores case and punctuation, except for `@`, `^` and `*`.
 
     >>> [metric_key(name) for name in ("pass@4", "Pass-at-4", "pass^4", "**F1**")]
     ['pass-at-4', 'pass-at-4', 'pass-to-the-4', 'f1']
@@ -95,12 +95,12 @@ def metric_key(name: str) -> str:
 
 
 def loose(name: str) -> str:
-    """A name whatever its case and hyphenation: "Persona-Chat" is "PersonaChat"."""
+    """A key that ignores case and hyphens, so that "Persona-Chat" equals "PersonaChat"."""
     return slug(name).replace("-", "")
 
 
 def initials(phrase: str) -> str:
-    """How a phrase is abbreviated. What is an acronym already stays whole.
+    """Abbreviate a phrase to its initials. A word that is already an acronym is kept whole.
 
     >>> initials("Word Error Rate"), initials("Mean IoU"), initials("Sentence-BERT")
     ('wer', 'miou', 'sbert')
@@ -114,7 +114,7 @@ def dataset_key(name: str) -> str:
 
 
 def short_names(title: str) -> list[str]:
-    """What stands before a title's colon or in its closing brackets.
+    """The names before a title's colon and in its closing brackets.
 
     >>> short_names("OPT: Open Pre-trained Transformers"), short_names("A Challenge (ConvAI2)")
     (['OPT'], ['ConvAI2'])

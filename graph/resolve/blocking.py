@@ -1,4 +1,4 @@
-"""Which titles are worth comparing.
+"""Blocking: choosing which titles are worth comparing.
 
 Records are compared only within a block: those with the same title, the same beginning (which may
 follow a name or a byline), the same end or the same two longest words.
@@ -17,12 +17,12 @@ from citewalk.graph.model.terms import FILLERS
 from citewalk.graph.model.text import without_markup, words
 
 LARGEST_BLOCK = 40
-"""Words that more papers than this share tell nothing, and comparing them would be quadratic."""
+"""Larger blocks are skipped: their words identify nothing, and comparing takes quadratic time."""
 
 CLOSE = 80
-"""Of 100: how well the shorter title must fit somewhere into the longer."""
+"""How well the shorter title must match some part of the longer, on a scale to 100."""
 
-GLUED = 30
+GLUED = 30  # A title of more letters than this in one or two words has probably lost its spaces.
 _STOP = re.compile(r"[:.?,)] (?=\S{2,} [^.,])")
 _STOPS = 4
 _SHARED_LETTERS = 0.75
@@ -40,7 +40,7 @@ def block_names(title: str) -> list[str]:
     if "(" in title and (before := letters_of(title.partition("(")[0])):
         more = [before]
     if len(said) > 2 or len(whole) > GLUED:
-        keys = ["".join(all_words)]  # Where spaces are lost, fillers cannot be told.
+        keys = ["".join(all_words)]  # Fillers stay, since a copy without spaces keeps them.
         said.sort(key=len)
         keys += f"<{whole[:12]}", f">{whole[-14:]}", " ".join(said[-2:])
         rests = (letters_of(title[stop.end() :]) for stop in deque(_STOP.finditer(title), _STOPS))
@@ -55,9 +55,9 @@ def letters_of(title: str) -> str:
 def alike(
     ours: NDArray[np.object_], theirs: NDArray[np.object_], shorter: NDArray[np.intp]
 ) -> NDArray[np.intp]:
-    """The places at which two lists of titles' letters are close enough to be compared.
+    """The indexes at which the titles in two lists are similar enough to compare in full.
 
-    `shorter` is the lesser length of each pair. Nearly all fail the first test, the quick one.
+    `shorter` has the shorter length of each pair. A quick first test rejects nearly all pairs.
     """
     shared = process.cpdist(ours, theirs, scorer=LCSseq.similarity, workers=-1).ravel()
     places = np.flatnonzero(shared >= _SHARED_LETTERS * shorter)

@@ -1,4 +1,4 @@
-"""A benchmark and its results, out of all the records about one board."""
+"""Deriving a benchmark and its results from all the records about one board."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -77,7 +77,7 @@ def resolve_board(board: str, inputs: RuleInputs) -> list[Node]:
 
 
 def rows_by_id(board: str, inputs: RuleInputs, names: MetricNames | None = None) -> dict[str, Row]:
-    """The board's rows under their result ids, before any that the user joined are joined."""
+    """The board's rows by result id, before the joins that the user decided are applied."""
     same = same_boards(board, inputs)
     apart = [decision for decision in _entries(same, ResultDecision, inputs) if not decision.same]
     keys = (names or _names(same, inputs)).keys
@@ -136,7 +136,7 @@ def _results(
 
 
 def _in_order(results: list[Result], main: Ranking) -> list[Result]:
-    """By the main metric, whose rank each result takes for its own."""
+    """Sort the results by the main metric, and give each its rank on that metric."""
     places = {}
     for result in (part for whole in results for part in (*whole.unguessed, whole)):
         score = result.score(main.metric.name)
@@ -147,7 +147,7 @@ def _in_order(results: list[Result], main: Ranking) -> list[Result]:
 
 
 def _scores(row: Row, place: int, rankings: dict[str, Ranking]) -> list[Score]:
-    """A score has a rank only if it is known which end of its metric is better."""
+    """A score gets a rank only if its metric's direction is known."""
     scores = []
     for key, ranking in rankings.items():
         if not (written := row.scores.get(key)):

@@ -1,4 +1,4 @@
-"""A title's blocks and a paper's search terms, for many at once: see `model/columns.py`."""
+"""Polars versions of the rules for title blocks and search terms: see `model/columns.py`."""
 
 from collections.abc import Sequence
 
@@ -28,7 +28,7 @@ def letters_of(titles: Sequence[str]) -> list[str]:
 
 
 def block_names(titles: Sequence[str]) -> tuple[NDArray[np.intp], list[str]]:
-    """A usual title has three telling words or more, no brackets, and at most one stop."""
+    """Polars handles titles with three or more main words, no brackets and at most one stop."""
     is_plain = ~_VALUE.str.contains(rf"{_MARKUP}|[(\x00-\x1f]|{_STOP}.*{_STOP}")
     plain = where(pl.Series(titles, dtype=pl.String), is_plain)
     words = fold(plain)
@@ -74,7 +74,7 @@ def searched_as(papers: Sequence[Searchable]) -> list[tuple[str, str, str]]:
 
 
 def _joined(*columns: pl.Series) -> pl.Series:
-    """With a space between those that hold something."""
+    """Join the non-empty values of each row with spaces."""
     said = (column.cast(pl.String).replace("", None) for column in columns)
     return pl.select(pl.concat_str(said, separator=" ", ignore_nulls=True)).to_series()
 
@@ -102,7 +102,7 @@ def _initials_terms(titles: pl.Series) -> pl.Series:
 
 
 def _name_terms(bylines: pl.Series) -> pl.Series:
-    """A byline has a name on each line."""
+    """Each byline has one name per line."""
     usual = where(
         without_accents(bylines),
         _VALUE.str.contains(f"^(?:{_NAME}(?:\n{_NAME})*)?$") & ~_VALUE.str.contains(" [JS]r"),

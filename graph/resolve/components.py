@@ -1,4 +1,4 @@
-"""The catalogue's methods that stand inside a method's name, as BERT does in "BERT + DAE"."""
+"""Finding known methods inside a method's name, such as BERT in "BERT + DAE"."""
 
 import re
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from citewalk.graph.resolve.inputs import RuleInputs
 from citewalk.graph.resolve.origin_fit import WIDELY_USED, Use, is_short, may_come_from
 
 _WORD = re.compile(r"[^\W_]+\+\+|[^\W_]+")
-# A known name with a size stuck to its end (ResNet50), or a word to its front (SpanBERT).
+# A known name may have a size as a suffix (ResNet50), or a word as a prefix (SpanBERT).
 _STEMS = (
     re.compile(r"(.*[A-Za-z])(?:\d+[a-z]?|[Bb]ase|[Ll]arge)"),
     re.compile(r"[A-Z]?[a-z]+([A-Z]{4,})"),
@@ -24,11 +24,11 @@ class Known(NamedTuple):
     origin: Paper
     sources: list[str]
     rest: list[str]
-    """The other words of the name that it was found in."""
+    """The remaining words of the name in which the method was found."""
 
 
 def known_methods(name: str, use: Use, inputs: RuleInputs) -> Iterator[Known]:
-    """From left to right, the longest name first, so "Transformer-XL" is not a Transformer."""
+    """Match from left to right and longest first, so "Transformer-XL" is not a Transformer."""
     words = _WORD.findall(name)[:30]
     start = 0
     while start < len(words):
@@ -62,11 +62,11 @@ def _look_up(spelled: str, use: Use, inputs: RuleInputs) -> Known | None:
 
 
 def _is_spelling(spelled: str, record: MethodRecord) -> bool:
-    """ "Bert" and "bert" are BERT, but PALM is not PaLM, and "zero" is a word and not ZeRO."""
+    """Accept "Bert" and "bert" for BERT, but not "PALM" for PaLM or the word "zero" for ZeRO."""
     proper = "".join(_WORD.findall(record.name))
-    if proper.lower() == "base":  # BERT-BASE is a size.
+    if proper.lower() == "base":  # In "BERT-BASE" it is a size, not the method BASE.
         return False
-    if len(proper) < 4 and record.used_by < WIDELY_USED:  # Three letters stand for many things.
+    if len(proper) < 4 and record.used_by < WIDELY_USED:  # Short acronyms are ambiguous.
         return False
     is_coined = len(proper) > 3 and " " not in record.name and not proper[1:].islower()
     is_no_word = not proper.isupper() and (len(proper) > 5 or not proper.isalpha())

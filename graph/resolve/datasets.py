@@ -1,4 +1,4 @@
-"""Datasets, and which of them a board is on."""
+"""Deriving datasets, and finding the dataset of a board."""
 
 import re
 
@@ -15,7 +15,7 @@ _SPLIT = re.compile(r" ?\([^()]*\)$")
 
 
 def dataset_of(name: str, inputs: RuleInputs) -> DatasetLink:
-    """The one described dataset with this name or variant, or else a dataset of just this name."""
+    """The one described dataset with this name or variant, or else a bare one with this name."""
     for spelling in (name, _SPLIT.sub("", name)):
         key = dataset_key(spelling)
         owners = {
@@ -49,7 +49,7 @@ def resolve_dataset(key: str, inputs: RuleInputs) -> list[Node]:
 
 
 def _origin(records: list[DatasetRecord], inputs: RuleInputs) -> PaperLink | None:
-    """Two datasets can share a name. Then neither paper is the origin."""
+    """If the records give different origins, two datasets share the name and neither is used."""
     papers = {inputs.paper(record.origin).id for record in records if record.origin}
     if papers or not records:
         return PaperLink(paper=papers.pop()) if len(papers) == 1 else None
@@ -57,7 +57,7 @@ def _origin(records: list[DatasetRecord], inputs: RuleInputs) -> PaperLink | Non
 
 
 def _titled(record: DatasetRecord, inputs: RuleInputs) -> PaperLink | None:
-    """A title with the dataset's name before its colon, and its full name or a word for data."""
+    """Guess the origin from a title such as "NAME: ... Dataset" or "NAME: Its Full Name"."""
     name, full_name = record.name, record.full_name or ""
     spelled_out = set(words(full_name))
     found = {

@@ -22,7 +22,7 @@ from citewalk.graph.resolve.metrics import is_named
 
 
 def same_boards(board: str, inputs: RuleInputs) -> list[str]:
-    """The board and those declared the same, starting with one that is part of no other."""
+    """The board and all that were declared the same. The first is part of no other board."""
     found, parts = [board], set()
     for name in found:
         for _, decision in inputs.filed(Tag.BOARD + name, BoardDecision):
@@ -42,14 +42,14 @@ def board_records(board: str, inputs: RuleInputs) -> list[Said[BenchmarkRecord |
 
 
 def metric_names(boards: list[str], inputs: RuleInputs) -> list[list[str]]:
-    """The names in each row, and each name that a source declares."""
+    """The metric names of each row, and each declared metric as a list of its own."""
     declared = (m for _, r in on_boards(boards, BenchmarkRecord, inputs) for m in r.metrics)
     rows = (record for _, record in on_boards(boards, ResultRecord, inputs))
     return [*([m.name] for m in declared), *([s.name for s in row.scores] for row in rows)]
 
 
 def check_decision(key: str, inputs: RuleInputs) -> list[Node]:
-    """A node for the decision if it has no effect, so that the user can be told."""
+    """Make a node if the decision has no effect, so that the user can be told."""
     said: list[Said[Decision]] = []
     for decision_type in DECISIONS:
         said += inputs.filed(Tag.DECISION + key, decision_type)

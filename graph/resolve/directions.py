@@ -1,4 +1,4 @@
-"""Which way a metric is better, where no one says: by its name, and in doubt by its board."""
+"""Inferring whether higher or lower is better, from a metric's name and then from its scores."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -9,34 +9,27 @@ from typing import Any, NamedTuple
 
 from citewalk.graph.model.measures import HINT, SURE, USUAL, is_average, leaning
 from citewalk.graph.model.text import squash
+from citewalk.graph.vocabulary import any_of
 
 Column = Mapping[int, float]
-"""A metric's values, by their rows' places."""
+"""A metric's values, by row index."""
 
-_ENOUGH = 1.7
-"""The evidence needed, a hint in the name included."""
+_ENOUGH = 1.7  # The weight of evidence, including the name's, that settles a direction.
 _TO_OVERTURN = 2.5
-"""So many times the evidence of a name is needed against it."""
+"""Scores override the name's direction only if their evidence is this many times stronger."""
 _ACRONYM = re.compile(r"[A-Z]{2,3}")
 _FEWEST_ROWS = 3
 _MOST_SIBLINGS = 5
-# Tables often head a column with the test's name alone. Each of these is scored by what is right.
-_TESTS = re.compile(
-    r"""(?:mmlu(?:pro)?|mmmu|gsm8k|math(?:500)?|aime\d*|gpqa(?:diamond)?|bbh|ifeval|musr|hellaswag
-    |winogrande|[ps]iqa|boolq|arc(?:[ce]|easy|challenge)|o(?:pen)?b(?:ook)?qa|triviaqa|truthfulqa
-    |humaneval|mbpp|swebench(?:verified|lite)?|mtbench|alpacaeval\d*|(?:super)?glue|[mqrwx]nli(?:mm?)?
-    |sst[25]|cola|mrpc|qqp|stsb|squad(?:v?[12]\d?)?|mteb|beir|vqav2|gqa|textvqa|docvqa|chartqa)""",
-    re.VERBOSE,
-)
+# Tables often head a column with just a benchmark's name, which then stands for its accuracy.
+_TESTS = re.compile(any_of("benchmarks-as-metrics"))
 
 
 class Reading(NamedTuple):
     """Which end of a metric is better."""
 
-    sign: int
-    """1 for the higher end, and -1 for the lower."""
+    sign: int  # 1 if higher is better, and -1 if lower is.
     reason: str | None
-    """None if it is in doubt. The sign then only says which end is listed first."""
+    """None if the direction is in doubt. The sign then only sets the order of the listing."""
 
 
 class Guide(NamedTuple):
@@ -49,12 +42,12 @@ class Guide(NamedTuple):
 
 class _Evidence(NamedTuple):
     weight: float
-    """Above 0 for "higher", in standard deviations of what chance would give."""
+    """Positive if higher is better. The unit is standard deviations from chance."""
     reason: str
 
 
 def is_part_name(name: str, others: Collection[str]) -> bool:
-    """Among the names of many subtasks, "ADE" is one more, and no displacement error."""
+    """Whether an acronym such as "ADE" names one of many subtasks, rather than an error."""
     unread = sum(not leaning(other) for other in others)
     has_tests = any(_TESTS.fullmatch(squash(other)) for other in others)
     return (
@@ -76,9 +69,10 @@ def by_board(
     guides: Sequence[Guide],
     listings: Sequence[Sequence[int]],
 ) -> Reading:
-    """For published results, which get better over time. `listings` are each source's rows.
+    """Infer the direction from published results, which improve over time.
 
-    Evidence against a name that is too weak to overturn it may still put it in doubt.
+    `listings` has each source's rows in order. Evidence that is too weak to overturn the name may
+    still put the direction in doubt.
     """
     evidence = [
         _Evidence(_agreement(values, dates), "the trend of the scores over time"),
@@ -97,7 +91,7 @@ def by_board(
 
 
 def by_parts(name: str, parts: Mapping[str, Reading]) -> Reading | None:
-    """An average goes the way of the board's other metrics, if most are known and those agree."""
+    """An average takes the direction of the other metrics, if most are known and they agree."""
     known = [part.sign for part in parts.values() if part.reason]
     if is_average(name, parts) and len(set(known)) == 1 and 2 * len(known) > len(parts):
         return Reading(known[0], "the metrics that it sums up")
@@ -105,7 +99,7 @@ def by_parts(name: str, parts: Mapping[str, Reading]) -> Reading | None:
 
 
 def is_sure(name: str) -> bool:
-    """Whether no evidence from its board can count against its name."""
+    """Whether the name is so clear that the board's scores are not consulted."""
     return abs(leaning(name)) >= SURE
 
 
@@ -115,7 +109,7 @@ def _prior(name: str) -> float:
 
 
 def _siblings(values: Column, guides: Sequence[Guide]) -> list[_Evidence]:
-    """The one that says most. The others would say the same again."""
+    """Use only the strongest correlation with another metric, since they are not independent."""
     found = [
         _Evidence(guide.sign * _agreement(values, guide.values), f"how it varies with {guide.name}")
         for guide in guides[:_MOST_SIBLINGS]
@@ -126,7 +120,7 @@ def _siblings(values: Column, guides: Sequence[Guide]) -> list[_Evidence]:
 def _order(
     values: Column, dates: Mapping[int, str], listings: Sequence[Sequence[int]]
 ) -> Iterator[_Evidence]:
-    """A source that sorts its rows puts the best first, unless it goes by date."""
+    """A source that sorts its rows by score puts the best first. Sorting by date does not count."""
     for places in listings:
         listed = [values[place] for place in places if place in values]
         when = [dates[place] for place in places if place in values and place in dates]
@@ -138,7 +132,7 @@ def _order(
 
 
 def _agreement(values: Column, others: Mapping[int, Any]) -> float:
-    """Spearman's correlation, in standard deviations. Rows of one date count for less."""
+    """Spearman's correlation, in standard deviations. Ties, such as equal dates, weaken it."""
     shared = [place for place in values if place in others]
     if len(shared) < _FEWEST_ROWS:
         return 0.0

@@ -1,4 +1,4 @@
-"""What the user may want to settle on a board: guessed joins, and what was nearly joined."""
+"""A board's doubts for the user to settle: joins that were guessed, and joins nearly made."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -18,7 +18,7 @@ _FEW = 10
 def on_results(
     results: Sequence[Result], rows: Mapping[str, Row], decided: Sequence[ResultDecision]
 ) -> Iterator[Doubt]:
-    """A result counts for the rows of its board that it pushes down."""
+    """Doubts about results. `affects` grows with the number of rows ranked below the result."""
     first_of: dict[object, Result] = {}
     for result in results:
         affects = 1 + (result.ranked - result.rank if result.rank else 0) // (result.rank or 1)
@@ -62,7 +62,7 @@ def on_metrics(
 
 
 def fingerprints(results: Sequence[Result]) -> list[str]:
-    """Three digits of the main score, since sources round differently."""
+    """Hash each paper with its main score, cut to three digits as sources round differently."""
     found = (
         digest(result.paper.paper, f"{result.scores[0].value:.3g}", length=8)
         for result in results[:_FINGERPRINTS]
@@ -90,7 +90,7 @@ def _on_two(kind: str, results: Sequence[Result], reason: str, affects: int) -> 
 
 
 def _renamed(results: Sequence[Result]) -> Counter[tuple[str, str]]:
-    """For two metrics that never meet in a row, how often two sources give one score in both."""
+    """For each two metrics that share no row, count the equal scores from different sources."""
     alike, having = defaultdict(list), defaultdict(set)
     for result in results:
         for score in result.scores:

@@ -1,4 +1,4 @@
-"""Which of several files of one paper gives its references.
+"""Choosing which of several files of one paper supplies its references.
 
 Two versions of a draft, or its LaTeX and its PDF, are one paper, but the union of their lists is
 the list of neither. The choice rests on the files alone, so the order of loading does not matter.
@@ -10,7 +10,7 @@ from citewalk.graph.model.records import Edition
 
 
 def current(editions: Collection[Edition]) -> Edition:
-    """The highest version, if each has one. Then LaTeX before a PDF, and then the last saved."""
+    """Prefer the highest version if all have one, then LaTeX over PDF, then the newest file."""
     are_numbered = all(edition.version is not None for edition in editions)
     return max(
         editions,

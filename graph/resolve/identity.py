@@ -42,7 +42,7 @@ def group(
     different: Iterable[tuple[str, str]] = (),
     misprints: Container[Link] = (),
 ) -> Grouping:
-    """Group ids into papers. Suggestions join nothing, but are told if they are ruled out."""
+    """Group ids into papers. A suggestion joins nothing, but can still be marked as refused."""
     ordered = sorted(set(links), key=lambda link: (BASES.index(link.basis), link))
     members = {name: {name} for link in ordered for name in (link.first, link.second)}
     apart = list(different)
@@ -67,7 +67,7 @@ def group(
 
 
 def are_other_works(one: str, other: str) -> bool:
-    """Whether two titles have at most a third of the shorter one's longer words in common."""
+    """Whether the titles share at most a third of the shorter one's words of over three letters."""
     ours, theirs = ({word for word in words(title) if len(word) > 3} for title in (one, other))
     return min(len(ours), len(theirs)) >= max(3, 3 * len(ours & theirs))
 
@@ -77,7 +77,7 @@ def arxiv_ids(names: Iterable[str]) -> set[str]:
 
 
 def publisher_ids(names: Iterable[str]) -> set[str]:
-    """The ids that a publisher gave. Two of them mean two publications."""
+    """The ids assigned by publishers. Two different ones mean two publications."""
     return {
         name
         for name in names

@@ -27,10 +27,10 @@ class RuleInputs(Protocol):
     def has_paper(self, any_id: str) -> bool: ...
 
     def paper(self, any_id: str) -> Paper:
-        """The paper behind an id that some record gives."""
+        """The paper that has this id. Some record must mention the id."""
 
     def ids_of(self, paper: str) -> list[str]:
-        """All the ids of the paper that goes by this one, in sorted order."""
+        """All the ids of the paper with this preferred id, sorted."""
 
     def short_named(self, name: str) -> list[Paper]:
         """The papers with this among their `short_names`, whatever its case and punctuation."""
@@ -44,10 +44,10 @@ class RuleInputs(Protocol):
         """The results whose method has this `method_key`."""
 
     def results_in(self, paper: str) -> list[Result]:
-        """The results that the paper reports. Only for the rules after the one that makes them."""
+        """The results that the paper reports. Only rules after the board rule may call this."""
 
     def catalogued(self, squashed: str) -> list[Said[MethodRecord]]:
         """The catalogue's methods whose name, squashed to one word, is this."""
 
     def boards_on(self, dataset: str) -> list[tuple[str, list[str]]]:
-        """For each board on the dataset, the name that it gives it, and its sources."""
+        """For each board on the dataset, its spelling of the dataset's name and its sources."""

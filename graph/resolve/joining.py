@@ -1,8 +1,8 @@
 """Which rows of different sources are one result.
 
-They are if nothing that both state disagrees, and they agree on a score and on the paper or the
-method. Without either, it is a guess. The best attested pairs join first, and a row that fits two
-equally well joins neither.
+Two rows join if nothing that both state disagrees, and they share a score and a paper or method. A
+join on scores alone is a guess. The pairs with the most evidence join first, and a row that fits
+two others equally well joins neither.
 """
 
 from bisect import bisect_left, bisect_right
@@ -15,14 +15,13 @@ from citewalk.graph.model.measures import is_setting
 from citewalk.graph.resolve.rows import Row, can_be_one, is_about, rounding
 
 _MOST_ALIKE = 30
-"""A score that more rows than this share tells none apart, and comparing all would be quadratic."""
+"""A score shared by more rows than this is skipped: it identifies none, and is slow to compare."""
 
 
 class _Strength(NamedTuple):
     """What two rows agree on."""
 
-    names: int
-    """Of their paper and their method."""
+    names: int  # One for the same paper, and one for the same method.
     exact_scores: int
     scores: int
 
@@ -34,7 +33,7 @@ def join_rows(rows: list[Row], apart: Sequence[ResultDecision]) -> list[Row]:
 
 
 def join_decided(rows: dict[str, Row], decisions: Iterable[ResultDecision]) -> dict[str, Row]:
-    """Join the rows that the user declared the same. The first that was named keeps its id."""
+    """Join the rows that the user declared the same. The row named first keeps its id."""
     for decision in (decision for decision in decisions if decision.same):
         firsts, seconds = (
             [name for name, row in rows.items() if row.holds(stated)]
@@ -52,7 +51,7 @@ def join_decided(rows: dict[str, Row], decisions: Iterable[ResultDecision]) -> d
 
 
 def _with_equals_joined(rows: list[Row], apart: Sequence[ResultDecision]) -> list[Row]:
-    """Rows that say exactly the same pair off in order, however many there are."""
+    """Join identical rows of different sources, pairing them in order if there are several."""
     equals: defaultdict[object, list[Row]] = defaultdict(list)
     waiting: dict[object, deque[Row]] = {}
     kept = []
@@ -89,7 +88,8 @@ class _Joiner:
             one, other = self._whole(first), self._whole(second)
             if not can_be_one(one, other, self._apart):
                 continue
-            is_copy = one.paper and one.evidence() == other.evidence()  # Any pairing reads alike.
+            # Among exact copies it does not matter which two are paired.
+            is_copy = one.paper and one.evidence() == other.evidence()
             if not is_copy and any(
                 self._has_rival(row, partner, strength)
                 for row, partner in ((first, other), (second, one))
@@ -112,7 +112,7 @@ class _Joiner:
         return row
 
     def _has_rival(self, row: Row, partner: Row, strength: _Strength) -> bool:
-        """Whether the row fits another as well, which cannot be joined along with the partner."""
+        """Whether the row fits another row equally well, and that row conflicts with `partner`."""
         rivals = {
             self._whole(other)
             for other, theirs in self._partners[row]
@@ -126,7 +126,7 @@ class _Joiner:
 
 
 def _with_a_close_score(rows: list[Row]) -> Iterator[tuple[int, int]]:
-    """The places of rows of different sources, one of which has a rounding of the other's score."""
+    """Index pairs of rows from different sources that have a score equal up to rounding."""
     lists = defaultdict(list)
     for place, row in enumerate(rows):
         for key, score in row.scores.items():
@@ -157,10 +157,10 @@ def _strength(one: Row, other: Row) -> _Strength:
 
 
 def _is_telling(one: Row, other: Row, strength: _Strength) -> bool:
-    """A model's size tells nothing, unless a row has nothing else.
+    """Whether the rows' agreement is more than chance.
 
-    With no name in common, two digits that agree only when rounded are mere chance, and so is
-    any agreement with a user's own run.
+    A setting such as model size counts only if a row has no other score. Without a shared paper or
+    method, two-digit scores must be exactly equal, and a user's own run never matches.
     """
     if not strength.names and any(r.is_own_run for r in (*one.records, *other.records)):
         return False

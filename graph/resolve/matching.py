@@ -19,20 +19,12 @@ from citewalk.graph.resolve.authors import Agreement, Person, agreement, people_
 from citewalk.graph.resolve.blocking import CLOSE
 from citewalk.graph.resolve.identity import arxiv_ids, publisher_ids
 from citewalk.graph.resolve.titles import Likeness, Title, likeness
+from citewalk.graph.vocabulary import any_of
 
-_GENERIC = re.compile(
-    r"(?:guest )?(?:editor s |editors |chair s )?(?:introduction|editorial|preface|foreword|notes?"
-    r"|message|conclusions?|discussion|abstracts?|summary|overview|background|index|errat(?:um|a)"
-    r"|corrections?|reply|response|comments?|commentary|letters?|news|announcements?|untitled"
-    r"|appendix|references|bibliography|acknowledge?ments|contents|keynote(?: address)?|panel"
-    r"|tutorial|(?:front|back) matter|(?:table of|author|subject) (?:contents|index)"
-    r"|book reviews?(?: column)?|call for papers|editorial board|related work|title page"
-    r"|(?:letter|message)s? (?:from|to) the (?:editors?|chairs?)|supplementary materials?"
-    r"|introduction to the special (?:issue|section))"
-)
+_GENERIC = re.compile(rf"(?:guest )?(?:editor s |editors |chair s )?(?:{any_of('generic-titles')})")
 _IN_A_BYLINE = 20
 _OUTWEIGHED = 3
-"""So many times the records tell a paper's own id from one that was given to it by mistake."""
+"""An id is taken for a mistake if a rival id has at least this many times as many records."""
 _PREPRINT_VENUE = re.compile(r"\b(?:arxiv|corr|biorxiv|medrxiv|ssrn|preprint)\b")
 
 
@@ -55,8 +47,7 @@ class Profile:
     venue: str
     volume: str
     first_page: str
-    is_preprint: bool
-    """Or may be one, for all that a printed reference says."""
+    is_preprint: bool  # Also true of a printed reference, which may cite a preprint.
     arxiv: frozenset[str]
     published: frozenset[str]
 
@@ -88,7 +79,7 @@ class Profile:
         return not (self.year or self.arxiv or self.published)
 
     def rules_out(self, other: "Profile") -> bool:
-        """By their ids, as two volumes, as two places in a venue, or as a book and its chapter."""
+        """Whether ids, volumes or pages differ, or one record is a chapter of the other."""
         sides = ((self.arxiv, other.arxiv), (self.published, other.published))
         titles = self.title.letters, other.title.letters
         return (
@@ -106,7 +97,7 @@ class _Verdict(NamedTuple):
 
 
 def match_block(profiles: Sequence[Profile], weights: Mapping[str, int]) -> Iterator[Match]:
-    """`weights` has the number of each id's records."""
+    """Compare every two records of a block. `weights` has the number of records for each id."""
     ordered = sorted(set(profiles), key=lambda profile: profile.id)
     found = {
         (one, other): verdict
@@ -124,7 +115,7 @@ def match_block(profiles: Sequence[Profile], weights: Mapping[str, int]) -> Iter
 
 
 def _columns(profiles: Sequence[Profile]) -> set[str]:
-    """The titles of a venue's regular features, of which one year may have several."""
+    """The titles that one venue prints in three or more years, such as a regular column's."""
     years = defaultdict(set)
     for profile in profiles:
         if profile.year and profile.venue and not profile.is_preprint:
@@ -135,7 +126,7 @@ def _columns(profiles: Sequence[Profile]) -> set[str]:
 def _torn(
     found: Mapping[tuple[Profile, Profile], _Verdict], weights: Mapping[str, int]
 ) -> Iterator[tuple[Profile, Profile]]:
-    """Where a record matches two papers which cannot be one, the matches that are not its best."""
+    """For each record that matches two distinct papers, the weaker match, or both if they tie."""
     partners: defaultdict[Profile, dict[Profile, int]] = defaultdict(dict)
     for (one, other), verdict in found.items():
         if verdict.is_sure:
@@ -188,14 +179,14 @@ def _compare(one: Profile, other: Profile) -> _Verdict | None:
 def _is_enough(
     one: Profile, other: Profile, titles: Likeness, authors: Agreement, years: Agreement
 ) -> bool:
-    """The less alike the titles, the longer they must be and the more the authors must say."""
+    """The less alike two titles are, the longer they must be and the more authors must agree."""
     length = min(len(one.title.telling), len(other.title.telling))
     if years == "differ" or titles is Likeness.SIMILAR:
         return False
     is_elsewhere = "" != one.first_page != other.first_page != ""
     if is_elsewhere and (titles is not Likeness.SAME or authors != "agree"):
         return False
-    if titles is Likeness.WORDS_MORE:  # Only a loose citation can be taken to have lost a word.
+    if titles is Likeness.WORDS_MORE:  # Only a citation with no year or id may have lost words.
         return authors == "agree" and length >= 3 and (one.is_loose or other.is_loose)
     if authors == "differ":  # One venue does not print one long title twice in a year.
         venue, fuller = sorted((one.venue, other.venue), key=len)
@@ -218,7 +209,7 @@ def _titles(one: Profile, other: Profile) -> Likeness | None:
 
 
 def _years(one: Profile, other: Profile) -> Agreement:
-    """A preprint may be published years later. Two publications in different years are two."""
+    """A preprint may be published up to three years later. Other records must agree on the year."""
     if not one.year or not other.year:
         return "unknown"
     if one.year == other.year:

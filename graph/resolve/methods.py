@@ -1,4 +1,4 @@
-"""The methods of one name, out of the results that use them and the records that describe them."""
+"""Deriving the methods with one name, from the results and records that mention them."""
 
 import re
 from collections import defaultdict
@@ -24,7 +24,7 @@ _OPENING = 150
 
 
 def method_id(name: str, anchor: str) -> str:
-    """A method is its name with its stated origin, else its reporting paper, else its board."""
+    """A digest of the name and an anchor: the stated origin, reporting paper or board."""
     key = method_key(name)
     return f"{slug(key)[:60] or 'method'}-{digest(key, anchor, length=10)}"
 
@@ -49,7 +49,7 @@ def resolve_methods(key: str, inputs: RuleInputs) -> list[Node]:
 
 
 def mentions(name: str, inputs: RuleInputs) -> dict[str, Mentions]:
-    """What is said of each method of this name, by its id."""
+    """The results and records that mention each method with this name, by method id."""
     methods: dict[str, Mentions] = {}
 
     def mention(spelled: str, origin: str | None, paper: str | None, anchor: str) -> Mentions:
@@ -74,7 +74,7 @@ def mentions(name: str, inputs: RuleInputs) -> dict[str, Mentions]:
 
 
 def is_meant(decision: MethodDecision, anchor: str, inputs: RuleInputs) -> bool:
-    """The paper that the decision names may have gained a better id since."""
+    """Whether the decision is about this method. Its paper may since have gained a better id."""
     named = decision.anchor
     return anchor == (inputs.paper(named).id if inputs.has_paper(named) else named)
 
@@ -118,7 +118,7 @@ def _method(identity: str, seen: Mentions, inputs: RuleInputs) -> Method:
 
 
 def _aliases(name: str, full_name: str, description: str) -> list[str]:
-    """Abbreviations that a description opens with: "The **Vision Transformer**, or **ViT**"."""
+    """The abbreviations at the start of a description: "The **Vision Transformer**, or **ViT**"."""
     return [
         found
         for found in dict.fromkeys(_SET_OFF.findall(description[:_OPENING]))
@@ -149,9 +149,10 @@ def _apply(decision: OriginDecision, methods: list[Method], inputs: RuleInputs) 
 
 
 def _fold(methods: list[Method]) -> None:
-    """Methods of one name and origin are one. Each keeps its node, since its link may be a guess.
+    """Fold together methods with one name and origin. All keep their nodes, as origins may be
+    guesses.
 
-    Those with no origin are one only if a catalogue has the name, and gives it none either.
+    Methods without an origin are folded only into a catalogue's method that has none either.
     """
     alike = defaultdict(list)
     for method in methods:

@@ -17,11 +17,11 @@ class MetricNames:
     keys: dict[str, str]
     """For each name, the key of its metric."""
     guessed: list[tuple[str, str]] = field(default_factory=list)
-    """The names that were joined to their initials, though no source says that they are those."""
+    """The (name, initials) pairs that were joined although no source equates them."""
 
 
 def join_names(rows: Iterable[Sequence[str]], decisions: Sequence[MetricDecision]) -> MetricNames:
-    """From the names in each row. Two names that one row has are two metrics."""
+    """Group the metric names of a board's rows. Two names in one row are never one metric."""
     distinct = list(dict.fromkeys(map(tuple, rows)))
     names = MetricNames({name: metric_key(name) for row in distinct for name in row})
     present = {key: name for name, key in names.keys.items()}
@@ -50,7 +50,7 @@ def join_names(rows: Iterable[Sequence[str]], decisions: Sequence[MetricDecision
 
 
 def _abbreviations(names: list[str]) -> Iterator[tuple[str, str, bool]]:
-    """Each two names with the same initials, and whether a name says that those stand for it."""
+    """Each pair of names with the same initials, and whether a name spells the abbreviation out."""
     spellings: defaultdict[str, dict[str, str | None]] = defaultdict(dict)
     stated = set()
     for name in names:

@@ -26,13 +26,13 @@ from citewalk.graph.resolve.scales import Scale, on_one_scale
 
 _NOT_THE_TEST = {"train", "training", "val", "validation", "valid", "dev"}
 _BESIDE = re.compile(r"\b(?:macc|ssim|top-?5|me(?:di)?an-rank|sensitivity|specificity)\b")
-"""What is reported beside a headline metric, and seldom quoted alone."""
-_RETRIEVALS_CHOICE = "ndcg-at-10"  # Of the dozens of cut-offs that BEIR and MTEB report.
+"""Metrics that usually accompany a headline metric, and are seldom the main one."""
+_RETRIEVALS_CHOICE = "ndcg-at-10"  # The headline among the many cut-offs of BEIR and MTEB.
 
 
 @dataclass
 class Ranking:
-    """One metric with all its values. Where its direction is unknown, a rank is only a place."""
+    """One metric with all its values. If its direction is unknown, a rank is only a position."""
 
     metric: Metric
     values: list[float]
@@ -73,13 +73,13 @@ def rank_metrics(
     rankings = {key: Ranking(metrics[key], [*columns[key].values()], scaled[key]) for key in order}
     most = max(map(len, columns.values()), default=0)
     if is_own_table(rows):
-        most = (most + 1) // 2  # Its first column leads, unless most of that is empty.
+        most = (most + 1) // 2  # The first column is the main one unless it is mostly empty.
     names = [metric.name for metric in metrics.values()]
     return dict(sorted(rankings.items(), key=lambda item: _demerits(item[1], most, names)))
 
 
 def is_own_table(rows: Sequence[Row]) -> bool:
-    """Whether the board is one file with some runs of its author, who chose its columns."""
+    """Whether the board is a single file with its author's own runs and choice of columns."""
     sources = {source for row in rows for source in row.sources}
     has_own_runs = any(record.is_own_run for row in rows for record in row.records)
     return len(sources) == 1 and (has_own_runs or not any(row.paper for row in rows))
@@ -90,12 +90,12 @@ def is_test(metric: str) -> bool:
 
 
 def is_named(metric: str, name: str) -> bool:
-    """A name that was typed, or kept by an older store, may lack the metric's signs."""
+    """Whether `name` means the metric. A typed or older name may lack signs such as `@`."""
     return metric_key(name) in (metric_key(metric), slug(metric))
 
 
 def commonest(spellings: Iterable[str]) -> str:
-    """The most used spelling, and of equally used ones the first in sorted order."""
+    """The most frequent spelling. Ties go to the first in sorted order."""
     listed = list(spellings)
     if listed.count(listed[0]) == len(listed):
         return listed[0]
@@ -145,7 +145,7 @@ def _assume_directions(
     readings = {key: by_name(name) for key, name in names.items()} | given
     scored = {key: name for key, name in names.items() if not is_setting(name)}
     unsure = [key for key, name in scored.items() if key not in given and not is_sure(name)]
-    # Someone's own runs come in any order, and trade one metric against another.
+    # Only published results show a trend. Own runs come in any order, and trade metrics off.
     if unsure and 2 * sum(bool(row.paper) for row in rows) > len(rows):
         _weigh_evidence(readings, unsure, scored, columns, rows)
     for key in (key for key in unsure if not readings[key].reason):
@@ -165,7 +165,7 @@ def _weigh_evidence(
     columns: Mapping[str, Column],
     rows: Sequence[Row],
 ) -> None:
-    """Twice, so that a metric with little evidence of its own can follow one that had enough."""
+    """Two passes let a metric with little evidence follow one that the first pass settled."""
     dates = {place: date for place, row in enumerate(rows) if (date := row.known_from())}
     listings = defaultdict(list)
     for place, row in enumerate(rows):
@@ -182,7 +182,7 @@ def _weigh_evidence(
 
 
 def _column_order(rows: Sequence[Row]) -> list[str]:
-    """The metrics of a table in the order of its columns, though its first rows have gaps."""
+    """Recover the order of a table's columns, even if its first rows have empty cells."""
     order: list[str] = []
     for keys in dict.fromkeys(tuple(row.scores) for row in rows):
         place = len(order)
@@ -194,7 +194,7 @@ def _column_order(rows: Sequence[Row]) -> list[str]:
 
 
 def _demerits(ranking: Ranking, most: int, names: list[str]) -> tuple[bool, ...]:
-    """Among metrics that do equally well here, the source's own order decides."""
+    """A sort key that puts the best main metric first. Ties keep the source's order."""
     name, is_common = ranking.metric.name, 4 * len(ranking.values) >= 3 * most
     return (
         not ranking.values,

@@ -12,7 +12,7 @@ from citewalk.graph.resolve.inputs import RuleInputs
 
 
 def link_to(any_id: str, inputs: RuleInputs) -> PaperLink:
-    """The link that a source states, led on to the guessed paper if there is one."""
+    """Link to the stated paper or, if its id is opaque, to the paper guessed to be behind it."""
     paper = inputs.paper(any_id)
     if paper.title or ids.is_public(paper.id):
         return PaperLink(paper=paper.id)

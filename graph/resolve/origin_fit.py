@@ -1,4 +1,4 @@
-"""Whether a paper can be the origin of a method that has its name: is it of that field and time?"""
+"""Whether a paper fits a method's field and date well enough to be its origin."""
 
 import re
 from collections.abc import Iterable
@@ -8,27 +8,14 @@ from citewalk.graph.model.dates import months_after
 from citewalk.graph.model.papers import Paper
 from citewalk.graph.model.text import fold, squash
 from citewalk.graph.resolve.inputs import RuleInputs
+from citewalk.graph.vocabulary import any_of
 
 WIDELY_USED = 50
-"""A catalogue's method that this many papers use is known in every field."""
-_PAPER_FOLLOWS_WITHIN = 9
-"""Months. An entry on a leaderboard often comes before its paper."""
-_FIELDS = re.compile(
-    r"""\b(?:
-      (?P<vision>image\w*|visual\w*|vision|videos?|objects?|segmentation|pose|3d|depth|faces?
-        |facial|pixels?|scenes?|resolution|point\ clouds?|person|optical|stereo|tracking|action)
-    | (?P<language>languages?|texts?|textual|questions?|answering|translation|sentences?|words?
-        |dialog\w*|conversation\w*|reading|entity|entities|summari\w+|sentiment|parsing|nlp
-        |linguistic|coreference|relation|documents?|grammatical|tagging|spans?|facts?|claims?
-        |paraphrase|lexical|stance|dependency|commonsense)
-    | (?P<speech>speech|audio|speakers?|music|sounds?|voice|acoustic)
-    | (?P<graphs>graphs?|nodes?|link\ prediction|molecul\w+)
-    | (?P<control>reinforcement|atari|games?|control|policy|robot\w*|q\ learning)
-    | (?P<recommending>recommend\w+|click|ctr|collaborative\ filtering)
-    | (?P<series>time\ series|forecasting|traffic)
-    )\b""",
-    re.VERBOSE,
-)
+"""A catalogue's method that at least this many papers use is known in every field."""
+_MOST_MONTHS_LATER = 9  # An entry on a leaderboard often comes before its paper.
+_FIELDS = ("vision", "language", "speech", "graphs", "control", "recommending", "series")
+_FIELD_GROUPS = "|".join(f"(?P<{field}>{any_of(f'field-{field}')})" for field in _FIELDS)
+_FIELD_WORD = re.compile(rf"\b(?:{_FIELD_GROUPS})\b")
 
 
 class Use(NamedTuple):
@@ -39,7 +26,7 @@ class Use(NamedTuple):
 
 
 def may_come_from(origin: Paper, name: str, use: Use, inputs: RuleInputs, used_by: int = 0) -> bool:
-    if months_after(origin.appeared, use.since) > _PAPER_FOLLOWS_WITHIN:
+    if months_after(origin.appeared, use.since) > _MOST_MONTHS_LATER:
         return False
     if used_by >= WIDELY_USED:
         return True
@@ -53,9 +40,9 @@ def may_come_from(origin: Paper, name: str, use: Use, inputs: RuleInputs, used_b
 
 
 def is_short(name: str) -> bool:
-    """A name of three letters, with or without "Net", is coined again and again."""
+    """Names of up to three letters, with or without "Net", are reused by unrelated papers."""
     return len(squash(name).removesuffix("net")) <= 3
 
 
 def _fields(texts: Iterable[str]) -> set[str | None]:
-    return {match.lastgroup for text in texts for match in _FIELDS.finditer(fold(text))}
+    return {match.lastgroup for text in texts for match in _FIELD_WORD.finditer(fold(text))}

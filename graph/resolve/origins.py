@@ -1,7 +1,7 @@
-"""Which paper introduced a method, where its boards do not say. The first rule that fits wins.
+"""Guessing which paper introduced a method, if no source says. The first rule that fits wins.
 
 1. The reporting paper's title names the method.
-2. The name is a catalogue's method, but for a size, setting or remark: "BERT-large (single model)".
+2. The name is a catalogue's method plus a size, setting or remark: "BERT-large (single model)".
 3. The name is the short name of one loaded title, and that paper is of the board's field and time.
 4. The source's row links the reporting paper as the method's own, the name is not in the
    catalogue, and the paper is not just the origin of one of the method's parts.
@@ -17,13 +17,11 @@ from citewalk.graph.model.text import loose, short_names, squash, words
 from citewalk.graph.resolve.components import Known
 from citewalk.graph.resolve.inputs import RuleInputs
 from citewalk.graph.resolve.origin_fit import Use, may_come_from
+from citewalk.graph.vocabulary import any_of
 
 _REMARK = re.compile(r"\([^()]*\)|\[[^][]*\]")
 _SETTING = re.compile(r"^\S+ ([a-z]+)$")  # As in "DQN noop".
-_SIZE = re.compile(
-    r"\d+[a-z]?|v\d|[bslht]|x*l|x*large|base|big|small|tiny|huge|medium|standard"
-    r"|(?:un)?cased|single|model|ensemble|\d+layers?|layers?"
-)
+_SIZE = re.compile(any_of("method-variants"))
 _NOT_A_METHOD = re.compile(r"\b(?:baselines?|humans?|random|majority|oracle|chance|upper bound)\b")
 
 
@@ -60,7 +58,7 @@ def infer_origin(
 
 
 def _title_names(title: str, name: str, core: list[str]) -> bool:
-    """As the title's short name, or as the initials of its first words."""
+    """Whether the name is the title's short name, or the initials of its first words."""
     spellings = {"".join(core), squash(_REMARK.sub(" ", name))}
     if spellings.intersection(map(squash, short_names(title))):
         return True
@@ -69,7 +67,7 @@ def _title_names(title: str, name: str, core: list[str]) -> bool:
 
 
 def _titled(name: str, core: list[str], use: Use, inputs: RuleInputs) -> Paper | None:
-    """ "PALM" is not "PaLM", but a longer name is the same in any case."""
+    """The only fitting paper titled "NAME: ...". Case matters up to five letters (PALM, PaLM)."""
     bare = _REMARK.sub(" ", name)
     for spelled in dict.fromkeys((loose(bare), "".join(core) if "+" not in bare else "")):
         found = [

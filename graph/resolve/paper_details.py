@@ -1,4 +1,4 @@
-"""One description of a paper out of all the records about it."""
+"""Merging all the records about a paper into one description."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -23,7 +23,7 @@ class Heading(NamedTuple):
     title: str | None
     year: int | None
     secondhand: int = 0
-    """1 for someone's note of it, and `PRINTED` for an entry of a printed reference list."""
+    """0 for a direct record, 1 for someone's note, and `PRINTED` for a printed reference."""
     authors: Sequence[str] = ()
 
 
@@ -40,7 +40,7 @@ def choose_heading(paper: str, said: Sequence[Heading]) -> Heading:
 def of_one_work(said: Sequence[Heading]) -> list[bool]:
     """Which records are about the work that has the best title.
 
-    Sources give one id to two works, and then one's title must not get the other's authors.
+    Sources sometimes give one id to two works, whose titles and authors must not be mixed.
     """
     usual = typical([heading for heading in said if heading.secondhand == PRINTED])
     counted = [heading.secondhand != PRINTED or heading == usual for heading in said]
@@ -52,7 +52,7 @@ def of_one_work(said: Sequence[Heading]) -> list[bool]:
 
 
 def typical(printed: list[Heading]) -> Heading | None:
-    """Of a thousand references to a paper some are wrong in every way, so the majority counts."""
+    """The printed reference that best agrees with the majority, since any one may have errors."""
     aspects: list[Callable[[Heading], object]] = [
         lambda heading: (heading.title or "").lower(),
         lambda heading: heading.year,
@@ -77,7 +77,7 @@ def _commonest(printed: list[Heading], aspect: Callable[[Heading], object]) -> l
 
 
 def _continues(authors: Sequence[str], usual: list[Heading]) -> bool:
-    """Most lists cut a long byline short after ten names. This one goes on from there."""
+    """Whether the authors extend the usual list, which styles often cut after ten or more names."""
     cut = len(usual[0].authors)
     return 10 <= cut < len(authors) - 1 and any(
         surname(heading.authors[-1]) == surname(authors[cut - 1]) for heading in usual
@@ -85,13 +85,13 @@ def _continues(authors: Sequence[str], usual: list[Heading]) -> bool:
 
 
 def _capitals(heading: Heading) -> int:
-    """Styles put titles in lower case, so the one with capitals is nearest to its author's."""
+    """Citation styles lower the case of titles, so more capitals means closer to the original."""
     title = heading.title or ""
     return 0 if title.isupper() else sum(map(str.isupper, title))
 
 
 def unrelated_title(said: Sequence[Heading]) -> str | None:
-    """The title of another work: two tables may have used one id for two papers."""
+    """A title that belongs to another work, as when two tables use one id for two papers."""
     fitting = zip(said, of_one_work(said), strict=True)
     others = (h.title for h, fits in fitting if not fits and h.secondhand != PRINTED)
     return min(filter(None, others), default=None)
@@ -103,7 +103,7 @@ def _best_titled(said: Sequence[Heading]) -> Heading | None:
 
 
 def _are_two_works(one: Heading, other: Heading) -> bool:
-    """A paper may be given a new title, but it keeps some of its authors."""
+    """Unrelated titles mean two works unless they share an author, as a retitled paper does."""
     if not one.title or not other.title or one.title == other.title:
         return False
     ours, theirs = ({w for w in words(h.title or "") if len(w) > 3} for h in (one, other))
@@ -120,7 +120,7 @@ def describe(
     said: Sequence[tuple[str, PaperRecord]],
     links: Iterable[IdLink],
 ) -> PaperDetails:
-    """Of each field the fullest value, so that the order of the records does not matter."""
+    """Take the fullest value of each field, so that the order of the records does not matter."""
     records = [record for _, record in said]
     counted = [(r.declared_citers, r.as_of or "") for r in records if r.declared_citers is not None]
     declared_citers, as_of = max(counted, default=(None, ""))
@@ -159,7 +159,7 @@ def describe(
 
 
 def _families(authors: Sequence[str], records: list[PaperRecord]) -> dict[str, str]:
-    """Of two that are stated for one name the shorter holds, since an organisation's is longest."""
+    """If two family names are stated the shorter wins, so a person wins over an organisation."""
     stated = {pair for record in records for pair in record.families.items()}
     by_name = dict(sorted(stated, key=lambda pair: (-len(pair[1]), pair)))
     return {name: by_name[name] for name in authors if name in by_name}

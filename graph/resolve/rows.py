@@ -21,7 +21,7 @@ _YEAR = re.compile(r" ?\((?:19|20)\d\d\)$")
 
 @dataclass(eq=False)
 class Row:
-    """The records that describe one result. Of each field, the first that is stated counts."""
+    """The records that describe one result. For each field, the first stated value wins."""
 
     paper: Paper | None
     origin: str | None
@@ -32,16 +32,16 @@ class Row:
     records: list[ResultRecord]
     sources: set[str]
     parts: dict[str, list[ResultRecord]] = field(default_factory=dict)
-    """The records under the id that each would have as a result of its own."""
+    """The row's records, grouped by the id that each group would have as a separate result."""
     other_paper_ids: Sequence[str] = ()
-    """The ids by which its paper may have gone before it was merged, if there are any."""
+    """The ids that the row's paper may have had before it was merged."""
     content: str | None = None
-    """A digest of what it says, once `by_id` has made one."""
+    """The digest of the row's content, cached by `by_id`."""
     guess: str | None = None
     unguessed: list["Row"] = field(default_factory=list)
 
     def absorb(self, other: "Row") -> None:
-        """It replaces its collections rather than change them, so a copy stays as it was."""
+        """Merge in another row. Collections are replaced, not mutated, so copies are unaffected."""
         if not self.paper or (other.paper and _may_be(self.paper, other.paper)):
             self.paper = other.paper
         self.content = None
@@ -81,7 +81,7 @@ class Row:
 
     @property
     def name_key(self) -> str:
-        """Without a closing remark, such as "(ensemble)"."""
+        """The method's name without a closing remark such as "(ensemble)"."""
         return _split_name(self.method or "")[0]
 
     def evidence(self) -> tuple[str | None, tuple[tuple[str, float | str], ...]]:
@@ -101,7 +101,7 @@ class Row:
 
 
 def by_id(board: str, rows: Iterable[Row]) -> dict[str, Row]:
-    """An id is a digest of what the row says. Users keep ids, so its recipe must not change."""
+    """Key rows by a digest of their content. Users keep these ids, so the recipe is fixed."""
     twins: Counter[str] = Counter()
     named = {}
     for row in rows:
@@ -114,9 +114,9 @@ def by_id(board: str, rows: Iterable[Row]) -> dict[str, Row]:
 
 
 def name_parts(board: str, rows: Sequence[Row]) -> None:
-    """Note the id that each row has as it is now, and those that it had before its paper merged.
+    """Record each row's current id in `parts`, with the ids that it had before its paper merged.
 
-    A result's id digests its paper's id, which changes when the paper gains a better one.
+    A result's id includes its paper's id, which changes when the paper gains a better one.
     """
     twins: Counter[str] = Counter()
     for name, row in by_id(board, rows).items():
@@ -135,7 +135,7 @@ def stated_rows(
     apart: Sequence[ResultDecision],
     inputs: RuleInputs,
 ) -> list[Row]:
-    """Records with one site id are one row, and so are a table's lines for one result."""
+    """Turn records into rows, joining those that share a site id or are lines of one result."""
     by_source: defaultdict[str, list[Row]] = defaultdict(list)
     by_site_id: dict[str | None, Row] = {}
     for source, record in said:
@@ -166,7 +166,7 @@ def stated_rows(
 
 
 def can_be_one(one: Row, other: Row, apart: Sequence[ResultDecision]) -> bool:
-    """Whether they are of different sources, and nothing that both state disagrees."""
+    """Whether the rows come from different sources, and nothing that both state disagrees."""
     ours, theirs = _settings(one), _settings(other)
     return (
         one.sources.isdisjoint(other.sources)
@@ -190,14 +190,14 @@ def is_about(decision: ResultDecision, one: Row, other: Row) -> bool:
 
 
 def rounding(score: ScoreRecord) -> float:
-    """A lone digit is no rounding, but a "2.0" that a spreadsheet has shortened."""
+    """The score's rounding margin. A single digit is exact, since spreadsheets turn 2.0 into 2."""
     margin = rounding_of(score.raw, score.value) if score.value else 0.0
     is_one_digit = abs(score.value or 0) < 19 * margin
     return 0.0 if is_one_digit else margin * (1 + 1e-6)  # 0.05 has no exact binary form.
 
 
 def _other_ids(stated: str | None, inputs: RuleInputs) -> list[str]:
-    """A paper goes by its best id, so it never went by one that is worse than the stated one."""
+    """The paper's possible earlier ids. It always used its best, so none is worse than `stated`."""
     if not stated or (paper := inputs.paper(stated).id) == stated:
         return []
     worst = ids.preference(stated)
@@ -221,7 +221,7 @@ def _with_lines_joined(rows: list[Row], apart: Sequence[ResultDecision]) -> list
 
 
 def _paired_off(lines: list[Row]) -> Iterator[tuple[Row, ...]]:
-    """Several runs of one method pair off in order, but only if each has every metric."""
+    """Group one-score lines into runs, in order, if every metric has the same number of lines."""
     by_metric = defaultdict(list)
     for line in lines:
         by_metric[next(iter(line.scores))].append(line)
@@ -235,7 +235,7 @@ def _settings(row: Row) -> dict[str, str]:
 
 @lru_cache(maxsize=10_000)
 def _split_name(method: str) -> tuple[str, str]:
-    """The name and its remark. A year is no remark, but part of a citation."""
+    """Split "BERT (ensemble)" into name and remark. A year in brackets is dropped."""
     name, _, remark = method_key(_YEAR.sub("", method)).replace("-", "").partition("(")
     return (name, remark) if name and remark.endswith(")") else (name + remark, "")
 
@@ -251,13 +251,13 @@ def _are_two(one: Paper | None, other: Paper | None) -> bool:
 
 
 def _may_be(titled: Paper, bare: Paper) -> bool:
-    """A title does not contradict an id with no title, of a better kind than its own."""
+    """Whether a paper with a title may be the same as an untitled one with a better kind of id."""
     is_better = ids.preference(bare.id)[0] < ids.preference(titled.id)[0]
     return bool(titled.title) and not bare.title and is_better
 
 
 def _agree(one: ScoreRecord, other: ScoreRecord) -> bool:
-    """A score agrees with its own rounding, and "?" or "-" states nothing."""
+    """Scores agree if they are equal up to rounding. A "?" or "-" agrees with anything."""
     if one.value is None or other.value is None:
         return _either_or_equal(fold(one.raw), fold(other.raw))
     return abs(one.value - other.value) <= max(rounding(one), rounding(other))

@@ -1,7 +1,8 @@
 """Every rule that makes nodes, in the order in which they run.
 
 A job is one rule on one subject, and is named by its tag, such as `board:squad`. It runs when an
-entry under that tag comes or goes, when something that it read changes, or when it is fed.
+entry with that tag is added or removed, when something that it read changes, or when an earlier
+rule changes a node that feeds it.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -21,9 +22,9 @@ class Rule(NamedTuple):
     tag: Tag
     derive: Callable[[str, RuleInputs], list[Node]]
     batch: int = 2_000
-    """How many of its jobs are read and written together."""
+    """How many of the rule's jobs are read and written together."""
     feeds: Callable[[Node], Iterable[str]] = lambda _: ()
-    """For a node that it made, the tags under which later rules read that node."""
+    """Gives the tags under which later rules read a node that this rule made."""
 
 
 def _fed_by_board(node: Node) -> Iterator[str]:

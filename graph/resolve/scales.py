@@ -35,20 +35,20 @@ from citewalk.graph.model.text import count
 from citewalk.graph.resolve.rows import Row
 
 _GAP = 5
-"""A value is suspect if the other scale's lowest is this many times as large."""
+"""A value is suspect if the lowest value on the other scale is this many times larger."""
 _PRECISE = 3
-"""Fractions are written with this many decimals, and percentages seldom are."""
+"""Fractions usually have at least this many decimals, and percentages seldom do."""
 
 
 @dataclass
 class Scale:
-    """A metric's scores, by their rows' places."""
+    """A metric's scores on one scale, by row index."""
 
     values: dict[int, float] = field(default_factory=dict)
     converted: dict[int, str] = field(default_factory=dict)
-    """The new text of those that were written on another scale."""
+    """The new text of each score that was written on another scale."""
     doubtful: set[int] = field(default_factory=set)
-    """Those whose scale is not known. They have no value."""
+    """The rows whose scale is unknown. They have no value."""
     warnings: list[str] = field(default_factory=list)
 
     def convert(self, place: int, score: ScoreRecord, power: int, suffix: str = "") -> None:
@@ -86,10 +86,10 @@ def on_one_scale(name: str, scores: Mapping[int, ScoreRecord], rows: Sequence[Ro
 
 
 def _align_counts(scale: Scale, name: str, scores: Mapping[int, ScoreRecord]) -> None:
-    """A bare count of parameters is in millions. One of FLOPs may be in millions or billions."""
+    """Bare parameter counts are in millions. Bare FLOPs get no value: they may be billions too."""
     if quantity(name) == "parameters":
         bare = [place for place, score in scores.items() if is_in_millions(score.raw, name)]
-        # Where some models have under a million, 5160 is a whole count and no 5160M.
+        # If some models have under a million parameters, 5160 is a literal count, not 5160M.
         has_tiny = any(1e4 <= value < 1e6 for value in scale.values.values())
         for place in bare if len(bare) < len(scores) else ():
             value = scale.values[place]
@@ -104,7 +104,7 @@ def _align_counts(scale: Scale, name: str, scores: Mapping[int, ScoreRecord]) ->
 
 
 def _align_units(scale: Scale, name: str, scores: Mapping[int, ScoreRecord]) -> bool:
-    """To the unit in the metric's name, or else the commonest. Returns whether it has units."""
+    """Convert to the unit in the name, or else the commonest. Returns whether there are units."""
     named = unit_in(name) or ""
     written = {p: unit_of(s.raw) or (s.unit or "").lower() or named for p, s in scores.items()}
     units = {place: unit for place, unit in written.items() if unit not in ("", "%", "percent")}
@@ -123,7 +123,7 @@ def _align_units(scale: Scale, name: str, scores: Mapping[int, ScoreRecord]) -> 
 def _align_shares(
     scale: Scale, name: str, scores: Mapping[int, ScoreRecord], rows: Sequence[Row]
 ) -> None:
-    """Fractions among percentages, or the reverse. The scale of most rows stays."""
+    """Convert fractions among percentages, or the reverse, to the scale that most rows use."""
     values = dict(scale.values)
     if (abs(leaning(name)) >= SURE and not is_share(name)) or not all(
         0 <= value <= 100 for value in values.values()
@@ -138,7 +138,7 @@ def _align_shares(
     groups = defaultdict(list)
     for place in small:
         groups["" if are_most else min(rows[place].sources)].append(place)
-    # Small values in a source of percentages are judged first, so that honest ones set the range.
+    # Judge sources that have percentages first, so that their true small values widen the range.
     for group in sorted(groups.values(), key=lambda g: in_percent.isdisjoint(rows[g[0]].sources)):
         verdict = _judge(
             name,
@@ -165,13 +165,13 @@ def _judge(
     is_apart: bool,
     is_published: bool,
 ) -> Literal["fractions", "percentages", "not known"]:
-    """What some values of at most 1 are. `is_apart` means that their source has no larger ones."""
+    """Classify values of at most 1. `is_apart` means that their source has no larger values."""
     top, lowest, highest = max(s.value or 0 for s in small), min(percentages), max(percentages)
     decimals = max(decimals_of(score.raw, score.value or 0) for score in small)
     is_precise, has_gap = decimals >= _PRECISE, lowest >= _GAP * top
     fits = any(lowest / 2 <= 100 * (score.value or 0) <= 1.25 * highest for score in small)
     if leaning(name) < 0:
-        # The best error rates are small, so only a program's digits make one suspect.
+        # Good error rates are small too, so a small one needs more evidence to be suspect.
         if not has_gap or not (is_precise or (is_apart and lowest >= 2 * _GAP * top)):
             return "percentages"
         return "fractions" if is_precise and is_apart and fits and is_share(name) else "not known"

@@ -1,6 +1,6 @@
 """Runs that differ only in their seed become one result: their mean and sample deviation.
 
-The records stay as the sources gave them, and the id of each run leads to the mean.
+The records stay as the sources gave them, and each run's id resolves to the mean.
 """
 
 import re
@@ -19,8 +19,9 @@ from citewalk.graph.model.records import ScoreRecord
 from citewalk.graph.model.scores import decimals_of, rescaled, unit_of
 from citewalk.graph.model.text import fold, method_key
 from citewalk.graph.resolve.rows import Row, is_about
+from citewalk.graph.vocabulary import any_of
 
-_REPEAT = "seed|run|trial|fold|rep|repeat|repetition|replicate|replica|restart"
+_REPEAT = any_of("repeat-words")
 _SEED = re.compile(
     rf"""(?!(?:n|num|number|k|max|best|dry)\ |.*(?:\d|five|ten)\ fold)
     (?:(?:\w+\ ){{0,3}}(?:\w*seed|random\ state|fold)|(?:(?:params?|config|cv)\ )?(?:{_REPEAT}))
@@ -28,18 +29,8 @@ _SEED = re.compile(
     re.VERBOSE,
 )
 _INDEX = re.compile(rf"(?i)(?:(?:{_REPEAT}|[srf])[ _#-]?)?(-?\d+)(?:\.0)?")
-_RUN_NAME = re.compile(
-    r"(?:(?:run|save|exp|experiment|job|trial|display|wandb|slurm job) ?)?(?:name|id|uuid)|run"
-    r"|checkpoint|ckpt|(?:\w+ )?(?:dir|path|file)"
-)
-_OUTCOME = re.compile(
-    r"""(?:best|stop\w*|last|final|early\ stop\w*)\ (?:epoch|step|iter\w*)|epochs?\ trained
-    |(?:train\ |trainer\ )?(?:epoch|(?:global\ )?step)|host(?:name)?|pid|gpu\ id|url|notes?
-    |(?:\w+\ )?(?:timestamp|created|updated|started|finished|runtime|duration|elapsed|time)
-     (?:\ (?:at|s|sec|seconds|min|h))?""",
-    re.VERBOSE,
-)
-"""What a tracker records of a run, and what early stopping makes differ between seeds."""
+_RUN_NAME = re.compile(any_of("run-name-columns"))
+_OUTCOME = re.compile(any_of("run-log-columns"))
 _SEED_IN_NAME = re.compile(rf"(?i)(?<![a-z])(?:{_REPEAT})[ _=:#-]{{0,2}}(\d+)(?![\da-z]|\.\d)")
 _SERIAL = re.compile(
     r"(?i)(?<![a-z\d])(?:(?:exp|experiment|job)[ _-]?\d+|\d{4}-?\d\d-?\d\d[ _T-]?\d\d[\d:-]{2,6}"
@@ -55,12 +46,11 @@ _SPREAD = 0.25
 class _Run(NamedTuple):
     row: Row
     seed: tuple[str, ...]
-    name: str
-    """Its method, without a remark such as "seed 3"."""
+    name: str  # The method's name, without a remark such as "seed 3".
 
 
 def with_seeds_averaged(rows: list[Row], apart: Sequence[ResultDecision]) -> list[Row]:
-    """Each mean takes the place of its first run."""
+    """Replace each experiment's runs by their mean, at the position of the first run."""
     runs = [run for row in rows if not row.site_id and (run := _run(row))]
     means: dict[Row, Row | None] = {}
     for name, group in _experiments(runs):
@@ -77,7 +67,7 @@ def with_seeds_averaged(rows: list[Row], apart: Sequence[ResultDecision]) -> lis
 
 
 def _run(row: Row) -> _Run | None:
-    """In a paper, "run 1" and "run 2" are often two systems, so there only "seed" counts."""
+    """Read a row's seed. In papers "run 1" and "run 2" are often systems, so only "seed" counts."""
     stated = {score.name: score.raw for score in row.scores.values()} | row.config
     seed = tuple(
         index[1]
@@ -101,7 +91,7 @@ def _experiments(runs: list[_Run]) -> Iterator[tuple[str, list[_Run]]]:
     """
     lone = []
     for alike in _grouped(runs, lambda run: (method_key(run.name), _setup(run))):
-        # Files with a seed each are one experiment. Files with the same seeds are several.
+        # Files with different seeds are one experiment. Files that repeat seeds are separate ones.
         files = [alike] if _are_distinct(alike) else _grouped(alike, lambda r: min(r.row.sources))
         for group in (group for of_file in files for group in _parted(of_file)):
             if len({run.seed for run in group}) > 1:
@@ -131,15 +121,15 @@ def _setup(run: _Run) -> Hashable:
 
 
 def _shared_part(setting: str, run: _Run) -> str:
-    """Without the seed, which a command line or the path of a checkpoint may hold."""
+    """Remove the seed from a setting, such as a command line or the path of a checkpoint."""
     text = _SEED_IN_NAME.sub("", setting)
     return _without_seed(re.sub(r"\.[a-z]+$", "", text), run) if _PATH.fullmatch(text) else text
 
 
 def _parted(runs: list[_Run]) -> list[list[_Run]]:
-    """By a setting that seemed incidental, but has a value for each of several experiments.
+    """Split runs into experiments by a setting that is normally ignored.
 
-    Such are the names "base-s0", "base-s1", "aug-s0" and "aug-s1", or the epoch of a checkpoint.
+    Examples are the run names "base-s0", "base-s1", "aug-s0" and "aug-s1", or a checkpoint's epoch.
     """
     is_repeated = not _are_distinct(runs)
     for name in sorted({name for run in runs for name in run.row.config if _is_incidental(name)}):
@@ -159,7 +149,7 @@ def _value_of(name: str, run: _Run) -> str:
 
 
 def _have_generated_names(runs: list[_Run]) -> bool:
-    """Models of one family, such as "vit-base-16" and "vit-large-16", share their words."""
+    """Generated names seldom share words, unlike a family: "vit-base-16", "vit-large-16"."""
     if len(runs) < 3 or not all(_GENERATED.fullmatch(run.name) for run in runs):
         return False
     parts = zip(*(run.name.split("-") for run in runs), strict=True)
@@ -167,7 +157,7 @@ def _have_generated_names(runs: list[_Run]) -> bool:
 
 
 def _without_seed(text: str, run: _Run) -> str:
-    """As in "gcn-s3" or "gcn_3" for seed 3, and without a time or a hash."""
+    """Remove the seed (3 in "gcn-s3" or "gcn_3") and any timestamp or hash from a name."""
     for seed in run.seed:
         text = re.sub(rf"(?i)(?<![a-z\d.])[srf]?0*{seed}(?![a-z\d.])(?!.*\b{seed}\b)", "", text)
     return _tidied(_SERIAL.sub("", text))
@@ -185,7 +175,7 @@ def _mean_row(name: str, runs: list[_Run]) -> Row:
         for key, value in first.config.items()
         if all(row.config.get(key) == value for row in rows)
     }
-    # What is left of names such as "base-s0" still tells this experiment from another.
+    # Keep the stem of run names such as "base-s0", since it identifies the experiment.
     for key in filter(_is_run_name, sorted(first.config.keys() - shared.keys())):
         stem, *others = {_value_of(key, run) for run in runs}
         shared |= {key: stem} if stem and not others else {}
@@ -207,7 +197,7 @@ def _mean_row(name: str, runs: list[_Run]) -> Row:
 
 
 def _mean_score(scores: list[ScoreRecord], runs: int) -> ScoreRecord:
-    """With the runs' own decimals, or as many more as it takes to show the deviation.
+    """Write the mean with the runs' decimals, or with more if the deviation needs them.
 
     The value is the number as it is written, so that an exported table loads back the same.
     """
@@ -215,7 +205,7 @@ def _mean_score(scores: list[ScoreRecord], runs: int) -> ScoreRecord:
     values = [value for value, _ in numbered]
     if not values or (is_setting(scores[0].name) and len(set(values)) == 1):
         return scores[0]
-    # A run that failed has no number, and the cell must not claim it.
+    # A failed run has no number, so the cell says how many runs were averaged.
     remark = f" (n={len(values)})" if len(values) < runs else ""
     unit = "%" if all("%" in raw for _, raw in numbered) else ""
     unit = f" {found}" if (found := unit_of(numbered[0][1])) else unit
@@ -232,9 +222,9 @@ def _mean_score(scores: list[ScoreRecord], runs: int) -> ScoreRecord:
 
 
 def _on_one_scale(scores: list[ScoreRecord]) -> list[tuple[float, str]]:
-    """The value and text of each. A run's 0.761 beside the others' 76.9 is 76.1.
+    """Each run's value and text on one scale: 0.761 beside 76.9 becomes 76.1.
 
-    Runs of one experiment lie close together, so a run that failed with 0.3% stays as it is.
+    Only a value that lands near the others is converted, so a failed run's 0.3 stays as it is.
     """
     numbered = [(score.value, score.raw) for score in scores if score.value is not None]
     percentages = [value for value, _ in numbered if 1 < value <= 100]
@@ -262,7 +252,7 @@ def _are_distinct(runs: list[_Run]) -> bool:
 
 @lru_cache(maxsize=10_000)
 def _is_seed(name: str) -> bool:
-    """ "Accuracy (10-fold)" and "Best F1 seed" are scores."""
+    """Whether a column holds the seed. "Accuracy (10-fold)" and "Best F1 seed" hold scores."""
     return bool(_SEED.fullmatch(fold(name))) and (is_setting(name) or not leaning(name))
 
 

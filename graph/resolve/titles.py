@@ -12,34 +12,22 @@ from rapidfuzz.distance import Indel, Levenshtein, Prefix
 from citewalk.graph.model.terms import FILLERS
 from citewalk.graph.model.text import without_markup, words
 from citewalk.graph.resolve.blocking import CLOSE
+from citewalk.graph.vocabulary import any_of, word_set
 
 _TOKEN = re.compile(r"([^\W_]+)|[:;.,?!()\[\]\"“”—]| [-–]+ ")
 _PLUS = re.compile(r"(?<=\w)\+(?!\w)")
-_OPPOSED = re.compile(
-    r"m[ia]cro|hyp(?:er|o)|int(?:er|ra)|a[bd]|[ie][nmx]|ex[ot]|endo|p(?:re|ost|ro)"
-)
+_OPPOSED = re.compile(any_of("contrasting-prefixes"))
 _MOJIBAKE = re.compile(r"[âã]\W*(?:cents)?(?= ?[?®¯¬¦€])", re.IGNORECASE)
-# A word that makes another work of a title: a number, a part, a negation, a reply.
-_TELLING = re.compile(
-    r"\d{1,3}[a-z]?|[a-z]+\d+|i{1,3}|iv|v|vi|not?|non|without|part|plus|revisited|survey|improved"
-    r"|beyond|errat(?:um|a)|corrigendum|correction|comments?|reply|response|review|supplement\w*"
-    r"|addendum|demo"
-)
-# A word of the citation that a title was cut from.
-_CITING = re.compile(
-    r"(?:19|20)\d\d[a-z]?|et|al|proc|proceedings|conf|intl|acm|ieee|arxiv|techreport|tech|vol|pp"
-    r"|jan(?:uary)?|feb(?:ruary)?|march|april|june|july|august|(?:sept|nov|dec)ember|october"
-)
-# What kind of contribution it is, which one index adds to the title and another does not.
-_LABEL = re.compile(r"abstract|extended|tutorial|session|panel|summary|paper|report|foreword|tm")
-_NEGATIONS = ("un", "in", "a", "de", "dis", "bi", "non", "semi")
+_TELLING = re.compile(any_of("other-work-words"))
+_CITING = re.compile(any_of("citation-words"))
+_LABEL = re.compile(any_of("contribution-labels"))
+_NEGATIONS = word_set("negating-prefixes")
 _ENDING = re.compile(r"y|e|ies|e?s|ed|ing|al|ion|")
-_CUT_SHORT = 60
-"""Letters. Indexes cut titles that are longer, and say nothing."""
+_CUT_SHORT = 60  # Indexes may silently truncate a title with more letters than this.
 
 
 class Likeness(Enum):
-    """The closest first."""
+    """How alike two titles are, from the closest to the least close."""
 
     SAME = "the same title"
     TYPO = "titles a typo apart"
@@ -57,8 +45,7 @@ class _Word(NamedTuple):
 class Title(NamedTuple):
     words: tuple[_Word, ...]
     letters: str
-    telling: tuple[str, ...]
-    """Its words but for fillers."""
+    telling: tuple[str, ...]  # The words without fillers such as "of".
 
     @classmethod
     @lru_cache(maxsize=10_000)
@@ -76,7 +63,7 @@ class Title(NamedTuple):
 
 
 def likeness(one: Title, other: Title, names: Collection[str]) -> Likeness | None:
-    """`names` are the words of their authors' names. A word for another is `SIMILAR` at best."""
+    """Compare titles. `names` has the authors' names. A replaced word gives `SIMILAR` at best."""
     short, long = sorted((one, other), key=lambda title: (len(title.letters), title.letters))
     if short.letters == long.letters or "".join(short.telling) == "".join(long.telling):
         return Likeness.SAME
@@ -106,11 +93,11 @@ class _Gap(NamedTuple):
     is_first: bool
     is_last: bool
     is_closed: bool
-    """Whether a stop follows it in either title."""
+    """Whether punctuation follows the gap in either title."""
 
 
 def _gaps(ours: tuple[_Word, ...], theirs: tuple[_Word, ...]) -> Iterator[_Gap]:
-    """Between the words that are alike."""
+    """Align two titles word by word, and yield the stretches where they differ."""
     own = [word.text for word in ours]
     spelled = [
         word.text
@@ -133,7 +120,7 @@ def _gaps(ours: tuple[_Word, ...], theirs: tuple[_Word, ...]) -> Iterator[_Gap]:
 
 
 def _is_form_of(one: _Word, other: _Word) -> bool:
-    """A typo or another ending. "Unsupervised" for "supervised", or "SVRP" for "AVRP", is none."""
+    """Whether words differ by a typo or an ending, unlike (un)supervised or SVRP and AVRP."""
     short, long = sorted((one.text, other.text), key=len)
     if long == f"{short}s" and len(short) > 2:
         return True
@@ -155,14 +142,14 @@ def _content(side: tuple[_Word, ...]) -> list[str]:
 
 
 def _unmoved(gaps: list[_Gap]) -> list[_Gap]:
-    """A part that is set off, as "(KRDB 98)" is, may stand elsewhere in the other title."""
+    """Drop the gaps that come from moving a set-off part of the title, such as "(KRDB 98)"."""
     parts = [_content(side) for gap in gaps for side in gap[:2] if side and side[0].follows_a_stop]
     moved = [part for part in parts if parts.count(part) > 1]
     return [g for g in gaps if any(_content(side) not in (*moved, []) for side in g[:2])]
 
 
 def _is_omission(gap: _Gap) -> bool:
-    """Words in front make another work, as "Revisiting" does, unless they are set off."""
+    """Whether one title just omits words. A leading word such as "Revisiting" makes a new work."""
     ours, theirs = map(_content, gap[:2])
     return (
         (gap.is_closed or not gap.is_first)
@@ -172,7 +159,7 @@ def _is_omission(gap: _Gap) -> bool:
 
 
 def _is_spelling(gap: _Gap) -> bool:
-    """Fillers come and go, and so do spaces."""
+    """Whether the two sides differ only in filler words, spacing or a typo."""
     sides = (gap.ours, gap.theirs)
     whole = ["".join(word.text for word in side) for side in sides]
     telling = ["".join(w.text for w in side if w.text not in FILLERS) for side in sides]
@@ -185,7 +172,7 @@ def _is_spelling(gap: _Gap) -> bool:
 
 
 def _is_around(gap: _Gap, short: Title, names: Collection[str]) -> bool:
-    """Whether it is a byline before the title, or a subtitle or the citation after it."""
+    """Whether the gap is a byline before the title, or a subtitle or citation after it."""
     if gap.is_first:
         sides = [side for side in gap[:2] if _content(side)]
         is_set_off = gap.is_closed or any(w.text in names for w in sides[0] if len(w.text) > 2)
@@ -193,7 +180,7 @@ def _is_around(gap: _Gap, short: Title, names: Collection[str]) -> bool:
     if not gap.is_last or all(side and side[0].text.isdigit() for side in gap[:2]):
         return False
     rests = [side for side in gap[:2] if side and not _is_citation(side)]
-    if len(rests) == 2:  # The shorter may be cut within a word.
+    if len(rests) == 2:  # The shorter title may have been cut in the middle of a word.
         ours, theirs = " ".join(w.text for w in gap.ours), gap.theirs[0].text
         is_stump = theirs.startswith(ours) and not _TELLING.fullmatch(theirs)
         return is_stump and len(short.letters) > _CUT_SHORT

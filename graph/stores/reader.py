@@ -1,4 +1,4 @@
-"""What a store must supply. Everything that ranks or chooses is written once, above it."""
+"""The interface that each store implements. Ranking and choosing are written once, above it."""
 
 import time
 from collections.abc import Callable, Collection, Sequence
@@ -22,9 +22,9 @@ AnyNode = TypeVar("AnyNode", bound=Node)
 Side = Literal["references", "citers"]
 Pair = tuple[str, str]
 Terms = Sequence[Sequence[str]]
-"""Each term as the words that may stand for it. A word that ends in `*` is a beginning."""
+"""For each term, the words that may match it. A word that ends in `*` is a prefix."""
 Steps = dict[str, list[str]]
-"""For papers on shortest paths, those one hop nearer to the goal: at least the first by id."""
+"""Maps each paper on a shortest path to its next papers, including at least the first by id."""
 
 
 class Counts(NamedTuple):
@@ -51,8 +51,7 @@ class CitingFilter:
     depth: int
     roles: frozenset[Role]
     inferred: bool
-    task: str | None = None
-    """A task's slug."""
+    task: str | None = None  # A task's slug.
     best_first: bool = False
 
     @property
@@ -67,8 +66,7 @@ class Hit(NamedTuple):
     role: Role
     paper: str
     hops: int
-    weight: int
-    """The result's."""
+    weight: int  # `Result.weight`
 
 
 @dataclass(frozen=True)
@@ -82,7 +80,7 @@ class CitingHits:
 
 @dataclass(frozen=True)
 class Route:
-    """What a search for shortest paths may use."""
+    """The constraints on a search for shortest paths."""
 
     max_hops: int | None = None
     undirected: bool = False
@@ -126,7 +124,7 @@ class Ranks(NamedTuple):
 
     @classmethod
     def of(cls, papers: Sequence[tuple[str, int | None, Sequence[str]]]) -> "Ranks":
-        """From each paper's id, year and references. Citations of other papers are left out."""
+        """Rank (id, year, references) triples. Citations of papers outside them are ignored."""
         ids = [paper for paper, _, _ in papers]
         places = {paper: place for place, paper in enumerate(ids)}
         lists = [[places[cited] for cited in listed if cited in places] for *_, listed in papers]
@@ -156,34 +154,35 @@ class Reader(Protocol):
     def details(self, ids: Collection[str]) -> dict[str, PaperDetails]: ...
 
     def bylines(self, ids: Collection[str]) -> dict[str, list[Author]]:
-        """Of those that have authors. It costs far less than `details`."""
+        """The authors of the papers that have any. This is much cheaper than `details`."""
 
     def papers_called(self, name: str) -> list[Paper]:
         """The papers with this title or short name, whatever its case and punctuation."""
 
     def suggested(self) -> list[str]:
-        """At least the papers that have a suggestion among their `id_links`."""
+        """The papers with a suggestion among their `id_links`, and possibly others."""
 
     def search(
         self, kind: str, words: Sequence[str], limit: int, *, prefix: bool = False
     ) -> tuple[int, list[SearchHit]]:
-        """How many names hold all the words, and the first by exact match, weight and id.
+        """Count the names with all the words, and list the top ones by exact match, weight and id.
 
-        With `prefix` the last word may be unfinished. No words match everything.
+        With `prefix`, the last word may be unfinished. An empty list of words matches everything.
         """
 
     def with_terms(
         self, kind: str, terms: Terms, limit: int, *, anywhere: bool = True
     ) -> tuple[int, list[SearchHit]]:
-        """How many have a form of each term, and the first by weight and id. None is `exact`.
+        """Count the matches of all terms, and list the top ones by weight and id. No hit is
+        `exact`.
 
-        Unless `anywhere`, only the words of their names count, and not their further terms.
+        If `anywhere` is false, only names are searched, and not authors, abstracts or other terms.
         """
 
     def nodes(self, node_type: type[AnyNode], ids: Collection[str]) -> dict[str, AnyNode]: ...
 
     def every(self, node_type: type[AnyNode]) -> list[AnyNode]:
-        """In order of id, as for `named` and `pointing_to`."""
+        """All nodes of a type, sorted by id. `named` and `pointing_to` sort by id too."""
 
     def named(self, node_type: type[AnyNode], name: str) -> list[AnyNode]:
         """The nodes that have this among their `names()`."""
@@ -196,7 +195,7 @@ class Reader(Protocol):
         """The references or the citers of each paper, in no particular order."""
 
     def shared_neighbours(self, ids: Collection[str], side: Side) -> dict[str, int]:
-        """The references or the citers that two or more of the papers have, with how many do."""
+        """The references or citers that two or more of the papers share, each with its count."""
 
     def most_cited_neighbours(self, paper: str, side: Side, limit: int) -> list[Paper]: ...
 
@@ -206,18 +205,18 @@ class Reader(Protocol):
     def paper_ids(self) -> list[str]: ...
 
     def ranks(self) -> Ranks:
-        """Of every paper. They are not computed again until the graph changes."""
+        """The PageRank of every paper, cached until the graph changes."""
 
     def citing_results(self, target: str, scope: CitingFilter, enough: int) -> CitingHits:
-        """The results that cite a paper, with every hit of at least the first `enough`.
+        """The results that cite a paper, with all the hits of at least the first `enough` results.
 
-        A result's best hit is its nearest citing one, or else any, and then the first by role.
-        Results go by that hit's hops and paper. Either all with those two come, or none.
-        With `best_first` they go by weight, and all of one weight come.
+        A result's best hit is its nearest citing hit, or else a direct one, with ties broken by
+        role. Results are ordered by that hit's hops and paper, or by weight with `best_first`.
+        Results that tie in this order are returned all together or not at all.
         """
 
     def steps_towards(self, starts: Collection[str], goal: str, max_hops: int) -> Steps:
-        """The shortest paths from each of the starts, all of which reach the goal."""
+        """The shortest paths from each start to the goal. Every start must reach the goal."""
 
     def shortest_steps(self, starts: Sequence[str], goal: str, route: Route) -> Steps:
         """The shortest paths from the nearest starts, or at least from the first of those.

@@ -16,7 +16,7 @@ class Address:
 
     @property
     def shown(self) -> str:
-        """The URI without any password that was put into it."""
+        """The URI without any password in it."""
         return re.sub(r"^([\w+]+://)?.*@", r"\1", self.uri, flags=re.DOTALL)
 
     @property
@@ -25,7 +25,7 @@ class Address:
 
     @property
     def browser_url(self) -> str:
-        """Aura's servers have no Browser of their own. The one that Neo4j hosts reaches them."""
+        """The Neo4j Browser's URL. Aura servers have none, and use the one that Neo4j hosts."""
         is_secure = "+s" in self.uri.partition(":")[0]
         if self.host.endswith(".neo4j.io"):
             own = _HOSTED

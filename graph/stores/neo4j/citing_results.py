@@ -7,7 +7,7 @@ from citewalk.graph.stores.neo4j.connection import Transaction
 from citewalk.graph.stores.neo4j.layout import key_of
 from citewalk.graph.stores.reader import CitingFilter, CitingHits, Hit
 
-# STATED_IN leads to the paper that a guess led away from, so it counts only without guesses.
+# STATED_IN points to the opaque paper that a guess replaced, so it counts only without guesses.
 _FOLLOWED = (
     "CASE type(link) WHEN 'STATED_IN' THEN NOT $inferred ELSE $inferred OR NOT link.inferred END"
 )
@@ -57,11 +57,11 @@ _CHECKED = f"""
 class Checked(NamedTuple):
     results: int
     ids: frozenset[str]
-    """The results that have a paper, and only papers with complete reference lists."""
+    """The results that have a paper, and whose papers all have complete reference lists."""
 
 
 class CheckedResults:
-    """Finding these reads every result, so they are kept until the revision changes."""
+    """A cache of `Checked` by revision and filter, since computing one reads every result."""
 
     def __init__(self) -> None:
         self._known: dict[tuple[str, CitingFilter], Checked] = {}

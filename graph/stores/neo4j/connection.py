@@ -45,7 +45,7 @@ class Connection:
     def _session(self, deadline: Deadline | None = None) -> Iterator[neo4j.Session]:
         try:
             driver = self._connected()
-            # With bookmarks, a cluster's reader has seen what this process wrote.
+            # Bookmarks make sure that reads on a cluster see this process's writes.
             bookmarks = driver.execute_query_bookmark_manager
             with driver.session(
                 database=self.address.database,
@@ -63,7 +63,7 @@ class Connection:
             return driver
         logger = logging.getLogger("neo4j")
         if not logger.handlers:
-            logger.addHandler(logging.NullHandler())  # Or each retry is printed.
+            logger.addHandler(logging.NullHandler())  # Otherwise each retry is printed.
         try:
             driver = neo4j.GraphDatabase.driver(
                 self.address.uri,

@@ -1,6 +1,6 @@
-"""The files for Neo4j's offline import, which give the graph that a first sync would.
+"""Writing the files for Neo4j's offline import, which gives the same graph as a first sync.
 
-The import makes no index. So its marker says that a sync is under way, and the next one adds them.
+The import makes no indexes, so its marker says that a sync is unfinished. The next sync adds them.
 """
 
 import secrets
@@ -23,7 +23,7 @@ _TYPES = {str: "string", bool: "boolean", int: "long", float: "double"}
 
 
 class _Files:
-    """For each label and type, one file. A row with a new property starts another."""
+    """One CSV file for each label or edge type. A row with a new property starts another file."""
 
     def __init__(self, folder: Path, closing: ExitStack) -> None:
         self._folder, self._closing = folder, closing
@@ -56,7 +56,7 @@ def is_empty(tx: Transaction) -> bool:
 
 
 def write_import(history: History, folder: Path, progress: Progress) -> list[str]:
-    """Returns the arguments for `neo4j-admin`, to be run in that folder."""
+    """Write the files, and return the arguments for running `neo4j-admin` in that folder."""
     with ExitStack() as closing:
         files = _Files(folder, closing)
         for vertex in _vertices(history, progress):
@@ -78,7 +78,7 @@ def _type(value: object) -> str:
 
 
 def _vertices(history: History, progress: Progress) -> Iterator[Vertex]:
-    """Each leaf once, and one with several spellings as a sync would spell it."""
+    """Yield every vertex once. A leaf with several spellings gets the one that a sync chooses."""
     done, seen, spelled = 0, set[str](), dict[str, Vertex]()
     progress.stage("Writing the import's files", history.size_since(0), lambda: done)
     papers = (layout.paper_vertex(*p) for batch in history.papers_since(0, _BATCH) for p in batch)
@@ -104,7 +104,7 @@ def _better(*leaves: Vertex) -> Vertex:
 
 
 def _cell(value: object) -> str:
-    """Nothing is a null, and two quotes are an empty text."""
+    """In the import's CSV, an empty cell is null and two quotes are an empty string."""
     if type(value) is list:
         value = _BETWEEN_ITEMS.join(map(str, value)) if value else None
     if type(value) is str:

@@ -1,8 +1,8 @@
 """How the graph is laid out in Neo4j.
 
-Every node of ours has the label `Citewalk` and a unique `key`, and every relationship of ours has
-`sources`. Nothing else in the database is touched. Besides the properties meant for people, a node
-has `record`, its JSON as the reader needs it, and `words` and `names` for the full-text index.
+Every node that citewalk writes has the label `Citewalk` and a unique `key`, and every relationship
+has `sources`. Nothing else in the database is touched. Besides the properties meant for people, a
+node has `record` (its JSON, for the reader), and `words` and `names` for the full-text index.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
@@ -16,10 +16,9 @@ from citewalk.graph.model.papers import Citation, Paper, PaperDetails
 from citewalk.graph.model.text import digest, fold, short_names, slug, squash
 
 VERSION = 1
-"""A database in another layout is written afresh by the next sync."""
+"""If the database has another version of the layout, the next sync rewrites it."""
 SEARCH_INDEX = "citewalk_search"
-TERM = "_"
-"""Starts a further search term among a node's `names`."""
+TERM = "_"  # The prefix of a search term in a node's `names`.
 SCHEMA = (
     "CREATE CONSTRAINT citewalk_key IF NOT EXISTS FOR (n:Citewalk) REQUIRE n.key IS UNIQUE",
     "CREATE CONSTRAINT citewalk_sync IF NOT EXISTS FOR (n:CitewalkSync) REQUIRE n.id IS UNIQUE",
@@ -33,7 +32,7 @@ SCHEMA = (
     """,
 )
 LEAVES = ("Metric", "Task", "Repository", "Author")
-"""These exist only while something of ours points to them."""
+"""Nodes with these labels exist only while another citewalk node points to them."""
 LABELS = ("Paper", *map(str.capitalize, NODE_TYPES), *LEAVES)
 
 Properties = dict[str, Any]
@@ -57,7 +56,7 @@ class Vertex:
 
     @property
     def has_spellings(self) -> bool:
-        """Whether it is a leaf that different vertices may name differently."""
+        """Whether this is a leaf whose name different vertices may spell differently."""
         is_by_id = self.label == "Author" and not self.properties["id"].startswith("name:")
         return is_by_id or self.label == "Task"
 
@@ -67,12 +66,12 @@ class Vertex:
 
 
 def key_of(kind: str, node_id: str) -> str:
-    """UTF-8 bytes as characters, since Neo4j orders text beyond U+FFFF unlike Python."""
+    """Keys hold UTF-8 bytes as characters, since Neo4j and Python sort differently past U+FFFF."""
     return f"{kind} {node_id}".encode().decode("latin-1")
 
 
 def token(kind: str, name: str) -> str:
-    """An exact name as one word of the full-text index, in which no text can be syntax."""
+    """Hash a name into one word for the full-text index, so that it cannot be query syntax."""
     return digest(kind, name, length=20)
 
 

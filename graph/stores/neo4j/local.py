@@ -74,7 +74,7 @@ class LocalServer:
         )
 
     def prepare(self) -> None:
-        """Fetch the jars, write the settings, and give a new home a password of its own."""
+        """Fetch the jars, write the settings, and generate a password if there is none."""
         if problem := missing_tools():
             raise UnavailableError(problem)
         _fetch_jars()
@@ -101,12 +101,11 @@ class LocalServer:
 
     @property
     def is_new(self) -> bool:
-        """Whether it has no database yet, and so nothing that an import could replace."""
+        """Whether the server has no database yet, so that an import would replace nothing."""
         return not (self.home / "data" / "databases" / "neo4j").exists()
 
     def fill(self, write_files: Callable[[Path], list[str]]) -> None:
-        """Replace the database by an offline import. That works in a home of its own, so a
-        failure changes nothing."""
+        """Replace the database by an offline import. It is built aside, so a failure is harmless."""
         self.prepare()
         for abandoned in self.home.glob(f"{_SCRATCH}*"):
             shutil.rmtree(abandoned, ignore_errors=True)
@@ -114,7 +113,7 @@ class LocalServer:
             scratch = LocalServer(Path(folder))
             shutil.copytree(self.home / "conf", scratch.home / "conf")
             scratch.admin(*write_files(scratch.home), "--", "neo4j")
-            # It counts as new from the first move until the last.
+            # In this order, `is_new` is true from the first move to the last, in case of a crash.
             for part in ("databases", "transactions"):
                 if (place := self.home / "data" / part / "neo4j").exists():
                     place.rename(scratch.home / f"old-{part}")
@@ -124,7 +123,6 @@ class LocalServer:
                 (scratch.home / "data" / part / "neo4j").rename(place)
 
     def admin(self, *arguments: str) -> None:
-        """Run `neo4j-admin`."""
         command = self._java("org.neo4j.cli.AdminTool", *arguments)
         _run("neo4j-admin", command, self.home, NEO4J_HOME=str(self.home))
 
@@ -149,7 +147,7 @@ class LocalServer:
             time.sleep(0.2)
 
     def stop(self, *, at_once: bool = False) -> None:
-        """A clean stop takes about ten seconds, which a throw-away server can do without."""
+        """Stop the server. `at_once` kills it, which saves the ten seconds of a clean stop."""
         if self.process:
             (self.process.kill if at_once else self.process.terminate)()
             self.process.wait()

@@ -7,17 +7,17 @@ from citewalk.graph.stores.neo4j.connection import Transaction
 
 
 class TakenOverError(Exception):
-    """Another sync changed the marker. It has a state of the store at least as new as ours."""
+    """Another sync changed the marker. Its snapshot of the store is at least as new as this one."""
 
 
 @dataclass(frozen=True)
 class Marker:
     revision: str | None = None
-    """The last revision that was written whole."""
+    """The last revision that was written completely."""
     target: str | None = None
-    """The revision that a sync is writing, or was when it died."""
+    """The revision that a sync is writing, or was writing when it died."""
     clearing: bool = False
-    """Whether some of another graph may still be there."""
+    """Whether nodes of a previous graph may still be in the database."""
     run: str | None = None
     layout: int = layout.VERSION
     counts: list[int] = field(default_factory=list)

@@ -195,7 +195,7 @@ class Neo4jReader:
             """
         )
         ranks = Ranks.of([(paper, year, cited) for paper, year, cited in rows])
-        if read_marker(self._tx) == self._marker:  # Or a sync has overtaken the reading.
+        if read_marker(self._tx) == self._marker:  # Otherwise a sync ran during the read.
             _last_ranks.clear()
             _last_ranks[self.revision] = ranks
         return ranks

@@ -1,4 +1,4 @@
-"""Asking Neo4j a question, and making sure that the answer is of one revision."""
+"""Asking Neo4j a question, and making sure that the answer comes from a single revision."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -21,7 +21,7 @@ class Neo4jStore:
         self._checked = CheckedResults()
 
     def ask(self, question: Callable[[Reader], Outcome], seconds: float | None) -> Outcome:
-        """Reads see each commit at once, so a question that a sync overtook starts again."""
+        """Neo4j has no snapshot reads, so the question is asked again if a sync ran meanwhile."""
         deadline = Deadline(seconds)
 
         def work(tx: Transaction) -> Outcome:

@@ -28,12 +28,12 @@ class Written(NamedTuple):
 
 
 Step = Callable[[Transaction], tuple[int, int]]
-"""Writes one batch, and says how many nodes it wrote and removed."""
+"""Writes one batch, and returns how many nodes it wrote and removed."""
 
 
 def sync(store: SqliteStore, neo4j: Connection, *, force: bool) -> Written:
     """Raises `TakenOverError` if another sync starts meanwhile."""
-    # The marker is read first, so that the store's snapshot is no older than what it names.
+    # Read the marker first, so that the store's snapshot is at least as new as its revision.
     found = neo4j.write(read_marker)
     with store.history() as history:
         is_ours = all(history.number(token) for token in (found.revision, found.target) if token)
@@ -90,7 +90,7 @@ class _Run:
         self._commit(replace(clearing, clearing=False), [])
 
     def _steps(self, since: int, *, are_new: bool) -> Iterator[Step]:
-        """Removals come last, when nothing that stays points to the removed any more."""
+        """Removals come last, when no remaining node points to the removed ones."""
         history = self._history
         for papers in history.papers_since(since, _BATCH):
             yield self._writing([layout.paper_vertex(*paper) for paper in papers], are_new)
@@ -106,7 +106,7 @@ class _Run:
         attempts = 0
 
         def step(tx: Transaction) -> tuple[int, int]:
-            # A retry may follow a commit whose answer was lost, so it must look before it writes.
+            # A retry may follow a commit whose reply was lost, so the nodes may already exist.
             nonlocal attempts
             attempts += 1
             return writes.write_vertices(tx, vertices, are_new=are_new and attempts == 1), 0

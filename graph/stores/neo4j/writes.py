@@ -1,4 +1,4 @@
-"""The statements that change the graph. Each can be run twice with the same outcome."""
+"""The statements that change the graph in Neo4j. Each is idempotent."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from citewalk.graph.stores.neo4j.connection import Transaction
 from citewalk.graph.stores.neo4j.layout import LABELS, LEAVES, Vertex
 
 _IS_LEAF = " OR ".join(f"node:{label}" for label in LEAVES)
-# A node that the user has linked to stays for their sake, but is no longer ours.
+# Delete a node. If the user has linked to it, keep it and remove only citewalk's labels.
 _RELEASE = f"""
     CALL (node) {{
         MATCH (node)-[ours]-(:Citewalk) WHERE ours.sources IS NOT NULL
@@ -23,7 +23,7 @@ _RELEASE = f"""
 
 
 def write_vertices(tx: Transaction, vertices: Sequence[Vertex], *, are_new: bool) -> int:
-    """Write those that differ from what is there, and return how many did."""
+    """Write the vertices that differ from the stored ones, and return how many there were."""
     digests = {vertex.key: vertex.fingerprint() for vertex in vertices}
     loose: list[str] = []
     if not are_new:
@@ -53,7 +53,7 @@ def remove_vertices(tx: Transaction, keys: Sequence[str]) -> int:
 
 
 def remove_credentials(tx: Transaction) -> int:
-    """Remove the papers whose id is an address with a token, which older stores could hold."""
+    """Remove the papers whose id is a URL with a token, which older stores could hold."""
     rows = tx.run("MATCH (n:Paper:Citewalk) WHERE n.id STARTS WITH 'url:' RETURN n.id, n.key")
     keys = [key for paper, key in rows if paper != without_credentials(paper)]
     return remove_vertices(tx, keys) if keys else 0
@@ -68,7 +68,7 @@ def clear_some(tx: Transaction) -> int:
 def _merge_nodes(
     tx: Transaction, vertices: Sequence[Vertex], digests: dict[str, str], *, keep_nulls: bool
 ) -> None:
-    """`+=` leaves alone any property that the user has added, and a null removes one of ours."""
+    """`+=` keeps the properties that the user added, and a null removes one of citewalk's."""
     by_label = defaultdict(list)
     for vertex in vertices:
         properties = {k: v for k, v in vertex.properties.items() if keep_nulls or v is not None}
@@ -87,7 +87,7 @@ def _merge_nodes(
 
 
 def _create_relationships(tx: Transaction, vertices: Sequence[Vertex]) -> None:
-    """A target that is still to come gets a bare node, which its own turn fills in.
+    """Create the relationships. A target that is not yet written gets a placeholder node.
 
     Relationships with equal properties share a row, as most of a paper's citations do.
     """
@@ -117,7 +117,7 @@ def _create_relationships(tx: Transaction, vertices: Sequence[Vertex]) -> None:
 
 
 def _unlink(tx: Transaction, keys: Sequence[str]) -> list[str]:
-    """Delete our relationships from these nodes. Returns the leaves that they led to."""
+    """Delete citewalk's relationships from these nodes, and return the leaves that they led to."""
     leaves: list[str] = tx.run(
         f"""
         UNWIND $keys AS key
@@ -132,7 +132,7 @@ def _unlink(tx: Transaction, keys: Sequence[str]) -> list[str]:
 
 
 def _tidy_leaves(tx: Transaction, keys: Sequence[str]) -> None:
-    """Drop the orphans, and spell tasks and authors whatever the order of syncs."""
+    """Drop orphaned leaves, and choose task and author names regardless of the order of syncs."""
     if not keys:
         return
     tx.run(

@@ -1,1 +1,1 @@
-"""The store of record: one SQLite file with the records and the graph resolved from them."""
+"""The primary store: one SQLite file with the records and the graph derived from them."""

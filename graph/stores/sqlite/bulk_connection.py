@@ -17,7 +17,7 @@ _MOST_WAITING = 20
 
 
 class BulkConnection(sqlite3.Connection):
-    """Every other statement first waits for the inserts, so their order is as written."""
+    """Other statements first wait for pending inserts, so everything runs in the order written."""
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
@@ -25,8 +25,9 @@ class BulkConnection(sqlite3.Connection):
         self._has_failed = False
 
     def insert(self, target: str, rows: Iterable[Sequence[object]]) -> None:
-        """`INSERT target VALUES rows`. A target that starts with `OR FAIL`, `OR IGNORE` or
-        `OR REPLACE` saves SQLite from keeping a journal for each statement."""
+        """Run `INSERT target VALUES rows`. Starting `target` with `OR FAIL`, `OR IGNORE` or `OR
+        REPLACE` saves SQLite from keeping a journal for each statement.
+        """
         rows = iter(rows)
         for first in rows:
             fitting = self.getlimit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER) // len(first)
@@ -35,12 +36,12 @@ class BulkConnection(sqlite3.Connection):
             if len(chunk) <= _FEW_ROWS and not self._waiting:
                 self.executemany(f"INSERT {target} VALUES {marks}", chunk)
                 continue
-            # One long statement: each call into SQLite makes the thread queue for the GIL again.
+            # Send one long statement, since the thread must wait for the GIL after each call.
             statement = f"INSERT {target} VALUES {','.join([marks] * len(chunk))}"
             self._send(statement, list(chain.from_iterable(chunk)))
 
     def insert_each(self, selection: str, numbers: list[int]) -> None:
-        """`INSERT selection FROM` the numbers, each of which is called `value`."""
+        """Run `INSERT selection FROM numbers`, where `selection` refers to a number as `value`."""
         statement = f"INSERT {selection} FROM json_each(?)"
         run = self._send if len(numbers) > _FEW_ROWS or self._waiting else self.execute
         run(statement, [str(numbers)])
@@ -67,7 +68,7 @@ class BulkConnection(sqlite3.Connection):
 
     @cached_property
     def _worker(self) -> "ThreadPoolExecutor":
-        from concurrent.futures import ThreadPoolExecutor  # Readers need none.
+        from concurrent.futures import ThreadPoolExecutor  # Readers skip this import.
 
         return ThreadPoolExecutor(1)
 

@@ -33,7 +33,7 @@ def as_json(values: Iterable[object]) -> str:
 
 
 def as_numbers(listed: str | None) -> NDArray[np.int64]:
-    """The numbers of a `group_concat`, which is many times quicker than a row for each."""
+    """Parse a `group_concat` of integers, which is much faster than fetching a row for each."""
     return np.fromstring(listed or "", np.int64, sep=",")
 
 
@@ -56,7 +56,7 @@ def reading(
             upgrade()
         db.executescript("PRAGMA query_only = ON; BEGIN")
         if deadline:
-            deadline.restart()  # An upgrade is no part of the question's time.
+            deadline.restart()  # The time of an upgrade does not count against the question.
             db.set_progress_handler(deadline.passed, 100_000)
         yield db
 
@@ -65,7 +65,7 @@ def reading(
 def writing(path: Path) -> Iterator[tuple[BulkConnection, bool]]:
     """One transaction, for one writer at a time. If it fails, the store is as it was.
 
-    It comes with whether the records were just migrated, so that the graph must be derived again.
+    Also yields whether the records were just migrated, in which case the graph must be rebuilt.
     """
     is_new = not os.path.exists(path)
     _unlock_side_files(path)
@@ -95,7 +95,7 @@ def writing(path: Path) -> Iterator[tuple[BulkConnection, bool]]:
 
 
 def fit_cache(db: sqlite3.Connection, ids: int) -> None:
-    """Ids come in no order, so a write is slow unless their index fits. The sizes are in KB."""
+    """Size the cache (in KB) to hold the index of ids, which a write accesses at random."""
     db.execute(f"PRAGMA cache_size = -{min(max(ids // 10, 200_000), 1_000_000):d}")
 
 
@@ -117,7 +117,7 @@ def run_script(db: sqlite3.Connection, script: str) -> None:
 
 
 def _unlock_side_files(path: Path) -> None:
-    """A question to a read-only store leaves them behind, as read-only as it then was."""
+    """Make the -wal and -shm files writable. Reading a read-only store leaves them read-only."""
     for side in (Path(f"{path.resolve()}-{ending}") for ending in ("wal", "shm")):
         with suppress(OSError):
             if os.access(path, os.W_OK) and not os.access(side, os.W_OK):
@@ -141,7 +141,7 @@ def _connect(path: Path, mode: str) -> BulkConnection:
 
 
 def _reading_mode(path: Path) -> str:
-    """Readers of a write-ahead log make files beside the store, which a read-only folder bars."""
+    """WAL readers create files beside the store, so a read-only folder needs `immutable`."""
     real = path.resolve()
     if os.access(real.parent, os.W_OK) or Path(f"{real}-wal").exists():
         return "mode=rw"
@@ -179,7 +179,7 @@ def _bring_up_to_date(db: BulkConnection, version: int) -> bool:
 
 
 def _discard_if_unused(db: sqlite3.Connection, path: Path) -> None:
-    """Leaving write-ahead mode fails while anyone else has the file open, and then it stays."""
+    """Delete a new, empty store. If another process has it open, leaving WAL fails and it stays."""
     with suppress(sqlite3.Error, OSError):
         db.executescript("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE; BEGIN EXCLUSIVE")
         if not _version(db, path):

@@ -1,6 +1,6 @@
--- What `rebuild` can derive again from records.sql. A change to this file needs a migration too.
+-- The tables that `rebuild` derives from those in records.sql. A change here needs a migration too.
 
--- Each entry under the tags that rules look it up by.
+-- The tags of each entry, by which rules look it up.
 CREATE TABLE filing (tag TEXT, entry INTEGER, PRIMARY KEY (tag, entry)) WITHOUT ROWID;
 CREATE INDEX filing_by_entry ON filing (entry);
 
@@ -32,9 +32,9 @@ CREATE TABLE refusal (
 
 CREATE TABLE total (name TEXT PRIMARY KEY, value INTEGER NOT NULL) WITHOUT ROWID;
 
--- `key` is the alias key of `id`. `words` and `short` are the title as it is searched, and
--- `terms` what else the paper is found by. `byline`: its authors as JSON, each a name and its ids.
--- `letters` lets a search find the exact title among very many that hold its words.
+-- `key` is the alias key of `id`. `words` and `short` are the title's words and short names, and
+-- `terms` the other search terms. `byline` is the authors as JSON, each a name with its ids.
+-- `letters` lets a search find an exact title among the many that contain its words.
 CREATE TABLE paper (
     key INTEGER PRIMARY KEY, id TEXT NOT NULL, title TEXT, year INTEGER,
     citers INTEGER NOT NULL, refs INTEGER NOT NULL, complete INTEGER NOT NULL,
@@ -69,7 +69,7 @@ CREATE TABLE lookup (name TEXT, node INTEGER, PRIMARY KEY (name, node)) WITHOUT 
 CREATE TABLE dependency (tag TEXT, job TEXT, PRIMARY KEY (tag, job)) WITHOUT ROWID;
 CREATE INDEX dependency_by_job ON dependency (job);
 
--- What each result has put into the adjacency, and why it may be unchecked: see role_index.py.
+-- Each result's pairs in `adjacency`, and its gap bits: see role_index.py and role_bits.py.
 CREATE TABLE result_role (
     result INTEGER PRIMARY KEY, task TEXT NOT NULL, gaps INTEGER NOT NULL,
     stated BLOB NOT NULL, guessed BLOB NOT NULL

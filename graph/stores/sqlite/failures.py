@@ -31,7 +31,7 @@ _SIGNS_OF_DAMAGE = (
 
 
 class DamagedIndexError(Exception):
-    """Something derived does not match its checksum, or is missing."""
+    """Derived data is missing, or does not match its checksum."""
 
 
 @contextmanager
@@ -51,7 +51,7 @@ def explained(path: Path, deadline: Deadline | None = None) -> Iterator[None]:
 
 
 def _is_damage(error: Exception, path: Path) -> bool:
-    """SQLite does not check what it reads, so damage may show as any error at all."""
+    """Whether damage caused the error. SQLite does not check its data, so any error may show it."""
     match error:
         case DamagedIndexError() | JSONDecodeError() | UnicodeDecodeError():
             return True

@@ -1,8 +1,8 @@
 """The nth script takes the records of a store from format n to format n + 1.
 
-A script is fixed SQL and runs no rule, since today's rules need today's tables. After the last
-one, credentials are removed from the records and the graph is derived again, once. So a change to
-derived data alone needs only an empty script.
+A script is fixed SQL and runs no rule, since the rules need the latest tables. After the last
+script, credentials are removed from the records and the graph is derived again, once. So a change
+to derived data alone needs only an empty script.
 """
 
 _DECISIONS_AND_ACCOUNTS_AS_RECORDS = """

@@ -2,8 +2,8 @@
 
 CREATE TABLE revision (number INTEGER PRIMARY KEY, token TEXT NOT NULL);
 
--- `account`: an Account as JSON. A decision is a source of its own, and has none.
--- `seal`: a checksum of all its records.
+-- `account` is an Account as JSON. A decision is a source of its own, and has no account.
+-- `seal` is the checksum of all the source's records.
 CREATE TABLE source (key INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, account TEXT, seal TEXT);
 
 -- Every paper id ever seen. `paper` is derived: the key of the preferred id of the paper that
@@ -11,14 +11,14 @@ CREATE TABLE source (key INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, account
 CREATE TABLE alias (key INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, paper INTEGER);
 CREATE INDEX alias_by_paper ON alias (paper);
 
--- `complete`: the source gave this paper's whole reference list.
+-- The ids that each source mentions. `complete` means that it gave the whole reference list.
 CREATE TABLE mention (
     alias INTEGER, source INTEGER, complete INTEGER NOT NULL, PRIMARY KEY (alias, source)
 ) WITHOUT ROWID;
 CREATE INDEX mention_by_source ON mention (source);
 
--- `secondhand` is 2 for a printed reference.
--- `body`: the PaperRecord as JSON, without the fields that have a column or their default.
+-- `secondhand` is 1 for someone's note about the paper, and 2 for a printed reference.
+-- `body` is the PaperRecord as JSON, without defaults or the fields that have a column.
 CREATE TABLE paper_record (
     key INTEGER PRIMARY KEY, alias INTEGER NOT NULL, source INTEGER NOT NULL,
     title TEXT, year INTEGER, secondhand INTEGER NOT NULL, body TEXT NOT NULL
@@ -31,7 +31,7 @@ CREATE TABLE same_id (
 ) WITHOUT ROWID;
 CREATE INDEX same_id_by_second ON same_id (second);
 
--- `cited`: alias keys, as little-endian 32-bit integers.
+-- `cited` holds alias keys, as little-endian 32-bit integers.
 CREATE TABLE reference_list (citing INTEGER NOT NULL, source INTEGER NOT NULL, cited BLOB NOT NULL);
 CREATE INDEX reference_list_by_citing ON reference_list (citing);
 
@@ -46,7 +46,7 @@ CREATE TABLE entry (
 );
 CREATE INDEX entry_by_source ON entry (source);
 
--- What has left the graph, for a sync to remove too.
+-- The papers and nodes that have left the graph, so that a sync can remove them too.
 CREATE TABLE removed (
     kind TEXT, id TEXT, revision INTEGER NOT NULL, PRIMARY KEY (kind, id)
 ) WITHOUT ROWID;

@@ -1,4 +1,4 @@
-"""The ways into the store's file. Each first brings an older format up to date."""
+"""The entry points to the SQLite store. Each first upgrades a store in an older format."""
 
 import sqlite3
 from collections.abc import Callable, Iterator
@@ -38,15 +38,15 @@ class SqliteStore:
 
     @contextmanager
     def write(self, *, create: bool = True, rebuild: bool = False) -> Iterator["Writer"]:
-        """All that the block does takes effect together when it ends, or not at all."""
-        from citewalk.graph.stores.sqlite.write.rebuild import derive_all  # Readers need no writer.
+        """One transaction: everything in the block takes effect when it ends, or not at all."""
+        from citewalk.graph.stores.sqlite.write.rebuild import derive_all  # Readers skip these.
         from citewalk.graph.stores.sqlite.write.upgrade import finish_upgrade
         from citewalk.graph.stores.sqlite.write.writer import Writer
 
         if not create:
             with database.reading(self.path, upgrade=lambda: None):
                 pass
-        self.progress.stage("Waiting for another writer")  # Only a stage that lasts is shown.
+        self.progress.stage("Waiting for another writer")  # Shown only if the wait is long.
         with collected_rarely(), database.writing(self.path) as (db, was_migrated):
             if was_migrated:
                 finish_upgrade(db, self._announcer("Upgrading the store"))
@@ -58,7 +58,7 @@ class SqliteStore:
             writer.resolve(self.progress.stage)
 
     def copy(self, to: Path) -> None:
-        """One committed state, page for page."""
+        """Copy one committed state of the store, page for page."""
         self.progress.stage("Copying")
         with database.reading(self.path, self._upgrade) as db, closing(sqlite3.connect(to)) as copy:
             db.backup(copy)

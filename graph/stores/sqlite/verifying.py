@@ -1,4 +1,4 @@
-"""Finding damage. The records are held to their seals, and all else to what they give afresh.
+"""Finding damage: records are checked against their checksums, and the rest against a rebuild.
 
 The work is done on a copy, so the store is only read, and may be in use meanwhile.
 """
@@ -48,15 +48,13 @@ _PARTS = {
 }
 _SEARCHES = {"paper_search": "paper_terms", "node_search": "node_terms"}
 _KEYS_AT_ONCE = 100_000
-# What reading damaged bytes can raise. A ValueError may be one of text, JSON or a model.
+# The errors that damaged bytes can raise. ValueError covers bad text, JSON and models.
 _SIGNS = (sqlite3.DatabaseError, DamagedIndexError, ValueError, TypeError, LookupError)
 
 
 class Damage(NamedTuple):
-    sources: list[str]
-    """Those whose records have changed."""
-    parts: list[str]
-    """What else is wrong."""
+    sources: list[str]  # The sources whose records fail their checksum.
+    parts: list[str]  # The other damaged parts of the store.
     can_rebuild: bool
 
 
@@ -65,7 +63,7 @@ def examine(copy: Path, announce: Callable[[str], None]) -> Damage:
         announce("Checking the records")
         try:
             db.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN")
-            sources = list(_broken_seals(db))
+            sources = list(_damaged_sources(db))
         except _SIGNS as error:
             return Damage([], [_structure(error)], can_rebuild=False)
         announce("Checking the indexes")
@@ -89,12 +87,12 @@ def _structure(error: Exception) -> str:
     return "the file's structure"
 
 
-def _broken_seals(db: sqlite3.Connection) -> Iterator[str]:
-    for key, name, seal in db.execute(
+def _damaged_sources(db: sqlite3.Connection) -> Iterator[str]:
+    for key, name, checksum in db.execute(
         "SELECT key, CAST(name AS BLOB), CAST(seal AS BLOB) FROM source"
     ).fetchall():
         try:
-            is_whole = source_checksum(db, key).encode() == seal
+            is_whole = source_checksum(db, key).encode() == checksum
         except _SIGNS:
             is_whole = False
         if not is_whole:
@@ -124,7 +122,7 @@ def _faults(db: sqlite3.Connection) -> Iterator[str]:
 
 
 def _digests(db: sqlite3.Connection) -> dict[str, object]:
-    """Of each part, whatever its keys and its order. None if it cannot be read."""
+    """A digest of each part that ignores node keys and row order, or None if it is unreadable."""
     readers = {part: partial(_sums, db, queries) for part, queries in _PARTS.items()}
     digests: dict[str, object] = {}
     for part, read in (readers | {"the packed citations": partial(_packed, db)}).items():
@@ -143,7 +141,7 @@ def _sums(db: sqlite3.Connection, queries: list[str]) -> list[int]:
 
 
 def _packed(db: sqlite3.Connection) -> list[int]:
-    """Roles name results by keys that a rebuild changes, so they are held to their own table."""
+    """Sum each relation. A rebuild renumbers results, so roles are compared with `result_role`."""
     [(last,)] = db.execute("SELECT coalesce(max(key), -1) FROM alias")
     sums = dict.fromkeys(Relation, 0)
     for start in range(0, last + 1, _KEYS_AT_ONCE):

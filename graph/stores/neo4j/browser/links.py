@@ -23,10 +23,10 @@ def style_command() -> str:
 
 
 def link(address: Address | None, query: str) -> str:
-    """An `&` or `#` would cut the query short, even encoded: `cypher.literal` avoids both."""
+    """A link that opens the query. Even an encoded `&` or `#` ends it: use `cypher.literal`."""
     address = address or Address("neo4j://127.0.0.1:7687")
     login = {}
-    # A container's name means nothing to the user's browser, so its Browser is left to find it.
+    # The user's browser cannot resolve a container's name, so the link then names no server.
     is_container = address.host.isidentifier() and address.host != _host(address.browser_url)
     if not is_container or _host(address.browser_url) not in ("127.0.0.1", "localhost", "::1"):
         login["dbms"] = address.shown.replace("://", f"://{address.user}@", 1)

@@ -1,9 +1,9 @@
 """Sparse lists of integers, packed so that a walk reads a whole frontier with one query.
 
 A row holds the lists of 128 consecutive keys in compressed sparse row form. The rows live in the
-store and change in its transactions, so they are never stale, and a small write rewrites only
-the few that it touches. Every key has a row, and every row checksums, so damage cannot pass for
-a paper without citations.
+store and change in its transactions, so they are never stale, and a small write rewrites only the
+few that it touches. Every key has a row and every row has checksums, so damage cannot be mistaken
+for a paper without citations.
 """
 
 import sqlite3
@@ -67,7 +67,7 @@ def unpack(pairs: Pairs) -> tuple[Keys, Keys]:
 
 
 class KeySet:
-    """A byte for each key up to the largest, where a set takes seventy for each that it holds."""
+    """A set of keys with one byte per possible key. A Python set takes 70 bytes per member."""
 
     def __init__(self) -> None:
         self._has = np.zeros(1, bool)
@@ -87,7 +87,7 @@ class KeySet:
 
 
 class Lists(NamedTuple):
-    """Consecutive lists: how long each is, where it ends, and all of them end to end."""
+    """Consecutive lists: the length of each, its end offset, and all their values concatenated."""
 
     degrees: Keys
     ends: Keys
@@ -102,7 +102,7 @@ class Adjacency:
         self._first_row = relation << 32
 
     def lists(self, keys: Keys) -> tuple[Keys, Keys]:
-        """The length of each key's list, and all those lists end to end."""
+        """The length of each key's list, and those lists concatenated."""
         places, (degrees, ends, targets) = self._holding(keys, targets=True)
         lengths = degrees[places]
         picks = np.repeat(ends[places] - np.cumsum(lengths, dtype=ends.dtype), lengths)
@@ -113,7 +113,7 @@ class Adjacency:
         return self.lists(keys)[1]
 
     def edges(self, keys: Keys) -> tuple[Keys, Keys]:
-        """Each value of the keys, beside its key."""
+        """Two parallel arrays: each key repeated, and the values in its list."""
         lengths, values = self.lists(keys)
         return np.repeat(keys, lengths), values
 
@@ -122,7 +122,7 @@ class Adjacency:
         return lists.degrees[places]
 
     def size_in_memory(self) -> int:
-        """The bytes of all its `Lists`."""
+        """The bytes that the whole relation would take as `Lists`."""
         [(size,)] = self._db.execute(
             "SELECT total(2 * length(degrees) + length(targets)) FROM adjacency "
             "WHERE segment >= ?1 AND segment < ?1 + (1 << 32)",
@@ -145,7 +145,7 @@ class Adjacency:
             self._write(segments, np.insert(kept, np.searchsorted(kept, new), new))
 
     def _holding(self, keys: Keys, *, targets: bool) -> tuple[Keys, Lists]:
-        """The segments that hold the keys, and the place of each key in them."""
+        """Each key's index in the segments that hold the keys, and those segments' lists."""
         homes = keys >> SEGMENT_BITS
         segments = distinct(homes)
         places = np.searchsorted(segments, homes) * _SEGMENT + keys % _SEGMENT

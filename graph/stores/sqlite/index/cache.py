@@ -1,7 +1,7 @@
-"""A relation that a process keeps reading is read whole once, and then kept in memory.
+"""An in-memory cache of the relations that a process reads often.
 
-The copy is kept under its revision's token, so it serves only readers of that very state. All
-copies together stay within `limits.CACHE_SIZE`.
+A copy is kept with its revision's token, and serves only readers of that revision. All copies
+together stay within `limits.CACHE_SIZE`.
 """
 
 import sqlite3
@@ -24,13 +24,12 @@ from citewalk.graph.stores.sqlite.index.adjacency import (
 class _Copy:
     revision: str
     segments_read: int = 0
-    size: int | None = None
-    """In bytes, once it has been wanted whole."""
+    size: int | None = None  # In bytes. It is measured when the copy is first wanted.
     whole: Lists | None = None
 
 
 _copies: dict[tuple[str, Relation], _Copy] = {}
-"""By the store's file, the one that was asked last at the end."""
+"""The copies by store file and relation, least recently used first."""
 _listing, _reading = threading.Lock(), threading.Lock()
 
 
@@ -47,7 +46,7 @@ class CachedAdjacency(Adjacency):
         self._segments = ((size - 1) >> SEGMENT_BITS) + 1
 
     def _holding(self, keys: Keys, *, targets: bool) -> tuple[Keys, Lists]:
-        """Reading it whole pays once as many segments have been read singly as there are."""
+        """Load the whole relation once the single reads have cost as much as that would."""
         copy, segments = self._copy, self._segments
         copy.segments_read += len(keys) if targets else min(len(keys), segments // 8)
         if not copy.whole and copy.segments_read > segments:
@@ -59,7 +58,7 @@ class CachedAdjacency(Adjacency):
 
 
 def _make_room(file: str, size: int) -> bool:
-    """Only other stores give way. A store's own relations would keep evicting each other."""
+    """Evict only other stores' copies. A store's own relations would keep evicting each other."""
     with _listing:
         kept = {name: copy.size or 0 for name, copy in _copies.items() if copy.whole}
         others = [name for name in kept if name[0] != file]

@@ -1,4 +1,4 @@
-"""The PageRank of the whole graph, kept for as long as the graph stays the same.
+"""The PageRank of the whole graph, cached until the graph changes.
 
 A question never writes to the store, so a large graph's ranks go into a file beside it. That file
 is disposable: if it is missing, damaged or of another revision, the ranks are computed again.
@@ -21,8 +21,8 @@ from citewalk.graph.stores.sqlite.index.adjacency import Adjacency
 from citewalk.graph.stores.sqlite.index.walks import names_of
 
 _RANK = np.dtype([("score", "<f8"), ("key", "<i4"), ("year", "<i4")])
-_SEAL_BYTES = 16
-_WORTH_A_FILE = 20_000  # Papers.
+_CHECKSUM_BYTES = 16
+_WORTH_A_FILE = 20_000  # With fewer papers, computing the ranks again is quick enough.
 _Table = NDArray[Any]
 
 _last: dict[str, _Table] = {}
@@ -56,21 +56,21 @@ def _compute(db: sqlite3.Connection, references: Adjacency) -> _Table:
     return np.rec.fromarrays([pagerank(lengths, places.take(cited)), keys, years], dtype=_RANK)
 
 
-def _seal(content: bytes, revision: str) -> bytes:
+def _checksum(content: bytes, revision: str) -> bytes:
     return xxh3_128_digest(xxh3_128_digest(content) + revision.encode())
 
 
 def _read(file: Path, revision: str) -> _Table | None:
     with suppress(OSError), file.open("rb") as opened:
-        seal, content = opened.read(_SEAL_BYTES), opened.read()
-        if seal == _seal(content, revision):
+        checksum, content = opened.read(_CHECKSUM_BYTES), opened.read()
+        if checksum == _checksum(content, revision):
             return np.frombuffer(content, _RANK)
     return None
 
 
 def _save(file: Path, revision: str, table: _Table) -> None:
-    """Half a file has the wrong seal, so this needs no care. A read-only folder goes without."""
+    """A partial file fails its checksum, so the write need not be atomic, or even succeed."""
     if len(table) >= _WORTH_A_FILE:
         content = table.tobytes()
         with suppress(OSError):
-            file.write_bytes(_seal(content, revision) + content)
+            file.write_bytes(_checksum(content, revision) + content)

@@ -1,8 +1,8 @@
 """How a paper's role for a result is packed into one signed 32-bit number.
 
-From the top: the result's key, the role's place in `ROLES`, and the gaps. A gap bit says that
-the result cannot be checked through one choice of citing roles, because it has no such paper or
-one whose reference list is not complete.
+From the highest bit down: the result's key, the role's index in `ROLES`, and one gap bit for each
+of `CHOICES`. A gap bit says that the result cannot be checked through those citing roles, because
+it has no such paper or that paper's reference list is incomplete.
 """
 
 from functools import cache
@@ -31,13 +31,13 @@ def gap_bit(citing_roles: tuple[Role, ...]) -> int:
 
 
 def stored_gaps(gaps: int, inferred: bool) -> int:
-    """The `gaps` columns hold three bits without guesses, and above them three with."""
+    """In the `gaps` columns, the low three bits ignore guesses and the next three follow them."""
     return gaps << len(CHOICES) if inferred else gaps
 
 
 @cache
 def gaps_of(reporting: bool | None, origin: bool | None) -> int:
-    """From whether each of the two papers has a complete reference list; None is no paper."""
+    """The gap bits. Each argument says if that paper's list is complete, or is None if no paper."""
     known = {"reporting": reporting, "origin": origin}
     lists = ([known[role] for role in roles if known[role] is not None] for roles in CHOICES)
     return sum(1 << place for place, found in enumerate(lists) if not found or not all(found))

@@ -21,17 +21,17 @@ from citewalk.graph.stores.sqlite.index.cache import CachedAdjacency
 
 _CLOSED = -1
 _FEW = 200
-_WIDE = 50  # A level is wide if it holds one paper in so many.
+_WIDE = 50  # A level is wide if it holds more than 1 in 50 of all papers.
 Edges = tuple[Keys, Keys]
 
 
 class Wave:
-    """A search that spreads from some papers. `marks` is 0 until reached, then hops + 1."""
+    """A breadth-first search. `marks` is 0 for a paper not yet reached, and otherwise hops + 1."""
 
     def __init__(
         self, size: int, starts: Keys, along: Sequence[Adjacency], hops: int | None = None
     ) -> None:
-        # A byte for each paper stays in the processor's cache, where four do not.
+        # One byte per paper fits in the processor's cache better than four.
         self.marks: Keys = np.zeros(size, np.int8 if hops is not None and hops < 100 else np.int32)
         self.marks[starts] = 1
         self.levels = [starts]
@@ -55,7 +55,7 @@ class Wave:
         return self.frontier
 
     def back_from(self, papers: Keys, against: Sequence[Adjacency]) -> Iterable[Edges]:
-        """The edges by which the wave came to the papers, each as (later, earlier)."""
+        """Trace back the edges by which the wave reached the papers, each as (later, earlier)."""
         while len(papers := papers[self.marks[papers] > 1]):
             later, earlier = _edges(against, papers)
             on_path = self.marks[earlier] == self.marks[later] - 1
@@ -65,7 +65,7 @@ class Wave:
 
 class Walker:
     def __init__(self, db: sqlite3.Connection, deadline: Deadline, revision: str | None) -> None:
-        """A write in progress has no revision, since what it reads may yet change."""
+        """`revision` is None during a write, whose data may still change and must not be cached."""
         self._db = db
         self._deadline = deadline
         self._revision = revision
@@ -94,14 +94,14 @@ class Walker:
         return {p: list(islice(names, n)) for p, n in zip(ids, lengths.tolist(), strict=True)}
 
     def most_cited(self, keys: Keys, limit: int) -> Keys:
-        """At least the papers that have as many citers as the one in place `limit`."""
+        """Narrow the keys to a set that includes the `limit` most cited papers and their ties."""
         if len(keys) <= max(limit, _FEW):
             return keys
         citers = self._citers.lengths(keys)
         return keys[citers >= np.partition(citers, -limit)[-limit]] if limit else keys[:0]
 
     def citing_wave(self, goal: str, hops: int) -> Wave:
-        """Everything that reaches the goal within so many citations."""
+        """Find the papers that reach the goal within `hops` citations."""
         wave = Wave(self._size, self.keys([goal]), [self._citers], hops)
         while len(wave.levels) <= hops and len(wave.frontier):
             self._deadline.check()
@@ -109,9 +109,10 @@ class Walker:
         return wave
 
     def citing_among(self, goal: str, hops: int, having: Adjacency) -> tuple[Keys, Keys]:
-        """The papers and marks of `citing_wave`, or at least those with a list in `having`.
+        """Like `citing_wave`, but may leave out the papers that have no list in `having`.
 
-        If those are few, their references tell the last level more cheaply than a wide frontier.
+        If few papers have one, checking their references is cheaper than expanding a wide last
+        level.
         """
         wave = self.citing_wave(goal, hops - 1)
         self._deadline.check()
@@ -134,7 +135,7 @@ class Walker:
         return self._named(wave.back_from(papers, [self._references]))
 
     def shortest_steps(self, starts: Collection[str], goal: str, route: Route) -> Steps:
-        """Two waves, from the starts and from the goal. The smaller spreads until they meet."""
+        """Search from both ends, always expanding the smaller frontier, until the waves meet."""
         both = [self._references, self._citers]
         down, up = (both, both) if route.undirected else (both[:1], both[1:])
         ahead, behind = (
@@ -152,7 +153,7 @@ class Walker:
             self._deadline.check()
             if not len(reached) or hops == route.max_hops:
                 return {}
-            reached = min(ahead, behind, key=_cost).spread()
+            reached = min(ahead, behind, key=lambda wave: len(wave.frontier)).spread()
             hops += 1
         to_here = ((earlier, later) for later, earlier in ahead.back_from(met, up))
         return self._named([*to_here, *behind.back_from(met, down)])
@@ -174,10 +175,6 @@ def names_of(db: sqlite3.Connection, keys: Keys) -> dict[int, str]:
         [as_json(keys)],
     )
     return dict(zip(keys.tolist(), json.loads(names), strict=True))
-
-
-def _cost(wave: Wave) -> int:
-    return len(wave.frontier)
 
 
 def _edges(adjacencies: Sequence[Adjacency], papers: Keys) -> Edges:

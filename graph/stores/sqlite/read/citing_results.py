@@ -1,4 +1,4 @@
-"""The results within some hops of a paper, counted on arrays so that a hub costs little more."""
+"""The results within some hops of a paper. NumPy counts them, so much-cited papers stay cheap."""
 
 import sqlite3
 
@@ -52,7 +52,7 @@ def find_citing(
 
 
 def _best(results: Keys, roles: Keys, hops: Keys) -> Keys:
-    """The place of each result's best hit, as `Reader.citing_results` defines it."""
+    """The index of each result's best hit, as `Reader.citing_results` defines it."""
     demerits = np.where(hops > 0, hops, hops.max(initial=0) + 1) * len(ROLES) + roles
     least = np.full(results.max(initial=0) + 1, demerits.max(initial=0))
     np.minimum.at(least, results, demerits)
@@ -60,7 +60,7 @@ def _best(results: Keys, roles: Keys, hops: Keys) -> Keys:
 
 
 def _first(db: sqlite3.Connection, papers: Keys, hops: Keys, enough: int) -> NDArray[np.bool_]:
-    """Enough of the best hits, by hops and then by their paper's id."""
+    """A mask that selects at least `enough` hits, in order of hops and then of paper id."""
     if enough >= len(hops) or not enough:
         return np.full(len(hops), enough > 0)
     last = np.searchsorted(np.cumsum(np.bincount(hops)), enough)

@@ -18,13 +18,13 @@ from citewalk.graph.stores.sqlite.database import as_json
 from citewalk.graph.stores.sqlite.index.adjacency import INT32
 from citewalk.graph.stores.sqlite.read.editions import superseded_lists
 
-# Every id (`own`) of each paper in a JSON list.
+# A join that gives every id (`own`) of each paper (`named`) in a JSON list.
 _ALIASES = """
     json_each(?1) AS asked
     CROSS JOIN alias AS named ON named.name = asked.value
     CROSS JOIN alias AS own ON own.paper = named.key
 """
-# Not a view: SQLite would read the whole of a UNION before joining it.
+# These are not a view, because SQLite would read the whole UNION before joining it.
 _LINK_TABLES = (
     """SELECT first, second, iif(same, 'decision', 'different') AS basis, '' AS reason,
     NULL AS source, 0 AS same_title FROM paper_decision""",
@@ -45,7 +45,7 @@ _LINKS = """
 
 
 def over_all_links(query: str) -> str:
-    """The query for each table of `{links}` between ids, and for each `{end}` of a link."""
+    """Repeat the query for each table of `{links}` between ids and each `{end}` of a link."""
     ends = ("first", "second")
     return " UNION ".join(query.format(links=t, end=end) for t in _LINK_TABLES for end in ends)
 

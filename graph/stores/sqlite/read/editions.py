@@ -1,4 +1,4 @@
-"""The reference lists that do not count, because another file of the same paper has a later one."""
+"""Finding the reference lists that a later edition of the same paper replaces."""
 
 import sqlite3
 from collections import defaultdict
@@ -16,7 +16,7 @@ class ListKey(NamedTuple):
 
 
 def superseded_lists(db: sqlite3.Connection, papers: Collection[int]) -> dict[ListKey, ListKey]:
-    """Of the papers with these keys, each such list with one that replaces it."""
+    """Map each superseded list of these papers to the list that replaces it."""
     editions = defaultdict[int, dict[ListKey, Edition]](dict)
     for paper, citing, source, edition in db.execute(
         """

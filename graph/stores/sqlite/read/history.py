@@ -1,4 +1,4 @@
-"""What has changed since a revision, for those who keep a copy of the graph."""
+"""What has changed since a revision, for syncing a copy of the graph."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from citewalk.graph.model.papers import Citation, Paper, PaperDetails
 from citewalk.graph.stores.sqlite.read.reader import SqliteReader
 
 WholePaper = tuple[Paper, PaperDetails, dict[str, Citation], str]
-"""With the papers that it cites, and its further search terms."""
+"""A paper, its details, its citations by cited id, and its further search terms."""
 
 
 class History:
@@ -35,7 +35,6 @@ class History:
         return int(size)
 
     def papers_since(self, number: int, batch: int) -> Iterator[list[WholePaper]]:
-        """The papers that may have changed."""
         for rows in self._batches("SELECT id, terms FROM paper WHERE revision > ?", number, batch):
             ids = [paper for paper, _ in rows]
             papers, details = self.graph.papers(ids), self.graph.details(ids)

@@ -19,14 +19,14 @@ def all_of(column: str, words: Sequence[str], prefix: bool = False) -> str:
 
 
 def titled(words: Sequence[str]) -> str:
-    """The few titles that hold the words and have their length, so may be just those words."""
+    """A query for the exact title. It matches the words and the length, so a few others may fit."""
     return f"{all_of('words', words)} AND letters: {len(' '.join(words))}"
 
 
 def papers(
     db: sqlite3.Connection, walker: Walker, words: Sequence[str], limit: int, prefix: bool
 ) -> Found:
-    """A common word is in very many titles, so only those that can come first are read."""
+    """Search titles. A common word matches very many, so only the likely top rows are read."""
     if words:
         query = all_of("words", words, prefix)
         matches = _matching(db, query)

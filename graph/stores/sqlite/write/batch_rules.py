@@ -1,4 +1,4 @@
-"""The rules that every paper goes through. Many take their form for columns, and few do not."""
+"""Rules run on every paper: with polars for 4,000 papers or more, otherwise in plain Python."""
 
 from collections.abc import Sequence
 
@@ -8,11 +8,11 @@ from citewalk.graph.model import terms
 from citewalk.graph.resolve import blocking
 from citewalk.graph.stores.sqlite.index.adjacency import Keys
 
-_MANY = 4_000  # Fewer do not repay the import of the engine.
+_MANY = 4_000  # Smaller batches do not repay the time that importing polars takes.
 
 
 def block_names(titles: Sequence[str]) -> tuple[Keys, list[str]]:
-    """Every block of every title, each beside the title's place."""
+    """Two parallel lists: the index of a title, and the name of one of its blocks."""
     if len(titles) >= _MANY:
         from citewalk.graph.resolve import columns
 

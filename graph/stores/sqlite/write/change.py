@@ -1,4 +1,4 @@
-"""What the stages of one write tell each other."""
+"""The state that the stages of one write share."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -35,13 +35,13 @@ class Change:
     completed: set[str] = field(default_factory=set)
     """The papers whose reference list became, or ceased to be, complete."""
     sources: set[int] = field(default_factory=set)
-    """The sources that were loaded."""
+    """The sources that this write loaded."""
     doubts: dict[str, str] = field(default_factory=dict)
-    """For each paper that may be two, because its titles have nothing in common, a sentence."""
+    """A warning for each paper that may be two papers, because its titles are unrelated."""
     superseded: dict[str, str] = field(default_factory=dict)
-    """Each source whose reference list gives way to another's, if either was loaded now."""
+    """Maps a source to the one whose reference list replaces its own, if either was just loaded."""
     boards: list[tuple[Benchmark | None, Benchmark]] = field(default_factory=list)
-    """The first few boards that were made or changed, each after what it was."""
+    """The first few boards that were made or changed, as (before, after)."""
     totals: Counter[str] = field(default_factory=Counter)
     removed: Counter[str] = field(default_factory=Counter)
     """How many of each kind left the graph."""
@@ -52,7 +52,7 @@ class Change:
         self.node_keys = count(last + 1)
 
     def invalidate(self, tags: Iterable[str]) -> None:
-        """Have every job that read one of the tags run again."""
+        """Schedule every job that read one of the tags to run again."""
         for chunk in chunks(tags if self.has_readers else ()):
             rows = self.db.execute(
                 "SELECT job FROM json_each(?) JOIN dependency ON tag = value", [as_json(chunk)]

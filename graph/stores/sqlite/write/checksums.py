@@ -1,4 +1,4 @@
-"""A checksum of each source's records. SQLite itself would not notice a changed letter."""
+"""A checksum of each source's records, since SQLite itself does not detect changed bytes."""
 
 import sqlite3
 from collections.abc import Iterable
@@ -28,8 +28,8 @@ _OF_ENTRIES = """
 
 
 def store_checksums(db: sqlite3.Connection, sources: Iterable[int]) -> None:
-    seals = [(source_checksum(db, source), source) for source in sources]
-    db.executemany("UPDATE source SET seal = ? WHERE key = ?", seals)
+    rows = [(source_checksum(db, source), source) for source in sources]
+    db.executemany("UPDATE source SET seal = ? WHERE key = ?", rows)
 
 
 def source_checksum(db: sqlite3.Connection, source: int) -> str:

@@ -22,13 +22,11 @@ from citewalk.graph.stores.sqlite.write.change import Change
 from citewalk.graph.stores.sqlite.write.regroup import Regrouped
 
 _PAPERS_AT_ONCE = 200_000
-_CITERS_AT_ONCE = (
-    32_000_000  # Any large number of them touches every segment, so they are saved up.
-)
+_CITERS_AT_ONCE = 32_000_000  # A large update rewrites every segment, so updates are saved up.
 
 
 def refresh_citations(change: Change, regrouped: Regrouped) -> Keys:
-    """Bring both directions up to date. Returns the papers that need a new row."""
+    """Update references and citers, and return the papers whose rows must be rewritten."""
     references = Adjacency(change.db, Relation.REFERENCES)
     citers = Adjacency(change.db, Relation.CITERS)
     affected = regrouped.papers
@@ -52,7 +50,7 @@ def refresh_citations(change: Change, regrouped: Regrouped) -> Keys:
 
 
 def _every_paper(db: sqlite3.Connection) -> Keys:
-    """The paper key at each alias key."""
+    """An array that maps every alias key to its paper's key."""
     [(last, merged, papers)] = db.execute(
         """
         SELECT (SELECT max(key) FROM alias), group_concat(key), group_concat(paper)

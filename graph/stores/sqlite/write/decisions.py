@@ -23,7 +23,7 @@ def decisions(db: sqlite3.Connection, decision_type: type[AnyEntry]) -> list[Sai
 
 
 def index_paper_decisions(change: Change) -> None:
-    """Identity is worked out in SQL, on alias keys, so it needs these in a table."""
+    """Copy decisions about papers into a table by alias key, which regrouping reads in SQL."""
     db = change.db
     decided = [decision for _, decision in decisions(db, PaperDecision)]
     keys = iter(alias_keys(db, [name for d in decided for name in (d.first, d.second)]))

@@ -1,4 +1,4 @@
-"""Keeping an older store's result ids alive through an upgrade.
+"""Keeping an older store's result ids working after an upgrade.
 
 A result's id is a checksum of what its row says. So it changes when an upgrade removes a token
 from the row, or when a newer rule reads the row differently.
@@ -35,10 +35,10 @@ class OldResult(NamedTuple):
 
 
 def old_results(db: sqlite3.Connection) -> list[OldResult]:
-    """Reads only the fields that a result has in every format."""
+    """Read only the fields that a result has in every store format."""
     try:
         rows = db.execute("SELECT body FROM node WHERE kind = 'result'")
-    except sqlite3.OperationalError:  # A store that has lost its derived tables can be upgraded.
+    except sqlite3.OperationalError:  # The derived tables may be lost, which must not stop it.
         return []
     return [
         OldResult(
@@ -53,7 +53,7 @@ def old_results(db: sqlite3.Connection) -> list[OldResult]:
 
 
 def lost_ids(writer: Writer, before: list[OldResult]) -> Iterator[FormerIds]:
-    """The ids that lead nowhere now, each with a row of the result that it named."""
+    """The old ids that resolve to nothing, each with a row of the result that it named."""
     inputs = writer.inputs()
     for old in before:
         if lost := [name for name in old.ids if not _is_known(writer.change.db, name)]:

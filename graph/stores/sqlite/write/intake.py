@@ -37,7 +37,7 @@ _JOB_TAGS = tuple(rule.tag for rule in RULES)
 
 
 def alias_keys(db: BulkConnection, names: Sequence[str]) -> list[int]:
-    """The key of each id, made on first sight. A new id starts as a paper of its own."""
+    """The key of each id, created if it is new. A new id starts as a paper of its own."""
     [(last,)] = db.execute("SELECT coalesce(max(key), 0) FROM alias")
     fit_cache(db, ids=last)
     keys: list[int] = []
@@ -62,7 +62,7 @@ def alias_keys(db: BulkConnection, names: Sequence[str]) -> list[int]:
 
 
 class Intake:
-    """The records of one source."""
+    """Writes and removes the records of one source."""
 
     def __init__(self, change: Change, name: str) -> None:
         self._change = change
@@ -114,7 +114,7 @@ class Intake:
         self._db.execute("DELETE FROM source WHERE key = ?", [self._source])
 
     def _storing_batches(self, records: Iterable[Record]) -> Iterator[Record]:
-        """Yields the other records. Small batches of citations are joined first."""
+        """Store `Papers` and `Citations` batches, merging small ones, and yield the rest."""
         small = Citations()
         for record in records:
             if type(record) is Papers:
@@ -173,7 +173,7 @@ class Intake:
                 self._mark_complete(set(owners).difference(flawed))
 
     def _add_lists(self, citations: Pairs) -> list[int]:
-        """Returns the citing ids' keys."""
+        """Store the reference lists, and return the keys of the citing ids."""
         citing, cited = unpack(citations)
         starts = np.flatnonzero(np.diff(citing, prepend=-1))
         owners: list[int] = citing[starts].tolist()

@@ -1,4 +1,4 @@
-"""Comparing again the records of each block that a write touches."""
+"""Matching titles again in each block that a write touches."""
 
 import json
 import sqlite3
@@ -46,21 +46,21 @@ def refresh_matches(change: Change) -> None:
 
 
 def _in_small_blocks(members: Members) -> Members:
-    """A block's size is the number of ids in it, however many records give each."""
+    """Drop the blocks that are too large, counting distinct ids rather than records."""
     blocks = np.cumsum(np.diff(members["block"], prepend=-1) != 0)
     sizes = np.bincount(unpack(distinct(pack(blocks, members["alias"])))[0])
     return members.compress(sizes[blocks] <= LARGEST_BLOCK)
 
 
 def _with_a_likeness(db: sqlite3.Connection, members: Members) -> Members:
-    """The members whose title is anything like that of another id in their block."""
+    """Keep the members whose title resembles that of another id in the same block."""
     records = distinct(members["record"])
     spellings: dict[str, int] = {}
     titles = chunks(title for (title,) in _read(db, "title", records))
     spelled = chain.from_iterable(map(letters_of, titles))
     numbers = keys_of(spellings.setdefault(letters, len(spellings)) for letters in spelled)
     numbers = numbers[np.searchsorted(records, members["record"])]
-    # A thousand records may give one id one title, and then one of them stands for all.
+    # Many records may give one id the same title, so only one of them is compared.
     blocks = np.cumsum(np.diff(members["block"], prepend=-1) != 0)
     _, owners = np.unique(pack(blocks, members["alias"]), return_inverse=True)
     _, chosen = np.unique(pack(owners, numbers), return_index=True)
@@ -75,7 +75,7 @@ def _with_a_likeness(db: sqlite3.Connection, members: Members) -> Members:
 
 
 def _pairs(members: Members) -> Iterator[tuple[Keys, Keys]]:
-    """The places of each two members of one block with different ids, the nearest first."""
+    """Index pairs of members in one block that have different ids, in batches."""
     blocks, aliases = members["block"], members["alias"]
     places, distance = np.arange(len(members)), 0
     while len(places):
@@ -89,7 +89,7 @@ def _pairs(members: Members) -> Iterator[tuple[Keys, Keys]]:
 
 
 def _matches(db: sqlite3.Connection, members: Members) -> Iterator[_Row]:
-    """A chunk of whole blocks at a time. Two copies of a title share several, which go together."""
+    """Match in chunks. Blocks with the same oldest record stay together, so it is parsed once."""
     starts = np.flatnonzero(np.diff(members["block"], prepend=-1))
     sizes = np.diff(starts, append=len(members))
     oldest = np.repeat(np.minimum.reduceat(members["record"], starts), sizes)
@@ -114,7 +114,7 @@ def _matches(db: sqlite3.Connection, members: Members) -> Iterator[_Row]:
 
 
 def _telling(rows: list[Any]) -> list[Any]:
-    """Of one id's records. Its printed references count as one."""
+    """Reduce the printed references among one id's records to the most typical one."""
     printed = {row: n for row, n in Counter(rows).items() if row[4] == PRINTED}
     if len(printed) < 2:
         return rows

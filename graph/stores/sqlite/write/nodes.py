@@ -1,4 +1,4 @@
-"""Keeping the `node` table, with its look-ups and its search index."""
+"""Maintaining the `node` table, with its look-ups and its search index."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
@@ -11,7 +11,7 @@ from citewalk.graph.stores.sqlite.write.change import Change
 
 
 class Made(NamedTuple):
-    """A node that was added (no `old`), changed, removed (no `new`), or left (`old is new`)."""
+    """A node that was added (no `old`), changed, removed (no `new`) or unchanged (`old is new`)."""
 
     key: int
     old: Node | None
@@ -26,7 +26,7 @@ class _Stored(NamedTuple):
 
 
 class NodeBatch:
-    """New nodes for some jobs. It reads when it is made, and writes only on `save`."""
+    """Replaces the nodes of some jobs. It reads on construction, and writes only on `save`."""
 
     def __init__(self, change: Change, jobs: Collection[str]) -> None:
         self._change = change
@@ -46,7 +46,7 @@ class NodeBatch:
         self._searched: list[tuple[int, str, str, str]] = []
 
     def replace(self, job: str, nodes: Iterable[Node]) -> list[Made]:
-        """Make these the job's nodes. Those that are as they were keep their revision."""
+        """Replace the job's nodes with these. Unchanged nodes keep their revision."""
         stored = self._stored.pop(job, {})
         made = []
         for node in nodes:

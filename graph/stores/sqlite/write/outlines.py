@@ -1,4 +1,4 @@
-"""What a source is about, by which it is recognised under another name."""
+"""A summary of a source's content, used to recognise the same source under another name."""
 
 import sqlite3
 from dataclasses import dataclass
@@ -10,11 +10,10 @@ from citewalk.graph.model.text import method_key
 @dataclass(frozen=True)
 class Outline:
     contestants: set[tuple[str, str]]
-    """The board of each of its results, with the method or else the paper."""
-    scores: list[str]
-    """Sorted, as they were written."""
+    """A (board, method) pair for each result. The paper stands in for a missing method."""
+    scores: list[str]  # The raw scores, sorted.
     papers: set[int]
-    """Those whose references it lists. If it has no lists, all that it names."""
+    """The papers whose references the source lists or, if there are none, all that it names."""
 
     @property
     def boards(self) -> set[str]:

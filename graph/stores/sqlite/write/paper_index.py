@@ -54,7 +54,7 @@ class _Row(NamedTuple):
 
 
 def refresh_papers(change: Change, keys: Keys) -> None:
-    """A batch is saved once the next is read, so SQLite writes while that one is described."""
+    """Save each batch after reading the next, so that SQLite writes while Python prepares rows."""
     last = None
     for start in range(0, len(keys), CHUNK):
         batch = _Batch(change, keys[start : start + CHUNK])
@@ -136,7 +136,7 @@ class _Batch:
         )
 
     def _chosen(self, key: int, rows: list[Any]) -> _Described:
-        """Out of all the records, as `describe` chooses."""
+        """Merge several records of one paper, in the same way as `paper_details.describe`."""
         name = next(name for _, alias, name, *_ in rows if alias == key)
         said = [
             Heading._make((*row[2:6], tuple(json.loads(row[8])) if row[8] else ())) for row in rows
@@ -158,7 +158,7 @@ class _Batch:
 
 
 def _without_superseded_claims(db: sqlite3.Connection, rows: list[Any]) -> list[Any]:
-    """That an old draft's list was complete says nothing of the list that replaced it."""
+    """Ignore a claim that a reference list is complete if a later edition replaced that list."""
     claiming = {row[0] for row in rows if row[11]}
     records = Counter(row[0] for row in rows if row[0] in claiming)
     superseded = superseded_lists(db, [paper for paper, number in records.items() if number > 1])
@@ -170,7 +170,7 @@ def _without_superseded_claims(db: sqlite3.Connection, rows: list[Any]) -> list[
 
 
 def _is_sole(rows: list[Any]) -> bool:
-    """One record with a year, and with no ids for its authors, leaves nothing to choose."""
+    """Whether the fast path applies: a single record, with a year and without author ids."""
     return len(rows) == 1 and rows[0][4] and not rows[0][12]
 
 
@@ -181,7 +181,7 @@ def _sole(row: Any) -> _Described:
 
 
 def _is_complete(rows: list[Any], loaded: int) -> bool:
-    """A source says that it gave the whole list, and none counts more references than that has."""
+    """Whether a source gave the whole reference list, and no source declares a longer one."""
     if not any(row[7] for row in rows):
         return False
     given = max(loaded, *(row[10] or 0 if row[11] else 0 for row in rows))
@@ -189,7 +189,7 @@ def _is_complete(rows: list[Any], loaded: int) -> bool:
 
 
 def _about(rows: list[Any]) -> tuple[Sequence[Author], str | None]:
-    """The authors and the abstract."""
+    """The fullest list of authors and the longest abstract."""
     if not (said := [row[8:10] for row in rows if row[8] or row[9]]):
         return (), None
     authors = fullest(json.loads(names or "[]") for names, _ in said)

@@ -1,4 +1,4 @@
-"""Papers as `paper_record` holds them, whether they come one by one or as a batch."""
+"""Turning papers into rows of `paper_record`, from single records or from a polars batch."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -9,10 +9,9 @@ _NOT_IN_BODY = {"title", "year", "secondhand"}
 
 
 class PaperRows(NamedTuple):
-    """A list for each column."""
+    """A list for each column. `ids` has all papers' ids in a row, and `id_counts` divides them."""
 
     ids: list[str]
-    """Those of all papers, end to end."""
     id_counts: list[int]
     titles: list[str | None]
     years: list[int | None]
@@ -40,7 +39,7 @@ def of_columns(batch: Papers) -> PaperRows:
         return papers[name].to_list() if name in papers else [None] * len(papers)
 
     def member(name: str) -> pl.Expr:
-        """`"name":value`, or null where a body leaves the field out."""
+        """The JSON text `"name":value`, or null if the body leaves the field out."""
         said = pl.col(name).is_not_null()
         if name == "ids":
             said = pl.col(name).list.len() > 1

@@ -19,7 +19,7 @@ _IN_GRAPH = "SELECT 'paper', id FROM paper UNION ALL SELECT kind, id FROM node"
 
 def derive_all(db: BulkConnection, announce: Callable[[str], None]) -> None:
     announce("Reading the records")
-    with suppress(OperationalError):  # The table may be what is missing.
+    with suppress(OperationalError):  # A damaged store may lack these tables.
         revision = database.new_revision(db)
         db.execute(f"INSERT OR REPLACE INTO removed SELECT *, ? FROM ({_IN_GRAPH})", [revision])
     derived = database.schema("derived")

@@ -25,11 +25,11 @@ class Regrouped:
     left: set[int] = field(default_factory=set)
     """The papers that lost an id, so that citations of them may now lead elsewhere."""
     refused: list[str] = field(default_factory=list)
-    """What a record or a decision asked for and did not get."""
+    """A message for each join that a record or a decision asked for, but that was refused."""
 
 
 def regroup(change: Change) -> Regrouped:
-    """A chunk of ids at a time, with all that is linked to them, to bound the links in memory."""
+    """Regroup the touched ids and all linked to them, in chunks to limit the memory used."""
     outcome, keys, done = Regrouped(), change.aliases.in_order(), KeySet()
     for start in range(0, len(keys), CHUNK):
         chunk = keys[start : start + CHUNK]
@@ -47,7 +47,7 @@ def regroup(change: Change) -> Regrouped:
 
 
 def _move(change: Change, keys: set[int], paper_of: dict[int, int], outcome: Regrouped) -> None:
-    """A group is a paper only while some source mentions one of its ids."""
+    """Point each id at its paper. A group is a paper only if a source mentions one of its ids."""
     db = change.db
     papers = {paper_of.get(key, key) for key in _mentioned(db, keys)}
     outcome.papers.add(papers)
@@ -68,7 +68,7 @@ def _move(change: Change, keys: set[int], paper_of: dict[int, int], outcome: Reg
 
 
 def _linked(db: sqlite3.Connection, touched: set[int]) -> set[tuple[int, int, str]]:
-    """Every link that can be reached from the touched ids, whether it joins them or not."""
+    """Every link that can be reached from the touched ids, including links that join nothing."""
     links: set[tuple[int, int, str]] = set()
     beyond: set[int] = set()
     frontier = touched
@@ -115,7 +115,7 @@ def _group(
 
 
 def _misprints(db: sqlite3.Connection, keys: set[int]) -> Iterator[tuple[int, int]]:
-    """A reference list may give an entry the DOI of its neighbour."""
+    """Find id pairs that only a printed reference joins, as when it has its neighbour's DOI."""
     usual_title = """(
         SELECT lower(title) AS usual FROM paper_record WHERE alias = {} AND title NOTNULL
         GROUP BY usual ORDER BY count(*) DESC, usual LIMIT 1
@@ -143,7 +143,7 @@ def _mentioned(db: sqlite3.Connection, keys: Iterable[int]) -> set[int]:
 
 
 def _unsettled(db: sqlite3.Connection, keys: set[int]) -> set[int]:
-    """All but those that are mentioned and a paper of their own, as most new ids are."""
+    """Leave out the ids that are mentioned and are already their own paper, as most new ids are."""
     rows = db.execute(
         """
         SELECT value FROM json_each(?) JOIN alias ON alias.key = value

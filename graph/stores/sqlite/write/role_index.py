@@ -42,7 +42,7 @@ class RoleIndex:
         self._totals: Counter[tuple[int, str]] = Counter()
 
     def note(self, made: list[Made]) -> None:
-        """Take in what one job made. A board comes before its results."""
+        """Collect the nodes that one job made. A board comes before its results."""
         for key, old, new in made:
             if isinstance(new, Result):
                 self._renew(key, new, cast(Benchmark, made[0].new))
@@ -77,7 +77,7 @@ class RoleIndex:
         self._results[key] = _Linked(slug(board.task), tuple(own_links(result, board)), method)
 
     def _has_moved(self, old: Node | None, new: Method) -> bool:
-        """Whether its older results need new rows. A new method has none."""
+        """Whether the method's existing results need new rows."""
         if isinstance(old, Method) and (old.origin, old.builds_on) != (new.origin, new.builds_on):
             return True
         origin = new.origin
@@ -141,7 +141,7 @@ class RoleIndex:
 def _encode(
     result: int, links: Iterable[RoleLink], papers: dict[str, tuple[int, bool]], *, inferred: bool
 ) -> tuple[int, bytes]:
-    """A result has at most one reporting paper and one origin."""
+    """A result's gap bits and packed pairs. It has at most one reporting paper and one origin."""
     pairs, is_complete = set(), {}
     for role, stated, guessed in links:
         if paper := guessed if inferred else stated:

@@ -1,4 +1,4 @@
-"""`RuleInputs` over the store's tables, noting under a tag everything that a rule reads."""
+"""`RuleInputs` over the store's tables. It records the tag of everything that a rule reads."""
 
 import sqlite3
 from collections import defaultdict
@@ -38,7 +38,7 @@ class StoreInputs:
         self.tags: set[str] = set()
 
     def read_ahead(self, jobs: Collection[str]) -> None:
-        """Read at once what these jobs will ask for: their entries, results and papers."""
+        """Prefetch the entries, results and papers that these jobs will ask for."""
         self._filed = self._read_entries(jobs)
         self._users, self._reported = {job: [] for job in jobs}, {}
         for job, body in self._db.execute(

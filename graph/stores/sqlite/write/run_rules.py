@@ -36,7 +36,7 @@ def run_rules(change: Change) -> None:
 
 
 def _run(change: Change, inputs: StoreInputs, rule: Rule) -> Iterator[list[Made]]:
-    """A batch is saved once the next is read, so SQLite writes while the rules run."""
+    """Save each batch after reading the next, so that SQLite writes while the rules run."""
     save_last: Callable[[], object] = list
     for jobs in chunks(sorted(j for j in change.jobs if j.startswith(rule.tag)), rule.batch):
         change.db.execute(

@@ -1,4 +1,4 @@
-"""Removing from an older store the credentials that today's loaders would not have stored."""
+"""Removing credentials from the records of an older store, during its upgrade."""
 
 import json
 import sqlite3
@@ -15,7 +15,7 @@ from citewalk.graph.model.privacy import (
 )
 from citewalk.graph.stores.sqlite.write.checksums import source_checksum, store_checksums
 
-# For each table with JSON in it: the column of its source's key, and that of the JSON.
+# For each table that holds JSON: the column with its source's key, and the JSON column.
 _BODIES = {
     "source": ("key", "account"),
     "entry": ("source", "body"),
@@ -23,7 +23,7 @@ _BODIES = {
     "citation_context": ("source", "body"),
 }
 _ADDRESS_FIELDS = {"links", "repositories", "url", "place", "reason"}
-# Two ids that differed only in their token are one paper, for each source that has the first.
+# Two ids that differed only in their token are joined, in each source that has the first.
 _MENTIONS = """
     FROM alias AS one JOIN mention ON mention.alias = one.key JOIN alias AS other
     WHERE one.name = ? AND other.name = ?
@@ -36,7 +36,7 @@ _Update = tuple[str, tuple[object, ...]]
 
 
 def scrub(db: sqlite3.Connection) -> None:
-    """A source gets a new checksum only if its old one held, so that no damage is covered up."""
+    """Only a source whose old checksum was valid gets a new one, so no damage is covered up."""
     updates: list[_Update] = []
     sources = _renamed(db, "source", "http", download_name)
     aliases = _renamed(db, "alias", "url:", without_credentials)
@@ -70,15 +70,15 @@ def scrub(db: sqlite3.Connection) -> None:
                 statement = f"UPDATE {table} SET {column} = ? WHERE rowid = ?"
                 updates.append((statement, (to_json(public).decode(), row)))
                 changed.add(source)
-    seals = dict(db.execute("SELECT key, seal FROM source"))
-    whole = [key for key in changed if seals.get(key) == source_checksum(db, key)]
+    checksums = dict(db.execute("SELECT key, seal FROM source"))
+    whole = [key for key in changed if checksums.get(key) == source_checksum(db, key)]
     for update in updates:
         db.execute(*update)
     store_checksums(db, whole)
 
 
 def forget_removed(db: sqlite3.Connection) -> None:
-    """The old ids are not kept even for a sync, which finds them in Neo4j by itself."""
+    """Delete ids with credentials from `removed`. A sync finds them in Neo4j by itself."""
     db.create_function("without_credentials", 1, without_credentials)
     db.execute("DELETE FROM removed WHERE id GLOB 'url:*' AND id != without_credentials(id)")
 
@@ -86,7 +86,7 @@ def forget_removed(db: sqlite3.Connection) -> None:
 def _renamed(
     db: sqlite3.Connection, table: str, start: str, public: Callable[[str], str]
 ) -> dict[str, str]:
-    """Where several had one address but for the token, the last loaded gets the plain name."""
+    """Map names to public ones. If several collide, the last loaded gets the plain name."""
     rows = db.execute(f"SELECT key, name FROM {table} WHERE name GLOB '{start}*'").fetchall()
     taken, renamed = {name for _, name in rows}, {}
     for key, name in sorted(rows, reverse=True):

@@ -1,7 +1,7 @@
 """Which titled records are in which block.
 
-A block is a 63-bit hash. A row holds the members of all blocks that share their first 14 bits, so
-a million titles cost thousands of rows rather than millions, and a few titles a few rows.
+A block is a 63-bit hash. A row (a bucket) holds the members of all blocks with the same first 14
+bits, so a million titles take thousands of rows rather than millions.
 """
 
 import sqlite3
@@ -36,7 +36,7 @@ class Moves:
         self.joined += _members(records)
 
     def leave(self, records: Titled) -> None:
-        """A record that joined in this same write is simply forgotten: its key may be reused."""
+        """Also forget records that joined during this write, since their keys may be reused."""
         if gone := list(_members(records)):
             keys = np.concatenate([part["record"] for part in gone])
             self.joined = [part[~np.isin(part["record"], keys)] for part in self.joined]
@@ -44,9 +44,9 @@ class Moves:
 
 
 def apply_moves(db: sqlite3.Connection, moves: Moves) -> Iterator[tuple[Keys, Members]]:
-    """The touched blocks that held several records before, and the members of those that do now.
+    """Update the blocks, some buckets at a time.
 
-    They come some buckets at a time.
+    Yields the touched blocks that had several records before, and the members of those that do now.
     """
     joined, left = moves.joined, moves.left
     moves.joined, moves.left = [], []
@@ -65,7 +65,7 @@ def apply_moves(db: sqlite3.Connection, moves: Moves) -> Iterator[tuple[Keys, Me
 
 
 def _members(records: Titled) -> Iterator[Members]:
-    """In parts, each in the order of its blocks."""
+    """Yield the records' block memberships in chunks, each sorted by block."""
     records = iter(records)
     while chunk := list(islice(records, 20_000)):
         keys, aliases, titles = zip(*chunk, strict=True)
@@ -89,7 +89,7 @@ def _within(parts: list[Members], buckets: Keys) -> Members:
 
 
 def _without_singletons(members: Members, touched: Keys) -> Members:
-    """The members of the touched blocks that hold two or more."""
+    """The members of those touched blocks that have at least two."""
     blocks = members["block"]
     shared = members.compress(
         (np.diff(blocks, prepend=-1) == 0) | (np.diff(blocks, append=-1) == 0)

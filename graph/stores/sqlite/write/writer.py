@@ -25,7 +25,7 @@ from citewalk.graph.stores.sqlite.write.run_rules import run_rules
 
 
 class Writer:
-    """Until the write ends, `graph` shows the graph as it was before."""
+    """Makes the changes of one write. Until `resolve` runs, `graph` shows the earlier state."""
 
     def __init__(self, db: BulkConnection) -> None:
         self.change = Change(db, database.new_revision(db))
@@ -53,23 +53,23 @@ class Writer:
         replace_nodes(self.change, f"source:{name}", [])
 
     def outline(self, name: str) -> Outline:
-        """Of a source as it is now, also one that this write has loaded."""
+        """Summarise a source in its current state, including changes made by this write."""
         return outline_of(self.change.db, name)
 
     def decide(self, decision: Decision) -> None:
         self.keep("decision", [decision])
 
     def keep(self, kind: str, entries: Iterable[Entry]) -> None:
-        """Stores entries that come from no file, as a source of their own."""
+        """Store entries that come from no file, as a source of their own."""
         [(last,)] = self.change.db.execute("SELECT coalesce(max(key), 0) FROM source")
         Intake(self.change, f"{kind}:{last + 1}").add(entries)
 
     def decisions(self, decision_type: type[AnyEntry]) -> list[AnyEntry]:
-        """In the order in which they were made."""
+        """The decisions of one type, in the order in which they were made."""
         return [said for _, said in decisions(self.change.db, decision_type)]
 
     def retract(self, decision_type: type[AnyEntry], chosen: Callable[[AnyEntry], bool]) -> bool:
-        """Remove the chosen decisions of a type. Returns whether there was one."""
+        """Remove the chosen decisions of a type, and return whether there were any."""
         names = [name for name, said in decisions(self.change.db, decision_type) if chosen(said)]
         for name in names:
             self.unload(name)
