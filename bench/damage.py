@@ -16,8 +16,8 @@ from tests.support import CONVAI2, OPT, all_answers
 
 
 def answers(graph: citewalk.Citewalk) -> object:
-    cache._copies.clear()
-    ranks._last.clear()
+    cache.clear()
+    ranks.clear()
     try:
         return all_answers(graph, [CONVAI2, OPT], ["Cornell", "aggregate"]), graph.export()
     except Exception as error:

@@ -60,6 +60,13 @@ LOOK_UPS = 200
 A_WORKER = 16
 WRITER_WAIT_SECONDS = 60.0
 
+# These trade memory or start-up time for speed, and change no answer.
+BATCH_SIZE = 20_000  # Rows. The stages of a write that hold only numbers take multiples of it.
+PASSAGE_SIZE = 4 * 2**20  # The characters of a table that are parsed at a time.
+LARGE_FILE = 512 * 2**10  # A table of this many bytes or more is read with polars.
+MANY_TITLES = 4_000  # Fewer titles do not repay the import of polars.
+RANKS_FILE_PAPERS = 20_000  # A store of this many papers or more keeps its PageRank in a file.
+
 
 def check_range(name: str, value: int, lowest: int, highest: int) -> None:
     if not lowest <= value <= highest:

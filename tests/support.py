@@ -128,8 +128,31 @@ def chain(path):
     return [node.id.removeprefix("id:") for node in path.nodes]
 
 
-def says(answer, words):
-    return any(words in note for note in notes(answer))
+def codes(answer):
+    return [advice.code for advice in answer.advice]
+
+
+def advice_of(answer, code):
+    """The first piece of advice with this code, which the answer must have."""
+    assert code in codes(answer)
+    return answer.advice[codes(answer).index(code)]
+
+
+def finding(answer, code):
+    """All findings with this code as one text, in which to look for a name, never for wording."""
+    assert code in codes(answer)
+    return " ".join(advice.finding for advice in answer.advice if advice.code == code)
+
+
+def numbers_in(answer, code):
+    """The numbers that the findings with this code state: [30, 1790] for "30 of 1,790 citers"."""
+    numbers = re.findall(r"(?<![\w./-])\d+(?:,\d{3})*(?:\.\d+)?(?![\w-])", finding(answer, code))
+    return [float(number.replace(",", "")) for number in numbers]
+
+
+def cells(board):
+    """A leaderboard's rows as its columns show them. Each cell is a number and its text."""
+    return [[column.cell(row) for column in board.columns] for row in board.items]
 
 
 def notes(answer):
@@ -193,15 +216,22 @@ def all_answers(graph, papers, boards=None):
         *({"author": name} for name in ("Jo Marsh", "J. Marsh", "Brin")),
         {"paper": papers[0], "also": papers[1:2], "self_citations": False},
     ]
-    variations += [
-        values | {"sort": "best"} for values in ({}, *variations) if "depth" not in values
-    ]
-    bodies = {
-        (question.name, str(values)): body(question, values)
-        for question in CATALOGUE
-        for values in (question.example, *variations)
-        if takes(question, values) and values.keys() >= question.example.keys()
-    }
+    bodies = {}
+    for question in CATALOGUE:
+        fitting = [
+            values
+            for values in (*variations, question.example)
+            if takes(question, values) and values.keys() >= question.example.keys()
+        ]
+        orders = [order for o in question.options if o.name == "sort" for order in o.choices]
+        fitting += [
+            values | {"sort": order}
+            for order in orders
+            if order != "best"
+            for values in fitting[:2]
+        ]
+        distinct = {str(values): values for values in fitting}
+        bodies |= {(question.name, key): body(question, v) for key, v in distinct.items()}
     [mapping] = (question for question in CATALOGUE if question.name == "map")
     for values in (*({"benchmark": board} for board in boards[:1]), {"query": papers[-1]}):
         bodies["map", str(values)] = body(mapping, values)

@@ -20,8 +20,6 @@ from citewalk.loaders.input.options import Options
 from citewalk.loaders.input.table import Table
 
 _HEAD_BYTES = 256 * 1024
-_PASSAGE = 4 * 2**20
-_LARGE = 2**19
 
 
 class RefusalError(InvalidInputError):
@@ -51,7 +49,7 @@ class DecodedFile:
     @cached_property
     def is_large(self) -> bool:
         """Whether reading it by columns saves more time than importing their engine costs."""
-        return self.path.stat().st_size >= _LARGE
+        return self.path.stat().st_size >= limits.LARGE_FILE
 
     @contextmanager
     def binary(self) -> Iterator[IO[bytes]]:
@@ -98,7 +96,7 @@ class DecodedFile:
     def passages(self) -> Iterator[str]:
         """The text, some thousands of whole lines at a time."""
         with self.decoded() as text:
-            while start := text.read(_PASSAGE):
+            while start := text.read(limits.PASSAGE_SIZE):
                 passage = start + text.readline(limits.LINE_LENGTH)
                 if len(passage) - start.rfind("\n") > limits.LINE_LENGTH:
                     raise self.refusal(f"a line is longer than {limits.LINE_LENGTH >> 20} MB")

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from citewalk.graph import limits
 from citewalk.graph.model import ids
 from citewalk.graph.model.records import Citations, Record
 from citewalk.loaders.fields import stated
@@ -20,8 +21,6 @@ from citewalk.loaders.tables.sheet import Sheet
 if TYPE_CHECKING:
     from citewalk.loaders.tables.citation_columns import Spellings
 
-# Each batch looks up all its ids anew, and a large graph has most of its ids in every batch.
-_MOST_IDS, _MOST_ENDS = 12_000_000, 240_000_000
 _ROWS_AT_ONCE = 50_000
 Rows = tuple[Callable[[int], str], Column, Column]
 """A function that gives each row's place in the file, the citing ids, and the cited."""
@@ -96,10 +95,12 @@ def batches(file: InputFile, edges: Iterable[tuple[str, str, str]]) -> Iterator[
 
 
 def _batches(file: InputFile, runs: Iterable[Rows]) -> Iterator[Citations]:
+    # Each batch looks up all its ids anew, and a large graph has most of its ids in every batch.
+    most_ids, most_ends = 600 * limits.BATCH_SIZE, 12_000 * limits.BATCH_SIZE
     batch = _Batch(file)
     for run in runs:
         batch.add(run)
-        if len(batch.citations.papers) >= _MOST_IDS or len(batch.citations.ends) >= _MOST_ENDS:
+        if len(batch.citations.papers) >= most_ids or len(batch.citations.ends) >= most_ends:
             yield batch.finish()
             batch = _Batch(file)
     yield batch.finish()

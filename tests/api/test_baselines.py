@@ -1,14 +1,14 @@
 """Choosing baselines, comparing boards, and the table and bibliography that come of it."""
 
 import csv
-import shlex
 import shutil
 import subprocess
 
 import pytest
 
 from citewalk import InvalidInputError, NotFoundError
-from tests.support import says, unavailable
+from citewalk.api.present.actions import words_of
+from tests.support import advice_of, cells, codes, finding, numbers_in, unavailable
 
 A, B, C, D = (f"{year}01.00001" for year in (18, 19, 20, 21))
 TIDES = f"""Model,Paper,F1,EM,Params (M),Data,Code
@@ -62,15 +62,15 @@ def test_filters(graph, options, labels):
 
 
 def test_what_a_filter_could_not_judge_is_said(graph, save):
-    assert says(graph.leaderboard("Tides", where="Params<1B"), "a number for Params: 2 results")
-    assert says(graph.leaderboard("Tides", since="2018"), "a date: 1 result")
-    assert says(graph.leaderboard("Tides", where="Params<1M"), "from Params (M)=9.5 to")
+    assert numbers_in(graph.leaderboard("Tides", where="Params<1B"), "not-stated") == [2]
+    assert numbers_in(graph.leaderboard("Tides", since="2018"), "not-stated") == [1]
+    assert "Params (M)=9.5" in finding(graph.leaderboard("Tides", where="Params<1M"), "no-match")
     graph.load(
         save("t.csv", "model,top1,param_count\nA,80,305.08\nB,70,22.05"), task="T", dataset="N"
     )
     bare = graph.leaderboard("T on N", where="Parameters<30M")
-    assert ([item.method for item in bare.items], says(bare, "in millions")) == (["B"], True)
-    assert [a.code for a in graph.leaderboard("T on N", has_code=True).advice].count("no-code") == 1
+    assert ([item.method for item in bare.items], "scale-assumed" in codes(bare)) == (["B"], True)
+    assert codes(graph.leaderboard("T on N", has_code=True)).count("no-code") == 1
 
 
 @pytest.mark.parametrize(
@@ -84,7 +84,8 @@ def test_a_bad_filter_is_refused(graph, options):
 def test_metrics_stand_side_by_side(graph):
     board = graph.leaderboard("Tides", metric=["EM", "F1"], where="Params<30M")
     assert [column.metric for column in board.columns] == ["EM", "F1", "Params (M)"]
-    assert (board.items[0].method, board.items[0].values) == ("Ember", [81, 85, 9.5e6])
+    assert board.items[0].method == "Ember"
+    assert [value for value, _ in cells(board)[0]] == [81, 85, 9.5e6]
 
 
 def test_compare_matches_rows_by_name_and_nameless_ones_by_paper(graph):
@@ -130,7 +131,8 @@ def test_entries_have_usual_keys_and_types_or_the_users_own(graph, save):
         ("nunez2020lantern", "article", "Journal of Lights"),
         ("kindling2021start", "article", f"arXiv preprint arXiv:{D}"),
     ]
-    assert says(answer, f"`citewalk fetch --details arxiv:{A} arxiv:{D}`")
+    action = advice_of(answer, "entries-bare").action
+    assert action.arguments == {"papers": [f"arxiv:{A}", f"arxiv:{D}"], "details": True}
     graph.load(save("mine.bib", f"@misc{{Zak2019Ember, eprint={{{C}}}}}"))
     assert [e.key for e in graph.bibliography(B, C).items] == ["zak2019ember-2", "Zak2019Ember"]
 
@@ -183,7 +185,7 @@ def test_any_list_of_papers_has_a_bibliography(graph, load, cli, tmp_path):
     load(citations=f"citing,cited\n{C},{B}\n{D},{B}")
     result = cli("citers", B, "--bib", "citers.bib")
     assert "Kindling" in result.stdout
-    assert "lack authors or a title: kindling2021start" in result.stderr
+    assert "kindling2021start" in result.stderr
     assert (tmp_path / "citers.bib").read_text().count("\n@") == 2
 
 
@@ -213,10 +215,10 @@ def test_a_lone_row_is_no_first_and_is_offered_the_board_it_means(
 
     [offer] = graph.load(save("m.csv", "Model,F1\nSolo,1"), task=task, dataset=typed).advice
     alone = graph.leaderboard(typed)
-    assert {"only-result", "same-board"} <= {advice.code for advice in alone.advice}
+    assert {"only-result", "same-board"} <= set(codes(alone))
     assert "only result" in cli("method", "Solo").stdout
     assert "textbf" not in cli("leaderboard", typed, "--format", "latex").stdout
-    assert cli(*shlex.split(offer.text.split("`")[1])[1:]).exit_code == 0
+    assert cli(*words_of(offer.action)).exit_code == 0
     assert graph.leaderboard(meant).items[-1].rank == 11
 
 
@@ -235,7 +237,7 @@ def test_no_command_is_offered_that_would_join_two_things(
 ):
     load(big="task,dataset,metric,value\nCounting,Crowds A,MAE,60")
     answer = graph.load(save("m.csv", f"Model,{columns}\nSolo,1,2"), task=task, dataset=dataset)
-    assert [advice.text for advice in answer.advice if advice.action] == []
+    assert [advice.code for advice in answer.advice if advice.action] == []
 
 
 def test_named_rows_with_another_metric_are_pointed_out(graph, save):

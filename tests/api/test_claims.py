@@ -9,6 +9,7 @@ from fastapi.testclient import TestClient
 
 from citewalk import InvalidInputError
 from citewalk.api.http.server import create_app
+from tests.support import cells
 
 BOARD = """Model,Accuracy,Params,Extra data,Date,Code
 Oak,90.5,300M,yes,2021-03,
@@ -74,8 +75,9 @@ def test_a_mean_is_printed_with_its_number_of_runs(own, cli):
 @pytest.mark.parametrize("rows", ["A,95,80\nB,90,85\nC,,70", "C,,70\nA,95,80\nB,90,85"])
 def test_a_gap_does_not_cost_a_column_its_place(graph, own, rows):
     own(f"Model,Accuracy,F1\n{rows}")
-    for answer in (graph.leaderboard("D"), graph.compare("D")):
-        assert [item.values for item in answer.items] == [[95, 80], [90, 85], [None, 70]]
+    expected = [[95, 80], [90, 85], [None, 70]]
+    assert [[value for value, _ in row] for row in cells(graph.leaderboard("D"))] == expected
+    assert [item.values for item in graph.compare("D").items] == expected
 
 
 @pytest.mark.parametrize(
@@ -107,7 +109,7 @@ def test_a_direction_is_right_or_unknown(graph, load, direction, names):
 def test_nothing_is_best_until_its_direction_is_known(graph, own, cli):
     own("Model,Paper,Zork rate\nQuick,2001.00001,1.5\nSlow,2101.00001,9.5")
     assert [use.rank for use in graph.method("Slow").items] == [None]
-    assert [paper.best_rank for paper in graph.origins("D").papers] == [None, None]
+    assert [paper.best_rank for paper in graph.origins("D").items] == [None, None]
     assert graph.lineage("D").records == []
     ticked = graph.leaderboard("D").items
     http = TestClient(create_app(graph))

@@ -99,7 +99,7 @@ def test_the_ends_of_a_path_can_be_swapped_and_each_route_stands_alone(page):
 )
 def test_each_rows_evidence_is_that_rows_route(page, graph, paper, options):
     page.goto(f"/papers/{paper}?" + "&".join(f"{k}={v}" for k, v in options.items()))
-    items = graph.results_citing(paper, sort="best", limit=10, **options).items
+    items = graph.results_citing(paper, limit=10, **options).items
     for row, item in zip(page.locator("#results tbody tr").all(), items, strict=True):
         row.locator(".evidence summary").press("Enter")
         assert row.locator(".box a").all_inner_texts() == [n.name for n in item.evidence.nodes]

@@ -13,7 +13,7 @@ from citewalk import InvalidInputError, NotFoundError, UnavailableError
 from citewalk.graph import limits
 from citewalk.loaders.input import http
 from tests.services import HANG, KEY, A, B, C, D
-from tests.support import PAGES, running, says, table, wait_until
+from tests.support import PAGES, advice_of, codes, finding, numbers_in, running, table, wait_until
 
 
 @pytest.fixture
@@ -66,7 +66,7 @@ def test_refresh_asks_again_and_replaces(graph, services):
 def test_a_refresh_that_stops_early_loses_nothing(graph, services):
     services.references |= {f"2101.{n:05}": [A] for n in range(1, 1_100)}
     graph.fetch(A, service="s2")
-    assert says(graph.fetch(A, service="s2", refresh=True, budget=3), "budget is spent")
+    assert "budget-spent" in codes(graph.fetch(A, service="s2", refresh=True, budget=3))
     assert graph.citers(A).total == 1_100
     services.references = {A: [B], D: [A]}
     graph.fetch(A, service="s2", refresh=True)
@@ -111,18 +111,18 @@ def test_recorded_references_with_null_ids_and_recorded_cursors(graph, services,
     graph.fetch(A, service="s2")
     references = graph.references(A)
     assert (references.total, references.declared) == (44, 67)
-    assert says(references, "no id for the others")
+    assert numbers_in(references, "references-without-id") == [44, 67]
     services.script = [None] * 4 + [(200, {}, (cursors / "results_page_2.json").read_bytes())]
     graph.fetch(A, service="openalex")
     assert graph.citers(A).total == 1 + 2
 
 
 def test_a_withheld_list_is_not_an_empty_one(graph):
-    assert says(graph.fetch(C), "still not complete")
+    assert "references-missing" in codes(graph.fetch(C))
     paper = graph.paper(C)
     assert paper.reference_list == "absent"
-    assert says(paper, "withholds")
-    assert says(paper, "OpenAlex knows none")
+    for service in ("Semantic Scholar", "OpenAlex"):
+        assert service in finding(paper, "source-remark")
 
 
 @pytest.mark.parametrize("how", ["named", "by board"])
@@ -175,7 +175,7 @@ def test_the_paging_cap_is_recorded(graph, services):
     graph.fetch(A, service="s2")
     citers = graph.citers(A)
     assert (citers.total, citers.declared) == (9_999, 10_100)
-    assert says(citers, "only the first 9,999")
+    assert 9_999 in numbers_in(citers, "source-remark")
 
 
 def test_429_and_503_back_off_and_mind_retry_after(graph, services, pauses):
@@ -187,7 +187,7 @@ def test_429_and_503_back_off_and_mind_retry_after(graph, services, pauses):
 
 def test_when_one_service_refuses_the_other_is_asked(graph, services, pauses):
     services.script = [(429, {}, "")] * http.ATTEMPTS
-    assert says(graph.fetch(A), "Semantic Scholar gave no answer")
+    assert "Semantic Scholar" in finding(graph.fetch(A), "service-refused")
     assert graph.citers(A).items[0].sources[0].startswith("fetched/openalex")
 
 
@@ -212,12 +212,12 @@ def test_a_failure_is_recorded_as_one_and_shows_no_key(
     with pytest.raises(UnavailableError, match=cause) as caught:
         graph.fetch(A, service=service)
     assert len(services.requests) == len(script)
-    assert says(graph.paper(A), "failed")
+    assert cause in (failure := finding(graph.paper(A), "source-remark"))
     assert KEY in str(services.requests[0][1])
     assert KEY not in f"{caught.value}{caplog.text}{store.read_bytes()}"
     monkeypatch.setattr(http, "TIMEOUT_SECONDS", 30)
     graph.fetch(A, service=service)
-    assert not says(graph.paper(A), "failed")
+    assert failure not in [advice.finding for advice in graph.paper(A).advice]
 
 
 def test_an_unknown_id_makes_no_paper(graph, services, store):
@@ -231,7 +231,8 @@ def test_an_opaque_id_points_to_same(graph, services):
     graph.load(PAGES[1])
     with pytest.raises(NotFoundError, match="citewalk same sota2:"):
         graph.fetch("PALM")
-    assert says(graph.fetch(benchmark="Cornell"), "citewalk same sota2:")
+    action = advice_of(graph.fetch(benchmark="Cornell"), "opaque-id").action
+    assert (action.command, action.arguments["first"][:6]) == ("same", "sota2:")
     graph.same("PALM", A)
     graph.fetch(benchmark="Cornell")
     assert graph.results_citing(B).total == 4
@@ -239,7 +240,7 @@ def test_an_opaque_id_points_to_same(graph, services):
 
 def test_a_spent_budget_and_ctrl_c_keep_what_arrived(graph, services, store):
     services.references |= {f"2101.{n:05}": [A] for n in range(1, 2_500)}
-    assert says(graph.fetch(A, budget=3), "budget is spent")
+    assert "budget-spent" in codes(graph.fetch(A, budget=3))
     assert graph.citers(A).total == 1_000
     services.script = [None, HANG]
     with running("fetch", A, "--store", store) as process:

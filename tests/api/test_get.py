@@ -13,7 +13,7 @@ from citewalk import AmbiguousError, InvalidInputError, NotFoundError, Unavailab
 from citewalk.loaders.paperswithcode import archive
 from tests import hub as hubs
 from tests.services import HANG, A, B, C
-from tests.support import running, says, table, wait_until
+from tests.support import numbers_in, running, table, wait_until
 
 BOARDS, METHODS, DATASETS, LINKS = (file.name for file in archive.CORE)
 RESULTS = "task,dataset,metric,value,method,paper"
@@ -49,7 +49,7 @@ def test_the_field_arrives_through_a_broken_download_and_an_interrupt(hub, servi
     code, said = finished("get", "--papers", "--store", store)
     assert [name for name, _ in hub.downloads] == [DATASETS, LINKS, LINKS, archive.PAPERS.name]
     assert code == 0
-    for words in ("625 MB", "skipped as spam: 1", "`citewalk fetch --all`"):
+    for words in ("625 MB", "skipped as spam: 1", "`citewalk fetch --all"):
         assert words in said
     assert [row.method for row in graph.leaderboard("ImageNet", has_code=True).items] == ["Lantern"]
     assert graph.paper("Lantern").abstract == "It glows."
@@ -85,7 +85,7 @@ def test_all_takes_the_best_first_and_goes_on_after_an_interrupt(field, services
 
 def test_all_asks_openalex_only_about_what_is_left(field, services, graph):
     services.references[field[0]] = None
-    assert says(graph.fetch(all=True), "of 1 paper are still not complete")
+    assert numbers_in(graph.fetch(all=True), "references-missing") == [1]
     asked = " ".join(path for path, _ in services.requests if "/works" in path)
     assert [paper for paper in field if paper in asked] == field[:1]
 

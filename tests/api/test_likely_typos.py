@@ -7,7 +7,7 @@ import shlex
 import pytest
 
 from citewalk import AmbiguousError
-from tests.support import ids, says, table
+from tests.support import codes, finding, ids, notes, numbers_in, table
 
 HEADER = "task,dataset,metric,value,method,paper"
 TASK = "Image Classification"
@@ -20,34 +20,38 @@ def mine(load):
 
 
 @pytest.mark.parametrize(
-    ("row", "words"),
+    ("row", "code", "named"),
     [
-        ((TASK, "ImageNet-1k", "Top 1 Accuracy", 81), f"you mean “{TASK} on ImageNet”"),
-        (("Classification", "ImageNet", "Top 1 Accuracy", 81), f"you mean “{TASK} on ImageNet”"),
-        ((TASK, "ImageNet", "Top-1 Acc", 81), "ranked apart from Top 1 Accuracy"),
-        ((TASK, "ImageNet", "Top 1 Accuracy", 0.81), "0.81 is to 81"),
-        ((TASK, "ImageNet", "Top 1 Accuracy", "TBD"), "“TBD” on line 2"),
+        ((TASK, "ImageNet-1k", "Top 1 Accuracy", 81), "new-board", f"“{TASK} on ImageNet”"),
+        (
+            ("Classification", "ImageNet", "Top 1 Accuracy", 81),
+            "new-board",
+            f"“{TASK} on ImageNet”",
+        ),
+        ((TASK, "ImageNet", "Top-1 Acc", 81), "new-metric", "Top 1 Accuracy"),
+        ((TASK, "ImageNet", "Top 1 Accuracy", 0.81), "metric-warning", "0.81"),
+        ((TASK, "ImageNet", "Top 1 Accuracy", "TBD"), "about-file", "“TBD” on line 2"),
     ],
 )
-def test_a_likely_slip_is_pointed_out(mine, row, words):
-    assert says(mine(*row, "Mine", "q"), words)
+def test_a_likely_slip_is_pointed_out(mine, row, code, named):
+    assert named in finding(mine(*row, "Mine", "q"), code)
 
 
 @pytest.mark.parametrize("dataset", ["imagenet", "Flowers"])
 def test_a_row_that_is_right_gets_no_note(mine, dataset):
-    assert mine(TASK, dataset, "top-1 accuracy", 81, "Mine", "q").notes == []
+    assert mine(TASK, dataset, "top-1 accuracy", 81, "Mine", "q").advice == []
 
 
 def test_a_result_that_two_sources_may_share_is_pointed_out(graph, load):
     load(**{name: table(HEADER, [(TASK, "ImageNet", "Top 1", 80, name, "p")]) for name in "AB"})
-    assert says(graph.leaderboard("ImageNet"), "1 result may be counted twice")
+    assert numbers_in(graph.leaderboard("ImageNet"), "counted-twice")[0] == 1
 
 
 def test_a_suggested_command_can_be_pasted(graph, mine, cli):
     mine(TASK, "ImageNet", "Top 1 Accuracy", 81, "Mine", "My Next Paper")
-    [command] = re.findall(r"`citewalk (same .*) ID`", graph.paper("My Next Paper").notes[0])
+    [command] = re.findall(r"`citewalk (same .*) ID`", notes(graph.paper("My Next Paper"))[0])
     assert cli(*shlex.split(command), "2401.00001").exit_code == 0
-    assert says(graph.path("method:Mine", "p"), "`origin` column")
+    assert "origin-unknown" in codes(graph.path("method:Mine", "p"))
 
 
 def test_a_datasets_name_means_the_boards_of_its_variants(graph, load):

@@ -23,7 +23,7 @@ from citewalk.graph.answers.evidence import PathEdge, PathNode
 from tests import landscape
 from tests.graph.questions.test_traversals import edges
 from tests.landscape import BOARD
-from tests.support import CONVAI2, OPT, table
+from tests.support import CONVAI2, OPT, cells, table
 
 HOSTILE = '=cmd|"a"] --> <script>x</script> [l](javascript:y) `z` }{ \\input{e} & 5% \\'
 COMMANDS = ("path p q", "results-citing q", "origins D", "lineage D", "map p", "impact q")
@@ -58,9 +58,9 @@ def test_hostile_titles_stay_text_in_every_format(hostile, cli, command):
         assert re.fullmatch(r"(?:[\w ,.-]|#\d+;)+", label)
     for line in text["dot"].splitlines()[2:-1]:
         assert re.fullmatch(r' *(graph|n\d( -> n\d)?) \[label="(?:[^"\\]|\\.)*", \w+=\w+\];', line)
-    cells = [cell for row in csv.reader(io.StringIO(text["csv"])) for cell in row]
-    assert any(cell.startswith("'=cmd") for cell in cells)
-    assert not any(cell.startswith("=") for cell in cells)
+    fields = [cell for row in csv.reader(io.StringIO(text["csv"])) for cell in row]
+    assert any(cell.startswith("'=cmd") for cell in fields)
+    assert not any(cell.startswith("=") for cell in fields)
 
 
 def test_the_html_report_is_one_file_with_finding_picture_hops_and_gaps(pages, cli, tmp_path):
@@ -245,7 +245,7 @@ def test_a_count_that_has_lost_its_millions_gets_them_and_noise_is_not_shown(gra
             ],
         )
     )
-    assert [row.cells[0] for row in graph.leaderboard("D").items] == ["1.2M", "7.8M", "25M", "2B"]
+    assert [text for [(_, text)] in cells(graph.leaderboard("D"))] == ["1.2M", "7.8M", "25M", "2B"]
     assert "F1 77.29 " in cli("method", "M").stdout
 
 

@@ -11,6 +11,7 @@ import pytest
 import citewalk
 from bench.damage import trial
 from citewalk import CitewalkError, UnavailableError
+from citewalk.graph import limits
 from citewalk.graph.stores.sqlite import database
 from citewalk.graph.stores.sqlite.index import cache, ranks, role_bits
 from citewalk.graph.stores.sqlite.store import SqliteStore
@@ -20,8 +21,8 @@ PAGE_SIZE = 8192
 
 
 def forget_what_is_in_memory():
-    cache._copies.clear()
-    ranks._last.clear()
+    cache.clear()
+    ranks.clear()
 
 
 def test_a_store_that_is_cut_short(pages, store):
@@ -83,9 +84,9 @@ def test_a_damaged_index_is_noticed_and_rebuilt(pages, store, cli, damage):
 def test_ranks_are_computed_once_a_revision_and_their_file_is_disposable(
     pages, store, load, monkeypatch
 ):
-    computed, compute = [], ranks._compute
-    monkeypatch.setattr(ranks, "_WORTH_A_FILE", 0)
-    monkeypatch.setattr(ranks, "_compute", lambda *a: computed.append(1) or compute(*a))
+    computed, compute = [], ranks.pagerank
+    monkeypatch.setattr(limits, "RANKS_FILE_PAPERS", 0)
+    monkeypatch.setattr(ranks, "pagerank", lambda *a: computed.append(1) or compute(*a))
     file = store.with_name(f"{store.name}-ranks")
 
     def in_a_new_process():

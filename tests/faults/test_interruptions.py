@@ -31,9 +31,9 @@ from citewalk.__main__ import main
 from citewalk.api.cli.main import app
 from citewalk.loaders.services.semantic_scholar import SemanticScholar
 SemanticScholar.seconds_between_requests = 0
-if "load" in sys.argv:  # By columns, as a load is that lasts long enough for a user to stop it.
+if "load" in sys.argv:  # A load that lasts long enough to be stopped is a large one, so use polars.
     import citewalk.loaders.tables.paper_columns
-    citewalk.loaders.input.decoding._LARGE = 0
+    citewalk.graph.limits.LARGE_FILE = 0
 print(file=sys.stderr, flush=True)
 main()
 """

@@ -1,6 +1,7 @@
 """Past a limit there is a clear refusal, in a process with little memory and processor time."""
 
 import gzip
+import re
 
 import pytest
 
@@ -82,7 +83,8 @@ def test_a_question_is_stopped_when_its_time_is_up(graph, load, store, monkeypat
 
 def test_the_docs_state_every_limit():
     stated = (ROOT / "docs" / "limits.md").read_text()
-    for name, value in vars(limits).items():
-        if name.isupper():
-            units = ((1, ""), (2**20, " MB"), (2**30, " GB"))
-            assert any(f"{int(value) // size:,}{unit}" in stated for size, unit in units), name
+    units = {"": 1, "KB": 2**10, "MB": 2**20, "GB": 2**30}
+    found = re.findall(r"(?<![\w.,])(\d+(?:,\d{3})*)(?!\w|\.\d)(?:\s([KMG]B))?", stated)
+    numbers = {int(digits.replace(",", "")) * units[unit] for digits, unit in found}
+    values = {name: value for name, value in vars(limits).items() if name.isupper()}
+    assert [name for name, value in values.items() if value not in numbers] == []

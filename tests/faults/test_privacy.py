@@ -14,7 +14,7 @@ from citewalk.api.demo import EXAMPLES
 from citewalk.api.http.server import create_app
 from citewalk.api.mcp.tools import TOOLS
 from citewalk.graph.model.privacy import download_name, public_settings, short_name
-from tests.support import ROOT, url
+from tests.support import ROOT, finding, url
 
 RESULTS = "task,dataset,metric,value,method,paper,code\nTides,North,Accuracy,81.5,Ebb,{},{}\n"
 RANDOM = "9fK2mQ7xLp04ZrT8vB"
@@ -112,7 +112,7 @@ def test_settings_keep_nothing_private(given, kept):
 def test_a_credential_in_a_list_of_settings_is_named(graph, load, store):
     loaded = load(a="task,dataset,metric,value,config\nT,D,F1,1,shots=5; hf_token=secret1\n")
     assert graph.leaderboard("D").items[0].config == {"shots": "5"}
-    assert "hf_token" in loaded.advice[0].finding
+    assert "hf_token" in finding(loaded, "about-file")
     assert b"secret1" not in stored(store)
 
 

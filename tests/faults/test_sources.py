@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from tests.support import ids
+from tests.support import advice_of, codes, ids
 
 RUNS = "Model,Accuracy\n{},{}\n"
 BOARD = {"task": "Tides", "dataset": "North"}
@@ -12,10 +12,6 @@ BOARD = {"task": "Tides", "dataset": "North"}
 
 def rows(graph, board):
     return [(row.method, row.scores[0].raw) for row in graph.leaderboard(board).items]
-
-
-def codes(answer):
-    return [advice.code for advice in answer.advice]
 
 
 def test_a_moved_file_replaces_itself(graph, save):
@@ -60,7 +56,7 @@ def test_a_rewritten_file_keeps_the_board_that_it_filled_before(graph, save):
         path = save("out.csv", RUNS.format("Ebb", score))
         loaded = graph.load(path, task="Tides", dataset=dataset)
     assert (rows(graph, "North"), rows(graph, "South")) == ([("Ebb", "92.5")], [("Ebb", "71.5")])
-    [kept] = (advice for advice in loaded.advice if advice.code == "other-board")
+    kept = advice_of(loaded, "other-board")
     graph.unload(*kept.action.arguments["sources"])
     assert ids(graph.benchmarks()) == ["tides-on-north"]
 

@@ -11,7 +11,16 @@ import pytest
 import citewalk
 from citewalk.graph.files import draft_for
 from citewalk.graph.stores.neo4j.local import missing_tools
-from tests.support import UNPRIVILEGED, ids, running, says, serving, unavailable
+from tests.support import (
+    UNPRIVILEGED,
+    advice_of,
+    finding,
+    ids,
+    numbers_in,
+    running,
+    serving,
+    unavailable,
+)
 
 RESULTS = "task,dataset,metric,value,method,paper\nT,D,F1,{},Réseau 深,x:1\n"
 LIBRARY = "@article{a, title={Tides}, doi={10.1000/a}}\n"
@@ -134,11 +143,11 @@ def test_a_load_names_what_it_removed_and_what_has_vanished(graph, save):
     old = save("runs/old.csv", RESULTS.format(99))
     graph.load(old.parent)
     save("runs/old.csv", RESULTS.format(90))
-    assert says(graph.load(old.parent), "removed 1 result")
+    assert numbers_in(graph.load(old.parent), "removed") == [1, 1]  # Sources, results.
     old.rename(old.with_name("new.csv")).write_text(RESULTS.format(80))
-    [advice] = [a for a in graph.load(old.parent).advice if a.code == "vanished"]
-    assert f"citewalk unload {old}" in advice.text
-    graph.unload(*advice.action.arguments["sources"])
+    action = advice_of(graph.load(old.parent), "vanished").action
+    assert (action.command, action.arguments) == ("unload", {"sources": [str(old)]})
+    graph.unload(old)
     assert [row.scores[0].raw for row in graph.leaderboard("D").items] == ["80"]
 
 
@@ -156,7 +165,7 @@ def test_a_folder_of_links_loads_and_unloads(graph, save, tmp_path):
     (links / "circle").symlink_to(links)
     assert graph.load(links).stats.results == 2
     (links / "a.csv").unlink()
-    assert says(graph.load(links), "Gone from the folder")
+    assert "a.csv" in finding(graph.load(links), "vanished")
     assert graph.unload(links).stats.results == 0
 
 

@@ -6,7 +6,7 @@ import pytest
 from pyarrow import parquet
 
 from citewalk import InvalidInputError
-from tests.support import BERT, says
+from tests.support import BERT, advice_of, numbers_in
 
 URL = "https://arxiv.org/abs/"
 METHODS = [
@@ -63,8 +63,9 @@ def test_origins_are_inferred_only_on_evidence(archive):
         "Baseline": None,
     }
     answer = archive.origins("Quiz1.1")
-    assert all(item.inferred and item.reasons for item in answer.items)
-    assert [(item.paper.id, item.methods) for item in answer.components] == [(BERT, ["BERT"])]
+    guessed = {item.paper.id: item.guessed_roles for item in answer.items if item.reasons}
+    assert guessed == {BERT: ["origin", "component"], "arxiv:2001.00001": ["origin"]}
+    assert "BERT" in answer.items[0].methods
     assert archive.origins("Quiz1.1", inferred=False).without_origin == 5
 
 
@@ -74,7 +75,9 @@ def test_a_board_that_states_origins_gets_no_inferred_ones(archive, load):
 
 
 def test_via_uses_and_dataset(archive):
-    assert says(archive.results_citing("BERT"), "`--via uses` adds 2 results")
+    plain = archive.results_citing("BERT")
+    assert numbers_in(plain, "more-by-use")[0] == 2
+    assert advice_of(plain, "more-by-use").action.arguments["via"] == ["uses"]
     used = archive.results_citing("BERT", via="uses").items[0]
     assert [edge.type for edge in used.evidence.edges] == ["USES", "BUILDS_ON", "INTRODUCED_IN"]
     assert archive.results_citing("BERT", via="uses", inferred=False).total == 0
@@ -84,7 +87,7 @@ def test_via_uses_and_dataset(archive):
 
 def test_unloading_the_catalogue_takes_its_inferences_along(archive, tmp_path):
     archive.unload(tmp_path / "methods.txt")
-    assert archive.origins("Quiz1.1").components == []
+    assert [i for i in archive.origins("Quiz1.1").items if "component" in i.roles] == []
 
 
 def test_a_fraction_among_percentages_is_converted(archive):
@@ -157,4 +160,4 @@ def test_spam_is_counted_and_no_real_method_is_taken_for_it(graph, save, data):
     ]
     real = data / "paperswithcode" / "methods.json.gz"
     loaded = graph.load(save("methods.json", json.dumps(spam)), real, strict=False)
-    assert [note.rpartition(" spam: ")[2] for note in loaded.notes if "spam" in note] == ["3."]
+    assert numbers_in(loaded, "about-file") == [3]

@@ -5,6 +5,7 @@ import json
 import pytest
 
 import citewalk
+from citewalk.graph import limits
 from citewalk.graph.model import ids
 from tests.support import PAGES, table
 
@@ -92,7 +93,7 @@ def test_a_file_in_a_code_fence_is_told_how_it_begins(load):
 def test_where_a_table_is_cut_into_passages_changes_nothing(graph, save, monkeypatch, passage):
     rows = [(f"p{n}", f"Title {n}", 2000 + n) for n in range(20)]
     rows[5], rows[9], rows[14] = ("p5", 'Two\n"lines"', 2005), ("p9", "Nine", "soon"), ("", "", "")
-    monkeypatch.setattr("citewalk.loaders.input.file._PASSAGE", passage)
+    monkeypatch.setattr(limits, "PASSAGE_SIZE", passage)
     text = "My papers\n" + table("id,title,year", rows) + "a,b\nc,d,2020,more\nlast,Last,2020"
     [source] = graph.load(save("papers.csv", text)).sources
     assert [problem.place for problem in source.problems] == ["line 13", "line 25"]

@@ -3,7 +3,7 @@
 import pytest
 
 from citewalk import InvalidInputError
-from tests.support import says
+from tests.support import finding, numbers_in
 
 STRINGS = '@string{and = " and "}\n@string{hc = "Harbour Conference"}\n'
 PEOPLE = '@string{Ade = "Ola Ade"}\n@string{pair = ADE #and# {Brin, Kai}}\n'
@@ -37,7 +37,8 @@ def test_what_no_file_defines_is_reported(graph, load, save):
     assert "“P” of its crossref" in reasons
     assert "the @string “pair”" in reasons
     assert (graph.paper("Counting Boats").authors, graph.paper("Tides").venue) == ([], "JMLR")
-    assert says(loaded, "@string that is not loaded: 1")
+    assert "@string" in finding(loaded, "about-file")
+    assert numbers_in(loaded, "about-file") == [1]
     with pytest.raises(InvalidInputError, match="strict"):
         graph.load(save("strict.bib", text), strict=True)
 

@@ -7,7 +7,7 @@ from pyarrow import parquet
 import citewalk
 from citewalk.graph.model.records import ResultRecord
 from citewalk.loaders.discovery import read_sources
-from tests.support import all_answers, says, table
+from tests.support import all_answers, codes, finding, table
 
 TABLES = {
     "results": ("Task,Dataset,Metric,Score,Model,Paper", [("T", "D", "F1", "80.1", "Net", "p")]),
@@ -67,7 +67,7 @@ def test_one_file_holds_tables_and_a_bibliography(graph, save):
     [source] = loaded.sources
     assert (source.format, source.loaded) == ("results, bibtex", 3)
     assert [problem.place for problem in source.problems] == ["line 9"]
-    assert says(loaded, "the table under “Hardware” is not read")
+    assert "“Hardware”" in finding(loaded, "about-file")
     assert [(i.method, i.value, i.paper.id) for i in graph.leaderboard("SQuAD").items] == [
         ("BERT", 93.2, "arxiv:1810.04805"),
         ("ELMo* + BiDAF*", 85.8, "arxiv:1802.05365"),
@@ -83,7 +83,7 @@ def test_a_file_with_no_known_table_is_refused_by_its_first(graph, save):
 def test_a_folder_is_not_searched_for_parts(graph, save):
     save("in/README.md", DRAFT)
     loaded = graph.load(save("in/c.csv", "citing,cited\na,b\n").parent)
-    assert (loaded.stats.results, says(loaded, "Passed over")) == (0, True)
+    assert (loaded.stats.results, "passed-over" in codes(loaded)) == (0, True)
 
 
 def test_a_file_is_read_into_records_without_a_store(save, tmp_path):

@@ -1,7 +1,7 @@
 import pytest
 
 from citewalk import InvalidInputError
-from tests.support import ids, says
+from tests.support import finding, ids
 
 
 @pytest.mark.parametrize(
@@ -15,7 +15,7 @@ from tests.support import ids, says
     ],
 )
 def test_weights_and_headers(graph, load, text):
-    assert says(load(edges=text), "paper first")
+    assert ("cited" if "cited" in text else "citing") in finding(load(edges=text), "about-file")
     assert ids(graph.references("1")) == ["id:2", "id:3"]
 
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support import ids, says, table
+from tests.support import finding, ids, numbers_in, table
 
 WITH_DOI, WITHOUT = "Brin K, 2010, J HARB, V1, P1, DOI 10.1000/b_2", "Cho M, 2015, TIDES"
 SCOPUS = "Brin, K., Boats (2010) J. Harb., https://doi.org/10.1000/b_2; Cho, M., (2015) Tides"
@@ -107,7 +107,7 @@ def test_each_gives_the_same_paper(graph, load, name, text):
 
 @pytest.mark.parametrize("text", [text for _, text in WITH_REFERENCES])
 def test_cited_references_are_kept_or_counted(graph, load, text):
-    assert says(load(export=text), "only counted: 1")
+    assert numbers_in(load(export=text), "about-file") == [1]
     references = graph.references("10.1000/a")
     assert (ids(references), references.declared) == (["doi:10.1000/b_2"], 2)
     assert graph.paper("10.1000/a").reference_list == "partial"
@@ -121,7 +121,9 @@ def test_pubmeds_table_abbreviates_names(graph, load):
 
 
 def test_omids_join_through_the_meta_table(graph, load):
-    assert says(load(index="oci,citing,cited\n1-2,omid:br/1,omid:br/2\n"), "Meta")
+    assert "Meta" in finding(
+        load(index="oci,citing,cited\n1-2,omid:br/1,omid:br/2\n"), "about-file"
+    )
     load(meta=WITHOUT_REFERENCES[2][1])
     assert ids(graph.references("10.1000/a")) == ["omid:br/2"]
 

@@ -1,4 +1,4 @@
-"""A large table goes through the rules' forms for columns, and must read as a small one does."""
+"""A large table is read with polars, and must give what plain Python gives for a small one."""
 
 import subprocess
 import sys
@@ -10,6 +10,7 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 import citewalk
+from citewalk.graph import limits
 from citewalk.graph.model import columns, ids, terms, text
 from citewalk.graph.resolve import blocking
 from citewalk.graph.resolve import columns as many
@@ -52,10 +53,19 @@ def lists(values, size=100):
     return st.lists(values, min_size=size // 2, max_size=size)
 
 
-def test_ids():
+def test_ids_that_polars_accepts_are_normalised_as_one_by_one():
     written = list(map("".join, product(STARTS, VALUES, ENDINGS)))
     for spelling, usual in zip(written, columns.usual_ids(pl.Series(written)), strict=True):
         assert usual is None or usual == ids.normalise(spelling), spelling
+
+
+def test_polars_accepts_the_common_spellings_of_ids():
+    common = [
+        *("1902.00098", "arxiv:1902.00098", "https://arxiv.org/abs/1902.00098v2"),
+        *("10.1000/AB.1", "doi:10.1000/AB.1", "https://doi.org/10.1000/AB.1"),
+        *("W12", "https://openalex.org/W12", "ab" * 20, "pmid:42", "corpusid:42", "42"),
+    ]
+    assert columns.usual_ids(pl.Series(common)).to_list() == list(map(ids.normalise, common))
 
 
 @several
@@ -110,7 +120,7 @@ def tables(draw):
     header = ["id", *draw(st.sets(st.sampled_from(list(CELLS)[1:]), min_size=1, max_size=4))]
     rows = draw(lists(st.tuples(*(CELLS[name] for name in header)), 20))
     edges = draw(lists(st.tuples(spellings, spellings), 20))
-    if draw(st.booleans()):  # So that the engine also splits the lines.
+    if draw(st.booleans()):  # With no line break in a cell, polars also splits the lines.
         rows, edges = ([r for r in said if "\n" not in "".join(r)] for said in (rows, edges))
     return table(",".join(header), rows + rows[:3]), table("citing,cited", edges + edges[:3])
 
@@ -142,18 +152,19 @@ def test_tables(tmp_path_factory, said):
         file.write_text(content, "utf-8")
     expected = loaded(folder / "rows.db", files)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("citewalk.loaders.input.decoding._LARGE", 0)
-        patch.setattr("citewalk.loaders.input.file._PASSAGE", 400)
-        patch.setattr("citewalk.graph.stores.sqlite.write.intake._ENDS_AT_ONCE", 6)
+        patch.setattr(limits, "LARGE_FILE", 0)
+        patch.setattr(limits, "PASSAGE_SIZE", 400)
         assert loaded(folder / "columns.db", files) == expected
 
 
-@pytest.mark.parametrize("bound", ["_MOST_IDS", "_MOST_ENDS"])
-def test_citations_in_several_batches_make_the_same_graph(tmp_path, save, monkeypatch, bound):
-    pairs = [(f"a{n % 7}", f"a{n}") for n in range(7, 60)]
+@pytest.mark.parametrize(("citing", "cited"), [(1, 700), (80, 80)], ids=["many ids", "many ends"])
+def test_citations_in_several_batches_make_the_same_graph(
+    tmp_path, save, monkeypatch, citing, cited
+):
+    pairs = [(f"a{a}", f"b{b}") for b in range(cited) for a in range(citing)]
     files = [save("citations.csv", table("citing,cited", pairs))]
     expected = loaded(tmp_path / "one.db", files)
-    monkeypatch.setattr(f"citewalk.loaders.tables.citations.{bound}", 10)
+    monkeypatch.setattr(limits, "BATCH_SIZE", 1)
     assert loaded(tmp_path / "several.db", files) == expected
 
 
@@ -164,7 +175,7 @@ def test_a_large_table_of_any_width_may_begin_like_a_compressed_file(graph, save
     assert graph.load(save("wide.csv", table(header, rows))).added.papers == 2_000
 
 
-def test_neither_a_question_nor_a_small_load_imports_the_engine(store, save):
+def test_neither_a_question_nor_a_small_load_imports_polars(store, save):
     small = save("small.csv", "citing,cited\na,b\n")
     script = f"""
 import sys, citewalk

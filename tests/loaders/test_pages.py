@@ -1,7 +1,7 @@
 import pytest
 
 from citewalk import InvalidInputError
-from tests.support import CONVAI2, PAGES, ids, says
+from tests.support import CONVAI2, PAGES, ids, numbers_in
 
 URL = "https://www.sota2.com/research/sota/qa-on-quiz"
 
@@ -59,7 +59,7 @@ def test_page_two_joins_page_one(graph, load):
     load(second=board_page("EM", [("r2", "B", 70)], "2 of 3", total=3))
     board = graph.leaderboard("Quiz")
     assert [item.rank for item in board.items] == [1, 2]
-    assert says(board, "2 of the board's 3 results")
+    assert numbers_in(board, "board-partial") == [2, 3]
 
 
 def test_a_page_saved_under_another_name_is_the_same_source(graph, load):

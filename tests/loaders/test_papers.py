@@ -12,7 +12,7 @@ from citewalk import InvalidInputError
 from citewalk.graph import limits
 from citewalk.loaders.papers import bbl
 from tests.drafts import BBL, BOATS, KELP, PAPERS, archive, draft
-from tests.support import BERT, CONVAI2, ids, says
+from tests.support import BERT, CONVAI2, finding, ids
 
 OWN = "arxiv:2101.00009"
 SOURCE = {
@@ -138,7 +138,7 @@ def test_a_folder_passes_papers_over_unless_asked(graph, save):
     save("all/2101.00009v1.bbl", BBL)
     save("all/unnamed.bbl", BBL)
     save("all/broken.pdf", "%PDF-1.4 and no more")
-    assert says(graph.load(folder), "--papers")
+    assert "--papers" in finding(graph.load(folder), "passed-over")
     with pytest.raises(InvalidInputError, match="damaged"):
         graph.load(folder, papers=True, strict=True)
     loaded = graph.load(folder, papers=True)

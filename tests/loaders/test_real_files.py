@@ -12,7 +12,7 @@ import yaml
 
 import citewalk
 from citewalk.graph.model.scores import read_number
-from tests.support import BERT, CONVAI2, says
+from tests.support import BERT, CONVAI2, finding
 
 SQUAD = "question-answering-on-squad1-1"
 
@@ -50,7 +50,7 @@ def test_every_record_is_accounted_for(everything):
     for source in loaded.sources:
         counted = records_in(Path(source.location))
         assert source.loaded + source.repeats + source.skipped == counted, source.name
-    assert says(loaded, "LICENSE: not in a known format")
+    assert "LICENSE" in finding(loaded, "passed-over")
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ import pytest
 
 from citewalk import InvalidInputError, NotFoundError
 from citewalk.loaders.fields import read_date
+from tests.support import finding
 
 CLEAN = """\
 task,dataset,metric,value,method,paper,date
@@ -131,7 +132,7 @@ def test_a_wrong_format_is_refused(graph, save):
 def test_a_folders_other_files_are_passed_over_with_a_note(graph, save):
     save("in/README.md", "# Notes\n\nSome words.\n")
     folder = save("in/deep/r.csv", CLEAN).parent.parent
-    assert "README.md" in graph.load(folder).notes[0]
+    assert "README.md" in finding(graph.load(folder), "passed-over")
     assert graph.unload(folder).stats.results == 0
     with pytest.raises(NotFoundError):
         graph.unload(folder)
@@ -173,7 +174,7 @@ def test_a_results_paper_is_found_in_any_of_its_columns(graph, load):
     loaded = load(results="task,dataset,metric,value,paper,paper url,doi,paper title,gpu\n" + rows)
     papers = [item.paper.name for item in graph.leaderboard("D").items]
     assert papers == ["arxiv:1810.04805", "doi:10.1000/x", "Mine"]
-    assert "not read: gpu" in loaded.notes[0]
+    assert "gpu" in finding(loaded, "about-file")
 
 
 def test_one_row_number_for_two_papers_is_refused(graph, load):

@@ -8,7 +8,7 @@ import pytest
 from openpyxl import Workbook
 
 from citewalk import InvalidInputError
-from tests.support import says
+from tests.support import finding, numbers_in
 
 BOARD = {"task": "Parsing", "dataset": "Tides"}
 CLEAN = "Model,Shots,F1,Error\nLantern,5,81.5,2.25\nEmber,0,79,3.5\n"
@@ -133,7 +133,8 @@ def test_a_latex_table_gives_its_datasets_groups_and_citations(graph, save):
     [row] = graph.leaderboard("Reefs").items
     assert (row.value, row.paper.id) == (60, "arxiv:2001.00001")
     assert graph.bibliography(row.paper.id).items[0].key == "ade20"
-    assert says(answer, "no .bib or .bbl beside it or loaded with it: 1")
+    assert ".bbl" in finding(answer, "about-file")
+    assert numbers_in(answer, "about-file") == [1]
 
 
 @pytest.mark.parametrize(
@@ -198,7 +199,7 @@ def test_a_folders_tables_are_read_only_if_asked_for(graph, save):
     save("runs/b.md", "| Model | F1 |\n|-|-|\n| Kiln | 1 |")
     save("runs/refs.bib", LIBRARY)
     answer = graph.load(folder)
-    assert (answer.stats.results, says(answer, "--task TASK --dataset DATASET")) == (0, True)
+    assert (answer.stats.results, "--task" in finding(answer, "passed-over")) == (0, True)
     assert graph.load(folder, **BOARD).stats.results == 3
 
 
@@ -230,7 +231,7 @@ def test_rows_keep_their_own_names(graph, save):
     latex = r"\begin{tabular}{lr}\hline Model & F1 \\ \small Base & 5 \\ \ours & 4 \\ w/o C & 3 \\ \ours{}-L & 2 \\ Average & 3.5 \end{tabular}"
     answer = graph.load(save("a.tex", latex), **BOARD)
     assert [method for method, _, _ in rows(graph)] == ["Base", "ours", "ours w/o C", "ours-L"]
-    assert (says(answer, r"their names: \ours."), answer.sources[0].skipped) == (True, 1)
+    assert (r"\ours" in finding(answer, "about-file"), answer.sources[0].skipped) == (True, 1)
 
 
 def test_a_sum_of_methods_is_reported_by_the_paper_of_the_last(graph, save):

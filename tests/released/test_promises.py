@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from citewalk.graph.stores.sqlite.database import format_version
-from tests.support import CONVAI2, OPT, all_answers, says
+from tests.support import CONVAI2, OPT, all_answers
 
 SYNTHETIC = "language-generation-on-synthetic-data-v1-test"
 COUNTS = [39, 31, 2, 23, 13, 7]  # Papers, citations, benchmarks, results, methods, sources.
@@ -29,9 +29,7 @@ def kept(request, graph, store):
 
 
 def test_a_released_store_opens_whole(kept):
-    assert (
-        list(kept.stats().model_dump(exclude={"notes", "advice", "taken_for"}).values()) == COUNTS
-    )
+    assert list(kept.stats().model_dump(exclude={"advice", "taken_for"}).values()) == COUNTS
     assert kept.verify().sound
     assert kept.paper("doi:10.1000/convai").id == CONVAI2
     assert kept.paper("mine:opt").id == OPT
@@ -50,4 +48,4 @@ def test_a_released_store_can_still_be_changed(kept):
     assert all_answers(kept, [CONVAI2, OPT]) == before
     assert kept.different("mine:twin", CONVAI2, undo=True).added.papers == -1
     assert kept.unload("mine.csv").added.sources == -1
-    assert says(kept.search("mine:opt"), "No title")
+    assert kept.search("mine:opt").total == 0

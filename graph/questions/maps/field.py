@@ -272,10 +272,10 @@ def _advice(
     graph: Reader, papers: Collection[Paper], centre: str | None, boards: list[str]
 ) -> Iterator[Advice]:
     if not papers:
-        yield Advice.of(
-            "no-match",
-            "No paper has these words." if not boards else "No result there has a paper.",
-        )
+        if boards:
+            yield Advice.of("no-papers", "No result there has a paper.")
+        else:
+            yield Advice.of("no-match", "No paper has these words.")
         return
     finding = "Topics and their labels are worked out from loaded citations and titles."
     if bare := sum(not paper.references for paper in papers):

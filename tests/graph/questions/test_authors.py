@@ -5,7 +5,7 @@ import json
 import pytest
 
 from citewalk import AmbiguousError, InvalidInputError, NotFoundError
-from tests.support import says, table
+from tests.support import advice_of, codes, numbers_in, table
 
 ORCID, OTHER = "0000-0002-1825-0097", "0000-0001-5109-3700"
 
@@ -44,7 +44,7 @@ def test_an_initial_joins_only_by_evidence_and_is_marked(graph, written):
         "id:p3": None,
         "id:p4": "it says “J Marsh”, and cites their work",
     }
-    assert says(found, "Left out: 1 paper with only their initial")
+    assert numbers_in(found, "initials-left-out") == [1]
     assert [(other.name, other.papers) for other in found.coauthors] == [("Kai Brin", 2)]
     assert numbers(graph.author("Jo Marsh", inferred=False)) == [0, 3]
 
@@ -84,7 +84,7 @@ def test_a_common_name_is_said_to_be_several_people_each_ready_to_paste(graph, w
     found = graph.author("Min Cho")
     assert (found.total, found.advice[0].code) == (4, "several-people")
     assert [numbers(graph.author(person.id)) for person in found.people] == [[0, 1], [2], [3]]
-    assert "probably several people" in cli("author", "Min", "Cho").stdout
+    assert found.people[0].id in cli("author", "Min", "Cho").stdout
     with pytest.raises(AmbiguousError) as error:
         graph.impact(author="Min Cho")
     assert len(graph.impact(author=[c.id for c in error.value.candidates[:2]]).papers) == 3
@@ -158,7 +158,7 @@ def test_an_author_has_citers_by_year_own_results_and_those_that_rest_on_them(ca
 
 def test_impact_counts_each_citer_once_for_several_papers_or_their_author(career, cli):
     several, by_author = career.impact("p0", "p1"), career.impact(author="Jo Marsh")
-    assert (several.citers, several.results, several.paper.id) == (4, 4, "id:p0")
+    assert (several.citers, several.results, several.papers[0].paper.id) == (4, 4, "id:p0")
     assert (by_author.items, by_author.citers_by_year) == (several.items, several.citers_by_year)
     assert json.loads(cli("impact", "p0", "p1", "--json").stdout) == several.model_dump(mode="json")
     with pytest.raises(InvalidInputError, match="Give a paper or an author"):
@@ -168,7 +168,7 @@ def test_impact_counts_each_citer_once_for_several_papers_or_their_author(career
 def test_self_citations_can_be_left_out_and_the_report_says_what_it_cannot_show(career, cli):
     found = career.impact(author="Jo Marsh", self_citations=False)
     assert (found.citers, [result.method for result in found.best_results]) == (2, ["M3", "M4"])
-    assert says(found, "2 citers and 2 results. The authors of 1 citer are not known")
+    assert numbers_in(found, "self-citations") == [2, 2, 1]  # Citers, results, unknown bylines.
     report = cli(
         "impact", "--author", "Jo Marsh", "--no-self-citations", "--format", "markdown"
     ).stdout
@@ -210,10 +210,8 @@ def test_one_misprinted_doi_does_not_give_a_paper_anothers_citers(graph, save):
 )
 def test_another_spelling_with_a_shared_coauthor_is_pointed_out(graph, written, asked, other):
     written(f"{asked}; Kai Brin", f"{other}; Kai Brin")
-    [hint] = (
-        piece for piece in graph.impact(author=asked).advice if piece.code == "other-spelling"
-    )
-    assert f"1 paper by “{other}”" in hint.finding
+    hint = advice_of(graph.impact(author=asked), "other-spelling")
+    assert other in hint.finding
     assert len(graph.impact(**hint.action.arguments).papers) == 2
 
 
@@ -253,4 +251,4 @@ def test_an_answer_says_when_the_limit_on_bylines_cuts_it(graph, load, monkeypat
     for most, is_cut in ((5, False), (3, True)):
         monkeypatch.setattr("citewalk.graph.limits.BYLINES", most)
         for answer in (graph.author("Ines Holt"), graph.impact(author="Ines Holt")):
-            assert ("bylines-cut" in [advice.code for advice in answer.advice]) == is_cut
+            assert ("bylines-cut" in codes(answer)) == is_cut

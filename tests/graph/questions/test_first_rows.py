@@ -13,7 +13,7 @@ from tests.graph.questions.field import (
     WICK,
     load_field,
 )
-from tests.support import ids, says
+from tests.support import advice_of, finding, ids, numbers_in
 
 BOARD = "question-answering-on-quiz1-1"
 
@@ -23,10 +23,6 @@ def first_choice(graph, name):
         return graph.paper(name).id
     except (citewalk.NotFoundError, citewalk.AmbiguousError) as error:
         return error.candidates[0].id
-
-
-def advice(answer, code):
-    return next(piece for piece in answer.advice if piece.code == code)
 
 
 class FirstRows:
@@ -54,7 +50,7 @@ class FirstRows:
         answer = graph.leaderboard(board, metric="Nose")
         assert (answer.direction, answer.items[0].raw) == ("lower", "1")
         assert evidence in answer.direction_reason
-        assert says(answer, evidence)
+        assert answer.direction_reason in finding(answer, "direction-assumed")
 
     def test_the_main_metric_is_an_average_and_no_setting(self, graph):
         assert [graph.leaderboard(name).metric for name in ("Joints", "Streets")] == [
@@ -65,9 +61,10 @@ class FirstRows:
     def test_a_board_names_its_twin_and_its_newest_result(self, graph):
         board = graph.leaderboard(BOARD)
         pair = {"first": f"benchmark:{BOARD}", "second": f"benchmark:{BOARD}-test"}
-        assert advice(board, "same-board").action.arguments == pair
-        assert graph.matches(sort="best").items[0].second.id == pair["second"]
-        assert (board.newest, says(board, "is from 2020-04")) == ("2020-04-06", True)
+        assert advice_of(board, "same-board").action.arguments == pair
+        assert graph.matches().items[0].second.id == pair["second"]
+        assert board.newest == "2020-04-06"
+        assert "2020-04" in finding(board, "data-ends")
 
     @pytest.mark.parametrize(
         ("name", "paper"),
@@ -107,14 +104,14 @@ class FirstRows:
         ],
     )
     def test_search_finds_what_was_meant(self, graph, text, found):
-        assert found in ids(graph.search(text, sort="best", limit=2))
+        assert found in ids(graph.search(text, limit=2))
 
     def test_search_describes_its_items_and_says_how_to_get_an_absent_id(self, graph):
-        paper, method = graph.search("Lantern", sort="best", limit=2).items
+        paper, method = graph.search("Lantern", limit=2).items
         assert (paper.year, paper.first_author, paper.citers) == (2019, "Jo Marsh", 4)
         assert (method.kind, method.results) == ("method", 2)
         absent = graph.search("2401.99999")
-        assert advice(absent, "not-loaded").action.arguments == {"papers": ["arxiv:2401.99999"]}
+        assert advice_of(absent, "not-loaded").action.arguments == {"papers": ["arxiv:2401.99999"]}
 
     def test_stubs_fold_into_the_real_method_and_keep_their_ids(self, graph):
         real = graph.method("Lantern")
@@ -128,7 +125,7 @@ class FirstRows:
     def test_a_method_with_no_origin_lists_the_rows_that_have_its_name(self, graph):
         answer = graph.method("GRUM")
         assert [use.method.name for use in answer.items] == ["Deep GRUM + CRF"]
-        assert says(answer, "by their names")
+        assert numbers_in(answer, "uses-inferred") == [1]
 
     def test_a_method_and_a_task_go_by_their_other_names(self, graph):
         assert [use.method.name for use in graph.method("PiT").items] == ["PiT-B/16"]
@@ -138,32 +135,34 @@ class FirstRows:
         def standings(**options):
             return [(r.rank, r.ranked) for r in graph.results_citing(LANTERN, **options).items]
 
-        assert standings(sort="best") == [(1, 36), (2, 36), (1, 2), (1, 1), (35, 36)]
-        assert standings(sort="best", limit=2, offset=1) == [(2, 36), (1, 2)]
-        assert standings()[0] == (35, 36)
+        assert standings() == [(1, 36), (2, 36), (1, 2), (1, 1), (35, 36)]
+        assert standings(limit=2, offset=1) == [(2, 36), (1, 2)]
+        assert standings(sort="nearest")[0] == (35, 36)
 
     def test_a_path_from_a_board_starts_at_its_best_result(self, graph):
-        best = graph.path(f"benchmark:{BOARD}", QUIZ, sort="best")
+        best = graph.path(f"benchmark:{BOARD}", QUIZ)
         assert ([path.nodes[1].rank for path in best.paths], best.as_short) == ([1, 2, 35], 3)
 
     def test_what_everyone_cites_is_not_particular_to_a_board(self, graph):
         def order(**options):
             return [item.paper.id for item in graph.influential(benchmark=BOARD, **options).items]
 
-        best = order(sort="best", limit=100)
+        best = order(limit=100)
         assert best.index(QUIZ) < best.index(OPTIMISER)
-        assert order().index(OPTIMISER) < order().index(QUIZ)
+        by_pagerank = order(sort="pagerank")
+        assert by_pagerank.index(OPTIMISER) < by_pagerank.index(QUIZ)
 
     def test_an_origin_is_found_by_its_title_but_not_across_fields_or_against_time(self, graph):
-        feeders = {item.paper.id: item for item in graph.origins(BOARD).papers}
+        feeders = {item.paper.id: item for item in graph.origins(BOARD).items}
         assert feeders[WICK].methods == ["WickFormer (single model)"]
         assert "arxiv:2004.00001" not in feeders
-        assert ids_of(graph.origins("Other").papers) == [LANTERN]
+        assert ids_of(graph.origins("Other").items) == [LANTERN]
 
     def test_results_on_a_papers_dataset_have_a_column_of_their_own(self, graph):
-        top = graph.impact(QUIZ, via="dataset").items[0]
+        top = graph.impact(QUIZ).items[0]
         assert (top.benchmark.id, top.results, top.citing, top.on_dataset) == (BOARD, 36, 3, 36)
-        assert advice(graph.impact(QUIZ), "more-by-dataset").action.arguments["via"] == ["dataset"]
+        narrow = graph.impact(QUIZ, via="reporting,origin").items[0]
+        assert (narrow.results, narrow.on_dataset) == (3, 0)
 
     def test_no_is_said_only_if_the_references_can_be_compared(self, graph):
         verdicts = [graph.lineage(name).records[-1].cites_previous for name in ("Draft", "Sure")]
@@ -187,10 +186,10 @@ class FirstRows:
             assert (WICK in ids_of(i for i in items if i.inferred)) is inferred
 
     def test_what_limits_an_answer_leaves_out_older_results_and_names_a_board(self, graph):
-        limit = advice(graph.results_citing(LANTERN), "results-unchecked")
-        assert "from 2018 on" in limit.finding
-        assert ": 32 on Question Answering on Quiz1.1;" in limit.finding
-        assert limit.action.arguments == {"benchmark": BOARD}
+        answer = graph.results_citing(LANTERN)
+        assert {2018, 32} <= set(numbers_in(answer, "results-unchecked"))
+        assert "Question Answering on Quiz1.1" in finding(answer, "results-unchecked")
+        assert advice_of(answer, "results-unchecked").action.arguments == {"benchmark": BOARD}
 
 
 def ids_of(items):

@@ -3,13 +3,13 @@
 import pytest
 
 import citewalk
-from tests.support import CONVAI2, OPT, PAGES, says
+from tests.support import CONVAI2, OPT, PAGES, advice_of, numbers_in
 
 OPAQUE_OPT = "sota2:68fa6cda1e209131cea36474"
 
 
 def test_the_pages_are_counted(pages):
-    assert pages.stats().model_dump(exclude={"notes", "advice", "taken_for", "sources"}) == {
+    assert pages.stats().model_dump(exclude={"advice", "taken_for", "sources"}) == {
         "papers": 37,
         "citations": 30,
         "benchmarks": 3,
@@ -35,14 +35,16 @@ def test_opts_results_cite_convai2_through_a_marked_guess(pages):
         assert "starts with “OPT:”" in result.reason
         assert [paper.id for paper in result.path] == [OPT, CONVAI2]
     assert answer.unchecked == 20
-    assert says(answer, "30 of 179 citers")
-    assert says(answer, "reference list: 12 on Dialogue Generation")
+    assert numbers_in(answer, "citers-missing") == [30, 179]
+    assert 12 in numbers_in(answer, "results-unchecked")
+    worst = advice_of(answer, "results-unchecked").action.arguments["benchmark"]
+    assert worst.startswith("dialogue-generation")
 
 
 def test_without_guesses_there_is_none_and_the_answer_says_why(pages):
     answer = pages.results_citing("ConvAI2", inferred=False)
     assert (answer.total, answer.unchecked) == (0, 23)
-    assert says(answer, "rest on an inferred link: 3 results")
+    assert numbers_in(answer, "guesses-left-out") == [3]
 
 
 def test_via_and_task_narrow_the_answer(pages):
@@ -54,17 +56,19 @@ def test_via_and_task_narrow_the_answer(pages):
 
 def test_origins_go_best_rank_first(pages):
     answer = pages.origins("Cornell Movie")
-    assert [(item.methods, item.best_rank) for item in answer.items] == [
-        (["PALM"], 1),
-        (["MASS"], 2),
+    assert [(i.methods[0], i.roles, i.best_rank, i.results) for i in answer.items] == [
+        ("PALM", ["origin", "reporter"], 1, 4),
+        ("MASS", ["origin"], 2, 1),
     ]
-    assert answer.without_origin == 2
-    assert [item.results for item in answer.reporters] == [4]
+    assert (answer.origin_papers, answer.without_origin) == (2, 2)
 
 
 def test_origins_without_guesses_name_the_stated_paper(pages):
-    assert pages.origins("4 dialogue").items[0].paper.id == OPT
-    stated = pages.origins("4 dialogue", inferred=False).items[0]
+    guessed, stated = (
+        next(i for i in pages.origins("4 dialogue", inferred=inferred).items if "origin" in i.roles)
+        for inferred in (True, False)
+    )
+    assert guessed.paper.id == OPT
     assert (stated.paper.id, stated.inferred) == (OPAQUE_OPT, False)
 
 
@@ -100,7 +104,7 @@ def test_a_path_can_start_from_a_method_a_result_or_a_paper(pages, start):
 def test_a_path_the_other_way_round_is_mentioned(pages):
     answer = pages.path("ConvAI2", "OPT")
     assert (answer.paths, answer.reverse_hops) == ([], 1)
-    assert says(answer, "other way round")
+    assert advice_of(answer, "reverse-path").action.arguments == {"start": OPT, "goal": CONVAI2}
 
 
 def test_a_second_title_with_the_name_ends_the_guess(pages, load):

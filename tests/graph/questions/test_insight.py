@@ -8,7 +8,7 @@ from hypothesis import given
 
 from citewalk.graph.algorithms import main_path
 from tests.graph.questions.test_traversals import NAMES, edges, loaded
-from tests.support import CONVAI2, says, table
+from tests.support import CONVAI2, advice_of, table
 
 RESULTS = "task,dataset,metric,value,paper,date"
 
@@ -81,7 +81,7 @@ def test_records_say_whether_each_cites_the_one_it_beat(graph, save):
     ]
     assert (answer.records[-1].date, answer.records[-1].date_assumed) == ("2020-03", True)
     assert names(answer.main_path) == "abxc"
-    assert says(answer, "too little data")
+    assert advice_of(answer, "references-missing").action.arguments == {"benchmark": "t-on-d"}
 
 
 def test_what_everyone_cites_is_shared_but_not_particular(graph, load):

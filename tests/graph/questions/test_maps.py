@@ -7,7 +7,7 @@ import pytest
 import citewalk
 from tests import landscape
 from tests.landscape import BOARD, ROOT_PAPER, SIZE, SUBJECTS
-from tests.support import BERT, ids, says
+from tests.support import BERT, codes, ids
 
 
 @pytest.fixture
@@ -51,7 +51,7 @@ def test_tasks_stand_under_their_parents_though_a_dump_repeats_them_and_has_cycl
     assert (
         ids(graph.tasks("NET")) == ids(graph.tasks("tagged entities")) == ["named-entity-tagging"]
     )
-    assert says(graph.tasks("nothing"), "No task matches")
+    assert codes(graph.tasks("nothing")) == ["no-match"]
 
 
 def test_topics_keep_subjects_apart_and_are_named_for_them(field):
@@ -96,8 +96,8 @@ def test_the_order_of_loading_does_not_change_a_map(field, tmp_path):
 def test_a_map_of_little_or_nothing_says_why(graph, load):
     load(papers="id,title\np,Alone\n", results="task,dataset,metric,value\nT,D,F1,1\n")
     assert [(topic.label, topic.size) for topic in graph.map("p").topics] == [("Papers", 1)]
-    assert says(graph.map(query="nothing"), "No paper has these words")
-    assert says(graph.map(task="T"), "No result there has a paper")
+    assert "no-match" in codes(graph.map(query="nothing"))
+    assert "no-papers" in codes(graph.map(task="T"))
     for wrong in ({}, {"paper": "p", "task": "T"}):
         with pytest.raises(citewalk.InvalidInputError, match="Give one of"):
             graph.map(**wrong)

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support import PAGES
+from tests.support import PAGES, codes, finding
 
 
 @pytest.fixture(scope="module")
@@ -42,5 +42,5 @@ def test_a_bare_edge_list(graph, data):
 
 def test_a_review_says_when_only_an_unplaced_score_keeps_a_paper_from_being_beaten(arxiv, data):
     review = arxiv.review(data / "papers/latex/2111.06377")
-    [doubt] = (piece for piece in review.advice if piece.code == "perhaps-beaten")
-    assert doubt.finding.startswith("On Self-Supervised Image Classification on ImageNet, ")
+    assert codes(review).count("perhaps-beaten") == 1
+    assert "Self-Supervised Image Classification on ImageNet" in finding(review, "perhaps-beaten")

@@ -7,7 +7,7 @@ from citewalk import InvalidInputError
 from citewalk.api.http.server import create_app
 from citewalk.graph import limits
 from tests.drafts import BBL, BOATS, KELP, LATE, PAPERS, PLAIN, RESULTS, TIDES, archive, draft
-from tests.support import says, table
+from tests.support import codes, table
 
 BOARD = "image-classification-on-harbour-10"
 
@@ -107,7 +107,7 @@ def test_what_a_short_list_lacks_is_not_known(review):
 def test_a_table_of_something_else_is_not_placed(review):
     answer = review(draft(r"Layer & Width \\ First & 64 \\ Second & 128", "Our layers."))
     assert (answer.placed, answer.unplaced[0].columns) == ([], ["Width"])
-    assert says(answer, "nothing was compared")
+    assert "nothing-compared" in codes(answer)
 
 
 def test_fitting_numbers_do_not_place_a_table_of_another_dataset(review):
@@ -128,13 +128,13 @@ def test_a_better_score_under_the_same_heading_is_its_best(review):
 def test_a_named_board_gives_its_leaders(review):
     answer = review(BBL, "2101.00009.bbl", benchmark="Ferry")
     assert [(s.value, s.own) for s in answer.stronger] == [(66.2, None), (64.7, None), (61.3, None)]
-    assert says(answer, "nothing was compared")
+    assert "nothing-compared" in codes(answer)
 
 
 def test_a_stored_paper_is_judged_only_by_scores_that_it_holds(graph, review, load):
     def beaten():
         answer = graph.review(KELP, as_of="2020")
-        is_told = any(advice.code == "scores-unconfirmed" for advice in answer.advice)
+        is_told = "scores-unconfirmed" in codes(answer)
         return {(line.paper.id, line.own) for line in answer.stronger}, is_told
 
     assert beaten() == (set(), True)

@@ -10,7 +10,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 import citewalk
-from tests.support import chain, ids, says, table
+from tests.support import chain, codes, ids, table
 
 NAMES = list("abcdefgh")
 papers = st.sampled_from(NAMES)
@@ -49,7 +49,7 @@ def test_paths_from_a_board_start_at_any_of_its_papers(citations, results):
     with loaded(citations, results) as (graph, oracle):
         starts = {paper for row in results for paper in row if paper}
         every = [path for start in starts for path in nx.all_simple_paths(oracle, start, "h")]
-        found = graph.path("benchmark:D", "h", k=6).paths
+        found = graph.path("benchmark:D", "h", k=6, sort="id").paths
         expected = sorted(every, key=lambda path: (len(path), path))[:6]
         assert [chain(path)[-path.hops - 1 :] for path in found] == expected
 
@@ -85,7 +85,7 @@ def test_citing_results_are_those_within_the_depth(citations, results, depth, co
 
 def test_a_path_longer_than_the_limit_is_mentioned():
     with loaded([("a", "b"), ("b", "c")]) as (graph, _):
-        assert says(graph.path("a", "c", max_depth=1), "longer one")
+        assert "longer-path" in codes(graph.path("a", "c", max_depth=1))
 
 
 def test_a_lattice_with_a_billion_shortest_paths_is_no_harder(graph, load):

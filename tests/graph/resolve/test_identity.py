@@ -1,4 +1,4 @@
-from tests.support import says
+from tests.support import finding
 
 
 def test_ids_given_together_are_one_paper_with_the_citations_of_both(graph, load):
@@ -19,7 +19,7 @@ def test_unloading_the_link_splits_them_again(graph, load, tmp_path):
 def test_two_arxiv_ids_are_kept_apart_and_reported(graph, load):
     loaded = load(papers="id,doi\n1902.00098,10.1000/x\n1902.00099,10.1000/x\n")
     assert loaded.stats.papers == 2
-    assert says(loaded, "would join two arXiv ids")
+    assert "1902.00099" in finding(loaded, "kept-apart")
     assert graph.paper("1902.00099").id_links[0].refused
 
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from bench.matching import measure
-from tests.support import BERT, says, table
+from tests.support import BERT, finding, table
 
 TITLE = "Learning Sparse Codes for Supervised Parsing of Images"
 HEADER = "id,title,authors,year"
@@ -45,7 +45,7 @@ BASE = ("2001.00001", TITLE, "Ada Lovelace; Alan Turing", 2020)
 def test_verdicts(graph, load, other, verdict):
     papers = load(papers=table(HEADER, [BASE, other])).stats.papers
     assert {(1, 0): "merged", (2, 1): "suggested", (2, 0): "apart"}[
-        papers, graph.matches().total
+        papers, graph.matches(about="paper").total
     ] == verdict
 
 
@@ -94,7 +94,7 @@ def test_one_id_on_two_works_gives_one_works_details(graph, load, wrong):
     )
     paper = graph.paper("W7")
     assert (paper.title, paper.authors, paper.year) == (TITLE, ["Ola Ade"], 2021)
-    assert says(loaded, "titled both")
+    assert wrong in finding(loaded, "titles-disagree")
 
 
 def test_generic_titles_and_different_publishers_never_merge(load):

@@ -1,7 +1,7 @@
 import pytest
 
 import citewalk
-from tests.support import ids, says, table
+from tests.support import codes, ids, table
 
 HEADER = "task,dataset,metric,value,method,paper,config\n"
 
@@ -49,11 +49,13 @@ def test_c_is_not_c_plus_plus(graph, load):
     }
 
 
-def test_an_assumed_direction_is_said_and_the_unreadable_come_last(graph, load):
+def test_the_name_gives_a_direction_without_advice_and_the_unreadable_come_last(graph, load):
     load(one=HEADER + "T,D,WER,???,A,,\nT,D,WER,9.1,B,,\nT,D,WER,3.2*,C,,\n")
     assert rows(graph) == [(1, "C", 1), (2, "B", 1), (None, "A", 1)]
     assert graph.leaderboard("D").items[0].raw == "3.2*"
-    assert says(graph.leaderboard("D"), "lower WER is assumed")
+    board = graph.leaderboard("D")
+    assert (board.direction, board.direction_basis) == ("lower", "assumed")
+    assert "direction-assumed" not in codes(board)
 
 
 def test_a_parameter_count_is_not_the_main_metric(graph, load):

@@ -36,9 +36,9 @@ def test_scores_are_ranked_on_one_scale(graph, load, metric, theirs, ours, ranke
     load(theirs=source(metric, theirs.split()))
     if ours:
         load(ours=source(metric, ours.split()))
-    rows = graph.leaderboard("D").items
-    assert "|".join(row.cells[0] for row in rows if row.rank) == ranked
-    assert sorted(row.raw for row in rows) == sorted(f"{theirs} {ours}".split())
+    board = graph.leaderboard("D")
+    assert "|".join(board.columns[0].cell(row)[1] for row in board.items if row.rank) == ranked
+    assert sorted(row.raw for row in board.items) == sorted(f"{theirs} {ours}".split())
 
 
 @pytest.mark.parametrize(

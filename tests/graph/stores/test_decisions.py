@@ -6,7 +6,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import citewalk
-from tests.support import OPT, PAGES, all_answers, table
+from tests.support import OPT, PAGES, all_answers, finding, table
 from tests.worlds import PAPERS, sources
 
 OPAQUE_OPT = "sota2:68fa6cda1e209131cea36474"
@@ -40,12 +40,12 @@ def test_merging_and_undoing_restores_every_answer_in_neo4j(neo4j_server, texts,
 
 
 def test_a_guess_can_be_rejected_or_confirmed_and_that_outlives_a_reload(pages):
-    [guess] = pages.matches().items
+    [guess] = pages.matches(about="paper").items
     assert (guess.kind, guess.first.id, guess.second.id) == ("guess", OPAQUE_OPT, OPT)
     pages.different(OPAQUE_OPT, OPT)
     pages.unload(*PAGES)
     pages.load(*PAGES)
-    assert (pages.matches().total, pages.results_citing("ConvAI2").total) == (0, 0)
+    assert (pages.matches(about="paper").total, pages.results_citing("ConvAI2").total) == (0, 0)
     pages.same(OPAQUE_OPT, OPT)
     assert pages.results_citing("ConvAI2", inferred=False).total == 3
     assert pages.paper(OPT).id_links[0].reason == "you declared them the same"
@@ -82,7 +82,7 @@ def test_two_boards_can_be_declared_one_and_parted_again(graph, load):
 def test_where_ranks_within_one_configuration(pages):
     small = pages.leaderboard("aggregate", where="params=125m")
     assert [(item.rank, item.value) for item in small.items][:2] == [(1, 10.2), (2, 9.4)]
-    assert "Params=2.7B" in pages.leaderboard("aggregate", where="Params=7B").notes[0]
+    assert "Params=2.7B" in finding(pages.leaderboard("aggregate", where="Params=7B"), "no-match")
 
 
 def test_undo_takes_back_only_the_decision_that_it_names(graph, load):
@@ -106,7 +106,7 @@ def test_results_declared_the_same_stay_one_though_their_ids_change(graph, load)
     first, second = result_names(graph)
     assert graph.same(first, second).added.results == -1
     assert graph.path(second, "10.1000/a").taken_for[0].id == first.removeprefix("result:")
-    assert not load(ids="doi,arxiv\n10.1000/a,2001.00001\n").notes
+    assert not load(ids="doi,arxiv\n10.1000/a,2001.00001\n").advice
     [row] = graph.leaderboard("D").items
     assert f"result:{row.id}" != first
     assert (row.paper.id, len(row.scores), len(row.sources)) == ("arxiv:2001.00001", 2, 2)

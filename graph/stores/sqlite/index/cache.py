@@ -57,10 +57,21 @@ class CachedAdjacency(Adjacency):
         return (keys, copy.whole) if copy.whole else super()._holding(keys, targets=targets)
 
 
+def sizes() -> dict[tuple[str, Relation], int]:
+    """The bytes of each copy in memory, by store file and relation."""
+    return {name: copy.size or 0 for name, copy in _copies.items() if copy.whole}
+
+
+def clear() -> None:
+    """Forget all copies, so that the next question reads the store as a new process would."""
+    with _listing:
+        _copies.clear()
+
+
 def _make_room(file: str, size: int) -> bool:
     """Evict only other stores' copies. A store's own relations would keep evicting each other."""
     with _listing:
-        kept = {name: copy.size or 0 for name, copy in _copies.items() if copy.whole}
+        kept = sizes()
         others = [name for name in kept if name[0] != file]
         excess = sum(kept.values()) + size - limits.CACHE_SIZE
         if excess > sum(kept[name] for name in others):

@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 from xxhash import xxh3_128_digest
 
+from citewalk.graph import limits
 from citewalk.graph.algorithms.pagerank import pagerank
 from citewalk.graph.stores.reader import Ranks
 from citewalk.graph.stores.sqlite.database import as_numbers
@@ -22,7 +23,6 @@ from citewalk.graph.stores.sqlite.index.walks import names_of
 
 _RANK = np.dtype([("score", "<f8"), ("key", "<i4"), ("year", "<i4")])
 _CHECKSUM_BYTES = 16
-_WORTH_A_FILE = 20_000  # With fewer papers, computing the ranks again is quick enough.
 _Table = NDArray[Any]
 
 _last: dict[str, _Table] = {}
@@ -45,6 +45,12 @@ def whole_graph(db: sqlite3.Connection, references: Adjacency, revision: str, to
         return [names[key] for key in keys.tolist()]
 
     return Ranks(table["score"], table["year"], total, ids_at)
+
+
+def clear() -> None:
+    """Forget the ranks in memory, so that the next question reads them as a new process would."""
+    with _one_at_a_time:
+        _last.clear()
 
 
 def _compute(db: sqlite3.Connection, references: Adjacency) -> _Table:
@@ -70,7 +76,7 @@ def _read(file: Path, revision: str) -> _Table | None:
 
 def _save(file: Path, revision: str, table: _Table) -> None:
     """A partial file fails its checksum, so the write need not be atomic, or even succeed."""
-    if len(table) >= _WORTH_A_FILE:
+    if len(table) >= limits.RANKS_FILE_PAPERS:
         content = table.tobytes()
         with suppress(OSError):
             file.write_bytes(_checksum(content, revision) + content)

@@ -4,16 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from citewalk.graph import limits
 from citewalk.graph.model import terms
 from citewalk.graph.resolve import blocking
 from citewalk.graph.stores.sqlite.index.adjacency import Keys
 
-_MANY = 4_000  # Smaller batches do not repay the time that importing polars takes.
-
 
 def block_names(titles: Sequence[str]) -> tuple[Keys, list[str]]:
     """Two parallel lists: the index of a title, and the name of one of its blocks."""
-    if len(titles) >= _MANY:
+    if len(titles) >= limits.MANY_TITLES:
         from citewalk.graph.resolve import columns
 
         return columns.block_names(titles)
@@ -23,7 +22,7 @@ def block_names(titles: Sequence[str]) -> tuple[Keys, list[str]]:
 
 
 def letters_of(titles: Sequence[str]) -> list[str]:
-    if len(titles) >= _MANY:
+    if len(titles) >= limits.MANY_TITLES:
         from citewalk.graph.resolve import columns
 
         return columns.letters_of(titles)
@@ -31,7 +30,7 @@ def letters_of(titles: Sequence[str]) -> list[str]:
 
 
 def searched_as(papers: Sequence[terms.Searchable]) -> list[tuple[str, str, str]]:
-    if len(papers) >= _MANY:
+    if len(papers) >= limits.MANY_TITLES:
         from citewalk.graph.resolve import columns
 
         return columns.searched_as(papers)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import count, islice
 from typing import TypeVar
 
+from citewalk.graph import limits
 from citewalk.graph.model.nodes import Benchmark
 from citewalk.graph.stores.sqlite.bulk_connection import BulkConnection
 from citewalk.graph.stores.sqlite.database import as_json
@@ -13,12 +14,11 @@ from citewalk.graph.stores.sqlite.index.adjacency import KeySet
 from citewalk.graph.stores.sqlite.write.title_blocks import Moves
 
 Item = TypeVar("Item")
-CHUNK = 20_000
 
 
-def chunks(items: Iterable[Item], size: int = CHUNK) -> Iterator[list[Item]]:
+def chunks(items: Iterable[Item], size: int | None = None) -> Iterator[list[Item]]:
     iterator = iter(items)
-    while chunk := list(islice(iterator, size)):
+    while chunk := list(islice(iterator, size or limits.BATCH_SIZE)):
         yield chunk
 
 

@@ -8,6 +8,7 @@ from xxhash import xxh3_128
 from citewalk.graph.stores.sqlite.database import as_json
 from citewalk.graph.stores.sqlite.write.change import chunks
 
+_ROWS_AT_ONCE = 20_000  # Part of the store's format: another size gives other checksums.
 _OF_ALIASES = [
     f"SELECT CAST(group_concat(json_array({columns})) AS BLOB) FROM json_each(?1) CROSS JOIN {rows}"
     for columns, rows in (
@@ -39,7 +40,7 @@ def source_checksum(db: sqlite3.Connection, source: int) -> str:
         ("SELECT alias FROM mention WHERE source = ? ORDER BY alias", _OF_ALIASES),
         ("SELECT key FROM entry WHERE source = ? ORDER BY key", [_OF_ENTRIES]),
     ):
-        for chunk in chunks(key for (key,) in db.execute(keys, [source])):
+        for chunk in chunks((key for (key,) in db.execute(keys, [source])), _ROWS_AT_ONCE):
             listed = as_json(chunk)
             for query in queries:
                 digest.update(db.execute(query, [listed, source]).fetchone()[0] or b"")

@@ -4,6 +4,7 @@ import sqlite3
 
 import numpy as np
 
+from citewalk.graph import limits
 from citewalk.graph.stores.sqlite.database import as_json, as_numbers
 from citewalk.graph.stores.sqlite.index.adjacency import (
     INT32,
@@ -21,9 +22,6 @@ from citewalk.graph.stores.sqlite.read.editions import ListKey, superseded_lists
 from citewalk.graph.stores.sqlite.write.change import Change
 from citewalk.graph.stores.sqlite.write.regroup import Regrouped
 
-_PAPERS_AT_ONCE = 200_000
-_CITERS_AT_ONCE = 32_000_000  # A large update rewrites every segment, so updates are saved up.
-
 
 def refresh_citations(change: Change, regrouped: Regrouped) -> Keys:
     """Update references and citers, and return the papers whose rows must be rewritten."""
@@ -32,10 +30,12 @@ def refresh_citations(change: Change, regrouped: Regrouped) -> Keys:
     affected = regrouped.papers
     affected.add(citers.values(keys_of(regrouped.left)))
     citing = affected.in_order()
-    every_paper = _every_paper(change.db) if len(citing) > _PAPERS_AT_ONCE else None
+    # A large update of the citers rewrites every segment, so updates are saved up.
+    step, most_citers = 10 * limits.BATCH_SIZE, 1_600 * limits.BATCH_SIZE
+    every_paper = _every_paper(change.db) if len(citing) > step else None
     gained, lost = list[Pairs](), list[Pairs]()
-    for start in range(0, len(citing), _PAPERS_AT_ONCE):
-        papers = citing[start : start + _PAPERS_AT_ONCE]
+    for start in range(0, len(citing), step):
+        papers = citing[start : start + step]
         before, after = pack(*references.edges(papers)), _stated(change, papers, every_paper)
         added, removed = without(after, before), without(before, after)
         references.update(added, removed)
@@ -43,7 +43,7 @@ def refresh_citations(change: Change, regrouped: Regrouped) -> Keys:
         for pairs, waiting in ((added, gained), (removed, lost)):
             affected.add(unpack(pairs)[1])
             waiting.append(_reversed(pairs))
-        if papers[-1] == citing[-1] or sum(map(len, gained + lost)) > _CITERS_AT_ONCE:
+        if papers[-1] == citing[-1] or sum(map(len, gained + lost)) > most_citers:
             citers.update(np.concatenate(gained), np.concatenate(lost))
             gained, lost = [], []
     return affected.in_order()

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from citewalk.graph import limits
 from citewalk.graph.model.records import (
     Account,
     CitationContext,
@@ -28,11 +29,10 @@ from citewalk.graph.stores.sqlite.index.adjacency import (
     pack,
     unpack,
 )
-from citewalk.graph.stores.sqlite.write.change import CHUNK, Change, chunks
+from citewalk.graph.stores.sqlite.write.change import Change, chunks
 from citewalk.graph.stores.sqlite.write.paper_rows import PaperRows, of_columns, of_records
 
 _RECORDS_AT_ONCE = 5_000
-_ENDS_AT_ONCE = 8_000_000
 _JOB_TAGS = tuple(rule.tag for rule in RULES)
 
 
@@ -121,12 +121,12 @@ class Intake:
                 self._add_papers(of_columns(record))
             elif type(record) is not Citations:
                 yield record
-            elif record.complete or len(record.ends) > CHUNK:
+            elif record.complete or len(record.ends) > limits.BATCH_SIZE:
                 self._add_citations(record)
             else:
                 small.ends.extend(len(small.papers) + place for place in record.ends)
                 small.papers += record.papers
-                if len(small.ends) > 10 * CHUNK:
+                if len(small.ends) > 10 * limits.BATCH_SIZE:
                     self._add_citations(small)
                     small = Citations()
         self._add_citations(small)
@@ -167,7 +167,8 @@ class Intake:
         keys = np.zeros(len(batch.papers), INT32)
         keys[is_used] = keys_of(self._mention(list(compress(batch.papers, is_used.tolist()))))
         flawed = self._mention(sorted(batch.flawed)) if batch.complete else ()
-        for some in np.split(ends, range(_ENDS_AT_ONCE, len(ends), _ENDS_AT_ONCE)):
+        step = 400 * limits.BATCH_SIZE
+        for some in np.split(ends, range(step, len(ends), step)):
             owners = self._add_lists(distinct(pack(keys[some[0::2]], keys[some[1::2]])))
             if batch.complete:
                 self._mark_complete(set(owners).difference(flawed))

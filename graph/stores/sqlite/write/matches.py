@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from citewalk.graph import limits
 from citewalk.graph.resolve.blocking import LARGEST_BLOCK, alike
 from citewalk.graph.resolve.matching import Profile, match_block
 from citewalk.graph.resolve.paper_details import PRINTED, Heading, typical
@@ -17,10 +18,9 @@ from citewalk.graph.stores.sqlite.database import as_json
 from citewalk.graph.stores.sqlite.index.adjacency import Keys, distinct, keys_of, pack, unpack
 from citewalk.graph.stores.sqlite.read.details import paper_record
 from citewalk.graph.stores.sqlite.write.batch_rules import letters_of
-from citewalk.graph.stores.sqlite.write.change import CHUNK, Change, chunks
+from citewalk.graph.stores.sqlite.write.change import Change, chunks
 from citewalk.graph.stores.sqlite.write.title_blocks import MEMBER, Members, apply_moves
 
-_MEMBERS_AT_ONCE = 2_000_000
 _PAIRS_AT_ONCE = 500_000
 _Row = tuple[int, int, int, str, str, bool]
 
@@ -37,7 +37,7 @@ def refresh_matches(change: Change) -> None:
         gone = "DELETE FROM title_match WHERE block IN (SELECT value FROM json_each(?)) RETURNING *"
         old.update(db.execute(gone, [as_json(were_shared)]))
         waiting.append(_in_small_blocks(shared))
-        if sum(map(len, waiting)) > _MEMBERS_AT_ONCE:
+        if sum(map(len, waiting)) > 100 * limits.BATCH_SIZE:
             sift()
     sift()
     new = set(_matches(db, np.concatenate(likely)))
@@ -95,7 +95,9 @@ def _matches(db: sqlite3.Connection, members: Members) -> Iterator[_Row]:
     oldest = np.repeat(np.minimum.reduceat(members["record"], starts), sizes)
     order = np.argsort(oldest, kind="stable")
     members, oldest = members[order], oldest[order]
-    for some in np.split(members, np.searchsorted(oldest, oldest[CHUNK::CHUNK])):
+    for some in np.split(
+        members, np.searchsorted(oldest, oldest[limits.BATCH_SIZE :: limits.BATCH_SIZE])
+    ):
         records = distinct(some["record"])
         rows = _read(db, "name, title, year, body, secondhand", records)
         said = dict(zip(records.tolist(), rows, strict=True))

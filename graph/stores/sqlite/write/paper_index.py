@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from pydantic_core import from_json, to_json
 
+from citewalk.graph import limits
 from citewalk.graph.errors import InvalidInputError
 from citewalk.graph.model.people import Author, byline, ids_by_name
 from citewalk.graph.model.tags import Tag
@@ -26,7 +27,7 @@ from citewalk.graph.stores.sqlite.database import as_json
 from citewalk.graph.stores.sqlite.index.adjacency import Adjacency, Keys, Relation
 from citewalk.graph.stores.sqlite.read.editions import superseded_lists
 from citewalk.graph.stores.sqlite.write.batch_rules import searched_as
-from citewalk.graph.stores.sqlite.write.change import CHUNK, Change
+from citewalk.graph.stores.sqlite.write.change import Change
 
 _ROW_NUMBER = re.compile(r"id:\d{1,4}")
 _CLAIMS = "SELECT source FROM mention WHERE alias = ? AND complete"
@@ -56,8 +57,8 @@ class _Row(NamedTuple):
 def refresh_papers(change: Change, keys: Keys) -> None:
     """Save each batch after reading the next, so that SQLite writes while Python prepares rows."""
     last = None
-    for start in range(0, len(keys), CHUNK):
-        batch = _Batch(change, keys[start : start + CHUNK])
+    for start in range(0, len(keys), limits.BATCH_SIZE):
+        batch = _Batch(change, keys[start : start + limits.BATCH_SIZE])
         if last:
             last.save()
         batch.describe()

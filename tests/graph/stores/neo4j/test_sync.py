@@ -18,7 +18,7 @@ from citewalk.api.settings import Settings
 from citewalk.graph.stores.neo4j.connection import Connection
 from citewalk.graph.stores.neo4j.importing import is_empty
 from citewalk.graph.stores.neo4j.local import LocalServer
-from tests.support import OPT, PAGES, Neo4j, running, says, serving, table, wait_until
+from tests.support import OPT, PAGES, Neo4j, advice_of, codes, running, serving, table, wait_until
 
 
 def test_only_what_changed_is_written(neo4j, store, save):
@@ -27,7 +27,7 @@ def test_only_what_changed_is_written(neo4j, store, save):
     local.load(*PAGES)
     assert graph.sync().written == 0
     local.load(save("c.csv", f"citing,cited\nnew,{OPT}\n"))
-    assert says(graph.stats(), "Neo4j is behind")
+    assert advice_of(graph.stats(), "neo4j-behind").action.command == "sync"
     assert graph.sync().written == 3  # The two papers, and the source.
 
 
@@ -63,7 +63,7 @@ def test_a_killed_sync_is_noticed_and_the_next_gives_the_exact_graph(neo4j, stor
     graph = neo4j.open(store)
     with pytest.raises(citewalk.UnavailableError, match="mid-sync"):
         neo4j.open("absent.db").stats()
-    assert says(graph.stats(), "the store's file has answered")
+    assert codes(graph.stats()) == ["neo4j-syncing"]
     graph.load(save("c.csv", table("citing,cited", pairs[:3000])))
     resumed = neo4j.contents()
     graph.sync(force=True)
