@@ -18,12 +18,20 @@ from citewalk.api.present import terminal, views
 from citewalk.graph.errors import CitewalkError
 
 
-class _EachOptionOnce:
-    """Typer would keep the last value of a repeated option, and drop the others in silence."""
+class _Corrections:
+    """Changes to Typer's behaviour, shared by the command group and each command."""
 
     make_parser: Any
 
+    def get_params(self, ctx: Any) -> Any:
+        """A flag takes no value, so its help does not show Typer's `<bool>`."""
+        parameters = super().get_params(ctx)  # type: ignore[misc]
+        for flag in (p for p in parameters if getattr(p, "is_flag", False)):
+            flag.metavar = ""
+        return parameters
+
     def parse_args(self, ctx: Any, args: list[str]) -> Any:
+        """Refuse a repeated option. Typer would silently keep only its last value."""
         _, _, given = self.make_parser(ctx).parse_args(list(args))
         for option, times in Counter(given).items():
             times += option.name in (ctx.default_map or ())  # --store, before the command's name.
@@ -32,10 +40,10 @@ class _EachOptionOnce:
         return super().parse_args(ctx, args)  # type: ignore[misc]
 
 
-class _Command(_EachOptionOnce, TyperCommand): ...
+class _Command(_Corrections, TyperCommand): ...
 
 
-class _Group(_EachOptionOnce, TyperGroup): ...
+class _Group(_Corrections, TyperGroup): ...
 
 
 app = typer.Typer(

@@ -6,23 +6,31 @@ from typing import Any
 
 from citewalk.graph.answers.answer import Action, Advice
 
-# For each command, its positional arguments and what running it does.
+# For each command: the names of its positional arguments, and what running it does.
 _COMMANDS = {
-    "author": (("author",), "shows one"),
-    "direction": (("benchmark", "metric", "better"), "sets it"),
+    "author": (("author",), "shows the first group"),
+    "direction": (("benchmark", "metric", "better"), "sets the direction"),
     "fetch": (("papers",), "gets more"),
-    "get": ((), "loads the archive"),
-    "impact": (("paper",), "counts them"),
+    "get": ((), "loads the Papers with Code archive"),
+    "impact": (("paper",), "counts them together"),
     "map": (("paper",), "maps it"),
     "path": (("start", "goal"), "shows it"),
     "rebuild": ((), "mends the rest"),
-    "results-citing": (("paper",), "looks further"),
+    "results-citing": (("paper",), "includes them"),
     "same": (("first", "second"), "joins them"),
     "show": (("paper",), "says why"),
     "sync": ((), "catches it up"),
-    "unload": (("sources",), "removes it"),
+    "unload": (("sources",), "removes that from the store"),
 }
-# What stands for an argument that only the user can choose.
+# The advice codes after which a command needs other words.
+_EFFECTS = {
+    "decision-unmatched": "drops the decision",
+    "entries-bare": "gets their details",
+    "none-within-depth": "looks further",
+    "not-loaded": "gets it",
+}
+_ADDS_ID = "adds one: put the arXiv id or DOI in place of ID"
+# Placeholders for the arguments that only the user can supply.
 _PLACEHOLDERS = {"second": "ID", "better": "higher|lower"}
 
 
@@ -34,8 +42,10 @@ def spelled(advice: Advice) -> str:
     """
     if not (action := advice.action):
         return advice.finding
-    command = " ".join([join(["citewalk", *words_of(action)]), *left_to_choose(action)])
-    return f"{advice.finding} `{command}` {_COMMANDS[action.command][1]}."
+    placeholders = left_to_choose(action)
+    command = " ".join([join(["citewalk", *words_of(action)]), *placeholders])
+    effect = _EFFECTS.get(advice.code, _COMMANDS[action.command][1])
+    return f"{advice.finding} `{command}` {_ADDS_ID if 'ID' in placeholders else effect}."
 
 
 def words_of(action: Action) -> list[str]:

@@ -12,7 +12,7 @@ from citewalk.api.present.actions import spelled
 from citewalk.api.present.diagram import svg
 from citewalk.api.present.reports.formats import drawing_of
 from citewalk.api.present.reports.report import Report
-from citewalk.api.present.terminal import View
+from citewalk.api.present.terminal import View, visible
 from citewalk.graph.answers.answer import Answer
 
 _LEFT = Markup('style="text-align: left"')
@@ -22,7 +22,7 @@ def as_html(
     answer: Answer, view: Callable[[Any], View], report_of: Callable[[Any], Report] | None
 ) -> str:
     """A picture is an image, so that its style and the notebook's leave each other alone."""
-    report, parts = report_of and report_of(answer), list(view(answer))
+    report, parts = report_of and report_of(answer), list(visible(view(answer)))
     html = [_part(part) for part in parts if isinstance(part, Text | Table)]
     if report and len(html) < len(parts):  # The terminal draws trees.
         html = [_part(Text(report.finding, "bold"))]

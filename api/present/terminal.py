@@ -1,6 +1,7 @@
 """Writing to the terminal. Loaded text is never read as markup."""
 
 import io
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
@@ -31,13 +32,26 @@ _BACKGROUND = {
 
 
 class Detail(Group):
-    """A part of a view that is printed only with --verbose."""
+    """A part of a view that is printed only with --verbose. Otherwise `brief` stands in for it."""
+
+    def __init__(self, *parts: RenderableType, brief: RenderableType | None = None) -> None:
+        super().__init__(*parts)
+        self.brief = brief
+
+
+def visible(parts: View, verbose: bool = False) -> View:
+    """Choose each `Detail` or its brief form, and leave out tables that have no rows."""
+    for part in parts:
+        if isinstance(part, Detail):
+            yield from visible(iter(part.renderables if verbose else filter(None, [part.brief])))
+        elif not isinstance(part, Table) or part.row_count:
+            yield part
 
 
 def console(*, stderr: bool = False) -> Console:
     plain: dict[str, Any] = {"markup": False, "highlight": False, "emoji": False, "stderr": stderr}
     stream = sys.stderr if stderr else sys.stdout
-    is_sized = stream.isatty() or Console(**plain).width != 80
+    is_sized = stream.isatty() or os.environ.get("COLUMNS") or Console(**plain).width != 80
     return Console(**plain, width=None if is_sized else _PIPED_WIDTH)
 
 
@@ -64,9 +78,8 @@ def show(
             less = f" Less likely: {shorten(other.name, 60)} ({other.id})." if other else ""
             said = f"“{taken.asked}” is {taken.id}, by {taken.how}.{less}"
             out.print(said, style="dim", soft_wrap=True)
-    for part in view(answer):
-        if not isinstance(part, Detail) or verbose:
-            out.print(part, soft_wrap=isinstance(part, Text))
+    for part in visible(view(answer), verbose):
+        out.print(part, soft_wrap=isinstance(part, Text))
     if advice := [piece for piece in answer.advice if verbose or piece.code not in _BACKGROUND]:
         out.print()
         show_notes(map(spelled, advice))

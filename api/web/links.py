@@ -38,13 +38,13 @@ def span_page(span: Span) -> str | None:
     return page_of("paper", span.papers[0]) if span.papers else span.url
 
 
-def page_for(action: Action | None) -> str | None:
-    """The page that asks an action's question."""
+def page_for(action: Action | None, k: str = "") -> str | None:
+    """The page that shows what an action asks for. `k` is how many paths the user wants."""
     match action:
         case Action(command="results-citing", arguments={"paper": paper, **options}):
             return with_query(page_of("paper", paper), **options) + "#results"
         case Action(command="path", arguments={"start": start, "goal": goal, **options}):
-            return with_query("/paths", **{"from": start, "to": goal}, **options)
+            return with_query("/paths", **{"from": start, "to": goal, "k": k} | options)
         case Action(command="author", arguments={"author": person}):
             return page_of("author", person)
         case Action(command="map", arguments={"task": task}):

@@ -36,7 +36,8 @@ def caption(answer: Leaderboard | Comparison, rows: list[Row], is_bold: bool) ->
         yield _extent(answer, len(rows))
     loaded = answer.benchmark.results if isinstance(answer, Leaderboard) else 0
     if isinstance(answer, Leaderboard) and (answer.declared or 0) > loaded:
-        yield f"Of the board's {answer.declared:,} results, {loaded:,} were loaded."
+        verb = "was" if loaded == 1 else "were"
+        yield f"Of the board's {answer.declared:,} results, {loaded:,} {verb} loaded."
     for column in _unknown(answer):
         yield f"It is not known whether higher or lower {column.metric} is better."
     if means := [row for row in rows if any(row.runs)]:

@@ -125,7 +125,7 @@ def _html(report: Report, offered: Sequence[Download] = (), is_served: bool = Fa
 
 
 def _svg(report: Report) -> str:
-    drawn = svg.of_map(report.map) if report.map else svg.of_picture(report.picture, report.title)
+    drawn = drawing_of(report) or svg.of_picture(report.picture, report.title)
     return svg.as_file(drawn, report.title, report.finding)
 
 

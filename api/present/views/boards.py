@@ -7,7 +7,7 @@ from rich.text import Text
 from citewalk.api.present import terminal, wording
 from citewalk.api.present.reports import scores
 from citewalk.api.present.reports.scores import best_of, boards_above, tidy
-from citewalk.api.present.terminal import GUESS, Rows, View, heading, more, table
+from citewalk.api.present.terminal import GUESS, Detail, Rows, View, heading, more, table
 from citewalk.graph.model.measures import quantity
 from citewalk.graph.model.records import Setting
 from citewalk.graph.model.text import count, shorten
@@ -27,8 +27,7 @@ def benchmarks(answer: Benchmarks) -> View:
         (item.name, f"{item.results:,}", wording.listing(item.metrics, 2), Text(item.id, "cyan"))
         for item in answer.items
     )
-    if answer.items:
-        yield table("Benchmark", ">Results", "Metrics", "Id", rows=rows)
+    yield table("Benchmark", ">Results", "Metrics", "Id", rows=rows)
     yield from more(answer)
 
 
@@ -39,12 +38,13 @@ def leaderboard(answer: Leaderboard) -> View:
             first = "Lowest" if answer.columns[0].lowest_first else "Highest"
             order = f"{first} {answer.metric} first (direction unknown)"
         else:
-            basis = f"{answer.direction} is better, {answer.direction_basis}"
-            order = f"Ranked by {answer.metric} ({basis})"
+            order = f"Ranked by {answer.metric} ({answer.direction} is better)"
         shown = {column.metric for column in answer.columns}
         others = [metric.name for metric in answer.metrics if metric.name not in shown]
         also = f" Also by --metric: {wording.listing(others, 8)}." if others else ""
         yield Text(f"{order}.{also}")
+        if answer.direction != "unknown":
+            yield Detail(Text(f"That direction is {answer.direction_basis}.", "dim"))
     yield from _filters(answer)
     is_ranked = answer.direction != "unknown"
     rows: Rows = (
@@ -130,8 +130,7 @@ def origins(answer: Origins) -> View:
         )
         for item in answer.items
     )
-    if answer.items:
-        yield table(">Best", "Paper", "Role", "Methods", ">Results", rows=rows)
+    yield table(">Best", "Paper", "Role", "Methods", ">Results", rows=rows)
     yield from more(answer)
     yield from _reasons(
         f"{item.paper.id}: {why}" for item in answer.items for why in item.reasons[:1]
@@ -140,19 +139,16 @@ def origins(answer: Origins) -> View:
 
 def method(answer: MethodAnswer) -> View:
     yield heading(answer.name)
-    yield terminal.facts(
-        [
-            ("Full name", answer.full_name),
-            ("Introduced in", _linked(answer.origin)),
-            (
-                "Because",
-                "you set it" if answer.is_decided else answer.origin and answer.origin.reason,
-            ),
-            ("Builds on", ", ".join(f"{part.name} (inferred)" for part in answer.builds_on)),
-            ("Code", wording.listing(answer.repositories, 5, "\n")),
-            ("Sources", wording.sources(answer.sources)),
-        ]
-    )
+    because = "you set it" if answer.is_decided else answer.origin and answer.origin.reason
+    facts = [
+        ("Full name", answer.full_name if answer.full_name != answer.name else None),
+        ("Introduced in", _linked(answer.origin)),
+        ("Because", because),
+        ("Builds on", ", ".join(f"{part.name} (inferred)" for part in answer.builds_on)),
+        ("Code", wording.listing(answer.repositories, 5, "\n")),
+    ]
+    sources = ("Sources", wording.sources(answer.sources))
+    yield Detail(terminal.facts([*facts, sources]), brief=terminal.facts(facts))
     rows = (
         (
             wording.rank(use.rank, use.ranked),
@@ -163,8 +159,7 @@ def method(answer: MethodAnswer) -> View:
         )
         for use in answer.items
     )
-    if answer.items:
-        yield table(">Rank", "Method", "Scores", "Configuration", "Benchmark", rows=rows)
+    yield table(">Rank", "Method", "Scores", "Configuration", "Benchmark", rows=rows)
     yield from more(answer)
 
 

@@ -30,8 +30,7 @@ def tasks(answer: Tasks) -> View:
         )
         for depth, task in wording.nested(answer.items)
     )
-    if answer.items:
-        yield table("Task", ">Boards", ">Results", "Latest", "Largest boards", rows=rows)
+    yield table("Task", ">Boards", ">Results", "Latest", "Largest boards", rows=rows)
     yield from more(answer)
 
 
@@ -92,10 +91,7 @@ def credits(items: Sequence[Credit], guessed: set[str]) -> View:
         )
         for item in items
     )
-    if items:
-        yield table(
-            "Paper", ">Citers", ">Results on it", ">Its own", "The best of those", rows=rows
-        )
+    yield table("Paper", ">Citers", ">Results on it", ">Its own", "The best of those", rows=rows)
 
 
 def best_results(items: Sequence[Resting]) -> View:

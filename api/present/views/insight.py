@@ -57,10 +57,9 @@ def impact(answer: Impact) -> View:
         )
         for item in answer.items
     )
-    if answer.items:
-        yield table(
-            "Benchmark", ">Results", ">Cite", ">Use", ">On its dataset", ">Best rank", rows=rows
-        )
+    yield table(
+        "Benchmark", ">Results", ">Cite", ">Use", ">On its dataset", ">Best rank", rows=rows
+    )
     yield from more(answer)
     if answer.papers[1:]:
         yield heading("\nThe most cited papers")
@@ -106,8 +105,7 @@ def influential(answer: Influential) -> View:
         )
         for item in answer.items
     )
-    if answer.items:
-        yield table(">Score", "Paper", ">Results here", ">Cited here by", ">Citers", rows=rows)
+    yield table(">Score", "Paper", ">Results here", ">Cited here by", ">Citers", rows=rows)
     yield from more(answer)
 
 

@@ -42,7 +42,6 @@ def paper(answer: PaperAnswer) -> View:
             ("Introduces", wording.listing(introduced, 12)),
             ("Reports", count(answer.results, "result") if answer.results else None),
             ("The best", "\n".join(map(wording.standing, answer.reported[:3]))),
-            ("Sources", wording.sources(answer.sources)),
             ("Abstract", answer.abstract),
         ]
     )
@@ -51,27 +50,25 @@ def paper(answer: PaperAnswer) -> View:
         ("All ids", Text("\n".join(answer.ids), "cyan")),
         ("Identity", Text("\n").join(map(_id_link, answer.id_links))),
         ("Also titled", "\n".join(titles)),
-        ("All sources", "\n".join(answer.sources)),
+        ("Sources", "\n".join(answer.sources)),
     ]
     yield Detail(Text(), facts(identity))
 
 
 def neighbours(answer: Neighbours) -> View:
     yield heading(f"{count(answer.total, answer.side[:-1])} of ") + terminal.paper(answer.paper)
-    rows = (
+    rows = [
         (
-            Text.assemble(
-                item.title or "", (" (against time)" if item.against_time else "", GUESS)
-            ),
+            Text.assemble(item.title or "", (" (against time)" * item.against_time, GUESS)),
             wording.year(item),
             Text(item.id, "cyan"),
             f"{item.citers:,}",
             Text(wording.sources(item.sources), "dim"),
         )
         for item in answer.items
-    )
-    if answer.items:
-        yield table("Title", ">Year", "Id", ">Citers", "Source", rows=rows)
+    ]
+    columns = ("Title", ">Year", "Id", ">Citers")
+    yield Detail(table(*columns, "Source", rows=rows), brief=table(*columns, rows=rows))
     yield from more(answer)
 
 

@@ -1,23 +1,21 @@
-"""Paths, drawn as trees with the source of each hop."""
+"""Citation paths, and the results that cite a paper."""
 
-from collections import defaultdict
+from collections import Counter
+from itertools import groupby
 
+from rich.padding import Padding
+from rich.table import Table
 from rich.text import Text
 from rich.tree import Tree
 
 from citewalk.api.present import terminal, wording
-from citewalk.api.present.terminal import GUESS, View, heading, more, table
+from citewalk.api.present.terminal import GUESS, Detail, View, heading, more
 from citewalk.graph.answers.evidence import PathEdge, PathNode
 from citewalk.graph.model.text import count, shorten
 from citewalk.graph.questions.papers.citing import CitingResult, CitingResults
 from citewalk.graph.questions.papers.paths import Paths
 
-_VIA = {
-    "reporting": "reporting paper",
-    "origin": "origin paper",
-    "uses": "method",
-    "dataset": "dataset",
-}
+_VIA = {"origin": "origin paper", "uses": "method used", "dataset": "dataset used"}
 
 
 def paths(answer: Paths) -> View:
@@ -28,46 +26,58 @@ def paths(answer: Paths) -> View:
         yield Text(f"{answer.as_short:,} paths are as short as the first.")
     for number, path in enumerate(answer.paths, 1):
         yield Text(f"\nPath {number}: {count(path.hops, 'citation')}", "bold")
-        tree = Tree(_node(path.nodes[0]), guide_style="dim")
-        _grow(tree, path.nodes[1:], path.edges)
-        yield tree
+        yield _tree(_node(path.nodes[0]), path.nodes[1:], path.edges)
 
 
 def results_citing(answer: CitingResults) -> View:
+    """Rows keep the answer's order, so only adjacent rows of one paper share a heading."""
     yield heading(wording.citing_headline(answer))
-    by_paper = defaultdict(list)
-    for item in answer.items:
-        by_paper[item.hops, item.path[0].id].append(item)
-    for of_paper in by_paper.values():
+    width = max((len(wording.rank(item.rank, item.ranked)) for item in answer.items), default=0)
+    alike = Counter((item.method, item.benchmark.id) for item in answer.items)
+    for _, adjacent in groupby(answer.items, lambda i: (i.path[0].id, i.hops, i.via, i.inferred)):
+        items = list(adjacent)
         yield Text()
-        yield _paper_with_results(of_paper)
+        yield _citing_paper(items[0])
+        for item in items:
+            is_ambiguous = alike[item.method, item.benchmark.id] > 1 and bool(item.method)
+            settings = wording.config(item.config)
+            full = _result(item, width, len(item.scores), settings)
+            yield Detail(full, brief=_result(item, width, 1, shorten(settings, 60) * is_ambiguous))
+        for reason in dict.fromkeys(item.reason for item in items if item.reason):
+            yield Padding(Text(f"* inferred: {reason}.", GUESS), (0, 0, 0, 2), expand=False)
     yield from more(answer)
 
 
-def _paper_with_results(items: list[CitingResult]) -> Tree:
-    first = items[0]
-    tree = Tree(terminal.paper(first.path[0]), guide_style="dim")
-    if first.hops:
-        _grow(tree, first.evidence.nodes[-first.hops :], first.evidence.edges[-first.hops :])
-    rows = (
-        (
-            item.method or "",
-            wording.scores(item.scores),
-            wording.config(item.config),
-            wording.rank(item.rank, item.ranked),
-            item.benchmark.name,
-            Text.assemble(_VIA[item.via], ("*" if item.inferred else "", GUESS)),
-        )
-        for item in items
+def _citing_paper(item: CitingResult) -> Detail:
+    """The headline implies a direct citation, so by default only a remarkable path is drawn."""
+    role = _VIA.get(item.via, "reporting paper" * item.inferred)
+    label = terminal.paper(item.path[0]) + Text(f" · {role}" * bool(role), "italic")
+    label.append("*" * item.inferred, GUESS)
+    start = len(item.evidence.edges) - item.hops
+    edges = item.evidence.edges[start:]
+    tree = _tree(label, item.evidence.nodes[start + 1 :], edges)
+    is_remarkable = item.hops > 1 or any(edge.against_time for edge in edges)
+    return Detail(tree, brief=tree if is_remarkable else Tree(label))
+
+
+def _result(item: CitingResult, width: int, scores: int, settings: str) -> Table:
+    """One wide cell follows the rank, because narrow columns would break names in the middle."""
+    shown = ", ".join(wording.scores([score]) for score in item.scores[:scores])
+    name = Text.assemble((item.method or "", "bold"), (f" ({settings})" * bool(settings), "dim"))
+    text = Text(": ").join(part for part in (name, Text(shown)) if part)
+    row = Table.grid()
+    row.add_column(no_wrap=True)
+    row.add_column(overflow="fold")
+    row.add_row(
+        f"  {wording.rank(item.rank, item.ranked):>{width}}  ",
+        text + Text(f"{' on ' if text else ''}{item.benchmark.name}"),
     )
-    tree.add(table("Method", "Score", "Configuration", ">Rank", "Benchmark", "Via", rows=rows))
-    for reason in dict.fromkeys(item.reason for item in items if item.reason):
-        tree.add(Text(f"* inferred: {reason}.", GUESS))
-    return tree
+    return row
 
 
-def _grow(tree: Tree, nodes: list[PathNode], edges: list[PathEdge]) -> None:
-    """Each hop hangs from the one before, until that would run off the screen."""
+def _tree(root: Text, nodes: list[PathNode], edges: list[PathEdge]) -> Tree:
+    """Only the first hops are indented, so that a long path stays on the screen."""
+    tree = parent = Tree(root, guide_style="dim")
     for depth, (node, edge) in enumerate(zip(nodes, edges, strict=True)):
         label = Text.assemble((f"{wording.verb(edge)} ", "italic"), _node(node))
         label.append(f"\nsource: {wording.sources(edge.sources)}", "dim")
@@ -79,8 +89,9 @@ def _grow(tree: Tree, nodes: list[PathNode], edges: list[PathEdge]) -> None:
             label.append(f"\ncited for: {', '.join(edge.intents)}", "dim")
         if quoted := [f"“{shorten(sentence, 300)}”" for sentence in edge.sentences]:
             label.append("\n" + wording.listing(quoted, 2, "\n"), "dim")
-        branch = tree.add(label)
-        tree = branch if depth < 7 else tree
+        branch = parent.add(label)
+        parent = branch if depth < 7 else parent
+    return tree
 
 
 def _node(node: PathNode) -> Text:

@@ -113,8 +113,7 @@ def _accounts(items: Sequence[SourceItem], names: Sequence[str]) -> View:
         )
         for item, name in zip(items, names, strict=True)
     )
-    if items:
-        yield table("Source", "Format", ">Loaded", ">Repeats", ">Skipped", rows=rows)
+    yield table("Source", "Format", ">Loaded", ">Repeats", ">Skipped", rows=rows)
 
 
 def _layouts(layouts: Sequence[Layout]) -> View:

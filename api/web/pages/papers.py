@@ -3,6 +3,7 @@
 from typing import Any
 
 from fastapi import Response
+from fastapi.responses import RedirectResponse
 
 from citewalk.api.present import cypher
 from citewalk.api.stores import Snapshot
@@ -11,6 +12,7 @@ from citewalk.api.web.pages.routing import at, in_browser
 from citewalk.api.web.prose import prose
 from citewalk.api.web.rendering import page
 from citewalk.graph import limits
+from citewalk.graph.names.naming import find_paper
 from citewalk.graph.questions.papers.citing import CitingResults
 
 SHORT = 10
@@ -27,13 +29,10 @@ def paper(graph: Snapshot, form: Form) -> Response:
         offset = form.offset(f"{name}_offset")
         return getattr(graph, name)(found.id, limit=SHORT, offset=offset, **options)
 
-    asked = {
-        "depth": form.number("depth", 1, limits.DEPTH) or 1,
-        "via": form.many("via"),
-        "task": form.text("task") or None,
-        "offset": form.offset(),
-    }
-    citing = form.tried(lambda: results(**asked)) or results()
+    depth, task = form.number("depth", 1, limits.DEPTH) or 1, form.text("task") or None
+    asked = {"depth": depth, "via": form.many("via"), "offset": form.offset()}
+    citing = form.tried(lambda: results(task=task, **asked))
+    citing = citing or form.tried(lambda: results(**asked)) or results(depth=depth)
     return page(
         form,
         "paper.html",
@@ -64,6 +63,11 @@ def method(graph: Snapshot, form: Form) -> Response:
 @at("/paths")
 def paths(graph: Snapshot, form: Form) -> Response:
     start, goal = form.text("from"), form.text("to")
+    if form.flag("swap"):
+        # A path can end only at a paper, so a board in From stays there.
+        can_swap = not start or form.tried(lambda: find_paper(graph.graph, start))
+        ends = {"from": goal, "to": start} if can_swap else {}
+        return RedirectResponse(f"/paths{form.here(swap=None, **ends)}")
     options: dict[str, Any] = {
         "k": form.number("k", 1, limits.PATHS, "Paths") or 3,
         "max_depth": form.number("max_depth", 1, limits.PATH_DEPTH, "The length"),

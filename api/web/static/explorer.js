@@ -145,14 +145,10 @@ function suggest(input, number) {
   show([]);
 }
 
-/** What has been typed is swapped too, and not only what the page came with. */
+/** Send what the fields hold now. The link's own address has only what the page came with. */
 function swap(link) {
-  link.onclick = (event) => {
-    event.preventDefault();
-    const form = link.closest("form");
-    const { from, to } = form.elements;
-    [from.value, to.value, from.dataset.id, to.dataset.id] = [to.value, from.value, to.dataset.id, from.dataset.id];
-    form.requestSubmit();
+  link.onclick = () => {
+    link.search = `${new URLSearchParams(new FormData(link.closest("form")))}&swap=true`;
   };
 }
 
@@ -261,9 +257,16 @@ function selecting(map) {
     opener = link.matches(".dot") ? null : link;
     await select(link.dataset.paper);
     slot.firstElementChild?.focus({ preventScroll: true });
+    if (!opener) uncover(selectedDot(map), slot.querySelector(".panel"));
   };
   map.addEventListener("keydown", (event) => event.key === "Escape" && close());
   return show;
+}
+
+/** On a phone the panel lies over the page, so scroll until the tapped dot is above it. */
+function uncover(dot, panel) {
+  if (!dot || !panel || getComputedStyle(panel).position !== "fixed") return;
+  scrollBy(0, Math.max(0, dot.getBoundingClientRect().bottom + 40 - panel.getBoundingClientRect().top));
 }
 
 function failure(error) {
