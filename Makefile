@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALLED := .venv/installed
 READY := .venv/ready
 
-.PHONY: install demo neo4j test bench lint wheel-check lowest docs pins
+.PHONY: install demo neo4j test test-slow bench lint wheel-check lowest docs pins
 
 install: $(READY)
 
@@ -26,7 +26,11 @@ neo4j: $(INSTALLED)
 	@$(BIN)/citewalk neo4j
 
 test: $(READY)
-	$(BIN)/pytest -q -n 2
+	$(BIN)/pytest -q -n 2 --durations=20 -m "not slow"
+
+# Every test, with all its cases: also the benchmark and the coverage-guided fuzzers.
+test-slow: $(READY)
+	FULL=1 $(BIN)/pytest -q -n 2 --durations=20
 
 # citewalk beside NetworkX, igraph and Cypher: about twenty minutes. `make bench ON=20000` is quick.
 bench: $(READY)

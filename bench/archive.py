@@ -2,7 +2,8 @@
 
 python -m bench.archive [--papers] [SHARE OF THE SIZE]
 
-Its peer only parses the same files. Then `fetch --all` gets 3,000 papers of 40 references each.
+The baseline is `json.load` on the same files. Then `fetch --all` gets 3,000 papers
+with 40 references each.
 """
 
 import gzip
@@ -24,13 +25,13 @@ from tests.services import Services
 
 ROWS, LINKS, PAPERS, DATASETS, METHODS, SPAM = 155_000, 300_161, 576_261, 15_008, 2_019, 6_706
 REPEATED = 0.2
-"""The share of the tasks that stand once more, as a subtask. Their rows come on top of `ROWS`."""
+"""The share of tasks that are repeated as a subtask. `ROWS` does not count the repeated rows."""
 METRICS = ("Accuracy", "F1", "mAP", "BLEU", "WER", "PSNR", "mIoU", "Error", "AUC", "Params")
 VARIANTS = ("", "-S", "-B", "-L", " (ensemble)", " + ResNet-50", " (single model)", "++", " v2")
 
 
 class Field:
-    """A few large boards and thousands of small ones, and a paper's method on several of a task."""
+    """A made-up archive with a few large boards and thousands of small ones, like the real one."""
 
     def __init__(self, share=1.0):
         self.share, self.chance = share, random.Random(1)
@@ -195,7 +196,7 @@ def main(*words):
     with_papers = "--papers" in words
     field = Field(float(next((word for word in words if word != "--papers"), 1)))
     with tempfile.TemporaryDirectory() as place, serving(folder := Path(place)) as hub:
-        # In a child, since a peak counts what the parent holds when it forks.
+        # Generate in a child, or the memory that it takes would count in each command's peak.
         if not (child := os.fork()):
             field.write(folder, with_papers)
             os._exit(0)

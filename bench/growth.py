@@ -104,7 +104,7 @@ def _one_person(n: int) -> str:
 
 
 def _many_people(n: int) -> str:
-    """Each bearer of the name has four papers. Others have half of it, so that it is common."""
+    """Each Ola Ade has four papers. Other authors are called Ola or Ade, so the name is common."""
     if n % 8 >= 4:
         return "Ola Lind;Bo Ade"
     return f"{'Ola' if n % 4 else 'O.'} Ade;Min {_word(n // 4)};Eva {_word(n // 4)}son"

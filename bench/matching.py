@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import citewalk
 from bench.support import DATA
+from citewalk.api.library import in_one_snapshot
 from citewalk.graph.model.text import digest, fold
 
 COLUMNS = ("title", "authors", "venue", "year")
@@ -24,7 +25,7 @@ class Quality(NamedTuple):
 
 
 def is_held_out(left: str) -> bool:
-    """Half of the pairs, by the title on their left. The rules are tuned on the other half."""
+    """A hash of the left title holds out half of the pairs. The rules are tuned on the rest."""
     return int(digest(fold(_cells(left)[0])), 16) % 2 == 1
 
 
@@ -43,14 +44,10 @@ def measure(pairs_file: Path) -> Quality:
                 table.writerows((record_id, *_cells(text)) for text, record_id in records.items())
         graph = citewalk.open(Path(folder, ".store"))
         graph.load(folder)
-        papers = [
-            {text: graph.search(name).items[0].id for text, name in side.items()} for side in ids
-        ]
-    outcomes = Counter(
-        (papers[0][left] == papers[1][right], label == "1")
-        for left, right, label in pairs
-        if is_held_out(left)
-    )
+        held_out = [(ids[0][a], ids[1][b], label) for a, b, label in pairs if is_held_out(a)]
+        names = {name for pair in held_out for name in pair[:2]}
+        papers = in_one_snapshot(graph, lambda s: {n: s.search(n).items[0].id for n in names})
+    outcomes = Counter((papers[a] == papers[b], label == "1") for a, b, label in held_out)
     right = outcomes[True, True]
     precision, recall = (
         right / (right + outcomes[wrong]) for wrong in ((True, False), (False, True))

@@ -33,14 +33,14 @@ from citewalk.loaders.papers.formats import one_manuscript
 
 OTHER_PAPERS = 3
 UNLABELLED, ELSEWHERE = 0.02, 0.3
-"""How much a series counts as on no board: with no label, and with one for a missing board."""
+"""The weight of a series that is on no candidate board: without a label, and with one."""
 PENALTY = 3.0
 AGAINST = re.compile(
     r"distance|scaled|tiny|missing|has details|other |a part|a better|a longer|head its"
     r"|width|block|single|whole numbers|^row$"
 )
 EITHER_WAY = {"any", "size", "only metric"}
-"""All other signs can only speak for a placing, so that so few papers teach no nonsense."""
+"""These weights may have either sign. The others are bounded, or so few papers would overfit."""
 TEMPLATE = '''"""What each sign of a placing is worth, from `python -m bench.placing --fit`."""
 
 _IN_EACH_WEIGHING = {
@@ -61,7 +61,7 @@ class Case(NamedTuple):
     manuscript: Manuscript
     labels: set[Label]
     scores: set[Label]
-    """Also those on small boards, or written in another scale. The weights are fitted on these."""
+    """The labels, plus scores on small boards or in another scale. The fit uses these."""
 
     @property
     def is_held_out(self) -> bool:
@@ -107,7 +107,7 @@ def _bare(paper: str) -> str:
 
 
 def _numbers_in_tables(latex: str) -> set[float]:
-    """Found without citewalk's reader, so that what that misses counts against it."""
+    """This does not use citewalk's reader, so that a table which the reader misses costs recall."""
     bodies = re.findall(
         r"(?s)\\begin{tabular.*?\\end{tabular[x*y]?}\s*(?![\s&\\]*[&]|\s*\\\\)", latex
     )
@@ -155,7 +155,7 @@ def examples(
         for c in listed
     }
     values = {label.value for label in case.scores}
-    # A table runs the way in which its right candidates agree more with their boards and names.
+    # A table's series are its rows or its columns, whichever has the better right candidate.
     support = defaultdict(lambda: [0.0, 0.0])
     for c in filter(right.get, right):
         signs = ("surprise", "metric in heading", "dataset in heading")
@@ -174,7 +174,7 @@ def examples(
 
 
 def fit(found: list[tuple[list[dict[str, float]], list[bool], float]]) -> dict[str, float]:
-    """A conditional logit: a series' candidates, and none of them, share a chance of one."""
+    """Fit a conditional logit, whose choices are a series' candidates and "none of them"."""
     names = [name for name in found[0][0][0] if name not in UNFITTED]
     features = np.array(
         [[c[name] for name in names] for listed, _, _ in found for c in listed], float

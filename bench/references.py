@@ -21,7 +21,7 @@ def letters(titles: Iterable[str | None]) -> set[str]:
 
 
 def read(path: Path) -> list[str | None]:
-    """The file alone in an empty store."""
+    """Load the file into an empty store, and return the titles of its references."""
     with tempfile.TemporaryDirectory() as folder:
         graph = citewalk.open(Path(folder, "store"))
         try:

@@ -1,4 +1,4 @@
-"""The corpus of papers on the real store: its load, and `review`'s time and suggestions.
+"""Time a load of the corpus of papers, and measure `review`'s speed and suggestions.
 
 python -m bench.reviewing
 """
@@ -33,7 +33,7 @@ def command(store: Path, *words: object) -> float:
 
 
 def share_found(graph: citewalk.Citewalk, path: Path, about: dict[str, str]) -> float | None:
-    """A fifth of its references are hidden: how many of those in the store are suggested?"""
+    """Hide a fifth of a paper's references, and return the share of the known ones suggested."""
     draft = read_draft(path)
     paper = draft.manuscript
     paper.paper.title, paper.paper.abstract = about["title"], about["abstract"]

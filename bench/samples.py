@@ -3,7 +3,7 @@
     python -m bench.samples [STORE]
 
 A sample is the 100 cases whose ids hash lowest, so a change of the rules replaces only the cases
-that it changes. Those that have no verdict in `joins.csv` or `origins.csv` are printed for one.
+that it changes. A case with no label in `joins.csv` or `origins.csv` is printed, to be labelled.
 """
 
 import csv
@@ -38,7 +38,7 @@ def origins(board: Leaderboard) -> Iterator[tuple[Case, str]]:
 
 
 def unjoined(board: Leaderboard) -> Iterator[tuple[Standing, Standing]]:
-    """Rows of different sources with one paper and one score, no disagreement and no rival."""
+    """Missed joins: two sources' rows that share a paper and a score, and fit only each other."""
     by_paper = defaultdict(list)
     for row in board.items:
         by_paper[row.paper and row.paper.id].append(row)

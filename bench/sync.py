@@ -4,7 +4,7 @@ The script writes the same nodes and edges with the same properties, from rows t
 in memory, under one uniqueness constraint and with no other index.
 
     python -m bench.sync [FOLDER]
-    python -m bench.sync STORE      # only a first fill by import, as of a store that is kept
+    python -m bench.sync STORE      # time only the offline import of an existing store
 """
 
 import gc
@@ -96,7 +96,7 @@ def main(tables: Path) -> None:
 
 
 def first_fill(store: Path) -> None:
-    gc.set_threshold(100_000)  # As the command has it.
+    gc.set_threshold(100_000)  # The command line sets the same.
     with throwaway_neo4j("6g") as server:
         with SqliteStore(store).history() as history:
             writing = []

@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import signal
@@ -30,6 +31,9 @@ settings.load_profile("seeded")
 
 # A shell's background job ignores Ctrl-C, and the commands that tests interrupt would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+# The command line collects garbage this rarely too. The default would cost the tests much time.
+gc.set_threshold(100_000)
 
 # The tests' Neo4j servers live too briefly to repay Java's optimising compiler.
 os.environ.setdefault("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
@@ -96,7 +100,7 @@ def arxiv_store(data, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def arxiv(arxiv_store):
-    """Shared between tests: only read it."""
+    """The real arXiv graph. Tests share it, so a test that writes takes `arxiv_copy`."""
     return citewalk.open(arxiv_store)
 
 
@@ -132,7 +136,7 @@ def services(monkeypatch):
 
 @pytest.fixture
 def hub(tmp_path, monkeypatch):
-    """With a small archive. Its client reads the address on import, so use `running`."""
+    """A stand-in for the Hugging Face Hub. Use `running`: the client reads its URL on import."""
     (folder := tmp_path / "hub").mkdir()
     write_archive(folder)
     with serving_hub(folder) as server:
@@ -177,10 +181,15 @@ def browser():
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Tests that share something slow to set up run in one process."""
-    items.sort(key=lambda item: "TestOnRealData" in item.nodeid)  # Emptying Neo4j after it is slow.
+    """Send the tests that share a costly fixture to one worker, so that it is set up once."""
+    # The real data goes into Neo4j last, since deleting it again would be slow.
+    items.sort(key=lambda item: "TestOnRealData" in item.nodeid)
     for item in items:
-        for fixture in ("neo4j_server", "arxiv_store"):
+        for fixture in ("neo4j_server", "arxiv_store", "page"):
             if fixture in getattr(item, "fixturenames", ()):
                 item.add_marker(pytest.mark.xdist_group(fixture))
                 break
+
+
+def pytest_collection_finish():
+    gc.freeze()  # The imported modules stay alive, so the collector need not scan them again.

@@ -1,4 +1,4 @@
-"""A loopback stand-in for Hugging Face: a redirect to another host, and ranges."""
+"""A loopback stand-in for Hugging Face, which redirects downloads and serves byte ranges."""
 
 import gzip
 import hashlib
@@ -45,7 +45,7 @@ def write_archive(folder):
 
 
 class Hub(ThreadingHTTPServer):
-    """`script` has, by file, the fates of its next downloads: BREAK or HANG, or a status."""
+    """`script` maps a file to how its next downloads fail: BREAK, HANG or an HTTP status."""
 
     def __init__(self, folder):
         super().__init__(("127.0.0.1", 0), _Handler)

@@ -11,7 +11,7 @@ KEY = "s3cret-key"
 
 
 class Services(ThreadingHTTPServer):
-    """`references` is the world: arXiv id to the arXiv ids that it cites, or None if withheld.
+    """`references` maps each arXiv id to the ids that it cites, or to None if they are withheld.
 
     `counts` has what Semantic Scholar says of a list's length, and `merged` OpenAlex's dead ids.
     `boards` has the successor's evaluations, by task and dataset.

@@ -13,6 +13,7 @@ from urllib.parse import quote, urlencode
 
 import networkx as nx
 import pytest
+from hypothesis import settings
 from neo4j import GraphDatabase, Query
 
 import citewalk
@@ -26,12 +27,20 @@ ROOT = Path(__file__).resolve().parent.parent
 PAGE_NAMES = ("convai2", "cornell-movie-dialog", "dialogue-generation", "synthetic-data")
 PAGES = [EXAMPLES / f"{name}.md" for name in PAGE_NAMES]
 CONVAI2, OPT, BERT = "arxiv:1902.00098", "arxiv:2205.01068", "arxiv:1810.04805"
-# Permissions bind root only once it has given up the right to override them.
+# Root ignores file permissions unless it gives up this capability.
 UNPRIVILEGED = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+
+FULL = bool(os.environ.get("FULL"))
+"""`make test-slow` sets this. Without it, the costliest tests try only some of their cases."""
+
+
+def thinned(examples, **more):
+    """Hypothesis settings that try only this many examples, except in `make test-slow`."""
+    return settings(max_examples=settings().max_examples if FULL else examples, **more)
 
 
 def unavailable(reason):
-    """Skip for lack of something, except in CI, which must have everything."""
+    """Skip a test whose tool or data is missing. In CI, which must have them all, fail it."""
     (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 
 
@@ -44,9 +53,9 @@ def wait_until(condition, seconds=60):
 
 @contextmanager
 def running(*arguments, under=(), **environment):
-    """The command line in a process of its own, which is killed afterwards.
+    """Start the command line in a process of its own, and kill that afterwards.
 
-    `under` is a command that runs it, such as `prlimit`.
+    `under` is a wrapper command, such as `prlimit`.
     """
     with subprocess.Popen(
         [*under, sys.executable, "-m", "citewalk", *map(str, arguments)],
@@ -103,7 +112,7 @@ class Neo4j:
         self.rows("MATCH (n) CALL (n) { DETACH DELETE n } IN TRANSACTIONS OF 5000 ROWS")
 
     def contents(self):
-        """All but the sync marker, in a form that can be compared."""
+        """The nodes and edges, without the sync marker, in a form that can be compared."""
         nodes = self.rows(
             "MATCH (n WHERE NOT n:CitewalkSync) RETURN n.key, labels(n), properties(n)"
         )
@@ -188,7 +197,7 @@ def url(question, values, route=None):
 
 
 def all_answers(graph, papers, boards=None):
-    """The body of every question of the catalogue about these papers and boards, or its failure."""
+    """Ask every question about these papers and boards. Each value is a JSON body or an error."""
 
     def body(question, values):
         try:

@@ -1,11 +1,14 @@
 import subprocess
 import sys
 
+import pytest
+
 from bench.scale.__main__ import agree
 from citewalk.graph.stores.neo4j.local import missing_tools
 from tests.support import ROOT, unavailable
 
 
+@pytest.mark.slow
 def test_the_benchmark_runs_and_its_answers_agree_with_the_peers():
     if problem := missing_tools():
         unavailable(problem)

@@ -1,4 +1,4 @@
-"""Random sources over so few ids and names that they merge, clash and set off guesses."""
+"""Random sources. They draw on few ids and names, so merges and clashes are common."""
 
 import json
 
@@ -39,7 +39,7 @@ def dumps(**fields):
 
 
 def page(dataset, metric, rows):
-    """A leaderboard page, whose result ids hold across pages."""
+    """A leaderboard page. Two pages that give the same result id mean the same result."""
     lines = [f"# T on {dataset}\n\n| Scope | Recorded value |\n| --- | --- |\n| Task | T |"]
     lines += [f"| Dataset | {dataset} |\n| Metric | {metric} |\n\n| Method | {metric} |\n| - | - |"]
     lines += [f"| {method} | {value} |" for _, method, value, _ in rows]

@@ -11,6 +11,7 @@ from typing import IO, TypeVar
 from fastapi import Request
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import UploadFile
+from starlette.exceptions import HTTPException
 from starlette.types import Message
 
 from citewalk.api.drafts import Draft, read_apart
@@ -42,10 +43,16 @@ async def with_draft(
 
     request = _limited(request)
     if request.headers.get("content-type", "").startswith("multipart/"):
-        async with request.form(max_files=1) as form:
+        try:
+            form = await request.form(max_files=1)
+        except HTTPException as error:  # Starlette's own status, 400, is not one that the API has.
+            raise InvalidInputError(f"The form cannot be read: {error.detail}") from None
+        try:
             if not (files := [part for part in form.values() if isinstance(part, UploadFile)]):
                 raise InvalidInputError("The form has no file.")
             return await run_in_threadpool(work, files[0].file, files[0].filename or name)
+        finally:
+            await form.close()
     with tempfile.SpooledTemporaryFile(2**20) as content:
         async for chunk in request.stream():
             content.write(chunk)

@@ -67,7 +67,7 @@ def shown(seconds: float) -> str:
 
 
 def print_table(outcomes: dict[str, Outcome]) -> None:
-    """Beside a peer's time stands how many times citewalk's it is."""
+    """Each peer's time is followed by its ratio to citewalk's."""
     print(f"{'':36}" + "".join(f"{name:>20}" for name in outcomes))
     for task, (title, summary) in _TASKS.items():
         times = [o["seconds"].get(task) and summary(o["seconds"][task]) for o in outcomes.values()]
@@ -132,7 +132,7 @@ def main() -> None:
     )
     parser.add_argument("--keep", type=Path, help="a new folder for the tables and the stores")
     options = parser.parse_args()
-    for package in ("", "api", "graph", "loaders"):  # As an installed wheel is.
+    for package in ("", "api", "graph", "loaders"):  # An installed wheel is compiled too.
         compileall.compile_dir(Path(citewalk.__path__[0], package), quiet=1)
     with tempfile.TemporaryDirectory() as temporary:
         seconds = {}

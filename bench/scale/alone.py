@@ -43,7 +43,7 @@ def command_line(store: Path, repeats: int, *arguments: object) -> float:
 
 
 def bare_start(repeats: int) -> float:
-    """Of a Python that imports only the libraries that no question can do without."""
+    """Time a Python process that imports only the libraries that every question needs."""
     words = [sys.executable, "-c", "import numpy, typer; from pydantic import BaseModel"]
     start = partial(subprocess.run, words, check=True)
     return statistics.median(timed(start) for _ in range(repeats))
@@ -60,7 +60,7 @@ def one_page(store: Path, repeats: int) -> float:
 
 
 def under_load(store: Path, workload: Workload, seconds: float, citations: int) -> Served:
-    """Citations among new papers come and go, so every answer must stay as it was."""
+    """Ask a server during writes. These touch only new papers, so no answer may change."""
     extra = store.with_name("extra.csv")
     edges = (f"new:{n // 10},new:{n * 7919 % (citations // 10)}\n" for n in range(citations))
     extra.write_text("citing,cited\n" + "".join(edges))

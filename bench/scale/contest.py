@@ -33,7 +33,7 @@ def run(name: str, tables: Path, work: Path) -> Outcome:
     """A contestant calls `loaded` between the citations and the results.
 
     Questions are asked once to warm up, and timed the second time. PageRank is timed cold.
-    Where an answer cannot be compared as it is, the contestant gives another, which is not timed.
+    If a contestant has a method such as `search_to_compare`, its untimed answer is compared.
     """
     start = time.perf_counter()
     outcome = Outcome(seconds={}, answers={}, peak_mb={})

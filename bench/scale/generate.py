@@ -79,7 +79,7 @@ def _papers(
     ids: pl.Series,
     years: pl.Series,
 ) -> pl.DataFrame:
-    """A tenth have an abstract, of 150 words."""
+    """One paper in ten has an abstract, of 150 words."""
     size, known = len(numbers), np.array(words, object)
     abstracts = np.full(size, None, object)
     said = known[_zipf(chance, len(words), 150 * len(abstracts[::10]), offset=5)].reshape(-1, 150)
@@ -141,12 +141,12 @@ def _titles(chance: np.random.Generator, words: list[str], numbers: list[int]) -
     bounds = np.cumsum([0, *chance.integers(6, 13, len(numbers))]).tolist()
     known = np.array([word.capitalize() for word in words], object)
     said = known[_zipf(chance, len(words), bounds[-1], offset=5)]
-    # Only every third word, or two titles of little else would be one paper to citewalk.
+    # At most every third word is a filler. With more, citewalk would merge different titles.
     is_filler = (np.arange(len(said)) % 3 == 1) & (chance.random(len(said)) < 0.5)
     said[is_filler] = chance.choice(_FILLERS, int(is_filler.sum()))
     for number, (start, end) in zip(numbers, pairwise(bounds), strict=True):
         title = " ".join(said[start:end])
-        if number % 7 == 0:  # So that it needs quotes.
+        if number % 7 == 0:  # A comma makes the CSV quote the title.
             title = title.replace(" ", ", ", 1)
         yield f"{_method(words, number)}: {title}" if number % 8 == 0 else title
 

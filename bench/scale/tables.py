@@ -26,7 +26,7 @@ def rows(folder: Path, name: str) -> Iterator[list[str]]:
 
 
 def body(folder: Path, name: str) -> Iterator[list[str]]:
-    """With no Python between the csv module and whoever reads from it."""
+    """Return the csv reader itself, past the header. A generator would slow the peers down."""
     table = csv.reader(xopen(next(folder.glob(f"{name}.csv*")), "rt", threads=0))
     next(table)
     return table

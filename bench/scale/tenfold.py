@@ -22,7 +22,7 @@ _SAMPLE = 200
 
 
 def draw(folder: Path) -> Workload:
-    """From the tables' first rows, which are in no order. A path has at most two hops."""
+    """Draw from the tables' first rows, which are shuffled. Paths have at most two hops."""
     chance = random.Random(1)
     papers = list(islice(tables.body(folder, "papers"), _SAMPLE))
     cites = dict(islice(tables.body(folder, "citations"), 1_000_000))
@@ -48,7 +48,7 @@ def main(sizes: list[int]) -> None:
     for size in sizes:
         with tempfile.TemporaryDirectory() as folder:
             work = Path(folder)
-            with ProcessPoolExecutor(1) as apart:  # Which gives its memory back.
+            with ProcessPoolExecutor(1) as apart:  # Its memory is freed before the load.
                 apart.submit(prepare, work, size).result()
             outcome = compete("citewalk", work / "tables", work)
             print(f"\n{size:,} papers: a file of {(work / 'bench.db').stat().st_size >> 20:,} MB")

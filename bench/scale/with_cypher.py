@@ -126,7 +126,9 @@ def _export(folder: Path, into: Path) -> list[str]:
     _, *columns = next(tables.rows(folder, "papers"))
     about = {result.paper: [""] * len(columns) for _, result in results if result.paper}
     listed = tables.body(folder, "papers")
-    about |= {row[0]: row[1:] for row in listed if not row[0].startswith(TWIN)}  # It cannot merge.
+    about |= {
+        row[0]: row[1:] for row in listed if not row[0].startswith(TWIN)
+    }  # Twins are dropped.
     # The normal id only breaks ties, as it does in citewalk.
     papers = ((p, normalise(p), fold(said[0]), citers[p], *said) for p, said in about.items())
     write("nodes", "Paper", ",".join(["id:ID(p),normal,words,citers:int", *columns]), papers)

@@ -42,6 +42,6 @@ class Contestant:
             return None
 
     def influential(self) -> list[str]:
-        """Its tolerance is for each paper, and by default would end after one round."""
+        """NetworkX multiplies `tol` by the number of nodes, so by default it does one round."""
         scores = nx.pagerank(self.graph, tol=1e-6 / len(self.graph), max_iter=1_000, weight=None)
         return heapq.nlargest(10, scores, key=scores.get)

@@ -13,7 +13,7 @@ import citewalk
 from citewalk.api.demo import DRAFT, load_examples
 from tests import landscape
 from tests.landscape import BOARD, ROOT_PAPER
-from tests.support import serving
+from tests.support import FULL, serving
 
 PHONE, DESK = {"width": 390, "height": 800}, {"width": 1360, "height": 900}
 VIEWS = (
@@ -221,11 +221,16 @@ def test_a_dropped_paper_is_reviewed_and_not_stored(page, graph):
 def test_every_view_fits_and_passes_axe(page, size, scheme):
     page.set_viewport_size(size)
     page.emulate_media(color_scheme=scheme)
+    # Four views hold everything that differs on a phone or in the dark. `make test` audits each
+    # view at one size only.
+    audited = VIEWS[1:3] + VIEWS[-4:-2]
+    if size is DESK:
+        audited = [address for address in VIEWS if FULL or address not in audited]
     for address in VIEWS:
         visit(page, address)
         assert page.evaluate("document.documentElement.scrollWidth") <= size["width"], address
-        if size is PHONE and address not in VIEWS[1:3] + VIEWS[-4:-2]:
-            continue  # These have all that differs on a phone or in the dark.
+        if address not in audited:
+            continue
         found = Axe().run(page, options={"preload": False, "resultTypes": ["violations"]})
         serious = [
             v for v in found.response["violations"] if v["impact"] in ("serious", "critical")

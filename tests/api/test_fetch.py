@@ -129,7 +129,7 @@ def test_a_withheld_list_is_not_an_empty_one(graph):
 @pytest.mark.parametrize(
     ("service", "cited", "declared", "verdict"),
     [
-        ("s2", [D], 2, "not known"),  # Its reference with no id could be the holder.
+        ("s2", [D], 2, "not known"),  # Its reference with no id could be the last record.
         ("s2", [D], 60, "not known"),
         ("s2", None, 60, "not known"),
         ("s2", [B], 60, "directly"),

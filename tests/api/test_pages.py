@@ -38,7 +38,7 @@ def link(response, text):
 
 
 def crawl(http, each=6):
-    """What plain links lead to, but only a few addresses of each shape."""
+    """Follow the links from the home page, but fetch only `each` addresses of one pattern."""
     waiting, pages, shapes = ["/", "/search?q=script"], {}, []
     while waiting:
         path = waiting.pop(0)

@@ -3,6 +3,8 @@ import html
 import io
 import re
 import shlex
+import shutil
+import subprocess
 from base64 import b64decode
 from collections import Counter
 from itertools import combinations
@@ -23,7 +25,7 @@ from citewalk.graph.answers.evidence import PathEdge, PathNode
 from tests import landscape
 from tests.graph.questions.test_traversals import edges
 from tests.landscape import BOARD
-from tests.support import CONVAI2, OPT, cells, table
+from tests.support import CONVAI2, OPT, cells, table, unavailable
 
 HOSTILE = '=cmd|"a"] --> <script>x</script> [l](javascript:y) `z` }{ \\input{e} & 5% \\'
 COMMANDS = ("path p q", "results-citing q", "origins D", "lineage D", "map p", "impact q")
@@ -61,6 +63,26 @@ def test_hostile_titles_stay_text_in_every_format(hostile, cli, command):
     fields = [cell for row in csv.reader(io.StringIO(text["csv"])) for cell in row]
     assert any(cell.startswith("'=cmd") for cell in fields)
     assert not any(cell.startswith("=") for cell in fields)
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_graphviz_draws_every_node_and_arrow_with_its_text(hostile, cli, command):
+    if not shutil.which("dot"):
+        unavailable("there is no Graphviz on the PATH")
+    source = cli(*command.split(), "--format", "dot").stdout
+    done = subprocess.run(["dot", "-Tsvg"], input=source, capture_output=True, encoding="utf-8")
+    assert (done.returncode, done.stderr) == (0, "")
+    groups = list(ElementTree.fromstring(done.stdout).iterfind(".//{*}g"))
+    drawn = Counter(group.get("class") for group in groups)
+    assert drawn["node"] == len(re.findall(r"(?m)^ *n\d+ \[", source)) > 0
+    assert drawn["edge"] == len(re.findall(r"(?m)^ *n\d+ -> ", source))
+    labels = [
+        "".join(line.text for line in group.iterfind("{*}text"))
+        for group in groups
+        if group.get("class") == "node"
+    ]
+    # A label is wrapped, so it is compared without its spaces.
+    assert any("".join(HOSTILE.split()) in "".join(label.split()) for label in labels)
 
 
 def test_the_html_report_is_one_file_with_finding_picture_hops_and_gaps(pages, cli, tmp_path):

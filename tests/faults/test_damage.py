@@ -15,7 +15,7 @@ from citewalk.graph import limits
 from citewalk.graph.stores.sqlite import database
 from citewalk.graph.stores.sqlite.index import cache, ranks, role_bits
 from citewalk.graph.stores.sqlite.store import SqliteStore
-from tests.support import CONVAI2, OPT, PAGES, all_answers
+from tests.support import CONVAI2, FULL, OPT, PAGES, all_answers
 
 PAGE_SIZE = 8192
 
@@ -149,7 +149,7 @@ def test_loading_a_damaged_source_again_mends_it(pages, store):
 
 
 def test_every_change_of_a_byte_that_alters_an_answer_is_found(pages, store):
-    seen = trial(store, int(os.environ.get("EXAMPLES", "6")))
+    seen = trial(store, int(os.environ.get("EXAMPLES", 6 if FULL else 3)))
     assert (seen["missed"], seen["rebuilt in vain"]) == (0, 0)
 
 

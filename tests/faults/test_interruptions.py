@@ -1,6 +1,6 @@
 """However a write ends, the store is as before it or as after it, and a server answers throughout.
 
-Each write is stopped at random moments of its undisturbed time. `KILLS` says how many.
+Each write is timed once, and then stopped at `KILLS` random moments within that time.
 """
 
 import os
@@ -22,7 +22,7 @@ from tests.services import A
 from tests.support import CONVAI2, PAGES, running, serving
 
 KILLS = int(os.environ.get("KILLS", "2"))
-# The command line, but waiting for a word once it has started, so that no kill is spent on imports.
+# This runs the command line, and prints a line after its imports so that the kills hit real work.
 ON_CUE = """
 import sys
 import citewalk.api.cli.bar, citewalk.api.writing.deciding
@@ -56,13 +56,13 @@ def state(store):
 
 
 def copy(source, target):
-    """Into a store that a server may have open."""
+    """Copy with SQLite's backup, since a server may have the target open."""
     with closing(sqlite3.connect(source)) as old, closing(sqlite3.connect(target)) as new:
         old.backup(new)
 
 
 def run(store, arguments, stop=None, after=None):
-    """Returns how long the command worked."""
+    """Run a command, send it the signal `stop` after some seconds, and return its duration."""
     command = [sys.executable, "-c", ON_CUE, "--store", store, *arguments]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
         process.stderr.readline()
@@ -77,7 +77,7 @@ def run(store, arguments, stop=None, after=None):
 
 @contextmanager
 def watched(store):
-    """Every distinct answer that a server gives meanwhile, and a way to ask it once more."""
+    """Poll a server on the store. Yield the set of answers seen, and a function that asks it."""
     seen, done = set(), threading.Event()
     with serving(CITEWALK_STORE=str(store)) as address, httpx2.Client(base_url=address) as client:
 

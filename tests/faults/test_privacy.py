@@ -147,7 +147,7 @@ def test_a_server_does_not_tell_where_its_store_is(graph, store):
 
 
 def test_an_older_store_loses_its_credentials_and_nothing_else(graph, store):
-    """It was loaded from one address under two tokens, and has tokens in links and a column."""
+    """The old store has one URL loaded with two tokens, and tokens in links and in a column."""
     packed = ROOT / "tests" / "released" / "format-4-with-credentials.db.gz"
     store.write_bytes(gzip.decompress(packed.read_bytes()))
     assert b"secret" in stored(store)

@@ -95,7 +95,7 @@ def test_look_ups_go_on_beside_expensive_requests_and_one_too_many_is_refused(lo
         wait_until(lambda: children(server.pid))
         [worker] = children(server.pid)
         threads = Path(f"/proc/{worker}/task")
-        # It has a thread for reading, and another once it has answered.
+        # The worker starts a third thread with its first answer, which shows that it is ready.
         wait_until(
             lambda: client.get(f"{path}1").text == short and len(list(threads.iterdir())) > 2
         )

@@ -1,4 +1,4 @@
-"""A source is what its user takes it for: after a move, and when it is loaded on another board."""
+"""What a load replaces and what it keeps, when a file has moved or goes onto another board."""
 
 import shutil
 

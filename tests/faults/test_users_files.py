@@ -1,4 +1,4 @@
-"""What users have is not overwritten, lost or left behind without a word."""
+"""Users' files and data are never overwritten or lost without a message."""
 
 import json
 import sqlite3
@@ -122,7 +122,7 @@ def test_a_failed_write_leaves_the_last_one_whole(cli, pages, store, tmp_path, c
     (tmp_path / "out").mkdir()
     cli(*command)
     before = {path: path.read_bytes() for path in (tmp_path / "out").iterdir()}
-    with sqlite3.connect(store) as held:  # It keeps the side files, which the limit would bar.
+    with sqlite3.connect(store) as held:  # Keeps the WAL files, too large for the limit.
         held.execute("SELECT * FROM source").fetchall()
         with running(*command, "--store", store, under=["prlimit", "--fsize=3000"]) as process:
             assert "Cannot write" in process.stderr.read()

@@ -1,4 +1,4 @@
-"""Every kind of file gives the clean one's result, or a message that names the cause."""
+"""A file with other line ends, marks or encoding loads the same, or the error names the cause."""
 
 import json
 

@@ -1,4 +1,4 @@
-"""What the big indexes export: one paper with two references, of which one has a DOI."""
+"""Exports of the large indexes. Each sample is a paper with two references, one with a DOI."""
 
 import json
 

@@ -21,7 +21,7 @@ def document(body, preamble="", title="Wicks for Lanterns"):
 
 @pytest.fixture
 def cited(graph, save):
-    """The keys that a document is read to cite, and the state of its list."""
+    """The citation keys found in a document, and whether its reference list is complete."""
 
     def read(body, preamble="", **files):
         for name, text in {"refs.bib": LIBRARY, **files}.items():
@@ -241,7 +241,7 @@ def test_a_review_reads_every_table(graph, load, save):
     assert [column.table for column in graph.review(save("a.tex", late)).placed] == ["Table 1"]
 
 
-# Small files with a hostile shape. Each took minutes, or all memory.
+# Small files that would cost a naive reader minutes, or all its memory.
 
 
 @pytest.mark.parametrize(

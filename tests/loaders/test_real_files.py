@@ -1,4 +1,4 @@
-"""The real archive, model cards and libraries, against counts made apart from the loaders."""
+"""The real archive, model cards and libraries, against counts made without the loaders."""
 
 import csv
 import gzip

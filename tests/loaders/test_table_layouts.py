@@ -16,7 +16,7 @@ FIRST, SECOND = (f"https://arxiv.org/abs/2001.0000{n}" for n in (1, 2))
 
 
 def markdown(text):
-    """From lines of cells between bars, with the row of dashes put in."""
+    """Make a Markdown table of lines such as "Model|F1", adding the row of dashes."""
     header, *rows = text.strip("\n").split("\n")
     return "".join(f"|{row}|\n" for row in (header, "|".join("-" * (header.count("|") + 1)), *rows))
 

@@ -1,4 +1,4 @@
-"""A small field that has one of each kind of thing by which an answer can mislead."""
+"""A small made-up field with one case of each trap: namesakes, twin boards, wrong dates."""
 
 import json
 

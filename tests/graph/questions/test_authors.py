@@ -1,4 +1,4 @@
-"""Who is one person, and what rests on their work."""
+"""Which authorships are taken for one person, and the impact of that person's papers."""
 
 import json
 

@@ -1,4 +1,4 @@
-"""Against answers that were worked out separately, with NetworkX."""
+"""Answers on the real data equal those that were worked out separately with NetworkX."""
 
 import json
 

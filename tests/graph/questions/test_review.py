@@ -195,6 +195,8 @@ def test_the_server_reviews_an_upload_but_no_file_of_its_own(graph, review, save
     assert http.get(f"/api/v1/papers/{path}/review").status_code == 404
     refusal = http.post("/api/v1/reviews", content=draft(ending=r"\def\a{\a}\a"))
     assert (refusal.status_code, "without end" in refusal.text) == (422, True)
+    form = {"content-type": "multipart/form-data; boundary=b"}
+    assert http.post("/api/v1/reviews", content="--b\r\nNone--b--", headers=form).status_code == 422
     monkeypatch.setattr(limits, "READING_SECONDS", 0.01)
     assert "not read within" in http.post("/api/v1/reviews", content=draft()).text
     monkeypatch.setattr(limits, "PAPER_SIZE", 100)

@@ -109,7 +109,10 @@ def test_a_record_that_fits_two_papers_joins_neither(graph, load):
     assert load(more=table(HEADER, [("2001.00002", *BASE[1:])])).stats.papers == 3
 
 
-@pytest.mark.parametrize(("name", "f1"), [("dblp-acm-train", 0.97), ("dblp-scholar-valid", 0.869)])
+@pytest.mark.parametrize(
+    ("name", "f1"),
+    [pytest.param("dblp-acm-train", 0.97, marks=pytest.mark.slow), ("dblp-scholar-valid", 0.869)],
+)
 def test_quality_on_labelled_pairs(data, name, f1):
     quality = measure(data / "matching" / f"{name}.txt")
     assert quality.precision >= 0.985

@@ -6,12 +6,11 @@ import tempfile
 from contextlib import closing, suppress
 from pathlib import Path
 
-from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
 import citewalk
-from tests.support import all_answers, ids
+from tests.support import all_answers, ids, thinned
 from tests.worlds import PAPERS, results, sources
 
 files = st.sampled_from("abcdef")
@@ -107,4 +106,4 @@ class History(RuleBasedStateMachine):
 
 
 TestHistory = History.TestCase
-TestHistory.settings = settings(stateful_step_count=25)
+TestHistory.settings = thinned(5, stateful_step_count=25)

@@ -6,7 +6,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import citewalk
-from tests.support import OPT, PAGES, all_answers, finding, table
+from tests.support import FULL, OPT, PAGES, all_answers, finding, table, thinned
 from tests.worlds import PAPERS, sources
 
 OPAQUE_OPT = "sota2:68fa6cda1e209131cea36474"
@@ -18,20 +18,22 @@ def assert_undo_restores(open_graph, texts, pair, same):
         for number, text in enumerate([table("id", zip(PAPERS)), *texts]):
             Path(folder, f"{number}.txt").write_text(text)
         graph.load(folder)
-        before = all_answers(graph, PAPERS)
+        asked = PAPERS if FULL else pair
+        before = all_answers(graph, asked)
         decide = graph.same if same else graph.different
         decide(*pair)
         assert (graph.paper(pair[0]).id == graph.paper(pair[1]).id) == same
         decide(*pair, undo=True)
-        assert all_answers(graph, PAPERS) == before
+        assert all_answers(graph, asked) == before
 
 
+@thinned(5)
 @given(st.lists(sources, min_size=3, max_size=5), pairs, st.booleans())
 def test_deciding_and_undoing_restores_every_answer(texts, pair, same):
     assert_undo_restores(citewalk.open, texts, pair, same)
 
 
-@settings(max_examples=2)
+@settings(max_examples=2 if FULL else 1)
 @given(texts=st.lists(sources, min_size=4, max_size=5), pair=pairs)
 def test_merging_and_undoing_restores_every_answer_in_neo4j(neo4j_server, texts, pair):
     assume(len(set(texts)) > 2)

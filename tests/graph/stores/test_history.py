@@ -1,4 +1,4 @@
-"""The answers depend on what is loaded, never on how it came to be."""
+"""The answers depend on what is loaded, and not on the order of loads and unloads."""
 
 import tempfile
 from pathlib import Path
@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import citewalk
-from tests.support import all_answers
+from tests.support import all_answers, thinned
 from tests.worlds import PAPERS, sources
 
 
@@ -18,6 +18,7 @@ def saved(folder, texts):
     return paths
 
 
+@thinned(5)
 @given(st.lists(sources, min_size=3, max_size=6), st.randoms(use_true_random=False))
 def test_any_load_order_gives_the_same_answers(texts, random):
     with tempfile.TemporaryDirectory() as folder:
@@ -29,6 +30,7 @@ def test_any_load_order_gives_the_same_answers(texts, random):
         assert all_answers(singly, PAPERS) == all_answers(together, PAPERS)
 
 
+@thinned(5)
 @given(st.lists(sources, min_size=3, max_size=6))
 def test_a_reload_changes_nothing_and_an_unload_restores_everything(texts):
     with tempfile.TemporaryDirectory() as folder:
@@ -42,6 +44,7 @@ def test_a_reload_changes_nothing_and_an_unload_restores_everything(texts):
         assert all_answers(graph, PAPERS) == before
 
 
+@thinned(5)
 @given(st.lists(sources, min_size=3, max_size=5), sources)
 def test_loading_a_changed_file_replaces_what_it_said(texts, changed):
     with tempfile.TemporaryDirectory() as folder:

@@ -8,7 +8,7 @@ import pytest
 
 from citewalk.api.demo import load_examples
 from citewalk.graph.stores.neo4j.browser import links
-from tests.support import OPT, table
+from tests.support import FULL, OPT, table
 
 UNLEARNING, PALM, RANKGAN = "arxiv:2210.01504", "arxiv:2004.07159", "arxiv:1705.11001"
 FIRST_COLUMNS = [
@@ -97,10 +97,9 @@ def test_hostile_text_stays_text(neo4j, store, save, cli):
 
 def test_the_links_work_in_the_real_browser_which_calls_no_other_host(examples, browser):
     hosts = set()
-    for query, outcome, times in (
-        (links.style_command(), "text=rgb(76,120,190)", 1),
-        (links.examples()[0].query, "svg g.node", 6),
-    ):
+    style = (links.style_command(), "text=rgb(76,120,190)", 1)
+    drawing = (links.examples()[0].query, "svg g.node", 6)
+    for query, outcome, times in (style, drawing) if FULL else (drawing,):
         page = browser.new_page()
         page.set_default_timeout(90_000)
         page.on("requestfinished", lambda request: hosts.add(urlsplit(request.url).hostname))

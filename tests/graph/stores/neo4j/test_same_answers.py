@@ -12,7 +12,7 @@ from bench.scale import tables
 from citewalk.api.demo import EXAMPLES
 from citewalk.api.present import cypher
 from citewalk.graph.stores.neo4j.browser import links
-from tests.support import BERT, CONVAI2, OPT, PAGES, all_answers, table
+from tests.support import BERT, CONVAI2, FULL, OPT, PAGES, all_answers, table
 from tests.worlds import PAPERS, sources
 
 NAMES = [CONVAI2, "OPT", "PALM", "SeqGAN", "dialogue", "no such thing"]
@@ -31,15 +31,15 @@ def test_on_the_pages_through_a_reload_a_merge_and_an_unload(neo4j, store):
     graph = neo4j.open(store)
     merging = EXAMPLES / "model-labelled-papers.csv"
     for write, paths, names in (
-        (graph.load, PAGES, NAMES),
+        (graph.load, PAGES, NAMES if FULL else NAMES[::5]),
         (graph.load, [PAGES[2], merging], ["PALM"]),
-        (graph.unload, [merging, PAGES[0]], [CONVAI2, "PALM"]),
+        (graph.unload, [merging, PAGES[0]], [CONVAI2, "PALM"] if FULL else ["PALM"]),
     ):
         write(*paths)
         assert_same(neo4j, store, names)
 
 
-@settings(max_examples=4)
+@settings(max_examples=4 if FULL else 2)
 @given(texts=st.lists(sources, min_size=5, max_size=7))
 def test_on_random_histories_which_leave_what_a_fresh_sync_writes(neo4j_server, texts):
     neo4j_server.empty()
@@ -48,7 +48,7 @@ def test_on_random_histories_which_leave_what_a_fresh_sync_writes(neo4j_server, 
             Path(folder, f"{number}.txt").write_text(text)
             graph.load(f"{folder}/{number}.txt")
         graph.unload(f"{folder}/1.txt")
-        assert_same(neo4j_server, f"{folder}/a.db", PAPERS[::2])
+        assert_same(neo4j_server, f"{folder}/a.db", PAPERS[:: 2 if FULL else 4])
         step_by_step = neo4j_server.contents()
         graph.sync(force=True)
         assert neo4j_server.contents() == step_by_step
@@ -62,7 +62,7 @@ def test_on_a_lattice_and_on_ids_beyond_the_basic_plane(neo4j, store, save):
 
 
 def part_of(arxiv, folder):
-    """Three datasets' results and some papers' neighbours, or in a long run the whole graph."""
+    """Write three datasets' results and some papers' neighbours, or with EXAMPLES=100 all rows."""
     rows = {name: list(tables.rows(arxiv, name)) for name in ("papers", "citations", "results")}
     tests = dict.fromkeys(rows)
     if settings().max_examples < 100:
@@ -107,9 +107,10 @@ class TestOnRealData:
             chains = [[node.id for node in p.nodes if node.kind == "paper"] for p in found.paths]
             assert [row["papers"] for row in neo4j_server.rows(query)] == chains
 
-    def test_the_answers_are_equal_also_after_a_reload_and_an_unload(self, neo4j_server, copy):
+    def test_the_answers_are_equal_after_a_reload_and_an_unload(self, neo4j_server, copy):
         papers, boards = [BERT, CONVAI2, OPT, "transformer"], [IMAGENET, "WikiText-103"]
-        assert_same(neo4j_server, copy, papers, boards)
+        if FULL:
+            assert_same(neo4j_server, copy, papers, boards)
         graph = neo4j_server.open(copy)
         graph.load(copy.with_name("citations.csv"))
         graph.unload(*PAGES)

@@ -18,7 +18,18 @@ from citewalk.api.settings import Settings
 from citewalk.graph.stores.neo4j.connection import Connection
 from citewalk.graph.stores.neo4j.importing import is_empty
 from citewalk.graph.stores.neo4j.local import LocalServer
-from tests.support import OPT, PAGES, Neo4j, advice_of, codes, running, serving, table, wait_until
+from tests.support import (
+    FULL,
+    OPT,
+    PAGES,
+    Neo4j,
+    advice_of,
+    codes,
+    running,
+    serving,
+    table,
+    wait_until,
+)
 
 
 def test_only_what_changed_is_written(neo4j, store, save):
@@ -56,7 +67,8 @@ def test_another_stores_graph_is_replaced_only_when_told(neo4j, tmp_path):
 
 def test_a_killed_sync_is_noticed_and_the_next_gives_the_exact_graph(neo4j, store, save):
     numbers = random.Random(1)
-    pairs = [(numbers.randrange(9000), numbers.randrange(9000)) for _ in range(12_000)]
+    size = 9_000 if FULL else 4_000  # A sync of either size takes several transactions.
+    pairs = [(numbers.randrange(size), numbers.randrange(size)) for _ in range(size * 4 // 3)]
     citewalk.open(store).load(save("c.csv", table("citing,cited", pairs)), PAGES[2])
     with running("sync", "--store", store, **neo4j.environment):
         wait_until(lambda: neo4j.rows("MATCH (p:Paper) RETURN p LIMIT 1"))
@@ -64,7 +76,7 @@ def test_a_killed_sync_is_noticed_and_the_next_gives_the_exact_graph(neo4j, stor
     with pytest.raises(citewalk.UnavailableError, match="mid-sync"):
         neo4j.open("absent.db").stats()
     assert codes(graph.stats()) == ["neo4j-syncing"]
-    graph.load(save("c.csv", table("citing,cited", pairs[:3000])))
+    graph.load(save("c.csv", table("citing,cited", pairs[: size // 3])))
     resumed = neo4j.contents()
     graph.sync(force=True)
     assert neo4j.contents() == resumed
@@ -139,6 +151,7 @@ def test_an_author_is_one_node_for_each_id_or_spelling_and_goes_with_the_last_pa
     assert len(neo4j.rows("MATCH (a:Author) RETURN a")) == 1
 
 
+@pytest.mark.slow  # It starts a second server.
 def test_a_new_local_server_is_imported_to_just_what_a_sync_writes(neo4j, store, save, tmp_path):
     odd = 'a "b"; c, \\ \\" 語\U00020000 \u2026'
     works = [
