@@ -27,11 +27,9 @@ class Cell(Model):
 class Grid(Model):
     name: str
     caption: str
-    context: str = ""
-    """The headings above the table, and the sentences that refer to it."""
+    context: str = ""  # The headings above the table, and the sentences that refer to it.
     rows: list[list[Cell]]
-    rules: list[int] = Field(default_factory=list)
-    """The rows that have a line above them."""
+    rules: list[int] = Field(default_factory=list)  # The rows that have a line above them.
 
 
 class Manuscript(Model):
@@ -39,8 +37,7 @@ class Manuscript(Model):
     references: list[Cited] = Field(default_factory=list)
     """`paper.references_complete` says whether these are all."""
     tables: list[Grid] = Field(default_factory=list)
-    text: str = ""
-    """The paper's prose, roughly extracted. It is good only for looking up words."""
+    text: str = ""  # The paper's prose, roughly extracted. It is good only for looking up words.
     is_pdf: bool = False
     main_file: str | None = None
     """The file that was chosen as the paper, if the source holds several documents."""

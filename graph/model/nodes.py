@@ -43,8 +43,7 @@ class Node(Model):
     """Anything in the graph but a paper. Stores keep its JSON, and index its names and edges."""
 
     kind: ClassVar[str]
-    searched: ClassVar[bool] = False
-    """Whether `search` finds nodes of this kind."""
+    searched: ClassVar[bool] = False  # Whether `search` finds nodes of this kind.
 
     id: str
     name: str
@@ -106,14 +105,11 @@ class Result(Node):
 
     benchmark: Ref
     task: str = ""
-    position: int
-    """The result's place in its board's default order."""
+    position: int  # The result's place in its board's default order.
     method: Ref | None = None
     scores: list[Score] = Field(default_factory=list)
-    rank: int | None = None
-    """The rank on the board's main metric."""
-    ranked: int = 0
-    """How many of the board's results have a rank."""
+    rank: int | None = None  # The rank on the board's main metric.
+    ranked: int = 0  # How many of the board's results have a rank.
     config: dict[str, Setting] = Field(default_factory=dict)
     paper: PaperLink | None = None
     stated_origin: str | None = None
@@ -122,16 +118,14 @@ class Result(Node):
     """Whether an origin may be inferred. It may not if the source states origins for other rows."""
     own_method: str | None = None
     date: str | None = None
-    labels: list[str] = Field(default_factory=list)
-    """The ids that the sources gave to the result."""
+    labels: list[str] = Field(default_factory=list)  # The result's ids in its sources.
     former_ids: list[str] = Field(default_factory=list)
     """The ids of results that were joined into this one, and its ids before its paper merged."""
     former_methods: list[str] = Field(default_factory=list)
     """The ids of the methods that those former results used."""
     links: list[str] = Field(default_factory=list)
     repositories: list[str] = Field(default_factory=list)
-    guess: str | None = None
-    """Why the result's rows were joined, if the join is a guess."""
+    guess: str | None = None  # Why the result's rows were joined, if the join is a guess.
     unguessed: list["Result"] = Field(default_factory=list)
     """The results that there would be without that guess."""
 
@@ -214,8 +208,7 @@ class Benchmark(Node):
     task: str
     dataset: str
     results: int
-    metrics: list[Metric] = Field(default_factory=list)
-    """The main metric comes first."""
+    metrics: list[Metric] = Field(default_factory=list)  # The main metric comes first.
     on_dataset: DatasetLink
     declared_results: int | None = None
     description: str | None = None
@@ -223,8 +216,7 @@ class Benchmark(Node):
     urls: list[str] = Field(default_factory=list)
     same_as: list[str] = Field(default_factory=list)
     """The other boards that the user declared to be this one."""
-    newest: str | None = None
-    """The date of the board's newest result."""
+    newest: str | None = None  # The date of the board's newest result.
     is_own_table: bool = False
     """Whether the board is one file of someone's own runs. Tables then show all its columns."""
     unchecked: dict[int, int] = Field(default_factory=dict)
@@ -283,14 +275,12 @@ class Method(Node):
     origin: PaperLink | None = None
     builds_on: list[Component] = Field(default_factory=list)
     repositories: list[str] = Field(default_factory=list)
-    results: int = 0
-    """The count includes the results of methods that are folded into this one."""
+    results: int = 0  # The count includes the results of methods that are folded into this one.
     used_by: int = 0
     aliases: list[str] = Field(default_factory=list)
     anchor: str = ""
     """The paper or board that distinguishes the method from others with the same name."""
-    is_decided: bool = False
-    """Whether the user has set the method's origin."""
+    is_decided: bool = False  # Whether the user has set the method's origin.
     folded_into: str | None = None
     """The method with the same name and origin that is shown in place of this one."""
     folded: list[str] = Field(default_factory=list)

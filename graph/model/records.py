@@ -59,11 +59,9 @@ class Model(BaseModel):
 class Edition(Model):
     """The version of the paper's own file from which a reference list was read."""
 
-    version: int | None = None
-    """From the file's name, as in `1810.04805v2` or `draft_v3`."""
+    version: int | None = None  # From the file's name, as in `1810.04805v2` or `draft_v3`.
     is_pdf: bool = False
-    saved: int = 0
-    """When the file was last changed, in microseconds since 1970."""
+    saved: int = 0  # When the file was last changed, in microseconds since 1970.
     checksum: str = ""  # The list's checksum breaks ties between editions.
 
 
@@ -108,8 +106,6 @@ class Papers:
 
 
 class CitationContext(Model):
-    """The sentences in which one paper cites another, and why it does."""
-
     citing: str
     cited: str
     sentences: tuple[Prose, ...] = ()
@@ -122,8 +118,7 @@ class Citations:
 
     papers: list[str] = field(default_factory=list)
     ends: "array[int]" = field(default_factory=lambda: array("i"))
-    complete: bool = False
-    """Whether these are the whole reference lists of the citing papers."""
+    complete: bool = False  # Whether these are the whole reference lists of the citing papers.
     flawed: set[str] = field(default_factory=set)
     """The citing papers with a skipped row, whose lists are therefore incomplete."""
 
@@ -177,7 +172,7 @@ class _OnBoard(Entry):
 
 
 class BenchmarkRecord(_OnBoard):
-    """What a source says of a board as a whole. A board needs none: its results imply it."""
+    """What a source says of a board as a whole. It is optional, since results imply the board."""
 
     type = "benchmark"
 
@@ -191,14 +186,11 @@ class BenchmarkRecord(_OnBoard):
 
 
 class ResultRecord(_OnBoard):
-    """One row of a leaderboard."""
-
     type = "result"
 
     site_id: Name | None = None
     """An id that holds across sources, so that pages for two metrics describe one result."""
-    label: Name | None = None
-    """An id that holds only within its source."""
+    label: Name | None = None  # An id that holds only within its source.
     is_line: bool = False
     """Whether this is a table line with no id. Its result may have more scores on other lines."""
     is_own_run: bool = False
@@ -239,8 +231,7 @@ class MethodRecord(Entry):
     repositories: tuple[Url, ...] = ()
     in_catalogue: bool = False
     """Whether a catalogue of methods lists it. Such names are recognised inside other names."""
-    used_by: Count = 0
-    """How many papers use it, by the catalogue's count."""
+    used_by: Count = 0  # How many papers use the method, by the catalogue's count.
 
     def tags(self) -> Iterator[str]:
         yield Tag.METHOD + method_key(self.name)
@@ -309,10 +300,8 @@ class Account(Model):
     tally: Tally
     checksum: str | None = None
     """The file's checksum, if only some of its sheets or columns were read."""
-    page: int | None = None
-    """Which page of a service's list this is."""
-    next_page: str | None = None
-    """The service's cursor for the rest of that list."""
+    page: int | None = None  # Which page of a service's list this is.
+    next_page: str | None = None  # The service's cursor for the rest of that list.
 
 
 class Layout(Model):

@@ -19,8 +19,7 @@ from citewalk.graph.model.text import without_markup, words
 LARGEST_BLOCK = 40
 """Larger blocks are skipped: their words identify nothing, and comparing takes quadratic time."""
 
-CLOSE = 80
-"""How well the shorter title must match some part of the longer, on a scale to 100."""
+CLOSE = 80  # How well the shorter title must match some part of the longer, on a scale to 100.
 
 GLUED = 30  # A title of more letters than this in one or two words has probably lost its spaces.
 _STOP = re.compile(r"[:.?,)] (?=\S{2,} [^.,])")

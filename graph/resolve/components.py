@@ -23,8 +23,7 @@ class Known(NamedTuple):
     record: MethodRecord
     origin: Paper
     sources: list[str]
-    rest: list[str]
-    """The remaining words of the name in which the method was found."""
+    rest: list[str]  # The remaining words of the name in which the method was found.
 
 
 def known_methods(name: str, use: Use, inputs: RuleInputs) -> Iterator[Known]:
@@ -35,10 +34,8 @@ def known_methods(name: str, use: Use, inputs: RuleInputs) -> Iterator[Known]:
         for end in range(min(len(words), start + _LONGEST_NAME), start, -1):
             spelled = "".join(words[start:end])
             stems = [m[1] for rule in _STEMS if end == start + 1 and (m := rule.fullmatch(spelled))]
-            found = next(
-                filter(None, (_look_up(text, use, inputs) for text in (spelled, *stems))), None
-            )
-            if found:
+            looked_up = (_look_up(text, use, inputs) for text in (spelled, *stems))
+            if found := next(filter(None, looked_up), None):
                 extra = re.sub(f"(?i){re.escape(squash(found.record.name))}", "", squash(spelled))
                 yield found._replace(rest=[*words[:start], *filter(None, [extra]), *words[end:]])
                 start = end - 1

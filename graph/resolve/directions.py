@@ -11,8 +11,7 @@ from citewalk.graph.model.measures import HINT, SURE, USUAL, is_average, leaning
 from citewalk.graph.model.text import squash
 from citewalk.graph.vocabulary import any_of
 
-Column = Mapping[int, float]
-"""A metric's values, by row index."""
+Column = Mapping[int, float]  # A metric's values, by row index.
 
 _ENOUGH = 1.7  # The weight of evidence, including the name's, that settles a direction.
 _TO_OVERTURN = 2.5
@@ -25,8 +24,6 @@ _TESTS = re.compile(any_of("benchmarks-as-metrics"))
 
 
 class Reading(NamedTuple):
-    """Which end of a metric is better."""
-
     sign: int  # 1 if higher is better, and -1 if lower is.
     reason: str | None
     """None if the direction is in doubt. The sign then only sets the order of the listing."""

@@ -32,8 +32,7 @@ class Link(NamedTuple):
 
 @dataclass(frozen=True)
 class Grouping:
-    paper_of: dict[str, str]
-    """Each id's paper, named by its preferred id."""
+    paper_of: dict[str, str]  # Each id's paper, named by its preferred id.
     refused: dict[Link, str]
 
 

@@ -33,7 +33,7 @@ class RuleInputs(Protocol):
         """All the ids of the paper with this preferred id, sorted."""
 
     def short_named(self, name: str) -> list[Paper]:
-        """The papers with this among their `short_names`, whatever its case and punctuation."""
+        """The papers that have `name` among their `short_names`, ignoring case and punctuation."""
 
     def declared_different(self, first: str, second: str) -> bool: ...
 
@@ -47,7 +47,7 @@ class RuleInputs(Protocol):
         """The results that the paper reports. Only rules after the board rule may call this."""
 
     def catalogued(self, squashed: str) -> list[Said[MethodRecord]]:
-        """The catalogue's methods whose name, squashed to one word, is this."""
+        """The catalogue's methods that have this name, in the form that `squash` gives."""
 
     def boards_on(self, dataset: str) -> list[tuple[str, list[str]]]:
         """For each board on the dataset, its spelling of the dataset's name and its sources."""

@@ -19,8 +19,6 @@ _MOST_ALIKE = 30
 
 
 class _Strength(NamedTuple):
-    """What two rows agree on."""
-
     names: int  # One for the same paper, and one for the same method.
     exact_scores: int
     scores: int
@@ -98,10 +96,8 @@ class _Joiner:
             if reason := _why_a_guess(one, other):
                 one.absorb_by_guess(other, reason)
             else:
-                one.guess, one.unguessed = (
-                    one.guess or other.guess,
-                    one.unguessed or other.unguessed,
-                )
+                one.guess = one.guess or other.guess
+                one.unguessed = one.unguessed or other.unguessed
                 one.absorb(other)
             self._absorbed_by[other] = one
         return [row for row in self._rows if row not in self._absorbed_by]

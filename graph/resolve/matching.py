@@ -198,9 +198,9 @@ def _is_enough(
         return length >= 2 or (authors, years) == ("agree", "agree")
     if authors == "unknown":
         return titles is Likeness.TYPO and length >= 6
-    return length >= (
-        2 if (authors, years) == ("agree", "agree") else 3 if authors == "agree" else 5
-    )
+    if authors == "agree":
+        return length >= (2 if years == "agree" else 3)
+    return length >= 5
 
 
 def _titles(one: Profile, other: Profile) -> Likeness | None:
@@ -214,8 +214,5 @@ def _years(one: Profile, other: Profile) -> Agreement:
         return "unknown"
     if one.year == other.year:
         return "agree"
-    return (
-        "overlap"
-        if (one.is_preprint or other.is_preprint) and abs(one.year - other.year) <= 3
-        else "differ"
-    )
+    has_preprint = one.is_preprint or other.is_preprint
+    return "overlap" if has_preprint and abs(one.year - other.year) <= 3 else "differ"

@@ -14,8 +14,7 @@ _BRACKETED = re.compile(r"(.+?) ?\(([^()]+)\)")
 
 @dataclass
 class MetricNames:
-    keys: dict[str, str]
-    """For each name, the key of its metric."""
+    keys: dict[str, str]  # For each name, the key of its metric.
     guessed: list[tuple[str, str]] = field(default_factory=list)
     """The (name, initials) pairs that were joined although no source equates them."""
 

@@ -19,8 +19,6 @@ _FIELD_WORD = re.compile(rf"\b(?:{_FIELD_GROUPS})\b")
 
 
 class Use(NamedTuple):
-    """Where and when a method is used."""
-
     tasks: frozenset[str]
     since: str | None
 

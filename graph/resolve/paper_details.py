@@ -53,13 +53,9 @@ def of_one_work(said: Sequence[Heading]) -> list[bool]:
 
 def typical(printed: list[Heading]) -> Heading | None:
     """The printed reference that best agrees with the majority, since any one may have errors."""
-    aspects: list[Callable[[Heading], object]] = [
-        lambda heading: (heading.title or "").lower(),
-        lambda heading: heading.year,
-    ]
     if len(printed) > 1:
-        for aspect in aspects:
-            printed = _commonest(printed, aspect)
+        printed = _commonest(printed, lambda heading: (heading.title or "").lower())
+        printed = _commonest(printed, lambda heading: heading.year)
         usual = _commonest(printed, lambda heading: len(heading.authors))
         whole = [heading for heading in printed if _continues(heading.authors, usual)]
         printed = _commonest(whole, lambda heading: len(heading.authors)) if whole else usual
@@ -185,13 +181,9 @@ def _title_quality(heading: Heading) -> tuple[object, ...]:
 def _other_titles(title: str | None, said: Sequence[tuple[str, PaperRecord]]) -> list[Spelling]:
     sources = defaultdict(set)
     for source, record in said:
-        if (
-            not record.printed
-            and record.title
-            and record.title != title
-            and fold(record.title) != fold(title or "")
-        ):
-            sources[record.title].add(source)
+        other = None if record.printed else record.title
+        if other and other != title and fold(other) != fold(title or ""):
+            sources[other].add(source)
     return [Spelling(title=other, sources=sorted(sources[other])) for other in sorted(sources)]
 
 

@@ -35,8 +35,7 @@ class Row:
     """The row's records, grouped by the id that each group would have as a separate result."""
     other_paper_ids: Sequence[str] = ()
     """The ids that the row's paper may have had before it was merged."""
-    content: str | None = None
-    """The digest of the row's content, cached by `by_id`."""
+    content: str | None = None  # The digest of the row's content, cached by `by_id`.
     guess: str | None = None
     unguessed: list["Row"] = field(default_factory=list)
 

@@ -21,8 +21,7 @@ from citewalk.graph.resolve.methods import resolve_methods
 class Rule(NamedTuple):
     tag: Tag
     derive: Callable[[str, RuleInputs], list[Node]]
-    batch: int = 2_000
-    """How many of the rule's jobs are read and written together."""
+    batch: int = 2_000  # How many of the rule's jobs are read and written together.
     feeds: Callable[[Node], Iterable[str]] = lambda _: ()
     """Gives the tags under which later rules read a node that this rule made."""
 

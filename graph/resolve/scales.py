@@ -34,10 +34,8 @@ from citewalk.graph.model.scores import (
 from citewalk.graph.model.text import count
 from citewalk.graph.resolve.rows import Row
 
-_GAP = 5
-"""A value is suspect if the lowest value on the other scale is this many times larger."""
-_PRECISE = 3
-"""Fractions usually have at least this many decimals, and percentages seldom do."""
+_GAP = 5  # A value is suspect if the lowest value on the other scale is this many times larger.
+_PRECISE = 3  # Fractions usually have at least this many decimals, and percentages seldom do.
 
 
 @dataclass
@@ -125,9 +123,8 @@ def _align_shares(
 ) -> None:
     """Convert fractions among percentages, or the reverse, to the scale that most rows use."""
     values = dict(scale.values)
-    if (abs(leaning(name)) >= SURE and not is_share(name)) or not all(
-        0 <= value <= 100 for value in values.values()
-    ):
+    is_other_measure = abs(leaning(name)) >= SURE and not is_share(name)
+    if is_other_measure or not all(0 <= value <= 100 for value in values.values()):
         return
     percent = {p for p, v in values.items() if v > 1 or (v and "%" in scores[p].raw)}
     small = [place for place, value in values.items() if value and place not in percent]

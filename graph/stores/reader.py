@@ -46,8 +46,6 @@ class SearchHit(NamedTuple):
 
 @dataclass(frozen=True)
 class CitingFilter:
-    """Which results count as citing a paper."""
-
     depth: int
     roles: frozenset[Role]
     inferred: bool
@@ -73,8 +71,7 @@ class Hit(NamedTuple):
 class CitingHits:
     total: int
     unchecked: int
-    more_by_use: int
-    """How many results the role `uses` would add."""
+    more_by_use: int  # How many results the role `uses` would add.
     hits: list[Hit]
 
 
@@ -84,15 +81,11 @@ class Route:
 
     max_hops: int | None = None
     undirected: bool = False
-    closed: frozenset[str] = frozenset()
-    """Papers that a path must not touch."""
-    not_second: frozenset[str] = frozenset()
-    """Papers that a path must not take its first step to."""
+    closed: frozenset[str] = frozenset()  # Papers that a path must not touch.
+    not_second: frozenset[str] = frozenset()  # Papers that a path must not visit second.
 
 
 class Deadline:
-    """The time that one question may take."""
-
     def __init__(self, seconds: float | None = None) -> None:
         self.seconds = limits.QUESTION_SECONDS if seconds is None else seconds
         self.restart()
@@ -157,7 +150,7 @@ class Reader(Protocol):
         """The authors of the papers that have any. This is much cheaper than `details`."""
 
     def papers_called(self, name: str) -> list[Paper]:
-        """The papers with this title or short name, whatever its case and punctuation."""
+        """The papers with this title or short name, ignoring case and punctuation."""
 
     def suggested(self) -> list[str]:
         """The papers with a suggestion among their `id_links`, and possibly others."""
@@ -185,7 +178,7 @@ class Reader(Protocol):
         """All nodes of a type, sorted by id. `named` and `pointing_to` sort by id too."""
 
     def named(self, node_type: type[AnyNode], name: str) -> list[AnyNode]:
-        """The nodes that have this among their `names()`."""
+        """The nodes that have `name` among their `names()`."""
 
     def pointing_to(
         self, node_type: type[AnyNode], edge: EdgeType, targets: Collection[str]

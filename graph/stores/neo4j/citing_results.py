@@ -67,10 +67,8 @@ class CheckedResults:
         self._known: dict[tuple[str, CitingFilter], Checked] = {}
 
     def of(self, tx: Transaction, revision: str, scope: CitingFilter) -> Checked:
-        key = (
-            revision,
-            replace(scope, depth=0, best_first=False, roles=frozenset(scope.citing_roles)),
-        )
+        roles = frozenset(scope.citing_roles)
+        key = revision, replace(scope, depth=0, best_first=False, roles=roles)
         if not (checked := self._known.get(key)):
             [(results, ids)] = tx.run(_CHECKED, _parameters(scope))
             checked = Checked(results, frozenset(ids))

@@ -58,8 +58,7 @@ class LocalServer:
     bolt_port: int = 7687
     http_port: int = 7474
     memory: str = "1g"
-    force: bool = False
-    """Whether to replace a neo4j.conf that citewalk did not write."""
+    force: bool = False  # Whether to replace a neo4j.conf that citewalk did not write.
 
     def __post_init__(self) -> None:
         self.home = self.home.absolute()
@@ -105,7 +104,7 @@ class LocalServer:
         return not (self.home / "data" / "databases" / "neo4j").exists()
 
     def fill(self, write_files: Callable[[Path], list[str]]) -> None:
-        """Replace the database by an offline import. It is built aside, so a failure is harmless."""
+        """Replace the database by an offline import. It is built aside, in case it fails."""
         self.prepare()
         for abandoned in self.home.glob(f"{_SCRATCH}*"):
             shutil.rmtree(abandoned, ignore_errors=True)

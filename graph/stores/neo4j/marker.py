@@ -12,12 +12,10 @@ class TakenOverError(Exception):
 
 @dataclass(frozen=True)
 class Marker:
-    revision: str | None = None
-    """The last revision that was written completely."""
+    revision: str | None = None  # The last revision that was written completely.
     target: str | None = None
     """The revision that a sync is writing, or was writing when it died."""
-    clearing: bool = False
-    """Whether nodes of a previous graph may still be in the database."""
+    clearing: bool = False  # Whether nodes of a previous graph may still be in the database.
     run: str | None = None
     layout: int = layout.VERSION
     counts: list[int] = field(default_factory=list)

@@ -201,9 +201,8 @@ class Neo4jReader:
         return ranks
 
     def citing_results(self, target: str, scope: CitingFilter, enough: int) -> CitingHits:
-        return find_citing(
-            self._tx, target, scope, self._checked.of(self._tx, self.revision, scope)
-        )
+        checked = self._checked.of(self._tx, self.revision, scope)
+        return find_citing(self._tx, target, scope, checked)
 
     def steps_towards(self, starts: Collection[str], goal: str, max_hops: int) -> Steps:
         return walks.steps_towards(self._tx, starts, goal, max_hops)

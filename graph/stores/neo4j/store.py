@@ -1,18 +1,15 @@
 """Asking Neo4j a question, and making sure that the answer comes from a single revision."""
 
 from collections.abc import Callable
-from typing import TypeVar
 
 from citewalk.graph.errors import MidSyncError, NoStoreError, UnavailableError
 from citewalk.graph.stores.neo4j import layout
 from citewalk.graph.stores.neo4j.address import Address
 from citewalk.graph.stores.neo4j.citing_results import CheckedResults
-from citewalk.graph.stores.neo4j.connection import Connection, Transaction
+from citewalk.graph.stores.neo4j.connection import Connection, Outcome, Transaction
 from citewalk.graph.stores.neo4j.marker import Marker, read_marker
 from citewalk.graph.stores.neo4j.reader import Neo4jReader
 from citewalk.graph.stores.reader import Deadline, Reader
-
-Outcome = TypeVar("Outcome")
 
 
 class Neo4jStore:

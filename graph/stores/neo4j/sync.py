@@ -32,7 +32,7 @@ Step = Callable[[Transaction], tuple[int, int]]
 
 
 def sync(store: SqliteStore, neo4j: Connection, *, force: bool) -> Written:
-    """Raises `TakenOverError` if another sync starts meanwhile."""
+    """Update Neo4j from the store. Raises `TakenOverError` if another sync starts meanwhile."""
     # Read the marker first, so that the store's snapshot is at least as new as its revision.
     found = neo4j.write(read_marker)
     with store.history() as history:

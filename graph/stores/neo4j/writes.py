@@ -135,30 +135,25 @@ def _tidy_leaves(tx: Transaction, keys: Sequence[str]) -> None:
     """Drop orphaned leaves, and choose task and author names regardless of the order of syncs."""
     if not keys:
         return
-    tx.run(
+    statements = (
         f"""
         UNWIND $keys AS key
         MATCH (node:Citewalk {{key: key}})
         WHERE NOT EXISTS {{ (:Citewalk)-[ours]->(node) WHERE ours.sources IS NOT NULL }}
         {_RELEASE}
         """,
-        keys=list(set(keys)),
-    )
-    tx.run(
         """
         UNWIND $keys AS key
         MATCH (task:Citewalk {key: key})<-[:FOR_TASK]-(board:Citewalk)
         WITH task, min(board.task) AS name
         SET task.name = name
         """,
-        keys=list(set(keys)),
-    )
-    tx.run(
         """
         UNWIND $keys AS key
         MATCH (author:Citewalk {key: key})<-[written:WRITTEN_BY]-(:Citewalk)
         WITH author, max([size(written.name), written.name]) AS fullest
         SET author.name = fullest[1]
         """,
-        keys=list(set(keys)),
     )
+    for statement in statements:
+        tx.run(statement, keys=list(set(keys)))

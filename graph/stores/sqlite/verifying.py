@@ -76,9 +76,8 @@ def examine(copy: Path, announce: Callable[[str], None]) -> Damage:
         except _SIGNS as error:
             return Damage([], faults or [_structure(error)], can_rebuild=False)
     differing = [part for part in after if after[part] is None or before[part] != after[part]]
-    return Damage(
-        [], list(dict.fromkeys(faults + differing)), is_mended and None not in after.values()
-    )
+    can_rebuild = is_mended and None not in after.values()
+    return Damage([], list(dict.fromkeys(faults + differing)), can_rebuild)
 
 
 def _structure(error: Exception) -> str:
@@ -148,9 +147,7 @@ def _packed(db: sqlite3.Connection) -> list[int]:
         keys = np.arange(start, min(start + _KEYS_AT_ONCE, last + 1))
         for relation in Relation:
             sums[relation] += int(pack(*Adjacency(db, relation).edges(keys)).sum())
-    for row in db.execute("SELECT stated, guessed FROM result_role"):
-        for relation, pairs in zip(
-            (Relation.STATED_ROLES, Relation.GUESSED_ROLES), row, strict=True
-        ):
-            sums[relation] -= int(np.frombuffer(pairs, "<i8").sum())
+    for stated, guessed in db.execute("SELECT stated, guessed FROM result_role"):
+        sums[Relation.STATED_ROLES] -= int(np.frombuffer(stated, "<i8").sum())
+        sums[Relation.GUESSED_ROLES] -= int(np.frombuffer(guessed, "<i8").sum())
     return [total % 2**64 for total in sums.values()]

@@ -138,10 +138,8 @@ class Walker:
         """Search from both ends, always expanding the smaller frontier, until the waves meet."""
         both = [self._references, self._citers]
         down, up = (both, both) if route.undirected else (both[:1], both[1:])
-        ahead, behind = (
-            Wave(self._size, self.keys(starts), down),
-            Wave(self._size, self.keys([goal]), up),
-        )
+        ahead = Wave(self._size, self.keys(starts), down)
+        behind = Wave(self._size, self.keys([goal]), up)
         for wave in (ahead, behind):
             wave.marks[self.keys(route.closed)] = _CLOSED
         barred = self.keys(route.not_second)

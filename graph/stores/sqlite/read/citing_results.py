@@ -23,10 +23,8 @@ def find_citing(
         rows = db.execute("SELECT result FROM result_role WHERE task = ?", [scope.task])
         in_task = np.isin(codes >> role_bits.RESULT_SHIFT, keys_of(key for (key,) in rows))
         papers, codes = papers[in_task], codes[in_task]
-    results, roles = (
-        codes >> role_bits.RESULT_SHIFT,
-        codes >> role_bits.ROLE_SHIFT & role_bits.ROLE_MASK,
-    )
+    results = codes >> role_bits.RESULT_SHIFT
+    roles = codes >> role_bits.ROLE_SHIFT & role_bits.ROLE_MASK
     hops = marks.take(papers).astype(np.int32) - 1
 
     citing = np.array([role in scope.citing_roles for role in ROLES])

@@ -41,8 +41,9 @@ def refresh_citations(change: Change, regrouped: Regrouped) -> Keys:
         references.update(added, removed)
         change.totals["citation"] += len(added) - len(removed)
         for pairs, waiting in ((added, gained), (removed, lost)):
-            affected.add(unpack(pairs)[1])
-            waiting.append(_reversed(pairs))
+            tails, heads = unpack(pairs)
+            affected.add(heads)
+            waiting.append(pack(heads, tails))
         if papers[-1] == citing[-1] or sum(map(len, gained + lost)) > most_citers:
             citers.update(np.concatenate(gained), np.concatenate(lost))
             gained, lost = [], []
@@ -63,7 +64,6 @@ def _every_paper(db: sqlite3.Connection) -> Keys:
 
 
 def _papers_of(db: sqlite3.Connection, aliases: Keys) -> Keys:
-    """The paper key for each alias key."""
     known = distinct(aliases)
     rows = db.execute(
         """
@@ -111,8 +111,3 @@ def _note_superseded(change: Change, superseded: dict[ListKey, ListKey]) -> None
                     sources,
                 )
             )
-
-
-def _reversed(pairs: Pairs) -> Pairs:
-    citing, cited = unpack(pairs)
-    return pack(cited, citing)

@@ -62,8 +62,6 @@ def alias_keys(db: BulkConnection, names: Sequence[str]) -> list[int]:
 
 
 class Intake:
-    """Writes and removes the records of one source."""
-
     def __init__(self, change: Change, name: str) -> None:
         self._change = change
         self._db = change.db

@@ -31,8 +31,7 @@ from citewalk.graph.stores.sqlite.write.change import Change
 
 _ROW_NUMBER = re.compile(r"id:\d{1,4}")
 _CLAIMS = "SELECT source FROM mention WHERE alias = ? AND complete"
-_Described = tuple[Searchable, str | None]
-"""A paper, and its byline as JSON."""
+_Described = tuple[Searchable, str | None]  # A paper, and its byline as JSON.
 
 
 class _Row(NamedTuple):
@@ -116,7 +115,8 @@ class _Batch:
         outdated = [row for key, row in old.items() if key not in same]
         fresh = [row for key, row in new.items() if key not in same]
         if change.has_readers:
-            change.completed |= set(_complete(outdated)) ^ set(_complete(fresh))
+            before, after = ({r.id for r in rows if r.complete} for rows in (outdated, fresh))
+            change.completed |= before ^ after
         change.invalidate(Tag.PAPER + row.id for row in outdated + fresh)
         change.invalidate(
             Tag.SHORT_NAME + name for row in outdated + fresh for name in row.short.split()
@@ -190,16 +190,11 @@ def _is_complete(rows: list[Any], loaded: int) -> bool:
 
 
 def _about(rows: list[Any]) -> tuple[Sequence[Author], str | None]:
-    """The fullest list of authors and the longest abstract."""
     if not (said := [row[8:10] for row in rows if row[8] or row[9]]):
         return (), None
     authors = fullest(json.loads(names or "[]") for names, _ in said)
     ids = ids_by_name(authors, (json.loads(row[12]) for row in rows if row[12]))
     return byline(authors, ids), longest(text for _, text in said)
-
-
-def _complete(rows: list[_Row]) -> Iterator[str]:
-    return (row.id for row in rows if row.complete)
 
 
 def _searchable(rows: dict[int, _Row], but: set[int]) -> Iterator[tuple[int, str, str, int, str]]:

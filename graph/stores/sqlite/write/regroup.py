@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
 from citewalk.graph import limits
 from citewalk.graph.model.tags import Tag
@@ -40,8 +41,7 @@ def regroup(change: Change) -> Regrouped:
         done.add(linked)
         unsettled = _unsettled(change.db, touched - linked)
         outcome.papers.add(touched - linked - unsettled)
-        unlinked = "DELETE FROM refusal WHERE first IN (SELECT value FROM json_each(?))"
-        change.db.execute(unlinked, [as_json(touched - linked)])
+        _take_refusals(change.db, touched - linked)
         _move(change, unsettled | linked, _group(change.db, links, linked, outcome), outcome)
     outcome.papers.add(outcome.left)
     return outcome
@@ -74,11 +74,7 @@ def _linked(db: sqlite3.Connection, touched: set[int]) -> set[tuple[int, int, st
     beyond: set[int] = set()
     frontier = touched
     while frontier:
-        found = {
-            link
-            for chunk in chunks(sorted(frontier))
-            for link in db.execute(_LINKS, [as_json(chunk)])
-        }
+        found = set(_for_keys(db, _LINKS, sorted(frontier)))
         links |= found
         frontier = {key for link in found for key in link[:2] if key not in touched} - beyond
         beyond |= frontier
@@ -96,17 +92,7 @@ def _group(
         sorted((link.first, link.second) for link in named if link.basis == "different"),
         {Link("record", name[first], name[second]) for first, second in _misprints(db, keys)},
     )
-    known = {
-        row
-        for chunk in chunks(keys)
-        for row in db.execute(
-            """
-            DELETE FROM refusal WHERE first IN (SELECT value FROM json_each(?))
-            RETURNING first, second, basis
-            """,
-            [as_json(chunk)],
-        )
-    }
+    known = _take_refusals(db, keys)
     for link, reason in grouping.refused.items():
         row = (key[link.first], key[link.second], link.basis)
         db.execute("INSERT INTO refusal VALUES (?, ?, ?, ?)", (*row, reason))
@@ -130,26 +116,31 @@ def _misprints(db: sqlite3.Connection, keys: set[int]) -> Iterator[tuple[int, in
             WHERE alias = first AND source = same_id.source AND secondhand = {PRINTED}
         ))
     """
-    for chunk in chunks(keys):
-        for first, second, ours, theirs in db.execute(query, [as_json(chunk)]).fetchall():
-            if are_other_works(ours or "", theirs or ""):
-                yield first, second
+    for first, second, ours, theirs in _for_keys(db, query, keys):
+        if are_other_works(ours or "", theirs or ""):
+            yield first, second
+
+
+def _take_refusals(db: sqlite3.Connection, keys: set[int]) -> set[tuple[int, int, str]]:
+    query = "DELETE FROM refusal WHERE first IN (SELECT value FROM json_each(?)) RETURNING *"
+    return {row[:3] for row in _for_keys(db, query, keys)}
 
 
 def _mentioned(db: sqlite3.Connection, keys: Iterable[int]) -> set[int]:
     query = (
         "SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM mention WHERE alias = value)"
     )
-    return {key for chunk in chunks(keys) for (key,) in db.execute(query, [as_json(chunk)])}
+    return {key for (key,) in _for_keys(db, query, keys)}
 
 
 def _unsettled(db: sqlite3.Connection, keys: set[int]) -> set[int]:
     """Leave out the ids that are mentioned and are already their own paper, as most new ids are."""
-    rows = db.execute(
-        """
+    query = """
         SELECT value FROM json_each(?) JOIN alias ON alias.key = value
         WHERE paper IS NOT value OR NOT EXISTS (SELECT 1 FROM mention WHERE alias = value)
-        """,
-        [as_json(sorted(keys))],
-    )
-    return {key for (key,) in rows}
+    """
+    return {key for (key,) in _for_keys(db, query, sorted(keys))}
+
+
+def _for_keys(db: sqlite3.Connection, query: str, keys: Iterable[int]) -> list[Any]:
+    return [row for chunk in chunks(keys) for row in db.execute(query, [as_json(chunk)])]

@@ -110,15 +110,13 @@ class RoleIndex:
 
     def _add(self) -> list[tuple[bytes, bytes]]:
         lists = (*(linked.links for linked in self._results.values()), *self._methods.values())
-        papers = self._papers(
-            {name for links in lists for link in links for name in link[1:] if name}
-        )
+        names = {name for links in lists for link in links for name in link[1:] if name}
+        papers = self._papers(names)
         rows = []
         for key, (task, own, method) in self._results.items():
             links = own + self._methods[method]
-            stated_gaps, stated = guessed_gaps, guessed = _encode(
-                key, links, papers, inferred=False
-            )
+            stated_gaps, stated = _encode(key, links, papers, inferred=False)
+            guessed_gaps, guessed = stated_gaps, stated
             if any(link.stated != link.guessed for link in links):
                 guessed_gaps, guessed = _encode(key, links, papers, inferred=True)
             gaps = stated_gaps | role_bits.stored_gaps(guessed_gaps, inferred=True)

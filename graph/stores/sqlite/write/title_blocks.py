@@ -20,8 +20,7 @@ from citewalk.graph.stores.sqlite.write.batch_rules import block_names
 
 MEMBER = np.dtype([("block", "<i8"), ("record", "<i4"), ("alias", "<i4")])
 Members = NDArray[np.void]
-Titled = Iterable[tuple[int, int, str]]
-"""Each record's key, its alias and its title."""
+Titled = Iterable[tuple[int, int, str]]  # Each record's key, its alias and its title.
 
 _BUCKET_SHIFT = 63 - 14
 _BUCKETS_AT_ONCE = 1024
