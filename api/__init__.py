@@ -1,1 +1,1 @@
-"""The faces: Python (`library`), the command line and HTTP. `catalogue` lists their questions."""
+"""The interfaces: Python (`library`), the command line, HTTP, the explorer and MCP."""

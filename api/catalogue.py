@@ -1,4 +1,4 @@
-"""Every question, once. The command line, HTTP, the reports and the tests follow from this."""
+"""Declares each question once. Commands, routes, reports and MCP tools are generated from it."""
 
 from collections.abc import Callable
 

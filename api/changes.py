@@ -1,4 +1,4 @@
-"""What the commands that write answer."""
+"""The answers of the commands that change or check the store."""
 
 from pydantic import Field
 
@@ -14,8 +14,8 @@ class Changed(Answer):
     outcome: str | None = None
     added: Stats = Field(description="The change in each count, which a merge can make negative.")
     stats: Stats
-    sources: list[SourceItem] = Field(default_factory=list, description="Loaded or unloaded.")
-    layouts: list[Layout] = Field(default_factory=list, description="How results were read.")
+    sources: list[SourceItem] = Field(default_factory=list, description="Those loaded or unloaded.")
+    layouts: list[Layout] = Field(default_factory=list, description="How each table was read.")
 
     @classmethod
     def between(cls, before: Counts, after: Counts, outcome: str | None = None) -> "Changed":
@@ -30,8 +30,8 @@ class Synced(Answer):
 
 class Verified(Answer):
     sound: bool
-    damaged_sources: list[str] = Field(description="Those whose records have changed.")
-    damaged_parts: list[str] = Field(description="What else is wrong.")
+    damaged_sources: list[str] = Field(description="The sources that fail their checksum.")
+    damaged_parts: list[str] = Field(description="The other parts of the store that are damaged.")
     rebuild_mends: bool
 
 

@@ -1,4 +1,4 @@
-"""Reading a function's signature, so that each face can offer the same call in its own way."""
+"""Reads a question's signature, from which each interface builds its own form of the call."""
 
 import inspect
 import os
@@ -75,7 +75,7 @@ def options_of(function: Callable[..., object]) -> list[Option]:
 def call(
     method: Callable[..., _Outcome], options: list[Option], given: Mapping[str, Any]
 ) -> _Outcome:
-    """Call it with values by name. Those that are None or absent keep their defaults."""
+    """Call `method` with the given values. An option that is None or absent keeps its default."""
     values = {o.name: given[o.name] for o in options if given.get(o.name) is not None}
     listed = [value for o in options if o.is_variadic for value in values.pop(o.name, ())]
     leading = [o for o in options if o.is_positional and not o.is_variadic] if listed else []
@@ -101,7 +101,7 @@ class Question:
     is_table: bool
 
     def report_limit(self, format: str) -> int:
-        """Unless a limit is given, a report lists everything. A table for a paper does not."""
+        """The default limit in a report: all items, except in rankings and tables for a paper."""
         [usual] = (option.default for option in self.options if option.name == "limit")
         is_list = issubclass(self.answer, Page)
         is_whole = format == "csv" or (usual == DEFAULT_LIMIT and not self.is_table)
@@ -130,7 +130,7 @@ def question(
     takes_file: bool = False,
     is_table: bool = False,
 ) -> Callable[Concatenate[_Asker, _Arguments], AnyAnswer]:
-    """Enter a question in `CATALOGUE`, and make it a method that has the same signature.
+    """Add a question to `CATALOGUE`, and return it as a method with the same signature.
 
     `panel` is its group in `--help`. `example` has arguments that get an answer from the demo's
     store. `cypher` makes a query from the answer and the options. The flags mean:

@@ -1,4 +1,4 @@
-"""A paper's file, read for `review` and never stored."""
+"""Reads a paper's file for `review`, without storing it."""
 
 import os
 import re
@@ -28,7 +28,7 @@ class Draft(Model):
 
 
 def is_file_name(name: str) -> bool:
-    """One that is mistyped is reported as such, and not searched for as a title."""
+    """Whether the name looks like a path, so that a mistyped one is not looked up as a title."""
     if os.path.isdir(name):
         from citewalk.loaders.papers.folders import papers_in
 
@@ -40,7 +40,7 @@ def read_draft(path: Path, name: str | None = None, encoding: str | None = None)
     from citewalk.loaders.papers.formats import one_manuscript
 
     shown = name or os.path.abspath(path)
-    # A draft needs no id, so one with no title goes by its file's name.
+    # A draft with no title is named after its file.
     file = InputFile(path, shown, Options(subject_title=clean(Path(shown).name), encoding=encoding))
     try:
         if not path.exists():
@@ -65,7 +65,7 @@ def _left_out(tally: Tally) -> Iterator[str]:
 
 
 def read_apart(path: Path, name: str, encoding: str | None = None) -> Draft:
-    """For a file from someone else."""
+    """Read an untrusted file in a child process, where it cannot stall or crash the server."""
     return Draft.model_validate(isolated.ask(__name__, str(path), name, encoding or ""))
 
 

@@ -1,4 +1,4 @@
-"""The Python face, on which the others are built. Its questions are those of the catalogue."""
+"""The Python API, on which the other interfaces are built. It inherits its questions."""
 
 import os
 from collections.abc import Callable, Mapping, Sequence
@@ -33,8 +33,8 @@ if TYPE_CHECKING:
 _USUAL_BUDGET = 300
 _Path = str | os.PathLike[str]
 _Subject = Annotated[str, About("A paper, benchmark:NAME, result:ID or metric:BOARD/NAME.")]
-_Encoding = Annotated[str | None, About("If not UTF-8: latin-1, cp1252, utf-16…")]
-_Undo = Annotated[bool, About("Take the decision back.")]
+_Encoding = Annotated[str | None, About("The encoding, if not UTF-8: latin-1, cp1252, utf-16…")]
+_Undo = Annotated[bool, About("Undo this decision.")]
 
 
 class Citewalk(Questions):
@@ -57,7 +57,7 @@ class Citewalk(Questions):
         self.close()
 
     def close(self) -> None:
-        """Let go of any connection to Neo4j. A store's file is open only during a call."""
+        """Close any connection to Neo4j. The SQLite file is open only during a call."""
         self._stores.close()
 
     def review(
@@ -97,9 +97,9 @@ class Citewalk(Questions):
     def load(
         self,
         *paths: Annotated[_Path, About("Files, folders, URLs, or arxiv:ID.")],
-        format: Annotated[str | None, About("The format, if the content does not tell.")] = None,
+        format: Annotated[str | None, About("The format, if it is not detected.")] = None,
         strict: Annotated[bool, About("Refuse a file with a bad record.")] = False,
-        complete: Annotated[bool, About("The reference lists in these files are whole.")] = False,
+        complete: Annotated[bool, About("The files hold complete reference lists.")] = False,
         cited_by: Annotated[str | None, About("The files list this paper's references.")] = None,
         cites: Annotated[str | None, About("The files list this paper's citers.")] = None,
         cited_first: Annotated[bool, About("An edge list gives the cited paper first.")] = False,
@@ -108,10 +108,10 @@ class Citewalk(Questions):
         encoding: _Encoding = None,
         task: Annotated[str | None, About("The task of a table's results.")] = None,
         dataset: Annotated[str | None, About("The dataset of a table's results.")] = None,
-        benchmark: Annotated[str | None, About("The loaded board that its results go on.")] = None,
+        benchmark: Annotated[str | None, About("Put the results on this loaded board.")] = None,
         metric: Annotated[
             str | Sequence[str],
-            About("Only this column of scores: COLUMN or COLUMN=NAME. Repeatable."),
+            About("Read only this score column: COLUMN, or COLUMN=NAME to rename it. Repeatable."),
         ] = (),
         method_column: Annotated[str | None, About("The column that names the methods.")] = None,
         sheet: Annotated[
@@ -119,7 +119,7 @@ class Citewalk(Questions):
         ] = None,
         dry_run: Annotated[bool, About("Say how the files are read, and store nothing.")] = False,
     ) -> Changed:
-        """Load pages, tables, libraries, dumps and papers: all of them, or none.
+        """Load pages, tables, libraries, dumps and papers. If one fails, none is loaded.
 
         A source that is loaded again is replaced.
         """
@@ -147,7 +147,7 @@ class Citewalk(Questions):
     def unload(
         self, *sources: Annotated[_Path, About("A source's name, file or folder.")]
     ) -> Changed:
-        """Remove all that a source said."""
+        """Remove everything that was loaded from a source."""
         from citewalk.api.writing import loading
 
         names = [os.fspath(source) for source in sources]
@@ -160,15 +160,15 @@ class Citewalk(Questions):
             str | None, About("Get the references of this board's papers.")
         ] = None,
         service: Annotated[
-            str | None, About("Only s2 or only openalex; or pwc, for a board's newest results.")
+            str | None, About("Use only s2 or openalex. pwc gets a board's newest results.")
         ] = None,
-        depth: Annotated[int, About("How many citations outward to go.")] = 1,
+        depth: Annotated[int, About("How many levels of citations to follow.")] = 1,
         budget: Annotated[
             int | None, About("The most requests to make. Default: 300, or no limit with --all.")
         ] = None,
-        refresh: Annotated[bool, About("Ask again for what has arrived.")] = False,
+        refresh: Annotated[bool, About("Fetch again what was already fetched.")] = False,
         all: Annotated[bool, About("Get the references of every paper that has a result.")] = False,
-        details: Annotated[bool, About("Get only titles, authors and venues, at once.")] = False,
+        details: Annotated[bool, About("Get only titles, authors and venues.")] = False,
     ) -> Changed:
         """Get references and citers from Semantic Scholar or OpenAlex."""
         from citewalk.api.writing.fetching.fetch import Request, fetch
@@ -181,7 +181,7 @@ class Citewalk(Questions):
     def same(self, first: _Subject, second: _Subject, *, undo: _Undo = False) -> Changed:
         """Declare two papers, boards, results or metrics the same.
 
-        One of two papers may be an id that is not loaded yet.
+        One of the two papers may be an id that is not loaded yet.
         """
         from citewalk.api.writing.deciding import decide
 
@@ -197,7 +197,7 @@ class Citewalk(Questions):
         return self._stores.after(decide(self._stores.file, first, second, same=False, undo=undo))
 
     def direction(self, benchmark: str, metric: str, better: str | None) -> Changed:
-        """Set whether "higher" or "lower" is better for a board's metric. None takes it back."""
+        """Set whether "higher" or "lower" is better for a board's metric. None undoes that."""
         from citewalk.api.writing.deciding import direction
 
         return self._stores.after(direction(self._stores.file, benchmark, metric, better))
@@ -217,29 +217,25 @@ class Citewalk(Questions):
         return self._stores.after(origin(self._stores.file, method, None if undo else paper))
 
     def rebuild(self) -> Changed:
-        """Derive the graph and its indexes again from the records, to mend a damaged index."""
+        """Derive the graph and its indexes again from the records, to repair a damaged index."""
         with self._stores.file.write(create=False, rebuild=True) as writer:
             outcome = "The graph and its indexes were derived again from the records."
         return self._stores.after(Changed.between(writer.after, writer.after, outcome))
 
     def verify(self) -> Verified:
-        """Look for damage to the store, and say whether rebuild mends it. It changes nothing."""
+        """Check the store for damage, without changing it, and say whether rebuild repairs it."""
         from citewalk.api.writing.maintenance import verify
 
         return verify(self._stores.file)
 
     def copy(self, path: Annotated[_Path, About("The new file.")]) -> Copied:
-        """Copy the store, also while it is being written."""
+        """Copy the store. This is safe while it is being written."""
         from citewalk.api.writing.maintenance import copy
 
         return copy(self._stores.file, Path(path).expanduser())
 
     def sync(
-        self,
-        *,
-        force: Annotated[
-            bool, About("Write everything afresh, even over another store's graph.")
-        ] = False,
+        self, *, force: Annotated[bool, About("Rewrite all, even another store's graph.")] = False
     ) -> Synced:
         """Bring Neo4j up to date with the store."""
         return self._stores.sync(force=force)
@@ -258,8 +254,8 @@ class Citewalk(Questions):
     ) -> str | None:
         """Write graphml, bibtex or tables to `output`. Without one, return the text.
 
-        With `neo4j`, it writes the files for an offline import, and returns that command.
-        It takes `force` to replace a file that citewalk did not write, or that was edited since.
+        The format `neo4j` writes the files for an offline import, and returns the import command.
+        `force` overwrites a file that citewalk did not write, or that was edited since.
         """
         from citewalk.api.present.exports import tables
         from citewalk.graph import files
@@ -286,7 +282,7 @@ class Citewalk(Questions):
     def to_networkx(
         self, *, paper: str | None = None, benchmark: str | None = None, depth: int = 1
     ) -> "networkx.DiGraph[str]":
-        """Papers go by their id, other nodes by `kind:id`. Nodes have a `kind`, edges a `type`."""
+        """Papers are keyed by id, other nodes by `kind:id`. Nodes have a `kind`, edges a `type`."""
         from citewalk.api.present.exports.network import to_networkx
 
         return to_networkx(self._extract(paper, benchmark, depth))
@@ -309,7 +305,7 @@ class Citewalk(Questions):
 
 
 def in_one_snapshot(graph: Citewalk, work: Callable[[Snapshot], Outcome]) -> Outcome:
-    """For work that asks several questions, whose answers must be of one state."""
+    """Run `work` on a snapshot, so that all its questions see the same committed state."""
     return graph._stores.read(work)
 
 

@@ -1,4 +1,4 @@
-"""Which store answers a question, and keeping Neo4j in step with the file."""
+"""Chooses whether SQLite or Neo4j answers a question, and keeps Neo4j in sync."""
 
 import weakref
 from collections.abc import Callable
@@ -27,11 +27,11 @@ _SYNCING = "neo4j-syncing", "Neo4j is in mid-sync, so the store's file has answe
 
 @dataclass(frozen=True)
 class Snapshot(Questions):
-    """Answers from one committed state."""
+    """Answers every question from the same committed state."""
 
     graph: Reader
     lag: tuple[str, str] | None = None
-    """The code and finding of what Neo4j lacks."""
+    """The code and finding of the advice to add when Neo4j is out of date."""
 
     def _ask(self, question: Callable[[Reader], AnyAnswer]) -> AnyAnswer:
         answer = question(self.graph)
@@ -46,7 +46,7 @@ class Stores:
         self.file = SqliteStore(settings.store, progress)
 
     def read(self, work: Callable[[Snapshot], Outcome], seconds: float | None = None) -> Outcome:
-        """It takes a function because Neo4j has no snapshots: overtaken work is run again."""
+        """Run `work` on one state. Neo4j has no snapshots, so it is rerun if a sync interferes."""
         if self._settings.neo4j:
             try:
                 return self._neo4j.ask(lambda graph: work(self._of_neo4j(graph)), seconds)

@@ -1,1 +1,1 @@
-"""The command line: a thin skin on `library`."""
+"""The command line, a thin layer over `library`."""

@@ -11,7 +11,7 @@ _TERMINAL_TICK, _LOG_TICK = 0.2, 5.0
 
 
 class Bar(Progress):
-    """The work only sets its stage. From the first one on, a thread polls and draws it."""
+    """Callers only set the stage. A thread, started by the first stage, polls it and draws."""
 
     def __init__(self) -> None:
         self._stage: tuple[str, int | None, Callable[[], int]] = ("Starting", None, int)

@@ -7,19 +7,9 @@ from typing import Any
 
 import typer
 
+from citewalk.api.cli import options as shared
 from citewalk.api.cli.neo4j import print_query
-from citewalk.api.cli.options import (
-    Bib,
-    Cypher,
-    Force,
-    Json,
-    Output,
-    ReportFormat,
-    Store,
-    Verbose,
-    Wishes,
-    opened,
-)
+from citewalk.api.cli.options import Wishes, opened
 from citewalk.api.declaration import REQUIRED, Option, Question, call, options_of
 from citewalk.api.library import Citewalk
 from citewalk.api.present.terminal import View, show
@@ -27,25 +17,23 @@ from citewalk.graph.errors import InvalidInputError
 
 
 def command_for(
-    name: str,
-    view: Callable[[Any], View],
-    question: Question | None = None,
+    name: str, view: Callable[[Any], View], question: Question | None = None
 ) -> Callable[..., None]:
-    """The command that calls the method of this name, and shows its answer."""
+    """Build the command that calls `Citewalk.<name>` and shows or saves its answer."""
     options = options_of(getattr(Citewalk, name))
     report, cypher = (question.report, question.cypher) if question else (None, None)
 
     def command(
         *,
         context: typer.Context,
-        report_format: ReportFormat = None,
-        output: Output = None,
-        bib: Bib = None,
-        overwrite: Force = False,
-        as_cypher: Cypher = False,
-        verbose: Verbose = False,
-        as_json: Json = False,
-        store: Store = None,
+        report_format: shared.ReportFormat = None,
+        output: shared.Output = None,
+        bib: shared.Bib = None,
+        overwrite: shared.Force = False,
+        as_cypher: shared.Cypher = False,
+        verbose: shared.Verbose = False,
+        as_json: shared.Json = False,
+        store: shared.Store = None,
         **given: Any,
     ) -> None:
         given |= {o.name: " ".join(given[o.name] or ()) for o in options if o.about.words}
@@ -70,15 +58,12 @@ def command_for(
             tell()
 
     own = inspect.signature(command).parameters
-    offered = ["report_format", "output"] * bool(report) + ["bib"] * bool(
-        question and question.lists_papers
-    )
-    offered += (
-        ["overwrite"] * bool(offered)
-        + ["as_cypher"] * bool(cypher)
-        + ["verbose"] * bool(question)
-        + ["as_json", "store", "context"]
-    )
+    offered = ["report_format", "output"] if report else []
+    offered += ["bib"] if question and question.lists_papers else []
+    offered += ["overwrite"] if offered else []
+    offered += ["as_cypher"] if cypher else []
+    offered += ["verbose"] if question else []
+    offered += ["as_json", "store", "context"]
     parameters = [*map(_parameter, options), *(own[name] for name in offered)]
     vars(command)["__signature__"] = inspect.Signature(parameters)
     command.__name__, command.__doc__ = name, getattr(Citewalk, name).__doc__

@@ -1,4 +1,4 @@
-"""The commands whose arguments differ from those of their method."""
+"""The hand-written commands, whose arguments differ from those of their library method."""
 
 from typing import Annotated
 
@@ -10,14 +10,14 @@ from citewalk.graph.errors import UnavailableError
 
 
 def direction(
-    benchmark: Annotated[str, Argument(help="An id, page URL, dataset, or words of its name.")],
+    benchmark: Annotated[str, Argument(help="A board's id, page URL, dataset or name.")],
     metric: Annotated[str, Argument(help="One of the board's metrics.")],
     better: Annotated[str | None, Argument(help="higher or lower.")] = None,
-    undo: Annotated[bool, Option("--undo", help="Take the decision back.")] = False,
+    undo: Annotated[bool, Option("--undo", help="Undo this decision.")] = False,
     as_json: Json = False,
     store: Store = None,
 ) -> None:
-    """Set which way a board's metric is better."""
+    """Set whether higher or lower is better for a board's metric."""
     if undo == bool(better):
         raise BadParameter("Give either higher, lower or --undo.")
     with opened(store) as graph:
@@ -26,7 +26,7 @@ def direction(
 
 
 def verify(as_json: Json = False, store: Store = None) -> None:
-    """Look for damage to the store, and say whether rebuild mends it. It changes nothing."""
+    """Check the store for damage, without changing it, and say whether rebuild would repair it."""
     with opened(store) as graph:
         answer = graph.verify()
     terminal.show(answer, views.store.verified, as_json)
@@ -35,12 +35,14 @@ def verify(as_json: Json = False, store: Store = None) -> None:
 
 def export(
     format: Annotated[
-        str | None, Option(help="graphml, bibtex; for a folder, tables or neo4j.")
+        str | None, Option(help="graphml or bibtex for a file; tables or neo4j for a folder.")
     ] = None,
     output: Output = None,
-    paper: Annotated[str | None, Option(help="Only around this paper.")] = None,
-    benchmark: Annotated[str | None, Option(help="Only around this board.")] = None,
-    depth: Annotated[int, Option(help="How many citations outward the part reaches.")] = 1,
+    paper: Annotated[str | None, Option(help="Export only the graph around this paper.")] = None,
+    benchmark: Annotated[
+        str | None, Option(help="Export only the graph around this board.")
+    ] = None,
+    depth: Annotated[int, Option(help="How many citations to follow from there.")] = 1,
     force: Force = False,
     store: Store = None,
 ) -> None:

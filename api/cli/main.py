@@ -34,7 +34,7 @@ class _Corrections:
         """Refuse a repeated option. Typer would silently keep only its last value."""
         _, _, given = self.make_parser(ctx).parse_args(list(args))
         for option, times in Counter(given).items():
-            times += option.name in (ctx.default_map or ())  # --store, before the command's name.
+            times += option.name in (ctx.default_map or ())  # `--store` before the command.
             if times > 1 and not option.multiple:
                 ctx.fail(f"{option.opts[0]} takes one value, but was given {times} times.")
         return super().parse_args(ctx, args)  # type: ignore[misc]
@@ -72,7 +72,7 @@ def _citewalk(
 ) -> None:
     """Join leaderboards to the citation graph, and show the evidence for every answer."""
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # Not every terminal has every letter.
+        sys.stdout.reconfigure(errors="backslashreplace")  # A terminal may lack Unicode.
     if store and context.invoked_subcommand:
         context.default_map = {context.invoked_subcommand: {"store": store, "demo_store": store}}
 
@@ -126,7 +126,7 @@ def _add_commands() -> None:
 
 
 def narrowed_to(words: list[str]) -> typer.Typer:
-    """Typer would first build every command, which takes longer than most questions do."""
+    """Keep only the command being run. Building them all takes longer than most questions."""
     name = words[2:3] if words[:1] == ["--store"] else words[:1]
     called = [command for command in app.registered_commands if [command.name] == name]
     app.registered_commands = called or app.registered_commands

@@ -1,4 +1,4 @@
-"""Commands for Neo4j."""
+"""The `neo4j` and `browser` commands, and the output of `--cypher`."""
 
 import signal
 import sys
@@ -31,7 +31,7 @@ def print_query(query: str) -> None:
 def browser(
     number: Annotated[int | None, Argument(help="Print this query, with its link.")] = None,
 ) -> None:
-    """List the Cypher examples, and link to the Browser's style."""
+    """List example Cypher queries, and link to a style sheet for the Neo4j Browser."""
     examples = links.examples()
     if number is not None:
         limits.check_range("The number", number, 1, len(examples))
@@ -45,7 +45,7 @@ def browser(
 
 
 def _is_unused(server: "LocalServer", bar: Bar) -> bool:
-    """Only a running server can tell."""
+    """Whether the database is empty. The server is started to find out."""
     from citewalk.graph.stores.neo4j.connection import Connection
     from citewalk.graph.stores.neo4j.importing import is_empty
 
@@ -77,7 +77,7 @@ def neo4j(
     bolt_port: Annotated[int, Option(min=1, max=65535, help="The port for queries.")] = 7687,
     http_port: Annotated[int, Option(min=1, max=65535, help="The Browser's port.")] = 7474,
     store: Annotated[
-        Path | None, Option(metavar="FILE", help="Fill it from this store: an empty one by import.")
+        Path | None, Option(metavar="FILE", help="Import or sync this store's graph.")
     ] = None,
     force: Annotated[bool, Option("--force", help="Replace an edited conf/neo4j.conf.")] = False,
 ) -> None:

@@ -13,24 +13,17 @@ from citewalk.api.settings import Settings
 
 Store = Annotated[
     Path | None,
-    Option(
-        "--store",
-        metavar="FILE",
-        help="The SQLite file. Default: CITEWALK_STORE, or else citewalk.db.",
-        show_default=False,
-    ),
+    Option("--store", metavar="FILE", help="The store. Default: CITEWALK_STORE, or citewalk.db."),
 ]
-Json = Annotated[bool, Option("--json", help="Print the HTTP body.")]
+Json = Annotated[bool, Option("--json", help="Print JSON, as the HTTP API returns it.")]
 Verbose = Annotated[
-    bool, Option("--verbose", "-v", help="Also show identity, sources and how it was worked out.")
+    bool, Option("--verbose", "-v", help="Also show sources, id matches and background notes.")
 ]
 Output = Annotated[
     Path | None,
-    Option("--output", "-o", metavar="FILE", help="Save it. The ending tells the format."),
+    Option("--output", "-o", metavar="FILE", help="Write to a file, in its extension's format."),
 ]
-Force = Annotated[
-    bool, Option("--force", help="Replace a file that citewalk did not write, or was edited.")
-]
+Force = Annotated[bool, Option("--force", help="Overwrite a file that you wrote or edited.")]
 ReportFormat = Annotated[
     str | None,
     Option(
@@ -38,7 +31,7 @@ ReportFormat = Annotated[
     ),
 ]
 Bib = Annotated[
-    Path | None, Option("--bib", metavar="FILE", help="Write the BibTeX entries of its papers.")
+    Path | None, Option("--bib", metavar="FILE", help="Write the listed papers as BibTeX.")
 ]
 Cypher = Annotated[
     bool, Option("--cypher", help="Print the Cypher for this question, and a Browser link.")
@@ -46,7 +39,7 @@ Cypher = Annotated[
 
 
 class Wishes(NamedTuple):
-    """What is to become of an answer."""
+    """The options that say where an answer goes, and in which format."""
 
     format: str | None
     output: Path | None

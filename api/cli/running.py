@@ -1,10 +1,9 @@
-"""Commands that start something."""
+"""The `demo`, `serve` and `mcp` commands."""
 
 import shlex
 from pathlib import Path
 from typing import Annotated
 
-from rich.text import Text
 from typer import Option
 
 from citewalk.api.cli.options import Store
@@ -34,9 +33,8 @@ def demo(
     out = terminal.console()
 
     def announce(question: str, command: str) -> None:
-        out.print(
-            Text.assemble("\n", (question, "bold reverse"), (f"\n$ citewalk {command}", "cyan"))
-        )
+        out.print(f"\n{question}", style="bold reverse")
+        out.print(f"$ citewalk {command}", style="cyan")
 
     terminal.show(load_examples(demo_store), store_views.changed)
     examples = Citewalk(Settings(demo_store))
@@ -47,22 +45,20 @@ def demo(
     announce("How does a board lead to a paper?", 'path "benchmark:4 dialogue datasets" ConvAI2')
     found = examples.path("benchmark:4 dialogue datasets", "ConvAI2")
     terminal.show(found, paths.paths)
-    announce(
-        "Is this draft really the best, and does it quote rightly?",
-        f"review {shlex.quote(str(DRAFT))}",
-    )
+    draft = shlex.quote(str(DRAFT))
+    announce("Is this draft really the best, and does it quote rightly?", f"review {draft}")
     terminal.show(examples.review(DRAFT), review.review)
-    out.print(Text.assemble("\n", ("Go on with", "bold reverse")))
+    out.print("\nGo on with", style="bold reverse")
     out.print(f"export CITEWALK_STORE={shlex.quote(str(demo_store))}", style="cyan", soft_wrap=True)
     for command in _NEXT:
         out.print(f"citewalk {command}", style="cyan")
 
 
 def serve(
-    port: Annotated[int, Option(min=0, max=65535, help="The port; 0 takes a free one.")] = 8000,
+    port: Annotated[int, Option(min=0, max=65535, help="The port; 0 picks a free one.")] = 8000,
     host: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
     workers: Annotated[
-        int, Option(min=0, max=256, help="Processes for all but look-ups; 0 keeps to one process.")
+        int, Option(min=0, max=256, help="Worker processes for slow questions; 0 uses none.")
     ] = 2,
     store: Store = None,
 ) -> None:

@@ -1,4 +1,4 @@
-"""An answer on its way into the user's own files: as a report or a table, and as BibTeX."""
+"""Saves an answer to the user's files: as a report or table (`-o`), and as BibTeX (`--bib`)."""
 
 import re
 import sys
@@ -22,7 +22,7 @@ from citewalk.graph.questions.papers.bibliography import Bibliography
 def save(
     graph: Citewalk, answer: Answer, report_of: Callable[[Any], Report] | None, wishes: Wishes
 ) -> Callable[[], None]:
-    """All the files are written, or none. Returns what tells the user so."""
+    """Write all the files or none. Returns a function that prints what was done."""
     name, output, bib, as_json, force = wishes
     if as_json and name:
         raise InvalidInputError("Give --json or --format, not both.")
@@ -33,7 +33,7 @@ def save(
     text = answer.model_dump_json(indent=2) if as_json and output else ""
     if report and name and not as_json:
         text = formats.render(report, name, graph.bibliography)
-    # A report has its notes in it. A table goes into a paper, and must do without.
+    # A report contains its notes. A table for a paper does not, so they are printed instead.
     notes = list(report.unknown) if report and report.is_table and name and not as_json else []
     texts = {output: text} if output else {}
     if bib:
@@ -54,7 +54,7 @@ def save(
 
 
 def _still_cited(bib: Path, output: Path | None) -> dict[str, str]:
-    """The file's entries that another table or paper beside it cites, by their keys."""
+    """The entries of `bib`, by key, that another .tex file next to it or to `output` cites."""
     if not bib.is_file():
         return {}
     folders = {path.resolve().parent for path in (bib, output) if path}

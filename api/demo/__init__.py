@@ -13,7 +13,7 @@ DRAFT = EXAMPLES.with_name("draft.tex")
 
 
 def load_examples(store: Path) -> Changed:
-    """The sources are not named by path, so that another installation replaces them."""
+    """Sources are named `example:FILE`, not by path, so any installation's demo replaces them."""
     found = Found()
     for path in sorted(EXAMPLES.iterdir()):
         if path.name != "README.md":

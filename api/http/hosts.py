@@ -1,4 +1,4 @@
-"""A foreign site can point its own name at this machine, and so read what is served here."""
+"""Checks the Host header against DNS rebinding, by which another site could read this server."""
 
 from collections.abc import Collection
 from contextlib import suppress
@@ -14,7 +14,7 @@ _REFUSAL = "This server does not answer to that name. CITEWALK_ALLOWED_HOSTS can
 
 
 class OnlyKnownHosts:
-    """Answers to `localhost`, to any address, and to the names given, which may hold a `*`."""
+    """Accepts `localhost`, any IP address, and the given names, which may contain a `*`."""
 
     def __init__(self, app: ASGIApp, names: Collection[str]) -> None:
         self._app = app

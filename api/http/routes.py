@@ -7,7 +7,6 @@ from dataclasses import replace
 from difflib import get_close_matches
 from functools import partial
 from inspect import Parameter
-from itertools import islice
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Path, Query, Request, Response
@@ -22,7 +21,7 @@ from citewalk.api.web.rendering import HEADERS
 from citewalk.graph.errors import InvalidInputError
 from citewalk.graph.model.text import clean, shorten
 
-# A name may hold slashes, so a route that ends with one must come after those with a suffix.
+# A name may contain slashes, so `/papers/{paper}` must come after `/papers/{paper}/citers`.
 _IN_ORDER = sorted(CATALOGUE, key=lambda question: question.route.endswith("}"))
 _MEDIA = {"html": "text/html", "svg": "image/svg+xml", "csv": "text/csv"}
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'"
@@ -36,7 +35,7 @@ reports = APIRouter(prefix="/reports", include_in_schema=False)
 
 
 def _add_route(question: Question) -> None:
-    """Of a `*parameter`, the first value may stand in the path and the others in the query."""
+    """A `*parameter` takes its first value from the path, and any others from the query."""
     in_path = re.findall(r"{(\w+)}", question.route)
     options, example = list(question.options), dict(question.example)
     listed = options[0] if in_path and options[0].is_variadic else None
@@ -102,12 +101,11 @@ def check_parameters(request: Request, known: list[str], repeatable: list[str]) 
 
 
 def is_look_up(path: str) -> bool:
-    """Whether the address is that of a question which declares itself quick."""
-    routes = zip(api.routes, _IN_ORDER, strict=True)
-    fitting = (
-        q for route, q in routes if isinstance(route, Route) and route.path_regex.match(path)
-    )
-    return any(question.is_look_up for question in islice(fitting, 1))
+    """Whether the path belongs to a question that is declared with `is_look_up`."""
+    for route, question in zip(api.routes, _IN_ORDER, strict=True):
+        if isinstance(route, Route) and route.path_regex.match(path):
+            return question.is_look_up
+    return False
 
 
 def _parameter(option: Option, is_in_path: bool = False, example: object = None) -> Parameter:
@@ -127,7 +125,7 @@ def _parameter(option: Option, is_in_path: bool = False, example: object = None)
 
 
 def _taking(route: Callable[..., Any], parameters: list[Parameter]) -> Callable[..., Any]:
-    """Tell FastAPI that the route's `**given` are these."""
+    """Replace `**given` in the route's signature with these parameters, for FastAPI to read."""
     *own, _ = inspect.signature(route).parameters.values()
     vars(route)["__signature__"] = inspect.Signature([*own, *parameters])
     return route

@@ -1,4 +1,4 @@
-"""The application, and serving it."""
+"""Builds the FastAPI application and serves it."""
 
 import ctypes
 import gc
@@ -44,7 +44,7 @@ def create_app(graph: Citewalk, neo4j: Address | None = None) -> FastAPI:
 
 def run(settings: Settings, host: str, port: int, workers: int = 0) -> None:
     with Citewalk(settings) as graph:
-        # A wrong file is refused now. A store or a Neo4j that comes later needs no restart.
+        # Refuse a file that is not a store. A missing store or Neo4j may still appear later.
         with suppress(UnavailableError if settings.neo4j else NoStoreError):
             graph.stats()
         listener = _listen(host, port)
@@ -60,10 +60,10 @@ def run(settings: Settings, host: str, port: int, workers: int = 0) -> None:
 
 
 def tune_for_threads() -> None:
-    gc.freeze()  # Or every full collection pauses a request to walk all the imported modules.
+    gc.freeze()  # Otherwise each full collection pauses a request to scan the imported modules.
     gc.set_threshold(100_000)
-    # A question gives up the GIL at every row. By default it would then wait 5 ms for each,
-    # whenever an expensive one is running beside it.
+    # A question releases the GIL at every SQLite row. With the default interval it would then
+    # wait 5 ms per row whenever a slow question is running in another thread.
     sys.setswitchinterval(0.0005)
     if platform.libc_ver()[0] == "glibc":
         # One malloc arena: with one per thread, each would hold on to its own peak memory.

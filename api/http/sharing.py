@@ -1,6 +1,6 @@
-"""Sharing the server: it answers look-ups itself, and hands the rest to processes of low priority.
+"""Answers look-ups in the server's process, and sends other requests to low-priority workers.
 
-In one process, a look-up would wait for the interpreter behind every expensive question.
+In a single process, a look-up would wait for the GIL behind every slow question.
 """
 
 import asyncio
@@ -36,12 +36,12 @@ def framed(value: object) -> bytes:
 
 
 class _Worker:
-    """One process, which answers several requests at a time. It ends when its input does."""
+    """A process that answers several requests at a time, and exits when its input is closed."""
 
     def __init__(self, settings: Settings) -> None:
         self.waiting: dict[int, asyncio.Future[list[Message] | None]] = {}
         self.input: asyncio.StreamWriter | None = None
-        """Set while it can answer."""
+        """This is None until the process is ready, and again after it has ended."""
         self.has_started = False
         self._numbers = count()
         self.life = asyncio.create_task(self._live(settings))
@@ -86,7 +86,7 @@ async def _read(stream: asyncio.StreamReader) -> Any:
 
 
 class Sharing:
-    """Workers start with the first request that needs one. Until then this process answers."""
+    """Workers start with the first request that needs one. Until one is ready, `app` answers."""
 
     def __init__(self, app: ASGIApp, settings: Settings, workers: int) -> None:
         self._app, self._settings, self._size = app, settings, workers
@@ -115,7 +115,7 @@ class Sharing:
 
     def _least_busy(self) -> _Worker | None:
         ended = [worker for worker in self._workers if worker.life.done()]
-        self._size -= sum(not worker.has_started for worker in ended)  # Another would fail too.
+        self._size -= sum(not worker.has_started for worker in ended)  # A retry would fail too.
         self._workers = [worker for worker in self._workers if worker not in ended]
         self._workers += [_Worker(self._settings) for _ in range(self._size - len(self._workers))]
         ready = (worker for worker in self._workers if worker.input)

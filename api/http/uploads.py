@@ -1,4 +1,4 @@
-"""`POST /api/v1/reviews`: a paper's file in, its review out, and nothing kept."""
+"""`POST /api/v1/reviews`, which reviews an uploaded paper without storing it."""
 
 from typing import Annotated, Any
 
@@ -32,10 +32,10 @@ router = APIRouter(prefix="/api/v1", responses=failures.RESPONSES)
 async def review_file(
     request: Request,
     as_of: Annotated[str | None, Query(description="Judge as of this date.")] = None,
-    benchmark: Annotated[list[str] | None, Query(description="A board that it is on.")] = None,
+    benchmark: Annotated[list[str] | None, Query(description="A board to compare with.")] = None,
     limit: Annotated[int, Query(ge=0, le=limits.SUGGESTIONS)] = SHORT_LIMIT,
-    name: Annotated[str, Query(description="The file's name, if it comes in no form.")] = "draft",
-    encoding: Annotated[str | None, Query(description="If the file is not UTF-8.")] = None,
+    name: Annotated[str, Query(description="The file's name, for a raw request body.")] = "draft",
+    encoding: Annotated[str | None, Query(description="The file's encoding, if not UTF-8.")] = None,
     format: Annotated[str | None, Query(description="A report: html, markdown or csv.")] = None,
 ) -> Any:
     """Review a .tex, .bbl, PDF or source archive. It is not stored."""

@@ -57,10 +57,10 @@ async def _serve(app: ASGIApp) -> None:
 
 
 def main() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which ends this.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The server handles Ctrl-C and stops us.
     if sys.platform != "win32":
         os.nice(_NICENESS)
-    import networkx  # noqa: F401  # Or the first map would wait for it.
+    import networkx  # noqa: F401  # Imported early so that the first map does not wait for it.
 
     from citewalk.api.http.server import create_app, tune_for_threads
     from citewalk.api.library import Citewalk

@@ -1,4 +1,4 @@
-"""An answer in as few bytes as serve an agent, whose every token is paid for."""
+"""Shrinks an answer's JSON for an agent, which pays for every token."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -10,7 +10,7 @@ from citewalk.graph.answers.answer import Answer, PaperRef
 from citewalk.graph.model.text import shorten
 
 BUDGET = 7_500
-"""Bytes, for an answer of the default length."""
+"""The most bytes in an answer, unless the agent asks for evidence or gives a limit."""
 _EVIDENCE = frozenset(
     """
     evidence main_path_evidence sources id_links other_titles labels former_ids former_methods links
@@ -20,12 +20,12 @@ _EVIDENCE = frozenset(
 _SAID_ELSEWHERE = frozenset(("limit", "cells", "method_id"))
 _WHOLE = frozenset(("advice", "columns", "values", "results", "topics"))
 _SACRIFICED = {"placed": 4, "scores": 20, "papers": 2, "records": 0}
-"""How much sooner than others a list is cut."""
+"""When choosing which list to cut, the size of these is multiplied by this weight."""
 _TEXT = 600
 
 
 def compact(answer: Answer, finding: str | None, evidence: bool, budget: int) -> str:
-    """Without what is empty. To keep to the budget, the longest lists lose their ends."""
+    """Drop empty fields, then cut the end off the largest list until the JSON fits the budget."""
     body = _lean({"finding": finding} | answer.model_dump(mode="json"), evidence)
     cut: dict[str, str] = {}
     lengths = {name: len(listed) for name, listed in _lists(body)}
@@ -64,7 +64,7 @@ def _lean(value: Any, evidence: bool, name: str = "") -> Any:
 
 
 def _lists(body: dict[str, Any], path: str = "") -> Iterator[tuple[str, list[Any]]]:
-    """Those that may be cut: not advice, nor what the entries of another list line up with."""
+    """The lists that may be cut, by path. Advice and lists that line up with others stay whole."""
     for name, value in body.items():
         if isinstance(value, dict):
             yield from _lists(value, f"{path}{name}.")

@@ -1,4 +1,4 @@
-"""What an agent is told. A question that is not here is described by its help."""
+"""The instructions and tool descriptions for agents. A tool that is not listed uses its help."""
 
 INSTRUCTIONS = """\
 citewalk joins machine-learning leaderboards (boards) to the citation graph. All tools only read.

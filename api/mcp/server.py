@@ -1,4 +1,4 @@
-"""Serving the tools on standard input and output."""
+"""The MCP server, on standard input and output."""
 
 import asyncio
 from importlib.metadata import version

@@ -17,7 +17,7 @@ from citewalk.graph.answers.options import About
 from citewalk.graph.errors import CitewalkError, InvalidInputError, NoStoreError, NotFoundError
 
 _EXPLAINED = ("limit", "offset", "inferred", "evidence", "paper", "depth", "benchmark")
-"""In the instructions, once for all tools."""
+"""`INSTRUCTIONS` explains these options once, so no tool's schema describes them."""
 _EVIDENCE = Option("evidence", bool, False, About(""), is_positional=False, is_variadic=False)
 _TYPES = {int: "integer", bool: "boolean", int | None: "integer", list[str]: "array"}
 
@@ -56,7 +56,7 @@ class Tool:
         return create_model(self.name, __config__=config, **fields)
 
     def run(self, graph: Citewalk, arguments: Mapping[str, Any]) -> tuple[str, bool]:
-        """The text of its answer, and whether that is an error."""
+        """Return the answer as JSON text, and whether it is an error."""
         lists = {option.name for option in self.options if option.type == list[str]}
         listed = {k: [v] if k in lists and isinstance(v, str) else v for k, v in arguments.items()}
         try:

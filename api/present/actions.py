@@ -1,4 +1,4 @@
-"""Advice as the command line spells it: the finding, and then the command that would help."""
+"""Writes advice for the terminal: the finding, and then the command that would help."""
 
 from collections.abc import Iterator
 from shlex import join

@@ -1,4 +1,4 @@
-"""For an answer, the Cypher that finds the same in the Browser. Only resolved ids go into it."""
+"""Builds the Cypher query that reproduces an answer. It holds resolved ids, not typed names."""
 
 from collections.abc import Collection, Sequence
 from textwrap import indent
@@ -59,7 +59,7 @@ def origins(answer: Origins, *, inferred: bool, **_: object) -> str:
 def leaderboard(
     answer: Leaderboard, *, where: Sequence[str] | None, include: Sequence[str] | None, **_: object
 ) -> str:
-    """Neo4j holds settings as text. So for any other filter, the answer's results are named."""
+    """Neo4j stores settings as text, so any filter but equality becomes a list of result ids."""
     settings = sorted(c.key for c in map(Condition.read, where or ()) if c.sign == "=")
     stated = ({setting_key(*pair) for pair in item.config.items()} for item in answer.items)
     tests = [f"{literal(setting)} IN result.settings" for setting in settings]
@@ -82,7 +82,7 @@ def leaderboard(
 def path(
     answer: Paths, *, k: int, max_depth: int | None, undirected: bool, inferred: bool, **_: object
 ) -> str:
-    """`SHORTEST k` breaks ties as it likes, so this takes whole groups and sorts them."""
+    """`SHORTEST k` breaks ties arbitrarily, so take all paths of each length and sort them."""
     start, goal = answer.taken_for
     lengths = [found.hops for found in answer.paths]
     groups = max(lengths) - min(lengths) + 1 if lengths else 1
@@ -120,7 +120,7 @@ def _start(kind: str, node_id: str, inferred: bool) -> list[str]:
 
 
 def _leads(roles: Collection[Role], inferred: bool, *, guarded: bool) -> list[str]:
-    """From `paper` back to each `result` for which it has one of the roles."""
+    """A subquery from `paper` to each `result` for which the paper has one of the roles."""
     introduced = f"-{_link('INTRODUCED_IN', inferred)}->"
     builds = "-[:BUILDS_ON]->{0,1}()" if inferred else ""
     ways: dict[Role, str] = {

@@ -1,4 +1,4 @@
-"""The sentences with which a report or a page opens. Each must be true of every case."""
+"""The opening sentences of reports and pages, which sum up an answer."""
 
 from collections import Counter
 

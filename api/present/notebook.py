@@ -1,4 +1,4 @@
-"""An answer in Jupyter: its picture, and the terminal's tables as the notebook's own."""
+"""Shows an answer in Jupyter: its picture, and the terminal's tables as HTML."""
 
 from base64 import b64encode
 from collections.abc import Callable
@@ -21,10 +21,10 @@ _LEFT = Markup('style="text-align: left"')
 def as_html(
     answer: Answer, view: Callable[[Any], View], report_of: Callable[[Any], Report] | None
 ) -> str:
-    """A picture is an image, so that its style and the notebook's leave each other alone."""
+    """The picture is an <img>, so that its CSS and the notebook's do not affect each other."""
     report, parts = report_of and report_of(answer), list(visible(view(answer)))
     html = [_part(part) for part in parts if isinstance(part, Text | Table)]
-    if report and len(html) < len(parts):  # The terminal draws trees.
+    if report and len(html) < len(parts):  # Trees have no HTML form, so use the report.
         html = [_part(Text(report.finding, "bold"))]
         for table in report.shown[:1]:
             rows = [[", ".join(span.text for span in cell) for cell in row] for row in table.rows]

@@ -18,33 +18,28 @@ def number(value: float) -> str:
 
 
 def main_file(answer: Review) -> str:
-    """What stands before the title, so that nobody takes the review for one of another draft."""
+    """The file's name as a prefix for the title, to show which draft was reviewed."""
     return f"{answer.main_file}: " if answer.main_file else ""
 
 
 def finding(answer: Review) -> str:
-    """Three sentences: where it stands, whether it quotes rightly, and what it might cite."""
+    """Three sentences: whether the paper is beaten, whether it misquotes, and what to cite."""
     quoted = sum(bool(row.origin) for column in answer.placed for row in column.rows)
     if differing := len(answer.differing):
         verb = "differs" if differing == 1 else "differ"
-        quoting = (
-            f"{count(differing, 'quoted score')} {verb} from the board, which is worth a check."
-        )
+        scores = count(differing, "quoted score")
+        quoting = f"{scores} {verb} from the board, which is worth a check."
     elif quoted:
         quoting = "No quoted baseline was found to differ from the board."
     else:
         quoting = "No quoted baseline could be checked."
-    known = (
-        f"The store has {answer.references_known:,} of its {count(answer.references, 'reference')}"
-    )
+    references = count(answer.references, "reference")
+    known = f"The store has {answer.references_known:,} of its {references}"
     if not answer.references:
         known = "None of its references is known"
-    more = (
-        f", and suggests {count(len(answer.suggested), 'more paper')} to cite"
-        if answer.suggested
-        else ""
-    )
-    return f"{_standing(answer)} {quoting} {known}{more}."
+    if answer.suggested:
+        known += f", and suggests {count(len(answer.suggested), 'more paper')} to cite"
+    return f"{_standing(answer)} {quoting} {known}."
 
 
 def _standing(answer: Review) -> str:
@@ -75,7 +70,7 @@ def _standing(answer: Review) -> str:
 
 
 def by_board(answer: Review) -> dict[str, list[Stronger]]:
-    """Those with an uncited result come first."""
+    """Group the stronger results by board. Boards with an uncited result come first."""
     lines = defaultdict(list)
     for line in answer.stronger:
         lines[line.benchmark.name].append(line)
@@ -93,7 +88,7 @@ def own_rows(column: Placed) -> str:
 
 
 def as_results(answer: Review) -> Iterator[tuple[object, ...]]:
-    """The placed rows under `RESULTS_TABLE`. One row of a table is one result on each board."""
+    """The placed scores as rows with the columns `RESULTS_TABLE`, which `load` can read."""
     paper, seen = answer.paper, set()
     for column in answer.placed:
         for row in column.rows:

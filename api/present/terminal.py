@@ -1,4 +1,4 @@
-"""Writing to the terminal. Loaded text is never read as markup."""
+"""Prints answers in the terminal. Loaded text is never read as markup."""
 
 import io
 import os
@@ -56,7 +56,7 @@ def console(*, stderr: bool = False) -> Console:
 
 
 def print_data(text: str) -> None:
-    """What a program will read is UTF-8, whatever the terminal's encoding."""
+    """Print output for programs as UTF-8, whatever the terminal's encoding."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     print(text, end="")
@@ -101,7 +101,7 @@ def show_error(error: CitewalkError) -> None:
 
 
 def plain_view(answer: Answer) -> View:
-    """For a question with no view of its own: a list's items as a table, or else the fields."""
+    """The default view: a list's items as a table, or any other answer's fields."""
     if not isinstance(answer, Page):
         own = answer.model_dump(exclude=set(Answer.model_fields))
         yield facts((name.capitalize(), _plain(value)) for name, value in own.items())
@@ -115,9 +115,8 @@ def plain_view(answer: Answer) -> View:
 
 def _plain(value: object) -> str:
     if isinstance(value, dict | list):
-        return ", ".join(
-            filter(None, map(_plain, value.values() if isinstance(value, dict) else value))
-        )
+        parts = value.values() if isinstance(value, dict) else value
+        return ", ".join(filter(None, map(_plain, parts)))
     return "" if value is None else str(value)
 
 
@@ -161,7 +160,7 @@ def paper(ref: PaperRef) -> Text:
 
 
 def more(page: Page[Any], shown: int | None = None) -> View:
-    """Says so if the page is not the whole list."""
+    """A line such as "1 to 50 of 120", unless the page is the whole list."""
     total = page.total
     end = page.offset + (len(page.items) if shown is None else shown)
     if end == page.offset and total:
@@ -178,5 +177,5 @@ def _with_commands(sentence: str) -> Text:
 
 
 def _leaves_room(ids: list[Text]) -> bool:
-    """Ids are there to be copied, so they stay on one line unless that crowds out all else."""
+    """Whether the ids can stay on one line, for copying, and leave room for other columns."""
     return max(map(len, ids)) <= console().width - _ROOM_BESIDE_IDS

@@ -37,7 +37,7 @@ def verb(edge: PathEdge) -> str:
 
 
 def source(name: str) -> str:
-    """A page by its site, a service by its title, and a file by its short name."""
+    """A source's display name: a page's site, a service's title, or a file's short name."""
     if name.startswith(("http://", "https://")):
         return urlsplit(name).netloc.removeprefix("www.") if "[" not in name else name
     return next(
@@ -74,7 +74,7 @@ def scores(values: list[Score], most: int = 2) -> str:
 
 
 def as_written(raw: str) -> str:
-    """But for the digits that only a program's arithmetic leaves.
+    """A score as its source wrote it, with floating-point noise rounded off.
 
     >>> as_written("77.28999999999999"), as_written("0.30000000000000004%"), as_written("1.50")
     ('77.29', '0.3%', '1.50')
@@ -100,7 +100,7 @@ def rank(value: int | None, of: int = 0) -> str:
 
 
 def year(paper: PaperRef | PathNode) -> str:
-    """Of its first appearance, by which papers are ordered."""
+    """The year in which the paper first appeared, which may be before it was published."""
     return (paper.appeared or "")[:4]
 
 
@@ -110,7 +110,7 @@ def dates(paper: PaperAnswer) -> str:
 
 
 def web_address(text: str) -> str | None:
-    """Only these addresses may become links."""
+    """The text if it is an http(s) URL. Nothing else may become a link."""
     return text if text.lower().startswith(("http://", "https://")) else None
 
 
@@ -145,7 +145,7 @@ def citing_filters(answer: CitingResults) -> list[str]:
 
 
 def guess(reason: str) -> str:
-    """A site's own id means nothing to a reader."""
+    """The reason for a guess, with a site's opaque ids replaced by words."""
     return _OPAQUE.sub(lambda found: f"an entry on {found[1]}.com", reason)
 
 
@@ -158,7 +158,7 @@ def marked(text: str, mark: str, applies: bool) -> str:
 
 
 def main_ones(introduced: list[Introduced]) -> list[Introduced]:
-    """Without the guessed variants, such as "BERT (2017)", of a name that is listed already."""
+    """Drop guessed variants, such as "BERT (2017)", of a name that is already listed."""
     kept: list[Introduced] = []
     for item in sorted(introduced, key=lambda item: (item.inferred, len(item.name))):
         if not item.inferred or not any(squash(k.name) in squash(item.name) for k in kept):
@@ -171,7 +171,7 @@ def short_title(paper: PaperRef, length: int = 50) -> str:
 
 
 def called(method: str | None, paper: PaperRef | None, length: int = 36) -> str:
-    """A result's name in short. A checkpoint's long name says less than its paper's."""
+    """A short name for a result: its method, or its paper if the method is long or missing."""
     is_titled = paper and (paper.title or not method)
     if paper and is_titled and len(method or "") not in range(1, length):
         return short_title(paper, length)
@@ -228,11 +228,8 @@ def impact_headline(answer: Impact) -> str:
     ways = (
         "a citation, a method or a dataset" if "dataset" in answer.via else "a citation or a method"
     )
-    ways += (
-        ""
-        if {"reporting", "origin", "uses"} <= set(answer.via)
-        else f" ({', '.join(answer.via)} only)"
-    )
+    if not {"reporting", "origin", "uses"} <= set(answer.via):
+        ways += f" ({', '.join(answer.via)} only)"
     boards = f" on {count(answer.total, 'board')}" if answer.total else ""
     return (
         f"{subject} cited by {count(answer.citers, 'loaded paper')}{others}. "
@@ -245,7 +242,7 @@ def _rest(results: int, where: str = "") -> str:
 
 
 def nested(tasks: list[Task]) -> list[tuple[int, Task]]:
-    """Each with its depth, below its parent if that is among them."""
+    """The tasks in tree order, each with its depth. One whose parent is not listed is a root."""
     listed = {task.id for task in tasks}
     children = defaultdict(list)
     for task in tasks:

@@ -1,10 +1,11 @@
-"""A page's address, read as its form. A mistake is noted, and the default stands in for it."""
+"""Reads a page's query string as its form. A bad value is reported, and the default is used."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from fastapi import Request
 
+from citewalk.api.stores import Outcome
 from citewalk.api.web.links import with_query
 from citewalk.graph import limits
 from citewalk.graph.errors import (
@@ -16,8 +17,6 @@ from citewalk.graph.errors import (
 )
 from citewalk.graph.model.text import clean, shorten
 
-Outcome = TypeVar("Outcome")
-
 
 class Form:
     def __init__(self, request: Request) -> None:
@@ -26,7 +25,6 @@ class Form:
 
     @property
     def subject(self) -> str:
-        """The name in the path."""
         return str(self.request.path_params["name"])
 
     @property
@@ -57,7 +55,7 @@ class Form:
         return self.number(name, 0, 10**9, "The offset") or 0
 
     def filters(self) -> dict[str, Any]:
-        """Those of a board's rows that are set."""
+        """The filters on a board's rows that the user has set."""
         chosen = {
             "where": self.many("where"),
             "since": self.text("since"),
@@ -68,7 +66,7 @@ class Form:
         return {name: value for name, value in chosen.items() if value}
 
     def tried(self, ask: Callable[[], Outcome]) -> Outcome | None:
-        """The answer, unless the form is at fault."""
+        """Return the answer. If the user's input is at fault, note the problem and return None."""
         try:
             return ask()
         except (InvalidInputError, NotFoundError, AmbiguousError) as error:
@@ -76,25 +74,21 @@ class Form:
             return None
 
     def kept(self, *but: str) -> list[tuple[str, str]]:
-        """The parameters that a form must carry along: all but its own fields."""
+        """The parameters that a form passes on as hidden fields: all except those named."""
         return [pair for pair in self.request.query_params.multi_items() if pair[0] not in but]
 
     def instead(self, problem: CitewalkError, candidate: Candidate) -> str:
-        """This view, with a candidate in place of the name that was not understood."""
+        """This page's query string, with a candidate in place of the name that was not found."""
         ends = {"start": "from", "goal": "to"}
         if field := ends.get(problem.argument or ""):
             prefix = "" if candidate.kind == "paper" else f"{candidate.kind}:"
             return self.here(**{field: prefix + candidate.id})
         typed = self.many(candidate.kind)
         wrong = [name for name in typed if f"“{shorten(clean(name))}”" in str(problem)] or typed
-        return self.here(
-            **{
-                candidate.kind: [candidate.id if n in wrong[:1] else n for n in typed]
-                or candidate.id
-            }
-        )
+        names = [candidate.id if name in wrong[:1] else name for name in typed]
+        return self.here(**{candidate.kind: names or candidate.id})
 
     def here(self, **changes: Any) -> str:
-        """This view, with some of its parameters changed."""
+        """This page's query string, with some parameters changed."""
         given = self.request.query_params
         return with_query("", **{name: given.getlist(name) for name in given} | changes) or "?"

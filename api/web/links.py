@@ -1,4 +1,4 @@
-"""The explorer's own addresses, and what it makes of an answer's advice."""
+"""Builds the explorer's URLs, and turns an advice's action into a link or a command."""
 
 from pathlib import Path
 from shlex import join
@@ -55,12 +55,12 @@ def page_for(action: Action | None, k: str = "") -> str | None:
 
 
 def command_for(action: Action | None) -> list[str]:
-    """The words of an action that changes the store, unless the user must first choose."""
+    """The command line of an action that has no page, unless it lacks an argument."""
     return (
         words_of(action) if action and not page_for(action) and not left_to_choose(action) else []
     )
 
 
 def pasteable(words: list[str], store: Path) -> str:
-    """For the folder that has the store. Where that is, a page does not tell."""
+    """A command to run in the store's folder. Pages do not reveal the store's full path."""
     return join(["citewalk", "--store", store.name, *words])

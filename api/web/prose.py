@@ -1,4 +1,4 @@
-"""A catalogue's description, which is Markdown with formulas, as plain paragraphs."""
+"""Turns a description of a method or board, in Markdown with formulas, into plain text."""
 
 import re
 

@@ -4,7 +4,7 @@ from functools import cache, partial
 from importlib.resources import files
 from typing import Any
 
-from fastapi import Request
+from fastapi import Request, Response
 from fastapi.responses import HTMLResponse
 from jinja2 import ChoiceLoader, Environment, PackageLoader
 
@@ -51,14 +51,9 @@ def static(name: str) -> str:
 def page(form: Form, template: str, status: int = 200, **context: Any) -> HTMLResponse:
     command = partial(links.pasteable, store=store_of(form.request.app.state.graph))
     text = _templates().get_template(template).render(context, form=form, command=command)
-    return HTMLResponse(
-        text.lstrip(), form.problems[0].status if form.problems else status, HEADERS
-    )
+    status = form.problems[0].status if form.problems else status
+    return HTMLResponse(text.lstrip(), status, HEADERS)
 
 
-def error_page(
-    request: Request, status: int, detail: str, candidates: list[Candidate]
-) -> HTMLResponse:
-    return page(
-        Form(request), "error.html", status, code=status, detail=detail, candidates=candidates
-    )
+def error_page(request: Request, code: int, detail: str, candidates: list[Candidate]) -> Response:
+    return page(Form(request), "error.html", code, code=code, detail=detail, candidates=candidates)

@@ -1,4 +1,4 @@
-"""A paper's file in, its review out, and nothing kept."""
+"""Receives an uploaded paper, within limits on size and concurrency, and keeps no copy."""
 
 import re
 import shutil
@@ -6,7 +6,7 @@ import tempfile
 import threading
 from collections.abc import Callable
 from pathlib import Path
-from typing import IO, TypeVar
+from typing import IO
 
 from fastapi import Request
 from starlette.concurrency import run_in_threadpool
@@ -15,17 +15,17 @@ from starlette.exceptions import HTTPException
 from starlette.types import Message
 
 from citewalk.api.drafts import Draft, read_apart
+from citewalk.api.stores import Outcome
 from citewalk.graph import limits
 from citewalk.graph.errors import InvalidInputError, UnavailableError
 
-Outcome = TypeVar("Outcome")
 _AT_ONCE = threading.BoundedSemaphore(4)
 
 
 async def with_draft(
     request: Request, name: str, use: Callable[[Draft], Outcome], encoding: str | None = None
 ) -> Outcome:
-    """The file is the body, and has this name, or it comes in a form."""
+    """Read the upload and pass it to `use`. It is a form's file, or a raw body called `name`."""
 
     def work(content: IO[bytes], name: str) -> Outcome:
         if not _AT_ONCE.acquire(blocking=False):

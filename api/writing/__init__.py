@@ -1,1 +1,1 @@
-"""Commands that change the store: where loaders, services and decisions meet the writer."""
+"""The commands that change the store. They pass records and decisions to its writer."""

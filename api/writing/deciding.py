@@ -105,7 +105,7 @@ def origin(store: SqliteStore, method: str, paper: str | None) -> Changed:
 
 @contextmanager
 def _writing(store: SqliteStore, undo: bool) -> Iterator[Writer]:
-    """A decision about what is no longer loaded cannot be undone by that name."""
+    """Open a write. If an undo names something no longer loaded, say how to drop the decision."""
     with store.write(create=False) as writer:
         try:
             yield writer
@@ -117,7 +117,7 @@ def _writing(store: SqliteStore, undo: bool) -> Iterator[Writer]:
 
 
 def _methods(graph: Reader, typed: str) -> list[Method]:
-    """A method that others are folded into stands for them all, but such a one for itself."""
+    """The named method, followed by any methods that were merged into it."""
     name = checked(typed).removeprefix("method:")
     named = graph.nodes(Method, [name]).get(name) or find_method(graph, name)[0]
     return [named, *graph.nodes(Method, named.folded).values()]
@@ -179,7 +179,7 @@ def _on_results(writer: Writer, first: str, second: str, same: bool, undo: bool)
 
 
 def _records(rows: dict[str, Row], name: str, result: Result) -> list[ResultRecord]:
-    """The name of one of a joined result's parts stands for that part alone."""
+    """A result's records. If the name means one part of a merged result, only that part's."""
     for row in rows.values():
         if part := row.parts.get(name):
             return part
@@ -223,7 +223,7 @@ def _on_metrics(writer: Writer, first: str, second: str, same: bool, undo: bool)
 
 
 def _spelling(board: Benchmark, typed: str) -> str:
-    """Of the names that one metric has, the one that is meant."""
+    """Which of a metric's several names the user typed."""
     metric = find_metric(board, typed)
     assert metric is not None
     return next(name for name in (metric.name, *metric.other_names) if is_named(name, typed))
@@ -246,7 +246,7 @@ def _on_boards(writer: Writer, first: str, second: str, same: bool, undo: bool) 
 
 
 def _last_to_join(writer: Writer, one: str, other: str) -> BoardDecision | None:
-    """A decision names whole boards, of which the user may have named a part."""
+    """The decision that brought two boards together, perhaps by way of other boards."""
     groups: dict[str, set[str]] = {}
     for decision in writer.decisions(BoardDecision):
         joined = set().union(*(groups.get(board, {board}) for board in decision.boards()))
@@ -263,7 +263,7 @@ def _undone(had_one: bool, one: str, other: str) -> str:
 
 
 def _two_ids(graph: Reader, first: str, second: str, *, may_be_new: bool) -> tuple[str, str]:
-    """An id stands for itself, not for its paper, so that two ids of one paper can be parted."""
+    """Resolve two names. A typed id is kept as it is, so two ids of one paper can be split."""
     found, failures = [], []
     for name in (first, second):
         try:
@@ -279,7 +279,7 @@ def _two_ids(graph: Reader, first: str, second: str, *, may_be_new: bool) -> tup
 
 
 def _decided_pair(graph: Reader, one: str, other: str) -> tuple[str, str]:
-    """After a merge both names may mean one paper. If one decision made it, that is meant."""
+    """If both names mean one paper with one decision on its ids, return that decision's pair."""
     papers = [paper for name in (one, other) if (paper := graph.paper_with(name))]
     details = graph.details(papers).values()
     known = {name for paper in details for name in paper.ids}
@@ -293,7 +293,7 @@ def _decided_pair(graph: Reader, one: str, other: str) -> tuple[str, str]:
 
 
 def _joined_pair(graph: Reader, first: str, second: str) -> tuple[str, str]:
-    """A board that was absorbed is no longer found by search, so look among the other's."""
+    """Resolve two merged boards. Search finds only the survivor, so look among its parts."""
 
     def part(typed: str, board: Benchmark) -> str | None:
         parts = [board.id, *board.same_as]

@@ -18,7 +18,7 @@ _NEXT = Advice.of(
     "references-missing", "The archive has no citations.", Action.of("fetch", all=True)
 )
 _OF_NO_USE = {"kept-apart", "titles-disagree"}
-"""Advice on mending one's own files."""
+"""These advice codes ask users to correct their own files, which does not apply to the archive."""
 
 
 def get(store: SqliteStore, papers: bool) -> Changed:

@@ -18,7 +18,7 @@ _CLOSE = 80
 _METRICS_LISTED = 4
 
 Revision = tuple[Benchmark | None, Benchmark]
-"""A board as it was before a write, if it was, and as it is now."""
+"""A board before a write (None if it is new) and after it."""
 
 
 def likely_typos(graph: Reader, revised: Iterable[Revision], tables: set[str]) -> Iterator[Advice]:
@@ -63,7 +63,7 @@ def _larger_twin(graph: Reader, board: Benchmark) -> Iterator[Advice]:
 
 
 def _new_board(graph: Reader, board: Benchmark, fresh: set[str]) -> Iterator[Advice]:
-    """A board of another task may well be meant, but is no more than named."""
+    """Warn that a new board may be a typo. Boards of other tasks are named, but get no action."""
     meant = [b for b in boards_meant(graph, board.dataset, board.task) if b.id not in fresh]
     near = [other for other in meant if kinship(board.task, other.task)]
     near += (other for other in _misspelt(graph, board) if other.id not in fresh)
@@ -80,7 +80,7 @@ def _new_board(graph: Reader, board: Benchmark, fresh: set[str]) -> Iterator[Adv
 
 
 def _misspelt(graph: Reader, board: Benchmark) -> list[Benchmark]:
-    """Boards of its task with a close name. Numbers and single letters are never slips."""
+    """Boards of the same task with a similar name. Numbers and short words must match exactly."""
 
     def marks(dataset: str) -> set[str]:
         return {part for part in spelling(dataset) if len(part) < 3 or part.isdigit()}

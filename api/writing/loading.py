@@ -1,4 +1,4 @@
-"""`load` and `unload`: where loaders meet the store."""
+"""The `load` and `unload` commands."""
 
 import os
 from collections import deque
@@ -34,7 +34,7 @@ from citewalk.loaders.input.file import InputFile
 from citewalk.loaders.input.options import Options
 
 _FILES_NAMED = 200
-_TYPOS_SHOWN = 20  # A table that makes more boards than this is a dump, and was not typed.
+_TYPOS_SHOWN = 20  # A load that adds more boards than this is a dump, and has no typos.
 
 
 class Request(NamedTuple):
@@ -58,9 +58,8 @@ def load(store: SqliteStore, request: Request, arxiv: str | None) -> Changed:
                 found.add_file(download(path, options))
             else:
                 found.add_path(Path(os.path.expanduser(path)), options)
-        if options.table and not any(
-            p.format.takes_table for i in found.inputs.values() for p in i.parts
-        ):
+        parts = (part for item in found.inputs.values() for part in item.parts)
+        if options.table and not any(part.format.takes_table for part in parts):
             raise InvalidInputError(
                 "--task, --dataset, --benchmark, --metric and --method-column are for tables of "
                 "results and the output of harnesses, and none is among these files."
@@ -123,11 +122,8 @@ def _with_subject(store: SqliteStore, options: Options) -> tuple[Options, list[A
             known, _ = find_paper(graph, name)
         paper, title, is_new = known.id, known.title, False
     except (NotFoundError, NoStoreError):
-        paper, title, is_new = (
-            spelled_id(name) or ids.from_title(checked(name)),
-            checked(name),
-            True,
-        )
+        title, is_new = checked(name), True
+        paper = spelled_id(name) or ids.from_title(title)
     options = replace(
         options,
         cited_by=options.cited_by and paper,
@@ -198,13 +194,12 @@ def unload(store: SqliteStore, names: Sequence[str]) -> Changed:
 
 
 def _sources_called(graph: Reader, name: str) -> list[LoadedSource]:
-    """A source goes by its name or its file. A folder, or a board's address, means all under it."""
+    """Find sources by name or file. A folder, or a board's URL, means all sources under it."""
     name, path = checked(name), file_name(Path(os.path.expanduser(name)))
     name = download_name(name) if name.startswith(("http://", "https://")) else name
-    if exact := graph.named(LoadedSource, f"source:{path}") or graph.named(
-        LoadedSource, f"source:{name}"
-    ):
-        return exact
+    for spelling in (path, name):
+        if exact := graph.named(LoadedSource, f"source:{spelling}"):
+            return exact
     loaded = sorted(graph.every(LoadedSource), key=lambda source: source.name)
     if under := [
         source
@@ -214,16 +209,10 @@ def _sources_called(graph: Reader, name: str) -> list[LoadedSource]:
         or (source.name.startswith(f"{name}/") and "//" not in source.name)
     ]:
         return under
-    same_file = [
-        source
-        for source in loaded
-        if name in (Path(source.file or "").name, short_name(source.name))
-    ]
+    same_file = [s for s in loaded if name in (Path(s.file or "").name, short_name(s.name))]
     if len({source.file for source in same_file}) == 1:
         return same_file
-    near = same_file or [
-        source for source in loaded if Path(name).name in f"{source.name} {source.file}"
-    ]
+    near = same_file or [s for s in loaded if Path(name).name in f"{s.name} {s.file}"]
     candidates = [Candidate("source", source.name, source.format) for source in near[:15]]
     if same_file:
         raise AmbiguousError(f"Several sources are called “{name}”. Use a full name.", candidates)

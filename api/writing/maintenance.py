@@ -1,4 +1,4 @@
-"""Checking a store, and copying it to a file or for Neo4j, while it is in use."""
+"""Verifies a store, and copies it to a file or a Neo4j import, while it is in use."""
 
 import os
 import shlex
@@ -37,7 +37,7 @@ def verify(store: SqliteStore) -> Verified:
 
 
 def copy(store: SqliteStore, path: Path) -> Copied:
-    """The copy has its name only once it is whole."""
+    """Copy to a temporary name and then rename, so that no partial copy is left."""
     with files.explained(path), files.draft_for(path) as draft:
         if os.path.lexists(path):
             raise InvalidInputError(f"{path} exists, and was not overwritten.")
@@ -47,7 +47,7 @@ def copy(store: SqliteStore, path: Path) -> Copied:
 
 
 def export_import(store: SqliteStore, folder: Path) -> str:
-    """The folder is new, and has its name only once it is whole."""
+    """Write a new folder under a temporary name. Returns the command that imports it."""
     from citewalk.graph.stores.neo4j.importing import write_import
 
     with files.explained(folder), files.draft_for(folder) as draft:

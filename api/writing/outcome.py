@@ -1,4 +1,4 @@
-"""What to tell the user after a write."""
+"""Builds the answer to a write: its counts and its advice."""
 
 from collections.abc import Iterator
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""What a load means for the sources that were there before it."""
+"""Decides which earlier sources a load replaces, and warns about those that it leaves."""
 
 import os
 from collections import Counter, defaultdict
@@ -20,9 +20,9 @@ _NAMED = 10
 
 
 def place_among(graph: Reader, source: Source) -> tuple[str, list[LoadedSource]]:
-    """The name to load it under, and all that was loaded from its file before.
+    """The name to load a source under, and the sources loaded from its file before.
 
-    One library can be the list of several papers, and is then a source for each.
+    One .bib file can be the reference list of several papers, and is then a source for each.
     """
     known = graph.named(LoadedSource, f"source:{source.name}")
     earlier = [other for other in known if other.name.startswith(source.name)]
@@ -42,7 +42,7 @@ class Predecessors:
         self._advice: list[Advice] = []
 
     def unload(self, new: LoadedSource) -> bool:
-        """Returns whether there was one."""
+        """Unload the sources that `new` replaces. Returns whether there were any."""
         if not _is_named_by_file(new):
             return False
         names = [*self._of_same_file(new), *self._moved(new)]
@@ -51,7 +51,7 @@ class Predecessors:
         return bool(names)
 
     def _of_same_file(self, new: LoadedSource) -> Iterator[str]:
-        """Its other sheets and columns stay. So do its earlier scores on another board."""
+        """The file's replaced sources. Other sheets, columns and boards' earlier scores stay."""
         for old in self._writer.graph.named(LoadedSource, f"source:{new.file}"):
             is_own_list = "of" in _options(old) or "of" in _options(new)
             if old.name == new.name or is_own_list:
@@ -71,7 +71,7 @@ class Predecessors:
                 self._advice.append(_unloading("other-board", finding, [old.name]))
 
     def _moved(self, new: LoadedSource) -> Iterator[str]:
-        """Those of a file that is gone, and that had the same name and subject as this one."""
+        """The sources of a vanished file with the same name and subject, which count as moved."""
         name = os.path.basename(new.file or "")
         if name not in self._gone:
             self._gone[name] = _GoneFiles(self._writer, name)
@@ -91,12 +91,12 @@ class Predecessors:
             yield Advice.of("moved", f"Taken as moved, and replaced: {listing(self._moves, 3)}.")
 
     def left_behind(self) -> list[str]:
-        """Gone files that have the name and a board of a loaded one, but none of its methods."""
+        """Vanished files that share a name and a board with a loaded one, but no method."""
         return [name for gone in self._gone.values() for name in gone.on_loaded_boards()]
 
 
 class _GoneFiles:
-    """The sources whose file had one name, such as results.csv, and no longer exists."""
+    """The sources whose file had a given name, such as results.csv, and no longer exists."""
 
     def __init__(self, writer: Writer, name: str) -> None:
         named = writer.graph.named(LoadedSource, f"file:{name}")
@@ -113,9 +113,9 @@ class _GoneFiles:
                 self._holding[item].append(source)
 
     def like(self, now: Outline) -> list[LoadedSource]:
-        """Those that have one of its methods on one of its boards. With no results, most papers.
+        """The sources that share a method on a board with `now`, or else half of their papers.
 
-        A board alone is not enough, as a harness gives every model's file the same name.
+        A shared board is not enough, as a harness gives every model's file the same name.
         """
         items = now.contestants or now.papers
         shared = Counter(name for item in items for name in self._holding.get(item, ()))
@@ -141,12 +141,12 @@ def _on_outdated(old: LoadedSource, new: LoadedSource) -> Iterator[Advice]:
 
 
 def _is_named_by_file(source: LoadedSource) -> bool:
-    """A saved page is named by its address instead."""
+    """This is false for a saved page, which is named by its URL."""
     return bool(source.file and source.name.startswith(source.file))
 
 
 def _options(source: LoadedSource) -> dict[str, list[str]]:
-    """Those that end its name, as in `runs.xlsx?sheet=a&dataset=b`."""
+    """The options at the end of a source's name, as in `runs.xlsx?sheet=a&dataset=b`."""
     return parse_qs(source.name.removeprefix(source.file or "")[1:])
 
 
@@ -189,7 +189,7 @@ def on_removed(writer: Writer, replaced: int) -> Iterator[Advice]:
 
 
 def on_vanished(graph: Reader, found: Found, others: list[str]) -> Iterator[Advice]:
-    """They are not unloaded unasked, since a folder may be only partly there."""
+    """Warn about sources whose file is gone. They stay loaded: a folder may be incomplete."""
     if found.folders:
         near = [
             s for s in graph.every(LoadedSource) if any(is_in_folder(s, f) for f in found.folders)

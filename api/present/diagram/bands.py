@@ -1,6 +1,6 @@
 """The geometry of a map: time runs to the right, each topic is a band, and each paper a dot.
 
-Zooming moves the dots apart and leaves them and their labels as large as they were. So what does
+Zooming moves the dots apart without enlarging them or their labels. So what does
 not overlap at one zoom cannot at a higher one, where there is room for more labels.
 """
 
@@ -32,9 +32,9 @@ class Dot:
     is_bold: bool
     y: float = 0
     side: int = 0
-    """Its label is to the left (-1) or to the right (1), if it has room for one."""
+    """Where the label goes: left (-1), right (1), or nowhere (0) for lack of room."""
     level: int = 0
-    """From which of the `ZOOMS` on."""
+    """The index of the first of the `ZOOMS` at which the label is shown."""
     cites: list["Dot"] = field(default_factory=list)
     cited_by: list["Dot"] = field(default_factory=list)
 
@@ -102,13 +102,12 @@ def lay_out(answer: Map, width: int) -> Sheet:
         label = cut_to(topic.label, width - 2 * _EDGE, _HEADING_TEXT, bold=True)
         bands.append(Band(topic.id, label, top, height))
         top += height + 3
-    return Sheet(
-        width, top, bands, _legible(list(dict.fromkeys(periods.values()))), [*dots.values()]
-    )
+    axis = _legible(list(dict.fromkeys(periods.values())))
+    return Sheet(width, top, bands, axis, [*dots.values()])
 
 
 def _periods(papers: Sequence[MapPaper], width: int) -> dict[int, Period]:
-    """A year is wider the more papers it has, and the first few papers share one period."""
+    """Map each year to its stretch of the axis. Busy years are wider; the earliest share one."""
     years = Counter(int(wording.year(paper) or 0) for paper in papers)
     dated = sorted(year for year in years.elements() if year)
     start = dated[len(dated) // 30] if dated else 0
@@ -127,7 +126,7 @@ def _periods(papers: Sequence[MapPaper], width: int) -> dict[int, Period]:
 
 
 def _legible(periods: list[Period]) -> list[Period]:
-    """Without the labels that would touch a later one."""
+    """Blank each label that would overlap a later period's."""
     kept, free_until = [], float("inf")
     for period in sorted(periods, key=lambda period: -period.left):
         middle, half = period.left + period.width / 2, text_width(period.label, _TEXT) / 2 + 2
@@ -185,7 +184,7 @@ def _settle(dot: Dot, x: float, place: int, labelled: bool, frame: Box, taken: l
 
 
 def _label_more(dots: list[Dot], frame: Box) -> None:
-    """At first a lesser paper needs air around its label, or the eye would find no rest."""
+    """Add the labels that fit at each zoom. Unzoomed, minor papers need extra space around."""
     for level, zoom in enumerate(ZOOMS):
         boxes = [dot.box(dot.side, zoom) for dot in dots]
         for place, dot in enumerate(dots):

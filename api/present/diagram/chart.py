@@ -21,7 +21,7 @@ class Mark(NamedTuple):
 
 
 class Label(NamedTuple):
-    """Its text starts at `box.left`, and a line leads from it to its record."""
+    """A record holder's name and score. A line leads from the box to the record's point."""
 
     box: Box
     name: str
@@ -39,7 +39,7 @@ class Timeline(NamedTuple):
     levels: list[Mark]
     is_log: bool
     hidden: int
-    """How many of the worst results lie outside it."""
+    """How many of the worst results are off the scale."""
 
 
 def timeline(
@@ -81,7 +81,7 @@ def timeline(
 
 
 def _labels(records: Sequence[Record], marks: list[Mark], frame: Box) -> list[Label]:
-    """On the free side of the line of records: the last, the first, and then the longest held."""
+    """Label the records where there is room: the latest, the first, then the longest held."""
     way = -1 if records and marks[-1].y <= marks[0].y else 1
     taken = [Box(mark.x - 6, mark.y - 6, mark.x + 6, mark.y + 6) for mark in marks]
     steps = list(pairwise(marks))
@@ -91,16 +91,12 @@ def _labels(records: Sequence[Record], marks: list[Mark], frame: Box) -> list[La
     labels: list[Label] = []
     for place in sorted(range(len(marks)), key=lambda n: -held[n] - 1e4 * (n == 0)):
         mark, record = marks[place], records[place]
-        name, raw = (
-            cut_to(record.label.partition(" (")[0], 150, _TEXT),
-            wording.as_written(record.raw),
-        )
+        name = cut_to(record.label.partition(" (")[0], 150, _TEXT)
+        raw = wording.as_written(record.raw)
         score = raw if len(raw) < 10 else wording.number(record.value)
         wide = text_width(f"{name} ", _TEXT) + text_width(score, _TEXT, bold=True)
-        for rise, shift in (
-            *product((16, 32, 48, 64, -16), (-wide + 4, -wide / 2, -4)),
-            (0, -wide - 9),
-        ):
+        offsets = product((16, 32, 48, 64, -16), (-wide + 4, -wide / 2, -4))
+        for rise, shift in (*offsets, (0, -wide - 9)):
             y = mark.y + way * rise
             box = Box(mark.x + shift, y - 7.5, mark.x + shift + wide, y + 7.5)
             stem = Box(mark.x - 1, min(y, mark.y) + 8, mark.x + 1, max(y, mark.y) - 8)

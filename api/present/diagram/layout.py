@@ -1,6 +1,6 @@
 """A layered drawing in order of time: the oldest papers first, then methods, results and boards.
 
-Layout libraries choose the layers themselves, and here the years must. So this is Sugiyama's
+Layout libraries choose their own layers, but here the years must. So this is Sugiyama's
 method with given layers: a long arrow gets a way-point in each layer that it crosses, and each
 layer is sorted by where its neighbours are. Every node has a slot of its own, so none overlap.
 """
@@ -21,7 +21,7 @@ _SWEEPS = 4
 
 Point = tuple[float, float]
 Slot = str | tuple[str, int]
-"""A node, or the way-point of the arrows to a node in a layer."""
+"""A node's key, or a way-point (target, layer) that all arrows to that target share."""
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ def lay_out(picture: Picture) -> Layout:
 
 
 def _layers(picture: Picture) -> tuple[dict[str, int], dict[str, int]]:
-    """Within a year or kind, a node goes one layer past those that it has an arrow with."""
+    """Each node's layer, and each heading's first layer. Linked nodes never share a layer."""
     bands = defaultdict(list)
     for key, node in picture.nodes.items():
         if node.kind == "paper":
@@ -108,7 +108,7 @@ def _layers(picture: Picture) -> tuple[dict[str, int], dict[str, int]]:
 def _targets_first(
     keys: list[str], targets: Mapping[str, set[str]], linked: Mapping[str, set[str]]
 ) -> Iterator[str]:
-    """In a cycle every node waits for another, and then the first goes anyway."""
+    """Sort topologically, targets first. A cycle is broken at its first node."""
     waiting = {key: place for place, key in enumerate(keys)}
     awaited = {key: {other for other in targets[key] if other in waiting} for key in keys}
     ready = [place for place, key in enumerate(keys) if not awaited[key]]

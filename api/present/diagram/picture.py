@@ -2,16 +2,16 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from citewalk.api.present import wording
 from citewalk.graph.answers.answer import PaperRef
 from citewalk.graph.answers.evidence import Path, PathEdge, PathNode
-from citewalk.graph.model.text import shorten
+from citewalk.graph.model.text import count, shorten
 
 
-@dataclass(frozen=True)
-class Arrow:
-    """It points as the graph's edge does: from the citing paper to the cited one."""
+class Arrow(NamedTuple):
+    """An arrow points as the graph's edge does, from the citing paper to the cited one."""
 
     source: str
     target: str
@@ -42,7 +42,7 @@ class Picture:
     captions: dict[str, str] = field(default_factory=dict)
     """A line to show under a node's name, in place of its kind or year."""
     cut: str | None = None
-    """Says so if the picture leaves something out."""
+    """A sentence for the legend, if the picture leaves something out."""
 
     @classmethod
     def of(cls, paths: Iterable[Path]) -> "Picture":
@@ -62,8 +62,12 @@ class Picture:
         )
         return " ".join(text for text in sentences if isinstance(text, str))
 
+    def note_cut(self, shown: int, total: int, noun: str) -> None:
+        if shown < total:
+            self.cut = f"It shows {shown} of {count(total, noun)}."
+
     def described(self, key: str, length: int) -> str:
-        """For a format that has no place for the year and the caption."""
+        """A node's name with its caption or year, for formats that have one label per node."""
         node = self.nodes[key]
         about = self.captions.get(key) or wording.year(node)
         return shorten(node.name, length) + (f" ({shorten(about, length)})" if about else "")

@@ -3,7 +3,6 @@
 from citewalk.api.present import wording
 from citewalk.api.present.diagram.picture import Picture, key_of, paper_node
 from citewalk.graph.answers.evidence import PathEdge, PathNode
-from citewalk.graph.model.text import count
 from citewalk.graph.questions.boards.lineage import Lineage
 from citewalk.graph.questions.boards.origins import Origins
 from citewalk.graph.questions.impact import Impact
@@ -27,20 +26,18 @@ def of_citing(answer: CitingResults) -> Picture:
     for item in answer.items[:MOST]:
         picture.captions[f"result:{item.id}"] = wording.config(item.config) or item.benchmark.name
     picture.add(paper_node(answer.paper), focus=True)
-    if (shown := len(answer.items[:MOST])) < answer.total:
-        picture.cut = f"It shows {shown} of {count(answer.total, 'result')}."
+    picture.note_cut(len(answer.items[:MOST]), answer.total, "result")
     return picture
 
 
 def of_impact(answer: Impact) -> Picture:
     picture = Picture.of(result.evidence for result in answer.best_results)
-    if (shown := len(answer.best_results)) < answer.results:
-        picture.cut = f"It shows {shown} of {count(answer.results, 'result')}."
+    picture.note_cut(len(answer.best_results), answer.results, "result")
     return picture
 
 
 def of_origins(answer: Origins) -> Picture:
-    """Results are left out: an arrow stands for all that lead from the board to the paper."""
+    """Results are not drawn: one arrow stands for all that link the board to a paper."""
     picture = Picture()
     board = PathNode(kind="benchmark", id=answer.benchmark.id, name=answer.benchmark.name)
     picture.add(board, focus=True)
@@ -49,16 +46,13 @@ def of_origins(answer: Origins) -> Picture:
         edge = PathEdge(type="FED_BY", sources=item.sources, inferred=item.inferred, reason=reason)
         picture.join(board, paper_node(item.paper), edge)
         picture.captions[item.paper.id] = f"best rank {wording.rank(item.best_rank)}"
-    if (shown := len(answer.items[:MOST])) < answer.total:
-        picture.cut = f"It shows {shown} of {count(answer.total, 'paper')}."
+    picture.note_cut(len(answer.items[:MOST]), answer.total, "paper")
     return picture
 
 
 def of_lineage(answer: Lineage) -> Picture:
-    """The records, outlined, with the short paths between them and the main path."""
-    paths = [
-        record.evidence for record in answer.records if record.evidence and record.evidence.hops < 3
-    ]
+    """The main path and the record holders, with the short paths between them."""
+    paths = [r.evidence for r in answer.records if r.evidence and r.evidence.hops < 3]
     picture = Picture.of(path for path in (answer.main_path_evidence, *paths) if path)
     for record in answer.records:
         if record.paper:

@@ -1,4 +1,4 @@
-"""Finding room for text in a drawing, where no browser is at hand to measure it."""
+"""Estimates the size of text and tests for overlap, since no browser is there to measure."""
 
 import unicodedata
 from bisect import bisect
@@ -38,7 +38,7 @@ def _ems(letter: str) -> float:
 
 
 def text_width(text: str, size: float, bold: bool = False) -> float:
-    """At most, in the widest of the usual sans-serif fonts."""
+    """An upper bound on the width, in the widest of the usual sans-serif fonts."""
     return sum(map(_ems, text)) * size * (1.13 if bold else 1)
 
 

@@ -10,10 +10,10 @@ class Shape(NamedTuple):
     mermaid: str
     dot: str
     svg: str
-    """A path around the origin."""
+    """SVG path data, centred on (0, 0)."""
 
 
-# In the order of a diagram's bands.
+# A diagram shows the kinds in this order.
 SHAPES = {
     "paper": Shape("[{}]", "note", f"M{-_X},{-_Y}H{_X - 12}l12,12V{_Y}H{-_X}Z"),
     "dataset": Shape(

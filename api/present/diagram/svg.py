@@ -30,7 +30,7 @@ class Drawn(NamedTuple):
     size: Point
     legend: str
     narrow: Markup = Markup()
-    """The same, laid out for a phone."""
+    """The same drawing, laid out for a phone."""
 
 
 @cache
@@ -76,10 +76,8 @@ def of_map(
         return None
     selected = selected if any(paper.id == selected for paper in answer.papers) else None
     lit = {paper for pair in answer.citations if selected in pair for paper in pair}
-    sheets = {
-        "wide": bands.lay_out(answer, bands.WIDE),
-        "narrow": bands.lay_out(answer, bands.NARROW),
-    }
+    widths = {"wide": bands.WIDE, "narrow": bands.NARROW}
+    sheets = {variant: bands.lay_out(answer, width) for variant, width in widths.items()}
     shared = {"answer": answer, "link": link, "selected": selected, "lit": lit}
     wide, narrow = (_render("map.svg", variant=v, sheet=s, **shared) for v, s in sheets.items())
     legend = (
@@ -91,10 +89,8 @@ def of_map(
 
 
 def of_scores(scores: Sequence[DatedScore], records: Sequence[Record], metric: str) -> Drawn | None:
-    charts = {
-        variant: chart.timeline(scores, records, width)
-        for variant, width in (("wide", chart.WIDE), ("narrow", chart.NARROW))
-    }
+    widths = {"wide": chart.WIDE, "narrow": chart.NARROW}
+    charts = {variant: chart.timeline(scores, records, width) for variant, width in widths.items()}
     if not (first := charts["wide"]):
         return None
     wide, narrow = (
@@ -109,7 +105,7 @@ def of_scores(scores: Sequence[DatedScore], records: Sequence[Record], metric: s
 
 
 def as_file(drawn: Drawn | None, title: str, finding: str) -> str:
-    """With its own style, and all that it takes to understand it alone."""
+    """A standalone SVG file, with its own style sheet, title, finding and legend."""
     width, height = map(round, drawn.size) if drawn else (0, 0)
     width = max(width, _LEAST_WIDTH) + 24
     sheet = _render(
@@ -129,7 +125,7 @@ def _render(template: str, **values: object) -> Markup:
 
 
 def _lines(node: PathNode) -> list[str]:
-    """The name in up to three lines that fit the shape, also in capitals or wide scripts."""
+    """Wrap the name to at most three lines, allowing for capitals and wide scripts."""
     text = node.name[:200]
     ems = sum(
         1.9 if unicodedata.east_asian_width(c) in "WF" else 1.3 if c.isupper() else 1 for c in text
@@ -143,9 +139,6 @@ def _curve(points: list[Point], is_vertical: bool) -> str:
     for (x1, y1), (x2, y2) in zip(points[::2], points[1::2], strict=True):
         x, y = (x1 + x2) / 2, (y1 + y2) / 2
         handles = (x1, y, x2, y) if is_vertical else (x, y1, x, y2)
-        steps.append(
-            "{:.0f},{:.0f}C{:.0f},{:.0f} {:.0f},{:.0f} {:.0f},{:.0f}".format(
-                x1, y1, *handles, x2, y2
-            )
-        )
+        segment = "{:.0f},{:.0f}C{:.0f},{:.0f} {:.0f},{:.0f} {:.0f},{:.0f}"
+        steps.append(segment.format(x1, y1, *handles, x2, y2))
     return "M" + "L".join(steps)

@@ -1,4 +1,4 @@
-"""Papers as BibTeX: those that an answer needs, or all of an export."""
+"""Writes papers as BibTeX, for an answer or for an export."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping
@@ -20,14 +20,14 @@ _VENUES = {"article": "journal", "inproceedings": "booktitle", "incollection": "
 
 
 def of_bibliography(answer: Bibliography, kept: Mapping[str, str] | None = None) -> str:
-    """`kept` has earlier entries by their keys. They follow, unless the answer has their key."""
+    """`kept` holds a file's earlier entries by key. Those not in the answer are appended."""
     entries = {entry.key: _entry(entry, typeset) for entry in answer.items}
     entries |= {key: text for key, text in (kept or {}).items() if key not in entries}
     return signed("".join(f"\n{text}" for text in entries.values()))
 
 
 def entries_in(text: str) -> dict[str, str]:
-    """By key, of a file that `of_bibliography` wrote."""
+    """The entries, by key, of a file that `of_bibliography` wrote."""
     return {entry[1]: entry[0] for entry in re.finditer(r"(?m)^@\w+{(.+),\n(?:  .*\n)*}\n", text)}
 
 
@@ -36,7 +36,7 @@ def of_export(part: Extract) -> str:
 
 
 def papers_in(answer: Answer) -> list[str]:
-    """The papers that it lists, or if it lists none, the one that it is about."""
+    """The ids of the papers that an answer lists. For `show`, that is the paper itself."""
     if isinstance(answer, PaperDetails):
         return [answer.id]
     listed = [value for name, value in answer if name not in ("paper", "taken_for")]
@@ -53,7 +53,7 @@ def _papers(value: object) -> Iterator[str]:
 
 
 def _export_key(paper: PaperDetails) -> str:
-    """It does not change with what else is exported, or when the authors become known."""
+    """A key that stays the same whatever else is exported, and when authors become known."""
     telling = (word for word in words(paper.title or "") if word.isascii() and len(word) > 2)
     return f"{next(telling, 'paper')}{paper.year or ''}-{digest(paper.id, length=8)}"
 
@@ -82,7 +82,7 @@ def _verbatim(text: str | None) -> str:
 
 
 def _name(name: str, family: str | None, written: Callable[[str], str]) -> str:
-    """As BibTeX must be given it, so as not to find other parts in it.
+    """Write a name so that BibTeX splits it into the right parts.
 
     >>> _name("Ola Berg Jr.", None, escaped), _name("Barnes and Noble", None, escaped)
     ('Berg, Jr., Ola', '{Barnes and Noble}')

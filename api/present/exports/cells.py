@@ -1,4 +1,4 @@
-"""Text for a spreadsheet's cell."""
+"""Guards CSV cells against formula injection."""
 
 import re
 
@@ -6,7 +6,7 @@ _FORMULA = re.compile(r"'*[=+@-](?!\d*\.?\d+(?:e-?\d+)?%?$)")
 
 
 def inert(text: str) -> str:
-    """An apostrophe keeps a spreadsheet from running the text. citewalk's loaders take it off.
+    """Put an apostrophe before text that a spreadsheet would run. Our loaders remove it.
 
     >>> inert("=1+1"), inert("-0.5")
     ("'=1+1", '-0.5')

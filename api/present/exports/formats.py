@@ -1,4 +1,4 @@
-"""Choosing an export's format."""
+"""Chooses an export's format from its name or the file's extension."""
 
 from pathlib import Path
 

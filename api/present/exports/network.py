@@ -1,4 +1,4 @@
-"""The graph as NetworkX holds it, and from there as GraphML."""
+"""Exports the graph to NetworkX, and through it to GraphML."""
 
 import re
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from citewalk.graph.questions.extract import Extract
 
 
 def to_networkx(part: Extract, every_score: bool = True) -> "nx.DiGraph[str]":
-    """Attributes are plain values and never None, so that any of its writers takes them."""
+    """Attributes are plain values and never None, so every NetworkX writer accepts them."""
     network: nx.DiGraph[str] = nx.DiGraph()
     for paper in part.papers:
         details = _known(
@@ -25,27 +25,20 @@ def to_networkx(part: Extract, every_score: bool = True) -> "nx.DiGraph[str]":
         network.add_node(key, kind=node.kind, label=node.name)
         if isinstance(node, Result):
             scores, config = wording.scores(node.scores, most=100), wording.config(node.config)
-            network.add_node(
-                key, **_known(rank=node.rank, scores=scores, config=config, date=node.date)
-            )
+            details = _known(rank=node.rank, scores=scores, config=config, date=node.date)
+            network.add_node(key, **details)
             network.nodes[key].update(_numbers(node, every_score))
         for edge in node.edges():
             target = edge.target if edge.kind == "paper" else f"{edge.kind}:{edge.target}"
-            network.add_edge(
-                key, target, type=edge.type, inferred=edge.inferred, **_known(reason=edge.reason)
-            )
+            reason = _known(reason=edge.reason)
+            network.add_edge(key, target, type=edge.type, inferred=edge.inferred, **reason)
     return network
 
 
 def graphml(part: Extract) -> str:
-    """Gephi would make a column of each metric's name, of which there are thousands."""
-    return "\n".join(
-        [
-            '<?xml version="1.0" encoding="utf-8"?>',
-            *nx.generate_graphml(to_networkx(part, every_score=False)),
-            "",
-        ]
-    )
+    """Only each result's first score is a number: Gephi would make a column of every metric."""
+    lines = nx.generate_graphml(to_networkx(part, every_score=False))
+    return "\n".join(['<?xml version="1.0" encoding="utf-8"?>', *lines, ""])
 
 
 def _numbers(result: Result, every_score: bool) -> Iterator[tuple[str, str | float]]:

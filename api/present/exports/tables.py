@@ -1,4 +1,4 @@
-"""citewalk's own three tables. They hold what was stated: guesses are made again on loading."""
+"""Exports papers, citations and results as CSV. Guesses are left out: loading remakes them."""
 
 import csv
 import json
@@ -70,7 +70,7 @@ def _results(part: Extract) -> Iterator[Sequence[object]]:
 
 
 def _written(score: Score) -> str:
-    """What a comma meant depended on the file that it stood in. An error bar stays."""
+    """Remove commas, whose meaning depended on the source file. An error bar is kept."""
     if "," not in score.raw or score.value is None:
         return score.raw
     without_points = re.sub(r"(?<=\d)\.(?=\d{3}\b)", "", score.raw)

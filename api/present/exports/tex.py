@@ -1,4 +1,4 @@
-"""Text for LaTeX and BibTeX."""
+"""Escapes text for LaTeX and BibTeX."""
 
 import re
 import unicodedata
@@ -26,12 +26,12 @@ _NEEDS_NO_PACKAGE = re.compile(
 
 
 def escaped(text: str) -> str:
-    """It stays text. Its letters are left as they are."""
+    """Escape TeX's special characters, and leave non-ASCII letters as they are."""
     return text.translate(_ESCAPES)
 
 
 def typeset(text: str) -> str:
-    r"""As pdflatex prints it with no package. A letter of another script stays, for XeLaTeX.
+    r"""Escape text so that pdflatex needs no package. Other scripts are kept, for XeLaTeX.
 
     >>> print(typeset("Łukasz & β-VAE <3 🎉"))
     {\L}ukasz \& {\ensuremath{\beta}}-VAE $<$3

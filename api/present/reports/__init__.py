@@ -1,1 +1,1 @@
-"""Reports: an answer becomes a `Report` (contents), which each format then writes (formats)."""
+"""Reports: `contents` turns an answer into a `Report`, and `formats` writes it."""

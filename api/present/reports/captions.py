@@ -1,4 +1,4 @@
-"""What a table of scores says of itself, and when it must not be printed."""
+"""The caption of a table of scores, and the reasons for refusing to print one."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -27,7 +27,7 @@ class Row(NamedTuple):
 
 
 def caption(answer: Leaderboard | Comparison, rows: list[Row], is_bold: bool) -> Iterator[str]:
-    """All that limits the table, since it goes into a paper without the answer's notes."""
+    """State every limitation, because the table goes into a paper without the answer's notes."""
     if answer.filters:
         yield f"Results {', '.join(answer.filters)}."
     if exempt := _labels(rows, answer.exempt):
@@ -71,20 +71,20 @@ def _extent(answer: Leaderboard | Comparison, shown: int) -> str:
 
 
 def _labels(rows: list[Row], results: Collection[str] | None = None) -> str:
-    """Of the rows that hold one of these results."""
+    """List the labels of the rows that hold one of `results`, or of all rows."""
     meant = (row for row in rows if results is None or set(results).intersection(row.results))
     return wording.listing(list(dict.fromkeys(row.label for row in meant)), _NAMED)
 
 
 def _unknown(answer: Leaderboard | Comparison) -> list[Column]:
-    """Of the columns that order the rows, which are each board's first, those with no direction."""
+    """The columns that order the rows (each board's first) but have no known direction."""
     firsts = {column.benchmark.id: column for column in reversed(answer.columns)}
     is_ordered = answer.total > 1 or answer.filters
     return [c for c in reversed(firsts.values()) if c.direction == "unknown" and is_ordered]
 
 
 def refusal(answer: Leaderboard | Comparison, rows: list[Row]) -> str | None:
-    """Why the table would mislead in print, where its order and its numbers read as a ranking."""
+    """Why the table would mislead in print, where readers take its order for a ranking."""
     reasons = [
         f"It is not known whether higher or lower {column.metric} is better on "
         f"{column.benchmark.name}. {set_direction(column.benchmark.id, column.metric)}"
@@ -101,7 +101,7 @@ def refusal(answer: Leaderboard | Comparison, rows: list[Row]) -> str | None:
 
 
 def positions(answer: Leaderboard | Comparison, rows: list[Row]) -> list[str]:
-    """A CSV file has no caption. So if it is cut, or is no ranking, a column says so."""
+    """A CSV has no caption, so a Position column says when it is cut short or not a ranking."""
     unknown, unclear = _unknown(answer), set(answer.scaling.unclear)
     if len(rows) == answer.total and not unknown and not unclear:
         return []

@@ -1,4 +1,4 @@
-"""What the report on each kind of answer says."""
+"""Builds the reports on paths, citing results, origins, lineage and reviews."""
 
 from citewalk.api.present import findings, reviews, wording
 from citewalk.api.present.diagram import pictures
@@ -6,7 +6,7 @@ from citewalk.api.present.diagram.picture import Picture
 from citewalk.api.present.reports.report import Report, Table, caveats, sources
 from citewalk.graph.answers.evidence import Path
 from citewalk.graph.model.text import count, shorten
-from citewalk.graph.questions.boards.lineage import Lineage
+from citewalk.graph.questions.boards.lineage import Ancestor, Lineage
 from citewalk.graph.questions.boards.origins import Origins
 from citewalk.graph.questions.papers.citing import CitingResults
 from citewalk.graph.questions.papers.paths import Paths
@@ -21,15 +21,14 @@ def paths(answer: Paths) -> Report:
         (number, *hop) for number, path in enumerate(answer.paths, 1) for hop in _hop_rows(path)
     )
     notes = [*caveats(answer), "Only loaded citations are searched, so other paths may exist."]
+    routes = [(f"Path {n}: {count(p.hops, 'citation')}", p) for n, p in enumerate(answer.paths, 1)]
     return Report(
         f"From {shorten(start.name, 90)} to {shorten(goal.name, 90)}",
         findings.of_paths(answer),
         pictures.of_paths(answer),
         [Table.of("Each hop", f"Path, {_HOP_COLUMNS}", rows)],
         notes,
-        routes=[
-            (f"Path {n}: {count(p.hops, 'citation')}", p) for n, p in enumerate(answer.paths, 1)
-        ],
+        routes=routes,
     )
 
 
@@ -61,13 +60,9 @@ def citing(answer: CitingResults) -> Report:
         )
         for item in answer.items
     )
+    headings = "Rank, Benchmark, Method, Score, Paper, Via, Citation's source"
     tables = [
-        Table.of(
-            "Results",
-            "Rank, Benchmark, Method, Score, Paper, Via, Citation's source",
-            shown,
-            answer.total,
-        ),
+        Table.of("Results", headings, shown, answer.total),
         _hops([item.evidence for item in answer.items if _has_more_to_say(item.evidence)]),
     ]
     return Report(
@@ -101,18 +96,12 @@ def origins(answer: Origins) -> Report:
         )
         for item in answer.items
     )
+    columns = "Best rank, Paper, Id, Role, Methods, Results, Sources, Why inferred"
     return Report(
         f"Papers that feed {answer.benchmark.name}",
         findings.of_origins(answer),
         pictures.of_origins(answer),
-        [
-            Table.of(
-                "Papers",
-                "Best rank, Paper, Id, Role, Methods, Results, Sources, Why inferred",
-                rows,
-                answer.total,
-            )
-        ],
+        [Table.of("Papers", columns, rows, answer.total)],
         caveats(answer),
     )
 
@@ -129,31 +118,19 @@ def lineage(answer: Lineage) -> Report:
         )
         for r in answer.records
     )
+
+    def ancestors(title: str, listed: list[Ancestor]) -> Table:
+        rows = ((a.paper, a.shared_by, a.citers) for a in listed)
+        return Table.of(title, "Paper, Cited on the board by, Cited in all by", rows)
+
+    columns = "Date, Score, Method, Paper, Cites the previous holder, Why inferred"
+    evidence = (*(r.evidence for r in answer.records), answer.main_path_evidence)
     tables = [
-        Table.of(
-            "Records",
-            "Date, Score, Method, Paper, Cites the previous holder, Why inferred",
-            records,
-        ),
+        Table.of("Records", columns, records),
         Table.of("Main path", "Step, Paper", enumerate(answer.main_path, 1)),
-        *(
-            Table.of(
-                title,
-                "Paper, Cited on the board by, Cited in all by",
-                ((a.paper, a.shared_by, a.citers) for a in listed),
-            )
-            for title, listed in (
-                ("Ancestors most particular to this board", answer.ancestors.most_particular),
-                ("Ancestors most shared", answer.ancestors.most_shared),
-            )
-        ),
-        _hops(
-            [
-                path
-                for path in (*(r.evidence for r in answer.records), answer.main_path_evidence)
-                if path
-            ]
-        ),
+        ancestors("Ancestors most particular to this board", answer.ancestors.most_particular),
+        ancestors("Ancestors most shared", answer.ancestors.most_shared),
+        _hops([path for path in evidence if path]),
     ]
     return Report(
         f"Lineage of {answer.benchmark.name}",
@@ -194,6 +171,7 @@ def review(answer: Review) -> Report:
         )
         for u in answer.unplaced
     )
+    suggested = ((s.paper, s.reason) for s in answer.suggested)
     is_compared = any(line.own is not None for line in answer.stronger)
     tables = [
         Table.of(
@@ -206,11 +184,7 @@ def review(answer: Review) -> Report:
             "Table, Method, Benchmark, Metric, Quoted, On the board, Paper",
             differing,
         ),
-        Table.of(
-            "Not cited, and perhaps worth citing",
-            "Paper, Why",
-            ((s.paper, s.reason) for s in answer.suggested),
-        ),
+        Table.of("Not cited, and perhaps worth citing", "Paper, Why", suggested),
         Table.of(
             "Where its scores were placed",
             "Table, Column, Benchmark, Metric, Its own rows, Why",
@@ -220,9 +194,7 @@ def review(answer: Review) -> Report:
     ]
     data = Table.of("Results", reviews.RESULTS_TABLE, reviews.as_results(answer))
     title = f"Review of {reviews.main_file(answer)}{answer.paper.name}"
-    return Report(
-        title, reviews.finding(answer), Picture.of([]), tables, caveats(answer), data=data
-    )
+    return Report(title, reviews.finding(answer), Picture(), tables, caveats(answer), data=data)
 
 
 def _hop_rows(path: Path) -> list[tuple[object, ...]]:
@@ -233,7 +205,7 @@ def _hop_rows(path: Path) -> list[tuple[object, ...]]:
 
 
 def _hops(paths: list[Path]) -> Table:
-    """Each citation once, however many of the paths take it."""
+    """A table with each citation once, however many of the paths use it."""
     whole = Picture.of(paths)
     hops = (
         Path(hops=1, nodes=[whole.nodes[a.source], whole.nodes[a.target]], edges=[a.edge])

@@ -1,4 +1,4 @@
-"""The reports on a field and on someone's work."""
+"""Builds the reports on a field's map and on the impact of papers or an author."""
 
 from dataclasses import replace
 
@@ -38,16 +38,12 @@ def field(answer: Map) -> Report:
     listed = Table.of(
         "Every paper, by topic and importance", "Topic, Paper, Id, Citers, Best result", papers
     )
+    columns = "Topic, Size, Key papers in reading order, Boards that it leads"
     return Report(
         f"Map of {answer.name}",
         wording.map_headline(answer),
         pictures.of_map(answer),
-        [
-            Table.of(
-                "Topics", "Topic, Size, Key papers in reading order, Boards that it leads", topics
-            ),
-            *(_of_topic(answer, topic) for topic in answer.topics),
-        ],
+        [Table.of("Topics", columns, topics), *(_of_topic(answer, t) for t in answer.topics)],
         caveats(answer),
         data=listed,
         map=answer,
@@ -73,7 +69,7 @@ def impact(answer: Impact) -> Report:
         ),
         answer.total,
     )
-    # The page is for printing, so unless a limit was chosen, only its CSV has every board.
+    # The page is meant for print, so by default only its CSV lists every board.
     printed = (
         replace(boards, rows=boards.rows[:_BOARDS]) if answer.limit == limits.ITEMS else boards
     )

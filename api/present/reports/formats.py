@@ -1,4 +1,4 @@
-"""Writing a report in each format. Whatever a title holds, it stays text."""
+"""Writes a report in each format, escaping loaded text so that it is never read as markup."""
 
 import csv
 import io
@@ -57,9 +57,9 @@ def render(
     entries: Callable[..., Bibliography],
     address: Callable[[str], str] | None = None,
 ) -> str:
-    """`entries` is asked for the keys of the papers, if the format has them.
+    """Write the report in the format `name`. `entries` looks up the papers' BibTeX entries.
 
-    A page has each other format at its `address`, or without one inside itself.
+    An HTML report links to its other formats at `address(format)`, or else embeds them.
     """
     if report.refusal and name in _PRINTED:
         raise InvalidInputError(report.refusal)
@@ -101,7 +101,7 @@ def downloads(
     endings = {name: ending for ending, name in reversed(SUFFIXES.items())}
 
     def download(name: str) -> Download:
-        """A CSV has no place to say that it is cut, so its name does. A server sends it whole."""
+        """An embedded CSV that is cut short says so in its name. A served one is complete."""
         cut = report.as_csv.cut if name == "csv" and not address else ""
         file = "-".join(filter(None, (slug(report.title)[:60], slug(cut.replace(",", "")))))
         label = f"{name} ({cut})" if cut else name
@@ -132,17 +132,13 @@ def _svg(report: Report) -> str:
 def _markdown(report: Report) -> str:
     if report.is_table:
         caption = _plain(f"{report.title}. {report.finding}".strip())
-        return signed(
-            "\n".join(["", *_markdown_table(report.tables[0]), caption, ""]), "<!-- {} -->"
-        )
+        lines = ["", *_markdown_table(report.tables[0]), caption, ""]
+        return signed("\n".join(lines), "<!-- {} -->")
     lines = [f"# {_plain(report.title)}", "", f"**Finding:** {_plain(report.finding)}", ""]
     if report.picture.nodes and report.is_pictured and not report.map:
         lines += ["```mermaid", _mermaid(report) + "```", ""]
-    years = Table.of(
-        "By year",
-        "Year, Citers, Results",
-        ((str(y.year), y.citers, y.results) for y in report.years),
-    )
+    by_year = ((str(y.year), y.citers, y.results) for y in report.years)
+    years = Table.of("By year", "Year, Citers, Results", by_year)
     for table in (*report.shown, *[years] * bool(report.years)):
         lines += [f"## {_plain(table.heading)}", "", *_markdown_table(table)]
     terms = [f"{term}: {meaning}" for term, meaning in report.terms.items()]

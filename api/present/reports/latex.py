@@ -16,7 +16,7 @@ _DECIMAL = re.compile(r"-?\d+(\.\d+)?")
 
 
 class _Style(NamedTuple):
-    """Lengths are in letters, roughly, for a page of the class `article`."""
+    """A font size, with the line, column gap and heading widths in characters (`article` class)."""
 
     commands: str
     line: int
@@ -33,7 +33,7 @@ _STYLES = (
 
 
 def latex(report: Report) -> str:
-    table = report.main.compact("Id", "Sources")  # Its citations stand for those.
+    table = report.main.compact("Id", "Sources")  # \cite commands replace these.
     style, shares = _fitted(table)
     shape = "".join(
         f"p{{{shares[n]:.2f}\\linewidth}}" if n in shares else "r" if is_number else "l"
@@ -44,7 +44,7 @@ def latex(report: Report) -> str:
         for name, is_number in zip(table.columns, table.are_numbers, strict=True)
     )
     natural = sum(_width(table, n, style) + style.gap for n in range(len(table.columns)))
-    floating = "table*" if natural > _COLUMN else "table"  # On a page of one column, they are one.
+    floating = "table*" if natural > _COLUMN else "table"  # In one column, both look alike.
     lines = [
         r"% Needs \usepackage{booktabs}.",
         rf"\begin{{{floating}}}[htbp]",
@@ -66,7 +66,7 @@ def latex(report: Report) -> str:
 
 
 def _fitted(table: Table) -> tuple[_Style, dict[int, float]]:
-    """The roomiest style that fits, and the share of the line in which each long column wraps."""
+    """The largest style that fits, and the share of the line for each column that must wrap."""
     for style in _STYLES:
         widths = [_width(table, place, style) for place in range(len(table.columns))]
         spare = style.line - sum(widths) - style.gap * (len(widths) - 1)
@@ -112,7 +112,7 @@ def _stacked(text: str, side: str, width: int) -> str:
 
 
 def _lines(text: str, width: int) -> list[str]:
-    """A direction's arrow stays with the last word."""
+    """Wrap a heading, keeping its ↑ or ↓ with the last word."""
     words = text.rstrip(" ↑↓")
     lines = textwrap.wrap(words, width, break_long_words=False, break_on_hyphens=False)
     return [*lines[:-1], lines[-1] + text[len(words) :]] if lines else []
@@ -123,7 +123,7 @@ def _rows(table: Table, wrapped: Mapping[int, float], keys: Mapping[str, str]) -
     decimals = [
         max((len(_fraction(row[n]) or "") for row in table.rows), default=0) for n in places
     ]
-    # In the last column, \raggedright would take \\ for its own.
+    # In the last column, \raggedright redefines \\, which then does not end the row.
     end = r" \tabularnewline" if len(places) - 1 in wrapped else r" \\"
 
     def written(place: int, cell: Cell) -> str:
@@ -133,7 +133,7 @@ def _rows(table: Table, wrapped: Mapping[int, float], keys: Mapping[str, str]) -
         own = _fraction(cell) if table.are_numbers[place] else None
         if own is None or len(own) == decimals[place]:
             return text
-        # The decimal points line up, without digits that no source gave.
+        # Align decimal points with invisible padding, since zeros would claim more precision.
         return rf"{text}\phantom{{{'.'.ljust(decimals[place], '0')[len(own) :]}}}"
 
     return (_guarded(" & ".join(map(written, places, row))) + end for row in table.rows)
@@ -148,11 +148,11 @@ def _cell(cell: Cell, keys: Mapping[str, str]) -> str:
 
 
 def _fraction(cell: Cell) -> str | None:
-    """Of a plain number, with its point."""
+    """The decimals of a plain number, as in ".25". None if the cell holds something else."""
     number = _DECIMAL.fullmatch(cell[0].text) if cell else None
     return number and (number[1] or "")
 
 
 def _guarded(line: str) -> str:
-    """A bracket or a star would belong to the end of the line before."""
+    """Keep LaTeX from reading a leading [ or * as an argument of the previous line break."""
     return f"{{}}{line}" if line.startswith(("[", "*")) else line

@@ -1,4 +1,4 @@
-"""A report, in no format yet."""
+"""The contents of a report, independent of its format."""
 
 import datetime
 from collections.abc import Iterable, Mapping, Sequence
@@ -22,7 +22,7 @@ class Span(NamedTuple):
     text: str
     url: str | None = None
     papers: tuple[str, ...] = ()
-    """Those that it cites."""
+    """The ids of the papers to cite after the text."""
     is_best: bool = False
 
 
@@ -35,15 +35,15 @@ class Table:
     columns: Sequence[str]
     rows: list[list[Cell]]
     groups: Sequence[str] = ()
-    """If given, what stands above each column's heading."""
+    """An optional upper row of headings, one for each column."""
     numbers: frozenset[str] = frozenset()
-    """The columns that are set to the right."""
+    """The columns that are right-aligned."""
     total: int = 0
-    """How many rows there are in all, if these are only some."""
+    """The full number of rows, if `rows` holds only some."""
 
     @property
     def cut(self) -> str:
-        """What every format must say of a table that is not whole."""
+        """For example "50 of 60" if rows are missing, and otherwise empty."""
         return f"{len(self.rows):,} of {self.total:,}" if len(self.rows) < self.total else ""
 
     @property
@@ -52,7 +52,7 @@ class Table:
 
     @property
     def headings(self) -> list[str]:
-        """For a format with one row of them."""
+        """Each heading joined to its group, for formats that have one header row."""
         both = zip(self.groups or [""] * len(self.columns), self.columns, strict=True)
         return [f"{group} {column}".strip() for group, column in both]
 
@@ -72,7 +72,7 @@ class Table:
         return cls(title, names, cells, numbers=frozenset(numbers), total=total)
 
     def compact(self, *unwanted: str) -> "Table":
-        """Without these columns, and those that hold nothing."""
+        """A copy without the unwanted columns and the empty ones."""
         places = (n for n, column in enumerate(self.columns) if column not in unwanted)
         kept = [n for n in places if any(span.text for row in self.rows for span in row[n])]
         rows = [[row[n] for n in kept] for row in self.rows]
@@ -88,19 +88,19 @@ class Report:
     tables: list[Table]
     unknown: list[str]
     data: Table | None = None
-    """The report's CSV, if that is not its first table."""
+    """The table for CSV output, if that is not the first table."""
     is_table: bool = False
-    """Whether it is one table, to be put into the user's own document."""
+    """Whether the report is a single table, meant for the user's own paper."""
     refusal: str | None = None
-    """Why it must not be printed as such a table, if there is a reason."""
+    """Why that table must not be printed, if it would mislead."""
     keys: Mapping[str, str] = field(default_factory=dict)
-    """For each paper that it cites, its BibTeX key."""
+    """The BibTeX key of each cited paper."""
     routes: Sequence[tuple[str, Path]] = ()
     years: Sequence[YearCount] = ()
     map: Map | None = None
     lineage: Lineage | None = None
     is_pictured: bool = True
-    """Whether the picture says enough to stand in a document, and not only in a file of its own."""
+    """Whether HTML and Markdown include the picture. The picture formats always have it."""
 
     @property
     def date(self) -> str:
@@ -112,7 +112,7 @@ class Report:
 
     @property
     def terms(self) -> dict[str, str]:
-        """Those in its own words: a title or a method's name is not searched."""
+        """The glossary for the terms that the report uses. Titles and names are not searched."""
         cells = (
             span.text
             for table in self.shown
@@ -126,7 +126,7 @@ class Report:
 
     @property
     def main(self) -> Table:
-        """The table that goes into someone's own document."""
+        """The table that LaTeX and BibTeX output is made from."""
         return self.data if self.map and self.data else self.tables[0]
 
     @property
@@ -148,7 +148,7 @@ class Report:
 
 
 def caveats(answer: Answer) -> list[str]:
-    """A report's reader has no store to run a command on, so it gives the findings alone."""
+    """The advice without its commands, since a report's reader has no store to run them on."""
     return [wording.guess(advice.finding) for advice in answer.advice]
 
 
@@ -157,9 +157,8 @@ def _capital(text: str) -> str:
 
 
 def sources(names: Iterable[str]) -> Cell:
-    return list(
-        dict.fromkeys(Span(wording.source(name), wording.web_address(name)) for name in names)
-    )
+    spans = (Span(wording.source(name), wording.web_address(name)) for name in names)
+    return list(dict.fromkeys(spans))
 
 
 def _cell(value: object) -> Cell:
@@ -169,13 +168,8 @@ def _cell(value: object) -> Cell:
         case list():
             return value
         case PaperRef() | PathNode(kind="paper"):
-            return [
-                Span(
-                    value.name + (f" ({wording.year(value)})" if value.year else ""),
-                    ids.url_of(value.id),
-                    (value.id,),
-                )
-            ]
+            year = f" ({wording.year(value)})" if value.year else ""
+            return [Span(value.name + year, ids.url_of(value.id), (value.id,))]
         case PathNode():
             return [Span(f"{value.name} ({value.kind})")]
     return [Span("" if value is None else str(value))]

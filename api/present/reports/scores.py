@@ -16,7 +16,7 @@ from citewalk.graph.model.nodes import RUNS
 from citewalk.graph.model.records import Setting
 from citewalk.graph.model.text import shorten
 from citewalk.graph.questions.boards.compare import Comparison
-from citewalk.graph.questions.boards.leaderboard import Leaderboard
+from citewalk.graph.questions.boards.leaderboard import Leaderboard, Standing
 from citewalk.graph.questions.boards.score_columns import Column
 
 _ARROWS = {"higher": " ↑", "lower": " ↓", "unknown": ""}
@@ -38,17 +38,13 @@ def leaderboard(answer: Leaderboard) -> Report:
         )
         for item in answer.items
     ]
-    guessed = [
-        item.label
-        for item in answer.items
-        if item.inferred
-        or (
-            item.origin
-            and item.origin.inferred
-            and item.origin.id != (item.paper and item.paper.id)
-        )
-    ]
+    guessed = [item.label for item in answer.items if item.inferred or _adds_guessed_origin(item)]
     return _report(answer.benchmark.name, answer, rows, [""] * len(answer.columns), guessed)
+
+
+def _adds_guessed_origin(item: Standing) -> bool:
+    origin = item.origin
+    return bool(origin and origin.inferred and origin.id != (item.paper and item.paper.id))
 
 
 def comparison(answer: Comparison) -> Report:
@@ -72,13 +68,13 @@ def comparison(answer: Comparison) -> Report:
 
 
 def _to_cite(*papers: PaperRef | None) -> list[PaperRef]:
-    """The method's paper, then those that report the scores. A draft's own id cites nothing."""
+    """The distinct papers that can be cited. One with no title and no public id cannot."""
     known = {p.id: p for p in papers if p and (p.title or ids.is_public(p.id))}
     return list(known.values())
 
 
 def boards_above(columns: Sequence[Column]) -> list[str]:
-    """By their datasets, if those tell them apart."""
+    """Head each column with its dataset, or with its board if two boards share a dataset."""
     is_enough = len({c.dataset for c in columns}) == len({c.benchmark.id for c in columns})
     return [column.dataset if is_enough else column.benchmark.name for column in columns]
 
@@ -88,7 +84,7 @@ def heading(column: Column) -> str:
 
 
 def best_of(column: Column, values: Sequence[float | None]) -> float | None:
-    """Nothing is best in a column with one number, or no known direction."""
+    """The value to print in bold. None if there is only one number, or no known direction."""
     numbers = [value for value in values if value is not None]
     if len(numbers) < 2 or not column.is_score or column.direction == "unknown":
         return None
@@ -96,22 +92,16 @@ def best_of(column: Column, values: Sequence[float | None]) -> float | None:
 
 
 def tidy(column: Column, value: float | None, raw: str | None) -> str:
-    """As written, but for markup, percent signs, and digits that only a program would print."""
+    """A score as its source wrote it, without markup, percent signs and excess digits."""
     what = quantity(column.metric)
     text = _PLUS_MINUS.sub(" ± ", (raw or "").replace("**", "")) if value is not None else raw or ""
     if value and value >= 1e5 and what in ("parameters", "flops") and "±" not in text:
+        if column.metric.startswith("G") or "(" in column.metric:  # The heading gives the unit.
+            return raw or ""
         scale, letter = next(pair for pair in _SCALES if value >= pair[0])
-        number = (
-            f"{value / scale:.1f}"
-            if "." in (raw or "") or value % scale
-            else f"{value / scale:.0f}"
-        )
-        is_named = column.metric.startswith("G") or "(" in column.metric
-        return (
-            (raw or "")
-            if is_named
-            else number + ("G" if (what, letter) == ("flops", "B") else letter)
-        )
+        decimals = 1 if "." in (raw or "") or value % scale else 0
+        letter = "G" if (what, letter) == ("flops", "B") else letter
+        return f"{value / scale:.{decimals}f}{letter}"
     if value is None or not (plain := _NUMBER.fullmatch(text)):
         return text.replace("**", "")
     numbers, size = [n for n in plain.group(1, 2) if n], abs(float(plain[1]))
@@ -151,16 +141,8 @@ def _report(
     data = _data(rows, headings, positions(answer, rows))
     check = f"Check the citations of {wording.listing(guessed, 10)}: they rest on a guess."
     notes = [*map(spelled, answer.advice), *[check] * bool(guessed)]
-    return Report(
-        title,
-        finding,
-        Picture(),
-        [table],
-        notes,
-        data=data,
-        is_table=True,
-        refusal=refusal(answer, rows),
-    )
+    why_not = refusal(answer, rows)
+    return Report(title, finding, Picture(), [table], notes, data, is_table=True, refusal=why_not)
 
 
 def _cited(text: str, row: Row) -> Span:
@@ -169,7 +151,7 @@ def _cited(text: str, row: Row) -> Span:
 
 
 def _names(rows: list[Row], columns: Sequence[Column]) -> list[str]:
-    """With the settings that tell a row from others of its name, or that a reader must know."""
+    """Each row's label, with its flags and the settings that tell it from rows of that name."""
     shown, alike = {quantity(column.metric) for column in columns}, defaultdict(list)
     for row in rows:
         alike[row.label].append(row.config)
@@ -181,22 +163,17 @@ def _names(rows: list[Row], columns: Sequence[Column]) -> list[str]:
             if value is not None and quantity(key) not in shown
             if value is True or any(other.get(key) != value for other in alike[row.label])
         ]
-        others = (
-            other for other in rows if other.label == row.label and other.papers != row.papers
-        )
-        if not telling and row.papers and any(others):
-            telling = [
-                wording.short_title(row.papers[0], 24)
-                if " et al." in row.label
-                else wording.year(row.papers[0])
-            ]
+        is_shared = any(o.label == row.label and o.papers != row.papers for o in rows)
+        if not telling and row.papers and is_shared:
+            paper, is_by_author = row.papers[0], " et al." in row.label
+            telling = [wording.short_title(paper, 24) if is_by_author else wording.year(paper)]
         return row.label + (f" ({wording.listing(telling, 3)})" if any(telling) else "") + row.mark
 
     return list(map(name, rows))
 
 
 def _data(rows: list[Row], headings: list[str], places: list[str]) -> Table:
-    """For a spreadsheet: every value with all its digits."""
+    """The table for CSV output, which keeps every digit of each value."""
     cells = (
         [
             [_cited(row.label, row)],
@@ -213,6 +190,6 @@ def _data(rows: list[Row], headings: list[str], places: list[str]) -> Table:
 
 
 def with_runs(config: Mapping[str, Setting], runs: Sequence[int | None]) -> dict[str, Setting]:
-    """A row's settings, and of how many runs its cells are the means."""
+    """A row's settings, plus the number of runs that its scores are means of."""
     sizes = "/".join(str(size) for size in dict.fromkeys(runs) if size)
     return {**config, RUNS: sizes} if sizes else dict(config)

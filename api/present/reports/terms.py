@@ -1,4 +1,4 @@
-"""The words that a report's reader may not know."""
+"""The glossary at the end of a report, with a pattern that detects each term."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Leaderboards, and the papers that feed them."""
+"""Terminal views of leaderboards, comparisons, origins and methods."""
 
 from collections.abc import Iterable, Mapping
 

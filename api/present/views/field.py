@@ -1,4 +1,4 @@
-"""Tasks, the map of a field, and authors."""
+"""Terminal views of tasks, maps and authors."""
 
 from collections.abc import Sequence
 from shlex import quote
@@ -39,9 +39,8 @@ def reading_list(answer: Map) -> View:
     yield Text(wording.map_headline(answer))
     citers = {paper.id: paper.citers for paper in answer.papers}
     for topic in answer.topics:
-        yield heading(f"\n{topic.id}. {topic.label}") + Text(
-            f"  {wording.extent(topic)}", "not bold dim"
-        )
+        extent = Text(f"  {wording.extent(topic)}", "not bold dim")
+        yield heading(f"\n{topic.id}. {topic.label}") + extent
         for paper in topic.key_papers:
             yield Text.assemble(
                 f"   {wording.year(paper):4}  ",
@@ -63,16 +62,10 @@ def author(answer: AuthorAnswer) -> View:
             yield Text("  And others, with --json.", "dim")
         yield heading("\nAll of them together")
     yield Text(wording.author_headline(answer))
-    yield facts(
-        [
-            ("Ids", ", ".join(answer.ids)),
-            ("Also written", ", ".join(name for name in answer.spellings if name != answer.name)),
-            (
-                "Writes most with",
-                ", ".join(f"{c.name} ({c.papers})" for c in answer.coauthors[:10]),
-            ),
-        ]
-    )
+    spellings = ", ".join(name for name in answer.spellings if name != answer.name)
+    coauthors = ", ".join(f"{c.name} ({c.papers})" for c in answer.coauthors[:10])
+    ids = ", ".join(answer.ids)
+    yield facts([("Ids", ids), ("Also written", spellings), ("Writes most with", coauthors)])
     yield Text()
     yield from credits(answer.items, {item.paper.id for item in answer.items if item.inferred})
     yield from more(answer)
@@ -112,15 +105,8 @@ def best_results(items: Sequence[Resting]) -> View:
 
 def by_year(years: Sequence[YearCount]) -> View:
     most = max((year.citers for year in years), default=0) or 1
-    rows = (
-        (
-            str(y.year),
-            f"{y.results:,}",
-            f"{y.citers:,}",
-            Text("■" * round(_BAR * y.citers / most), "blue"),
-        )
-        for y in years
-    )
+    bars = {y.year: Text("■" * round(_BAR * y.citers / most), "blue") for y in years}
+    rows = ((str(y.year), f"{y.results:,}", f"{y.citers:,}", bars[y.year]) for y in years)
     if years:
         yield heading("\nBy year")
         yield table("Year", ">Results", ">Citers", "", rows=rows)

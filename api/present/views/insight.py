@@ -1,4 +1,4 @@
-"""Lineage, impact, similar and influential papers."""
+"""Terminal views of lineage, impact, and similar and influential papers."""
 
 from rich.text import Text
 
@@ -70,12 +70,9 @@ def impact(answer: Impact) -> View:
 
 def similar(answer: Similar) -> View:
     yield heading(f"Papers like {wording.listing([taken.name for taken in answer.taken_for], 3)}")
-    if answer.items:
-        rows = (
-            (f"{item.score:.2f}", terminal.paper(item.paper), item.reason) for item in answer.items
-        )
-        yield table(">Score", "Paper", "Why", rows=rows)
-    elif not answer.total:
+    rows = ((f"{item.score:.2f}", terminal.paper(item.paper), item.reason) for item in answer.items)
+    yield table(">Score", "Paper", "Why", rows=rows)
+    if not answer.total:
         yield Text("No loaded citation or board relates another paper.")
     yield from more(answer)
     for title, column, listed in (
@@ -84,9 +81,8 @@ def similar(answer: Similar) -> View:
     ):
         if listed:
             yield heading(f"\n{title} common to the group")
-            yield table(
-                "Paper", column, rows=((terminal.paper(c.paper), str(c.count)) for c in listed)
-            )
+            common = ((terminal.paper(c.paper), str(c.count)) for c in listed)
+            yield table("Paper", column, rows=common)
 
 
 def influential(answer: Influential) -> View:

@@ -1,4 +1,4 @@
-"""A paper, and lists of papers."""
+"""Terminal views of a paper, its citers and references, possible duplicates and BibTeX."""
 
 from shlex import join
 
@@ -73,7 +73,7 @@ def neighbours(answer: Neighbours) -> View:
 
 
 def matches(answer: Matches) -> View:
-    """Not a table, in which long ids would be broken over lines and could not be pasted."""
+    """This is not a table, because a table would wrap the ids that the user needs to paste."""
     for item in answer.items:
         command = "citewalk origin" if item.about == "origin" else "citewalk same"
         rows = count(item.affects, "row")

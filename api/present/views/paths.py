@@ -1,4 +1,4 @@
-"""Citation paths, and the results that cite a paper."""
+"""Terminal views of citation paths, and of the results that cite a paper."""
 
 from collections import Counter
 from itertools import groupby

@@ -1,4 +1,4 @@
-"""A review: the finding, and then what is behind it."""
+"""The terminal view of a review: the finding, and then its evidence."""
 
 from rich.text import Text
 

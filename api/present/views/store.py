@@ -1,4 +1,4 @@
-"""What is loaded, and what a write changed."""
+"""Terminal views of searches, of what is loaded, and of what a write changed."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -34,20 +34,18 @@ def sources(answer: Sources) -> View:
 
 
 def search(answer: Search) -> View:
-    if answer.items:
-        rows = (
-            (
-                item.kind,
-                item.name,
-                item.first_author or "",
-                str(item.year or ""),
-                f"{item.citers:,}" if item.citers else "",
-                f"{item.results:,}" if item.results else "",
-                Text(item.id, "cyan"),
-            )
-            for item in answer.items
+    rows = (
+        (
+            item.kind,
+            item.name,
+            item.first_author or "",
+            str(item.year or ""),
+            *(f"{number:,}" if number else "" for number in (item.citers, item.results)),
+            Text(item.id, "cyan"),
         )
-        yield table("Kind", "Name", "Author", ">Year", ">Citers", ">Results", "Id", rows=rows)
+        for item in answer.items
+    )
+    yield table("Kind", "Name", "Author", ">Year", ">Citers", ">Results", "Id", rows=rows)
     yield from more(answer)
 
 
@@ -93,10 +91,8 @@ def synced(answer: Synced) -> View:
 
 def verified(answer: Verified) -> View:
     yield heading("The store is sound." if answer.sound else "The store is damaged.")
-    yield from (
-        Text(f"  The records of {name} are not as they were loaded.")
-        for name in answer.damaged_sources
-    )
+    for name in answer.damaged_sources:
+        yield Text(f"  The records of {name} are not as they were loaded.")
     yield from (Text(f"  There is damage to {part}.") for part in answer.damaged_parts)
 
 
@@ -117,7 +113,7 @@ def _accounts(items: Sequence[SourceItem], names: Sequence[str]) -> View:
 
 
 def _layouts(layouts: Sequence[Layout]) -> View:
-    """Tables whose columns were read alike are shown as one, and so is the output of harnesses."""
+    """Show how columns were read. Tables read alike share one entry, as do harness outputs."""
     alike = defaultdict(list)
     for layout in layouts:
         roles = {role: sorted(names) for role, names in layout.columns.items()}

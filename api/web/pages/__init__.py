@@ -1,4 +1,4 @@
-"""The explorer's pages. Every view is an address."""
+"""The explorer's pages. A page's whole state is in its URL."""
 
 from citewalk.api.web.pages import boards, lists, maps, papers, reviews
 from citewalk.api.web.pages.routing import router

@@ -59,7 +59,7 @@ def benchmark(graph: Snapshot, form: Form) -> Response:
 
 
 def _rows(graph: Snapshot, form: Form, board: str, asked: dict[str, Any]) -> Leaderboard:
-    """In another order than by rank, or around the result that was asked for, it takes them all."""
+    """One page of rows. To sort by another column or to find a result, all rows are read."""
     order, offset = form.text("order"), form.offset()
     key = _ORDERS.get(order.removeprefix("-"))
     is_sought = form.subject.startswith("result:") and not form.text("offset")
@@ -78,7 +78,7 @@ def _rows(graph: Snapshot, form: Form, board: str, asked: dict[str, Any]) -> Lea
 
 
 def _of_ticked(graph: Snapshot, form: Form, board: str, asked: dict[str, Any]) -> dict[str, Any]:
-    """Whatever the filters are now, since rows may have been ticked under others."""
+    """LaTeX and BibTeX of the ticked rows. Filters are ignored, since they may have changed."""
     if not (rows := form.many("row")):
         return {}
     options: dict[str, Any] = {"row": rows, "limit": len(rows)} | asked
@@ -97,15 +97,10 @@ def _of_ticked(graph: Snapshot, form: Form, board: str, asked: dict[str, Any]) -
 @at("/compare")
 def compare(graph: Snapshot, form: Form) -> Response:
     boards = form.many("benchmark")
-    asked: dict[str, Any] = form.filters() | {
-        "include": form.many("include"),
-        "inferred": form.inferred,
-    }
-    found = (
-        form.tried(lambda: graph.compare(*boards, offset=form.offset(), **asked))
-        if boards
-        else None
-    )
+    asked = form.filters() | {"include": form.many("include"), "inferred": form.inferred}
+    found = None
+    if boards:
+        found = form.tried(lambda: graph.compare(*boards, offset=form.offset(), **asked))
     names = {taken.asked: taken.name for taken in found.taken_for} if found else {}
     report = found and scores.comparison(found)
     return page(form, "compare.html", found=found, report=report, asked=asked, names=names)

@@ -20,7 +20,7 @@ from citewalk.graph.questions.people.lookup import is_author
 
 _SHORT, _EXAMPLES, _BOARDS = 10, 3, 24
 _MAPPED = 30
-"""A board with fewer results makes a poor first picture."""
+"""The home page maps the largest board only if it has at least this many results."""
 
 
 @router.get("/")

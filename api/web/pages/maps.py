@@ -22,11 +22,7 @@ _SUBJECTS = ("paper", "task", "benchmark", "query")
 def field(graph: Snapshot, form: Form) -> Response:
     subject: dict[str, Any] = {name: form.text(name) for name in _SUBJECTS if form.text(name)}
     size = form.number("size", 1, limits.MAP_SIZE, "Papers") or 150
-    found = (
-        form.tried(lambda: graph.map(**subject, size=size, inferred=form.inferred))
-        if subject
-        else None
-    )
+    found = subject and form.tried(lambda: graph.map(**subject, size=size, inferred=form.inferred))
     if not found:
         return page(form, "map.html", found=None, subject=subject)
 
@@ -60,7 +56,7 @@ def _panel(graph: Snapshot, form: Form, name: str) -> dict[str, Any]:
 
 
 def _first_path(graph: Snapshot, form: Form, ways: list[tuple[str, str, bool]]) -> Path | None:
-    """The shortest, and of equals one that follows its citations."""
+    """The shortest path by any of the ways (start, goal, undirected). Earlier ways win ties."""
     paths = (
         path
         for start, goal, undirected in ways

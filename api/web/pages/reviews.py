@@ -20,7 +20,7 @@ def review(request: Request) -> Response:
     form, graph = Form(request), request.app.state.graph
     if not (paper := form.text("paper")):
         return _shown(form, None)
-    # The library's own method would read a file of that name on the server.
+    # `Citewalk.review` also accepts a path, and would read that file on the server.
     as_of = form.text("as_of") or None
     return _shown(form, form.tried(lambda: Questions.review(graph, paper, as_of=as_of)))
 
@@ -40,7 +40,7 @@ async def review_file(request: Request) -> Response:
 
 
 def _shown(form: Form, answer: Review | None) -> Response:
-    """Nothing is stored, so the page must hold its own downloads."""
+    """The review is not stored, so its downloads are embedded in the page."""
     report = answer and contents.review(answer)
     entries = form.request.app.state.graph.bibliography
     downloads = formats.downloads(report, entries, ("html", "markdown", "csv")) if report else ()

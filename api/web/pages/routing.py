@@ -1,4 +1,4 @@
-"""What makes a function a page."""
+"""The explorer's router, its static files, and the decorator that declares a page."""
 
 from collections.abc import Callable
 from typing import Literal
@@ -17,7 +17,7 @@ router = APIRouter(include_in_schema=False)
 
 
 def at(path: str) -> Callable[[View], View]:
-    """All the questions of a page are answered from one state of the store."""
+    """Register a page, whose questions are all answered from one snapshot of the store."""
 
     def add(view: View) -> View:
         def route(request: Request) -> Response:

@@ -1,4 +1,4 @@
-// Everything here adds to pages that already work without it. Text is only ever set as text.
+// The pages work without this script. It never inserts loaded text as HTML.
 
 function element(tag, properties = {}, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
@@ -16,7 +16,7 @@ async function fetchPart(address, selector) {
 
 // ---- The address ----
 
-/** These change without a new page, so links and forms must pick up their present values. */
+/** These parameters change without a page load, so links and forms must use their current values. */
 const LIVE = ["select", "zoom", "row"];
 const asked = () => new URLSearchParams(location.search);
 
@@ -56,7 +56,7 @@ function tick(box) {
   };
 }
 
-/** The ticks are in the address already, so sending the form would only scroll. */
+/** The ticks are already in the URL, so submitting the form would only scroll. Reload instead. */
 function showTicked(button) {
   button.onclick = (event) => {
     event.preventDefault();
@@ -72,7 +72,7 @@ function needsTick(form) {
   form.onchange();
 }
 
-/** A page that comes back from the browser's memory has the edits that led away from it. */
+/** A page from the back-forward cache still shows the user's last edits. Reset it to match its URL. */
 function restore() {
   for (const form of document.forms) form.reset();
   for (const field of document.querySelectorAll("[data-first-id]")) field.dataset.id = field.dataset.firstId;
@@ -161,13 +161,13 @@ function zooming(map) {
   const buttons = [...map.querySelectorAll("[data-step]")];
   let level = 0;
 
-  /** The selected paper, or else the middle, as a point of the canvas. */
+  /** The position in the canvas of the selected paper, or else of the middle. */
   function focus() {
     const [frame, dot] = [canvas.getBoundingClientRect(), selectedDot(map)?.getBoundingClientRect()];
     return dot ? [dot.x - frame.x, dot.y - frame.y] : [frame.width / 2, frame.height / 2];
   }
 
-  /** The point stays where it is. */
+  /** Zoom around the point (x, y), which stays in place. */
   function zoom(wanted, [x, y] = focus()) {
     const next = Math.min(Math.max(wanted, 0), zooms.length - 1);
     const ratio = zooms[next] / zooms[level];

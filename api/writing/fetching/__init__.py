@@ -1,1 +1,1 @@
-"""`fetch`: where the citation services meet the store."""
+"""`fetch`: asks the citation services and stores their replies."""

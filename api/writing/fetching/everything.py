@@ -15,13 +15,13 @@ from citewalk.graph.stores.reader import Reader
 from citewalk.loaders.services.service import Service, Wanted
 
 _FIRST, _MOST = 250, 2_000
-"""How many papers are saved together. Few at first, so that the most useful are soon there."""
+"""The first and the largest batch size. Starting small saves the most useful papers early."""
 _PAPERS_A_SECOND = 12
-"""To estimate by until some have arrived. `bench/archive.py` measures it."""
+"""The rate assumed until a run has measured its own. `bench/archive.py` measures it."""
 
 
 def most_useful(graph: Reader) -> list[Wanted]:
-    """By their best standing on each board, in which a lead on a large one counts most."""
+    """Order papers by the summed weight of their best result on each board, highest first."""
     worth: Counter[str] = Counter()
     for board in graph.every(Benchmark):
         graph.deadline.restart()
@@ -39,7 +39,7 @@ def most_useful(graph: Reader) -> list[Wanted]:
 def fetch_all(
     run: Run, ledger: Ledger, services: Sequence[Service], papers: list[Wanted], progress: Progress
 ) -> None:
-    """A later service is asked only about those that still have no references."""
+    """Each further service is asked only about the papers that still have no references."""
     for service in services:
         _pass(run, service, run.unasked(service, papers), progress)
         papers = ledger.without_references(papers)

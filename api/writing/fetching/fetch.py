@@ -1,4 +1,4 @@
-"""The `fetch` command: from names to papers, outward to a depth, and what to tell the user."""
+"""The `fetch` command: resolves names, follows citations to a depth, and reports gaps."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
@@ -109,7 +109,7 @@ def fetch(store: SqliteStore, settings: Settings, request: Request) -> Changed:
 
 
 def _spread(run: Run, ledger: Ledger, papers: list[Wanted], depth: int) -> None:
-    """At each level the references come first, since they come in batches."""
+    """Fetch level by level. References come before citers, because they can be batched."""
     seen: set[str] = set()
     for level in range(depth):
         run.references(papers, in_detail=level == 0)

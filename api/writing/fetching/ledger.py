@@ -27,9 +27,9 @@ class Ledger:
         self._advice: list[Advice] = []
 
     def known(self, papers: Iterable[Wanted]) -> dict[Wanted, tuple[Wanted, bool]]:
-        """For those in the store: all their ids by now, and whether their references are whole."""
+        """For each stored paper: all its current ids, and whether its references are complete."""
         with suppress(NoStoreError), self._store.read() as graph:
-            found = {p: name for p in papers if (name := graph.paper_with(p.id))}
+            found = _stored(graph, papers)
             details, listed = graph.details(found.values()), graph.papers(found.values())
             return {
                 paper: (Wanted(tuple(details[name].ids)), listed[name].complete)
@@ -39,13 +39,13 @@ class Ledger:
 
     def without_references(self, papers: Sequence[Wanted]) -> list[Wanted]:
         with self._store.read() as graph:
-            names = {p: name for p in papers if (name := graph.paper_with(p.id))}
+            names = _stored(graph, papers)
             listed = graph.papers(names.values())
         return [paper for paper, name in names.items() if not listed[name].references]
 
     def without_authors(self, papers: Sequence[Wanted]) -> list[Wanted]:
         with suppress(NoStoreError), self._store.read() as graph:
-            names = {p: name for p in papers if (name := graph.paper_with(p.id))}
+            names = _stored(graph, papers)
             details = graph.details(names.values())
             return [p for p in papers if p not in names or not details[names[p]].authors]
         return list(papers)
@@ -59,9 +59,9 @@ class Ledger:
         return [[] for _ in papers]
 
     def keep(self, service: Service, part: str, replies: Sequence[Reply], page: int = 1) -> None:
-        """A page replaces its old version and any failure on record; the last, all later pages.
+        """Store each reply, replacing that page's old version and any recorded failure.
 
-        So a refresh that stops early leaves the rest of the list as it was.
+        Only a list's last page removes later ones, so an interrupted refresh loses nothing.
         """
         if not replies:
             return
@@ -84,16 +84,12 @@ class Ledger:
         self._advice += advice_after(writer)
 
     def neighbours(self, papers: Iterable[Wanted]) -> list[Wanted]:
-        """Those with a public id, the most cited first."""
+        """The papers' references and citers that have a public id, the most cited first."""
         with self._store.read() as graph:
-            names = [name for paper in papers if (name := graph.paper_with(paper.id))]
-            lists = [
-                *graph.neighbours(names, "references").values(),
-                *graph.neighbours(names, "citers").values(),
-            ]
-            found = graph.papers(
-                {name for listed in lists for name in listed if ids.is_public(name)}
-            )
+            names = list(_stored(graph, papers).values())
+            sides = (graph.neighbours(names, "references"), graph.neighbours(names, "citers"))
+            near = {name for side in sides for listed in side.values() for name in listed}
+            found = graph.papers(set(filter(ids.is_public, near)))
         return [Wanted((p.id,)) for p in sorted(found.values(), key=lambda p: (-p.citers, p.id))]
 
     def change(self) -> Changed:
@@ -104,12 +100,16 @@ class Ledger:
         return changed
 
 
+def _stored(graph: Reader, papers: Iterable[Wanted]) -> dict[Wanted, str]:
+    return {paper: name for paper in papers if (name := graph.paper_with(paper.id))}
+
+
 def _folder(service: Service, paper: str, part: str) -> str:
     return f"fetched/{service.name}/{paper}/{part}"
 
 
 def _pages(graph: Reader, service: Service, paper: Wanted, part: str) -> list[LoadedSource]:
-    """A paper's preferred id can change between runs, so any of its ids may name them."""
+    """A paper's preferred id can change between runs, so look for pages under all its ids."""
     folders = (_folder(service, name, part) for name in paper.ids)
     pages = [page for folder in folders for page in graph.named(LoadedSource, f"source:{folder}")]
     return sorted(pages, key=lambda page: page.page or 0)

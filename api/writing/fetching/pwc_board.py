@@ -1,4 +1,4 @@
-"""`fetch --benchmark B --service pwc`: a board as the archive's successor has it today."""
+"""`fetch --benchmark B --service pwc`: gets a board's current results from paperswithcode.co."""
 
 from contextlib import closing
 
@@ -31,7 +31,7 @@ _LISTED = 15
 
 
 def fetch_board(store: SqliteStore, settings: Settings, name: str, budget: Budget) -> Changed:
-    """It is a few requests, so the board is asked for anew and replaced whole, or not at all."""
+    """A board takes few requests, so it is always fetched in full and replaced in one write."""
     task, dataset, is_loaded = _meant(store, name)
     account = new_account()
     store.progress.stage(f"Fetching from {PapersWithCode.title}")

@@ -1,4 +1,4 @@
-"""One run of `fetch`: what to ask of whom, and what to do when a service will not say."""
+"""One run of `fetch`: which service to ask for what, and what to do when one refuses."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -20,21 +20,21 @@ class Run:
         return len(self.refusals) == len(self._services)
 
     def references(self, papers: Sequence[Wanted], *, in_detail: bool) -> None:
-        """Details and references. `in_detail` takes a request a paper, for the citing sentences."""
+        """Get details and references. `in_detail` adds citing sentences, at a request a paper."""
         for service in self._services:
             self._attempt(service, papers, partial(self._references, service, papers, in_detail))
             known = self._ledger.known(papers)
             papers = [paper for paper in papers if paper not in known or not known[paper][1]]
 
     def details(self, papers: Sequence[Wanted]) -> None:
-        """Titles and authors alone, from each service in turn while any lacks them."""
+        """Get only titles and authors, trying each service in turn for papers that lack them."""
         for service in self._services:
             ask = partial(self._look_up, service, papers, references=False, part="details")
             self._attempt(service, papers, ask)
             papers = self._ledger.without_authors(papers)
 
     def batches(self, service: Service, papers: Sequence[Wanted]) -> None:
-        """Details and references, as far as they come many papers to a request."""
+        """Get details and references using only batch requests."""
         self._attempt(service, papers, partial(self._look_up, service, papers, references=True))
 
     def unasked(self, service: Service, papers: Sequence[Wanted]) -> list[Wanted]:
@@ -43,7 +43,7 @@ class Run:
         return [p for p, pages in zip(askable, earlier, strict=True) if self._refresh or not pages]
 
     def citers(self, paper: Wanted) -> None:
-        """From the first service that has any."""
+        """Get the citers from the first service that has any."""
         for service in self._services:
             if self._attempt(service, [paper], partial(self._citers, service, paper)):
                 return
@@ -58,14 +58,9 @@ class Run:
         except ServiceRefusedError as error:
             self.refusals[service.title] = str(error)
             remark = f"The last fetch from {service.title} failed: {error}."
-            unfinished = [
-                p
-                for p, complete in self._ledger.known(papers).values()
-                if len(papers) == 1 or not complete
-            ]
-            self._ledger.keep(
-                service, "failure", [Reply(paper).remark(remark) for paper in unfinished]
-            )
+            known = self._ledger.known(papers).values()
+            unfinished = [paper for paper, complete in known if len(papers) == 1 or not complete]
+            self._ledger.keep(service, "failure", [Reply(p).remark(remark) for p in unfinished])
             return False
 
     def _references(self, service: Service, papers: Sequence[Wanted], in_detail: bool) -> None:
@@ -79,7 +74,7 @@ class Run:
         return any(self._page_through(service, current, "citers") for current, _ in found.values())
 
     def _askable(self, service: Service, papers: Sequence[Wanted]) -> list[Wanted]:
-        """With all their ids by now."""
+        """The papers that the service can be asked about, each with all its current ids."""
         known = self._ledger.known(papers)
         current = (known[paper][0] if paper in known else paper for paper in papers)
         return [paper for paper in current if service.can_ask(paper)]
@@ -93,7 +88,7 @@ class Run:
         again: bool = True,
         part: str = "paper",
     ) -> list[Wanted]:
-        """Ask about those not asked about before. Returns all that the service knows."""
+        """Ask about the papers not fetched before. Returns all those that the service knows."""
         askable = self._askable(service, papers)
         earlier = self._ledger.pages(service, askable, part)
         done = {p: pages[0] for p, pages in zip(askable, earlier, strict=True) if pages}
@@ -102,10 +97,9 @@ class Run:
         found = [paper for paper, page in done.items() if page.tally.loaded]
         stored = {paper for paper, _ in self._ledger.known(askable).values()}
         arrived: list[Reply] = []
+        new = [paper for paper in askable if paper not in done]
         try:
-            for replies in service.look_up(
-                [p for p in askable if p not in done], references=references
-            ):
+            for replies in service.look_up(new, references=references):
                 found += (reply.paper for reply in replies if not reply.is_unknown)
                 # An id that no one knows must not become a paper by being asked about.
                 arrived += (
@@ -115,12 +109,12 @@ class Run:
                     for reply in replies
                     if not reply.is_unknown or reply.paper in stored
                 )
-        finally:  # In one write, since each ranks again all the boards that its papers are on.
+        finally:  # Save in one write, since every write re-ranks the boards of its papers.
             self._ledger.keep(service, part, arrived)
         return found
 
     def _page_through(self, service: Service, paper: Wanted, side: Side) -> bool:
-        """Go on from the last page that arrived. Returns whether the list has any paper."""
+        """Resume after the last stored page. Returns whether the list has any paper."""
         [pages] = [[]] if self._refresh else self._ledger.pages(service, [paper], side)
         number, cursor = len(pages), pages[-1].next_page if pages else None
         has_papers = any(page.tally.loaded for page in pages)
