@@ -295,7 +295,7 @@ class Citewalk(Questions):
     def _is_loaded(self, path: Path) -> bool:
         from citewalk.loaders.discovery import file_name
 
-        with suppress(NoStoreError), self._stores.file.read() as graph:  # Neo4j has no paths.
+        with suppress(NoStoreError), self._stores.file.read() as graph:  # Only SQLite has paths.
             return bool(graph.named(LoadedSource, f"source:{file_name(path)}"))
         return False
 

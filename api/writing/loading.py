@@ -34,7 +34,7 @@ from citewalk.loaders.input.file import InputFile
 from citewalk.loaders.input.options import Options
 
 _FILES_NAMED = 200
-_TYPOS_SHOWN = 20  # A load that adds more boards than this is a dump, and has no typos.
+_TYPOS_SHOWN = 20  # A load that adds more boards than this is a dump, and is not checked.
 
 
 class Request(NamedTuple):

@@ -40,7 +40,8 @@ def search(answer: Search) -> View:
             item.name,
             item.first_author or "",
             str(item.year or ""),
-            *(f"{number:,}" if number else "" for number in (item.citers, item.results)),
+            f"{item.citers:,}" if item.citers else "",
+            f"{item.results:,}" if item.results else "",
             Text(item.id, "cyan"),
         )
         for item in answer.items

@@ -97,7 +97,8 @@ def _of_ticked(graph: Snapshot, form: Form, board: str, asked: dict[str, Any]) -
 @at("/compare")
 def compare(graph: Snapshot, form: Form) -> Response:
     boards = form.many("benchmark")
-    asked = form.filters() | {"include": form.many("include"), "inferred": form.inferred}
+    asked = form.filters()
+    asked.update(include=form.many("include"), inferred=form.inferred)
     found = None
     if boards:
         found = form.tried(lambda: graph.compare(*boards, offset=form.offset(), **asked))

@@ -22,7 +22,9 @@ _SUBJECTS = ("paper", "task", "benchmark", "query")
 def field(graph: Snapshot, form: Form) -> Response:
     subject: dict[str, Any] = {name: form.text(name) for name in _SUBJECTS if form.text(name)}
     size = form.number("size", 1, limits.MAP_SIZE, "Papers") or 150
-    found = subject and form.tried(lambda: graph.map(**subject, size=size, inferred=form.inferred))
+    found = None
+    if subject:
+        found = form.tried(lambda: graph.map(**subject, size=size, inferred=form.inferred))
     if not found:
         return page(form, "map.html", found=None, subject=subject)
 

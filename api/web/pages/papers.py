@@ -65,8 +65,8 @@ def paths(graph: Snapshot, form: Form) -> Response:
     start, goal = form.text("from"), form.text("to")
     if form.flag("swap"):
         # A path can end only at a paper, so a board in From stays there.
-        can_swap = not start or form.tried(lambda: find_paper(graph.graph, start))
-        ends = {"from": goal, "to": start} if can_swap else {}
+        first = form.tried(lambda: find_paper(graph.graph, start))
+        ends = {"from": goal, "to": start} if first or not start else {}
         return RedirectResponse(f"/paths{form.here(swap=None, **ends)}")
     options: dict[str, Any] = {
         "k": form.number("k", 1, limits.PATHS, "Paths") or 3,
