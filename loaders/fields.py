@@ -15,11 +15,12 @@ from citewalk.graph.model.people import author_id
 from citewalk.graph.model.records import Model, ScoreRecord, Setting
 from citewalk.graph.model.scores import read_number
 from citewalk.graph.model.text import clean, fold, shorten, without_markup
+from citewalk.graph.vocabulary import any_of, word_set
 from citewalk.loaders.input.file import InputFile
 
 AnyModel = TypeVar("AnyModel", bound=Model)
 
-NOTHING = {"", "-", "–", "—", "?", "n/a", "#n/a", "na", "nan", "none", "null", "not recorded"}
+NOTHING = word_set("missing-values") | {""}
 ALSO_NAMES = {"None", "NAN"}
 """Spelled just so, these are names of methods, too."""
 _YEAR_FIRST = re.compile(r"(\d{4})(?:[-./](\d\d?)(?:[-./](\d\d?))?)?\.?(?:[T ]\d\d?:.*)?", re.ASCII)
@@ -34,11 +35,7 @@ _CODE_OR_BOARD = re.compile(
     r"url:(?:[\w-]+\.)?(?:github\.com|gitlab\.com|bitbucket\.org|huggingface\.co)/"
     r"|url:(?:paperswithcode\.com?|sota2\.com|kaggle\.com|eval\.ai)/(?!paper/)|.*/leaderboards?\b"
 )
-_SCHOLARLY = re.compile(
-    r"\.(?:pdf|ps)\b|paper|proceedings|publication|/pubs?/|article|/abs(?:tract)?/|/document/"
-    r"|journal|citeseer|citation\.cfm|openaccess|jmlr|/ocs/|ojs\.|eprint|biorxiv|dblp|thesis",
-    re.IGNORECASE,
-)
+_SCHOLARLY = re.compile(any_of("paper-url-parts"), re.IGNORECASE)
 
 
 def stated(text: str | None) -> str | None:

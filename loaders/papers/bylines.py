@@ -15,6 +15,7 @@ from citewalk.graph.model.person_names import (
     SHORT_GIVEN,
     WORD,
 )
+from citewalk.graph.vocabulary import word_set
 from citewalk.loaders.bibliographies.author_lists import initials_last, people
 
 _ELLIPSIS = r"(?:…|\. ?\. ?\.) "  # APA's style leaves out the middle of a long list.
@@ -41,7 +42,7 @@ _INDEXED = (  # Ade, Ola K
 )
 _CHICAGO = rf"{FAMILY}, {WORD}(?: {CAPITAL}\.)?(?=, | and )"  # Ade, Ola, and Kai Brin
 _ENDS_A_BYLINE = re.compile(r"(?<=\.) |(?<=; others) |[.:] |,? (?=[“\"`‘⟦(]|\d{4})|(?P<comma>, )")
-_FUNCTION_WORDS = {"a", "an", "by", "for", "from", "in", "of", "on", "the", "to", "via", "with"}
+_FUNCTION_WORDS = word_set("title-function-words")
 _LISTED = re.compile(r"\b(?:and|AND|et al)\b|&")
 _ARE_INITIALS = re.compile(LOOSE_INITIALS)
 _EDITORS = re.compile(r" \(?(?i:eds?\.|editors?)\)?[.,:]?$")

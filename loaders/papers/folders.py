@@ -6,6 +6,7 @@ from pathlib import Path
 
 from citewalk.graph import limits
 from citewalk.graph.model import ids
+from citewalk.graph.vocabulary import any_of
 from citewalk.loaders.input.file import InputFile
 from citewalk.loaders.latex import without_comments
 
@@ -21,10 +22,7 @@ _INPUT = re.compile(r"\\(?:input|include|subfile)\s*+{(?:\./)?([^{}]*?)(?:\.tex)
 _REFERENCES = re.compile(
     r"\\(?:\w*bibliography\b|bibitem|addbibresource|input|include\b|\w*import)"
 )
-_BESIDE_THE_PAPER = re.compile(
-    r"(?i)(?<![a-z])(?:supp(?:l(?:ement\w*)?|mat)?|si|appendix|appendices|rebuttal|response|reply"
-    r"|cover|letter|slides|poster|old|backup|bak|copy|diff|template|sample|example)(?![a-z])"
-)
+_BESIDE_THE_PAPER = re.compile(rf"(?i)(?<![a-z])(?:{any_of('side-documents')})(?![a-z])")
 # A line of arXiv's 00README.XXX, or an entry of its 00README.json or 00README.yaml.
 _TOP_LEVEL = re.compile(
     r"(?m)^(\S+)[ \t]+toplevelfile"

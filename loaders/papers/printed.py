@@ -6,6 +6,7 @@ Italics, where they are known, stand between ⟦ and ⟧.
 import re
 from collections.abc import Sequence
 
+from citewalk.graph.vocabulary import any_of
 from citewalk.loaders.bibliographies.reference import Reference
 from citewalk.loaders.papers.bylines import names_in, opens_with_names, split_byline
 
@@ -41,11 +42,7 @@ _LINK = (
     rf"|{_VISITED}(?=:| on| from| \w*\.? ?\d)"
     r"|Online[\];]|Available(?::| (?:at|from|online)\b(?! SSRN)))"
 )
-_VENUE = (
-    r"(?:[iI]n:|[iI]n ⟦|in (?:Proc|Adv|Int|\d)|In |⟦|ar[xX]iv|ArXiv|CoRR|Journal"
-    r"|Trans(?:\.|actions)|IEEE|ACM|Adv(?:\.|ances in)|Proc(?:\.|eedings)"
-    r"|Tech(?:\.|nical) [Rr]ep|Ph\. ?D\.|PhD|[Pp]reprint)"
-)
+_VENUE = f"(?:{any_of('venue-openings')})"
 _QUOTE = re.compile(r'[“”"]')
 _IN_SINGLE_QUOTES = re.compile(r"[`‘](.+?)(?:['’](?=[,.](?: |$))|[,.]['’](?= |$))")
 _IN_ITALICS = re.compile(r"⟦((?:[^⟧]|⟧[^⟦.,]{1,20}⟦)++)⟧(?=[,.:;]| \(| ?$| \d|(?<=[.,?!]⟧) )")

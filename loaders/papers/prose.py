@@ -6,6 +6,7 @@ from itertools import count
 
 from citewalk.graph.model.person_names import TITLE_PAGE_NAME
 from citewalk.graph.model.text import clean, shorten
+from citewalk.graph.vocabulary import any_of
 from citewalk.loaders.latex import GROUP, OPTION, arguments, as_text
 from citewalk.loaders.papers.citations import CITE, keys_of
 
@@ -25,11 +26,7 @@ _BETWEEN_NAMES = re.compile(
     r"(?![a-z])|[,&]|\band\b|(?:~|\\[ ,;]){2,}"
 )
 _NAME = re.compile(TITLE_PAGE_NAME)
-_PLACE = re.compile(
-    r"(?i)univ|institut|research|depart|school|college|\blab|\b(?:inc|ai|usa|uk|cs|city|team)\b|centr?e"
-    r"|google|microsoft|facebook|deepmind|anonym|author|scien|engineer|academy|technolog|corporat|paper"
-    r"|(?-i:\b[A-Z]{3,} [A-Z]|\bUC\b)|\b(?:tech|view|street|road|pkwy|europe)\b"
-)
+_AFFILIATION = re.compile(any_of("affiliation-words"), re.IGNORECASE)
 _LAST_NAME = re.compile(r"(?<![\w\\-])([\w+-]*[A-Z\d][\w+-]*[A-Za-z\d+])[})~ ]*$")
 _AS_A_NOUN = re.compile(r"\\(?:[cC]itet|[cC]iteauthor|citeA|newcite|[tT]extcites?)\b")
 _MARK = re.compile("\ue000([0-9]+)\ue001")
@@ -64,7 +61,7 @@ def authors_of(text: str) -> list[str]:
         for group in re.split(r"\\(?:and|And|AND)\b", _ASIDE.sub("", block)):
             for line in re.split(r"\\\\", group):
                 parts = [part.strip(" *†") for part in map(plain, _BETWEEN_NAMES.split(line))]
-                if any(_PLACE.search(part) or "@" in part for part in parts):
+                if any(_AFFILIATION.search(part) or "@" in part for part in parts):
                     names += people_among(parts)
                     break
                 names += people_among(parts)
@@ -72,7 +69,7 @@ def authors_of(text: str) -> list[str]:
 
 
 def people_among(parts: list[str]) -> list[str]:
-    return [part for part in parts if _NAME.fullmatch(part) and not _PLACE.search(part)]
+    return [part for part in parts if _NAME.fullmatch(part) and not _AFFILIATION.search(part)]
 
 
 def sentences_of(body: str) -> list[str]:

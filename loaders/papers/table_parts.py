@@ -7,18 +7,14 @@ from pathlib import PurePath
 
 from citewalk.graph.model.manuscript import Cell
 from citewalk.graph.model.text import shorten
+from citewalk.graph.vocabulary import any_of
 from citewalk.loaders.input.file import InputFile
 from citewalk.loaders.input.table import Run, Skip, Table
 from citewalk.loaders.latex import as_text
 
 _TABLE = re.compile(r"(?m)^[^%\n`|]*?\\begin\s*{\w*(?:[tT]abu|longtable|tblr)")
 _BARE_MACRO = re.compile(r"(?<!\\)\\([A-Za-z]+)(?![A-Za-z]|\*| ?[{\[](?!})|\()")
-_LAYOUT = re.compile(
-    r"\w*(?:rule|line|skip|space|strut|size|series|shape|family|style|break|width|head|foot|quad"
-    r"|mark|suit|dag|dagger|length|end|group|indent|fill?|page|stretch|sep|title|appendix)|raggedr?\w+|centering|[lL]arge|LARGE"
-    r"|[hH]uge|small|tiny|bf|it|em|sc|tt|rm|sf|sl|relax|protect|par|item|left|right|boldmath"
-    r"|global|pmb|star|bullet|circ|ast"
-)
+_LAYOUT = re.compile(any_of("latex-layout-macros"))
 _PAPER = re.compile(r"\\(?:documentclass|begin{document}|title\b|bibitem|bibliography\b)")
 
 

@@ -8,13 +8,14 @@ from pydantic import Field
 
 from citewalk.graph.model.records import BenchmarkRecord, Record, ResultRecord
 from citewalk.graph.model.text import slug, squash, words
+from citewalk.graph.vocabulary import word_set
 from citewalk.loaders import fields
 from citewalk.loaders.containers import jsonfile
 from citewalk.loaders.containers.jsonfile import Items, Shape, keys_in, shaped
 from citewalk.loaders.input.file import Format, InputFile
 from citewalk.loaders.paperswithcode.papers_and_code import mentioned
 
-_QUALIFIERS = {"single", "model", "models", "ensemble", "with", "and", "the", "base", "large"}
+_QUALIFIERS = word_set("method-qualifiers")
 
 
 class _Task(Shape):

@@ -3,17 +3,13 @@
 import re
 import unicodedata
 
+from citewalk.graph.vocabulary import any_of
+
 _NUMBER = re.compile(
     r"(?<![\d.])(?:\+\W{0,4}\d{1,3}(?:[^\w\n.,]{0,6}\d){9,11}"
     r"|8(?:00|33|44|55|66|77|88)[^\w\n]{1,6}\d{3}[^\w\n]{1,6}\d{4})(?!\d)|[☎📞✈]"
 )
-_TRADE = re.compile(
-    r"\b(?:airlines?|airways|aerol[ií]neas?|flights?|vuelos?|expedia|cruises?|refunds?|reembolso"
-    r"|customer (?:service|support|care)|help ?(?:line|desk)|hotline|toll.free"
-    r"|live (?:person|agent)|(?:tele)?phone number|support number"
-    r"|tel[eé]fono|llamar|cancel(?:lation)?|reservations?)\b",
-    re.IGNORECASE,
-)
+_TRADE = re.compile(rf"(?i)\b(?:{any_of('spam-words')})\b")
 _QUESTION = re.compile(r"(?i)^\W*(?:how|what|can|does|do|is|why|c[oó]mo|qu[eé])\b.*\?|[¿]")
 _ADDRESS = re.compile(r"https?://\S+")
 

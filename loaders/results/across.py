@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from citewalk.graph.model.measures import LIKELY, SURE, is_setting, leaning
 from citewalk.graph.model.scores import read_number
 from citewalk.graph.model.text import fold, squash
+from citewalk.graph.vocabulary import any_of
 from citewalk.loaders.input.file import InputFile
 from citewalk.loaders.results import names
 from citewalk.loaders.results.grid import Benchmark, Column, Row, headings_of, stated
@@ -30,10 +31,7 @@ _ROLES = {
 }
 _METHOD = re.compile("|".join(METHOD))
 _NO_MODEL = re.compile(
-    r"(?:train(?:ing)?|dev|test|val|valid(?:ation)?|score|value|result|mean|avg|average|total|min"
-    r"|max|n|num|number|samples|examples|questions|instances|images|classes|nodes|edges|features"
-    r"|sentences|tokens|rank|set| )*+"
-    r"|.*\b(?:delta|δ|diff|difference|minus|vs|gain|change|recovery|improvement)\b.*"
+    rf"(?:{any_of('statistics-headings')}| )*+|.*\b(?:{any_of('difference-headings')})\b.*"
 )
 _SHOTS = re.compile(r"(?i)\b(\d+(?:[-/]\d+)?|zero|one|few)[- ]?shots?\b")
 _PROMPTING = re.compile(r"(?i)\b(?:cot|chain[- ]of[- ]thought)\b")
@@ -41,9 +39,7 @@ _FILLING = " ,;-"
 _REMARK = re.compile(r"(.+?) ?\(([^()]*)\)")
 _LAST_WORD_METRIC = re.compile(r"(?i)(.+?)[ ,]+([a-z]+@\d+|acc\.?|accuracy|em|f1)")
 _SUMMARY = re.compile(r"(?i)\W*(?:average|avg|mean|overall|total)\b.*")
-_ABOUT_MODEL = re.compile(
-    r"\b(?:params?|parameters|architecture|context|size|tokens|flops|license|date|price|cost)\b"
-)
+_ABOUT_MODEL = re.compile(rf"\b(?:{any_of('model-properties')})\b")
 
 
 def metrics_down(header: list[Row], body: list[Row]) -> tuple[list[Row], list[Row]]:

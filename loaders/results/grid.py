@@ -15,6 +15,7 @@ from citewalk.graph import limits
 from citewalk.graph.model.measures import leaning
 from citewalk.graph.model.scores import read_number
 from citewalk.graph.model.text import clean, squash
+from citewalk.graph.vocabulary import word_set
 from citewalk.loaders import fields
 from citewalk.loaders.input.file import InputFile
 from citewalk.loaders.input.table import Table
@@ -23,7 +24,7 @@ from citewalk.loaders.tables.sheet import TOTALS, unguarded
 
 CITE = re.compile(r"~?\\\w*cite\w*\*?(?:\[[^]]*\])*{([^{}]+)}")
 _HEADER_ROWS = 3
-_SUMS = {"average", "avg", "mean", "overall", "median", "std", "stdev", "stddev", "sd"}
+_SUMS = word_set("summary-rows")
 _DIFFERENCE = re.compile(
     r"(?i)(?:(?:rel|abs)\w*\.? )?(?:improv\w*\.?|difference|p.value|[Δ∆])"
     r"(?: ?(?:%|\(.*\))| (?:over|vs|to|from)\b.*)?"

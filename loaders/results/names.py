@@ -3,22 +3,10 @@
 import re
 
 from citewalk.graph.model.text import fold
+from citewalk.graph.vocabulary import any_of
 
-_BENCHMARK = re.compile(
-    r"""(?:[cm]?mmlu|mmmu|gsm\ ?8k|mgsm|math|aime|gpqa|bbh|big\ bench|agieval|c\ eval|arc|drop
-    |hellaswag|winogrande|boolq|lambada|race|humaneval|mbpp|if\ ?eval|arena\ hard|alpacaeval
-    |natural\ ?questions|squad|(?:super)?glue|[mqsx]nli|qqp|mrpc|cola|rte|sst|sts\ ?b|wmt|conll
-    |wikitext|librispeech|imagenet|cifar|(?:fashion\ ?)?mnist|svhn|(?:ms\ ?)?coco|ade\ ?20k
-    |cityscapes|kitti|cora|citeseer|pubmed|ogb[ngl]|[a-z]+qa|[a-z]+\ ?bench)
-    (?:\ ?(?:v?\d+k?|[ce]|pro|redux|plus|diamond|hard|easy|challenge|verified|lite))*""",
-    re.VERBOSE,
-)
-_MODEL = re.compile(
-    r"""\b\d+(?:x\d+)?[bm]\b|\b(?:ours|baseline|instruct|chat|sota|human|svm|xgboost|lstm|mlp
-    |gcn|gat|vit|t5|(?:gpt|llama|qwen|mistral|mixtral|gemma|gemini|claude|phi|deepseek|falcon|yolo
-    |vgg)v?\d*|[a-z]*(?:berta?|former|[cgr]nn)|(?!image|word|frame|shape|model)[a-z]+net\d*)\b""",
-    re.VERBOSE,
-)
+_BENCHMARK = re.compile(f"(?:{any_of('benchmark-names')})(?: ?(?:{any_of('benchmark-variants')}))*")
+_MODEL = re.compile(rf"\b(?:{any_of('model-names')})\b")
 
 
 def is_benchmark(text: str) -> bool:

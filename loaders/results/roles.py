@@ -9,6 +9,7 @@ from itertools import accumulate, filterfalse
 from citewalk.graph.model.measures import LIKELY, is_setting, leaning
 from citewalk.graph.model.privacy import is_credential
 from citewalk.graph.model.text import fold, shorten, squash
+from citewalk.graph.vocabulary import any_of
 from citewalk.loaders.input.file import InputFile
 from citewalk.loaders.results.across import UNNAMED
 from citewalk.loaders.results.grid import CITE, Column
@@ -39,7 +40,7 @@ _HEADINGS["paper"] = [REPORTED, *_HEADINGS["paper"], "references?|ref|citation|c
 _HEADINGS["title"] += ["title"]
 _SOURCE = re.compile(r"\b(?:papers?|sources?|references?|reported|(?:results?|numbers?) from)\b")
 _MODEL_PATH = re.compile(r"(?:model|checkpoint|ckpt)(?: name or)? (?:path|dir)|ckpt|pretrained")
-_GENERIC_SCORE = re.compile(r"mean|avg|average|median|best|final|value|score|result|performance")
+_GENERIC_SCORE = re.compile(any_of("generic-score-headings"))
 _FINE = re.compile(r"[1-9]\d*[.,]\d*[1-9]|[.,]\d*[1-9]\d*[1-9]|%|±")
 _PATH = re.compile(r"[/\\]")
 _ADDRESS = re.compile(r"https?://\S+$")

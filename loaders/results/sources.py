@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from citewalk.graph.model.records import PaperRecord, Record
 from citewalk.graph.model.text import fold
+from citewalk.graph.vocabulary import any_of
 from citewalk.loaders.bibliographies.reference import Reference, to_records
 from citewalk.loaders.input.file import InputFile
 from citewalk.loaders.input.table import Link, Table
@@ -15,10 +16,7 @@ from citewalk.loaders.results.roles import PAPER_ID, REPORTED, Roles
 from citewalk.loaders.tables.cells import is_title, paper_at
 
 _ADDRESS = re.compile(r"(?:https?://|(?<!\S)#)\S+")
-# A link in such a column leads to the paper of something else than the row's result.
-_ASIDE = re.compile(
-    r"(?i)notes?|comments?|remarks?|description|backbone|encoder|base model|pre-?train|training"
-)
+_ASIDE = re.compile(any_of("side-columns"), re.IGNORECASE)
 _UNKNOWN_KEY = "citation keys that are in no .bib or .bbl beside it or loaded with it"
 
 

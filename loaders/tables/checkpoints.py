@@ -4,20 +4,13 @@ import re
 from typing import NamedTuple
 
 from citewalk.graph.model.text import digest
+from citewalk.graph.vocabulary import any_of
 
 _ABSOLUTE = re.compile(r"(?:file://)?(?:~\w*|[A-Za-z]:|\$\w+)?[/\\](?=[^ ])")
 _HOME = re.compile(r"(?i)^(?:.*?/(?:home\w*|users?|scratch|u)/[^/]+|/root|~\w*|[a-z]:|\$\w+)(?=/.)")
 _HUB_CACHE = re.compile(r"models--([^/]+)/snapshots/([^/]+)$")
-_ANY_FOLDER = re.compile(
-    r"(?i)(?:checkpoint|ckpt|model|run|output|result|log|experiment|exp|weight|save|project)s?"
-    r"|(?:saved|pretrained|hf)[_-]models|lightning_logs|out|data\d*|mnt|tmp|opt|var|srv|content"
-    r"|workspace|work|drive|mydrive|artifacts|\.*"
-)
-_STAGE = re.compile(
-    r"(?i)(?:checkpoint|ckpt|global|step|epoch|iter(?:ation)?|seed|fold|version|final|best|last"
-    r"|latest|merged|pytorch|model|weights|adapter|lora|actor|policy|hf|huggingface|converted|sft"
-    r"|pth?|bin|safetensors|[\d_=.-])++"
-)
+_ANY_FOLDER = re.compile(any_of("generic-folders"), re.IGNORECASE)
+_STAGE = re.compile(f"(?i)(?:{any_of('training-stages')})++")
 
 
 class Model(NamedTuple):

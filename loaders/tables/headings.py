@@ -4,6 +4,7 @@ import re
 
 from citewalk.graph.model.scores import read_number
 from citewalk.graph.model.text import fold
+from citewalk.graph.vocabulary import any_of
 
 METHOD = (
     "(?:method|model|system|approach|algorithm|detector|agent)s?(?: name| system)?",
@@ -11,23 +12,17 @@ METHOD = (
     r"(?:run|experiment|submission|team|variant|checkpoint)s?(?: type| name)?",
 )
 """Patterns for the folded heading of a column of methods, the surest first."""
-_KNOB = re.compile(
-    r"""(?:(?<!\d\ )\b(?:epochs?|steps?|iterations?|iters?|rounds?|seeds?|(?<!model\ )size|dims?
-    |length|layers|heads|lr|learning\ rate|dropout|decay|momentum|weight|temperature|probability
-    |factor|threshold|resolution|id|version|(?<!param\ )(?<!parameter\ )count|year|random\ state)
-    |^(?:cv\ |k\ ?)?(?:run|fold|trial|rep|repeat|repetition|replicate|split)s?
-        (?:\ (?:no|nr|num|number|idx|index))?
-    |^(?:[kn]\ ?)?(?:few\ ?)?shots?|^(?:num|number\ of|n)\ (?!param).+)$""",
-    re.VERBOSE,
+_HYPERPARAMETER = re.compile(
+    rf"(?:(?<!\d )\b(?:{any_of('hyperparameters')})"
+    r"|^(?:cv |k ?)?(?:run|fold|trial|rep|repeat|repetition|replicate|split)s?"
+    r"(?: (?:no|nr|num|number|idx|index))?"
+    r"|^(?:[kn] ?)?(?:few ?)?shots?|^(?:num|number of|n) (?!param).+)$"
 )
 _CONDITION = re.compile(r"(?i)[([@]|\s(?:at|on|with|after|per)\s")
 _DEVIATION = re.compile(
     r"\b(?:std?(?: ?dev(?:iation)?)|std|standard deviation|sd|s d|plus minus)\b(?! ?err)"
 )
-_OTHER_SPREAD = re.compile(
-    r"\b(?:std ?err(?:or)?|standard error|sem?|ci(?: ?\d+)?|variance|confidence interval"
-    r"|(?:lower|upper) bound|error bars?|margin of error)\b"
-)
+_OTHER_SPREAD = re.compile(rf"\b(?:{any_of('uncertainty-headings')})\b")
 _PLUS_MINUS = re.compile(r"±|\+/?-")
 _CAMEL_CASE = re.compile(r"(?<=[a-z\d])(?=(?:Std|SD|Mean|Avg)\b)")
 _MEAN = re.compile(r"(?i)(?<![a-z])(?:mean|avg\.?|average)(?![a-z])|(?-i:(?:Mean|Avg)$)")
@@ -36,7 +31,7 @@ _DIRECTION = re.compile(r"(?i) ?\(? ?(?:([↑↓])|(higher|lower) is better) ?\)
 
 def is_knob(heading: str) -> bool:
     """Whether its numbers were chosen rather than measured, as a seed or a learning rate is."""
-    return bool(_KNOB.search(fold(_CONDITION.split(heading)[0])))
+    return bool(_HYPERPARAMETER.search(fold(_CONDITION.split(heading)[0])))
 
 
 def is_spread(heading: str) -> bool:

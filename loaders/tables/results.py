@@ -11,6 +11,7 @@ from typing import Literal
 
 from citewalk.graph.model.records import Record, ResultRecord, ScoreRecord
 from citewalk.graph.model.text import fold
+from citewalk.graph.vocabulary import any_of
 from citewalk.loaders import fields
 from citewalk.loaders.input.file import Format, InputFile
 from citewalk.loaders.tables.boards import Boards
@@ -22,10 +23,7 @@ from citewalk.loaders.tables.sheet import Sheet, unguarded
 
 _AGREED = ("method", "paper", "origin", "config")
 _FILLED = (*_AGREED, "date", "links", "repositories")
-_CONDITION = re.compile(
-    r"run name|variant|backbone|encoder|prompt|filter|subset|language|lang|protocol|optimi[sz]er"
-    r"|checkpoint|revision|precision|quanti[sz]ation|extra (?:training )?data|pre ?train\w*"
-)
+_CONDITION = re.compile(any_of("setting-columns"))
 _YES_OR_NO = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}
 
 
