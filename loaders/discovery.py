@@ -1,4 +1,4 @@
-"""From the paths that a user names to the sources that they hold. Nothing here stores them."""
+"""Finding the sources in the files and folders that a user names."""
 
 import os
 import re
@@ -23,7 +23,7 @@ from citewalk.graph.model.text import clean, shorten
 from citewalk.loaders import registry
 from citewalk.loaders.bibliographies import bibtex
 from citewalk.loaders.containers import excel
-from citewalk.loaders.input.decoding import RefusalError
+from citewalk.loaders.input.decoding import OLD_OFFICE, ZIP, RefusalError
 from citewalk.loaders.input.file import TOO_DEEP, Format, InputFile
 from citewalk.loaders.input.options import Options
 from citewalk.loaders.papers import folders
@@ -94,15 +94,10 @@ class Input:
         if subject and not self.parts[0].format.is_paper:
             yield Citations.of((subject, p) if options.cited_by else (p, subject) for p in listed)
             is_whole = options.complete and bool(options.cited_by) and not lost_some
-            yield PaperRecord(
-                ids=[subject], title=options.subject_title, references_complete=is_whole
-            )
-        if (
-            options.format
-            and not options.papers
-            and file.tally.problems
-            and file.tally.skipped == file.tally.records
-        ):
+            title = options.subject_title
+            yield PaperRecord(ids=[subject], title=title, references_complete=is_whole)
+        is_all_skipped = file.tally.problems and file.tally.skipped == file.tally.records
+        if is_all_skipped and options.format and not options.papers:
             first = file.tally.problems[0]
             raise file.refusal(f"none of its records can be read ({first.place}: {first.reason})")
 
@@ -155,7 +150,7 @@ class Found:
                 self.add_as(_file_at(path, file.options), known)
 
     def _add_folder(self, folder: Path, options: Options) -> None:
-        """Wide tables and parts are read only if asked for: a README's are seldom meant as data."""
+        """Wide tables and parts are read only on request: a README's tables are seldom data."""
         self.folders.append(file_name(folder))
         inputs, papers, tables = len(self.inputs), 0, 0
         paths = _files_in(folder.resolve())
@@ -184,7 +179,7 @@ class Found:
             raise InvalidInputError(clean(f"Cannot load {folder}: {cause}."))
 
     def _add_or_pass_over(self, file: InputFile, known: Format | None) -> bool:
-        """Of a folder's file that is read only if asked for. Says if asking would have helped."""
+        """Add a file's tables if the user asked for them. Returns whether asking would help."""
         cause = "not in a known format"
         if _DATA_SUFFIXES.intersection(suffix.lower() for suffix in file.path.suffixes):
             cause = _why_unknown(file)
@@ -202,33 +197,31 @@ class Found:
         return False
 
     def _add_papers(self, folder: Path, paths: list[Path], options: Options) -> list[Path]:
-        """Returns the files that are part of no paper."""
+        """Add the folder's papers, and return the files that belong to none of them."""
         taken = set()
         found = list(folders.papers_in(folder, many=True))
         if options.cited_by and len(found) > 1:
             raise InvalidInputError(f"--cited-by names one paper, but {folder} holds several.")
         for path in found:
             file = _file_at(path, options)
-            known = (
-                _PAPER_ENDINGS.get(path.suffix.lower()) if path.is_file() else paper_formats.LATEX
-            )
-            if known := known or next(
-                (f for f in paper_formats.FORMATS if f.recognises(file)), None
-            ):
+            by_ending = _PAPER_ENDINGS.get(path.suffix.lower())
+            known = by_ending if path.is_file() else paper_formats.LATEX
+            by_content = (f for f in paper_formats.FORMATS if f.recognises(file))
+            if known := known or next(by_content, None):
                 self.add_as(file, known)
                 taken.add(path)
         return [path for path in paths if taken.isdisjoint((path, *path.parents))]
 
 
 def read_sources(path: Path, options: Options | None = None) -> list[Source]:
-    """The records of a file or folder, without a store."""
+    """Read a file or folder without a store."""
     found = Found()
     found.add_path(path, options or Options())
     return [item.source() for item in found.inputs.values()]
 
 
 def file_name(path: Path) -> str:
-    """The name of the source that a file is. What cannot be shown as it is stands as in a URL."""
+    """The name of a file as a source: its real path, with unprintable characters URL-encoded."""
     return _shown(os.path.realpath(path))
 
 
@@ -248,7 +241,7 @@ def _is_a_source(folder: Path, paths: list[Path], options: Options) -> bool:
 
 
 def _files_in(folder: Path) -> list[Path]:
-    """Links are followed, but no folder is entered twice. Hidden names are left out."""
+    """List files recursively, except hidden ones. Links are followed, but to no folder twice."""
     found, entered = list[Path](), set[str]()
     for parent, inner, names in os.walk(folder, followlinks=True):
         is_new = os.path.realpath(parent) not in entered
@@ -275,9 +268,9 @@ def _why_unknown(file: InputFile) -> str:
     head = file.head
     if not head.strip():
         return "it is empty"
-    if file.starts_with(b"PK\x03\x04"):
+    if file.starts_with(ZIP):
         return "it is an empty workbook, or a zip archive that is damaged"
-    if file.starts_with(b"\xd0\xcf\x11\xe0"):
+    if file.starts_with(OLD_OFFICE):
         return "it is in an old Office format, or has a password. Save it as .xlsx or CSV"
     if "\0" in head:
         return file.wrong_encoding()

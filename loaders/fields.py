@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from datetime import datetime, timedelta
 from functools import lru_cache, partial
 from typing import Any, Literal, TypeVar
@@ -22,7 +23,7 @@ AnyModel = TypeVar("AnyModel", bound=Model)
 
 NOTHING = word_set("missing-values") | {""}
 ALSO_NAMES = {"None", "NAN"}
-"""Spelled just so, these are names of methods, too."""
+"""With exactly this spelling, these are names of methods and not missing values."""
 _YEAR_FIRST = re.compile(r"(\d{4})(?:[-./](\d\d?)(?:[-./](\d\d?))?)?\.?(?:[T ]\d\d?:.*)?", re.ASCII)
 _YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)", re.ASCII)
 _SERIAL_DAY = re.compile(r"([2-5]\d{4})(?:[.,]\d+)?", re.ASCII)  # From 1954 to 2064.
@@ -39,7 +40,7 @@ _SCHOLARLY = re.compile(any_of("paper-url-parts"), re.IGNORECASE)
 
 
 def stated(text: str | None) -> str | None:
-    """The text, unless it is one of the ways to say that there is none."""
+    """Strip the text, or return None for a placeholder such as "n/a"."""
     return None if text is None or text.strip().lower() in NOTHING else text.strip()
 
 
@@ -66,7 +67,7 @@ def authors(said: Iterable[tuple[str | None, Iterable[str | None]]]) -> dict[str
 
 
 def read_date(text: str) -> str:
-    """A date in ISO form, only as exact as it was written.
+    """Return a date in ISO form, with no more precision than it was written with.
 
     >>> [read_date(text) for text in ("2026.04", "31 Jan 2019", "March 2020", "31.01.2019")]
     ['2026-04', '2019-01-31', '2020-03', '2019-01-31']
@@ -76,9 +77,8 @@ def read_date(text: str) -> str:
     text = clean(text)
     if serial := _SERIAL_DAY.fullmatch(text):
         return (datetime(1899, 12, 30) + timedelta(int(serial[1]))).date().isoformat()
-    unreadable = ValueError(
-        f"the date '{shorten(text, 40)}' cannot be read; write it as 2024-01-31"
-    )
+    shown = shorten(text, 40)
+    unreadable = ValueError(f"the date '{shown}' cannot be read; write it as 2024-01-31")
     if len(text) > 60 or not _YEAR.search(text):
         raise unreadable
     try:
@@ -108,7 +108,7 @@ def read_date(text: str) -> str:
 
 @lru_cache(maxsize=1_000)
 def read_year(value: str | int) -> int:
-    """The year of "2019", "2019.0", "2,019", of a whole date, or with which a range begins.
+    """Read the year of "2019", "2019.0", "2,019" or a date, or the first year of a range.
 
     >>> read_year("1984/1986"), read_year("2019-12-30/2020-01-02"), read_year("1968--1990")
     (1984, 2019, 1968)
@@ -146,18 +146,15 @@ def read_config(text: str) -> dict[str, Setting]:
             return settings(json.loads(text))
         except (json.JSONDecodeError, RecursionError):
             return {"setting": text}
-    pairs = [
-        re.split(r"\s*[=:]\s*", part, maxsplit=1)
-        for part in re.split(r";\s*|,\s+|,(?=\w+=)", text)
-        if part
-    ]
+    parts = filter(None, re.split(r";\s*|,\s+|,(?=\w+=)", text))
+    pairs = [re.split(r"\s*[=:]\s*", part, maxsplit=1) for part in parts]
     if all(len(pair) == 2 and pair[0] for pair in pairs):
         return {name.strip(): value.strip() for name, value in pairs}
     return {"setting": text}
 
 
 def settings(values: dict[Any, Any]) -> dict[str, Setting]:
-    """Nested values are kept as text."""
+    """Nested values are kept as JSON text."""
     return {
         str(name): value
         if isinstance(value, str | int | float | None)
@@ -167,14 +164,14 @@ def settings(values: dict[Any, Any]) -> dict[str, Setting]:
 
 
 def ids_in_schemes(file: InputFile, place: str, spellings: Mapping[str, str | None]) -> list[str]:
-    """The ids in fields that name their scheme, the preferred first. A bad one is dropped."""
+    """Normalise ids that are given by scheme, the preferred first. Bad ones are dropped."""
     given = ((partial(ids.in_scheme, name), stated(text)) for name, text in spellings.items())
     found = {paper for read, text in given if (paper := file.optional(place, read, text))}
     return sorted(found, key=ids.preference)
 
 
 def published(text: str | None) -> str | None:
-    """A title or an abstract as an index gives it, which may be with the publisher's markup."""
+    """Remove the publisher's markup that indexes leave in titles and abstracts."""
     return without_markup(text or "").strip() or None
 
 
@@ -187,7 +184,7 @@ def id_from_title(
 
 
 def paper_or_link(text: str, *, titled: bool = False) -> tuple[str | None, tuple[str, ...]]:
-    """What a paper column holds: a paper's id, or a mere link such as a home page or repository.
+    """Read a cell as a paper's id, or else as a plain link, such as a home page or repository.
 
     An address of an unknown site is a paper if it looks like one, or comes with a title.
     """
@@ -199,6 +196,18 @@ def paper_or_link(text: str, *, titled: bool = False) -> tuple[str | None, tuple
     if path and not is_other and (titled or _SCHOLARLY.search(paper)):
         return paper, ()
     return None, (text,)
+
+
+def optional_paper(
+    file: InputFile, place: str, text: str | None, *, titled: bool = False
+) -> tuple[str | None, tuple[str, ...]]:
+    return file.optional(place, partial(paper_or_link, titled=titled), text) or (None, ())
+
+
+def valid_ids(spellings: Iterable[str]) -> Iterator[str]:
+    for spelling in spellings:
+        with suppress(ids.BadIdError):
+            yield ids.normalise(spelling)
 
 
 def score(metric: str, raw: str, *, decimal_comma: bool = False, **more: Any) -> ScoreRecord:

@@ -1,4 +1,4 @@
-"""LaTeX as the text that it prints, and finding one's way among its braces."""
+"""Converting LaTeX to plain text, and finding the arguments of its commands."""
 
 import logging
 import re
@@ -42,9 +42,9 @@ logging.getLogger("pylatexenc").addHandler(logging.NullHandler())
 
 
 def as_text(latex: str) -> str:
-    r"""Of a field or a cell, in which `%` and `&` are meant as signs.
+    r"""Convert a field or a cell, in which `%` and `&` are ordinary characters.
 
-    pylatexenc takes a millisecond a call, so the commonest commands are settled before it.
+    pylatexenc takes a millisecond a call, so the commonest commands are handled without it.
 
     >>> as_text(r"$\textsf{Lantern}$: {\"U}ber \TeX{} & \proglang{R}, {\em 5%}")
     'Lantern: Über TeX & R, 5%'
@@ -60,7 +60,7 @@ def as_text(latex: str) -> str:
 
 
 def without_comments(latex: str) -> str:
-    r"""Also without listings. In an address or in `\verb`, a percent sign starts no comment.
+    r"""Remove comments and listings. In a URL or in `\verb`, a percent sign starts no comment.
 
     >>> print(without_comments(r"\url{a.org/b%20c} \verb|5% \cite{x}| 6\% % not this"), "!")
     \url{a.org/b%20c} 5\% citex 6\%  !
@@ -77,7 +77,7 @@ def without_comments(latex: str) -> str:
 
 
 def closing_braces(latex: str) -> dict[int, int]:
-    """For the place of each opening brace, that of the brace which closes it, if one does."""
+    """Map the index of each opening brace to that of its closing brace, if it has one."""
     closing, unclosed = {}, []
     for mark in _BRACE.finditer(latex):
         if mark[0] == "{":
@@ -91,13 +91,13 @@ _recent_closing_braces = lru_cache(maxsize=2)(closing_braces)
 
 
 def group_at(latex: str, start: int) -> tuple[str, int]:
-    """What the braces that open here hold, and where they end. Unclosed, they hold nothing."""
+    """The content of the group that opens at `start`, and its end. An unclosed group is empty."""
     end = _recent_closing_braces(latex).get(start, start)
     return latex[start + 1 : end], end + 1
 
 
 def arguments(latex: str, command: str) -> Iterator[str]:
-    """Of each use of a command, whose name is given as a pattern. A nested use is left out."""
+    """Yield the argument of each use of `command`, which is a pattern. Nested uses are skipped."""
     pattern, end = re.compile(rf"\\(?:{command}){OPTION}*+\s*+(?={{)"), 0
     while use := pattern.search(latex, end):
         argument, end = group_at(latex, use.end())
@@ -117,7 +117,7 @@ def _converter() -> Any:
     from pylatexenc import latex2text
 
     def unknown(node: Any, l2tobj: Any) -> str:
-        r"""A style prints its argument, and a logo such as \LaTeX its name."""
+        r"""An unknown macro prints its argument, or its name if it looks like a logo, as \LaTeX."""
         if arguments := node.nodeargd and node.nodeargd.argnlist:
             return str(l2tobj.nodelist_to_text(arguments[-1:]))
         name, after = node.macroname, node.parsing_state.s[node.pos + node.len :][:2]

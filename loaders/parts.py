@@ -1,4 +1,4 @@
-"""The parts of a page, workbook or LaTeX file that are to be read."""
+"""Choosing which parts of a page, workbook or LaTeX file to read."""
 
 from collections import defaultdict
 from typing import NamedTuple
@@ -19,7 +19,7 @@ class Part(NamedTuple):
 
 
 def known_parts(file: InputFile) -> list[Part]:
-    """If there is any, a table that is passed over is noted. If not, the first is the refusal."""
+    """Find the readable parts. Unread tables are noted, or refuse the file if nothing is read."""
     contents = registry.parts_of(file)
     if sum(isinstance(content.content, Table) for content in contents) > limits.TABLES:
         raise file.refusal(f"a file may hold at most {limits.TABLES} tables")
@@ -39,9 +39,8 @@ def known_parts(file: InputFile) -> list[Part]:
             name = f"the table under “{table.caption}”" if table.caption else "a table"
             cause = wide.why_unasked(content) if known else wide.why_not(content)
             unknown = f"its columns are of no known kind: {listed(table.header)}"
-            causes.append(
-                clean(f"{name} is not read: {cause or missing_columns(content) or unknown}")
-            )
+            cause = cause or missing_columns(content) or unknown
+            causes.append(clean(f"{name} is not read: {cause}"))
     if causes and not parts and file.options.format in (None, wide.FORMAT.name):
         raise file.refusal(causes[0])
     file.notes += causes if parts else []
@@ -49,7 +48,7 @@ def known_parts(file: InputFile) -> list[Part]:
 
 
 def _tell_apart(parts: list[InputFile]) -> None:
-    """Two tables of one name are two boards, as Penn Treebank is by word and by character."""
+    """Qualify tables that share a name, such as Penn Treebank by word and by character."""
     by_name: defaultdict[str, dict[InputFile, Table]] = defaultdict(dict)
     for part in parts:
         if isinstance(part.content, Table):
@@ -67,7 +66,7 @@ def _tell_apart(parts: list[InputFile]) -> None:
 
 
 def _labels(parts: list[InputFile], tables: dict[InputFile, Table]) -> list[str]:
-    """For tables under one heading. Those with no metric in common can share a board."""
+    """Label the tables under one heading. If they share no metric, they can share a board."""
     metrics = [metric for part in parts for metric in wide.scores_of(part)] if parts[1:] else []
     if len(set(metrics)) == len(metrics):
         return [""] * len(parts)
@@ -78,7 +77,7 @@ def _labels(parts: list[InputFile], tables: dict[InputFile, Table]) -> list[str]
 
 
 def _picked(file: InputFile, parts: list[InputFile]) -> list[InputFile]:
-    """Those that --sheet means. In a file's only table it may mean a dataset instead."""
+    """Apply --sheet. If the file has only one table, --sheet may name a dataset in it instead."""
     tables = {part: part.content for part in parts if isinstance(part.content, Table)}
     if not (sheet := file.options.table.sheet) or not tables:
         return parts

@@ -51,7 +51,7 @@ FORMATS = (
     edge_list.FORMAT,
 )
 CONTAINERS = [(kind.recognises, kind.parts) for kind in (parquet, excel, table_parts, markdown)]
-"""A file in none of the formats may hold parts that are: tables, and bibliographies."""
+"""A file in no known format may hold tables or bibliographies that are in one."""
 
 
 def format_called(name: str) -> Format:
@@ -66,9 +66,8 @@ def recognise(file: InputFile) -> Format | None:
     named = file.options.format
     if excel.recognises(file) or table_parts.recognises(file):  # They would pass for papers.
         return None
-    return next(
-        (f for f in ([format_called(named)] if named else FORMATS) if f.recognises(file)), None
-    )
+    candidates = [format_called(named)] if named else FORMATS
+    return next((known for known in candidates if known.recognises(file)), None)
 
 
 def parts_of(file: InputFile) -> list[InputFile]:

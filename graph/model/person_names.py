@@ -27,21 +27,40 @@ SPECIAL_WORD = f"{_ORGANISATION_WORD}|{_AMBIGUOUS_WORD}|{_TITLE}|ai"
 """A name of capitalised words is kept as it is written, unless it has one of these."""
 
 # Patterns for finding names in printed text, where nothing marks their start or end.
-CAPITAL = r"[^\W\d_a-zß-ÿ]"
+_CAPITAL = r"[^\W\d_a-zß-ÿ]"
 ANY_PARTICLE = f"(?:{PARTICLE}|{any_of('rare-name-particles')})"
-WORD = rf"(?!AND\b)(?:[dl]['’]|(?:al|el|de|van)-)?{CAPITAL}[\w'’´¨`*∗-]++"
-FAMILY = rf"(?:{ANY_PARTICLE} ){{0,2}}{WORD}(?: (?:{ANY_PARTICLE} ){{0,2}}{WORD}){{0,2}}"
-SHORT_GIVEN = f"(?:{any_of('shortened-given-names')})"
+_WORD = rf"(?!AND\b)(?:[dl]['’]|(?:al|el|de|van)-)?{_CAPITAL}[\w'’´¨`*∗-]++"
+_FAMILY = rf"(?:{ANY_PARTICLE} ){{0,2}}{_WORD}(?: (?:{ANY_PARTICLE} ){{0,2}}{_WORD}){{0,2}}"
+_SHORT_GIVEN = f"(?:{any_of('shortened-given-names')})"
 # These are family names too, so they count only at the start of a name, as in "Yu. Nesterov".
-SHORT_FIRST = r"(?:(?:Y[ua]|Ju|Ma)\. ?)"
-_LATER_INITIAL = rf"(?:{SHORT_GIVEN}|{CAPITAL}|(?<=-)[a-z]|[a-z](?=\.))\."
-INITIALS = rf"(?:{SHORT_GIVEN}|{CAPITAL})\.(?: ?-? ?{_LATER_INITIAL})*+"
-LOOSE_INITIALS = rf"(?:{SHORT_GIVEN}(?=\.)|{CAPITAL})(?:\.? ?-? ?(?:{CAPITAL}|[a-z](?=\.)))*+\.?"
-PRINTED_SUFFIX = rf"(?:,? (?:{JUNIOR}\b\.?|II+\b))?"
-FAMILY_THEN_INITIALS = (
+_SHORT_FIRST = r"(?:(?:Y[ua]|Ju|Ma)\. ?)"
+_LATER_INITIAL = rf"(?:{_SHORT_GIVEN}|{_CAPITAL}|(?<=-)[a-z]|[a-z](?=\.))\."
+INITIALS = rf"(?:{_SHORT_GIVEN}|{_CAPITAL})\.(?: ?-? ?{_LATER_INITIAL})*+"
+LOOSE_INITIALS = rf"(?:{_SHORT_GIVEN}(?=\.)|{_CAPITAL})(?:\.? ?-? ?(?:{_CAPITAL}|[a-z](?=\.)))*+\.?"
+_PRINTED_SUFFIX = rf"(?:,? (?:{JUNIOR}\b\.?|II+\b))?"
+# Indexes export some names in lower case.
+_LOWER = rf"(?!and |et )[a-z]{{2,}}+(?: {_WORD})?(?=, (?:{_CAPITAL}|[a-z])\.)"
+INVERTED = (  # Ade, O.
+    rf"(?:{_FAMILY}|{_LOWER}){_PRINTED_SUFFIX}, (?:{INITIALS}|[a-z]\.(?![a-z]))"
+    rf"(?: {ANY_PARTICLE}(?=[,;] ))?{_PRINTED_SUFFIX}"
+)
+ABBREVIATED = (  # O. Ade
+    rf"(?:{_SHORT_FIRST}?{INITIALS} ?|{_SHORT_FIRST})(?:[a-z]{{2,5}} (?={_WORD},))?"
+    rf"{_FAMILY}{_PRINTED_SUFFIX}"
+)
+MEDICAL = rf"{_FAMILY} {_CAPITAL}{{1,3}}\b(?!\. {_WORD},)"  # Ade OK
+_GIVEN = rf"(?:{INITIALS} ?|(?:{_WORD}|\({_WORD}\)|{_CAPITAL}|{ANY_PARTICLE}) )"
+SPOKEN = rf"(?:{_SHORT_FIRST}|{_GIVEN}){_GIVEN}{{0,4}}{_WORD}{_PRINTED_SUFFIX}"  # Ola Ade
+_MIDDLE = rf"(?:{_WORD}|{_CAPITAL}{{1,2}}\b(?:\.(?=[, ](?: |and)))?)"
+INDEXED = (  # Ade, Ola K
+    rf"{_FAMILY}, {INITIALS} {_WORD}(?=, | and )|{INVERTED}"
+    rf"|{_FAMILY}, (?:{_SHORT_GIVEN}\. )?{_MIDDLE}(?: {_MIDDLE}){{0,2}}"
+)
+CHICAGO = rf"{_FAMILY}, {_WORD}(?: {_CAPITAL}\.)?(?=, | and )"  # Ade, Ola, and Kai Brin
+FAMILY_THEN_INITIALS = (  # van Brin K.-L., as in Scopus's references
     rf"(?:[^\s,\d]+ ){{0,4}}[^\s,\d]+,? (?:[^\W\d_]{{1,2}}\.[ -]?)+(?:,? (?:{JUNIOR}\.?|I+))?"
 )
-TITLE_PAGE_NAME = (
+TITLE_PAGE_NAME = (  # Two to four words, as below a paper's title
     r"(?:(?:[^\W\d_a-z][\w'’.-]*|v[ao]n|de[lr]?|d[aiu]|l[ae]) ){1,3}[^\W\d_a-z][^\W\d_][\w'’-]*"
 )
 
@@ -92,10 +111,8 @@ def person(**parts: str) -> str:
 
 def without_suffix(parts: Sequence[str]) -> tuple[list[str], str]:
     """Separate the suffix from the other parts of "Berg, Jr., Ola". "Ade, IV" has initials."""
-    suffixes = (
-        p for p in parts[1:] if _LONE_SUFFIX.fullmatch(p) and (parts[2:] or not p.isupper())
-    )
-    suffix = next(suffixes, None)
+    suffixes = filter(_LONE_SUFFIX.fullmatch, parts[1:])
+    suffix = next((text for text in suffixes if len(parts) > 2 or not text.isupper()), None)
     return [part for part in parts if part != suffix], suffix or ""
 
 

@@ -31,11 +31,9 @@ _OTHERS = re.compile(r"(?i)(?:\bet\.? al\.?|(?:^|\band )others|…|\.\.\.)$")
 _NO_ONE = re.compile(
     r"(?i)others|et\.? al\.?|\[anonymous\]|\[no author name available\]|ph\.?d\.?|\d{4}-(?:\d{4})?|"
 )
-_OUTSIDE_BRACES = r"(?![^{}]{0,500}\})"
-_BETWEEN_NAMES = re.compile(
-    rf"[;|\N{{FULLWIDTH SEMICOLON}}\N{{IDEOGRAPHIC COMMA}}]{_OUTSIDE_BRACES}"
-)
-_AND = re.compile(rf",? (?:and|AND|&) {_OUTSIDE_BRACES}")
+_UNBRACED = r"(?![^{}]{0,500}\})"
+_BETWEEN_NAMES = re.compile(rf"[;|\N{{FULLWIDTH SEMICOLON}}\N{{IDEOGRAPHIC COMMA}}]{_UNBRACED}")
+_AND = re.compile(rf",? (?:and|AND|&) {_UNBRACED}")
 
 
 def people(parts: Sequence[str]) -> list[str]:
@@ -100,7 +98,6 @@ def in_cell(cell: str) -> list[str]:
 
 
 def is_cut_short(cell: str) -> bool:
-    """Whether a byline ends in "et al." or an ellipsis."""
     return bool(_OTHERS.search(cell.strip(" ;")))
 
 
@@ -148,9 +145,8 @@ def _between_commas(text: str) -> list[str]:
         last = parts[-1] if parts[0].endswith(".") else parts[-1].removesuffix(".")
         return initials_last([*parts[:-1], last])
     stand_alone = all(is_whole_name(part) or is_organisation(part) for part in parts)
-    if stand_alone or (
-        len(parts) == 3 and " " not in "".join(parts) and not re.search(r"[.\d]", text)
-    ):
+    are_words = len(parts) == 3 and " " not in "".join(parts) and not re.search(r"[.\d]", text)
+    if stand_alone or are_words:
         return [found for part in parts for found in _one(part)]
     return _one(text.strip()) if len(parts) < 3 else people(text.split(","))
 
@@ -189,9 +185,8 @@ def _has_people(cell: str) -> bool:
     """True of "Tide Team and Ola Ade", and false of "Ministry of Tides and Deep Seas"."""
     first, *others = re.split(rf"{_AND.pattern}|, ", cell)
     names = (name for name in (first, *others) if not is_organisation(name, maybe=True))
-    return (
-        bool(others) and not re.search(" (?:of|for|on) ", first) and any(map(is_whole_name, names))
-    )
+    is_phrase = re.search(" (?:of|for|on) ", first)
+    return bool(others) and not is_phrase and any(map(is_whole_name, names))
 
 
 def _is_braced(name: str) -> bool:

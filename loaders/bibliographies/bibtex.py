@@ -10,7 +10,7 @@ _ENTRY = re.compile(r"(?m)^\s{0,8}@ ?[A-Za-z]+\s*[{(]\s*[^\n,=]{0,200}\s*[,=]")
 
 
 def _recognises(file: InputFile) -> bool:
-    """A README may quote an entry or two, but it does so below its prose."""
+    """A README that quotes an entry or two is no library. It has prose above the first entry."""
     above, *entries = _ENTRY.split(file.head)
     prose = [line for line in above.splitlines() if line.strip() and line.lstrip()[0] not in "%@"]
     is_library = len(prose) <= 3 or len(entries) >= 5

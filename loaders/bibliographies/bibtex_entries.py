@@ -1,4 +1,4 @@
-"""From BibTeX's entries to references."""
+"""Turning BibTeX entries into references."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -25,11 +25,11 @@ _COMMENT = re.compile(r"(?m)(?:^|(?<=\sand))[ \t]*%.*")
 def read(file: InputFile) -> Iterator[Record]:
     items = list(parse(file.text()))
     library = Library(items, file)
-    definitions = 0  # After one, the same words may say something else.
+    definitions = 0  # An entry repeats another only if no @string came between them.
     for item in items:
         match item:
             case Definition(name, value):
-                library.strings[name] = value  # A later definition holds only from there on.
+                library.strings[name] = value  # A redefinition applies only from here on.
                 definitions += 1
             case Broken(line, cause, is_cut_short=True):
                 raise file.refusal(f"it is cut short in line {line} ({cause})")
@@ -42,7 +42,7 @@ def read(file: InputFile) -> Iterator[Record]:
 
 
 def by_key(files: list[InputFile], keys: Collection[str] | None) -> dict[str, Reference]:
-    """The entries that a paper cites, or with no keys all of them."""
+    """If `keys` is None, all entries are read."""
     items = [item for file in files for item in parse(file.text(errors="replace"))]
     library = Library(items)
     wanted = [entry.key for entry in library.entries.values()] if keys is None else keys
@@ -52,7 +52,7 @@ def by_key(files: list[InputFile], keys: Collection[str] | None) -> dict[str, Re
 
 
 class _Fields:
-    """Only the fields that are asked for are expanded, so only their faults are reported."""
+    """An entry's fields. They are expanded on demand, so faults in unused ones go unreported."""
 
     def __init__(self, file: InputFile, library: Library, entry: Entry) -> None:
         self.place = f"line {entry.line}"
@@ -129,7 +129,7 @@ def _has_year(text: str) -> bool:
 
 
 def _names(field: str) -> list[str]:
-    """Split first, while braces still protect "{Barnes and Noble, Inc.}"."""
+    """Names are split before TeX is removed, so that braces protect "{Barnes and Noble, Inc.}"."""
     names = split_name_list(" ".join(_COMMENT.sub("", field).split()))
     return [found for name in names for found in _named(name)]
 
@@ -142,9 +142,8 @@ def _named(name: str) -> list[str]:
     if "family" not in keyed:
         return people([as_text(part) for part in parts])
     keyed.setdefault("given", keyed.get("given-i", ""))  # BibLaTeX's extended name format.
-    return [
-        person(**keyed) if keyed["given"] or "prefix" in keyed else organisation(keyed["family"])
-    ]
+    is_person = keyed["given"] or "prefix" in keyed
+    return [person(**keyed) if is_person else organisation(keyed["family"])]
 
 
 def _protected(name: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""What an entry's fields say, once `@string`s and `crossref`s are followed through a load."""
+"""Resolving the `@string`s and `crossref`s of BibTeX entries, across all the files of a load."""
 
 import calendar
 import re
@@ -23,11 +23,11 @@ _INHERITED = ("author", "year", "date", "booktitle", "journal", "journaltitle")
 
 
 class UndefinedError(ValueError):
-    """A field names something that no file of the load defines."""
+    """A field uses a `@string` or `crossref` that no file of the load defines."""
 
 
 class Library:
-    """A file's own definitions go first, and the other files are read only if one is missing."""
+    """A file's definitions. The other files of the load are read only if one is missing."""
 
     def __init__(self, items: Iterable[object], file: InputFile | None = None) -> None:
         self._file = file
@@ -64,7 +64,7 @@ class Library:
         return _USE.sub(lambda use: self._commands.get(use[1], use[0]), text)
 
     def inherited(self, key: str) -> dict[str, Value]:
-        """What a `crossref` lends. Its ids are those of the whole volume."""
+        """The fields that a `crossref` supplies. Ids are left out, since they are the volume's."""
         if key.lower() not in self._lent:
             self._lent[key.lower()] = self._lends(key)
         return self._lent[key.lower()]

@@ -21,11 +21,11 @@ _COMMAND = re.compile(rf"\\(?:newcommand\*?|providecommand|def) ?{{?\\([A-Za-z]+
 
 
 class Macro(str):
-    """The name of a `@string`, where its text belongs."""
+    """A use of a `@string` in a value."""
 
 
 Value = list[str]
-"""The parts that `#` joins."""
+"""The parts that `#` joins in a field."""
 
 
 class Definition(NamedTuple):
@@ -54,7 +54,7 @@ class Broken(NamedTuple):
 
 
 class _Parser(LowLevelParser):  # type: ignore[misc]
-    """It also takes what biber takes, and what exports and people write and can mean one thing."""
+    """Extends pybtex to accept what biber does, and common mistakes whose meaning is clear."""
 
     WHITESPACE = Pattern(r"(?:\s|%.*)++", "white space or a comment")
     KEY_BRACE = Pattern(r"(?:(?!,\s*%)[^=\n])*(?=,)|[^\s,}=]*", "a key")  # "van der Berg,T2019"
@@ -68,7 +68,7 @@ class _Parser(LowLevelParser):  # type: ignore[misc]
 
 
 def parse(text: str) -> Iterator[Definition | Command | Entry | Broken]:
-    """An `@` that begins a line begins afresh, so that a broken entry costs only itself."""
+    """Parsing restarts at each `@` that begins a line, so a broken entry loses only itself."""
     starts = [0, *(start.start() for start in _AT_LINE_START.finditer(text)), len(text)]
     line, comment_line, depth = 1, 0, 0
     for start, end in pairwise(starts):
@@ -84,7 +84,7 @@ def parse(text: str) -> Iterator[Definition | Command | Entry | Broken]:
 
 
 def _is_text(body: str) -> bool:
-    """Rather than TeX programming, which would print nothing sensible."""
+    """Whether a macro is plain text. One that uses TeX programming would print nonsense."""
     return len(body) <= limits.NAME_LENGTH and not re.search(r"[#@]|\\(?:if|let|def|setbox)", body)
 
 
@@ -115,9 +115,8 @@ def _commands(
             yield Broken(line, f"the entry is broken in line {parser.lineno}: {error.args[0]}")
             return
         if _MORE_FIELDS.match(text, parser.pos):
-            yield Broken(
-                line, f"the entry is broken: a brace in line {parser.lineno} ends it early"
-            )
+            cause = f"the entry is broken: a brace in line {parser.lineno} ends it early"
+            yield Broken(line, cause)
         elif kind.lower() == "string":
             yield Definition(key.lower(), content)
         else:

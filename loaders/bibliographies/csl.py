@@ -74,8 +74,9 @@ def _item(file: InputFile, place: str, item: _Item) -> list[Record]:
 
 
 def _names(authors: Sequence[dict[str, Any]], is_preprint: bool) -> list[str]:
-    """A name in one field is an organisation's by the standard, but Manubot and others put people
-    there: all the authors of a preprint, or any list that they cannot parse."""
+    """By the standard, a name in one field is an organisation. But Manubot and others also put
+    people there: all the authors of a preprint, or any list that they cannot parse.
+    """
     whole = [_in_one_field(author) for author in authors]
     unclear = [name for name in whole if name and not is_organisation(name, maybe=True)]
     are_people = is_preprint or len(unclear) > 1
@@ -118,11 +119,9 @@ def _read(file: InputFile) -> Iterator[Record]:
 
 def _recognises(file: InputFile) -> bool:
     keys = keys_in(file.head)
-    return bool(keys & {"title", "DOI"}) and bool(
-        keys & {"issued", "container-title", "family", "message-type"}
-        or {"id", "type"} <= keys
-        or {"DOI", "title"} <= keys
-    )
+    has_own_key = keys & {"issued", "container-title", "family", "message-type"}
+    is_work = has_own_key or {"id", "type"} <= keys or {"DOI", "title"} <= keys
+    return bool(is_work and keys & {"title", "DOI"})
 
 
 FORMAT = Format("csl-json", _recognises, _read, lists_papers=True)

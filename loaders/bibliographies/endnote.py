@@ -35,7 +35,7 @@ _ELEMENTS = {
     "~": "remote-database-name",
     "W": "remote-database-provider",
 }
-"""Where the XML has what each tag holds."""
+"""The XML path that corresponds to each `%` tag."""
 
 
 def _records(file: InputFile, place: str, said: Tags) -> list[Record]:
@@ -73,7 +73,7 @@ def _entries(file: InputFile) -> Iterator[tuple[str, Tags]]:
 
 
 def _xml_entries(file: InputFile) -> Iterator[tuple[str, Tags]]:
-    """`_XML` admits no document type, so there are no entities to expand."""
+    """The `_XML` pattern rejects a DOCTYPE, so the file cannot define entities that expand."""
     from xml.etree import ElementTree
 
     try:

@@ -1,8 +1,7 @@
-"""An entry of any reference library or index, and its ids wherever people put them."""
+"""An entry of any reference library or index, and the search for ids in its fields."""
 
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -15,6 +14,7 @@ from citewalk.loaders.bibliographies.author_lists import record_fields
 from citewalk.loaders.input.file import InputFile
 
 _ARXIV_ID = r"\d{4}\.\d{4,5}|[a-z-]+(?:\.[A-Z]{2})?/\d{7}"
+_EPRINT = re.compile(rf"(?:{_ARXIV_ID})(?:v\d+)?")
 _IN_TEXT = (
     ("arxiv", re.compile(rf"(?i:arxiv(?: preprint| id|\.org)?[ :./]*|\babs[/-])({_ARXIV_ID})\b")),
     ("doi", re.compile(r"(?i:^|\bdoi[: \[]+|doi\.org/)(10\.\d{4,9}/[^\s,]*+)(?: (?=(\S)))?")),
@@ -38,7 +38,7 @@ class Reference:
     title: str = ""
     subtitle: str = ""
     volume: str = ""
-    """Only of a book."""
+    """Set only for a book, whose volumes are different works."""
     pages: str = ""
     authors: list[str] = field(default_factory=list)
     date: str = ""
@@ -60,7 +60,7 @@ class Reference:
     """The text of each of its own references."""
     cited_count: str = ""
     linked: list[str] = field(default_factory=list)
-    """The ids of references that an index matched. It omits the rest, so this is no whole list."""
+    """The ids of the references that an index matched. Such a list is never complete."""
     citer_count: str = ""
     more_authors: bool = False
     printed: bool = False
@@ -110,7 +110,7 @@ def _number(text: str) -> int | None:
 
 
 def split_references(text: str) -> list[str]:
-    """Semicolons separate them, but Scopus puts those between authors too, and titles have some.
+    """Split a list of references at its semicolons, except those between authors or in titles.
 
     >>> split_references("Ade O.; van Brin K.-L., Boats; a study, (2018); Tides, (2020)")
     ['Ade O.; van Brin K.-L., Boats; a study, (2018)', 'Tides, (2020)']
@@ -127,10 +127,10 @@ def split_references(text: str) -> list[str]:
 
 
 def _id_by_title(file: InputFile, entry: Reference, title: str, year: int | None, page: str) -> str:
-    """A column has one title, author and year in several issues, but on other pages. And "C++"
-    has the words of "C".
+    """Make a `title:` id. A second entry with the same id gets another if its first page differs,
+    as the issues of a journal's column do, or if its signs differ, as in "C" and "C++".
 
-    Printed lists spell one work's author and year in dozens of ways, so there they count less.
+    Printed lists vary in how they give authors and years, so their ids rely less on those.
     """
     signs = "+" * title.count("+") + "#" * title.count("#")
     if entry.printed:
@@ -138,9 +138,8 @@ def _id_by_title(file: InputFile, entry: Reference, title: str, year: int | None
         return fields.id_from_title(title, family, year if len(words(title)) < 3 else None, *signs)
     by_title = partial(fields.id_from_title, title, entry.authors, year, *entry.volume.split())
     plain = by_title()
-    is_another = file.first_said(plain, signs) != signs or (
-        page and file.first_said((plain,), page) != page
-    )
+    has_other_signs = file.first_said(plain, signs) != signs
+    is_another = has_other_signs or (page and file.first_said((plain,), page) != page)
     return by_title(page, signs) if is_another else plain
 
 
@@ -152,18 +151,17 @@ def _whole_title(entry: Reference) -> str:
 
 
 def _ids(file: InputFile, place: str, entry: Reference) -> list[str]:
-    """Entries can share the address of a volume or a blog, so only real ids are taken."""
+    """A plain URL is an id only as a last resort, since entries may share a volume's or blog's."""
     doi = re.sub(r"(?i)^doi\b[: ]*", "", _plain(entry.doi))
     found = fields.ids_in_schemes(file, place, {"doi": doi, "pmid": entry.pmid})
     for text in entry.ids:
         if not any(rule.match(text) for _, rule in _ACCESSIONS):
             found += filter(None, [file.optional(place, ids.normalise, text)])
     urls = [url for text in entry.urls for url in _plain(text).split()]
-    eprints = (text for text in map(_plain, entry.eprints) if _is_arxiv_id(text))
-    remarks = (
-        line for text in entry.remarks for line in text.splitlines() if _OWN.match(_plain(line))
-    )
-    spelled = filter(ids.is_public, _normal([*urls, *eprints]))
+    eprints = filter(_EPRINT.fullmatch, map(_plain, entry.eprints))
+    lines = (line for text in entry.remarks for line in text.splitlines())
+    remarks = (line for line in lines if _OWN.match(_plain(line)))
+    spelled = filter(ids.is_public, fields.valid_ids([*urls, *eprints]))
     numbers = (
         f"{scheme}:{number[1]}"
         for text in (*entry.ids, *entry.eprints, *urls)
@@ -179,21 +177,16 @@ def _ids(file: InputFile, place: str, entry: Reference) -> list[str]:
     return sorted(set(found), key=ids.preference)
 
 
-def _is_arxiv_id(text: str) -> bool:
-    return bool(re.fullmatch(rf"(?:{_ARXIV_ID})(?:v\d+)?", text))
-
-
 def ids_in(texts: Iterable[str]) -> Iterator[str]:
     for text in map(_plain, texts):
         for scheme, rule in _IN_TEXT:
-            if (found := rule.search(text)) and (
-                value := _doi(found) if scheme == "doi" else found[1]
-            ):
-                yield from _normal([f"{scheme}:{value}"])
+            found = rule.search(text)
+            if value := found and (_doi(found) if scheme == "doi" else found[1]):
+                yield from fields.valid_ids([f"{scheme}:{value}"])
 
 
 def _doi(found: re.Match[str]) -> str | None:
-    """Without what ends its sentence. One that a line's end has cut in two is none."""
+    """The DOI without closing punctuation, or None if a line break has cut it in two."""
     doi, following = re.split(r"(?i)\.pmid", found[1])[0], found[2] or ""
     is_cut = doi.endswith("-") or (
         doi[-1] in "./)" and re.match(r"[a-z\d]", following) and not re.search(r"\d{3}.?$", doi)
@@ -202,12 +195,6 @@ def _doi(found: re.Match[str]) -> str | None:
     doi = doi[:-1] if doi.endswith(")") and doi.count(")") > doi.count("(") else doi
     is_whole_field = found[0] == found.string
     return doi if not is_cut and (is_whole_field or re.search(r"/.*\d", doi)) else None
-
-
-def _normal(spellings: Iterable[str]) -> Iterator[str]:
-    for spelling in spellings:
-        with suppress(ids.BadIdError):
-            yield ids.normalise(spelling)
 
 
 def _plain(text: str) -> str:

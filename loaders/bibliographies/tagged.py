@@ -32,7 +32,7 @@ class _PubMedParser(RisParser):  # type: ignore[misc]
 
 
 class Tags(dict[str, list[str]]):
-    """The lines of each tag."""
+    """Maps each tag of an entry to its lines."""
 
     def some(self, *tags: str) -> list[str]:
         return [line for tag in tags for line in self.get(tag, ()) if line]
@@ -41,7 +41,7 @@ class Tags(dict[str, list[str]]):
         return next(iter(self.some(*tags)), "")
 
     def text(self, *tags: str) -> str:
-        """Of the first of these tags that it has, which may run over several lines."""
+        """Join the lines of the first of these tags that the entry has."""
         return next(filter(None, (" ".join(dict.fromkeys(self.some(tag))) for tag in tags)), "")
 
 
@@ -51,8 +51,7 @@ class _Dialect:
     start: re.Pattern[str]
     meaning: Callable[[Tags], Reference]
     tidied: Callable[[str], str] = str
-    is_closed: bool = True
-    """Whether an `ER` line ends each entry."""
+    ends_with_er: bool = True
 
     def format(self, name: str) -> Format:
         return Format(name, self._recognises, self._read, lists_papers=True)
@@ -62,7 +61,7 @@ class _Dialect:
 
     def _read(self, file: InputFile) -> Iterator[Record]:
         above, *entries = self.start.split(self.tidied(file.text()))
-        if self.is_closed and entries and not _END.search(entries[-1]):
+        if self.ends_with_er and entries and not _END.search(entries[-1]):
             raise file.refusal("it is cut short: its last entry has no ER line")
         line = above.count("\n") + 1
         self._report_stray(file, 1, above)
@@ -75,9 +74,8 @@ class _Dialect:
     def _report_stray(self, file: InputFile, line: int, between: str) -> None:
         for number, text in enumerate(between.split("\n"), line):
             if text.startswith(("TI ", "T1 ")):
-                file.skip(
-                    f"line {number}", f"its entry does not begin with {self.parser.START_TAG}"
-                )
+                start = self.parser.START_TAG
+                file.skip(f"line {number}", f"its entry does not begin with {start}")
 
     def _entry(self, file: InputFile, place: str, text: str) -> list[Record]:
         tags = {tag: tag for tag in _TAG.findall(text)}
@@ -117,16 +115,15 @@ def _ris(said: Tags) -> Reference:
 
 
 def _pmid(said: Tags) -> str:
-    """Dimensions labels it as "123 [PMID]". Others have a tag for it, each a different one."""
+    """Dimensions writes a PMID as "123 [PMID]". Each other database has its own tag for it."""
     labelled = (text.removesuffix("[PMID]") for text in said.some(*said) if text.endswith("[PMID]"))
     tag = _PMID_TAGS.get(said.first("DB", "DP").lower(), "PM")
-    return next(
-        (text for text in map(str.strip, (*labelled, said.first(tag))) if text.isdecimal()), ""
-    )
+    candidates = map(str.strip, (*labelled, said.first(tag)))
+    return next(filter(str.isdecimal, candidates), "")
 
 
 def _scopus_references(notes: list[str]) -> list[str]:
-    """They are a note of many lines, each but the last ending in a semicolon."""
+    """Scopus puts references in a note of many lines. All but the last end in a semicolon."""
     lines = list(dropwhile(lambda note: not note.startswith("References: "), notes))
     return lines[: next((n for n, line in enumerate(lines, 1) if line[-1] != ";"), None)]
 
@@ -165,6 +162,6 @@ RIS = _Dialect(RisParser, re.compile(r"(?m)^(?=TY  - )"), _ris, _tidied).format(
 WEB_OF_SCIENCE = _Dialect(
     WokParser, re.compile(r"(?m)^(?=PT [A-Z] *\n[A-Z][A-Z\d] )"), _web_of_science
 ).format("wos-text")
-PUBMED = _Dialect(_PubMedParser, re.compile(r"(?m)^(?=PMID- )"), _pubmed, is_closed=False).format(
-    "pubmed"
-)
+PUBMED = _Dialect(
+    _PubMedParser, re.compile(r"(?m)^(?=PMID- )"), _pubmed, ends_with_er=False
+).format("pubmed")

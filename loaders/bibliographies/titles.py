@@ -17,7 +17,7 @@ _TEX = re.compile(
 
 
 def without_tex(title: str) -> str:
-    r"""As it would be read from a `.bib`. Dollars, braces and backslashes that are text stay.
+    r"""Convert the TeX in a title. Dollars, braces and backslashes that are plain text are kept.
 
     >>> without_tex(r"$K$-theory of \emph{Tides} for $5 or $6, in C:\boats")
     'K-theory of Tides for $5 or $6, in C:\\boats'

@@ -1,1 +1,1 @@
-"""What a file's bytes are packed in, whatever they mean: tables, text or JSON items."""
+"""Extracting tables, text or JSON items from a file, without regard to what they mean."""

@@ -1,4 +1,4 @@
-"""How much a packed table may unpack to. It grows with the file, so that no small one can stall."""
+"""A guard against decompression bombs: a table's limits grow with the size of its file."""
 
 from sys import maxsize
 

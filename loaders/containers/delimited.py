@@ -1,4 +1,4 @@
-"""CSV, TSV and their kin. Which line is the header, and which the separator, is not yet known."""
+"""CSV, TSV and similar files, in which the header line and the separator must be found."""
 
 import csv
 from collections import Counter, deque
@@ -13,31 +13,29 @@ from citewalk.loaders.input.table import Column, Run, Skip, Table
 
 _SEPARATORS = ",\t;|"
 _LINES_ABOVE_HEADER = 50
-_WIDEST = 100  # For the pattern that checks a passage.
+_WIDEST = 100  # The pattern in `_split` grows with the number of columns.
 _NO_HEADER = ("|", "{", "[", "# ", "<", "@")  # Markdown, JSON, a comment, HTML, BibTeX.
 
 
 def possible_tables(file: InputFile) -> Iterator[Table]:
-    """The file as a table, for each line and separator that could make its header."""
+    """Yield a table for each line and separator that could make the file's header."""
     if file.head.lstrip().startswith(("{", "[")):
         return
     csv.field_size_limit(limits.LINE_LENGTH)
-    for number, line in enumerate(
-        file.head.split("\n", _LINES_ABOVE_HEADER)[:_LINES_ABOVE_HEADER], 1
-    ):
+    top = file.head.split("\n", _LINES_ABOVE_HEADER)[:_LINES_ABOVE_HEADER]
+    for number, line in enumerate(top, 1):
         if "\0" in line or line.lstrip().startswith(_NO_HEADER):
             continue
-        # A lone heading counts only where it cannot be a word of some other text.
-        for mark in [mark for mark in _SEPARATORS if mark in line] or (
-            [","] if number == 1 else []
-        ):
+        # A header of one column counts only on line 1. Further down it could be any text.
+        lone = [","] if number == 1 else []
+        for mark in [mark for mark in _SEPARATORS if mark in line] or lone:
             [cells] = csv.reader([line], delimiter=mark, skipinitialspace=True)
             runs = _Rows(file, number, mark, len(cells)).runs
             yield Table(number, [cell.strip() for cell in cells], runs, separator=mark)
 
 
 def likeliest_table(file: InputFile) -> Table | None:
-    """With no heading to go by: from the first line that is as wide as most lines are."""
+    """Guess the header without known headings: it is the first line as wide as most lines."""
     tables = [table for table in possible_tables(file) if len(table.header) > 1]
     shapes = Counter((table.separator, len(table.header)) for table in tables)
     if not shapes:
@@ -67,7 +65,7 @@ class _Rows:
                 line = yield from self._parsed(passage, passages, line, skip)
 
     def _split(self, passage: str) -> list[Column] | None:
-        """Most passages of a large table hold only whole rows, each on one line."""
+        """The fast path: split a passage with polars if each of its lines is one whole row."""
         if not (1 < self.width <= _WIDEST and self.file.is_large):
             return None
         import polars as pl
@@ -86,7 +84,7 @@ class _Rows:
     def _parsed(
         self, passage: str, more: Iterator[str], line: int, skip: Skip
     ) -> Generator[Run, None, int]:
-        """A quoted cell may lead on into further passages. Returns the next line's number."""
+        """The slow path. A quoted cell may run into `more`. Returns the next line's number."""
         lines, first, is_at_end, last = deque(StringIO(passage)), line, False, ""
 
         def next_line() -> str:

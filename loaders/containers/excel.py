@@ -16,10 +16,10 @@ from citewalk.graph.model.text import clean
 from citewalk.loaders.containers import ods, xls, xlsx
 from citewalk.loaders.containers.allowance import Allowance
 from citewalk.loaders.containers.worksheet import Rows, Worksheet, table_of
+from citewalk.loaders.input.decoding import ZIP
 from citewalk.loaders.input.file import InputFile
 
 Reader = Callable[[InputFile, Allowance], Iterator[Worksheet]]
-_ZIP = b"PK\x03\x04"
 
 
 def recognises(file: InputFile) -> bool:
@@ -29,7 +29,7 @@ def recognises(file: InputFile) -> bool:
 def _reader_of(file: InputFile) -> Reader | None:
     if xls.recognises(file):
         return xls.sheets
-    if not file.starts_with(_ZIP):
+    if not file.starts_with(ZIP):
         return None
     try:
         with ZipFile(file.path) as archive:
@@ -38,7 +38,7 @@ def _reader_of(file: InputFile) -> Reader | None:
                 with archive.open("mimetype") as member:
                     kind = member.read(len(ods.MEDIA_TYPE))
     except (BadZipFile, EOFError, OSError, RuntimeError, ValueError, zlib.error):
-        # A zip file's directory is at its end, so only the name tells what a cut one was.
+        # A truncated zip has lost its directory, so only its name tells that it was a workbook.
         is_workbook = PurePath(file.name).suffix.lower() in (".xlsx", ".xlsm", ".ods")
         return xlsx.sheets if is_workbook else None
     if "xl/workbook.xml" in names:
@@ -56,7 +56,7 @@ def _sheets(file: InputFile) -> list[tuple[str, Rows]]:
     read, per_byte = _reader_of(file), limits.WORKBOOK_CELLS_PER_BYTE
     allowance = Allowance(file, per_byte, limits.TABLE_CELLS, limits.DOCUMENT_SIZE)
     try:
-        if file.starts_with(_ZIP):
+        if file.starts_with(ZIP):
             with ZipFile(file.path) as archive:
                 allowance.spend(size=sum(member.file_size for member in archive.infolist()))
         with warnings.catch_warnings(action="ignore"):

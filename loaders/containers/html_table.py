@@ -1,4 +1,4 @@
-"""A table in HTML, as Markdown pages have for merged cells."""
+"""HTML tables, which Markdown pages use when they need merged cells."""
 
 from html.parser import HTMLParser
 

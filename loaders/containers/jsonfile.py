@@ -17,7 +17,7 @@ from citewalk.loaders.fields import lenient
 from citewalk.loaders.input.file import TOO_DEEP, InputFile, explain
 
 Items = Iterator[tuple[str, Any]]
-"""Each record of a file as parsed, with its place."""
+"""Each parsed record of a file, with its place, such as "line 3"."""
 
 _ESCAPE = re.compile(rb"\\.", re.DOTALL)
 _NO_MARKS = bytes(code for code in range(256) if code not in b'"[]{}')
@@ -34,7 +34,7 @@ AnyShape = TypeVar("AnyShape", bound=Shape)
 
 
 def shaped(file: InputFile, place: str, shape: type[AnyShape], raw: object) -> AnyShape:
-    """A null is an absent field, and an optional field of the wrong type is dropped."""
+    """Validate a record. A null counts as absent, and a bad optional field is dropped."""
     if not isinstance(raw, dict):
         raise ValueError("it is null" if raw is None else "it is not a record")
     given = {name: value for name, value in raw.items() if value is not None}
@@ -47,7 +47,7 @@ def each_record(
     shape: type[AnyShape],
     build: Callable[[InputFile, str, AnyShape], list[Record]],
 ) -> Iterator[Record]:
-    """The usual loop over a dump, in which an exact repeat is folded."""
+    """Validate and convert each record of a dump. An exact repeat is only counted."""
 
     def one(place: str, raw: object) -> list[Record]:
         return build(file, place, shaped(file, place, shape, raw))
@@ -57,7 +57,7 @@ def each_record(
 
 
 def only(file: InputFile, shape: type[AnyShape], what: str) -> AnyShape:
-    """The one record that the file is."""
+    """Read a file that is a single record. `what` names its format in the error."""
     try:
         return shaped(file, "the file", shape, _whole(file))
     except InvalidInputError:
@@ -75,7 +75,7 @@ def keys_in(head: str) -> frozenset[str]:
 
 
 def items(file: InputFile) -> Items:
-    """The items of an array, the lines of JSON lines, or else the file's one object."""
+    """Yield the items of an array, the lines of JSON lines, or else the file's one object."""
     head = file.head.lstrip()
     if head.startswith("["):
         return _array(file)
@@ -86,7 +86,7 @@ def items(file: InputFile) -> Items:
 
 
 class _Nesting:
-    """Follows the depth of a text that comes in chunks, before any of it is built."""
+    """Tracks the nesting depth of JSON chunk by chunk, before the parser builds any of it."""
 
     def __init__(self) -> None:
         self._depth = self._quotes = 0
@@ -108,7 +108,7 @@ def _is_too_deep(text: str) -> bool:
 
 
 class _Metered:
-    """The content as ijson wants it, refusing any one record that goes on for too long."""
+    """A stream of bytes for ijson that refuses a record which is too large or too deep."""
 
     def __init__(self, file: InputFile, text: IO[str]) -> None:
         self._file = file

@@ -1,4 +1,4 @@
-"""Markdown: as sections of paragraphs, items and tables, or as its tables and bibliographies."""
+"""Markdown: `outline` gives its sections, and `parts` its tables and bibliographies."""
 
 import re
 from collections.abc import Iterator
@@ -24,11 +24,10 @@ _HOLDS_PARTS = re.compile(r"(?im)^[ >]*(?:[ :|]*-[ :-]*\|[ :|-]*$|(?:```|~~~) ?(
 _BIBLIOGRAPHIES = ("bib", "bibtex", "biblatex", "ris")
 _RULE = re.compile(r"[ :|]*-[ :|-]*")
 _BAR = re.compile(r"(?<!\\)\|")
-HARNESS_HEADER = re.compile(
+LM_EVAL_HEADER = re.compile(
     r"(?i)\|[ *]*(?:tasks?|groups)[ *]*\|"
     r"(?:[ *]*(?:version|filter|n-shot)[ *]*\|)+[ *]*metric[ *]*\|"
 )
-"""The header of the tables that lm-evaluation-harness prints."""
 _LISTED = re.compile(
     r"""(?:<a (?:name|id)=["']([^"']+)["']> ?</a>)?"""
     r"[ *]*(\[[^][]{1,60}\])[ *]*+([^|]{10,300}?) ?(?:\||\(\*|\[)"
@@ -36,6 +35,7 @@ _LISTED = re.compile(
 _HTML_TABLE = re.compile(r"\s*(?:<(?:div|center|p|details)\b[^<>]*>\s*)*<table\b")
 _COMMENT = re.compile(r"<!--(?:[^<-]|<(?!!--)|-(?!->))*+-->")
 _LONGEST_LABEL = 60
+COUNT = r"(\d[\d,]{0,10})"
 _Row = tuple[int, list[Link]]
 
 
@@ -57,7 +57,7 @@ class Section:
     items: list[Line] = field(default_factory=list)
     tables: list[list[list[Line]]] = field(default_factory=list)
     bibliographies: list[Line] = field(default_factory=list)
-    """Fenced code in BibTeX or RIS."""
+    """Fenced code blocks of BibTeX or RIS."""
 
     @property
     def title(self) -> str:
@@ -70,7 +70,7 @@ class Section:
 
 @lru_cache(maxsize=1)
 def outline(markdown: str) -> list[Section]:
-    """The sections in order. What stands above the first heading is a section of level 0."""
+    """Split a page into sections. Text above the first heading is a section of level 0."""
     sections = [Section(0, Line("", "", [], 1))]
     within: list[Token] = []
     for token in _MARKDOWN.parse(markdown.replace("\N{NO-BREAK SPACE}", " ")):
@@ -101,7 +101,7 @@ def outline(markdown: str) -> list[Section]:
 def recognises(file: InputFile) -> bool:
     return (
         any(_HOLDS_PARTS.match(line[:200]) for line in file.head.splitlines())
-        or bool(HARNESS_HEADER.search(file.head))
+        or bool(LM_EVAL_HEADER.search(file.head))
         or (file.name.lower().endswith(".md") and "<table" in file.head)
     )
 
@@ -117,13 +117,11 @@ def parts(file: InputFile) -> Iterator[InputFile]:
         title, outer = plain(section.title), tuple(filter(None, above.values()))
         above[section.level] = title
         for line, table in sorted(_tables(file, section, lines, allowance), key=itemgetter(0)):
-            label = _label(section, line)
-            yield file.part(
-                table._replace(caption=title, sections=outer, label=label, titled=titled)
-            )
+            table = table._replace(caption=title, sections=outer, titled=titled)
+            yield file.part(table._replace(label=_label(section, line)))
         for code in section.bibliographies:
             yield file.part("\n" * (code.number - 1) + code.text)  # Lines keep their numbers.
-    if HARNESS_HEADER.search(text):
+    if LM_EVAL_HEADER.search(text):
         # A harness's tables are often in code fences or logs, so they are read from the text.
         yield file.part(text)
 
@@ -131,9 +129,8 @@ def parts(file: InputFile) -> Iterator[InputFile]:
 def _tables(
     file: InputFile, section: Section, lines: list[str], allowance: Allowance
 ) -> Iterator[tuple[int, Table]]:
-    """Each with the line on which it begins."""
     for rows in section.tables:
-        if not HARNESS_HEADER.search(f"|{lines[rows[0][0].number - 1]}|"):
+        if not LM_EVAL_HEADER.search(f"|{lines[rows[0][0].number - 1]}|"):
             yield rows[0][0].number, _table(file, rows, lines)
     for paragraph in section.lines:
         _report_unread(file, paragraph)
@@ -145,7 +142,7 @@ def _tables(
 
 
 def _html_from(file: InputFile, lines: list[str], first: int) -> str:
-    """Empty lines may part an HTML table into several paragraphs."""
+    """Read from the raw lines, since empty ones split an HTML table into several paragraphs."""
     for last in range(first, len(lines) + 1):
         if "</table>" in lines[last - 1]:
             html = "\n".join(lines[first - 1 : last])
@@ -160,7 +157,7 @@ def _cells_in(line: str) -> list[str]:
 
 
 def _check_sizes(file: InputFile, lines: list[str]) -> None:
-    """The parser fills up short rows, and beyond some number of cells drops the rest unsaid."""
+    """The parser pads short rows, and silently drops the rest of a table once it pads too many."""
     width = missing = 0
     for line in lines:
         if "|" in line and _RULE.fullmatch(line.lstrip("> \t")):
@@ -176,9 +173,9 @@ def _check_sizes(file: InputFile, lines: list[str]) -> None:
 
 
 def _report_unread(file: InputFile, paragraph: Line) -> None:
-    """Tables and rows that the parser takes for a paragraph."""
+    """Report malformed tables and stray rows, which the parser takes for a paragraph."""
     place, lines = f"line {paragraph.number}", paragraph.markup.split("\n")
-    if HARNESS_HEADER.search(paragraph.markup):
+    if LM_EVAL_HEADER.search(paragraph.markup):
         return
     if any("|" in line and _RULE.fullmatch(line) for line in lines):
         file.skip(place, "a table is not read: its header and its dashes differ in width")
@@ -205,7 +202,7 @@ def _table(file: InputFile, cells: list[list[Line]], lines: list[str]) -> Table:
 
 
 def _unshifted(file: InputFile, rows: list[_Row], lines: list[str]) -> Iterator[_Row]:
-    """The parser drops cells that have no heading. A stray bar may have moved the others, too."""
+    """Keep a row with surplus cells only if a stray bar has not shifted its numbers."""
 
     def numbers_in(row: list[Link]) -> tuple[bool, ...]:
         return tuple(cell.text[:1].isdigit() for cell in row)
@@ -223,14 +220,14 @@ def _unshifted(file: InputFile, rows: list[_Row], lines: list[str]) -> Iterator[
 
 
 def _label(section: Section, line: int) -> str:
-    """The words just above a table, if they are few, as "**Dev set**" is."""
+    """The short line just above a table, such as "**Dev set**", if there is one."""
     near = (p for p in section.lines if line - 2 <= p.number < line and "<table" not in p.markup)
     texts = [plain(paragraph.text).rstrip(":") for paragraph in near]
     return texts[-1] if texts and len(texts[-1]) <= _LONGEST_LABEL else ""
 
 
 def _titled(sections: list[Section]) -> Iterator[tuple[str, Link]]:
-    """Items such as "**[Lantern]** A Title (**Venue**) [pdf](…)"."""
+    """Find the works that a page lists as in "**[Lantern]** A Title (**Venue**) [pdf](…)"."""
     for line in all_lines(sections):
         if line.links and (item := _LISTED.match(line.text)):
             anchor, label, title = item.groups()

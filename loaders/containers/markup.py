@@ -16,12 +16,11 @@ _ANCHOR = re.compile(r"""(?i)<a [^<>]*?href=["']([^"'<>]+)["'][^<>]*>((?:[^<]|<(
 
 
 def anchors_in(text: str) -> list[Link]:
-    """The links that it has in HTML."""
     return [Link(label, url) for url, label in _ANCHOR.findall(text)] if "<" in text else []
 
 
 def plain(text: str) -> str:
-    """Without emphasis, tags and footnotes.
+    """Remove emphasis, tags and footnote marks.
 
     >>> [plain(text) for text in ("Buoy ***ensemble***", "**BERT***", "R<sup>2</sup>", "A* + B*")]
     ['Buoy ensemble', 'BERT*', 'R2', 'A* + B*']
@@ -35,7 +34,7 @@ def plain(text: str) -> str:
 
 
 def _unless_footnote(raised: re.Match[str]) -> str:
-    """In "U²-Net" it is part of the name, and a dagger tells a row from its twin."""
+    """Keep a superscript if it is a power, as in "U²-Net", or a sign that tells two rows apart."""
     before = raised.string[max(raised.start() - 2, 0) : raised.start()]
     is_power = re.fullmatch(r"\W?[A-Za-z]", before) and raised[1].isdigit()
     return raised[1] if is_power or not any(map(str.isalnum, raised[1])) else ""

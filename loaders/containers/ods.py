@@ -25,9 +25,8 @@ _SPACES = (f"{_TEXT}s", f"{_TEXT}tab", f"{_TEXT}line-break")
 
 def sheets(file: InputFile, allowance: Allowance) -> Iterator[Worksheet]:
     with ZipFile(file.path) as archive:
-        if "META-INF/manifest.xml" in archive.namelist() and (
-            b"encryption-data" in archive.read("META-INF/manifest.xml")
-        ):
+        manifest = "META-INF/manifest.xml"
+        if manifest in archive.namelist() and b"encryption-data" in archive.read(manifest):
             raise file.refusal("the workbook has a password")
         content = archive.read("content.xml")
     allowance.check(cells=content.count(b"<") // 4)
@@ -71,7 +70,7 @@ def _read_cell(file: InputFile, sheet: Worksheet, place: Range, cell: Element) -
 
 
 def _text(cell: Element, shown: str) -> str:
-    """What is shown may be rounded, and follows the writer's locale, so the value goes first."""
+    """Prefer the stored value, since the displayed one may be rounded or in the writer's locale."""
     match cell.get(f"{_OFFICE}value-type"):
         case "percentage":
             return text_of(float(cell.attrib[f"{_OFFICE}value"]), "%")

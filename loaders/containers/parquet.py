@@ -12,7 +12,7 @@ from citewalk.loaders.input.file import InputFile
 from citewalk.loaders.input.table import Run, Skip, Table
 
 _ROWS_AT_ONCE = 500
-_CELLS_A_ROW, _NULLS_A_CELL = 3, 50  # What a row and a null cost to read, beside a filled cell.
+_CELLS_A_ROW, _NULLS_A_CELL = 3, 50  # The cost of a row and of a null, relative to a cell.
 
 
 def recognises(file: InputFile) -> bool:
@@ -24,7 +24,7 @@ def columns(file: InputFile) -> list[str]:
         return list(table.schema_arrow.names)
 
 
-def rows(file: InputFile, at_once: int = _ROWS_AT_ONCE) -> Iterator[dict[str, Any]]:
+def rows(file: InputFile, at_once: int) -> Iterator[dict[str, Any]]:
     for batch in _batches(file, at_once):
         for row in zip(*map(_values, batch.columns), strict=True):
             yield dict(zip(batch.schema.names, row, strict=True))
@@ -41,7 +41,7 @@ def parts(file: InputFile) -> Iterator[InputFile]:
 
 
 def _batches(file: InputFile, at_once: int) -> Iterator[Any]:
-    """A value that is stored once may fill every row, so long values make for short batches."""
+    """One stored value can fill every row, so a file with long values is read in small batches."""
     allowance = Allowance(file, limits.PARQUET_CELLS_PER_BYTE)
     with _opened(file) as table:
         longest = _check_size(file, table.metadata, allowance)
@@ -51,7 +51,7 @@ def _batches(file: InputFile, at_once: int) -> Iterator[Any]:
 
 
 def _check_size(file: InputFile, metadata: Any, allowance: Allowance) -> int:
-    """Go by the footer, before anything is unpacked. Returns the most bytes that a row can have."""
+    """Check the sizes in the footer before unpacking. Returns an upper bound on a row's bytes."""
     cells, size, longest = _CELLS_A_ROW * metadata.num_rows, 0, 1
     for number in range(metadata.num_row_groups):
         group = metadata.row_group(number)
@@ -71,7 +71,7 @@ def _check_size(file: InputFile, metadata: Any, allowance: Allowance) -> int:
 
 
 def _longest_item(file: InputFile, group: int, chunk: Any) -> int:
-    """Of the texts in a column of lists that are stored once and can be repeated."""
+    """The length of the longest text that the column's encoding can repeat without storing it."""
     if "DELTA_BYTE_ARRAY" in chunk.encodings:
         return int(chunk.total_uncompressed_size)
     if not chunk.has_dictionary_page:
@@ -84,7 +84,7 @@ def _longest_item(file: InputFile, group: int, chunk: Any) -> int:
 
 
 def _size(array: Any) -> int:
-    """With each use of a dictionary's text counted, since each becomes a string of its own."""
+    """The size in memory. Each use of a dictionary's text counts, since each becomes a string."""
     from pyarrow import compute, types
 
     if types.is_dictionary(array.type) and array.type.value_type in ("string", "large_string"):

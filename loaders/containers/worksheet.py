@@ -22,7 +22,7 @@ NOT_COMPUTED = "a formula has no saved value. Open the workbook in a spreadsheet
 
 
 class Range(NamedTuple):
-    """Rows and columns count from 1, and both ends belong to it."""
+    """A rectangle of cells. Rows and columns count from 1, and the bounds are inclusive."""
 
     top: int
     left: int
@@ -51,7 +51,7 @@ class Worksheet:
             self.links.append((cells, link[1]))
 
     def drop_hidden_rows(self) -> list[int]:
-        """Returns the numbers of those that held anything."""
+        """Returns the numbers of the hidden rows that were not empty."""
         spans = sorted(self.hidden_rows, key=attrgetter("start"))
 
         def is_hidden(row: int) -> bool:
@@ -63,7 +63,7 @@ class Worksheet:
         return sorted(hidden)
 
     def rows(self) -> Rows:
-        """A merged cell stands in each of its places. Adjacent empty columns become one."""
+        """A merged cell is repeated in each place it covers. Adjacent empty columns collapse."""
         cells = self._cells
         rows, filled = sorted({row for row, _ in cells}), {column for _, column in cells}
         columns = sorted(filled | {column + 1 for column in filled})[:-1]
@@ -91,7 +91,7 @@ def table_of(rows: Rows) -> Table | None:
 
 
 def _header_row(rows: Rows) -> int:
-    """The number of the first row that is more than a title, or 0 on an empty sheet."""
+    """The number of the first row that is more than a title, or 0 if the sheet is empty."""
     first = list(rows)[:_ROWS_ABOVE_HEADER]
     sizes = {number: len({cell.text for cell in rows[number]} - {""}) for number in first}
     widest = max(sizes.values(), default=0)
@@ -106,9 +106,9 @@ def runs_below(top: int, rows: Rows, _: Skip, addresses: Collection[int]) -> Ite
 
 
 def text_of(value: object, number_format: str = "") -> str:
-    """To a spreadsheet's own fifteen digits, and as a percentage if it is shown as one.
+    """Format a number to 15 digits, as spreadsheets do, and as a percentage if it is shown so.
 
-    A quoted sign is only a suffix: the number is not multiplied.
+    A quoted percent sign in the format is only a suffix, and does not multiply the number.
 
     >>> text_of(0.912, "0.0%"), text_of(91.2, '0.0"%"'), text_of(0.1 + 0.2)
     ('91.2%', '91.2%', '0.3')

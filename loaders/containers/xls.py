@@ -8,16 +8,16 @@ from typing import Any
 
 from citewalk.loaders.containers.allowance import Allowance
 from citewalk.loaders.containers.worksheet import Range, Worksheet, text_of
+from citewalk.loaders.input.decoding import OLD_OFFICE
 from citewalk.loaders.input.file import InputFile
 
-_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 # A hyperlink's record has its first and last row and column, and then this class id.
 _LINKED_RANGE = re.compile(rb"(?s)(.{8})\xd0\xc9\xea\x79\xf9\xba\xce\x11")
 
 
 def recognises(file: InputFile) -> bool:
-    """Word and PowerPoint use the same container."""
-    return file.starts_with(_COMPOUND_FILE) and file.name.lower().endswith(".xls")
+    """The name must be checked too, since Word and PowerPoint files have the same signature."""
+    return file.starts_with(OLD_OFFICE) and file.name.lower().endswith(".xls")
 
 
 def sheets(file: InputFile, allowance: Allowance) -> Iterator[Worksheet]:
@@ -25,7 +25,7 @@ def sheets(file: InputFile, allowance: Allowance) -> Iterator[Worksheet]:
 
     allowance.check(size=file.path.stat().st_size)
     content = file.path.read_bytes()
-    for linked in _LINKED_RANGE.findall(content):  # xlrd builds an entry for each of its places.
+    for linked in _LINKED_RANGE.findall(content):  # xlrd builds an entry for each linked cell.
         top, bottom, left, right = struct.unpack("<4H", linked)
         allowance.spend(cells=max(bottom - top + 1, 0) * max(right - left + 1, 1))
     try:

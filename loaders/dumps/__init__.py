@@ -1,1 +1,1 @@
-"""Answers and bulk files of the citation services."""
+"""Saved API responses and bulk files of the citation services."""

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 
 from pydantic import Field
 
@@ -49,13 +48,12 @@ class _Work(Shape):
 
 
 def work_records(file: InputFile, place: str, raw: object) -> list[Record]:
-    """The paper first. Its list omits what OpenAlex could not match, so is not known as whole."""
+    """Return the paper, then its citations. OpenAlex omits references that it could not match."""
     work = shaped(file, place, _Work, raw)
     own = ids.in_scheme("openalex", work.id)
     others = fields.ids_in_schemes(file, place, {"doi": work.doi, "pmid": work.ids.get("pmid")})
-    placed = sorted(
-        (n, word) for word, places in work.abstract_inverted_index.items() for n in places
-    )
+    index = work.abstract_inverted_index
+    placed = sorted((n, word) for word, places in index.items() for n in places)
     source = work.primary_location and work.primary_location.source
     cited = work.referenced_works
     authors = [authorship.author for authorship in work.authorships if authorship.author]
@@ -79,11 +77,8 @@ def work_records(file: InputFile, place: str, raw: object) -> list[Record]:
 
 def _arxiv_id(work: _Work) -> list[str]:
     """A published work has its arXiv id only among its locations."""
-    for location in filter(None, (work.primary_location, *work.locations)):
-        with suppress(ids.BadIdError):
-            if (paper := ids.normalise(location.landing_page_url or "")).startswith("arxiv:"):
-                return [paper]
-    return []
+    urls = (at.landing_page_url or "" for at in (work.primary_location, *work.locations) if at)
+    return [paper for paper in fields.valid_ids(urls) if paper.startswith("arxiv:")][:1]
 
 
 def _read(file: InputFile) -> Iterator[Record]:
@@ -97,10 +92,7 @@ def _read(file: InputFile) -> Iterator[Record]:
 def _recognises(file: InputFile) -> bool:
     keys = keys_in(file.head)
     is_work = re.search(r'"id" ?: ?"https:[\\/]+openalex\.org\\?/W', file.head) is not None
-    return (bool(keys) and is_work) or {
-        "next_cursor",
-        "results",
-    } <= keys
+    return (bool(keys) and is_work) or {"next_cursor", "results"} <= keys
 
 
 FORMAT = Format("openalex", _recognises, _read)

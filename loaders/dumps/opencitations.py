@@ -1,4 +1,4 @@
-"""OpenCitations' tables. An end is a DOI, or several ids such as "omid:br/061 doi:10.1/x"."""
+"""OpenCitations' tables. A cell holds a DOI, or several ids such as "omid:br/061 doi:10.1/x"."""
 
 from collections.abc import Iterator
 

@@ -15,14 +15,7 @@ from citewalk.loaders.containers.jsonfile import Shape, keys_in, shaped
 from citewalk.loaders.input.file import Format, InputFile
 from citewalk.loaders.tables.citations import batches
 
-_SCHEMES = {
-    "arxiv": "arxiv",
-    "doi": "doi",
-    "acl": "acl",
-    "mag": "mag",
-    "pubmed": "pmid",
-    "corpusid": "corpusid",
-}
+_SCHEMES = {name: name for name in ("arxiv", "doi", "acl", "mag", "corpusid")} | {"pubmed": "pmid"}
 
 
 class _Author(Shape):
@@ -55,9 +48,7 @@ def paper_record(file: InputFile, place: str, raw: object) -> PaperRecord:
     paper = shaped(file, place, _Paper, lowered)
     external = {name.lower(): value for name, value in paper.externalids.items()}
     spellings = {"corpusid": paper.corpusid, "s2": paper.paperid or paper.sha}
-    spellings |= {
-        scheme: value for name, scheme in _SCHEMES.items() if (value := external.get(name))
-    }
+    spellings |= {scheme: text for name, scheme in _SCHEMES.items() if (text := external.get(name))}
     if not (known := fields.ids_in_schemes(file, place, spellings)):
         raise ValueError("the paper has a null id, so it is only counted")
     return fields.lenient(
@@ -81,10 +72,9 @@ def context_records(
     file: InputFile, place: str, raw: object, citing: str, cited: str
 ) -> list[Record]:
     edge = shaped(file, place, _Edge, raw)
-    intents = (
-        i for part in edge.intents for i in ([part] if isinstance(part, str) else part or ())
-    )
-    said = {"sentences": tuple(filter(str.strip, edge.contexts)), "intents": tuple(set(intents))}
+    lists = ([part] if isinstance(part, str) else part or () for part in edge.intents)
+    intents = {intent for some in lists for intent in some}
+    said = {"sentences": tuple(filter(str.strip, edge.contexts)), "intents": tuple(intents)}
     if not any(said.values()):
         return []
     return [fields.lenient(file, place, CitationContext, citing=citing, cited=cited, **said)]
@@ -93,7 +83,7 @@ def context_records(
 def listed_records(
     file: InputFile, place: str, raw: dict[str, Any], subject: str | None
 ) -> list[Record]:
-    """An item of `/references` or `/citations`, which does not say whose list it is in."""
+    """Read an item of `/references` or `/citations`. `subject` is the paper whose list it is in."""
     is_reference = "citedPaper" in raw
     other = paper_record(file, place, raw["citedPaper" if is_reference else "citingPaper"])
     if not subject:
@@ -103,7 +93,7 @@ def listed_records(
 
 
 def with_lists(file: InputFile, place: str, raw: Any) -> list[Record]:
-    """A paper with its nested lists. Nested lists are cut silently, so only a full one is whole."""
+    """Read a paper and its nested lists. The API truncates them silently, so counts are checked."""
     paper = paper_record(file, place, raw)
     own, others, pairs = paper.ids[0], [], []
     for side in ("references", "citations"):

@@ -1,1 +1,1 @@
-"""Getting at the content of a file or URL, and keeping the account of its records."""
+"""Reading the content of a file or URL, and counting what became of its records."""

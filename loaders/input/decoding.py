@@ -19,6 +19,7 @@ from citewalk.graph.model.text import clean
 from citewalk.loaders.input.options import Options
 from citewalk.loaders.input.table import Table
 
+ZIP, OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # The bytes with which such files begin.
 _HEAD_BYTES = 256 * 1024
 
 
@@ -35,12 +36,12 @@ class DecodedFile:
     """The file's full path, or the URL that it came from."""
     options: Options = field(default_factory=Options)
     content: str | Table | None = None
-    """What a part holds."""
+    """Set for a part of a file, such as one table of a page, and read in place of `path`."""
 
     def __post_init__(self) -> None:
         self._file: IO[bytes] | None = None
         self.share_read: float | None = None
-        """For what is not read from its start to its end."""
+        """Progress from 0 to 1, set by a loader that does not read the file from start to end."""
 
     @property
     def is_local(self) -> bool:
@@ -48,12 +49,12 @@ class DecodedFile:
 
     @cached_property
     def is_large(self) -> bool:
-        """Whether reading it by columns saves more time than importing their engine costs."""
+        """Whether reading it with polars saves more time than importing polars costs."""
         return self.path.stat().st_size >= limits.LARGE_FILE
 
     @contextmanager
     def binary(self) -> Iterator[IO[bytes]]:
-        """The content, decompressed. A failure to get it refuses the file."""
+        """Open the decompressed content. An error while it is read refuses the file."""
         if self.content is not None:
             yield io.BytesIO(self.content.encode() if isinstance(self.content, str) else b"")
             return
@@ -65,9 +66,8 @@ class DecodedFile:
         except EOFError as error:
             raise self.refusal("the compressed file is cut short") from error
         except (OSError, zlib.error, lzma.LZMAError) as error:
-            raise self.refusal(
-                getattr(error, "strerror", None) or f"it is damaged: {error}"
-            ) from error
+            cause = getattr(error, "strerror", None) or f"it is damaged: {error}"
+            raise self.refusal(cause) from error
 
     def wrong_encoding(self) -> str:
         return (
@@ -81,7 +81,7 @@ class DecodedFile:
 
     @property
     def head(self) -> str:
-        """The beginning of the content, to tell its format by."""
+        """The beginning of the content, by which formats recognise a file."""
         return _head(self)
 
     def starts_with(self, signature: bytes) -> bool:
@@ -94,7 +94,7 @@ class DecodedFile:
             yield text
 
     def passages(self) -> Iterator[str]:
-        """The text, some thousands of whole lines at a time."""
+        """Yield the text in chunks that end at a line break."""
         with self.decoded() as text:
             while start := text.read(limits.PASSAGE_SIZE):
                 passage = start + text.readline(limits.LINE_LENGTH)
@@ -125,7 +125,7 @@ class DecodedFile:
         return RefusalError(self.name, cause)
 
 
-@lru_cache(maxsize=1)  # Every format asks for it, and a folder's files must not all keep theirs.
+@lru_cache(maxsize=1)  # Every format reads the head, but only one file's is kept in memory.
 def _head(file: DecodedFile) -> str:
     with file.binary() as content:
         start = content.read(_HEAD_BYTES).decode(file.codec, errors="replace")

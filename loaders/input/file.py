@@ -23,12 +23,12 @@ _NUMBERED = re.compile(r"(?:line|row) [0-9]+")
 
 
 class UnwantedError(Exception):
-    """A record is well written, but is left out. The text names its kind, for a count."""
+    """A valid record is left out on purpose. The message is the label under which it is counted."""
 
 
 @dataclass(frozen=True)
 class Format:
-    """What a file, or a part of one, can mean."""
+    """How to recognise and read one kind of file, or of part of a file."""
 
     name: str
     recognises: Callable[["InputFile"], bool]
@@ -44,7 +44,7 @@ class Format:
     takes_table: bool = False
     """Whether it applies the `TableOptions`."""
     is_paper: bool = False
-    """Whether it is a paper itself, which a folder may hold for other reasons than to be loaded."""
+    """Whether the file is itself a paper. A folder's papers are read only with --papers."""
 
 
 @dataclass(eq=False)
@@ -54,9 +54,9 @@ class InputFile(DecodedFile):
     tally: Tally = field(default_factory=Tally)
     notes: list[str] = field(default_factory=list)
     link: str | None = None
-    """Where it was found in a folder, if that is a symbolic link."""
+    """The path of the symbolic link by which the file was found in a folder, if any."""
     counted: Counter[str] = field(default_factory=Counter)
-    """What is too common to report one by one. Each becomes a note, with its number."""
+    """Counts of problems too common to report one by one. Each becomes a note."""
     beside: list["InputFile"] = field(default_factory=list)
     """All the files of this load, or the parts of this file, that have this one's format."""
     layouts: list[Layout] = field(default_factory=list)
@@ -71,16 +71,15 @@ class InputFile(DecodedFile):
 
     def untallied(self) -> "InputFile":
         """The same content, for a second pass that must not report its problems again."""
-        return InputFile(
-            self.path, self.name, replace(self.options, strict=False), content=self.content
-        )
+        options = replace(self.options, strict=False)
+        return InputFile(self.path, self.name, options, content=self.content)
 
     def record(
         self, place: str, build: Callable[..., list[Record]], *arguments: Any, key: Hashable = None
     ) -> list[Record]:
-        """What `build` makes of one record of the file, or nothing if that is bad or a repeat.
+        """Return `build(*arguments)` and count it as one record. A bad or repeated one gives [].
 
-        Records with one `key` are repeats. `build` says that a record is bad with `ValueError`.
+        Records with equal keys are repeats. `build` raises `ValueError` for a bad record.
         """
         if key is not None and key in self._seen:
             self.count(repeats=1)
@@ -103,7 +102,7 @@ class InputFile(DecodedFile):
         return records
 
     def finish(self, reported: int = 0) -> None:
-        """`reported`: the problems of earlier parts. A batch does not find its own in order."""
+        """Sort the problems after the first `reported` by line. Batches find them out of order."""
         own = self.tally.problems[reported:]
         if self.is_large and all(_NUMBERED.fullmatch(problem.place) for problem in own):
             self.tally.problems[reported:] = sorted(own, key=lambda p: int(p.place.split()[1]))
@@ -111,17 +110,17 @@ class InputFile(DecodedFile):
         self._said.clear()
 
     def is_first(self, key: Hashable) -> bool:
-        """Whether this is the first time that the file asks about the key."""
+        """Whether the key is new in this file. The call marks it as seen."""
         is_new = key not in self._seen
         self._seen.add(key)
         return is_new
 
     def first_said(self, key: Hashable, value: str) -> str:
-        """The first value that the file gave for the key."""
+        """Remember the value if the key is new, and return the one that is remembered."""
         return self._said.setdefault(key, value)
 
     def optional(self, place: str, read: Callable[[Any], Value], value: Any) -> Value | None:
-        """A field that its record can do without: an unreadable one is dropped and reported."""
+        """Read an optional field. An unreadable one is reported, and gives None."""
         if value is None or value == "":
             return None
         try:
@@ -153,10 +152,8 @@ class InputFile(DecodedFile):
         if self.options.strict:
             raise self.refusal(f"{place}: {explain(cause)} (refused because of --strict)")
         if len(self.tally.problems) < limits.PROBLEMS_KEPT:
-            problem = Problem(
-                place=shorten(clean(place), 200), reason=explain(cause), action=action
-            )
-            self.tally.problems.append(problem)
+            place = shorten(clean(place), 200)
+            self.tally.problems.append(Problem(place=place, reason=explain(cause), action=action))
 
 
 def explain(cause: str | ValueError) -> str:

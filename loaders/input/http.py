@@ -24,7 +24,7 @@ LONGEST_PAUSE_SECONDS = 120.0
 
 
 class TryAgainError(Exception):
-    """The server is busy or broken for now, and may have said for how long."""
+    """The server has a temporary failure. `pause` is how long it asked us to wait."""
 
     def __init__(self, response: httpx2.Response) -> None:
         super().__init__(f"it answered {response.status_code}")
@@ -56,7 +56,7 @@ def content_of(response: httpx2.Response) -> bytes:
 
 
 def patiently(attempt: Callable[[], Outcome]) -> Outcome:
-    """Try again after a failure that may pass. The error's text is a cause, with no address."""
+    """Retry after temporary failures. An error's message gives the cause, but never the URL."""
     back_off = tenacity.wait_exponential(multiplier=FIRST_PAUSE_SECONDS)
 
     def pause(state: tenacity.RetryCallState) -> float:
@@ -84,7 +84,7 @@ def patiently(attempt: Callable[[], Outcome]) -> Outcome:
 
 
 def download(url: str, into: Path, watch: Callable[[int | None, Callable[[], int]], None]) -> None:
-    """The bytes are saved as they come. If they are compressed, the loader unpacks them in turn."""
+    """Save the raw bytes. Compressed ones are left for the loader to unpack."""
 
     def attempt() -> None:
         with session.stream("GET", url) as response, into.open("wb") as saved:
@@ -99,15 +99,14 @@ def download(url: str, into: Path, watch: Callable[[int | None, Callable[[], int
                 if response.num_bytes_downloaded > limits.DOWNLOAD_SIZE:
                     raise InvalidInputError(f"it is larger than {limits.DOWNLOAD_SIZE >> 30} GB")
 
+    shown = download_name(clean(url))
     with client({"accept-encoding": "identity"}, redirects=True) as session:
         try:
             patiently(attempt)
         except (InvalidInputError, UnavailableError) as error:
-            raise type(error)(f"Cannot load {download_name(clean(url))}: {error}.") from None
+            raise type(error)(f"Cannot load {shown}: {error}.") from None
         except OSError as error:
-            raise UnavailableError(
-                f"Cannot save {download_name(clean(url))}: {error.strerror}."
-            ) from None
+            raise UnavailableError(f"Cannot save {shown}: {error.strerror}.") from None
 
 
 def retry_after(response: httpx2.Response) -> float:

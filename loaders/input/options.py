@@ -1,4 +1,4 @@
-"""What the user says about the files of one load."""
+"""The options of one load."""
 
 import codecs
 from dataclasses import dataclass, field
@@ -10,12 +10,10 @@ from citewalk.graph.model.text import clean, slug
 
 @dataclass(frozen=True)
 class TableOptions:
-    """What the user says of a table of results."""
-
     task: str | None = None
     dataset: str | None = None
     is_one_board: bool = False
-    """Whether those two are of the board that --benchmark names."""
+    """Whether `task` and `dataset` came from --benchmark."""
     metrics: tuple[str, ...] = ()
     method_column: str | None = None
     sheet: str | None = None
@@ -24,7 +22,7 @@ class TableOptions:
 
     @property
     def share(self) -> str:
-        """What tells apart the sources of one file, at the end of their names: `?sheet=a`."""
+        """A suffix such as `?sheet=a`, which tells apart the sources made from one file."""
         columns = sorted(metric.rpartition("=")[0] or metric for metric in self.metrics)
         said = [("sheet", self.sheet), *(("column", column) for column in columns)]
         said += [("task", self.task), ("dataset", self.dataset)]
@@ -45,7 +43,7 @@ class Options:
     cites: str | None = None
     """The id of the paper whose citers the files list."""
     subject_title: str | None = None
-    """The title of that paper, if these files are all that is known of it."""
+    """The title of the paper in `cited_by` or `cites`, if the store does not know the paper."""
     cited_first: bool = False
     citing_first: bool = False
     encoding: str | None = None
@@ -57,7 +55,7 @@ class Options:
 
     @property
     def codec(self) -> str:
-        """UTF-8 may begin with a byte-order mark."""
+        """For UTF-8, this is the codec that skips a byte-order mark."""
         try:
             name = codecs.lookup(self.encoding or "utf-8").name
             "".encode(name)  # Some codecs are not for text.

@@ -1,4 +1,4 @@
-"""Files that are named by an address, or by an arXiv id."""
+"""Downloading files that are named by a URL or an arXiv id."""
 
 import os
 import time
@@ -29,7 +29,7 @@ def is_remote(name: str) -> bool:
 def downloads(
     arxiv: str | None, progress: Progress
 ) -> Iterator[Callable[[str, Options], InputFile]]:
-    """A function that gets one. The files last as long as the block."""
+    """Provide a function that downloads a file. The files are deleted when the block ends."""
     from citewalk.loaders.input import http
 
     next_paper = 0.0
@@ -45,7 +45,7 @@ def downloads(
                 raise InvalidInputError(f"{error}.") from None
             time.sleep(max(0.0, next_paper - time.monotonic()))  # As arXiv asks.
             next_paper = time.monotonic() + SECONDS_BETWEEN_PAPERS
-        # Each is alone in its folder, so that none can \input another.
+        # Each download gets its own folder, so that none can \input another.
         saved, shown = Path(mkdtemp(dir=place), "download"), download_name(clean(url))
         http.download(url, saved, partial(progress.stage, f"Downloading {shown}"))
         return InputFile(saved, shown, options)

@@ -1,4 +1,4 @@
-"""A table's cells, from any container, before anyone knows what they mean."""
+"""A table's cells, as any container hands them to a format."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
@@ -8,7 +8,7 @@ if TYPE_CHECKING:
 
 Column: TypeAlias = "Sequence[str] | polars.Series"
 Run = tuple[int, Sequence[Column]]
-"""The number of a row, and the columns of that row and some that directly follow it."""
+"""Some consecutive rows: the number of the first, and their cells by column."""
 Skip = Callable[[int, str], None]
 
 
@@ -19,20 +19,21 @@ class Link(NamedTuple):
 
 class Table(NamedTuple):
     line: int
-    """Where the header is."""
+    """The number of the header's line or row."""
     header: list[str]
     runs: Callable[[Skip, Collection[int]], Iterator[Run]]
-    """The rows below it, as often as it is called. It is given a function to report a broken row
-    to, and the columns in which a link stands for its address rather than its text."""
+    """Iterates afresh over the rows below the header. Its arguments are a function that reports a
+    broken row, and the columns in which a link gives its URL rather than its text.
+    """
     caption: str = ""
     separator: str = ""
     numbering: str = "line"
     sections: tuple[str, ...] = ()
     """The headings above its caption, the outermost first."""
     label: str = ""
-    """A few words that stand between its caption and it."""
+    """A short line between the caption and the table, such as "Dev set"."""
     qualifier: str = ""
-    """What tells it from the file's other tables of that caption."""
+    """Words that distinguish it from the file's other tables with the same caption."""
     is_picked: bool = False
     """Whether it is the one that --sheet names."""
     titled: Mapping[str, Link] = {}
@@ -40,7 +41,7 @@ class Table(NamedTuple):
     link_texts: Mapping[tuple[str, str], str] = {}
     """The text of each link, by its cell's text and its address."""
     header_addresses: list[str] | None = None
-    """The header with each link as its address, if it is from a container that has links."""
+    """The header with URLs in place of link texts, or None if the container has no links."""
 
     def link(self, cell: str, address: str) -> Link:
         return Link(self.link_texts.get((cell, address), cell), address)

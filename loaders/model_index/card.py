@@ -16,9 +16,8 @@ _FRONT_MATTER = re.compile(r"\s*--- *\n(.*?)\n--- *(?:\n|$)", re.DOTALL)
 
 
 def _recognises(file: InputFile) -> bool:
-    return file.head.lstrip().startswith("---") and bool(
-        re.search(r"(?m)^model[-_]index:", file.head)
-    )
+    has_index = re.search(r"(?m)^model[-_]index:", file.head)
+    return file.head.lstrip().startswith("---") and bool(has_index)
 
 
 def _read(file: InputFile) -> Iterator[Record]:
@@ -37,7 +36,7 @@ def _read(file: InputFile) -> Iterator[Record]:
 
 def _result(file: InputFile, place: str, card: Part, model: Part, result: Part) -> list[Record]:
     link = model.part("paper").text("url") or result.part("source").text("url")
-    paper, links = file.optional(place, fields.paper_or_link, link) or (None, ())
+    paper, links = fields.optional_paper(file, place, link)
     settings, named = _settings(result), model_at(model.name or "")
     record = fields.lenient(
         file,
@@ -55,7 +54,7 @@ def _result(file: InputFile, place: str, card: Part, model: Part, result: Part) 
 
 
 def _dataset(card: Part, dataset: Part) -> str:
-    """Its subset and split belong to its name: Common Voice in two languages is two boards."""
+    """The name includes subset and split, since Common Voice in two languages is two boards."""
     listed = card.parts("datasets")
     name = dataset.text("name", "type") or (listed[0].text() if len(listed) == 1 else None)
     if not name:
@@ -70,16 +69,15 @@ def _dataset(card: Part, dataset: Part) -> str:
 
 
 def _settings(result: Part) -> dict[str, str]:
-    """The arguments of its task and dataset, such as shots, and those that all its metrics have."""
+    """The arguments of the task and dataset, such as shots, and those common to all metrics."""
     first, *others = [_arguments(m) for m in result.parts("metrics", "metric")] or [{}]
     shared = {n: value for n, value in first.items() if all(o.get(n) == value for o in others)}
     return _arguments(result.part("task")) | _arguments(result.part("dataset")) | shared
 
 
 def _arguments(owner: Part) -> dict[str, str]:
-    return {
-        name: text for name, text in owner.part("args").values() if name not in ("", "language")
-    }
+    given = owner.part("args").values()
+    return {name: text for name, text in given if name not in ("", "language")}
 
 
 def _scores(result: Part, settings: dict[str, str]) -> Iterator[ScoreRecord]:

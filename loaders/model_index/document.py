@@ -17,7 +17,7 @@ _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
 class Part:
-    """A mapping in the document. Anything else reads as an empty one."""
+    """A node of the document. Looking up a key in a scalar or a list gives an empty node."""
 
     def __init__(self, raw: object) -> None:
         self.raw = raw
@@ -44,7 +44,7 @@ class Part:
         return raw if isinstance(raw, str) and raw in ALSO_NAMES else self.text("name")
 
     def values(self, name: str = "") -> Iterator[tuple[str, str]]:
-        """Each scalar however deep, named by its keys. "PSNR/SSIM" adds nothing to "PSNR"."""
+        """Yield each nested scalar, named by its keys. "PSNR" under "PSNR/SSIM" is just "PSNR"."""
         for key, raw in self.fields.items():
             inner = str(key)
             is_heading = not name or inner.casefold() in re.split(r" ?[/,&] ?", name.casefold())
@@ -57,7 +57,7 @@ class Part:
 
 
 def as_one_method(records: list[Record]) -> list[Record]:
-    """One model's results are of one method, even with no paper in common to show it."""
+    """Give a model's results one `home`, so that they are one method even with no shared paper."""
     results = [record for record in records if isinstance(record, ResultRecord)]
     if len({result.paper or result.board for result in results}) > 1:
         home = min(result.board for result in results)

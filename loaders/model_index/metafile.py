@@ -26,17 +26,13 @@ class _Metafile:
         return parse(self.file, self.file.text(limits.PAGE_SIZE))
 
     def imports(self) -> list[Path]:
-        """Only files below this one's folder, so that a downloaded index cannot reach others."""
+        """Imports must lie below this file's folder, so that a download cannot read other files."""
         folder = self.file.path.resolve().parent
-        named = (folder / (part.text() or "") for part in self.document.parts("import"))
-        return [
-            path
-            for path in map(Path.resolve, named)
-            if path.is_relative_to(folder) and path.is_file()
-        ]
+        named = ((folder / (part.text() or "")).resolve() for part in self.document.parts("import"))
+        return [path for path in named if path.is_relative_to(folder) and path.is_file()]
 
     def collection(self, name: str | None) -> Part:
-        """It may stand in another file that the nearest model-index.yml imports."""
+        """Find a collection here, or in a file that the nearest model-index.yml imports."""
         for metafile in self._family() if name else ():
             for collection in metafile.document.parts("collections"):
                 if collection.text("name") == name:

@@ -2,20 +2,25 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 
 from citewalk.graph import limits
 from citewalk.graph.model import ids
 from citewalk.graph.model.records import Citations, PaperRecord, Record
 from citewalk.graph.model.text import fold
 from citewalk.loaders import fields
-from citewalk.loaders.containers.markdown import Line, Section, all_lines, outline, read_count
+from citewalk.loaders.containers.markdown import (
+    COUNT,
+    Line,
+    Section,
+    all_lines,
+    outline,
+    read_count,
+)
 from citewalk.loaders.input.file import Format, InputFile
 
-_COUNT = r"(\d[\d,]{0,10})"
 _CITERS = re.compile(r"(?:built on by|cited by|citers|citations|citing papers)\b")
 _REFERENCES = re.compile(r"(?:builds? on|built on|references|cites|cited papers)\b")
-_PART = re.compile(rf"{_COUNT} of {_COUNT}|\({_COUNT}\)")
+_PART = re.compile(rf"{COUNT} of {COUNT}|\({COUNT}\)")
 _URL = re.compile(r"https?://[^\s<>)\]]+")
 
 
@@ -26,25 +31,18 @@ def _recognises(file: InputFile) -> bool:
 
 
 def _top(file: InputFile) -> tuple[Section, list[str]]:
-    """The title's section, and the addresses in it."""
+    """Return the section under the page's title, and the URLs in it."""
     tops = [section for section in outline(file.text(limits.PAGE_SIZE)) if section.level == 1]
     lines = tops[0].lines if tops else []
-    urls = [
-        url
-        for line in lines
-        for url in [link.url for link in line.links] or _URL.findall(line.text)
-    ]
+    per_line = ([link.url for link in line.links] or _URL.findall(line.text) for line in lines)
+    urls = [url for found in per_line for url in found]
     if not _paper_ids(urls):
         raise file.refusal("the page has no title with the paper's address below it")
     return tops[0], urls
 
 
 def _paper_ids(urls: list[str]) -> list[str]:
-    found = set()
-    for url in urls:
-        with suppress(ids.BadIdError):
-            found.add(ids.normalise(url))
-    return sorted(filter(ids.is_public, found), key=ids.preference)
+    return sorted(filter(ids.is_public, set(fields.valid_ids(urls))), key=ids.preference)
 
 
 def _source_name(file: InputFile) -> str:
@@ -59,18 +57,16 @@ def _read(file: InputFile) -> Iterator[Record]:
     top, urls = _top(file)
     own = _paper_ids(urls)
     sections = outline(file.text())
-    facts = " ".join(
-        line.text for s in sections if fold(s.title) == "key facts" for line in s.lines
-    )
-    citers = [s for s in sections if s.level > 1 and _CITERS.match(fold(s.title))]
-    references = [
-        s for s in sections if s.level > 1 and s not in citers and _REFERENCES.match(fold(s.title))
-    ]
+    key_facts = [section for section in sections if fold(section.title) == "key facts"]
+    facts = " ".join(line.text for line in all_lines(key_facts))
+    inner = [section for section in sections if section.level > 1]
+    citers = [s for s in inner if _CITERS.match(fold(s.title))]
+    references = [s for s in inner if s not in citers and _REFERENCES.match(fold(s.title))]
 
     def fact(pattern: str) -> str | None:
         return match[1] if (match := re.search(pattern, facts, re.IGNORECASE)) else None
 
-    cited_by = fact(rf"cited by {_COUNT}")
+    cited_by = fact(rf"cited by {COUNT}")
     in_heading = _declared(file, citers)
     declared_citers = read_count(cited_by) if cited_by else in_heading
     declared_references = _declared(file, references)
@@ -79,21 +75,17 @@ def _read(file: InputFile) -> Iterator[Record]:
     pairs = []
     for section in (*citers, *references):
         for item in section.items:
-            place = f"line {item.number}"
-            for other in file.record(
-                place, _listed, file, place, item, key=(section.title, item.markup)
-            ):
+            place, key = f"line {item.number}", (section.title, item.markup)
+            for other in file.record(place, _listed, file, place, item, key=key):
                 assert isinstance(other, PaperRecord)
-                pairs.append(
-                    (other.ids[0], own[0]) if section in citers else (own[0], other.ids[0])
-                )
+                pair = other.ids[0], own[0]
+                pairs.append(pair if section in citers else pair[::-1])
                 yield other
     yield Citations.of(pairs)
 
     posted = file.optional("key facts", fields.read_date, fact(r"posted on arXiv ([^.;]+)"))
-    abstract = [
-        p.text for s in sections if fold(s.title).startswith("abstract") for p in s.paragraphs
-    ]
+    headed = (section for section in sections if fold(section.title).startswith("abstract"))
+    abstract = " ".join(line.text for section in headed for line in section.paragraphs)
     yield fields.lenient(
         file,
         "key facts",
@@ -102,7 +94,7 @@ def _read(file: InputFile) -> Iterator[Record]:
         title=top.title,
         year=int(posted[:4]) if posted else None,
         date=posted,
-        abstract=file.optional("abstract", _whole_prose, " ".join(abstract)),
+        abstract=file.optional("abstract", _whole_prose, abstract),
         declared_citers=declared_citers,
         declared_references=declared_references,
         as_of=file.optional("key facts", fields.read_date, fact(r"data through ([^).;]+)")),
@@ -113,37 +105,30 @@ def _read(file: InputFile) -> Iterator[Record]:
 
 
 def _whole_prose(text: str) -> str:
-    """The abstract ends the page, and nothing after it would show that the page was cut there."""
+    """The abstract comes last, so an unfinished sentence is the only sign of truncation there."""
     if (text[-1].isalnum() or text[-1] in ",;:(") and "/" not in text.split()[-1]:
         raise ValueError("the abstract stops in mid-sentence; the page may be cut short")
     return text
 
 
 def _declared(file: InputFile, lists: list[Section]) -> int | None:
-    """The total in a heading such as "30 of 179", whose first number the list must meet."""
+    """Read the total in a heading such as "30 of 179". Fewer than 30 items refuse the page."""
     for section in lists:
         if part := _PART.search(section.title):
-            shown = read_count(part[1] or part[3])
-            if len(section.items) < shown:
-                listed = len(section.items)
-                raise file.refusal(
-                    f"the page is cut short: it lists {listed} of the {shown} papers"
-                )
+            listed, shown = len(section.items), read_count(part[1] or part[3])
+            if listed < shown:
+                cause = f"it lists {listed} of the {shown} papers"
+                raise file.refusal(f"the page is cut short: {cause}")
             return read_count(part[2] or part[3])
     return None
 
 
 def _check_end(file: InputFile, sections: list[Section], *, lacks_citers: bool) -> None:
     last = sections[-1]
-    ends_early = (
-        last.level == 1 or not last.lines or (lacks_citers and fold(last.title) == "key facts")
-    )
-    in_mid_item = (
-        last.items
-        and not last.paragraphs
-        and re.search(r"\[[^\]]*$|\([^)]*$", last.items[-1].markup)
-    )
-    if ends_early or in_mid_item:
+    ends_before_citers = lacks_citers and fold(last.title) == "key facts"
+    item = last.items[-1].markup if last.items and not last.paragraphs else ""
+    ends_in_link = re.search(r"\[[^\]]*$|\([^)]*$", item)
+    if last.level == 1 or not last.lines or ends_before_citers or ends_in_link:
         raise file.refusal(f"the page is cut short in “{last.title}”")
 
 
@@ -151,13 +136,9 @@ def _listed(file: InputFile, place: str, item: Line) -> list[Record]:
     if not item.links:
         raise ValueError("the item has no link to its paper")
     title, url = item.links[0]
-    year = re.search(r"\((\d{4})\)", item.text.removeprefix(title))
-    paper = ids.normalise(url)
-    return [
-        fields.lenient(
-            file, place, PaperRecord, ids=[paper], title=title, year=year and int(year[1])
-        )
-    ]
+    dated = re.search(r"\((\d{4})\)", item.text.removeprefix(title))
+    paper, year = ids.normalise(url), dated and int(dated[1])
+    return [fields.lenient(file, place, PaperRecord, ids=[paper], title=title, year=year)]
 
 
 FORMAT = Format("cited-by-page", _recognises, _read, _source_name)

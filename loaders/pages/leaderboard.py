@@ -18,10 +18,16 @@ from citewalk.graph.model.records import (
 )
 from citewalk.graph.model.text import fold, slug
 from citewalk.loaders import fields
-from citewalk.loaders.containers.markdown import Line, Section, all_lines, outline, read_count
+from citewalk.loaders.containers.markdown import (
+    COUNT,
+    Line,
+    Section,
+    all_lines,
+    outline,
+    read_count,
+)
 from citewalk.loaders.input.file import Format, InputFile
 
-_COUNT = r"(\d[\d,]{0,10})"
 _PAGE = re.compile(r"Page (\d{1,6}) of (\d{1,6})\b", re.IGNORECASE)
 _RESULT_ID = re.compile(r"Result ID: ?([\w-]+)", re.IGNORECASE)
 _CONFIG = re.compile(r"configuration: ?(.*)", re.IGNORECASE | re.DOTALL)
@@ -49,14 +55,13 @@ class _Page:
             raise self.file.refusal('the page is cut short: it does not end with "Page N of M"')
         self.number = int(footers[-1][1])
 
-    def labelled(self, label: str) -> Line | None:
-        """The paragraph that begins with `label:`."""
+    def starting_with(self, label: str) -> Line | None:
         lines = all_lines(self.sections)
         return next((line for line in lines if line.text.lower().startswith(f"{label}:")), None)
 
     @property
     def url(self) -> str | None:
-        source = self.labelled("source")
+        source = self.starting_with("source")
         if not source:
             return None
         address = source.links[0].url if source.links else source.text.partition(":")[2].strip()
@@ -65,9 +70,8 @@ class _Page:
 
 def _recognises(file: InputFile) -> bool:
     has_scope = re.search(r"(?im)^ {0,3}\|? *Scope *\| *Recorded value", file.head)
-    return bool(
-        has_scope or re.search(r"(?im)^Source: .{0,600}sota2\.com/research/sota/", file.head)
-    )
+    has_source = re.search(r"(?im)^Source: .{0,600}sota2\.com/research/sota/", file.head)
+    return bool(has_scope or has_source)
 
 
 def _source_name(file: InputFile) -> str | None:
@@ -79,7 +83,7 @@ def _read(file: InputFile) -> Iterator[Record]:
     page = _Page(file)
     header, *rows = page.table or [[]]
     details = [section for section in page.sections if section.level == 3]
-    loaded = re.match(rf"{_COUNT} of {_COUNT}", page.scope.get("results loaded", ""))
+    loaded = re.match(rf"{COUNT} of {COUNT}", page.scope.get("results loaded", ""))
     if len(rows) != len(details):
         raise file.refusal(
             f"its table has {len(rows)} results but {len(details)} are described below it; "
@@ -99,22 +103,14 @@ def _read(file: InputFile) -> Iterator[Record]:
 def _board(page: _Page, declared: int | None) -> BenchmarkRecord:
     file, scope = page.file, page.scope
     metrics = {slug(metric.name): metric for metric in _listed_metrics(page)}
-    shown = MetricRecord(
-        name=scope["metric"],
-        unit=fields.stated(scope.get("unit")),
-        direction=file.optional(
-            "scope", fields.read_direction, fields.stated(scope.get("direction"))
-        ),
-    )
+    direction = file.optional("scope", fields.read_direction, fields.stated(scope.get("direction")))
+    unit = fields.stated(scope.get("unit"))
+    shown = MetricRecord(name=scope["metric"], unit=unit, direction=direction)
     metrics[slug(shown.name)] = shown
-    updated = page.labelled("data updated")
-    prose = [
-        line.text
-        for section in page.sections
-        if section.level == 1
-        for line in section.paragraphs
-        if not line.links and line is not updated and not line.text.startswith(_SITE_NOTICES)
-    ]
+    updated = page.starting_with("data updated")
+    top = (line for section in page.sections if section.level == 1 for line in section.paragraphs)
+    own = (line.text for line in top if not line.links and line is not updated)
+    prose = [text for text in own if not text.startswith(_SITE_NOTICES)]
     return fields.lenient(
         file,
         "scope",
@@ -131,7 +127,7 @@ def _board(page: _Page, declared: int | None) -> BenchmarkRecord:
 
 
 def _listed_metrics(page: _Page) -> Iterator[MetricRecord]:
-    """Items such as "[F1](…?metric=F1): Higher is better; unit: PERCENT."."""
+    """Read items such as "[F1](…?metric=F1): Higher is better; unit: PERCENT."."""
     items = (item for s in page.sections if fold(s.title) == "metrics" for item in s.items)
     for item in items:
         name = item.links[0].text if item.links else item.text.partition(":")[0]

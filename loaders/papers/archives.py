@@ -15,6 +15,7 @@ from typing import IO, NamedTuple, cast
 
 from citewalk.graph import limits
 from citewalk.graph.errors import InvalidInputError
+from citewalk.loaders.input.decoding import ZIP
 from citewalk.loaders.input.file import InputFile
 from citewalk.loaders.papers.folders import ENDINGS
 
@@ -27,7 +28,7 @@ _FAILURES = (
     *(OSError, EOFError, RuntimeError, ValueError, IndexError, OverflowError),
 )
 _PER_NAME = 4 * 2**10
-"""What a file or folder takes on a disk, however empty it is."""
+"""The bytes that even an empty file or folder takes on disk."""
 _CHUNK = 2**20
 # Before Python 3.11.10, tarfile takes quadratic time over a header that is full of digits.
 _MANY_DIGITS = re.compile(rb"(?<!\d)\d{100}")
@@ -50,26 +51,26 @@ class Allowance:
             )
 
     def spend_on(self, file: InputFile) -> None:
-        """For a member that is itself compressed."""
+        """Count the unpacked size of a member that is itself compressed."""
         with file.binary() as content:
             while chunk := content.read(_CHUNK):
                 self.spend(len(chunk))
 
 
 class TooLargeError(Exception):
-    """It refuses the outermost archive, where a refusal would skip only one of its papers."""
+    """Stops the outermost archive. A `RefusalError` would skip only one of its papers."""
 
 
 class _Member(NamedTuple):
     name: str
     size: int
     open: Callable[[], IO[bytes] | None]
-    """It gives None for a link or a device."""
+    """Returns None for a link or a device."""
 
 
 def is_archive(file: InputFile) -> bool:
-    """A workbook is a zip archive too, but has no paper in it. A damaged one may have had any."""
-    if not _is_zip(file):
+    """A zip file counts if it holds a paper, or if it is damaged and is not an Office document."""
+    if not file.starts_with(ZIP):
         with file.binary() as content:
             return content.read(262)[257:] == b"ustar"
     try:
@@ -80,15 +81,11 @@ def is_archive(file: InputFile) -> bool:
         return not is_office and file.path.suffix.lower() not in _OFFICE
 
 
-def _is_zip(file: InputFile) -> bool:
-    return file.starts_with(b"PK\x03\x04")
-
-
 @contextmanager
 def unpacked(file: InputFile, allowance: Allowance) -> Iterator[Path]:
-    """Only plain files come out, and only those that lie within the archive."""
+    """Unpack regular files into a temporary folder. Paths that lead out of it are skipped."""
     with tempfile.TemporaryDirectory(prefix="citewalk-") as place:
-        members = _zip_members(file) if _is_zip(file) else _tar_members(file, allowance)
+        members = _zip_members(file) if file.starts_with(ZIP) else _tar_members(file, allowance)
         try:
             for member in members:
                 _unpack(file, member, Path(place), allowance)
@@ -144,13 +141,13 @@ def _tar_members(file: InputFile, allowance: Allowance) -> Iterator[_Member]:
 
 
 class _TarStream:
-    """tarfile reads a header of any size into memory, and takes a broken one for the end."""
+    """Guards tarfile, which reads a header of any size, and takes a broken one for the end."""
 
     def __init__(self, file: InputFile, content: IO[bytes], allowance: Allowance) -> None:
         self._file, self._content, self._allowance = file, content, allowance
         self._place, self._last = 0, b""
         self.header: int | None = 0
-        """How much of the next member's header is read. None while a member's content is."""
+        """The bytes read of the next member's header, or None while content is being read."""
 
     def tell(self) -> int:
         return self._place
@@ -159,9 +156,9 @@ class _TarStream:
         return True
 
     def seek(self, place: int) -> None:
-        """Only forwards, since the content may be compressed."""
-        while self._place < place and (
-            chunk := self._content.read(min(_CHUNK, place - self._place))
+        """Seek forwards only, since the content may be compressed."""
+        while (left := place - self._place) > 0 and (
+            chunk := self._content.read(min(_CHUNK, left))
         ):
             self._place += len(chunk)
         if self._place != place:

@@ -27,16 +27,15 @@ def has_entries(latex: str) -> bool:
 
 
 def is_cut_short(latex: str) -> bool:
-    """Whether the last list has no end."""
     text = without_comments(latex)
     last = max(map(text.rfind, ("\\bibitem{", "\\bibitem[", "\\entry{", "\\bib{")))
     return not any(end.search(text, last) for end in (_END, _BIBLATEX_END))
 
 
 def entries(latex: str) -> Iterator[tuple[str, Reference]]:
-    """Each with its key. One that cannot be read is empty, so that it is counted as skipped."""
+    """Yield each key and entry. An unreadable entry is empty, so that it counts as skipped."""
     if bbl_fields.is_biblatex(latex):
-        yield from dict(bbl_fields.of_biblatex(latex)).items()  # Each list repeats them.
+        yield from dict(bbl_fields.of_biblatex(latex)).items()  # Lists may repeat an entry.
         return
     # A percent sign in an address is no comment.
     text = without_comments(_URL.sub(lambda url: re.sub(r"\\?%", r"\\%", url[0]), latex))
@@ -49,7 +48,6 @@ def entries(latex: str) -> Iterator[tuple[str, Reference]]:
 
 
 def _items(latex: str) -> Iterator[tuple[str, str]]:
-    """The key and the text of each."""
     _, *parts = _ITEM.split(latex)
     for number, (kind, item) in enumerate(zip(parts[::2], parts[1::2], strict=True), 1):
         # Harvard's items have the names and the year before the key.
@@ -57,12 +55,12 @@ def _items(latex: str) -> Iterator[tuple[str, str]]:
         start, end = next(spans, (0, 0))
         if not end:
             yield f"reference {number}", ""
-        elif not re.search(r"#\d", item[:end]):  # That is the definition of a macro.
+        elif not re.search(r"#\d", item[:end]):  # "#1" occurs only in the definition of a macro.
             yield item[start:end].strip(), _END.split(item[end + 1 :], maxsplit=1)[0]
 
 
 def _groups(latex: str) -> Iterator[tuple[int, int]]:
-    """The span within each outermost pair of braces that is not in square brackets."""
+    """Yield the span inside each outermost pair of braces that is not in square brackets."""
     depth, start, is_in_label = 0, 0, False
     for mark in _BRACKET.finditer(latex):
         if mark[0] == "{":

@@ -42,7 +42,7 @@ def _first(latex: str, command: str) -> str:
 
 
 def with_marked_fields(entry: Reference, latex: str) -> Reference:
-    r"""What a style marks, as with `\bibinfo{title}{…}`, is surer than its punctuation."""
+    r"""Prefer fields marked as in `\bibinfo{title}{…}` to those guessed from punctuation."""
     if not _MARKED.search(latex):
         return entry
     title, book, journal = (_first(latex, command) for command in (_TITLE, _BOOK, _JOURNAL))
@@ -50,9 +50,7 @@ def with_marked_fields(entry: Reference, latex: str) -> Reference:
     front = latex.partition("\\newblock")[0] if "{person}" in latex else latex
     marked = arguments(front, r"bibinfo\s*{(?:author|person)}|bauthor")
     # The styles that have both a given name and its initials print only one of them.
-    spelled = (
-        re.sub(rf"\\binits{GROUP}", "", name) if "\\bfnm" in name else name for name in marked
-    )
+    spelled = (re.sub(rf"\\binits{GROUP}", "", n) if "\\bfnm" in n else n for n in marked)
     is_untitled = journal or (book and not entry.title)  # As in physics journals
     own = title or ("" if is_untitled else book or entry.title)
     return replace(
@@ -66,7 +64,7 @@ def with_marked_fields(entry: Reference, latex: str) -> Reference:
 
 
 def of_amsrefs(latex: str) -> Iterator[tuple[str, Reference]]:
-    r"""An entry with a star is not printed: it holds what others share, such as their book."""
+    """A starred entry is skipped. It only holds fields that others share, such as their book."""
     _, *parts = _AMSREFS_ENTRY.split(latex)
     for star, key, body in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
         if star:
@@ -132,7 +130,7 @@ def _biblatex_names(latex: str) -> list[str]:
     names = []
     for person in latex.split("hash=")[1:]:
         parts = dict(re.findall(rf"\b(given|prefix|family|suffix)=({GROUP})", person))
-        if not parts:  # Before version 3.3, the parts go by their places.
+        if not parts:  # Before BibLaTeX 3.3, the parts are positional.
             groups = re.findall(GROUP, person.partition("{")[2])
             parts = dict(zip(("family", "given", "prefix"), groups[::2], strict=False))
         said = (parts.get(part, "") for part in PARTS)

@@ -1,10 +1,10 @@
-"""What the macros of BibTeX's styles print. Their definitions are in packages, not in the file."""
+"""Expanding the macros of BibTeX styles, which are defined in packages and not in the `.bbl`."""
 
 import re
 
 from citewalk.loaders.latex import GROUP, as_text
 
-# For each number of arguments, what a macro prints, and the names of the macros that print it.
+# {number of arguments: {what is printed: the names of the macros that print it}}
 _DEFINITIONS = {
     0: {
         "": "BIBentryALTinterwordspacing BIBentrySTDinterwordspacing BibitemOpen bibitemstart "
@@ -75,7 +75,7 @@ def expanded(latex: str) -> str:
 
 
 def as_printed(latex: str) -> str:
-    r"""Indexes export the braces that protect capitals as `\{BERT\}`, and those are dropped too.
+    r"""Convert to text. The escaped braces that indexes export, as in `\{BERT\}`, are dropped.
 
     >>> as_printed(r"``Fog''---{\{}BERT{\}}  at sea")
     '“Fog”—BERT at sea'

@@ -3,18 +3,8 @@
 import re
 from functools import cache, lru_cache
 
-from citewalk.graph.model.person_names import (
-    ANY_PARTICLE,
-    CAPITAL,
-    FAMILY,
-    INITIALS,
-    JUNIOR,
-    LOOSE_INITIALS,
-    PRINTED_SUFFIX,
-    SHORT_FIRST,
-    SHORT_GIVEN,
-    WORD,
-)
+from citewalk.graph.model import person_names as forms
+from citewalk.graph.model.person_names import ANY_PARTICLE, INITIALS, JUNIOR, LOOSE_INITIALS
 from citewalk.graph.vocabulary import word_set
 from citewalk.loaders.bibliographies.author_lists import initials_last, people
 
@@ -22,25 +12,7 @@ _ELLIPSIS = r"(?:…|\. ?\. ?\.) "  # APA's style leaves out the middle of a lon
 _AND = rf"(?:[,;]? (?:and|AND|&) (?:{_ELLIPSIS})?)"
 _JOIN = rf"(?:{_AND}|[,;] (?:{_ELLIPSIS})?)"
 _OTHERS = rf"(?:[,;]? (?:(?:and |{_ELLIPSIS})others|(?:and )?et\.? al\b\.?|ET AL\.)|; others)"
-# Indexes export some names in lower case.
-_LOWER = rf"(?!and |et )[a-z]{{2,}}+(?: {WORD})?(?=, (?:{CAPITAL}|[a-z])\.)"
-_INVERTED = (  # Ade, O.
-    rf"(?:{FAMILY}|{_LOWER}){PRINTED_SUFFIX}, (?:{INITIALS}|[a-z]\.(?![a-z]))"
-    rf"(?: {ANY_PARTICLE}(?=[,;] ))?{PRINTED_SUFFIX}"
-)
-_ABBREVIATED = (  # O. Ade
-    rf"(?:{SHORT_FIRST}?{INITIALS} ?|{SHORT_FIRST})(?:[a-z]{{2,5}} (?={WORD},))?"
-    rf"{FAMILY}{PRINTED_SUFFIX}"
-)
-_MEDICAL = rf"{FAMILY} {CAPITAL}{{1,3}}\b(?!\. {WORD},)"  # Ade OK
-_GIVEN = rf"(?:{INITIALS} ?|(?:{WORD}|\({WORD}\)|{CAPITAL}|{ANY_PARTICLE}) )"
-_SPOKEN = rf"(?:{SHORT_FIRST}|{_GIVEN}){_GIVEN}{{0,4}}{WORD}{PRINTED_SUFFIX}"  # Ola Ade
-_MIDDLE = rf"(?:{WORD}|{CAPITAL}{{1,2}}\b(?:\.(?=[, ](?: |and)))?)"
-_INDEXED = (  # Ade, Ola K
-    rf"{FAMILY}, {INITIALS} {WORD}(?=, | and )|{_INVERTED}"
-    rf"|{FAMILY}, (?:{SHORT_GIVEN}\. )?{_MIDDLE}(?: {_MIDDLE}){{0,2}}"
-)
-_CHICAGO = rf"{FAMILY}, {WORD}(?: {CAPITAL}\.)?(?=, | and )"  # Ade, Ola, and Kai Brin
+_TWO_MEDICAL = f"{forms.MEDICAL}, {forms.MEDICAL}[,.]"
 _ENDS_A_BYLINE = re.compile(r"(?<=\.) |(?<=; others) |[.:] |,? (?=[“\"`‘⟦(]|\d{4})|(?P<comma>, )")
 _FUNCTION_WORDS = word_set("title-function-words")
 _LISTED = re.compile(r"\b(?:and|AND|et al)\b|&")
@@ -60,13 +32,13 @@ def _styles() -> list[re.Pattern[str]]:
     return [
         re.compile(rf"(?>{first})(?:{joint}(?>{others}))*+(?:{_AND}(?>{others}))*+(?:{_OTHERS})?")
         for first, joint, others in (
-            (_INVERTED, _JOIN, f"{_INVERTED}|{_ABBREVIATED}"),
-            (_ABBREVIATED, _JOIN, _ABBREVIATED),
-            (_MEDICAL, _JOIN, _MEDICAL),
+            (forms.INVERTED, _JOIN, f"{forms.INVERTED}|{forms.ABBREVIATED}"),
+            (forms.ABBREVIATED, _JOIN, forms.ABBREVIATED),
+            (forms.MEDICAL, _JOIN, forms.MEDICAL),
             # A title in capitals looks like a name, so the one after "and" is the last.
-            (rf"(?!{_MEDICAL}, {_MEDICAL}[,.]){_SPOKEN}", "[,;] (?!and )", _SPOKEN),
-            (_INDEXED, _JOIN, _INDEXED),
-            (_CHICAGO, _JOIN, _SPOKEN),
+            (f"(?!{_TWO_MEDICAL}){forms.SPOKEN}", "[,;] (?!and )", forms.SPOKEN),
+            (forms.INDEXED, _JOIN, forms.INDEXED),
+            (forms.CHICAGO, _JOIN, forms.SPOKEN),
         )
     ]
 
@@ -177,6 +149,6 @@ def _paired(parts: list[str]) -> list[list[str]]:
 
 
 def _is_inverted(parts: list[str]) -> bool:
-    """Whether every other part is a family name, which is mostly one word."""
+    """Whether the parts alternate as "Family, Given". Most family names are one word."""
     families = [re.sub(rf"^(?:{ANY_PARTICLE} )+", "", part) for part in parts[::2]]
     return 2 * sum(" " not in family for family in families) > len(families)

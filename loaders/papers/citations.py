@@ -37,7 +37,7 @@ _LABEL = re.compile(rf"\\(?:bibitem|harvarditem){OPTION}")
 
 
 def keys_of(use: re.Match[str]) -> list[str]:
-    """Of one match of `CITE`."""
+    """`use` is a match of `CITE`."""
     groups = [said[1:-1] for said in _OPTION_OR_GROUP.findall(use[use.lastgroup or 0]) if said]
     listed = ",".join(groups[1::2] if use["volumes"] else groups)
     if "*" in listed or "[" in listed:  # REVTeX merges entries so: \cite{a,*[Also ]b}.
@@ -47,14 +47,14 @@ def keys_of(use: re.Match[str]) -> list[str]:
 
 
 def keys_in(latex: str) -> list[str]:
-    r"""The labels of a printed list use commands such as `\citename`, and are left out."""
+    r"""The keys that are cited. Labels of `\bibitem`s are ignored, since they use `\citename`."""
     if "\\" not in latex:
         return []
     return [key for use in CITE.finditer(_LABEL.sub("", latex)) for key in keys_of(use)]
 
 
 def unread(latex: str) -> Iterator[str]:
-    """The start of each citation whose keys cannot be told, such as one that is never closed."""
+    """Yield the start of each citation whose keys cannot be read, such as an unclosed one."""
     for use in _UNREAD.finditer(latex):
         if not CITE.match(latex, use.start()):
             yield latex[use.start() : use.end() + 20]

@@ -49,7 +49,7 @@ def id_in_name(name: str) -> str | None:
 
 
 def version_in(path: str | Path) -> int | None:
-    """From its own name, or else its folder's.
+    """The version number in the file's name, or else in its folder's.
 
     >>> [version_in(path) for path in ("1810.04805v2.pdf", "draft_v3/main.tex", "rev2.tex")]
     [2, 3, None]
@@ -59,13 +59,10 @@ def version_in(path: str | Path) -> int | None:
 
 
 def documents_in(folder: Path) -> dict[Path, str]:
-    """The LaTeX of each file that can be typeset, less pictures and parts that another inputs."""
+    """Read each whole document, except standalone figures and files that another one inputs."""
     texts = {path: without_comments(_sketch(path)) for path in _files(folder, "*.[tT][eE][xX]")}
-    found = {
-        path: text
-        for path, text in texts.items()
-        if _DOCUMENT.search(text) and not _PART.search(text)
-    }
+    whole = (path for path, text in texts.items() if _DOCUMENT.search(text))
+    found = {path: texts[path] for path in whole if not _PART.search(texts[path])}
     inputs = {name for path in found for name in _INPUT.findall(texts[path]) if name != path.stem}
     return {path: text for path, text in found.items() if path.stem not in inputs} or found
 
@@ -81,7 +78,7 @@ def main_file(folder: InputFile) -> Path:
 
 
 def _likely_mains(folder: Path) -> list[Path]:
-    """Several, if there is no sign or the signs disagree. Length is none: old drafts are longer."""
+    """The candidates for the main file. Length is no evidence, since old drafts can be longer."""
     documents = documents_in(folder)
     readmes = (_TOP_LEVEL.findall(_sketch(path)) for path in _files(folder, "00README*"))
     declared = {"".join(names) for found in readmes for names in found}
@@ -96,19 +93,19 @@ def _likely_mains(folder: Path) -> list[Path]:
 
 
 def _files(folder: Path, pattern: str) -> list[Path]:
-    """Without hidden files, and links that lead elsewhere."""
+    """Hidden files and links that lead out of the folder are left out."""
     paths = (path for path in sorted(folder.glob(pattern)) if path.name[0] != ".")
     return [path for path in paths if path.is_file() and path.resolve().parent == folder.resolve()]
 
 
 def _sketch(path: Path) -> str:
-    """Enough of its text to find commands in. The file that is chosen is read again, in full."""
+    """Decode a file roughly, to look for commands. The chosen file is read again properly."""
     with path.open("rb") as file:
         return file.read(limits.PAPER_TEXT).replace(b"\0", b"").decode(errors="replace")
 
 
 def is_one_paper(folder: Path) -> bool:
-    """A source may hold a rebuttal or an old draft, but not many, nor papers under other ids."""
+    """One paper's folder may hold a rebuttal or a few drafts, but no files named by other ids."""
     mains = documents_in(folder)
     named = {paper for path in mains if (paper := id_in_name(path.name))}
     return bool(mains) and (
@@ -117,9 +114,9 @@ def is_one_paper(folder: Path) -> bool:
 
 
 def papers_in(folder: Path, *, many: bool = False) -> Iterator[Path]:
-    """Each source folder and each paper's file. A `.tex` stands for what it is made into.
+    """Yield each paper's folder or file. A `.bbl` or PDF is left out if its `.tex` is there.
 
-    Where `many` papers are expected, documents that could each be the main file are each a paper.
+    With `many`, each candidate for a folder's main file counts as a paper of its own.
     """
     if is_one_paper(folder):
         mains = _likely_mains(folder) if many else []

@@ -23,7 +23,7 @@ _LIST = re.compile(
 
 
 def one_manuscript(file: InputFile) -> Manuscript:
-    """With its tables."""
+    """Read a draft. Unlike `load`, this reads its tables too."""
     if not file.path.is_dir() and not any(known.recognises(file) for known in FORMATS):
         if "\0d\0o\0c\0u\0m\0e\0n\0t" in file.head:  # LaTeX in UTF-16.
             raise file.refusal(file.wrong_encoding())
@@ -53,15 +53,14 @@ def _read(file: InputFile) -> Iterator[Record]:
         for cited in manuscript.references:
             yield cited.paper
             if cited.sentences:
-                yield CitationContext(
-                    citing=own, cited=cited.paper.ids[0], sentences=tuple(cited.sentences)
-                )
+                other, sentences = cited.paper.ids[0], tuple(cited.sentences)
+                yield CitationContext(citing=own, cited=other, sentences=sentences)
     if not own and not file.options.papers:
         raise file.refusal("there is no paper in it that can be read")
 
 
 def _edition(file: InputFile, manuscript: Manuscript) -> Edition | None:
-    """Several `.bbl` files that are loaded together as one paper's list are its parts."""
+    """Several `.bbl` files loaded as one paper's list are parts of it, and not rival editions."""
     if file.options.cited_by and len(file.beside) > 1 and file.path.suffix.lower() == ".bbl":
         return None
     parts = file.path.rglob("*.[tT][eE][xX]") if file.path.is_dir() else [file.path]
@@ -85,8 +84,7 @@ def _manuscripts(
 class _Search(NamedTuple):
     allowance: archives.Allowance
     is_draft: bool
-    depth: int = 0
-    """How many archives lie around the file."""
+    depth: int = 0  # The number of archives that enclose the file.
 
 
 def _each(file: InputFile, paper: str | None, search: _Search) -> Iterator[Manuscript]:
@@ -124,7 +122,7 @@ def _inside(
     if len(paths) > 1 and (search.is_draft or file.options.cited_by):
         names = shorten(", ".join(path.name for path in paths), 200)
         raise file.refusal(f"it holds {len(paths):,} papers, where one is meant: {names}")
-    # Of several files of one paper the first counts, so the latest version goes first.
+    # Only the first file of a paper counts, so the latest version goes first.
     paths.sort(
         key=lambda p: (-(folders.version_in(p.relative_to(folder)) or 0), p.suffix == ".pdf")
     )
@@ -140,15 +138,13 @@ def _inside(
 
 
 def _name_of(file: InputFile) -> str | None:
-    """The id that it is named by. A paper's main file goes by its folder's name, too."""
+    """The arXiv id in the file's name or URL. For a `.tex` or `.bbl`, the folder's name counts."""
     if not file.is_local:
-        return folders.id_in_name(
-            re.sub(r".*/(?:e-print|src|pdf)/", "", file.name).replace("/", "")
-        )
-    in_folder = file.path.suffix.lower() in (".tex", ".bbl") and folders.id_in_name(
-        file.path.resolve().parent.name
-    )
-    return folders.id_in_name(Path(file.name).name) or in_folder or None
+        name = re.sub(r".*/(?:e-print|src|pdf)/", "", file.name)
+        return folders.id_in_name(name.replace("/", ""))
+    is_source = file.path.suffix.lower() in (".tex", ".bbl")
+    in_folder = folders.id_in_name(file.path.resolve().parent.name) if is_source else None
+    return folders.id_in_name(Path(file.name).name) or in_folder
 
 
 def _is_latex(file: InputFile) -> bool:
@@ -156,8 +152,12 @@ def _is_latex(file: InputFile) -> bool:
     return is_named_so or (bool(_DOCUMENT.search(file.head)) and not _is_quoting(file))
 
 
+def _is_bbl(file: InputFile) -> bool:
+    return bool(_LIST.search(file.head)) and not _is_quoting(file)
+
+
 def _is_quoting(file: InputFile) -> bool:
-    """Whether it is a page, a library or a binary file that has some LaTeX in it."""
+    """Whether the file is a page, a library or a binary that merely contains some LaTeX."""
     endings = {suffix.lower() for suffix in file.path.suffixes}
     return "\0" * 4 in file.head or file.head.startswith("PK\3\4") or bool(endings & _OTHER_ENDINGS)
 
@@ -165,9 +165,5 @@ def _is_quoting(file: InputFile) -> bool:
 ARCHIVE = Format("paper-archive", archives.is_archive, _read, takes_subject=True, is_paper=True)
 PDF = replace(ARCHIVE, name="pdf", recognises=lambda file: file.starts_with(b"%PDF"))
 LATEX = replace(ARCHIVE, name="latex", recognises=_is_latex)
-BBL = replace(
-    ARCHIVE,
-    name="bbl",
-    recognises=lambda file: bool(_LIST.search(file.head)) and not _is_quoting(file),
-)
+BBL = replace(ARCHIVE, name="bbl", recognises=_is_bbl)
 FORMATS = (ARCHIVE, PDF, LATEX, BBL)

@@ -1,4 +1,4 @@
-"""Reading in a process of its own, so that no file can stall or crash the one that asks."""
+"""Running a parser in a child process, so that a bad file cannot stall or crash the caller."""
 
 import json
 import os
@@ -13,17 +13,14 @@ from citewalk.graph.errors import InvalidInputError
 
 
 def ask(module: str, *arguments: str) -> Any:
-    """What the module gives to `answer`. Its refusal is raised here."""
+    """Run a module that calls `answer`. Return its result, or raise its refusal."""
     command = [sys.executable, "-P", "-m", module, json.dumps(arguments)]
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+    seconds = limits.READING_SECONDS
     try:
-        done = subprocess.run(
-            command, capture_output=True, timeout=limits.READING_SECONDS, env=environment
-        )
+        done = subprocess.run(command, capture_output=True, timeout=seconds, env=environment)
     except subprocess.TimeoutExpired:
-        raise InvalidInputError(
-            f"The file was not read within {limits.READING_SECONDS:g} seconds."
-        ) from None
+        raise InvalidInputError(f"The file was not read within {seconds:g} seconds.") from None
     if done.returncode:
         raise InvalidInputError("The file is damaged, or takes too much memory to read.")
     if "refusal" in (said := json.loads(done.stdout)):

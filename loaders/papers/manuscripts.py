@@ -1,4 +1,4 @@
-"""From a paper's files to its `Manuscript`."""
+"""Reading a paper's files into a `Manuscript`."""
 
 import re
 import tempfile
@@ -28,7 +28,7 @@ _LIBRARIES = "(?:no)?bibliography|add(?:bibresource|globalbib|sectionbib)"
 
 
 def read(file: InputFile, paper: str | None, *, with_tables: bool = False) -> Manuscript:
-    """Of a source folder, a `.tex`, a `.bbl` or a PDF. `paper` is its id, if its name gave one."""
+    """Read a source folder, `.tex`, `.bbl` or PDF. `paper` is the id in its name, if any."""
     if file.path.is_dir():
         main = main_file(file)
         found = _from_latex(file, paper, main, with_tables)
@@ -77,7 +77,7 @@ def _from_latex(file: InputFile, paper: str | None, main: Path, with_tables: boo
     for start in citations.unread(body):
         file.skip(f"{start}…", "the keys of this citation cannot be read")
     # What a missing input cites is known only from the printed list.
-    is_all_cited = keys.pop("*", 0) is None or (is_printed and (folder.missing or not keys))
+    is_all_cited = keys.pop("*", 0) is None or (is_printed and (folder.missing_inputs or not keys))
     keys |= dict.fromkeys(known if is_all_cited else ())
     if keys and not known:
         file.skip("its references", "no .bbl or .bib file beside it has them")
@@ -95,7 +95,7 @@ def _from_latex(file: InputFile, paper: str | None, main: Path, with_tables: boo
 def _entries(
     folder: source.Folder, main: Path, text: str, cited: list[str]
 ) -> tuple[dict[str, Reference], bool]:
-    """By key, and whether they are from a printed list. The library has what that list lacks."""
+    """Return entries by key, and whether a printed list was found. `.bib` files fill its gaps."""
     own, others = folder.find(f"{main.stem}.bbl"), folder.all_with(".bbl")
     path = own or (others[0] if len(others) == 1 and len(documents_in(main.parent)) == 1 else None)
     known = dict(_printed(folder.file, text, "it"))
@@ -106,19 +106,16 @@ def _entries(
 
 
 def _in_libraries(folder: source.Folder, text: str, keys: set[str] | None) -> dict[str, Reference]:
-    """With no keys, all their entries. Only the entries that are used must be readable."""
+    """Read entries from `.bib` files, all of them if `keys` is None. Unused ones may be broken."""
     from citewalk.loaders.bibliographies.bibtex_entries import by_key
     from citewalk.loaders.bibliographies.bibtex_syntax import Broken, parse
 
     names = (name.strip() for use in arguments(text, _LIBRARIES) for name in use.split(","))
     paths = {name: folder.find(f"{name}.bib", name) for name in dict.fromkeys(names)}
-    texts = {
-        path: folder.unchecked_text(path, limits.DOCUMENT_SIZE)
-        for path in dict.fromkeys(paths.values())
-        if path
-    }
-    if keys is None:  # No key will tell that an entry is lost.
-        folder.missing |= {name: None for name, path in paths.items() if not path}
+    existing = filter(None, dict.fromkeys(paths.values()))
+    texts = {path: folder.unchecked_text(path, limits.DOCUMENT_SIZE) for path in existing}
+    if keys is None:  # Lost entries will not show up as unknown keys, so report them here.
+        folder.missing_inputs |= {name: None for name, path in paths.items() if not path}
         for path, library in texts.items():
             for broken in (item for item in parse(library) if isinstance(item, Broken)):
                 folder.file.skip(f"{path.name}, line {broken.line}", broken.cause)
@@ -169,7 +166,7 @@ def _manuscript(
 
 
 def _own_record(file: InputFile, named: str | None, front: Reference) -> PaperRecord:
-    """The user's word for its id goes before its stamp, and that before its file's name."""
+    """The paper's id comes from --cited-by, else from arXiv's stamp, else from the file's name."""
     given = file.options.cited_by or ("" if front.eprints else named)
     title = front.title or file.options.subject_title or ""
     if not (given or front.eprints or title):

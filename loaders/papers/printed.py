@@ -78,7 +78,7 @@ _AFTER_A_VENUE = re.compile(
 def read_entry(
     blocks: Sequence[str], addresses: Sequence[str] = (), previous: Reference | None = None
 ) -> Reference:
-    """`blocks` are the parts that the style set apart: mostly authors, title and the rest.
+    r"""`blocks` are the parts between `\newblock`s, usually the authors, the title and the rest.
 
     >>> entry = read_entry(["O. Ade and K. Brin, “Tides, again,” in Proc. Harbours, 2019."])
     >>> entry.authors, entry.title, entry.venue, entry.date
@@ -109,7 +109,7 @@ def read_entry(
 
 
 def _by_blocks(blocks: Sequence[str]) -> tuple[str, str, str] | None:
-    """The byline, the title and the rest, if the first two have a block each."""
+    """Split an entry into byline, title and rest, if the first two have a block each."""
     said = [block for block in blocks if not _LEADING_DATE.fullmatch(block)]
     if len(said) < 2 or re.search(r"[,.] [“⟦]", said[0]):
         return None
@@ -142,11 +142,8 @@ def _has_people(text: str) -> bool:
 
 def _has_title(block: str) -> bool:
     byline, rest = split_byline(block)
-    return (
-        bool(byline)
-        and len(re.findall(r"\b[a-z]{3,}|⟦", rest.replace(" and ", " "))) > 1
-        and rest.count(",") < 4
-    )
+    title_words = re.findall(r"\b[a-z]{3,}|⟦", rest.replace(" and ", " "))
+    return bool(byline) and len(title_words) > 1 and rest.count(",") < 4
 
 
 def _by_punctuation(text: str) -> tuple[str, str, str]:
@@ -176,7 +173,7 @@ def _without_date(text: str) -> str:
 
 
 def _set_off(text: str) -> tuple[str, str] | None:
-    """A title in italics or quotation marks at the start of the text, and what follows it.
+    """Split off a title in italics or quotation marks at the start of the text.
 
     >>> _set_off("““Who is there?” Voices at sea,” in Tides"), _set_off("“Ahoy!” and other calls.")
     (('“Who is there?” Voices at sea,', ' in Tides'), None)
@@ -194,7 +191,7 @@ def _set_off(text: str) -> tuple[str, str] | None:
 
 
 def _closing_quote(text: str) -> int:
-    """Where the quotation that opens the text ends, or zero. It may have others in it."""
+    """The index where the text's opening quotation ends, or zero. Quotations may be nested."""
     if not text.startswith(("“", '"')):
         return 0
     depth = 0
@@ -211,7 +208,7 @@ def _closing_quote(text: str) -> int:
 
 
 def _end_among_commas(text: str) -> re.Match[str] | None:
-    """Where commas part all fields, the venue is the last one before the volume or the year."""
+    """In styles with only commas, the venue is the last field before the volume or the year."""
     end = numbers.start() if (numbers := _NUMBERS.search(text)) else len(text)
     if venue := _BEFORE_A_VENUE.search(text, 0, end):
         return venue
@@ -226,7 +223,7 @@ def _trimmed(title: str) -> str:
 
 
 def venue_in(rest: str) -> str:
-    """Of what follows a title, without editors, numbers and addresses."""
+    """Extract the venue from the text after a title, dropping editors, numbers and URLs."""
     text = re.sub(r"^[\s.,]*(?:\w+\. (?=In:))?(?:⟦?[iI]n:? (?!pre|subm|review))*", "", rest)
     if editors := re.search(r"(?:editors?[,.]|\([Ee]ds?\.?\)[,.:]?) ", text):
         text = text[editors.end() :] if "⟧" not in text[: editors.start()] else text

@@ -55,16 +55,15 @@ def abstract_of(text: str) -> str | None:
 
 
 def authors_of(text: str) -> list[str]:
-    """A block of authors has their addresses on the lines below each group of names."""
+    r"""In `\author`, each group of names ends at the first line that has an affiliation."""
     names = []
     for block in arguments(text, "(?:icml)?author"):
         for group in re.split(r"\\(?:and|And|AND)\b", _ASIDE.sub("", block)):
             for line in re.split(r"\\\\", group):
                 parts = [part.strip(" *†") for part in map(plain, _BETWEEN_NAMES.split(line))]
-                if any(_AFFILIATION.search(part) or "@" in part for part in parts):
-                    names += people_among(parts)
-                    break
                 names += people_among(parts)
+                if any(_AFFILIATION.search(part) or "@" in part for part in parts):
+                    break
     return list(dict.fromkeys(names))
 
 
@@ -73,7 +72,7 @@ def people_among(parts: list[str]) -> list[str]:
 
 
 def sentences_of(body: str) -> list[str]:
-    """Outside tables and figures, and still as LaTeX."""
+    """Split the text outside tables and figures into sentences, which are still LaTeX."""
     kept, start, depth = [], 0, 0
     for mark in _FLOAT.finditer(body):
         if not depth:
@@ -93,7 +92,6 @@ def cited_names(body: str) -> dict[str, list[str]]:
 
 
 def citing_sentences(sentences: list[str]) -> dict[str, list[str]]:
-    """For each key, the first few sentences that cite it."""
     found = defaultdict[str, list[str]](list)
     for latex in sentences:
         uses, citing = list(CITE.finditer(latex)), defaultdict[str, list[int]](list)
@@ -109,7 +107,7 @@ def citing_sentences(sentences: list[str]) -> dict[str, list[str]]:
 
 
 def _with_citations_placed(latex: str, uses: list[re.Match[str]]) -> tuple[str, dict[int, _Span]]:
-    """A sentence as text, and where each citation stands in it. One in a footnote has no place."""
+    """Convert a sentence to text, with the span of each citation that is not in a footnote."""
     numbers = count()
     marked = CITE.sub(lambda _: f"\ue000{next(numbers)}\ue001", latex.replace("\ue000", " "))
     first, *rest = _MARK.split(plain(re.sub(rf"\\\w*ref{GROUP}", "…", marked)))
@@ -123,7 +121,7 @@ def _with_citations_placed(latex: str, uses: list[re.Match[str]]) -> tuple[str, 
 
 
 def _excerpt(text: str, cited: list[_Span]) -> str:
-    """Of a long sentence, the part around its first citation of the work."""
+    """Mark the citations of one work, and cut a long sentence to the part around the first."""
     is_late = bool(cited) and cited[0][0] > _LONGEST - len("[cited]…")
     place = cited[0][0] - _LONGEST // 2 if is_late else 0
     parts, end = ["…" * is_late], place + 2 * _LONGEST

@@ -11,12 +11,11 @@ UNREADABLE = "\N{REPLACEMENT CHARACTER}"
 
 
 class Folder:
-    """The files of one paper. No name and no link leads out of it."""
+    """The files of one paper. Paths and links that lead out of the folder are not followed."""
 
     def __init__(self, file: InputFile, root: Path | None) -> None:
         self.file = file
-        self.missing: dict[str, None] = {}
-        """The names of the inputs that were looked for in vain."""
+        self.missing_inputs: dict[str, None] = {}
         self._root = root and root.resolve()
         self._reads = 0
         self._undecoded: list[Path] = []
@@ -36,7 +35,7 @@ class Folder:
         return [path for name in names if name[0] != "." and (path := self.find(name))]
 
     def report_missing(self) -> None:
-        for name in self.missing:
+        for name in self.missing_inputs:
             self.file.skip(name, "it is input, but is not in the paper's folder")
 
     def text(self, path: Path) -> str:
@@ -47,7 +46,7 @@ class Folder:
         return text
 
     def unchecked_text(self, path: Path, largest: int = limits.PAPER_TEXT) -> str:
-        """With `UNREADABLE` for each byte of another encoding, which matters only if it is used.
+        """Read a file, with `UNREADABLE` for each undecodable byte. `checked` looks for those.
 
         --encoding is one option for many files, and a Latin-1 paper often has a library in UTF-8.
         So it applies only to the files that are not UTF-8.
@@ -68,7 +67,7 @@ class Folder:
         return text
 
     def checked(self, used: str) -> str:
-        """Refuses the paper if what is used of its files has a letter that could not be read."""
+        """Refuse the paper if the text that is used has a character that could not be decoded."""
         if self._undecoded and UNREADABLE in used:
             names = [path.name for path in self._undecoded if path != self.file.path]
             cause = self.file.wrong_encoding()

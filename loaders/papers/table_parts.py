@@ -1,15 +1,16 @@
-"""A LaTeX file as its tables, if the user asks for those or it holds nothing else."""
+"""Reading a LaTeX file as tables, if the user asks for that or the file holds nothing else."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from functools import partial
 from pathlib import PurePath
 
 from citewalk.graph.model.manuscript import Cell
 from citewalk.graph.model.text import shorten
 from citewalk.graph.vocabulary import any_of
+from citewalk.loaders.containers.worksheet import runs_below
 from citewalk.loaders.input.file import InputFile
-from citewalk.loaders.input.table import Run, Skip, Table
+from citewalk.loaders.input.table import Link, Table
 from citewalk.loaders.latex import as_text
 
 _TABLE = re.compile(r"(?m)^[^%\n`|]*?\\begin\s*{\w*(?:[tT]abu|longtable|tblr)")
@@ -41,25 +42,20 @@ def parts(file: InputFile) -> Iterator[InputFile]:
         raise file.refusal(f"{problems[0].place}: {problems[0].reason}")
     for number, grid in enumerate(grids, 1):
         name, (header, *rows) = f"Table {number}", grid.rows
-        headings = [cell.text for cell in header]
-        yield file.part(Table(1, headings, partial(_runs, rows), name, numbering=f"{name}, row"))
+        body = {n: list(map(_as_link, row)) for n, row in enumerate(rows, 2)}
+        headings, runs = [cell.text for cell in header], partial(runs_below, 1, body)
+        yield file.part(Table(1, headings, runs, name, numbering=f"{name}, row"))
 
 
 def _with_macros_named(file: InputFile, latex: str) -> str:
-    r"""A table's own file seldom defines \ours, and it must not read as an empty cell."""
+    r"""Replace an undefined macro such as \ours by its name, or its cell would read as empty."""
     tables = " ".join(re.findall(r"(?s)\\begin\s*{(?:tab|long|Nice|tblr).*?(?:\\end|\Z)", latex))
     names = {name for name in set(_BARE_MACRO.findall(tables)) if not as_text(f"\\{name}").strip()}
     if names := {name for name in names if not _LAYOUT.fullmatch(name)}:
-        listed = ", ".join(f"\\{name}" for name in sorted(names))
-        file.notes.append(
-            f"these macros are not defined in it, and go by their names: {shorten(listed, 200)}"
-        )
+        listed = shorten(", ".join(f"\\{name}" for name in sorted(names)), 200)
+        file.notes.append(f"these macros are not defined in it, and go by their names: {listed}")
     return _BARE_MACRO.sub(lambda use: use[1] if use[1] in names else use[0], latex)
 
 
-def _runs(rows: list[list[Cell]], _: Skip, addresses: Collection[int]) -> Iterator[Run]:
-    def shown(cell: Cell, as_address: bool) -> str:
-        return f"\\cite{{{','.join(cell.cites)}}}" if as_address and cell.cites else cell.text
-
-    for number, row in enumerate(rows, 2):
-        yield number, [[shown(cell, n in addresses)] for n, cell in enumerate(row)]
+def _as_link(cell: Cell) -> Link:
+    return Link(cell.text, f"\\cite{{{','.join(cell.cites)}}}" if cell.cites else "")

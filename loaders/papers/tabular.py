@@ -49,7 +49,7 @@ _ON_A_NUMBER = re.compile(
     r"(?<=[\d}$ %])[_^]\s*(?:{(?![^{}]*\\pm)(?:[^{}]|{[^{}]*})*}|\\[a-z]+|[*\d])"
 )
 _CELLS_OF_A_TABLE = 50
-"""The least that a table counts for, since each takes time however small it is."""
+"""Each table counts as at least this many cells, since even a small one takes time."""
 _REFERRING, _CONTEXT = 3, 4_000
 """A table's context is the start of the first few sentences that refer to it."""
 
@@ -69,7 +69,7 @@ def grids(file: InputFile, body: str, sentences: list[str]) -> Iterator[Grid]:
         file.skip(f"a {kind}", "this kind of table is not read. Use tabular or longtable")
     floats, _ = _outermost(body, _FLOAT)
     context, number, cells = _Context(body, sentences), 0, limits.LATEX_CELLS
-    for around, group in groupby(tabulars, lambda tabular: _around(floats, tabular)):
+    for around, group in groupby(tabulars, lambda tabular: _float_or_itself(floats, tabular)):
         latex, inside = body[around.start : around.end], list(group)
         captions, has_parts = _captions(latex, around.start), "\\sub" in latex
         if is_numbered := bool(re.match(r"\\begin\s*{\w*table", latex)):
@@ -90,7 +90,7 @@ def grids(file: InputFile, body: str, sentences: list[str]) -> Iterator[Grid]:
 
 
 def _outermost(body: str, names: str) -> tuple[list[_Span], list[int]]:
-    """The environments with these names that lie in no other, and the starts of unclosed ones."""
+    """Return the outermost environments with these names, and the starts of unclosed ones."""
     found, unclosed, reopened = list[_Span](), list[int](), set[int]()
     for mark in re.finditer(rf"\\(begin|end)\s*{{(?:{names})}}", body):
         if mark[1] == "begin":
@@ -104,8 +104,7 @@ def _outermost(body: str, names: str) -> tuple[list[_Span], list[int]]:
     return found, [start for start in unclosed if start not in reopened]
 
 
-def _around(floats: list[_Span], tabular: _Span) -> _Span:
-    """Its float, or else itself."""
+def _float_or_itself(floats: list[_Span], tabular: _Span) -> _Span:
     place = bisect(floats, tabular) - 1
     return floats[place] if place >= 0 and tabular.start < floats[place].end else tabular
 
@@ -132,7 +131,7 @@ def _caption(captions: list[tuple[int, str]], inside: list[_Span], place: int) -
 
 
 class _Context:
-    """The headings above a table, and the sentences that refer to it."""
+    """Finds the headings above a table, and the sentences that refer to it."""
 
     def __init__(self, body: str, sentences: list[str]) -> None:
         self._sentences, self._referring = sentences, defaultdict[str, list[int]](list)
@@ -157,7 +156,7 @@ _plain = lru_cache(maxsize=100)(plain)
 
 
 def _rows(file: InputFile, latex: str, most: int) -> tuple[list[list[Cell]], list[int]]:
-    """And which rows have a rule above them. `most` is how many cells the paper may still have."""
+    """Return the rows, and the indexes of those below a rule. `most` limits the cells."""
     inner = _CLOSING.sub("}", _OPENING.sub("{", _as_one_page(_OPENING.sub("", latex, count=1))))
     rows, rules, spanning, widest = list[list[Cell]](), [], [], 0
     for parts in _split(inner):
@@ -213,28 +212,16 @@ def _split(latex: str) -> list[list[str]]:
 
 @lru_cache(maxsize=1_000)
 def _cell(latex: str) -> tuple[int, int, Cell]:
-    """With how many columns and rows it spans."""
+    """Return the numbers of columns and rows that a cell spans, and the cell."""
     columns, rows = _COLUMNS.search(latex), _ROWS.search(latex)
-    width = _count(columns[1]) or 1 if columns else 1
-    height = _count(rows[1]) if rows else 1
+    # Ten digits are past any limit, and Python refuses to convert thousands.
+    width = int(columns[1][:10]) or 1 if columns else 1
+    height = int(rows[1][:10]) if rows else 1
     for layout in (_COLUMNS, _ROWS, _RULE, _LAYOUT):
         latex = layout.sub(" ", latex) if "\\" in latex else latex
     is_number = re.match(r"[\W_]*(?:\\[a-z]+[\W_]*)*\d", latex) is not None
     text = plain(_ON_A_NUMBER.sub("", latex) if is_number else latex)
     text = re.sub(r"[_^]", "" if is_number else " ", text) if "$" in latex else text
+    text, cites = " ".join(text.split()), tuple(keys_in(latex))
     is_bold = _BOLD.search(latex) is not None
-    return (
-        width,
-        height,
-        Cell(
-            text=" ".join(text.split()),
-            cites=tuple(keys_in(latex)),
-            is_bold=is_bold,
-            spans=width > 1,
-        ),
-    )
-
-
-def _count(digits: str) -> int:
-    """Ten digits are past any limit, and Python refuses to convert thousands."""
-    return int(digits[:10])
+    return width, height, Cell(text=text, cites=cites, is_bold=is_bold, spans=width > 1)

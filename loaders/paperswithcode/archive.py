@@ -1,4 +1,4 @@
-"""The archive's files on Hugging Face, by way of its own client and cache."""
+"""Downloading the archive's files from Hugging Face, through its client and cache."""
 
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -22,7 +22,7 @@ class ArchiveFile(NamedTuple):
 
     @property
     def source(self) -> str:
-        """The same wherever the cache is."""
+        """The source's name, which does not depend on where the cache is."""
         return f"pwc-archive/{self.name}"
 
 
@@ -43,7 +43,7 @@ def download(file: ArchiveFile, progress: Progress) -> InputFile:
     from huggingface_hub.utils import tqdm  # type: ignore[attr-defined]
 
     class Watched(tqdm):
-        """Counts for our own bar, and draws nothing."""
+        """Feeds our own progress bar, and draws nothing itself."""
 
         def __init__(self, *, total: int | None = None, initial: int = 0, **_: Any) -> None:
             super().__init__(disable=True)  # type: ignore[no-untyped-call]
@@ -64,7 +64,7 @@ def download(file: ArchiveFile, progress: Progress) -> InputFile:
 
 
 def _cause(error: BaseException) -> str:
-    """The client's own messages are about its arguments."""
+    """The client's own messages describe its arguments, and would not help a user."""
     for failure in (error, error.__cause__):
         if (response := getattr(failure, "response", None)) is not None:
             return f"it answered {response.status_code}"

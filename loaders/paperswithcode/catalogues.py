@@ -1,12 +1,12 @@
 """The archive's methods and datasets."""
 
-from collections.abc import Iterator
+from functools import partial
 
 from citewalk.graph.model.records import DatasetRecord, MethodRecord, PaperRecord, Record
 from citewalk.graph.model.text import fold
 from citewalk.loaders import fields
 from citewalk.loaders.containers import jsonfile
-from citewalk.loaders.containers.jsonfile import Items, Shape, each_record, keys_in
+from citewalk.loaders.containers.jsonfile import Shape, each_record, keys_in
 from citewalk.loaders.input.file import Format, InputFile, UnwantedError
 from citewalk.loaders.paperswithcode.papers_and_code import mentioned
 from citewalk.loaders.paperswithcode.spam import is_spam
@@ -37,14 +37,6 @@ class _Dataset(Shape):
     paper: _Paper | None = None
     variants: tuple[str, ...] = ()
     num_papers: int = 0
-
-
-def read_methods(file: InputFile, found: Items) -> Iterator[Record]:
-    return each_record(file, found, _Method, _method)
-
-
-def read_datasets(file: InputFile, found: Items) -> Iterator[Record]:
-    return each_record(file, found, _Dataset, _dataset)
 
 
 def _method(file: InputFile, place: str, raw: _Method) -> list[Record]:
@@ -95,14 +87,16 @@ def _on_site(file: InputFile, place: str, paper: _Paper | str | None) -> PaperRe
     return mentioned(file, place, paper.url or "", paper.title or "")[0]
 
 
+def _lists_methods(file: InputFile) -> bool:
+    keys = keys_in(file.head)
+    is_catalogue = "name" in keys and not keys & {"paper_url", "sota"}
+    return is_catalogue and bool(keys & {"introduced_year", "source_url"})
+
+
+read_methods = partial(each_record, shape=_Method, build=_method)
+read_datasets = partial(each_record, shape=_Dataset, build=_dataset)
 METHODS = Format(
-    "pwc-methods",
-    lambda file: (
-        "name" in keys_in(file.head)
-        and bool({"introduced_year", "source_url"} & keys_in(file.head))
-        and not {"paper_url", "sota"} & keys_in(file.head)
-    ),
-    lambda file: read_methods(file, jsonfile.items(file)),
+    "pwc-methods", _lists_methods, lambda file: read_methods(file, jsonfile.items(file))
 )
 DATASETS = Format(
     "pwc-datasets",

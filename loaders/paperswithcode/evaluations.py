@@ -1,4 +1,4 @@
-"""Evaluation tables: tasks within tasks, datasets within datasets, and at last rows."""
+"""The archive's leaderboards, which are nested in tasks, subtasks, datasets and subdatasets."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -15,6 +15,7 @@ from citewalk.loaders.containers.jsonfile import Items, Shape, keys_in, shaped
 from citewalk.loaders.input.file import Format, InputFile
 from citewalk.loaders.paperswithcode.papers_and_code import mentioned
 
+_WHY_OWN = "its row links this paper, and no unrelated row of the board does"
 _QUALIFIERS = word_set("method-qualifiers")
 
 
@@ -92,7 +93,7 @@ def read_board(
     loaded, repeats = file.tally.loaded, file.tally.repeats
     for number, raw in enumerate(rows, 1):
         place = f"{task} on {name}, row {number}"
-        # A table that the dump lists twice folds, but equal rows within one table stay distinct.
+        # A table that is listed twice loads once, but equal rows within a table stay distinct.
         copies[content := repr(raw)] += 1
         key = hash((task, name, content, copies[content]))
         yield from file.record(place, _row, file, place, task, name, raw, own, key=key)
@@ -129,15 +130,8 @@ def _row(
 ) -> list[Record]:
     row = shaped(file, place, _Row, raw)
     paper, links = mentioned(file, place, row.paper_url, row.paper_title, row.paper_authors)
-    written = (
-        (name, str(value).strip()) for name, value in row.metrics.items() if value is not None
-    )
-    scores = (
-        file.optional(place, lambda pair: fields.score(*pair), (name, text))
-        for name, text in written
-        if text
-    )
-    is_own = paper and row.paper_url in own
+    written = ((name, str(raw).strip()) for name, raw in row.metrics.items() if raw is not None)
+    scores = (file.optional(place, lambda pair: fields.score(*pair), w) for w in written if w[1])
     result = fields.lenient(
         file,
         place,
@@ -148,9 +142,7 @@ def _row(
         scores=tuple(filter(None, scores)),
         config={"extra training data": True} if row.uses_additional_data else {},
         paper=paper and paper.ids[0],
-        own_method="its row links this paper, and no unrelated row of the board does"
-        if is_own
-        else None,
+        own_method=_WHY_OWN if paper and row.paper_url in own else None,
         links=links,
         repositories=tuple(link.url for link in row.code_links if link.url),
         date=file.optional(place, fields.read_date, str(row.paper_date or "")),

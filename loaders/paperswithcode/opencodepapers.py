@@ -1,4 +1,4 @@
-"""OpenCodePapers, which carries the archive's boards on, with a file for each."""
+"""OpenCodePapers, which continues the archive's leaderboards, with one JSON file for each."""
 
 import re
 from collections.abc import Iterator
@@ -36,22 +36,20 @@ def _read(file: InputFile) -> Iterator[Record]:
     board = jsonfile.only(file, _Board, "a board of OpenCodePapers")
     given, task = file.options.table, board.tasks[-1]
     metrics = {f.key: f.label for f in board.benchmark.fields if _METRIC.fullmatch(f.key)}
-    rows = [
-        _row(item, metrics) if isinstance(item, dict) else item for item in board.benchmark.items
-    ]
+    items = board.benchmark.items
+    rows = [_archive_row(item, metrics) if isinstance(item, dict) else item for item in items]
     dataset = given.dataset or _dataset(board.title, task)
     parents = [] if given.task else board.tasks[:-1]
     return read_board(file, given.task or task, dataset, rows, [*metrics.values()], "", parents)
 
 
 def _dataset(title: str, task: str) -> str:
-    """All that names it is the old site's address of the board."""
+    """The dataset is named only in the title, which is a slug such as "parsing-on-treebank"."""
     rest = title.removeprefix(f"{slug(task)}-on-")
     return rest if rest != title else title.partition("-on-")[2] or title
 
 
-def _row(item: dict[str, Any], metrics: dict[str, str]) -> dict[str, Any]:
-    """In the archive's shape."""
+def _archive_row(item: dict[str, Any], metrics: dict[str, str]) -> dict[str, Any]:
     paper = item["p"] if isinstance(item.get("p"), dict) else {}
     return {
         "model_name": item.get("n"),

@@ -1,13 +1,14 @@
 """The archive's papers and code links, and the way that its other files name a paper."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from functools import partial
 
 from citewalk.graph.model import ids
 from citewalk.graph.model.records import PaperRecord, Record
 from citewalk.loaders import fields
 from citewalk.loaders.containers import jsonfile
-from citewalk.loaders.containers.jsonfile import Items, Shape, each_record, keys_in
+from citewalk.loaders.containers.jsonfile import Shape, each_record, keys_in
 from citewalk.loaders.input.file import Format, InputFile
 
 _URL = re.compile(r"https?://\S+")
@@ -38,13 +39,10 @@ class _CodeLink(Shape):
 def mentioned(
     file: InputFile, place: str, url: str, title: str, authors: Iterable[str] = ()
 ) -> tuple[PaperRecord | None, tuple[str, ...]]:
-    """The paper that an address and a title name, or else the mere link that the address is."""
+    """Return the paper that a URL and a title name, or else the URL as a plain link."""
     title = "" if _NO_TITLE.search(title) else title.strip()
     address = match[0] if (match := _URL.search(url)) else url.strip()
-    found = file.optional(
-        place, lambda text: fields.paper_or_link(text, titled=bool(title)), address
-    )
-    paper, links = found or (None, ())
+    paper, links = fields.optional_paper(file, place, address, titled=bool(title))
     if paper and ids.scheme_of(paper) == "id":
         paper = None
     if not paper and not links and len(title.split()) > 2:
@@ -53,14 +51,6 @@ def mentioned(
         return None, links
     said = {"title": title or None, "authors": tuple(filter(str.strip, authors))}
     return fields.lenient(file, place, PaperRecord, ids=[paper], **said, secondhand=True), ()
-
-
-def read_papers(file: InputFile, found: Items) -> Iterator[Record]:
-    return each_record(file, found, _Paper, _paper)
-
-
-def read_links(file: InputFile, found: Items) -> Iterator[Record]:
-    return each_record(file, found, _CodeLink, _code_link)
 
 
 def _paper(file: InputFile, place: str, raw: _Paper) -> list[Record]:
@@ -99,11 +89,12 @@ def _ids(file: InputFile, place: str, arxiv: str, page: str, home: str) -> list[
     known += filter(None, [file.optional(place, ids.normalise, page)])
     # A publisher's address may be that of a whole volume, so only a real id counts.
     published = file.optional(place, ids.normalise, home)
-    return list(
-        dict.fromkeys([*known, published] if published and ids.is_public(published) else known)
-    )
+    known += [published] if published and ids.is_public(published) else []
+    return list(dict.fromkeys(known))
 
 
+read_papers = partial(each_record, shape=_Paper, build=_paper)
+read_links = partial(each_record, shape=_CodeLink, build=_code_link)
 PAPERS = Format(
     "pwc-papers",
     lambda file: {"paper_url", "title"} <= keys_in(file.head) and "sota" not in keys_in(file.head),

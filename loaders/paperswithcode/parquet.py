@@ -1,13 +1,14 @@
 """The archive's files as Parquet, whose rows have the shape of the JSON records."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from citewalk.graph.model.records import Record
 from citewalk.loaders.containers import parquet
+from citewalk.loaders.containers.jsonfile import Items
 from citewalk.loaders.input.file import Format, InputFile
 from citewalk.loaders.paperswithcode import catalogues, evaluations, papers_and_code
 
-_READER_BY_COLUMN = {
+_READER_BY_COLUMN: dict[str, Callable[[InputFile, Items], Iterator[Record]]] = {
     "datasets": evaluations.read_tables,
     "variants": catalogues.read_datasets,
     "source_url": catalogues.read_methods,

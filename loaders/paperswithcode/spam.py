@@ -1,4 +1,4 @@
-"""Most entries of the archive's last catalogue are advertisements for telephone numbers."""
+"""Detecting the advertisements for telephone numbers that fill most of the last catalogue."""
 
 import re
 import unicodedata
@@ -15,7 +15,7 @@ _ADDRESS = re.compile(r"https?://\S+")
 
 
 def is_spam(name: str, description: str) -> bool:
-    """A method's name is no telephone number, and no question or phrase about travel or help.
+    """An entry is spam if it has a telephone number, or several signs of travel or help desks.
 
     >>> is_spam("How do I reach a live agent?", ""), is_spam("Lantern", "Call +1 (888) 555-0100")
     (True, True)

@@ -1,1 +1,1 @@
-"""Results as people and their tools keep them: a column for each metric, or a harness's output."""
+"""Results in wide tables, which have a column for each metric, and in the output of harnesses."""

@@ -10,17 +10,20 @@ from citewalk.graph.model.text import fold, squash
 from citewalk.graph.vocabulary import any_of
 from citewalk.loaders.input.file import InputFile
 from citewalk.loaders.results import names
-from citewalk.loaders.results.grid import Benchmark, Column, Row, headings_of, stated
+from citewalk.loaders.results.grid import (
+    Benchmark,
+    Column,
+    Row,
+    headings_of,
+    starts_as_number,
+    stated,
+)
 from citewalk.loaders.tables.headings import METHOD, deviation_of, is_knob, is_spread
 
 UNNAMED = "Score"
 """The metric of a benchmark for which the table names none."""
-_SIDES = (
-    re.compile(
-        r"(?:benchmark|data ?set|test set|corpus|eval|evaluation)s?(?: name)?(?: metrics?)?"
-    ),
-    re.compile(r"tasks?(?: name)?(?: metrics?)?"),
-)
+_DATASETS = "benchmark|data ?set|test set|corpus|eval|evaluation"
+_SIDES = [re.compile(f"(?:{side})s?(?: name)?(?: metrics?)?") for side in (_DATASETS, "task")]
 _ROLES = {
     "metric": re.compile(r"(?:eval(?:uation)? )?(?:metric|measure)s?"),
     "shots": re.compile(r"(?:(?:n|k|num|number of|few) ?)*shots?"),
@@ -43,7 +46,7 @@ _ABOUT_MODEL = re.compile(rf"\b(?:{any_of('model-properties')})\b")
 
 
 def metrics_down(header: list[Row], body: list[Row]) -> tuple[list[Row], list[Row]]:
-    """The header and body with a row for each method, if the metrics ran down the side."""
+    """Transpose a table whose rows are metrics. Any other table is returned unchanged."""
     corner, *methods = header[-1].texts
     names = (deviation_of(row.texts[0]) or row.texts[0] for row in body)
     measures = sum(abs(leaning(name)) >= SURE for name in names)
@@ -56,27 +59,25 @@ def metrics_down(header: list[Row], body: list[Row]) -> tuple[list[Row], list[Ro
         return header, body
     rows = [header[-1]._replace(texts=["Method", *methods]), *body]
     texts, addresses = (zip(*cells, strict=True) for cells in list(zip(*rows, strict=True))[1:])
-    top, *turned = (
-        Row(header[-1].place, [*own], [*links]) for own, links in zip(texts, addresses, strict=True)
-    )
+    place, columns = header[-1].place, zip(texts, addresses, strict=True)
+    top, *turned = (Row(place, [*own], [*links]) for own, links in columns)
     return [top], turned
 
 
 def benchmarks_down(file: InputFile, header: list[Row], body: list[Row]) -> list[Column] | None:
-    """A column of methods and one for each row, if the rows are benchmarks, as in model reports."""
+    """Transpose a table whose rows are benchmarks, as in model reports. Otherwise return None."""
     if (side := _side(header, body)) is None:
         return None
     # A row such as "Architecture" has words only, and was taken for part of the header.
     corner = next(filter(None, (row.texts[side] for row in header)), "")
-    depth = next(
-        (n for n, r in enumerate(header) if r.texts[side] not in ("", corner)), len(header)
-    )
+    below = (n for n, row in enumerate(header) if row.texts[side] not in ("", corner))
+    depth = next(below, len(header))
     table = _Table(header[:depth], header[depth:] + body, side)
     return list(table.columns(file)) if table.has_methods_across(file) else None
 
 
 def _side(header: list[Row], body: list[Row]) -> int | None:
-    """The column that would name the benchmarks: by its heading, or else by its cells."""
+    """Find the column that names the benchmarks, by its heading or else by its cells."""
     for pattern in _SIDES:
         for row in header:
             for place, text in enumerate(row.texts):
@@ -113,7 +114,7 @@ class _Table:
             self._methods.append(place)
 
     def has_methods_across(self, file: InputFile) -> bool:
-        """Headings such as "CSI" could be methods or metrics, so it takes a positive sign."""
+        """A heading such as "CSI" could be a method or a metric, so other evidence is required."""
         given = file.options.table
         methods = [self._headings[place] for place in self._methods]
         sides = [row.texts[self._side] for row in self._body if row.has_number]
@@ -132,9 +133,7 @@ class _Table:
             or "metric" in corner
             or (corner.startswith("benchmark") and not all(map(str.isupper, methods)))
             or any(self._benchmark(text, {})[1] for text in sides)
-            or any(
-                leaning(name) and "=" not in name and name not in methods for name in given.metrics
-            )
+            or any(leaning(m) and "=" not in m and m not in methods for m in given.metrics)
         )
 
     def columns(self, file: InputFile) -> Iterator[Column]:
@@ -150,7 +149,7 @@ class _Table:
             yield column
 
     def _rows(self, file: InputFile) -> Iterator[tuple[Column, str]]:
-        """Each row as a column, with the group that it stands in."""
+        """Yield each row as a column, with the name of its group of rows."""
         name = task = group = ""
         for row in self._body:
             said = {role: stated(row.texts[place]) for role, place in self._roles.items()}
@@ -160,7 +159,9 @@ class _Table:
                 continue
             goes_on = any(map(said.get, ("metric", "shots", "split"))) or self._settings
             name = row.texts[self._side] or (name if goes_on else "")
-            if name and (_is_about_model(name) or not any(map(_is_number, self._cells(row)[0]))):
+            if name and (
+                _is_about_model(name) or not any(map(starts_as_number, self._cells(row)[0]))
+            ):
                 yield Column(name, "", *self._cells(row), "settings"), group
             elif not name or _SUMMARY.fullmatch(name):
                 file.skip(row.place, "it is a row of totals or averages, or names no benchmark")
@@ -204,7 +205,3 @@ def _is_about_model(name: str) -> bool:
 
 def _is_metric(heading: str) -> bool:
     return abs(leaning(heading)) >= LIKELY and not names.is_model(heading)
-
-
-def _is_number(text: str) -> bool:
-    return text.lstrip("~<>≈-.")[:1].isdigit()

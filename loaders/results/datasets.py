@@ -1,4 +1,4 @@
-"""Where a wide table names its datasets: in a column, in its caption, or above its scores."""
+"""Finding the datasets of a wide table: in a column, in its caption, or above its scores."""
 
 import re
 from collections import defaultdict
@@ -21,7 +21,6 @@ _SPLITS = re.compile(r"(?i)(?:dev|test|train|val|valid|validation)(?: set)?")
 
 
 def options_lacking(file: InputFile, roles: Roles) -> list[str]:
-    """The options without which its boards have no names."""
     given = file.options.table
     has_dataset = (
         given.dataset or roles["dataset"] or caption_of(file) or datasets_above(file, roles)
@@ -42,13 +41,13 @@ def no_board(file: InputFile, roles: Roles, lacking: list[str]) -> InvalidInputE
 
 
 def caption_of(file: InputFile) -> str:
-    """The dataset that a heading or a sheet's name gives, where it is one of several."""
+    """The dataset named by a table's heading or sheet, if the file has several tables."""
     table = file.content
     return dataset_of(table) if isinstance(table, Table) and len(file.beside) > 1 else ""
 
 
 def captions_of(file: InputFile) -> list[str]:
-    """The datasets of all the tables that are read with this one."""
+    """The datasets of all the tables that are read together with this one."""
     if not isinstance(file.content, Table) or file.content.is_picked:
         return [caption_of(file)]
     tables = [other.content for other in file.beside if isinstance(other.content, Table)]
@@ -66,10 +65,8 @@ def datasets_above(file: InputFile, roles: Roles) -> dict[Column, tuple[Benchmar
     if found := {c: (c.benchmark, c.name) for c in roles["scores"] if c.benchmark}:
         return found
     for column in roles["scores"]:
-        both = _DATASET_AND_METRIC.fullmatch(column.metric)
-        dataset, metric = (
-            both.groups() if both and not column.group else (column.group, column.name)
-        )
+        both = None if column.group else _DATASET_AND_METRIC.fullmatch(column.metric)
+        dataset, metric = both.groups() if both else (column.group, column.name)
         if dataset and leaning(metric) and not leaning(dataset) and not _SPLITS.fullmatch(dataset):
             found[column] = Benchmark("", dataset), metric
     given = file.options.table
@@ -95,12 +92,9 @@ def check_one_dataset(file: InputFile, roles: Roles) -> None:
         is_benchmark(dataset) or not any(metrics.values())
         for dataset, metrics in by_dataset.items()
     )
-    if len(by_dataset) > 1 and (
-        own in map(loose, by_dataset) or (given.is_one_board and is_each_one)
-    ):
-        commands = [
-            _command_for(file, n, metrics, loose(n) == own) for n, metrics in by_dataset.items()
-        ]
+    are_datasets = own in map(loose, by_dataset) or (given.is_one_board and is_each_one)
+    if len(by_dataset) > 1 and are_datasets:
+        commands = [_command_for(file, n, of, loose(n) == own) for n, of in by_dataset.items()]
         raise file.refusal(
             f"its columns {listed([*by_dataset])} seem to be datasets, and not metrics of "
             f"{given.dataset}. These load each on its board: {', '.join(commands)}. "
@@ -120,7 +114,7 @@ def _dataset_and_metric(heading: str) -> tuple[str, str]:
 
 
 def _command_for(file: InputFile, dataset: str, metrics: dict[Column, str], is_own: bool) -> str:
-    """A column's metric is the board's first that begins as its heading says, if that says any."""
+    """Suggest a command for one dataset. "cora_acc" gets the first board metric starting "acc"."""
     given, options = file.options.table, []
     for column, said in metrics.items():
         known = (name for name in given.board_metrics if loose(name).startswith(loose(said)))

@@ -1,4 +1,4 @@
-"""Which column of a wide table holds the standard deviations of which."""
+"""Pairing the columns of standard deviations in a wide table with their scores."""
 
 import re
 
@@ -24,6 +24,5 @@ def pair_off(columns: list[Column]) -> None:
             mean = before if (is_bare or is_part) and not is_knob(before.heading) else None
         if mean and not mean.deviations:
             mean.deviations, column.role = column.texts, "deviations"
-            mean.is_named_mean = fold(without_mean(mean.heading)) == name or (
-                not name and without_mean(mean.name) != mean.name and "_" in mean.name
-            )
+            is_marked = not name and without_mean(mean.name) != mean.name and "_" in mean.name
+            mean.is_named_mean = is_marked or fold(without_mean(mean.heading)) == name

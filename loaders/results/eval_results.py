@@ -33,7 +33,7 @@ def _read(file: InputFile) -> Iterator[Record]:
 
 
 def _model(file: InputFile) -> str:
-    """Its folder: of a clone, or in the cache, where that is `models--OWNER--NAME/snapshots/…`."""
+    """The model is named by its folder, which in the cache is `models--OWNER--NAME/snapshots/…`."""
     whole = (file.link or str(file.path.absolute())) if file.is_local else urlsplit(file.name).path
     above, found, _ = whole.replace("\\", "/").rpartition(f"/{FOLDER}/")
     if not found:
@@ -53,7 +53,7 @@ def _result(file: InputFile, place: str, boards: Boards, model: str, entry: Part
     if not (value := entry.text("value")):
         raise ValueError("it has no value")
     link = entry.part("source").text("url")
-    paper, links = file.optional(place, fields.paper_or_link, link) or (None, ())
+    paper, links = fields.optional_paper(file, place, link)
     result = fields.lenient(
         file,
         place,

@@ -1,4 +1,4 @@
-"""From a table as people lay it out to plain columns, each with one heading.
+"""Reducing a table that was laid out for reading to plain columns, each with one heading.
 
 That undoes title rows, headers of several rows, rows that head a group, and metrics that share
 a cell.
@@ -48,7 +48,7 @@ class Row(NamedTuple):
 
 
 class Benchmark(NamedTuple):
-    """What a table with methods across the top says of the scores in one of its rows."""
+    """The board and settings of one row, in a table that has its methods across the top."""
 
     task: str
     dataset: str
@@ -59,12 +59,12 @@ class Benchmark(NamedTuple):
 class Column:
     name: str
     group: str
-    """What stands above its name, across several columns."""
+    """The heading above `name` that spans several columns, if any."""
     texts: list[str]
-    """Empty where a cell says that there is nothing."""
+    """The cells, with "" for placeholders such as "n/a"."""
     addresses: list[str]
     role: str = ""
-    """If the table's layout settles it."""
+    """Set here only if the layout decides it. Otherwise `roles_of` finds the role."""
     benchmark: Benchmark | None = None
     deviations: list[str] | None = None
     is_named_mean: bool = False
@@ -100,15 +100,10 @@ class Grid(NamedTuple):
 
 def grid_of(file: InputFile, header: list[Row], body: list[Row]) -> Grid:
     records, groups = _records(file, header, body)
-    columns = [
-        Column(
-            name,
-            group,
-            [stated(row.texts[n]) for row in records],
-            [row.addresses[n] for row in records],
-        )
-        for n, (group, name) in enumerate(headings_of(header))
-    ]
+    columns = []
+    for n, (group, name) in enumerate(headings_of(header)):
+        texts = [stated(row.texts[n]) for row in records]
+        columns.append(Column(name, group, texts, [row.addresses[n] for row in records]))
     columns += [Column("Group", "", groups, groups)] if any(groups) else []
     return Grid([row.place for row in records], tidied(columns))
 
@@ -142,7 +137,7 @@ def rows_of(file: InputFile, table: Table) -> Iterator[Row]:
 
 
 def split_header(rows: list[Row]) -> tuple[list[Row], list[Row]]:
-    """A further row belongs to the header if it is words, or tells columns apart."""
+    """A later row is part of the header if it has only words, or tells equal headings apart."""
     header: list[Row] = []
     for place, row in enumerate(rows):
         if not header or _is_title(header[0], row):
@@ -160,14 +155,14 @@ def split_header(rows: list[Row]) -> tuple[list[Row], list[Row]]:
 
 
 def _is_title(upper: Row, row: Row) -> bool:
-    """A title begins at the margin, and says less than the row below, which begins otherwise."""
+    """A title starts in column 1, has fewer texts than the next row, and starts differently."""
     first, lower = upper.texts[0], row.texts[0]
     is_apart = bool(first and lower) and first != lower and len(upper.said) < len(row.said)
     return is_apart and (len(upper.said) == 1 or not row.has_number)
 
 
 def headings_of(header: list[Row]) -> list[tuple[str, str]]:
-    """Each column's group and name. In an upper row, a gap goes on with what is to its left."""
+    """Return each column's group and name. An empty upper cell continues the one to its left."""
     above = [""] * len(header[0].texts)
     for row in header[:-1]:
         last = ""
@@ -182,7 +177,7 @@ def headings_of(header: list[Row]) -> list[tuple[str, str]]:
 
 
 def _records(file: InputFile, header: list[Row], body: list[Row]) -> tuple[list[Row], list[str]]:
-    """The rows that are records, each with the heading of its group of rows."""
+    """Return the rows that hold results, and the heading of the group that each is in."""
     records, groups, group, headings = list[Row](), [], "", [row.texts for row in header]
     last = max((n for n, row in enumerate(body) if squash(row.texts[0]) not in _SUMS), default=0)
     for number, row in enumerate(body):
@@ -205,17 +200,16 @@ def _records(file: InputFile, header: list[Row], body: list[Row]) -> tuple[list[
 
 
 def _is_difference(row: Row) -> bool:
-    """ "Gain" and "Delta" are also methods' names, so they need a sign before every number."""
+    """Methods can be called "Gain" or "Delta", so those rows count only if numbers have signs."""
     name, *cells = row.texts
     numbers = [text for text in cells if read_number(text.lstrip("↑↓")) is not None]
     is_signed = all(text[0] in "+-\N{MINUS SIGN}↑↓" for text in numbers)
-    return bool(numbers) and bool(
-        _DIFFERENCE.fullmatch(name) or (is_signed and _MAYBE_DIFFERENCE.match(name))
-    )
+    is_named_so = _DIFFERENCE.fullmatch(name) or (is_signed and _MAYBE_DIFFERENCE.match(name))
+    return bool(numbers and is_named_so)
 
 
 def _heads_group(row: Row) -> bool:
-    """It spans the columns, or ends in a colon. Otherwise it may be a method with no score yet."""
+    """A group's heading spans columns or ends in a colon, unlike a method with no scores yet."""
     filled = list(filter(None, row.texts))
     is_wide = 2 * len(filled) > len(row.texts) and bool(row.texts[0])
     return len(set(filled)) == 1 and not row.has_number and (is_wide or filled[0].endswith(":"))
@@ -233,12 +227,16 @@ def _is_header(row: Row, before: Row, header: Row) -> bool:
     return bool(over_numbers) and is_like
 
 
+def starts_as_number(text: str) -> bool:
+    return text.lstrip("~<>≈-.")[:1].isdigit()
+
+
 def stated(text: str) -> str:
     return text if text in fields.ALSO_NAMES or fields.stated(text.strip("-–—/ ")) else ""
 
 
 def _split(column: Column) -> list[Column]:
-    """ "PSNR / SSIM" over "28.1 / 0.91" is two columns."""
+    """Split a column such as "PSNR / SSIM", with cells such as "28.1 / 0.91", into two."""
     names = _SLASH.split(column.name)
     cells = [_SLASH.split(text) if text else [""] * len(names) for text in column.texts]
     if len(names) == 1 or not column.filled or any(len(parts) != len(names) for parts in cells):
@@ -251,7 +249,7 @@ def _split(column: Column) -> list[Column]:
 
 
 def _numbered(columns: list[Column]) -> list[Column]:
-    """Without the empty ones. The second of one name is "Accuracy (2)"."""
+    """Drop empty columns, and number repeated names: the second "Accuracy" is "Accuracy (2)"."""
     seen: Counter[tuple[str, Benchmark | None]] = Counter()
     kept = []
     for column in (c for c in columns if c.filled or any(map(CITE.search, c.addresses))):

@@ -1,4 +1,4 @@
-"""What wide tables and harnesses share: the account of how their results were read."""
+"""The summary of how a wide table or a harness's output was read, which `load` shows."""
 
 from collections.abc import Generator, Iterable
 
@@ -10,9 +10,9 @@ from citewalk.loaders.input.file import InputFile
 def with_layout(
     file: InputFile, records: Iterable[Record], table: str | None = None
 ) -> Generator[Record, None, Layout]:
-    """Passes the records on, those with no paper as the user's own runs.
+    """Yield the records, marking results with no paper as the user's own runs.
 
-    Returns the account, which the file holds too.
+    Returns their `Layout`, which is also added to `file.layouts`.
     """
     layout = Layout(file=short_name(file.name), table=table)
     boards, scores, settings = (dict[str, object]() for _ in range(3))

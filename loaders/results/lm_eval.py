@@ -20,7 +20,8 @@ from citewalk.loaders.tables.checkpoints import Model, model_at
 from citewalk.loaders.tables.headings import is_spread
 
 TASK = "LM Evaluation Harness"
-_NO_SCORES = {"samples", "sample_len", "sample_count", "alias", "name"}
+NO_SCORE = "groups of tasks with no score of their own"
+_NOT_METRICS = {"samples", "sample_len", "sample_count", "alias", "name"}
 NAMING = ("pretrained", "model", "model_name", "engine", "path")
 KEPT = ("revision", "peft", "delta", "load_in_4bit", "load_in_8bit")
 
@@ -56,9 +57,7 @@ class _Run(Shape):
 def _recognises(file: InputFile) -> bool:
     keys = keys_in(file.head)
     is_by_task = re.search(r'"results" ?:\s*{', file.head) and "results" in keys
-    return bool(is_by_task) and (
-        "_stderr" in file.head or not keys.isdisjoint(("versions", "n-shot"))
-    )
+    return bool(is_by_task and ("_stderr" in file.head or keys & {"versions", "n-shot"}))
 
 
 def _read(file: InputFile) -> Iterator[Record]:
@@ -76,7 +75,7 @@ def _read(file: InputFile) -> Iterator[Record]:
 def _result(file: InputFile, run: _Run, boards: Boards, model: Model, name: str) -> list[Record]:
     task = run.configs.get(name, _Task())
     if not (scores := tuple(_scores(run, name, task))):
-        raise UnwantedError("groups of tasks with no score of their own")
+        raise UnwantedError(NO_SCORE)
     shots = (run.shots.get(name), task.num_fewshot, run.config.get("num_fewshot"))
     config = {
         "shots": next((number for number in shots if number is not None), None),
@@ -104,10 +103,13 @@ def _scores(run: _Run, name: str, task: _Task) -> Iterator[ScoreRecord]:
     is_higher |= run.higher_is_better.get(name, {})
     for key, value in run.results[name].items():
         metric, _, how = key.partition(",")
-        if isinstance(value, int | float) and metric not in _NO_SCORES and not is_spread(metric):
-            label = metric if how in ("", "none") else f"{metric} ({how})"
+        if isinstance(value, int | float) and metric not in _NOT_METRICS and not is_spread(metric):
             direction = {True: "higher", False: "lower", None: None}[is_higher.get(metric)]
-            yield fields.score(label, repr(value), direction=direction)
+            yield fields.score(metric_name(metric, how), repr(value), direction=direction)
+
+
+def metric_name(metric: str, how: str) -> str:
+    return metric if how in ("", "none") else f"{metric} ({how})"
 
 
 def _day(seconds: float) -> str:

@@ -9,11 +9,11 @@ from citewalk.graph import limits
 from citewalk.graph.model.records import Record, ResultRecord, ScoreRecord
 from citewalk.graph.model.text import clean, squash
 from citewalk.loaders import fields
-from citewalk.loaders.containers.markdown import HARNESS_HEADER
+from citewalk.loaders.containers.markdown import LM_EVAL_HEADER
 from citewalk.loaders.input.file import Format, InputFile, UnwantedError
 from citewalk.loaders.model_index.document import as_one_method
 from citewalk.loaders.results.layout import with_layout
-from citewalk.loaders.results.lm_eval import KEPT, NAMING, TASK
+from citewalk.loaders.results.lm_eval import KEPT, NAMING, NO_SCORE, TASK, metric_name
 from citewalk.loaders.tables.boards import Boards
 from citewalk.loaders.tables.checkpoints import model_at
 from citewalk.loaders.tables.headings import directed
@@ -37,7 +37,7 @@ def _runs(file: InputFile) -> list[_Run]:
     """The line that the harness prints above its tables says which model they are of."""
     runs, header, task = [_Run({})], list[str](), ""
     for number, line in enumerate(file.lines(), 1):
-        if start := HARNESS_HEADER.search(line):
+        if start := LM_EVAL_HEADER.search(line):
             header, task = [squash(cell) for cell in _cells(line[start.start() :])], ""
         elif header and (row := _ROW.match(line)) and len(cells := _cells(row[1], 0)) > 2:
             if re.search(r"[^-: ]", "".join(cells)):
@@ -97,13 +97,12 @@ def _results(file: InputFile, boards: Boards, run: _Run) -> list[Record]:
 
 
 def _score(said: dict[str, str]) -> ScoreRecord:
-    """Named as in the harness's JSON, so that both go on one board."""
+    """Metrics are named as in the harness's JSON, so that both formats fill the same board."""
     if not said.get("metric") and not fields.stated(said.get("value")):
-        raise UnwantedError("groups of tasks with no score of their own")
+        raise UnwantedError(NO_SCORE)
     metric, direction = directed(said.get("metric", "") + said["arrow"])
-    if (how := said.get("filter", "")) not in ("", "none"):
-        metric = f"{metric} ({how})"
-    score = fields.score(metric, said.get("value") or "-", direction=direction)
+    name = metric_name(metric, said.get("filter", ""))
+    score = fields.score(name, said.get("value") or "-", direction=direction)
     if score.value is None:
         raise ValueError(f"its value '{score.raw}' is no number")
     return score
@@ -111,7 +110,7 @@ def _score(said: dict[str, str]) -> ScoreRecord:
 
 def _recognises(file: InputFile) -> bool:
     """The Markdown container offers a text that holds such tables as a part."""
-    return isinstance(file.content, str) and bool(HARNESS_HEADER.search(file.content))
+    return isinstance(file.content, str) and bool(LM_EVAL_HEADER.search(file.content))
 
 
 FORMAT = Format("lm-eval-table", _recognises, _read, takes_table=True)

@@ -61,7 +61,7 @@ def _dataset(name: str, subset: str, split: str) -> str:
 
 
 def _model(file: InputFile) -> _Model:
-    """Without a description beside it, its folders name it."""
+    """Read `model_meta.json`, and take what it lacks from the names of the folders."""
     if not file.is_local:
         raise file.refusal("MTEB's folders name the model, so load a copy of them")
     folder = file.path.resolve().parent
@@ -71,9 +71,8 @@ def _model(file: InputFile) -> _Model:
         described = jsonfile.only(meta, _Model, "a model of MTEB")
     if folder.parent.name == "experiments" and "__" in folder.parent.parent.parent.name:
         described.experiment, folder = folder.name, folder.parent.parent
-    is_revision = "__" not in folder.name and (
-        "__" in folder.parent.name or _REVISION.fullmatch(folder.name)
-    )
+    may_be_revision = "__" in folder.parent.name or _REVISION.fullmatch(folder.name)
+    is_revision = may_be_revision and "__" not in folder.name
     if not described.name or _UNSAID.search(described.name):
         described.name = (folder.parent if is_revision else folder).name.replace("__", "/")
     revision = described.revision or (folder.name if is_revision else "")
@@ -122,22 +121,15 @@ def _result(
 
 def _read_model(file: InputFile) -> Iterator[Record]:
     model = _model(file)
+    names = [model_at(model.name).name] if model.paper else []
     yield from file.record(
-        "the model",
-        lambda: (
-            [MethodRecord(name=model_at(model.name).name, origin=model.paper)]
-            if model.paper
-            else []
-        ),
+        "the model", lambda: [MethodRecord(name=name, origin=model.paper) for name in names]
     )
 
 
 FORMATS = (
     Format(
-        "mteb",
-        lambda file: {"scores", "main_score"} <= keys_in(file.head),
-        _read,
-        takes_table=True,
+        "mteb", lambda file: {"scores", "main_score"} <= keys_in(file.head), _read, takes_table=True
     ),
     Format(
         "mteb-model",

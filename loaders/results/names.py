@@ -1,4 +1,4 @@
-"""Names that are surely of a benchmark or of a model. They tell which way round a table is."""
+"""Recognising the names of benchmarks and models, to tell which way round a table is."""
 
 import re
 

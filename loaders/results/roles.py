@@ -1,4 +1,4 @@
-"""What each column of a wide table is, by its heading and its cells."""
+"""Finding the role of each column of a wide table, from its heading and its cells."""
 
 import re
 from collections import defaultdict
@@ -12,7 +12,7 @@ from citewalk.graph.model.text import fold, shorten, squash
 from citewalk.graph.vocabulary import any_of
 from citewalk.loaders.input.file import InputFile
 from citewalk.loaders.results.across import UNNAMED
-from citewalk.loaders.results.grid import CITE, Column
+from citewalk.loaders.results.grid import CITE, Column, starts_as_number
 from citewalk.loaders.tables.boards import listed
 from citewalk.loaders.tables.columns import RESULTS
 from citewalk.loaders.tables.headings import METHOD, deviation_of, is_knob, is_spread, without_mean
@@ -69,14 +69,14 @@ def roles_of(file: InputFile, columns: list[Column]) -> Roles:
         else:
             roles["not read" if role == "scores" and given.metrics else role].append(column)
     if roles["task"] and not roles["dataset"] and (given.task or not given.dataset):
-        roles["dataset"], roles["task"] = roles["task"], []  # As harnesses use the word.
+        roles["dataset"], roles["task"] = roles["task"], []  # Harnesses call a dataset a task.
     _find_metric(roles)
     _thin_out(roles, given.method_column is not None)
     return roles
 
 
 def _holds_credentials(column: Column) -> bool:
-    """An address only loses its token, unless it is a webhook, which is a secret as a whole."""
+    """A URL is kept, since its token is removed later. A webhook's URL is secret as a whole."""
     is_hook = "hook" in column.heading.lower()
     texts = (text for text in set(column.filled) if is_hook or "://" not in text)
     return any(is_credential(column.heading, text) for text in texts)
@@ -100,7 +100,7 @@ def _without_headed(columns: list[Column], roles: Roles) -> list[Column]:
 
 
 def _holding(column: Column, metric: str) -> Column:
-    """A column that is named for its dataset, with the metric that the user says it holds."""
+    """Give the metric from --metric to a column that is headed by its dataset."""
     if column.benchmark:
         return replace(column, name=metric) if column.name == UNNAMED else column
     if is_setting(column.heading):
@@ -120,14 +120,13 @@ def _find_metric(roles: Roles) -> None:
 
 
 def is_measure(column: Column) -> bool:
-    """Whether its heading names a measure of quality, and it holds numbers."""
     is_sure = abs(leaning(column.heading)) >= LIKELY and not is_setting(column.heading)
-    numbers = sum(text.lstrip("~<>≈-.")[:1].isdigit() for text in column.filled)
+    numbers = sum(map(starts_as_number, column.filled))
     return is_sure and 4 * numbers > len(column.filled)
 
 
 def _fits(column: Column, role: str) -> bool:
-    """ "Code" over "61.3" is a score, and "id" over "1810.04805" a paper."""
+    """Check a heading against its cells: "Code" over 61.3 is a score, "id" over a DOI a paper."""
     if role == "id" and _is_mostly(column, PAPER_ID.match):
         return False
     may_be_numbers = role in ("paper", "arxiv", "origin", "id", "date", "not read")
@@ -149,16 +148,14 @@ def _by_cells(column: Column, has_measure: bool, is_first: bool) -> str:
         return "not read"
     if is_knob(column.name):
         return "settings"
-    is_named = abs(leaning(column.heading)) >= LIKELY and (
-        any(column.numbers) or is_measure(column)
-    )
-    if is_named or _looks_measured(column, has_measure):
+    is_named = abs(leaning(column.heading)) >= LIKELY and any(column.numbers)
+    if is_named or is_measure(column) or _looks_measured(column, has_measure):
         return "scores"
     return _DOUBTFUL if any("." in text or "," in text for text in column.filled) else "settings"
 
 
 def _settled(roles: list[str]) -> list[str]:
-    """Decimals that repeat a lot are scores all the same if they stand among scores."""
+    """A doubtful column, whose decimals repeat a lot, holds scores if it lies among scores."""
 
     def nearest(order: list[str], first: str) -> list[str]:
         skipped = (_DOUBTFUL, "deviations")
@@ -172,7 +169,7 @@ def _settled(roles: list[str]) -> list[str]:
 
 
 def _looks_measured(column: Column, has_measure: bool) -> bool:
-    """What is measured differs from row to row, and is seldom round. What is set repeats."""
+    """Scores vary from row to row and are seldom round, whereas settings repeat."""
     distinct = set(column.numbers)
     is_varied = len(distinct) > min(max(len(column.numbers) / 3, 1), _MANY_VALUES)
     if not (is_varied or len(column.texts) == 1 or not (has_measure or column.numbers[1:])):
@@ -190,7 +187,7 @@ def _is_mostly(column: Column, holds: Callable[[str], object]) -> bool:
 
 
 def _thin_out(roles: Roles, is_method_given: bool) -> None:
-    """One column is enough for most roles, and a tracker exports hundreds of defaults."""
+    """Keep one column for most roles, and drop the constant settings that trackers export."""
     for role in ("task", "dataset", "split", "id", "date", "title"):
         roles["not read" if role in ("id", "date", "title") else "settings"] += roles[role][1:]
         del roles[role][1:]
@@ -205,7 +202,7 @@ def _thin_out(roles: Roles, is_method_given: bool) -> None:
 
 
 def _common_metric(file: InputFile, columns: list[Column]) -> str | None:
-    """With no dataset, a --metric that is no column is what all hold, each for its own dataset."""
+    """If --metric names no column and no dataset is given, it is the metric of every column."""
     given = file.options.table
     has_datasets = not given.dataset or any(column.benchmark for column in columns)
     if len(given.metrics) != 1 or not has_datasets or "=" in given.metrics[0]:
@@ -225,7 +222,7 @@ def _called(file: InputFile, columns: list[Column], name: str) -> Column:
 
 
 def _renamed(file: InputFile, columns: list[Column], option: str) -> Column:
-    """From COLUMN or COLUMN=NAME."""
+    """Find the column for `--metric COLUMN` or `--metric COLUMN=NAME`."""
     heading, _, name = option.rpartition("=")
     if not heading or any(squash(column.heading) == squash(option) for column in columns):
         return _called(file, columns, option)

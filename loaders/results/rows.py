@@ -1,4 +1,4 @@
-"""From the rows of a wide table to results."""
+"""Turning the rows of a wide table into results."""
 
 import re
 from collections import defaultdict
@@ -37,9 +37,8 @@ class Rows:
         named, links, records = self.papers.of(place, row)
         said = {role: text for role in _PLAIN if (text := self._text(role, row))} | named
         said |= {"method": self._method(row, said), "date": _date(self._text("date", row))}
-        said["code"] = " ".join(
-            c.addresses[row] for c in roles["code"] if "://" in c.addresses[row]
-        )
+        repositories = (column.addresses[row] for column in roles["code"])
+        said["code"] = " ".join(url for url in repositories if "://" in url)
         config = {c.heading: c.texts[row] for c in roles["settings"] if c.texts[row]}
         task = self._or_last("task", row)
         for on, scores in self._scores(place, row).items():
@@ -56,7 +55,7 @@ class Rows:
         return records
 
     def _scores(self, place: str, row: int) -> dict[Benchmark, list[ScoreRecord]]:
-        """By benchmark. A size that stands under none belongs to each."""
+        """Group a row's scores by benchmark. A column under none, such as a size, goes to all."""
         own = Benchmark("", self._or_last("dataset", row) or caption_of(self._file))
         found: defaultdict[Benchmark, list[ScoreRecord]] = defaultdict(list)
         metric, columns = self._or_last("metric", row), self._roles["scores"]
@@ -65,9 +64,8 @@ class Rows:
             if metric:
                 heading = f"{heading} {metric}" if columns[1:] and on is own else metric
             name, direction = directed(heading)
-            raw = with_deviation(
-                column.texts[row], column.deviations[row] if column.deviations else ""
-            )
+            deviation = column.deviations[row] if column.deviations else ""
+            raw = with_deviation(column.texts[row], deviation)
             found[on].append(self.cells.score(place, name, raw, direction=direction))
         shared = found.pop(own, []) if self._above else []
         if not found:
@@ -75,7 +73,7 @@ class Rows:
         return {on: scores + shared for on, scores in found.items()}
 
     def _method(self, row: int, said: dict[str, str]) -> str:
-        """A row that is left blank, or begins with "+" or "w/o", goes on from the one above."""
+        """A name that is blank, or begins with "+" or "w/o", continues the method above it."""
         name, above = self._text("method", row), self._last.get("method", "")
         name = name.lstrip("-–∙∘• ") if said.get("paper") else name  # As in "\cite{ade} - LSTM".
         if _GOES_ON.match(name) and above:

@@ -1,4 +1,4 @@
-"""The paper behind a row of a wide table, in whichever cell its id, link or citation key is."""
+"""Finding the paper of a wide table's row, from an id, link or citation key in any cell."""
 
 import re
 from collections.abc import Iterator
@@ -37,7 +37,7 @@ class Papers:
         """The headings of the columns in which a paper was found."""
 
     def of(self, place: str, row: int) -> tuple[dict[str, str], tuple[str, ...], list[Record]]:
-        """The cells that name its papers, its other links, and the entries that it cites."""
+        """Return a row's paper fields, its other links, and the library entries that it cites."""
         links = {column: list(self._links(column, row)) for column in self._columns}
         papers = [p for column in links if (p := self._paper(place, row, column, links[column]))]
         used = {"paper": papers[0]} if papers else {}
@@ -65,14 +65,14 @@ class Papers:
         return None
 
     def _is_origin(self, paper: _Paper, reporting: _Paper) -> bool:
-        """Beside a column for the paper that reports a score, a method's link is its own paper."""
+        """If another column has the reporting paper, a method's link is the method's origin."""
         if reporting.column not in (*self._roles["paper"], *self._roles["url"]):
             return False
         is_quoted = re.fullmatch(REPORTED, fold(reporting.column.name))
         return paper.column in self._roles["method"] + (self._roles["paper"] if is_quoted else [])
 
     def _named(self, row: int) -> dict[str, str]:
-        """A paper column's own words, which may be a title or a key."""
+        """Fall back on the text of a paper column, which may be a title or a key."""
         columns = (c for c in self._roles["paper"] if not _ADDRESS.search(c.addresses[row]))
         text = next(filter(None, (c.texts[row] for c in columns)), "")
         return {"paper": text} if text else {}
@@ -103,13 +103,11 @@ class Papers:
         from citewalk.loaders.papers import bbl, source
 
         file, cells = self._file, (a for column in self._columns for a in column.addresses)
-        keys = {
-            key.strip() for cell in cells for use in CITE.findall(cell) for key in use.split(",")
-        }
+        uses = (use for cell in cells for use in CITE.findall(cell))
+        keys = {key.strip() for use in uses for key in use.split(",")}
         folder = source.Folder(file, file.path.parent)
-        printed = (
-            pair for path in folder.all_with(".bbl") for pair in bbl.entries(folder.text(path))
-        )
+        lists = map(folder.text, folder.all_with(".bbl"))
+        printed = (pair for latex in lists for pair in bbl.entries(latex))
         paths = dict.fromkeys([*file.options.libraries, *folder.all_with(".bib")])
         files = [InputFile(path, path.name, file.options) for path in paths]
         return {key: entry for key, entry in printed if entry} | by_key(files, keys)

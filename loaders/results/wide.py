@@ -14,13 +14,7 @@ from citewalk.loaders.containers import delimited, markdown
 from citewalk.loaders.input.decoding import RefusalError
 from citewalk.loaders.input.file import Format, InputFile
 from citewalk.loaders.input.table import Table
-from citewalk.loaders.results import across, deviations
-from citewalk.loaders.results.datasets import (
-    captions_of,
-    check_one_dataset,
-    no_board,
-    options_lacking,
-)
+from citewalk.loaders.results import across, datasets, deviations
 from citewalk.loaders.results.grid import Grid, grid_of, rows_of, split_header, tidied
 from citewalk.loaders.results.layout import with_layout
 from citewalk.loaders.results.names import is_benchmark
@@ -34,12 +28,12 @@ _LOG = re.compile(r"(?:global |trainer global )?(?:step|epoch|iter|iteration|rou
 
 
 def _recognises(file: InputFile) -> bool:
-    """It takes two signs to tell it from a list of papers with some numbers beside them."""
+    """Two signs are required, since a list of papers may also have columns of numbers."""
     options = file.options
     try:
         roles = _sampled(file)
     except RefusalError:
-        return not options.format or options.format == FORMAT.name  # Reading it tells the cause.
+        return not options.format or options.format == FORMAT.name  # `_read` will report the cause.
     if not roles["scores"] or (isinstance(file.content, Table) and not _is_named(roles)):
         return False
     has_measure = any(map(is_measure, roles["scores"]))
@@ -48,7 +42,7 @@ def _recognises(file: InputFile) -> bool:
 
 
 def why_not(file: InputFile) -> str | None:
-    """For a table with scores that cannot be read as it is."""
+    """Explain why a table with scores cannot be read, if the reason is that it names no methods."""
     if not (roles := _sampled(file))["scores"] or _is_named(roles):
         return None
     first = next((c.heading for c in _sample(file).columns), "")
@@ -64,7 +58,7 @@ def why_not(file: InputFile) -> str | None:
 
 
 def _why_not_by_dataset(file: InputFile, roles: Roles, more: list[str]) -> str:
-    """Its first column must not be offered as the methods."""
+    """The first column holds datasets, so the advice must not suggest it as --method-column."""
     cause = "its rows are datasets, and no column names its methods. Add a column “Model”"
     if any(map(is_measure, roles["scores"])):
         return cause
@@ -73,14 +67,13 @@ def _why_not_by_dataset(file: InputFile, roles: Roles, more: list[str]) -> str:
 
 
 def scores_of(file: InputFile) -> set[str]:
-    """The headings of its scores, or none if it cannot be read."""
     with suppress(RefusalError):
         return {column.heading for column in _sampled(file)["scores"]}
     return set()
 
 
 def why_unasked(file: InputFile) -> str:
-    options = options_lacking(file, _sampled(file))
+    options = datasets.options_lacking(file, _sampled(file))
     return f"it is a table of results, which {command_with(file, *options)} reads"
 
 
@@ -90,7 +83,7 @@ def _sample(file: InputFile) -> Grid:
 
 
 def _grid(file: InputFile, table: Table | None, most: int | None = None) -> Grid:
-    """Of the first `most` rows, or all, with a row for each method whichever way it stands."""
+    """Read the first `most` rows, or all, and transpose them if the methods run across the top."""
     if not table:
         return Grid([], [])
     header, body = split_header(list(islice(rows_of(file, table), most)))
@@ -130,10 +123,10 @@ def _read(file: InputFile) -> Iterator[Record]:
             f"it has over {limits.SCORE_COLUMNS:,} columns of scores. --metric COLUMN picks some"
         )
     has_datasets = roles["dataset"] or roles["scores"][0].benchmark
-    captions = [] if has_datasets else captions_of(file)
-    if lacking := options_lacking(file, roles):
-        raise no_board(file, roles, lacking)
-    check_one_dataset(file, roles)
+    captions = [] if has_datasets else datasets.captions_of(file)
+    if lacking := datasets.options_lacking(file, roles):
+        raise datasets.no_board(file, roles, lacking)
+    datasets.check_one_dataset(file, roles)
     reader = Rows(file, table, roles, captions)
     records = (
         record

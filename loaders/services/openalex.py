@@ -53,7 +53,7 @@ class OpenAlex(Service):
         return reply
 
     def _alive(self, works: list[str]) -> list[str]:
-        """A work that was merged into another has no citers. A lone id is the service's own."""
+        """Drop the ids of works that were merged away, which have no citers. One id is trusted."""
         if len(works) > 1 and (key := tuple(works)) not in self._living:
             found = (expect(w, dict).get("id") for w in self._works("openalex", works, "id"))
             self._living[key] = sorted({str(url).rpartition("/")[2] for url in found})
@@ -69,9 +69,8 @@ class OpenAlex(Service):
             for reply in replies:
                 if reply.is_unknown and found.intersection(reply.paper.ids):
                     reply.is_unknown = False
-                    reply.records += reply.account.record(
-                        "work", work_records, reply.account, "work", work
-                    )
+                    account = reply.account
+                    reply.records += account.record("work", work_records, account, "work", work)
                     record = reply.records[0]
                     assert isinstance(record, PaperRecord)
                     reply.own_record(record)
@@ -81,7 +80,7 @@ class OpenAlex(Service):
                         reply.remark(f"{self.title} knows none of this paper's references.")
 
     def _name_references(self, replies: list[Reply], named: dict[str, PaperRecord]) -> None:
-        """References come as bare OpenAlex ids, which without their other ids match nothing."""
+        """Look up the references. They come as bare OpenAlex ids, which match no other source."""
         cited = [
             [paper for r in reply.records if isinstance(r, Citations) for paper in r.papers[1::2]]
             for reply in replies
@@ -94,11 +93,8 @@ class OpenAlex(Service):
 
     def _works(self, name: str, values: Sequence[str], select: str) -> Iterator[Any]:
         for start in range(0, len(values), _PAGE):
-            query = {
-                "filter": f"{name}:{'|'.join(values[start : start + _PAGE])}",
-                "select": select,
-            }
-            yield from self._list(query, None)[0]
+            query = {"filter": f"{name}:{'|'.join(values[start : start + _PAGE])}"}
+            yield from self._list(query | {"select": select}, None)[0]
 
     def _list(self, query: dict[str, str], cursor: str | None) -> tuple[list[Any], str | None]:
         paging = {"per_page": _PAGE, "corpus": "all"} | ({"cursor": cursor} if cursor else {})
@@ -128,7 +124,6 @@ def _filters(paper: Wanted) -> dict[str, list[str]]:
 
 
 def _papers(account: InputFile, place: str, work: Any) -> list[PaperRecord]:
-    records = account.record(
-        place, work_records, account, place, {**expect(work, dict), "referenced_works": []}
-    )
+    bare = {**expect(work, dict), "referenced_works": []}
+    records = account.record(place, work_records, account, place, bare)
     return [record for record in records if isinstance(record, PaperRecord)]

@@ -42,7 +42,7 @@ class PapersWithCode(Client):
     seconds_between_requests = 1.0  # It allows 60 lists a minute.
 
     def datasets(self, name: str, task: str | None) -> list[Named]:
-        """Those whose names hold this text. It ignores a task's slug that it does not know."""
+        """Find datasets whose names contain `name`. The API ignores an unknown task."""
         query = {"name": name} | ({"task": task} if task else {})
         return list(map(_named, self._listed("/datasets/", query)))
 
@@ -53,7 +53,7 @@ class PapersWithCode(Client):
     def results(
         self, task: Named, dataset: Named, board: dict[str, str], account: InputFile
     ) -> Iterator[Record]:
-        """Oldest first, so that a row that is added meanwhile shifts no page."""
+        """Rows are fetched oldest first, so that one that is added meanwhile shifts no page."""
         query = {"task_id": task.id, "dataset_id": dataset.id, "ordering": "created_at"}
         for number, raw in enumerate(self._listed("/evaluations/", query), 1):
             place = f"evaluation {number}"
@@ -73,7 +73,7 @@ def _named(raw: object) -> Named:
 
 
 def _result(account: InputFile, place: str, board: dict[str, str], raw: object) -> list[Record]:
-    """Of an `external` score, the paper is the model's, and someone else has measured it."""
+    """An `external` score was measured by someone else, so its paper is only the model's origin."""
     row = shaped(account, place, _Evaluation, raw)
     address = row.paper_arxiv_id and f"https://arxiv.org/abs/{row.paper_arxiv_id}"
     paper, _ = mentioned(account, place, address, row.paper_title)

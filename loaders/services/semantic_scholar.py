@@ -49,14 +49,9 @@ class SemanticScholar(Service):
 
     def page(self, paper: Wanted, side: Side, cursor: str | None) -> Reply:
         offset = int(cursor or 0)
-        answer = self.request(
-            f"/paper/{quote(_spelling(paper), safe=':/')}/{side.replace('citers', 'citations')}",
-            {
-                "fields": ",".join((*_LISTED, "contexts", "intents")),
-                "offset": offset,
-                "limit": min(_PAGE, _LAST_REACHABLE - offset),
-            },
-        )
+        path = f"/paper/{quote(_spelling(paper), safe=':/')}/{side.replace('citers', 'citations')}"
+        fields, limit = (*_LISTED, "contexts", "intents"), min(_PAGE, _LAST_REACHABLE - offset)
+        answer = self.request(path, {"fields": ",".join(fields), "offset": offset, "limit": limit})
         reply = Reply(paper)
         if answer is None:
             return reply.remark(f"{self.title} has no list of this paper's {side}.")
@@ -74,11 +69,10 @@ class SemanticScholar(Service):
         elif isinstance(following, int) and following > offset:
             reply.next_page = str(following)
         elif side == "references" and (listed := offset + len(items)):
-            # The store holds this against the paper's `referenceCount`, which may be higher.
-            whole = PaperRecord(
-                ids=[paper.id], references_complete=True, declared_references=listed
+            # The store compares this with the paper's `referenceCount`, which may be higher.
+            reply.records.append(
+                PaperRecord(ids=[paper.id], references_complete=True, declared_references=listed)
             )
-            reply.records.append(whole)
         elif side == "references":
             reply.remark(f"{self.title} knows none of this paper's references.")
         return reply

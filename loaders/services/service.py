@@ -1,4 +1,4 @@
-"""What the services share: what is asked, what comes back, and a paced session on a budget."""
+"""The base of the service clients: requests, replies, rate limits and the request budget."""
 
 import json
 import re
@@ -56,13 +56,13 @@ class Wanted:
 
 
 def new_account() -> InputFile:
-    """For counting the records of an answer, which is no file."""
+    """A stand-in file, whose tally counts the records of a service's answer."""
     return InputFile(Path(), "the answer")
 
 
 @dataclass
 class Reply:
-    """What a service said about one paper, in one page."""
+    """One page of what a service said about a paper."""
 
     paper: Wanted
     records: list[Record] = field(default_factory=list)
@@ -71,17 +71,17 @@ class Reply:
     is_unknown: bool = False
 
     def remark(self, sentence: str) -> "Reply":
-        """Record a gap as what it is, so that it is never taken for "none"."""
+        """Record that data is missing, so that it is not mistaken for an empty list."""
         self.records.append(PaperRecord(ids=[self.paper.id], remarks=(sentence,)))
         return self
 
     def own_record(self, record: PaperRecord) -> None:
-        """The service has just said that the id we asked by is this record's."""
+        """Add the id that we asked by to the record that the service returned for it."""
         record.ids = list(dict.fromkeys([*record.ids, self.paper.id]))
 
 
 class Client:
-    """A paced session on a budget."""
+    """An HTTP session that keeps to a service's rate limit and to the user's budget."""
 
     name: ClassVar[str]
     title: ClassVar[str]
@@ -135,9 +135,8 @@ class Client:
         if http.is_passing(response):
             raise http.TryAgainError(response)
         if status in (401, 403):
-            raise ServiceRefusedError(
-                f"it refused {'the key' if self._headers else 'us'} ({status})"
-            )
+            refused = "the key" if self._headers else "us"
+            raise ServiceRefusedError(f"it refused {refused} ({status})")
         if status == 404 or (status == 400 and b"no valid paper ids" in content.lower()):
             return None
         if not response.is_success:
@@ -149,8 +148,6 @@ class Client:
 
 
 class Service(Client, ABC):
-    """One that knows papers and their citations."""
-
     pages_references: ClassVar[bool]
     """Whether `page` can give references, and tells more than `look_up` does."""
 
@@ -159,19 +156,18 @@ class Service(Client, ABC):
 
     @abstractmethod
     def look_up(self, papers: Sequence[Wanted], *, references: bool) -> Iterator[list[Reply]]:
-        """The papers' details, and if asked their references, a batch at a time."""
+        """Yield the papers' details in batches, with their references if asked."""
 
     @abstractmethod
     def page(self, paper: Wanted, side: Side, cursor: str | None) -> Reply: ...
 
 
 def _is_spent(response: httpx2.Response, content: bytes) -> bool:
-    """OpenAlex names the credits left in both its refusals, also that of too many in a second."""
+    """Tell OpenAlex's daily limit from its per-second one. Both refusals list the credits left."""
     left = re.search(rb'"creditsRemaining"\s*:\s*"?(-?[\d.]+)?', content)
     pause = http.retry_after(response)
-    return left is not None and (
-        pause > http.LONGEST_PAUSE_SECONDS or (not pause and left[1] == b"0")
-    )
+    is_long = pause > http.LONGEST_PAUSE_SECONDS
+    return left is not None and (is_long or (not pause and left[1] == b"0"))
 
 
 def expect(answer: Any, shape: type) -> Any:

@@ -1,1 +1,1 @@
-"""What a table means, in whichever container it comes: its header tells."""
+"""Tables of results, citations or papers, whose kind is recognised by their header."""

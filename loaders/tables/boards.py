@@ -1,4 +1,4 @@
-"""Which board a result goes on, by what its file says and what the user says."""
+"""Choosing a result's board, from its file and from --task, --dataset and --sheet."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -16,7 +16,7 @@ _GENERIC = re.compile(
 
 
 class Boards:
-    """The user's word goes first. With several datasets in the file, it names their whole."""
+    """Options override the file. With several datasets, `--dataset GLUE` gives "GLUE (RTE)"."""
 
     def __init__(self, file: InputFile, datasets: Iterable[str]) -> None:
         self._given = file.options.table
@@ -43,7 +43,7 @@ class Boards:
 
 
 def dataset_of(table: Table) -> str:
-    """What a heading or a sheet's name says besides "Results", if anything.
+    """The dataset in a heading or a sheet's name, without generic words such as "Results".
 
     >>> dataset_of(Table(1, [], print, "Leaderboard for small models", sections=("Tides v2",)))
     'Tides v2 (small models)'
@@ -58,14 +58,13 @@ def dataset_of(table: Table) -> str:
 
 
 def name_of(table: Table, typed: str = "") -> str:
-    """By which --sheet picks it."""
     if typed and slug(typed) == slug(table.caption) and not table.qualifier:
         return typed
     return dataset_of(table) or ", ".join(filter(None, (table.caption, table.qualifier)))
 
 
 def chosen(file: InputFile, names: Sequence[str]) -> list[int]:
-    """The places of those that --sheet means: by their name, or else one by its number."""
+    """The indexes of the names that --sheet selects, by name or else by number."""
     sheet = file.options.table.sheet or ""
     found = [place for place, name in enumerate(names) if slug(name) == slug(sheet)]
     found = found or [place for place in range(len(names)) if str(place + 1) == sheet]
@@ -81,7 +80,7 @@ def listed(names: Sequence[str]) -> str:
 
 
 def command_with(file: InputFile, *more: str) -> str:
-    """The command that loads this file, with the options that it was given and these."""
+    """Suggest a command that loads this file with its current options and `more`."""
     given = file.options.table
     board = (
         {"benchmark": slug(f"{given.task} on {given.dataset}")}

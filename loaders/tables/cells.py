@@ -1,4 +1,4 @@
-"""The cells of a table of results, whichever way it is laid out: its numbers and its papers."""
+"""Reading the scores and papers in the cells of a table of results, whether long or wide."""
 
 import re
 from collections import Counter
@@ -19,7 +19,7 @@ _NO_TITLE = re.compile(r"\bet\.? al\b|[,(] ?\d{4}\w?\W*$|(?: and | & )\w+ \d{4}$
 
 
 def is_title(text: str) -> bool:
-    """Rather than a key or a short citation.
+    """Whether the text is a title, rather than a key or a short citation.
 
     >>> [is_title(text) for text in ("Ade and Berg, 2020", "Counting Boats at SemEval 2017")]
     [False, True]
@@ -49,9 +49,10 @@ class Cells:
         config: Mapping[str, Setting],
         **more: Any,
     ) -> tuple[ResultRecord, list[Record]]:
-        """From cells under the names of `RESULTS`. With it come its papers' titles, if new."""
+        """Build a result from cells keyed as in `RESULTS`, and a record for each new title."""
         paper, named = self._reporting_paper(place, row)
-        origin, method = self._paper(place, row.get("origin"))[0], row.get("method", "")
+        origin, _ = fields.optional_paper(self.file, place, row.get("origin"))
+        method = row.get("method", "")
         # A name that was copied from a page keeps its markup. "_a_" alone may be a run's name.
         model = model_at(plain(method) if "**" in method or "</" in method else method)
         result = fields.lenient(
@@ -70,10 +71,8 @@ class Cells:
             date=self.file.optional(place, fields.read_date, row.get("date")),
             **more,
         )
-        titles = self._title(paper, row) + self._title(
-            origin, {"title": row.get("origin title", "")}
-        )
-        return result, titles
+        of_origin = {"title": row.get("origin title", "")}
+        return result, self._title(paper, row) + self._title(origin, of_origin)
 
     def score(self, place: str, metric: str, raw: str, **stated: Any) -> ScoreRecord:
         score = fields.score(metric, raw, decimal_comma=self._mark == ",", **stated)
@@ -100,21 +99,18 @@ class Cells:
     def _reporting_paper(
         self, place: str, row: dict[str, str]
     ) -> tuple[str | None, tuple[str, ...]]:
-        """The best id in any of the columns that can name it, or else its title."""
+        """Take the best id in any column that can name the paper, or else one made of its title."""
         if row.keys().isdisjoint(("url", "arxiv", "doi", "title")):
-            return self._paper(place, row.get("paper"))
-        named = [self._paper(place, row.get(column)) for column in ("paper", "url")]
+            return fields.optional_paper(self.file, place, row.get("paper"))
+        named = [fields.optional_paper(self.file, place, row.get(c)) for c in ("paper", "url")]
         found = fields.ids_in_schemes(self.file, place, {s: row.get(s) for s in ("arxiv", "doi")})
         found += [paper for paper, _ in named if paper]
         by_title = fields.id_from_title(row["title"]) if "title" in row else None
         links = tuple(link for _, listed in named for link in listed)
         return min(found, key=ids.preference, default=by_title), links
 
-    def _paper(self, place: str, text: str | None) -> tuple[str | None, tuple[str, ...]]:
-        return self.file.optional(place, fields.paper_or_link, text) or (None, ())
-
     def _title(self, paper: str | None, row: dict[str, str]) -> list[Record]:
-        """People put titles in a paper column. Kept as one, it can match the paper's record."""
+        """A title in a paper column is recorded as one, so that it can match the real paper."""
         title = row.get("title")
         if paper and not title and paper == f"id:{row.get('paper')}":
             title = row["paper"] if is_title(row["paper"]) else None
@@ -126,7 +122,7 @@ class Cells:
 
 
 def _decimal_mark(values: Collection[str], separator: str) -> str | None:
-    """How the table writes fractions, going by the values that leave no doubt."""
+    """The table's decimal mark, judged by its unambiguous values, or None if it is unclear."""
     if not any("," in value for value in values):
         return "."
     marks = Counter(map(decimal_mark, values))

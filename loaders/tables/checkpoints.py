@@ -16,11 +16,11 @@ _STAGE = re.compile(f"(?i)(?:{any_of('training-stages')})++")
 class Model(NamedTuple):
     name: str
     settings: dict[str, str]
-    """What tells it from a checkpoint that has the same name in another folder."""
+    """Settings that distinguish it from a checkpoint of the same name in another folder."""
 
 
 def model_at(text: str) -> Model:
-    r"""Its last folders, from the first that says more than which stage of training it is.
+    r"""Name a model by its last two folders, and more if both give only a stage of training.
 
     The name depends on the path alone, so it is the same whatever else is loaded.
 
@@ -44,5 +44,4 @@ def model_at(text: str) -> Model:
 
 
 def short_revision(revision: str) -> str:
-    """A commit's hash is cut as git does it. Any other name stays whole."""
     return revision[:8] if re.fullmatch(r"[0-9a-f]{40}", revision) else revision

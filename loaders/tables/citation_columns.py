@@ -1,4 +1,4 @@
-"""The ids of a large list of citations, a column at a time."""
+"""Normalising the ids of a large list of citations with polars."""
 
 from collections.abc import Callable
 
@@ -13,7 +13,7 @@ _BAD = -1
 
 
 class Spellings:
-    """Gives each spelling a place in `papers` on first sight, so that it is normalised once."""
+    """Appends each new spelling to `papers`, so that it is normalised only once."""
 
     def __init__(self, papers: list[str], normalise: Callable[[str], str]) -> None:
         self._papers, self._normalise = papers, normalise
@@ -22,10 +22,9 @@ class Spellings:
         self._places = np.empty(0, np.intc)
 
     def places(self, citing: Column, cited: Column) -> tuple[NDArray[np.intc], list[int]]:
-        """Both ends of each row whose ids are good, and the numbers of the other rows."""
-        spellings = (
-            pl.Series(citing, dtype=pl.String).clone().append(pl.Series(cited, dtype=pl.String))
-        )
+        """Return both ends of each row with valid ids, and the indexes of the other rows."""
+        spellings = pl.Series(citing, dtype=pl.String).clone()
+        spellings.append(pl.Series(cited, dtype=pl.String))
         codes = spellings.cast(self._coded.dtype).to_physical().to_numpy()
         unseen = np.flatnonzero(codes >= len(self._places))
         new, first = np.unique(codes[unseen], return_index=True)

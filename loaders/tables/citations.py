@@ -1,4 +1,4 @@
-"""A table of citations, and the batches in which any list of them travels."""
+"""Reading a table of citations, and batching the citations of any format."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, partial
@@ -33,7 +33,7 @@ def _normalise(spelling: str) -> str:
 
 
 class _Batch(dict[str, int]):
-    """The place of each spelling in a batch of citations, so that it is normalised once."""
+    """Maps each spelling of an id to its index in a batch, so that it is normalised only once."""
 
     def __init__(self, file: InputFile) -> None:
         self.file = file
@@ -66,7 +66,7 @@ class _Batch(dict[str, int]):
         return Spellings(self.citations.papers, _normalise)
 
     def finish(self) -> Citations:
-        """Enter the batch in the file's account."""
+        """Count the batch's citations, repeats and self-citations in the file's tally."""
         self.clear()
         vars(self).pop("_spellings", None)
         ends = _first_places(self.citations.papers)[np.frombuffer(self.citations.ends, np.intc)]
@@ -75,20 +75,19 @@ class _Batch(dict[str, int]):
         of_another = ends[0::2] != ends[1::2]
         others = int(np.count_nonzero(of_another))
         repeats = int(np.count_nonzero((pairs[1:] == pairs[:-1]) & of_another[1:]))
-        self.file.count(
-            loaded=others - repeats, repeats=repeats, self_citations=len(pairs) - others
-        )
+        loaded = others - repeats
+        self.file.count(loaded=loaded, repeats=repeats, self_citations=len(pairs) - others)
         return self.citations
 
 
 def _first_places(papers: list[str]) -> NDArray[np.intc]:
-    """Several spellings may be of one id."""
+    """Map each index to the first that has the same id, since spellings of one id can differ."""
     seen: dict[str, int] = {}
     return np.fromiter(map(seen.setdefault, papers, count()), np.intc, len(papers))
 
 
 def batches(file: InputFile, edges: Iterable[tuple[str, str, str]]) -> Iterator[Citations]:
-    """Citations from (place, citing, cited)."""
+    """Each edge is (place, citing, cited)."""
     edges, size = iter(edges), _ROWS_AT_ONCE if file.is_large else 1
     chunks = (zip(*chunk, strict=True) for chunk in iter(lambda: [*islice(edges, size)], []))
     return _batches(file, ((places.__getitem__, one, other) for places, one, other in chunks))

@@ -19,7 +19,7 @@ ID_COLUMNS = {
     "sota2": "sota2, sota2 id",
 }
 ADDRESS_COLUMNS = {"id", "paper", "origin", "url", "code", "citing", "cited", *ID_COLUMNS}
-"""In these, a link stands for its address."""
+"""In these columns, a hyperlink is read as its URL and not as its text."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +41,7 @@ class Kind:
         }
 
     def locate(self, header: list[str]) -> dict[str, int]:
-        """Where each column is, whatever the case and punctuation of its heading."""
+        """Find the index of each known column, ignoring case and punctuation in headings."""
         headings = [squash(cell) if len(cell) < 60 else "" for cell in header]
         places = {}
         for column, names in self._headings.items():
@@ -133,13 +133,12 @@ EXPORTED = {
 
 
 def _export(name: str, *required: str, more: dict[str, str] | None = None, **signs: str) -> Kind:
-    """`signs` are the columns by which it is told from the others, and from a table of papers.
+    """`signs` are the columns that tell this export from others, and from a table of papers.
 
-    `more` are optional columns that it calls by names of its own.
+    `more` gives its own headings for optional columns.
     """
-    return Kind(
-        name, ("title", *required, *signs), EXPORTED | signs | (more or {}), is_foreign=True
-    )
+    synonyms = EXPORTED | signs | (more or {})
+    return Kind(name, ("title", *required, *signs), synonyms, is_foreign=True)
 
 
 ZOTERO = _export("Zotero", key="key", type="item type")

@@ -22,7 +22,7 @@ _ENOUGH_TO_JUDGE = 20
 
 
 def _recognises(file: InputFile) -> bool:
-    """Ids have a digit or a colon, unless a comment or header marks the file as such a list."""
+    """Most ids must have a digit or a colon, unless the file has a comment or a header."""
     lines, rows = _first_lines(file), _first_rows(file)
     edge = _shape(rows)
     pairs = [found.groups() for row in rows if (found := edge.fullmatch(row))]
@@ -68,7 +68,7 @@ def _edges(file: InputFile, is_cited_first: bool) -> Iterator[tuple[str, str, st
 
 
 def _sign_of_reversal(file: InputFile, batch: Citations) -> str | None:
-    """Papers cite older ones, and are cited far less evenly than they cite."""
+    """Papers cite older ones, and citation counts are far more skewed than reference counts."""
     if file.path.suffix == ".cites":
         return "Cora's .cites files do"
     ends = np.frombuffer(batch.ends, np.intc).reshape(-1, 2)
@@ -85,7 +85,7 @@ def _sign_of_reversal(file: InputFile, batch: Citations) -> str | None:
 
 
 def _order_in(line: str) -> str | None:
-    """Which end a comment or header names first."""
+    """Return "citing" or "cited", whichever a comment or header names first."""
     columns = CITATIONS.locate(re.split(r"[\s,;]+", line.strip("#% \n")))
     return min(columns, key=columns.__getitem__) if sorted(columns.values()) == [0, 1] else None
 
@@ -100,7 +100,7 @@ def _first_rows(file: InputFile) -> list[str]:
 
 
 def _shape(rows: list[str]) -> re.Pattern[str]:
-    """Where lines differ in length, a third number is more likely a third id."""
+    """A third number is a weight only if every row has one. Otherwise it may be a third id."""
     return _WEIGHTED if all(map(_WEIGHTED.fullmatch, rows[1:] or rows)) else _PLAIN
 
 

@@ -30,7 +30,7 @@ class _Export:
     kind: columns.Kind
     authors: Callable[[str], list[str]]
     amend: Callable[[InputFile, Row, Reference], Reference] = lambda _file, _row, entry: entry
-    """Reads what only this index writes."""
+    """Reads the fields that are particular to this export."""
 
     def format(self, name: str) -> Format:
         return Format(name, partial(is_table, kind=self.kind), self._read, lists_papers=True)
@@ -73,7 +73,7 @@ def _between_semicolons(cell: str) -> list[str]:
 
 
 def _abbreviated(cell: str) -> list[str]:
-    """ "Ade O, Brin K.", or in Scopus also "Ade O.; Brin K." and "Ade, Ola; Brin, Kai"."""
+    """Read "Ade O, Brin K.", and Scopus's "Ade O.; Brin K." and "Ade, Ola; Brin, Kai"."""
     found = []
     # PubMed writes no full stops but the last, and puts groups after a semicolon.
     is_from_pubmed = "." not in cell[:-1] and re.search(r" [A-Z]+[,;]", cell)
@@ -100,20 +100,18 @@ def _run_together(cell: str) -> list[str]:
 
 
 def _parted(word: str) -> str:
-    place = start_of_next_name(word)
-    return f"{word[:place]};{word[place:]}" if place else word
+    return f"{word[:place]};{word[place:]}" if (place := start_of_next_name(word)) else word
 
 
 def _given_first(cell: str) -> list[str]:
-    """ "O Ade, K Brin…". Only commas separate them, so that none is taken for "Ade, O"."""
+    """Read "O Ade, K Brin…". Every comma separates two names, unlike that in "Ade, O"."""
     return [name for text in re.split("[,;]", cell) for name in author_lists.in_cell(text)]
 
 
 def _search_result(_: InputFile, row: Row, entry: Reference) -> Reference:
     """Google Scholar shortens venues and abstracts, and a year that it lacks is written as 0."""
-    venue, abstract = (
-        "" if re.search(r"…|\.\.\.", t) else t for t in (entry.venue, entry.abstract)
-    )
+    texts = entry.venue, entry.abstract
+    venue, abstract = ("" if re.search(r"…|\.\.\.", text) else text for text in texts)
     year = "" if entry.date == "0" else entry.date
     return replace(entry, venue=venue, abstract=abstract, date=year, remarks=[entry.venue])
 
@@ -133,7 +131,7 @@ def _dimensions(file: InputFile, row: Row, entry: Reference) -> Reference:
 def _with_links(
     file: InputFile, kind: columns.Kind, row: Row, entry: Reference, cited: list[str]
 ) -> Reference:
-    """No service tells what paper an index's own id is, so it counts only if the load has that."""
+    """No service resolves an index's own ids, so a reference by one counts only within the load."""
     scheme, known = kind.name.lower(), _own_ids((file.beside or [file])[0], kind)
     linked = [
         f"{scheme}:{text}" if text in known else text
@@ -152,7 +150,7 @@ def _own_ids(first: InputFile, kind: columns.Kind) -> set[str]:
 
 
 def _openalex(file: InputFile, row: Row, entry: Reference) -> Reference:
-    """Bars separate the items of a list, and the authors' lists are in step."""
+    """Bars separate the items of a list. The lists of names, ids and ORCIDs are parallel."""
     written, *own = (row[column].split("|") for column in ("authors", "author ids", "orcids"))
     in_step = [some for some in own if len(some) == len(written)]
     authors: list[str] = [
@@ -170,7 +168,7 @@ def _openalex(file: InputFile, row: Row, entry: Reference) -> Reference:
 
 
 def _is_openalex(file: InputFile) -> bool:
-    """Its headings are common words, so the ids must be OpenAlex's, or the headings its API's."""
+    """OpenAlex's headings are common words, so we require its ids, or its API's dotted names."""
     header = find_header(file, columns.OPENALEX)
     if not header or header.missing:
         return False

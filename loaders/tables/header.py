@@ -36,7 +36,7 @@ class Header:
 
     @cached_property
     def sample(self) -> dict[str, list[str]]:
-        """What each known column holds in the first rows. Reading the table reports its faults."""
+        """The first cells of each known column. Faults are reported later, by the full read."""
         rows = list[Sequence[str]]()
         runs = self.table.runs(lambda *_: None, self.places.values())
         with suppress(RefusalError):
@@ -51,7 +51,7 @@ class Header:
 
 
 def are_ends(citing: Sequence[str], cited: Sequence[str]) -> bool:
-    """Whether two columns can both name papers. Beside other values, small numbers are counts.
+    """Whether two columns can both hold papers. Small numbers beside other ids are counts.
 
     >>> are_ends(["7", "8"], ["8", "9"]), are_ends(["10.1000/a", "10.1000/b"], ["12", "0"])
     (True, False)
@@ -67,19 +67,18 @@ def are_ends(citing: Sequence[str], cited: Sequence[str]) -> bool:
 
 
 def find_header(file: InputFile, kind: Kind | None = None) -> Header | None:
-    """The line that names the most known columns, complete or not."""
+    """Find the line that names the most known columns, even if it lacks some required ones."""
     candidates = [h for h in _candidates(file) if kind is h.kind or (not kind and _is_likely(h))]
     return max(candidates, key=_evidence, default=None)
 
 
 def is_table(file: InputFile, kind: Kind) -> bool:
-    """One of citewalk's own kinds must fit better than the others, unless the user named it."""
+    """Unless --format names it, one of citewalk's own kinds must fit better than the others."""
     header = find_header(file, kind if kind.is_foreign or file.options.format else None)
     return header is not None and header.kind is kind and not header.missing
 
 
 def missing_columns(file: InputFile, kind: Kind | None = None) -> str | None:
-    """What a table that is nearly of a known kind lacks."""
     if not (header := find_header(file, kind)) or not header.missing:
         return None
     where = f"line {header.table.line}" if header.table.line else "it"
@@ -105,7 +104,6 @@ def _candidates(file: InputFile) -> list[Header]:
 
 
 def _is_likely(header: Header) -> bool:
-    """Whether a line is meant as the header of one of citewalk's own kinds of table."""
     found, cells = header.places.keys(), header.table.header
     if header.kind is RESULTS:
         return len(found & {*RESULTS.required, "method"}) >= 2
@@ -132,11 +130,7 @@ def _lists_papers(header: Header) -> bool:
 
 
 def _evidence(header: Header) -> tuple[int, ...]:
-    """A table with both ends of a citation, or with scores, is no mere list of papers."""
+    """The key by which headers are ranked. Citations and results outrank a list of papers."""
     required = sum(column in header.places for column in header.kind.required)
-    return (
-        required if required > 1 else 0,
-        len(header.places),
-        not header.missing,
-        -header.table.line,
-    )
+    telling = required if required > 1 else 0
+    return telling, len(header.places), not header.missing, -header.table.line

@@ -30,20 +30,18 @@ _DIRECTION = re.compile(r"(?i) ?\(? ?(?:([↑↓])|(higher|lower) is better) ?\)
 
 
 def is_knob(heading: str) -> bool:
-    """Whether its numbers were chosen rather than measured, as a seed or a learning rate is."""
+    """Whether a column's numbers were chosen and not measured, like a seed or a learning rate."""
     return bool(_HYPERPARAMETER.search(fold(_CONDITION.split(heading)[0])))
 
 
 def is_spread(heading: str) -> bool:
-    """Whether it says how much another number varies."""
-    is_range = heading.endswith(("__MIN", "__MAX"))
-    return (
-        is_range or deviation_of(heading) is not None or bool(_OTHER_SPREAD.search(fold(heading)))
-    )
+    """Whether a column says how much a score varies: a deviation, error, interval or range."""
+    is_other = heading.endswith(("__MIN", "__MAX")) or _OTHER_SPREAD.search(fold(heading))
+    return bool(is_other) or deviation_of(heading) is not None
 
 
 def deviation_of(heading: str) -> str | None:
-    """The folded name of the score whose standard deviation it is, which may be left unsaid.
+    """For a column of standard deviations, the folded name of its score or "". Otherwise None.
 
     >>> [deviation_of(name) for name in ("test_acc_std", "SD (F1)", "±", "stderr", "F1 ± std")]
     ['test acc', 'f1', '', None, None]
@@ -66,13 +64,13 @@ def without_mean(heading: str) -> str:
 
 
 def with_deviation(score: str, deviation: str) -> str:
-    """As in "84.5 ± 0.9". A score that cannot take one, such as "84.5 ± 1", stays as it is."""
+    """Join the two as in "84.5 ± 0.9". A score that has a deviation already is unchanged."""
     joined = f"{score} ± {_PLUS_MINUS.sub('', deviation).strip('() ')}"
     return joined if deviation and read_number(joined) is not None else score
 
 
 def directed(heading: str) -> tuple[str, str | None]:
-    """The metric's name without its arrow, and the direction that this states."""
+    """Split "WER ↓" into the metric's name and the direction "lower"."""
     if not (said := _DIRECTION.search(heading)):
         return heading, None
     direction = "higher" if (said[1] or said[2].lower()) in ("↑", "higher") else "lower"

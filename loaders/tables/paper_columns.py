@@ -1,4 +1,4 @@
-"""The usual rows of a large table of papers, a column at a time. `papers.py` reads the odd ones."""
+"""Reading the usual rows of a large table of papers with polars. `paper_table` reads the rest."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -28,7 +28,7 @@ OddRows = list[tuple[str, tuple[str, ...]]]
 
 
 def batches(sheet: Sheet) -> Iterator[tuple[Papers, OddRows]]:
-    """The papers are counted in the file's tally, and come without their repeats."""
+    """Yield batches of papers, already counted and without repeats, each with its odd rows."""
     seen = np.zeros(1, np.uint64)
     for numbers, columns in sheet.batches():
         cells = pl.DataFrame([pl.Series(str(n), c, dtype=pl.String) for n, c in enumerate(columns)])
@@ -40,14 +40,12 @@ def batches(sheet: Sheet) -> Iterator[tuple[Papers, OddRows]]:
         seen = np.insert(seen, np.searchsorted(seen, new), new)
         sheet.file.count(loaded=len(new), repeats=len(hashes) - len(new))
         odd = (sheet.place(numbers[place]) for place in is_odd.arg_true())
-        yield (
-            Papers(papers.filter(~is_odd).filter(is_new)),
-            list(zip(odd, cells.filter(is_odd).iter_rows(), strict=True)),
-        )
+        odd_rows = list(zip(odd, cells.filter(is_odd).iter_rows(), strict=True))
+        yield Papers(papers.filter(~is_odd).filter(is_new)), odd_rows
 
 
 def _papers(cells: dict[str, pl.Series]) -> tuple[pl.DataFrame, pl.Series]:
-    """A row is odd if it has no id, or anything that would be dropped or needs a second look."""
+    """Also return which rows are odd: those with no id, or with a cell that needs the slow path."""
     said = {name: _stated(column) for name, column in cells.items()}
     read = {name: _READERS[name](column) for name, column in said.items()}
     doubts = [said[name].is_not_null() & read[name].is_null() for name in said]
@@ -75,7 +73,7 @@ def _lines(texts: pl.Series, longest: int, checked: Callable[[str], str]) -> pl.
 
 
 def _authors(cells: pl.Series) -> pl.Series:
-    """Null for a byline with a bad name, or one that says more than its names."""
+    """A byline gives null if it has a bad name, or more than plain names, such as "et al."."""
 
     def cleaned(cell: str) -> str:
         said = author_lists.record_fields(author_lists.in_cell(cell))
@@ -100,7 +98,7 @@ def _addresses(cells: pl.Series) -> pl.Series:
 
 
 def _linked(urls: pl.Series) -> pl.Series:
-    """Empty for an address that holds no id."""
+    """The id in each URL, or "" if it holds none."""
 
     def held(url: str) -> str:
         paper, _ = fields.paper_or_link(url)

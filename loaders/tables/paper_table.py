@@ -61,14 +61,14 @@ def _listed_ids(row: dict[str, str]) -> list[str]:
 
 
 def _ids(file: InputFile, place: str, row: dict[str, str], schemes: list[str]) -> list[str]:
-    """A bad id costs the row only if it is the one that the row goes by."""
+    """A bad first id skips the row. Any other bad id is only dropped."""
     readers = [(ids.normalise, row["id"])] if "id" in row else []
     readers += [(partial(ids.in_scheme, name), row[name]) for name in schemes if name in row]
     readers += [(ids.normalise, text) for text in _listed_ids(row)]
     found = [read(text) for read, text in readers[:1]]
     found += filter(None, (file.optional(place, read, text) for read, text in readers[1:]))
     if "url" in row:
-        paper, _ = file.optional(place, fields.paper_or_link, row["url"]) or (None, ())
+        paper, _ = fields.optional_paper(file, place, row["url"])
         # Rows can share the address of a volume or a blog, and that must not make them one paper.
         if paper and (ids.scheme_of(paper) not in ("url", "id") or not (found or "title" in row)):
             found.append(paper)

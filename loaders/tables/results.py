@@ -1,6 +1,6 @@
 """A table of results, one score a row. Rows with one `id` are one result.
 
-The rule for boards joins the rows that have none.
+Rows without an `id` are joined into results later, when their board is derived.
 """
 
 import re
@@ -40,11 +40,8 @@ def read(file: InputFile) -> Iterator[Record]:
         # Here "-" and "NA" are not blanks: they are a score as written, or a metric's name.
         for column in required.keys() - row.keys():
             row[column] = cells[required[column]].strip()
-        if (
-            "method" in sheet.places
-            and (name := cells[sheet.places["method"]]) in fields.ALSO_NAMES
-        ):
-            row["method"] = name
+        if "method" in sheet.places and cells[sheet.places["method"]] in fields.ALSO_NAMES:
+            row["method"] = cells[sheet.places["method"]]
         repeat = hash(cells) if "id" in row else None
         yield from file.record(place, table.add, place, row, more, key=repeat)
         if "id" in row:
@@ -61,19 +58,17 @@ def _is_deviation(heading: str) -> bool:
 
 
 def _is_setting(heading: str) -> bool:
-    """Rows that differ in such a column are different runs. An id or a count may be a line's."""
-    is_of_line = re.fullmatch(
-        r"(?!run ).*(?:id|count)|(?:n|num|number of) (?!.*shot).*", fold(heading)
-    )
-    return (is_knob(heading) and not is_of_line) or bool(_CONDITION.fullmatch(fold(heading)))
+    """Whether a column tells runs apart. An id or a count may vary within one run, so does not."""
+    name = fold(heading)
+    is_of_line = re.fullmatch(r"(?!run ).*(?:id|count)|(?:n|num|number of) (?!.*shot).*", name)
+    return (is_knob(heading) and not is_of_line) or bool(_CONDITION.fullmatch(name))
 
 
 class _Links:
-    """What a link says besides the one thing that its cell stands for."""
+    """Recovers what `Sheet` drops of hyperlinks: the text of a paper's, and a method's URL."""
 
     def __init__(self, sheet: Sheet) -> None:
         self._sheet, table = sheet, sheet.table
-        # The other halves of the links: the texts of papers, and the addresses of methods.
         method = [sheet.places["method"]] if "method" in sheet.places else []
         runs = table.runs(lambda *_: None, method) if table.header_addresses else ()
         self._rows = {sheet.place(number): [c[0] for c in columns] for number, columns in runs}
@@ -94,7 +89,7 @@ class _Links:
 
 
 def _look_ahead(sheet: Sheet) -> tuple[set[str], set[str], Counter[str]]:
-    """The table's values and datasets, and how many rows have each id."""
+    """A first pass, for the table's values and datasets, and how many rows have each id."""
     places, values, datasets, labels = sheet.places, set[str](), set[str](), Counter[str]()
     for _, columns in Sheet(sheet.file.untallied(), RESULTS).runs():
         values.update(columns[places["value"]])

@@ -15,7 +15,7 @@ _NAMED = 20
 
 
 def unguarded(cell: str) -> str:
-    """Without the apostrophe that keeps a spreadsheet from taking text for a formula."""
+    """Remove the apostrophe that keeps a spreadsheet from taking text for a formula."""
     return cell[1:] if cell.startswith("'") and cell.lstrip("'").startswith(tuple("=+-@")) else cell
 
 
@@ -27,7 +27,7 @@ class Sheet:
     def __init__(
         self, file: InputFile, kind: Kind, also_reads: Callable[[str], object] = lambda _: False
     ) -> None:
-        """`also_reads` says by its heading whether a column that the kind lacks is read."""
+        """`also_reads` selects, by their headings, columns to read besides those of the kind."""
         header = find_header(file, kind)
         if not header or header.missing:
             needed = f"no header names the columns {', '.join(kind.required)}"
@@ -50,13 +50,13 @@ class Sheet:
         return f"{self.table.numbering} {number}"
 
     def rows(self) -> Iterator[tuple[str, tuple[str, ...]]]:
-        """Each row with its place, as wide as the header."""
+        """Yield each row's place and its cells, padded to the width of the header."""
         for first, columns in self.runs():
             for number, cells in enumerate(zip(*columns, strict=True), first):
                 yield self.place(number), cells
 
     def batches(self) -> Iterator[tuple[Sequence[int], Sequence[Column]]]:
-        """The numbers and the columns of some rows: in a large file, of thousands."""
+        """Yield row numbers and columns: thousands of rows at a time if the file is large."""
         numbers, rows = list[int](), list[tuple[str, ...]]()
         enough = _ROWS_AT_ONCE if self.file.is_large else 1
         for first, columns in self.runs():
@@ -77,9 +77,8 @@ class Sheet:
         suspect = {"", self.table.header[0], *TOTALS}  # First cells of rows that may be no record.
         addresses = [place for column, place in self.places.items() if column in ADDRESS_COLUMNS]
         for first, columns in self.table.runs(self._skip, addresses):
-            if len(columns) == width > 1 and suspect.isdisjoint(
-                map(str.strip, _distinct(columns[0]))
-            ):
+            is_full = len(columns) == width > 1
+            if is_full and suspect.isdisjoint(map(str.strip, _distinct(columns[0]))):
                 yield first, columns
                 continue
             for number, cells in enumerate(zip(*columns, strict=True), first):
@@ -87,7 +86,7 @@ class Sheet:
                     yield number, list(zip([*cells, *[""] * width][:width]))
 
     def named(self, cells: Sequence[str]) -> dict[str, str]:
-        """The cells that hold something, by column."""
+        """Return the cells that are not blank, by the name of their column."""
         return {
             column: unguarded(text) if text[0] == "'" else text
             for column, place in self.places.items()

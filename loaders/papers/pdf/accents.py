@@ -12,13 +12,8 @@ from collections.abc import Callable
 NOTHING = "\x00"
 """Stands for a character that is removed, so that the others keep their indexes."""
 
-_COMBINING = dict(
-    zip(
-        "´`¨ˆ˜ˇ˘¸˚˝¯˙˛",
-        "\u0301\u0300\u0308\u0302\u0303\u030c\u0306\u0327\u030a\u030b\u0304\u0307\u0328",
-        strict=True,
-    )
-)
+_MARKS = "\u0301\u0300\u0308\u0302\u0303\u030c\u0306\u0327\u030a\u030b\u0304\u0307\u0328"
+_COMBINING = dict(zip("´`¨ˆ˜ˇ˘¸˚˝¯˙˛", _MARKS, strict=True))
 _LINE = re.compile(r"[^\r\n\x02\ufffe]+")
 
 Box = tuple[float, float, float, float]

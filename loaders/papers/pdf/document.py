@@ -35,11 +35,8 @@ def front_of(lines: list[Line]) -> Reference:
     below = above[above.index(title[-1]) + 1 :] if title else []
     if len(above) == len(upright):
         below = list(takewhile(lambda line: not _is_running_text(line), below))
-    names = (
-        re.split(r",| and |[^\w .'’-]|\d|  ", joined([line.text]))
-        for line in below
-        if "@" not in line.text
-    )
+    bylines = (joined([line.text]) for line in below if "@" not in line.text)
+    names = (re.split(r",| and |[^\w .'’-]|\d|  ", text) for text in bylines)
     vocabulary = vocabulary_of(line.text for line in lines)
     abstract = joined((line.text for line in _abstract(upright[len(above) :])), vocabulary)
     return Reference(
@@ -51,7 +48,7 @@ def front_of(lines: list[Line]) -> Reference:
 
 
 def _title(lines: list[Line]) -> list[Line]:
-    """The first of the largest lines, and those that go on from it."""
+    """The title is the first line in the largest font, with the lines that continue it."""
     largest = max((line.size for line in lines), default=0)
     title: list[Line] = []
     for line in dropwhile(lambda line: line.size < largest, lines):
@@ -69,7 +66,7 @@ def _is_running_text(line: Line) -> bool:
 
 
 def _abstract(lines: list[Line]) -> list[Line]:
-    """From its heading up to the next heading or to the footnotes."""
+    """The abstract runs from its heading to the next heading, or to the footnotes."""
     size = next((line.size for line in lines if len(line.text) > 30), 0)
 
     def goes_on(line: Line) -> bool:
@@ -81,19 +78,18 @@ def _abstract(lines: list[Line]) -> list[Line]:
 
 
 def _people(parts: list[str]) -> list[str]:
-    """Names that stand side by side have only a space between them."""
-    said = [part.split() for part in parts]
+    """Names in adjacent columns have only a space between them, so a run is cut into pairs."""
     runs = (
-        [" ".join(w[n : n + 2]) for n in range(0, len(w), 2)]
-        if len(w) in (4, 6, 8, 10)
-        else [" ".join(w)]
-        for w in said
+        [" ".join(said[n : n + 2]) for n in range(0, len(said), 2)]
+        if len(said) in (4, 6, 8, 10)
+        else [" ".join(said)]
+        for said in map(str.split, parts)
     )
     return [name for run in runs if len(people_among(run)) == len(run) for name in run]
 
 
 def references_of(lines: Lines) -> list[Reference | None]:
-    """There is a None for each entry that cannot be read, and for each that is known to be lost."""
+    """Read all references. Each entry that is unreadable, or known to be lost, gives a None."""
     body = body_of(lines)
     lists = list(lists_in(body))
     vocabulary = vocabulary_of(line.text for line in body)
@@ -106,7 +102,7 @@ def _entries(listed: ReferenceList, vocabulary: set[str]) -> Iterator[Reference 
     entries: list[Reference] = []
     lost = 0
     for lines in listed.entries:
-        # Where entries run together, the cut is a guess. So those after it are reported as lost.
+        # Where entries run together, cuts are guesses, so all but the first count as lost.
         cuts = list(_cuts(lines))
         previous = entries[-1] if entries else None
         entries.append(_entry(lines[: min(cuts, default=None)], vocabulary, previous))
@@ -129,9 +125,7 @@ def _entry(
     text = re.sub(r"⟦(et al\b[.,:]*) ?", r"\1 ⟦", text).replace(" ⟦⟧", "")
     entry = read_entry([re.sub(r"([.,;:])⟧", r"⟧\1", text)], previous=previous)
     # A font without small capitals prints them as capitals of a smaller size.
-    entry.authors = [
-        name.title() if name.isupper() and "." in name else name for name in entry.authors
-    ]
+    entry.authors = [n.title() if n.isupper() and "." in n else n for n in entry.authors]
     return entry
 
 
@@ -140,7 +134,7 @@ def _has_names(entry: Reference) -> bool:
 
 
 def _cuts(lines: list[str]) -> Iterator[int]:
-    """The lines at which a second reference begins within what the layout shows as one."""
+    """Find the lines where another reference begins within what is laid out as one entry."""
     start = 0
     for n in range(1, len(lines)):
         if not (re.search(r"[.;]⟧?$|https?:", lines[n - 1]) and opens_with_names(lines[n])):
@@ -154,7 +148,7 @@ def _cuts(lines: list[str]) -> Iterator[int]:
 
 
 def _missing_numbers(lists: list[ReferenceList], body: list[Line]) -> int:
-    """How many numbers have no entry: gaps in a list, and those that are cited beyond its end."""
+    """Count the numbers with no entry: gaps in a list, and numbers cited beyond its end."""
     missing = highest = 0
     for numbers in (listed.numbers for listed in lists if listed.numbers):
         # A second list either starts again or counts on from the first.

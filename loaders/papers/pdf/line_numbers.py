@@ -26,7 +26,6 @@ class Word(NamedTuple):
 
 
 def without_line_numbers(rows: list[list[Word]]) -> list[list[Word]]:
-    """`rows` has the words of each line of a document."""
     columns = defaultdict[object, list[tuple[int, Word]]](list)
     worded = 0
     for row in rows:
@@ -53,7 +52,7 @@ def _is_number(word: Word) -> bool:
 
 
 def _counts_lines(column: list[tuple[int, Word]]) -> bool:
-    """Each number comes with how many lines of text there are up to it.
+    """Whether a column holds line numbers. Each comes with the count of text lines up to it.
 
     The labels of a list also count up, but by one for several lines.
     """

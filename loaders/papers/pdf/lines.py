@@ -1,4 +1,4 @@
-"""The lines of a PDF, from PDFium. It is not safe on threads or on every file, so it runs apart."""
+"""A PDF's lines. PDFium runs in a child process, since it can crash and is not thread-safe."""
 
 import ctypes
 import math
@@ -41,8 +41,6 @@ class Line(NamedTuple):
 
 
 class Lines(list[Line]):
-    """A document's lines in reading order."""
-
     link_targets = 0
     """The number of references that hyperref marked as targets for the links of citations."""
 
@@ -70,7 +68,7 @@ def _read(path: str) -> tuple[list[Line], int]:
 
 
 def _rows(page: int, text: Any) -> Iterator[list[Word]]:
-    """The words of each line. PDFium also breaks a line at an accent or a superscript."""
+    """Group words into lines, undoing PDFium's line breaks at accents and superscripts."""
     row: list[Word] = []
     for word, is_after_break in _words(page, text):
         if row and is_after_break and not _continues(row, word):
@@ -91,7 +89,7 @@ def _continues(row: list[Word], word: Word) -> bool:
 
 
 def _words(page: int, text: Any) -> Iterator[tuple[Word, bool]]:
-    """Each with whether PDFium begins a new line there."""
+    """Yield each word, and whether PDFium begins a new line with it."""
     import pypdfium2.raw as raw
 
     handle, font = text.raw, ctypes.create_string_buffer(256)
@@ -103,7 +101,7 @@ def _words(page: int, text: Any) -> Iterator[tuple[Word, bool]]:
 
     codes = (raw.FPDFText_GetUnicode(handle, n) for n in range(text.count_chars()))
     letters = with_accents("".join(chr(min(code, 0x10FFFF)) for code in codes), box_of)
-    for start, end, is_after_break in _spans(letters, box_of):
+    for start, end, is_after_break in _word_spans(letters, box_of):
         # A quotation mark may be in another font than its word.
         place = letter.start() if (letter := _LETTER.search(letters, start, end)) else start
         raw.FPDFText_GetCharOrigin(handle, place, x, y)
@@ -114,14 +112,11 @@ def _words(page: int, text: Any) -> Iterator[tuple[Word, bool]]:
         left, right = box_of(start)[0], box_of(end - 1)[2]
         spelled = letters[start:end].translate(_SPELLING)
         if spelled and math.isfinite(left + right + y.value + size):
-            yield (
-                Word(page, left, right, y.value, round(size, 1), font.value, spelled),
-                is_after_break,
-            )
+            word = Word(page, left, right, y.value, round(size, 1), font.value, spelled)
+            yield word, is_after_break
 
 
-def _spans(letters: str, box_of: Callable[[int], Box]) -> Iterator[tuple[int, int, bool]]:
-    """Where each word starts and ends, and whether it is the first of a line."""
+def _word_spans(letters: str, box_of: Callable[[int], Box]) -> Iterator[tuple[int, int, bool]]:
     last = 0
     for word in _WORD.finditer(letters):
         start, end = word.span()
@@ -136,7 +131,7 @@ def _spans(letters: str, box_of: Callable[[int], Box]) -> Iterator[tuple[int, in
 
 
 def _are_apart(one: Box, other: Box) -> bool:
-    """Side by side, with a gap. The letters of a sideways line stand above each other."""
+    """Only a horizontal gap counts, since the letters of a sideways line are stacked."""
     return max(other[0] - one[2], one[0] - other[2]) > 8
 
 

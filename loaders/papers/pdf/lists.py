@@ -40,13 +40,13 @@ _LABELS = [
 ]
 _DATED = re.compile(r"(?<![\d.])(?:1[6-9]|20)\d\d(?!\d)|https?:|www\.|arXiv|n\. ?d\.")
 _WIDEST_GAP = 200
-"""A number that is further ahead than this is no label, but a year or a page."""
+"""A number further than this above the last label is taken for a year or a page."""
 
 
 @dataclass
 class ReferenceList:
     entries: list[list[str]] = field(default_factory=list)
-    """The lines of each, without its label."""
+    """The lines of each entry, without its label."""
     numbers: set[int] = field(default_factory=set)
     unread: int = 0
     """The number of blocks that look like references, but do not fit the list's layout."""
@@ -67,7 +67,7 @@ def _is_list_heading(line: Line) -> bool:
 
 
 def _opens_a_list(body: list[Line], place: int) -> bool:
-    """At a heading, or at a first entry, since some journals print no heading."""
+    """A list starts at its heading, or at "[1]" in the journals that print no heading."""
     line, ahead = body[place], body[place : place + 40]
     if _is_list_heading(line):
         is_word_of_a_sentence = line.text[0].islower() or line.text.endswith(".")
@@ -80,7 +80,7 @@ def _opens_a_list(body: list[Line], place: int) -> bool:
 
 
 def _is_entry(lines: Block) -> bool:
-    """Whether it has authors and a date, which few other texts begin with."""
+    """Whether the lines begin with authors and have a date, as little but a reference does."""
     text = joined(line.text for line in lines)
     label = next(filter(None, (label.match(text) for label in _LABELS)), None)
     return opens_with_names(text[label.end() if label else 0 :]) and bool(_DATED.search(text))
@@ -91,7 +91,7 @@ def _is_dated(lines: Block) -> bool:
 
 
 class _Reader:
-    """Reads one list. It learns the layout from the lines, of which the first are the list's."""
+    """Reads one list. It learns the font size, labels and indent from the first lines."""
 
     def __init__(self, lines: list[Line]) -> None:
         lines = _without_preface(lines)
@@ -161,7 +161,7 @@ class _Reader:
         return drop(above, line) > usual + 0.15 * self.size
 
     def _vote_on_edges(self, block: Block) -> None:
-        """Counts each left edge up where an entry opens at it, and down where one goes on."""
+        """Give a left edge +1 when an entry starts at it, and -1 when an entry continues at it."""
         for above, line in pairwise(block):
             shift = line.left - above.left
             if self.label:
@@ -175,7 +175,7 @@ class _Reader:
                 self.edges[line.page % 2, round(line.left)] -= vote
 
     def _edge(self, line: Line) -> int:
-        """Positive where entries open, negative where they go on, and zero if it is not known.
+        """The votes for a line's left edge: positive where entries start, and zero if unknown.
 
         Odd and even pages may have different margins.
         """
@@ -186,7 +186,7 @@ class _Reader:
     # The entries of a block
 
     def _cut(self, block: Block) -> tuple[Block, list[Block]]:
-        """The lines that go on from the last entry, and the entries that open in the block."""
+        """Split a block into the lines that continue the last entry, and the new entries."""
         parts: list[Block] = [[]]
         number, right = self.number, max(line.right for line in block)
         for line in block:
@@ -216,7 +216,6 @@ class _Reader:
         return is_marked and number not in self.numbers and number - last < _WIDEST_GAP
 
     def _opens(self, line: Line, entry: Block, right: float) -> bool:
-        """Whether a line without a label opens the entry after `entry`."""
         above = entry[-1]
         if SAME_AUTHORS.match(_with_dash(line.text)) and above.text.endswith("."):
             return True
@@ -264,7 +263,7 @@ class _Reader:
         return min(sure, ended) >= max(1 if self.label or hangs else 3, 0.7 * len(entries))
 
     def _looks_listed(self, block: Block) -> bool:
-        """Whether a block that was passed over may yet be a reference."""
+        """Whether a skipped block may be a reference, and so should be reported as unread."""
         if self._is_sized(block[0]) and _is_dated(block) and not _is_prose(block):
             return self._edge(block[0]) > 0 or bool(re.search(r"\.$|/\S*$", block[-1].text))
         ends = (n for n, line in enumerate(block, 1) if line.text.endswith("."))
@@ -280,9 +279,7 @@ class _Reader:
     def _text(self, entry: Block) -> list[str]:
         first, *rest = (line.marked for line in entry)
         if self.label and (label := self.label.match(entry[0].text)):
-            first = (
-                first[label.end() :] if first.startswith(label[0]) else label.string[label.end() :]
-            )
+            first = (first if first.startswith(label[0]) else label.string)[label.end() :]
         return [line for line in (_with_dash(first), *rest) if line]
 
 
@@ -298,7 +295,7 @@ def _without_preface(lines: list[Line]) -> list[Line]:
 
 
 def _indent_of(pairs: list[tuple[Line, Line]]) -> int:
-    """How far right of an entry's first line the others begin. It is negative for paragraphs."""
+    """The hanging indent of the entries. It is negative if the first line is the indented one."""
     shifts = [round(line.left - above.left) for above, line in pairs]
     steps = Counter(abs(shift) for shift in shifts if 3 < abs(shift) < 50)
     if not steps or 10 * steps.total() < len(shifts):

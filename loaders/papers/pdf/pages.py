@@ -11,7 +11,7 @@ Block = list[Line]
 
 
 def body_of(lines: list[Line]) -> list[Line]:
-    """Without running heads, page numbers and what is printed sideways."""
+    """Remove running heads, page numbers and text that is printed sideways."""
     upright = [line for line in lines if line.size]
     pages = [list(page) for _, page in groupby(upright, lambda line: line.page)]
     outer = [line for page in pages for line in _outermost(page, 3)]
@@ -40,15 +40,13 @@ def _outermost(page: list[Line], depth: int) -> list[Line]:
     return [line for line in page if line.baseline in outer]
 
 
-def _set_apart(page: list[Line]) -> Iterator[Line]:
-    """The highest and the lowest line, if a wide gap parts it from the others."""
+def _set_apart(page: list[Line]) -> list[Line]:
+    """The top and bottom lines of a page, if a wide gap separates them from the rest."""
     levels = sorted({line.baseline for line in page})
-    gaps = (
-        {levels[0]: levels[1] - levels[0], levels[-1]: levels[-1] - levels[-2]}
-        if levels[1:]
-        else {}
-    )
-    return (line for line in page if gaps.get(line.baseline, 0) > 2.2 * line.size)
+    if len(levels) < 2:
+        return []
+    gaps = {levels[0]: levels[1] - levels[0], levels[-1]: levels[-1] - levels[-2]}
+    return [line for line in page if gaps.get(line.baseline, 0) > 2.2 * line.size]
 
 
 def drop(above: Line, line: Line) -> float:

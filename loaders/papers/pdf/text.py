@@ -1,4 +1,4 @@
-"""A PDF's lines as running text, with its words and addresses whole again."""
+"""Joining a PDF's lines into running text, and mending the words and URLs that they split."""
 
 import re
 import unicodedata

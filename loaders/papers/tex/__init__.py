@@ -1,1 +1,1 @@
-"""As much of TeX as decides what a paper prints: its inputs, macros and conditionals."""
+"""A small TeX interpreter, which follows a paper's inputs, macros and conditionals."""

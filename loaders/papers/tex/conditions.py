@@ -29,13 +29,13 @@ class Conditions:
     def __init__(self, scanner: Scanner, macros: Mapping[str, Macro]) -> None:
         self._scanner, self._macros = scanner, macros
         self.switches: dict[str, bool | None] = {"true": True, "false": False}
-        r"""By name, without the `\if`. None is a switch whose state cannot be told."""
+        r"""The state of each switch, by its name without the `\if`. None means unknown."""
         self.open: list[bool] = []
         """For each conditional that is being read, whether its outcome is known."""
         self.in_body = False
 
     def set(self, switch: str, value: bool | None) -> None:
-        """One whose state could not be told once may change again at any time."""
+        """A switch that was once unknown stays so, since unread code may change it at any time."""
         if self.switches.get(switch) is not None:
             self.switches[switch] = value if all(self.open) else None
 
@@ -59,7 +59,7 @@ class Conditions:
         del self.open[-1:]
 
     def choose(self, outcome: bool | None) -> None:
-        """Between the two arguments that follow."""
+        """Continue with the first or second of the next two arguments, or with both if unsure."""
         yes, no = self._scanner.argument(), self._scanner.argument()
         if outcome is None:
             self.open.append(False)
@@ -67,8 +67,7 @@ class Conditions:
         else:
             self._scanner.insert(yes if outcome else no)
 
-    def if_then(self, test: str) -> bool | None:
-        r"""The outcome of a test of `\ifthenelse`."""
+    def ifthenelse(self, test: str) -> bool | None:
         if not (found := _IF_THEN.fullmatch(test)):
             return None
         if found[2]:
@@ -98,7 +97,7 @@ class Conditions:
         return self.switches.get(name[2:])
 
     def _is_defined(self, token: str) -> bool | None:
-        """A preamble asks about packages, which are not read. The text asks about its own flags."""
+        """In the preamble an unknown macro may be a package's. In the body it is undefined."""
         return token[1:] in self._macros or (False if self.in_body else None)
 
     def _compared(self, left: str, right: str, test: Callable[[str, str], bool]) -> bool | None:
@@ -106,13 +105,13 @@ class Conditions:
         return None if one is None or other is None else test(one, other)
 
     def _value(self, latex: str) -> str | None:
-        """Plain text, or that for which a macro stands."""
+        """The plain text of a token or of the macro that it names, or None if it is not plain."""
         if latex.startswith("\\") and (macro := self._macros.get(latex[1:])):
             latex = macro.body
         return None if "\\" in latex or "#" in latex else latex
 
     def _skip(self, opening: str) -> str:
-        r"""Pass over a branch. Returns what ends it: "else" or "fi"."""
+        """Skip a branch, and return the command that ends it: "else" or "fi"."""
         scanner, depth = self._scanner, 0
         file, files = scanner.files[-1], len(scanner.files)
         while len(scanner.files) == files:

@@ -1,4 +1,4 @@
-"""A paper's LaTeX as one text: with its inputs, its macros expanded, and only what is printed.
+"""Flattening a paper's LaTeX: inputs are inserted, macros expanded, and hidden text removed.
 
 Commands are obeyed in the order in which TeX meets them, since a switch that is set in one file
 decides what another defines or inputs.
@@ -189,12 +189,13 @@ class _Reader:
         self._set(switch, said.strip().lower().endswith("true"))
 
     def _set(self, switch: str, value: bool | None, _: str = "") -> None:
-        """What stands in braces holds only there, or is run later, or never."""
+        """A setting inside braces may be local, deferred or never run, so its effect is unknown."""
         self._conditions.set(switch, None if self._is_in_braces() else value)
 
     def _choose(self, command: str) -> None:
         test, conditions = self.scanner.argument(), self._conditions
-        outcome = (conditions.if_then if command == "ifthenelse" else conditions.switches.get)(test)
+        judge = conditions.ifthenelse if command == "ifthenelse" else conditions.switches.get
+        outcome = judge(test)
         conditions.choose(None if outcome is None else outcome != command.startswith("not"))
 
     # Files
@@ -238,7 +239,7 @@ class _Reader:
         if self._in_package or not name or "#" in name or _NOT_TEXT.fullmatch(name):
             return None
         if not (path := self._find(name, folders)):
-            self._folder.missing[name] = None
+            self._folder.missing_inputs[name] = None
         return path
 
     def _open(self, path: Path, folders: tuple[Path, ...] = ()) -> None:
@@ -253,7 +254,7 @@ class _Reader:
             self.scanner.close_file()
 
     def _package(self, _: str) -> None:
-        """Of a package beside the paper, only definitions and switches count."""
+        """Read a `.sty` file in the paper's folder, for its definitions and switches only."""
         if self._in_package or not (names := self.scanner.take(_NAME)):
             return
         for name in names[1].split(","):
@@ -303,15 +304,11 @@ class _Reader:
         (self._hidden.add if is_hidden else self._hidden.discard)(name)
 
     def _define_environment(self, command: str) -> None:
-        """Its code is not run, but may say that it hides what it holds."""
+        """The definition is not run, but is checked for whether it hides its content."""
         scanner = self.scanner
         scanner.take(_STAR)
-        name, _, _, code = (
-            scanner.argument(),
-            scanner.option(),
-            scanner.option(),
-            scanner.argument(),
-        )
+        name, _, _ = scanner.argument(), scanner.option(), scanner.option()
+        code = scanner.argument()
         if command.endswith("Environ"):
             is_hidden = "\\BODY" not in code
         else:

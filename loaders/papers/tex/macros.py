@@ -15,7 +15,7 @@ _NAME = re.compile(r"\*?\s*+{?\s*+\\([A-Za-z]+)(?![A-Za-z@])\s*+}?")
 _PARAMETERS = re.compile(r"((?:#\d)*+)([^{}\\\n]*+)\s*+(?={)")
 _SIGNATURE = re.compile(r"\s*+(?:O{([^{}]*+)}|(o))?((?:\s*+\+?m)*+)\s*+")
 _PARAMETER = re.compile(r"#([1-9])")
-# The commands that we look for keep their meaning, whatever a style makes of them.
+# The parsers look for these commands, so a document's redefinitions of them are ignored.
 _OURS = re.compile(
     r"(?:short|new|paren|text|auto|foot|no)?[cC]ite(?:[pts]|al[pt]|author|year\w*|num|name|[AN]P?)?"
     r"|title|author|abstract|and|And|AND|caption|(?:sub)*section|paragraph|label|\w*ref"
@@ -30,14 +30,14 @@ class Macro:
     body: str
     arguments: int = 0
     default: str | None = None
-    """Of its first argument, if that is optional."""
+    """The default of the first argument, if that is optional."""
     conditions: frozenset[str] = frozenset()
-    r"""What its body tests: "draft" for `\ifdraft`."""
+    r"""The switches that the body tests, such as "draft" for `\ifdraft`."""
     is_program: bool = False
-    """Whether it takes more of TeX than is here to tell what it prints."""
+    """Whether the body uses TeX programming that this interpreter cannot expand."""
 
     def used(self, scanner: Scanner) -> str:
-        """Its body with the arguments that follow."""
+        """Read the arguments from the scanner, and return the body with them filled in."""
         values = []
         if self.default is not None:
             values.append(self.default if (given := scanner.option()) is None else given)
@@ -51,7 +51,7 @@ class Macro:
 
     @cached_property
     def citations(self) -> "Macro | None":
-        """What can be kept of a macro that cannot be expanded: that it cites, and its arguments."""
+        """A stand-in for a macro that cannot be expanded, with only its citations and arguments."""
         if not (cites := " ".join(use[0] for use in CITE.finditer(self.body))):
             return None
         others = [name for n in range(1, self.arguments + 1) if (name := f"#{n}") not in cites]
@@ -63,7 +63,6 @@ def is_ours(name: str) -> bool:
 
 
 def definition(scanner: Scanner, definer: str) -> tuple[str, Macro] | None:
-    """The name and the macro that follow one of the `DEFINERS`."""
     if not (name := scanner.take(_NAME)):
         return None
     default, is_plain = None, True

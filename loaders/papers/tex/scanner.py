@@ -1,4 +1,4 @@
-"""What TeX has yet to read: the rest of a file, below the inputs and macros that it has opened."""
+"""TeX's input stack: the unread rest of each open file and of each macro being expanded."""
 
 import re
 from collections.abc import Callable, Container
@@ -18,9 +18,9 @@ _COST_OF_A_TEXT = 10
 class OpenFile(NamedTuple):
     path: Path
     folders: tuple[Path, ...] = ()
-    r"""Where `\import` makes it look for its inputs, the innermost first."""
+    r"""The folders in which `\import` looks for this file's inputs, the innermost first."""
     depth: int = 0
-    """How many texts lie below it."""
+    """The file's position in the stack."""
 
 
 class _Text:
@@ -32,7 +32,7 @@ class _Text:
 
 
 class Scanner:
-    """Every text that is opened is charged to one budget, so that no document can stall it."""
+    """All opened text is charged to one budget, so that endless expansion is refused."""
 
     def __init__(self, refusal: Callable[[str], Exception]) -> None:
         self.refusal = refusal
@@ -62,7 +62,7 @@ class Scanner:
             )
 
     def until(self, names: Container[str]) -> tuple[str, str | None]:
-        """The text up to one of these commands or another conditional, and that command's name.
+        r"""Read up to one of these commands or any `\if…`. Return the text and the command's name.
 
         At the end of a file or macro, the name is None.
         """
