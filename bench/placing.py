@@ -41,7 +41,7 @@ AGAINST = re.compile(
 )
 EITHER_WAY = {"any", "size", "only metric"}
 """These weights may have either sign. The others are bounded, or so few papers would overfit."""
-TEMPLATE = '''"""What each sign of a placing is worth, from `python -m bench.placing --fit`."""
+TEMPLATE = '''"""The weight of each placing feature, written by `python -m bench.placing --fit`."""
 
 _IN_EACH_WEIGHING = {
 LINES

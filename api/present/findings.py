@@ -92,9 +92,15 @@ def of_records(answer: Lineage) -> str:
     if not answer.records:
         return "No result has a date, so the board's records are not known."
     first, last = answer.records[0], answer.records[-1]
-    start, end = (wording.as_written(record.raw) for record in (first, last))
+
+    def named(raw: str, label: str) -> str:
+        return wording.as_written(raw) + (f" ({shorten(label, 60)})" if label else "")
+
+    start, end = wording.as_written(first.raw), named(last.raw, last.label)
     since, until = first.date[:4], last.date[:4]
-    end += f" ({shorten(last.label, 60)})" if last.label else ""
+    if leader := answer.undated_leader:
+        best = f"The best result, {metric} {named(leader.raw, leader.label)}, has no date."
+        return f"{best} The best dated one is {end}, of {until}."
     if first is last:
         return f"The earliest dated result, of {until}, is still the record: {metric} {end}."
     years = f"In {until}" if since == until else f"From {since} to {until}"

@@ -27,7 +27,7 @@ _RIGHT = ">"
 # Advice that tells how an answer was made, and that no reader would act on.
 _BACKGROUND = {
     *("best-shown", "how-ranked", "own-results", "ranked-on-loaded", "topics-inferred"),
-    *("bylines-missing", "dates-assumed", "references-without-id"),
+    *("bylines-missing", "dates-assumed", "uses-inferred", "references-without-id"),
 }
 
 

@@ -1,1 +1,1 @@
-"""What every answer is made of: lists, options, evidence and advice."""
+"""The parts that all answers share: pages, options, evidence and advice."""

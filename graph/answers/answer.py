@@ -1,4 +1,4 @@
-"""What all answers share."""
+"""The base classes of answers, and the small models that they all use."""
 
 from collections.abc import Iterable, Sequence
 from functools import singledispatch
@@ -40,7 +40,7 @@ class PaperRef(Model):
 
 
 class Taken(Model):
-    """What a name in the question was taken for."""
+    """How a name in the question was resolved."""
 
     asked: str = Field(examples=["ConvAI2"])
     kind: str = Field(examples=["paper"])
@@ -51,14 +51,13 @@ class Taken(Model):
 
 
 class Action(Model):
-    """A command that would help. Its arguments have their Python names; some may be left to add."""
+    """A command that would help. Arguments have their Python names, and some may be missing."""
 
     command: str = Field(examples=["fetch"])
     arguments: dict[str, Any] = Field(default_factory=dict)
 
     @classmethod
     def of(cls, command: str, /, **arguments: Any) -> "Action":
-        """Arguments that are None keep their defaults, and are left out."""
         given = {name: value for name, value in arguments.items() if value is not None}
         return cls(command=command, arguments=given)
 
@@ -75,7 +74,7 @@ class Advice(Model):
 
 class Answer(Model):
     _main_list: ClassVar[str] = ""
-    """If that is not its first."""
+    """The field that `to_pandas` returns by default, if it is not the first list."""
 
     taken_for: list[Taken] = Field(default_factory=list)
     advice: list[Advice] = Field(
@@ -86,7 +85,7 @@ class Answer(Model):
         self.advice.extend(more)
 
     def to_pandas(self, field: str | None = None) -> "pandas.DataFrame":
-        """One of its lists, by default the main one. It needs the extra `pandas`."""
+        """Return a list of the answer, by default the main one. Needs the `pandas` extra."""
         types = {name: get_args(info.annotation) for name, info in type(self).model_fields.items()}
         lists = {
             name: item[0]
@@ -97,11 +96,11 @@ class Answer(Model):
         if not lists:
             raise InvalidInputError("This answer holds no list. `model_dump()` gives its fields.")
         if (field := field or self._main_list or next(iter(lists))) not in lists:
-            raise InvalidInputError(f"Its lists are: {', '.join(lists)}.")
+            raise InvalidInputError(f"This answer's lists are: {', '.join(lists)}.")
         return frame(getattr(self, field), lists[field], self._value_names())
 
     def _value_names(self) -> list[str]:
-        """The columns for its items' `values`."""
+        """The column names for the `values` of each item."""
         return []
 
     def _repr_html_(self) -> str | None:
@@ -110,7 +109,7 @@ class Answer(Model):
 
 @singledispatch
 def as_html(_: object) -> str | None:
-    """For Jupyter. Declaring a question registers how its answer looks."""
+    """Render an answer for Jupyter. Each declared question registers its own renderer."""
     return None
 
 

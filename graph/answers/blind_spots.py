@@ -1,4 +1,4 @@
-"""Where more results may cite a paper than the store can know."""
+"""Advice on results that may cite a paper although the store has no such citation."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator
@@ -11,49 +11,45 @@ from citewalk.graph.model.papers import Paper
 from citewalk.graph.model.text import slug
 from citewalk.graph.stores.reader import CitingHits, Reader
 
-_LOOKED_AT, _NAMED = 10, 3
+_BOARDS_CHECKED, _BOARDS_NAMED = 10, 3
 
 
 def blind_spots(
     graph: Reader, target: Paper, found: CitingHits, known: Collection[Result], task: str | None
 ) -> Iterator[Advice]:
-    """On the boards of the `known` results or, with none, the paper's own or the largest."""
+    """Check the boards of the `known` results, or else the paper's own or the largest boards."""
     if not target.title and not found.total:
-        finding = "It has no title here, so references that give only its title do not lead to it."
+        finding = "This paper has no title in the store, so references by title cannot match it."
         yield Advice.of("untitled", finding)
     if not found.unchecked:
         return
     seen = Counter(result.benchmark.id for result in known)
     near = seen or Counter(_other_boards(graph, target, task))
-    likeliest = sorted(near, key=lambda board: (-near[board], board))[:_LOOKED_AT]
+    likeliest = sorted(near, key=lambda board: (-near[board], board))[:_BOARDS_CHECKED]
     boards = graph.nodes(Benchmark, likeliest).values()
     since = int((target.appeared or "0")[:4])
-    unchecked = Counter(
-        {
-            board.id: sum(n for year, n in board.unchecked.items() if not year or year >= since)
-            for board in boards
-            if task in (None, slug(board.task))
-        }
-    )
-    unchecked -= _known_to_cite(graph, known, since)
+    unchecked = Counter[str]()
+    for board in (board for board in boards if task in (None, slug(board.task))):
+        unchecked[board.id] = sum(n for y, n in board.unchecked.items() if not y or y >= since)
+    unchecked -= _unchecked_but_known(graph, known, since)
     worst = sorted(
         (board for board in boards if unchecked[board.id]),
         key=lambda board: (-unchecked[board.id] * near[board.id], board.id),
-    )[:_NAMED]
+    )[:_BOARDS_NAMED]
     if worst:
         where = "; ".join(f"{unchecked[board.id]:,} on {board.name}" for board in worst)
-        results = f"Results from {since} on" if since else "Results"
+        results = f"results from {since} on" if since else "results"
         finding = (
-            f"More may cite it. {results} that could not be checked, for lack of a paper or of its "
-            f"complete reference list: {'' if len(known) >= found.total else 'up to '}{where}."
+            f"Other {results} may cite this paper. These lack a paper or a complete reference "
+            f"list: {'' if len(known) >= found.total else 'up to '}{where}."
         )
         yield advice.fetch_board(finding, worst[0].id, "results-unchecked")
 
 
 def may_hide(graph: Reader, citing: Paper, cited: Paper) -> bool:
-    """Whether a paper could cite another though no such citation is loaded.
+    """Whether `citing` could cite `cited` although no such citation is loaded.
 
-    Even a complete list can, if one of its references and that paper have nothing to compare.
+    Even a complete list may, if a reference shares neither a title nor an id scheme with `cited`.
     """
     details = graph.details([citing.id, cited.id])
     if not citing.complete or citing.references < (details[citing.id].declared_references or 0):
@@ -72,13 +68,13 @@ def may_hide(graph: Reader, citing: Paper, cited: Paper) -> bool:
 def _other_boards(graph: Reader, target: Paper, task: str | None) -> list[str]:
     if task:
         boards = sorted(graph.named(Benchmark, f"task:{task}"), key=lambda board: -board.results)
-        return [board.id for board in boards[:_LOOKED_AT]]
+        return [board.id for board in boards[:_BOARDS_CHECKED]]
     own = [result.benchmark.id for result in graph.pointing_to(Result, "REPORTED_IN", [target.id])]
-    return own or [hit.id for hit in graph.search("benchmark", [], _LOOKED_AT)[1]]
+    return own or [hit.id for hit in graph.search("benchmark", [], _BOARDS_CHECKED)[1]]
 
 
-def _known_to_cite(graph: Reader, known: Collection[Result], since: int) -> Counter[str]:
-    """By board, those that it counts as unchecked."""
+def _unchecked_but_known(graph: Reader, known: Collection[Result], since: int) -> Counter[str]:
+    """Count, by board, the results that are known to cite the paper yet count as unchecked."""
     stated = {result.id: result.paper and result.paper.followed(inferred=False) for result in known}
     papers = graph.papers(set(filter(None, stated.values())))
 

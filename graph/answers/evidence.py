@@ -1,4 +1,4 @@
-"""Paths as answers show them: nodes, and between them edges with their evidence."""
+"""Paths as answers show them, with the evidence for each edge."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -20,7 +20,7 @@ class PathNode(Model):
     id: str = Field(examples=["arxiv:2205.01068"])
     name: str
     year: int | None = None
-    rank: int | None = Field(None, description="A result's, on its board's main metric.")
+    rank: int | None = Field(None, description="A result's rank on its board's main metric.")
 
     @property
     def appeared(self) -> str | None:
@@ -38,7 +38,7 @@ class PathEdge(Model):
     inferred: bool = False
     reason: str | None = None
     backwards: bool = Field(False, description="Whether the edge points against the path.")
-    sentences: list[str] = Field(default_factory=list, description="Where the citation is made.")
+    sentences: list[str] = Field(default_factory=list, description="The citing sentences.")
     intents: list[str] = Field(default_factory=list)
     against_time: bool = Field(False, description="Whether it cites a clearly later paper.")
 
@@ -53,7 +53,7 @@ class Path(Model):
 
 @dataclass(frozen=True)
 class LeadIn:
-    """The way from a board, result or method to a paper. Its last edge reaches that paper."""
+    """The steps from a board, result or method to the paper at which citations start."""
 
     paper: str
     nodes: tuple[PathNode, ...] = ()
@@ -92,7 +92,7 @@ def from_method(method: Method, inferred: bool, *, components: bool) -> list[Lea
 def from_result(
     result: Result, method: Method | None, roles: Collection[Role], inferred: bool
 ) -> list[LeadIn]:
-    """The shortest first. The role `dataset` starts at the board, and is not among these."""
+    """The shortest lead-in comes first. The `dataset` role is left to the caller."""
     leads = to_paper(result, "REPORTED_IN", result.paper, inferred) if "reporting" in roles else []
     if method and ("origin" in roles or "uses" in roles):
         uses = PathEdge(type="USES", sources=result.sources)
@@ -104,7 +104,7 @@ def from_result(
 def shortest_chains(
     graph: Reader, starts: Collection[str], goal: str, route: Route
 ) -> Iterator[Chain]:
-    """The simple paths from any of the starts, the shortest first."""
+    """Yield the simple paths from any of the starts to the goal, the shortest first."""
 
     def search(root: Chain, barred: frozenset[str]) -> Chain | None:
         graph.deadline.check()
@@ -123,7 +123,7 @@ def shortest_chains(
 
 
 def first_chain(start: str, goal: str, steps: Steps) -> tuple[str, ...]:
-    """Of the shortest paths, the one whose ids come first."""
+    """Break ties between shortest paths by id, so that both stores give the same one."""
     chain = [start]
     while chain[-1] != goal:
         chain.append(min(steps[chain[-1]]))
@@ -131,7 +131,7 @@ def first_chain(start: str, goal: str, steps: Steps) -> tuple[str, ...]:
 
 
 def with_evidence(graph: Reader, trails: Iterable[tuple[LeadIn, Sequence[str]]]) -> list[Path]:
-    """A path for each lead-in and the chain of papers that follows it."""
+    """Build a path from each lead-in and the chain of papers that follows it."""
     trails = list(trails)
     papers = graph.papers({paper for _, chain in trails for paper in chain})
     pairs = {pair for _, chain in trails for pair in pairwise(chain)}

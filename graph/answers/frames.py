@@ -1,4 +1,4 @@
-"""Lists as pandas has them. It is an optional extra, and imported only here."""
+"""Converts an answer's list to a DataFrame. Only this module imports the optional pandas."""
 
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 def frame(
     items: Iterable[Model], item_type: type[Model], columns: Iterable[str] = ()
 ) -> "pandas.DataFrame":
-    """A row for each. What is nested gets columns such as `paper.title` and `scores.F1`."""
+    """Nested fields are flattened into columns such as `paper.title` and `scores.F1`."""
     with needing("pandas", "to_pandas()"):
         import pandas
 
@@ -22,9 +22,8 @@ def frame(
     table = pandas.DataFrame(rows, columns=None if rows else list(item_type.model_fields))
     # A field that is null in some rows and nested in others would have an empty column of its own.
     nested = {name.rpartition(".")[0] for name in table.columns}
-    table = table.drop(
-        columns=[name for name in nested if name in table and table[name].isna().all()]
-    )
+    empty = [name for name in nested if name in table and table[name].isna().all()]
+    table = table.drop(columns=empty)
     whole = {
         name for name in table if all(type(row.get(name)) in (int, type(None)) for row in rows)
     }

@@ -1,4 +1,4 @@
-"""The arguments and options of questions. Every face takes its help and its limits from these."""
+"""The options that questions share. Every face takes its help text and limits from them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,17 +8,17 @@ from citewalk.graph import limits
 
 DEFAULT_LIMIT = 50
 SHORT_LIMIT = 20
-"""For rankings, whose tail is of little use."""
+"""The default for rankings, where only the top is of use."""
 
 
 @dataclass(frozen=True)
 class About:
-    """What a parameter's type cannot say."""
+    """A parameter's help text and other facts that its type cannot express."""
 
     help: str
     within: tuple[int, int] | None = None
     alias: str | None = None
-    """Its name over HTTP, if that is not its own."""
+    """The parameter's name over HTTP, if that differs."""
     words: bool = False
     """Whether the command line takes it as several words, so that it needs no quotes."""
     optional: bool = False
@@ -33,7 +33,9 @@ def several(given: str | Sequence[str] | None) -> list[str]:
 PaperName = Annotated[str, About("An id, URL, title, short name or method.")]
 BenchmarkName = Annotated[str, About("An id, page URL, dataset, or words of a board's name.")]
 MetricName = Annotated[str | None, About("Rank by this metric, not the board's main one.")]
-Depth = Annotated[int, About("How many citations may lie between.", (1, limits.DEPTH))]
+Depth = Annotated[
+    int, About("The most citations between a result and the paper.", (1, limits.DEPTH))
+]
 Inferred = Annotated[bool, About("Follow guessed links.")]
 Limit = Annotated[int, About("How many items to list.", (0, limits.ITEMS))]
-Offset = Annotated[int, About("How many items to pass over first.", (0, 10**9))]
+Offset = Annotated[int, About("How many items to skip.", (0, 10**9))]

@@ -1,1 +1,1 @@
-"""Finding what a user means by a name."""
+"""Resolves the names that users type to papers, boards, methods and tasks."""

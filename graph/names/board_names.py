@@ -1,4 +1,4 @@
-"""The board or metric that a name means though spelled otherwise: "WMT14 En-De", "SQuAD v1.1"."""
+"""Matches other spellings of a board or metric, such as "WMT14 En-De" or "SQuAD v1.1"."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -10,14 +10,10 @@ from citewalk.graph.model.terms import parts
 from citewalk.graph.model.text import initials, squash
 from citewalk.graph.names.spelling import forms, is_one_task
 from citewalk.graph.stores.reader import Reader
+from citewalk.graph.vocabulary import entries, word_set
 
-_LANGUAGES = dict(
-    pair.split(":")
-    for pair in """en:english de:german fr:french es:spanish zh:chinese cs:czech ru:russian
-    ro:romanian fi:finnish tr:turkish ja:japanese vi:vietnamese it:italian pt:portuguese nl:dutch
-    ar:arabic ko:korean hi:hindi lv:latvian et:estonian pl:polish""".split()  # noqa: SIM905
-)
-_UNSAID = {"version", "part", "to", "the", "dataset", "benchmark", "test", "set"}
+_LANGUAGES = dict(entry.split() for entry in entries("language-codes"))
+_FILLERS = word_set("dataset-name-fillers")
 _ACCURACY = re.compile(r"(?i)acc|correct|top.?1\b")
 _YEAR = re.compile(r"20(\d\d)")
 
@@ -29,13 +25,13 @@ def spelling(dataset: str) -> list[str]:
     """
     text = re.sub(r"(?i)(?<!de)v(?=\d)|(?<=\d)\.0\b|[- ]1k\b", " ", dataset.replace("+", " plus "))
     found = (_LANGUAGES.get(part) or _YEAR.sub(r"\1", part) for part in parts(text))
-    return [part for part in found if part not in _UNSAID]
+    return [part for part in found if part not in _FILLERS]
 
 
 def boards_meant(
     graph: Reader, dataset: str, task: str = "", *, or_longer: bool = False
 ) -> list[Benchmark]:
-    """Those on that dataset: first those of that task, and then the largest.
+    """Find the boards on a dataset. Boards of `task` come first, and then the largest.
 
     With `or_longer`, "SST-2" also finds "SST-2 Binary classification".
     """
@@ -54,7 +50,7 @@ def boards_meant(
 
 
 def kinship(task: str, other: str) -> int:
-    """2 for one task, 1 if it may be short for the other, as "MT" or "Translation" is."""
+    """2 for the same task, 1 if `task` may be short for `other` ("MT", "Translation"), else 0."""
     if is_one_task(task, other):
         return 2
     theirs = {form for word in parts(other) for form in forms(word)}
@@ -62,7 +58,7 @@ def kinship(task: str, other: str) -> int:
 
 
 def metric_meant(name: str, beside: Collection[str], known: Sequence[str]) -> str | None:
-    """Which of a board's metrics a table's is, given all that the table has.
+    """Match a table's metric to one that the board knows. `beside` is all the table's metrics.
 
     >>> metric_meant("Top-1", ["Top-1"], ["Top 5 Accuracy", "Top 1 Accuracy"])
     'Top 1 Accuracy'
@@ -74,6 +70,6 @@ def metric_meant(name: str, beside: Collection[str], known: Sequence[str]) -> st
         m for m in free if squash(m).startswith(squash(name)) or squash(name).startswith(squash(m))
     )
     is_alone = sum(not is_setting(other) for other in beside) == 1
-    # Two names of measures are two measures, but accuracy goes by many names.
+    # Different names mean different metrics, except for accuracy, which has many names.
     alike = (m for m in free[:1] if is_alone and _ACCURACY.search(m) and _ACCURACY.search(name))
     return next(longer, None) or next(alike, None)

@@ -1,4 +1,4 @@
-"""What a user means by a name. Unless the evidence is one-sided, the choices are listed."""
+"""Finds the one thing that a name means. An ambiguous name raises an error with the choices."""
 
 import re
 from collections import defaultdict
@@ -12,23 +12,14 @@ from citewalk.graph.errors import AmbiguousError, Candidate, InvalidInputError, 
 from citewalk.graph.model import ids
 from citewalk.graph.model.nodes import Benchmark, Dataset, Method, Node, Ref, Result
 from citewalk.graph.model.papers import Paper
-from citewalk.graph.model.text import (
-    clean,
-    count,
-    fold,
-    loose,
-    method_key,
-    shorten,
-    slug,
-    words,
-)
+from citewalk.graph.model.text import clean, count, fold, loose, method_key, shorten, slug, words
 from citewalk.graph.names.board_names import boards_meant
 from citewalk.graph.names.readings import FIRM, is_one_sided, readings
 from citewalk.graph.names.spelling import is_one_task, terms_of, without_typos
 from citewalk.graph.stores.reader import AnyNode, Reader
 
-_LISTED = 15
-_SUGGESTED = 5
+_MOST_CHOICES = 15
+_MOST_SUGGESTIONS = 5
 _AROUND_AN_ID = re.compile(
     r"^[\s(<\[]*(?:arxiv preprint |corr,? (?=abs/))?(?:abs/)?|(?:,? \(?\d{4}\)?)?[\s.,;:)>\]]*$",
     re.I,
@@ -51,15 +42,13 @@ def checked_date(typed: str | None) -> str | None:
             raise ValueError(typed)
         date.fromisoformat(f"{typed}-01-01"[:10])
     except ValueError:
-        shown = shorten(clean(typed), 40)
-        raise InvalidInputError(
-            f"“{shown}” is no date such as 2024, 2024-01 or 2024-01-31."
-        ) from None
+        message = f"“{shorten(clean(typed), 40)}” is not a date like 2024, 2024-01 or 2024-01-31."
+        raise InvalidInputError(message) from None
     return typed
 
 
 def spelled_id(name: str) -> str | None:
-    """The id that a name spells in some scheme, whether or not a paper has it."""
+    """Normalise a name that has the form of an id, whether or not a paper has that id."""
     try:
         spelled = ids.normalise(checked(name))
     except ids.BadIdError as error:
@@ -91,21 +80,21 @@ def find_paper(graph: Reader, name: str) -> tuple[Paper, Taken]:
         candidates = list(dict.fromkeys([*candidates, *_suggestions(graph, "paper", name)]))
     if firm and found[0].paper:
         raise _ambiguous(name, "paper", candidates, len(candidates))
-    raise NotFoundError(_no_paper(graph, name), candidates[:_SUGGESTED])
+    raise NotFoundError(_no_paper(graph, name), candidates[:_MOST_SUGGESTIONS])
 
 
 def paper_by_id(graph: Reader, text: str) -> str | None:
-    """An id is found as it was stored, too, should its normal form have changed since."""
+    """The text is also tried unchanged, because an id's normal form may differ between versions."""
     return next(filter(None, map(graph.paper_with, dict.fromkeys([text, *_ids_in(text)]))), None)
 
 
 def public_id(text: str) -> str | None:
-    """The id that a service would know, if the text is one."""
+    """Return the id that an outside service would know, if the text is such an id."""
     return next(filter(ids.is_public, reversed(_ids_in(text))), None)
 
 
 def _ids_in(text: str) -> list[str]:
-    """As it stands, and then as it was meant if it was copied from a list of references."""
+    """Read the text as an id, also without the "arXiv preprint … (2019)." of a reference list."""
     cited = _AROUND_AN_ID.sub("", text)
     return list(dict.fromkeys(filter(None, map(as_id, (text, cited) if cited else (text,)))))
 
@@ -127,7 +116,7 @@ def find_benchmark(graph: Reader, name: str) -> tuple[Benchmark, Taken]:
     for how, step in steps:
         if boards := step():
             return _the_one(name, how, boards)
-    total, hits = graph.search("benchmark", words(name), _LISTED) if words(name) else (0, [])
+    total, hits = graph.search("benchmark", words(name), _MOST_CHOICES) if words(name) else (0, [])
     if total == 1:
         board = graph.nodes(Benchmark, [hits[0].id])[hits[0].id]
         return _the_one(name, "words of its name", [board])
@@ -136,7 +125,7 @@ def find_benchmark(graph: Reader, name: str) -> tuple[Benchmark, Taken]:
         raise _ambiguous(name, "benchmark", candidates, total)
     raise NotFoundError(
         f"No benchmark is called “{shorten(name)}”. `citewalk benchmarks` lists them.",
-        list(map(_candidate, boards_meant(graph, name)[:_SUGGESTED]))
+        list(map(_candidate, boards_meant(graph, name)[:_MOST_SUGGESTIONS]))
         or _suggestions(graph, "benchmark", name),
     )
 
@@ -163,7 +152,7 @@ def find_method(graph: Reader, name: str) -> tuple[Method, Taken]:
 
 
 def unfolded(graph: Reader, methods: Sequence[Method]) -> list[Method]:
-    """Each method as the one that it is folded into."""
+    """Replace each method that was folded into another one with that other method."""
     real = {method.id: method for method in methods if not method.folded_into}
     real |= graph.nodes(Method, {m.folded_into for m in methods if m.folded_into} - real.keys())
     return sorted(real.values(), key=lambda method: method.id)
@@ -181,7 +170,7 @@ def find_result(graph: Reader, name: str) -> tuple[Result, Taken]:
 
 
 def find_task(graph: Reader, name: str) -> tuple[list[Benchmark], Taken]:
-    """A task's boards. It is named in full, or by words that only its name holds."""
+    """Find a task's boards by its full name, or by words that no other task's name has."""
     name = checked(name)
     boards, how = graph.named(Benchmark, f"task:{slug(name)}"), "its name"
     if not boards and (boards := _task_spelled_otherwise(graph, name)):
@@ -203,7 +192,7 @@ def find_task(graph: Reader, name: str) -> tuple[list[Benchmark], Taken]:
 
 
 def _task_spelled_otherwise(graph: Reader, name: str) -> list[Benchmark]:
-    """The boards of the largest task that has these words in some form, or this acronym."""
+    """Find the boards of the largest task that has these words in any form, or this acronym."""
     hits = graph.with_terms("benchmark", terms_of(name), limits.ITEMS)[1] if words(name) else []
     tasks = defaultdict(list)
     for board in graph.nodes(Benchmark, [hit.id for hit in hits]).values():
@@ -254,21 +243,21 @@ def _sized(name: str, results: int) -> str:
 
 
 def _ambiguous(name: str, kind: str, candidates: list[Candidate], total: int) -> AmbiguousError:
-    more = f" (the first {_LISTED} are listed)" if total > _LISTED else ""
+    more = f" (the first {_MOST_CHOICES} are listed)" if total > _MOST_CHOICES else ""
     message = f"“{shorten(name)}” could mean {count(total, kind)}{more}. Use one of these ids."
-    return AmbiguousError(message, candidates[:_LISTED])
+    return AmbiguousError(message, candidates[:_MOST_CHOICES])
 
 
 def _suggestions(graph: Reader, kind: str, name: str) -> list[Candidate]:
-    """Names that hold all the words, perhaps in another form, or else the start of the first."""
+    """Suggest names that contain all the words in any form, or else start like the first word."""
     asked = words(name)
     if terms := terms_of(name, prefix=True):
         for anywhere in (False, True):
-            if hits := graph.with_terms(kind, terms, _SUGGESTED, anywhere=anywhere)[1]:
+            if hits := graph.with_terms(kind, terms, _MOST_SUGGESTIONS, anywhere=anywhere)[1]:
                 return [Candidate(hit.kind, hit.id, hit.name) for hit in hits]
         if mended := without_typos(graph, name, [kind]):
             return _suggestions(graph, kind, mended)
     for attempt in (asked, asked[:-1], [word[:5] for word in asked[:1]]):
-        if attempt and (hits := graph.search(kind, attempt, _SUGGESTED, prefix=True)[1]):
+        if attempt and (hits := graph.search(kind, attempt, _MOST_SUGGESTIONS, prefix=True)[1]):
             return [Candidate(hit.kind, hit.id, hit.name) for hit in hits]
     return []

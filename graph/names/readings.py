@@ -1,4 +1,11 @@
-"""Every paper that a name can mean, weighed by the evidence for it."""
+"""Lists every paper that a name can mean, with a weight for each.
+
+    ResNet  a catalogue's method, so the paper that introduced it
+    PALM    the paper whose title starts with "PALM:", and never PaLM's, whose case differs
+    PPO     the initials of a title, which is weak evidence
+
+A weight is the strength of the evidence times the paper's fame: its citers and uses.
+"""
 
 import re
 from collections import Counter
@@ -12,28 +19,27 @@ from citewalk.graph.model.text import fold, loose, short_names, slug, squash, wo
 from citewalk.graph.stores.reader import Reader
 
 FIRM = 0.7
-"""From this strength on, a reading is a name that some source gives the paper."""
+"""A reading at least this strong is a name that some source gives the paper."""
 _HALF, _FAINT = 0.5, 0.25
-_OTHER_CASE = 0.3
-_UNKNOWN_USES = 3
-"""What a paper weighs that nothing is known to cite or use."""
-_ONE_SIDED = 3
+_WRONG_CASE_FACTOR = 0.3
+_LEAST_FAME = 3
+_WINNING_MARGIN = 3
 _OBSCURE, _FAMOUS = 10, 50
-_LOOKED_AT = 40
-_HUMP = re.compile(r"[A-Z][a-z]{2,}")
+_MOST_HITS = 40
+_CAMEL_CASE_PART = re.compile(r"[A-Z][a-z]{2,}")
 
 
-class _Way(NamedTuple):
-    """One way in which the name leads to a paper, or to something whose paper is not known."""
+class _Clue(NamedTuple):
+    """One reason why the name leads to a paper, or to something whose paper is not known."""
 
     paper: str | None
     how: str
     spelled: str | None
-    """The name as that source spells it, where its letter case tells something."""
+    """The source's spelling of the name, if its letter case is meaningful."""
     strength: float
     uses: int = 0
     is_part: bool = False
-    """Whether the name is only part of the one that leads there."""
+    """Whether the name is only part of a longer one, as DETR is of "Deformable DETR"."""
 
 
 class Reading(NamedTuple):
@@ -45,9 +51,9 @@ class Reading(NamedTuple):
 
 
 def readings(graph: Reader, name: str) -> list[Reading]:
-    """The likeliest first. A paper weighs by its citers, and the uses of what it introduced."""
-    holders = graph.papers([hit.id for hit in graph.search("paper", words(name), _LOOKED_AT)[1]])
-    ways = [
+    """The likeliest reading comes first."""
+    holders = graph.papers([hit.id for hit in graph.search("paper", words(name), _MOST_HITS)[1]])
+    clues = [
         *_titles(graph, name),
         *_methods(graph, name),
         *_datasets(graph, name),
@@ -56,23 +62,23 @@ def readings(graph: Reader, name: str) -> list[Reading]:
         *_in_methods(graph, name),
         *_cited_by_holders(graph, list(holders.values())),
     ]
-    papers = graph.papers({way.paper for way in ways if way.paper})
-    ways = _without_derived(ways, papers)
+    papers = graph.papers({clue.paper for clue in clues if clue.paper})
+    clues = _without_derived(clues, papers)
     uses = Counter[str | None]()
-    for way in ways:
-        uses[way.paper] = max(uses[way.paper], way.uses)
+    for clue in clues:
+        uses[clue.paper] = max(uses[clue.paper], clue.uses)
 
     typed = _letters(name)
 
-    def weighed(way: _Way) -> Reading:
-        paper = papers[way.paper] if way.paper else None
-        fits_case = name.islower() or _letters(way.spelled or name) in (typed, typed.capitalize())
-        fame = _UNKNOWN_USES + uses[way.paper] + (paper.citers if paper else 0)
-        weight = fame * way.strength * (1 if fits_case else _OTHER_CASE)
-        return Reading(paper, way.how, way.strength, weight, fits_case)
+    def weighed(clue: _Clue) -> Reading:
+        paper = papers[clue.paper] if clue.paper else None
+        fits_case = name.islower() or _letters(clue.spelled or name) in (typed, typed.capitalize())
+        fame = _LEAST_FAME + uses[clue.paper] + (paper.citers if paper else 0)
+        weight = fame * clue.strength * (1 if fits_case else _WRONG_CASE_FACTOR)
+        return Reading(paper, clue.how, clue.strength, weight, fits_case)
 
     best: dict[Paper | None, Reading] = {}
-    for reading in sorted(map(weighed, ways), key=lambda r: (r.strength < FIRM, -r.weight)):
+    for reading in sorted(map(weighed, clues), key=lambda r: (r.strength < FIRM, -r.weight)):
         first = best.setdefault(reading.paper, reading)
         best[reading.paper] = first._replace(weight=max(first.weight, reading.weight))
     found = sorted(best.values(), key=lambda r: (-r.weight, r.paper.id if r.paper else ""))
@@ -82,7 +88,7 @@ def readings(graph: Reader, name: str) -> list[Reading]:
 
 
 def is_one_sided(name: str, found: list[Reading]) -> bool:
-    """Whether the first can be taken without asking. PALM is never taken for PaLM."""
+    """Whether the first reading is so far ahead that the user need not be asked."""
     first, *others = found
     is_firm = first.strength >= FIRM or (
         first.strength >= _HALF and first.weight >= _FAMOUS * _HALF and len(name) > 3
@@ -93,19 +99,19 @@ def is_one_sided(name: str, found: list[Reading]) -> bool:
 def _rivals(other: Reading, first: Reading) -> bool:
     if other.fits_case != first.fits_case:
         return other.fits_case and (other.strength >= FIRM or first.weight < _OBSCURE)
-    margin = _ONE_SIDED if other.strength >= FIRM else _ONE_SIDED / 2
+    margin = _WINNING_MARGIN if other.strength >= FIRM else _WINNING_MARGIN / 2
     return other.weight * margin > first.weight
 
 
-def _without_derived(ways: list[_Way], papers: dict[str, Paper]) -> list[_Way]:
-    """ "Deformable DETR" is not what DETR means, if a paper had just that name before it."""
-    named = (papers[way.paper] for way in ways if way.paper and way.strength >= FIRM)
+def _without_derived(clues: list[_Clue], papers: dict[str, Paper]) -> list[_Clue]:
+    """Drop "Deformable DETR" as a reading of DETR if an earlier paper has exactly that name."""
+    named = (papers[clue.paper] for clue in clues if clue.paper and clue.strength >= FIRM)
     first = max(named, key=lambda paper: (paper.citers, paper.id), default=None)
     return [
-        way
-        for way in ways
-        if not (way.is_part and way.paper and first)
-        or (papers[way.paper].appeared or "") < (first.appeared or "")
+        clue
+        for clue in clues
+        if not (clue.is_part and clue.paper and first)
+        or (papers[clue.paper].appeared or "") < (first.appeared or "")
     ]
 
 
@@ -113,68 +119,70 @@ def _letters(name: str) -> str:
     return "".join(filter(str.isalnum, name))
 
 
-def _titles(graph: Reader, name: str) -> Iterator[_Way]:
+def _titles(graph: Reader, name: str) -> Iterator[_Clue]:
     for paper in graph.papers_called(name):
         if fold(paper.name) == fold(name):
-            yield _Way(paper.id, "its title", None, 1)
+            yield _Clue(paper.id, "its title", None, 1)
         for short in short_names(paper.name):
             if loose(short) == loose(name):
-                yield _Way(paper.id, "its short name", short, 1)
+                yield _Clue(paper.id, "its short name", short, 1)
 
 
-def _methods(graph: Reader, name: str) -> Iterator[_Way]:
+def _methods(graph: Reader, name: str) -> Iterator[_Clue]:
     for method in graph.named(Method, f"loose:{loose(name)}"):
         spelled = next(n for n in (method.name, *method.other_names()) if loose(n) == loose(name))
         owner = "a catalogue's method" if method.in_catalogue else "a method"
         if method.origin or method.in_catalogue:
             uses = method.used_by + method.results
-            way = _origin(method.origin, f"{owner} of that name", spelled, uses)
-            titled = [] if way.paper else graph.papers_called(method.full_name or "")
+            clue = _origin(method.origin, f"{owner} of that name", spelled, uses)
+            titled = [] if clue.paper else graph.papers_called(method.full_name or "")
             if len(titled) == 1 and fold(titled[0].name) == fold(method.full_name or ""):
-                way = way._replace(paper=titled[0].id, how="the full name of a method of that name")
-            yield way
+                clue = clue._replace(
+                    paper=titled[0].id, how="the full name of a method of that name"
+                )
+            yield clue
 
 
-def _in_methods(graph: Reader, name: str) -> Iterator[_Way]:
-    """Of the methods that hold the name: a catalogue's, and the first that any paper reported."""
-    _, hits = graph.search("method", words(name), _LOOKED_AT, prefix=True)
+def _in_methods(graph: Reader, name: str) -> Iterator[_Clue]:
+    """Use methods whose names contain the name: those in a catalogue, and the earliest reported."""
+    _, hits = graph.search("method", words(name), _MOST_HITS, prefix=True)
     reporters = set()
     for method in graph.nodes(Method, [hit.id for hit in hits]).values():
         rest = loose(method.name).removeprefix(loose(name))
         if method.origin and rest in ("1", "v1"):
-            yield _Way(method.origin.paper, "the origin of its first version", None, FIRM)
+            yield _Clue(method.origin.paper, "the origin of its first version", None, FIRM)
         elif method.origin and method.in_catalogue and set(words(name)) < set(words(method.name)):
             how = "the origin of a method that holds the name"
-            yield _Way(method.origin.paper, how, None, _FAINT, is_part=True)
+            yield _Clue(method.origin.paper, how, None, _FAINT, is_part=True)
         elif f"{slug(method.name)}-".startswith(f"{slug(name)}-"):
             reporters.add(method.origin.paper if method.origin else method.anchor)
     if dated := [paper for paper in graph.papers(reporters).values() if paper.appeared]:
         first = min(dated, key=lambda paper: (paper.appeared, paper.id))
-        yield _Way(first.id, "the first result of that name", None, _FAINT, is_part=True)
+        yield _Clue(first.id, "the first result of that name", None, _FAINT, is_part=True)
 
 
-def _datasets(graph: Reader, name: str) -> Iterator[_Way]:
+def _datasets(graph: Reader, name: str) -> Iterator[_Clue]:
     for dataset in graph.named(Dataset, f"loose:{loose(name)}"):
         names = [n for n in (dataset.name, *dataset.variants) if loose(n) == loose(name)]
         spelled = next((n for n in names if _letters(n) == _letters(name)), names[0])
         is_own = loose(dataset.name) == loose(name)
         if dataset.origin or (is_own and dataset.used_by):
             uses = dataset.used_by if is_own else 0
-            way = _origin(dataset.origin, "a dataset of that name", spelled, uses)
-            yield way if is_own else way._replace(strength=FIRM)
+            clue = _origin(dataset.origin, "a dataset of that name", spelled, uses)
+            yield clue if is_own else clue._replace(strength=FIRM)
 
 
-def _origin(link: PaperLink | None, owner: str, spelled: str, uses: int) -> _Way:
+def _origin(link: PaperLink | None, owner: str, spelled: str, uses: int) -> _Clue:
     if link and link.inferred:
-        return _Way(link.paper, f"the inferred origin of {owner}", spelled, FIRM, uses)
-    return _Way(link and link.paper, f"the origin of {owner}", spelled, 1, uses)
+        return _Clue(link.paper, f"the inferred origin of {owner}", spelled, FIRM, uses)
+    return _Clue(link and link.paper, f"the origin of {owner}", spelled, 1, uses)
 
 
-def _initials(graph: Reader, name: str) -> Iterator[_Way]:
-    """As in PPO, whose title goes on for a word, or in BatchNorm."""
+def _initials(graph: Reader, name: str) -> Iterator[_Clue]:
+    """Match a title's initials, perhaps without its last word (PPO), or word starts (BatchNorm)."""
     letters = squash(name)
     if len(letters) > 2 and letters.isalnum() and " " not in name:
-        _, hits = graph.with_terms("paper", [[f"{initials_term(letters)}*"]], _LOOKED_AT)
+        _, hits = graph.with_terms("paper", [[f"{initials_term(letters)}*"]], _MOST_HITS)
         for hit in hits:
             first, *last = title_initials(hit.name) or [""]
             if letters in (first, first[:-1], *last) and squash(name) not in words(hit.name):
@@ -182,15 +190,15 @@ def _initials(graph: Reader, name: str) -> Iterator[_Way]:
                     _HALF if letters == first else _FAINT if last == [letters] else _FAINT / 2
                 )
                 chance = 1 if len(letters) > 3 else 0.6  # Many titles share three initials.
-                yield _Way(hit.id, "its title's initials", None, strength * chance)
-    if len(stems := _HUMP.findall(name)) > 1 and "".join(stems) == name:
-        _, hits = graph.with_terms("method", [[f"{s.lower()}*"] for s in stems], _LOOKED_AT)
+                yield _Clue(hit.id, "its title's initials", None, strength * chance)
+    if len(stems := _CAMEL_CASE_PART.findall(name)) > 1 and "".join(stems) == name:
+        _, hits = graph.with_terms("method", [[f"{s.lower()}*"] for s in stems], _MOST_HITS)
         for method in graph.nodes(Method, [hit.id for hit in hits]).values():
             if method.origin and re.fullmatch(r"[a-z]*[ -]".join(stems) + "[a-z]*", method.name):
-                yield _Way(method.origin.paper, f"the origin of {method.name}", None, _HALF)
+                yield _Clue(method.origin.paper, f"the origin of {method.name}", None, _HALF)
 
 
-def _in_titles(name: str, holders: list[Paper]) -> Iterator[_Way]:
+def _in_titles(name: str, holders: list[Paper]) -> Iterator[_Clue]:
     for paper in holders:
         head = fold(paper.name.partition(":")[0])
         is_leading = f"{head} ".startswith(f"{fold(name)} ")
@@ -198,11 +206,11 @@ def _in_titles(name: str, holders: list[Paper]) -> Iterator[_Way]:
             ":" in paper.name and len(head.split()) < 4 and f" {fold(name)} " in f" {head} "
         )
         if is_leading or is_in_short:
-            yield _Way(paper.id, "the start of its title", None, _FAINT, is_part=True)
+            yield _Clue(paper.id, "the start of its title", None, _FAINT, is_part=True)
 
 
-def _cited_by_holders(graph: Reader, holders: list[Paper]) -> Iterator[_Way]:
-    """Papers with "ViT" in their titles cite the paper that coined it, and more than others do."""
+def _cited_by_holders(graph: Reader, holders: list[Paper]) -> Iterator[_Clue]:
+    """Papers with "ViT" in their titles cite the paper that coined it unusually often."""
     citing = [paper.id for paper in holders if paper.references]
     counts = graph.shared_neighbours(citing, "references")
     common = graph.papers([paper for paper, n in counts.items() if 2 * n >= len(citing)])
@@ -210,4 +218,4 @@ def _cited_by_holders(graph: Reader, holders: list[Paper]) -> Iterator[_Way]:
     if common:
         best = max(common.values(), key=lambda p: (counts[p.id] ** 3 / p.citers, p.id))
         how = "the citations of titles that hold the name"
-        yield _Way(best.id, how, None, 0.9 * _FAINT * min(1, 5 * counts[best.id] / best.citers))
+        yield _Clue(best.id, how, None, 0.9 * _FAINT * min(1, 5 * counts[best.id] / best.citers))

@@ -1,4 +1,4 @@
-"""What people call a paper, where there is no room for its title."""
+"""Short labels for papers, such as "BERT", for places with no room for a title."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ _WELL_KNOWN = 25
 
 
 def short_labels(graph: Reader, papers: Sequence[Paper]) -> dict[str, str]:
-    """A name from the title, or else the one that a catalogue has for what it introduced."""
+    """Take a short name from the title, or else the name of a method or dataset it introduced."""
     labels = {paper.id: label for paper in papers if (label := _in_title(paper.title or ""))}
     others = [paper.id for paper in papers if paper.id not in labels]
     methods = [m for m in graph.pointing_to(Method, "INTRODUCED_IN", others) if m.in_catalogue]
@@ -31,7 +31,7 @@ def short_labels(graph: Reader, papers: Sequence[Paper]) -> dict[str, str]:
 
 
 def _stands_for(node: Method | Dataset, paper: Paper, introduced: int) -> bool:
-    """A catalogue also lists a model's parts, and the data that it was tried on."""
+    """Catalogues also credit a paper with minor components and datasets, which are poor labels."""
     name, title = squash(node.name), paper.title or ""
     is_in_title = name in squash(title) or name in title_initials(title)
     is_coined = isinstance(node, Method) and introduced == 1 and len(name) < 10

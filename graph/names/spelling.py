@@ -1,7 +1,7 @@
-"""The forms that a typed word may stand for.
+"""The word forms and typos that a typed word may stand for.
 
-Queries are expanded, and the index is neither stemmed nor fuzzy: SQLite and Neo4j would each do
-that in their own way, and must find the same.
+Queries are expanded here because SQLite and Neo4j would each stem and fuzz in their own way, and
+both must find the same papers.
 """
 
 import re
@@ -18,12 +18,12 @@ _SPELT_WITH_Z = re.compile(r"(?<=\w{3}[iy])[sz](?=ation|e[sdr]?$|ing$)")
 _ACRONYM = re.compile(r"\([A-Z]+\)")
 _ET_AL = re.compile(r"(?<=\w) et al\b")
 _MOST_TERMS = 16
-_EDITS_AT_ONCE = 400  # Lucene takes 1,024 clauses.
+_EDITS_AT_ONCE = 400  # Lucene allows at most 1,024 clauses in a query.
 _MOST_TYPOS = 3
 
 
 def forms(word: str) -> list[str]:
-    """With other endings, and in British and American spelling.
+    """List the word with other endings, and in British and American spelling.
 
     >>> {"modelling", "model", "models"} <= set(forms("modeling"))
     True
@@ -61,7 +61,7 @@ def fits(word: str, term: Sequence[str]) -> bool:
 
 
 def without_typos(graph: Reader, text: str, kinds: Sequence[str]) -> str | None:
-    """The text with each word that nothing holds replaced by one a letter away, if there is one."""
+    """Replace each word that is not in the index with a known word one edit away, if possible."""
 
     def is_known(word: str) -> bool:
         return any(graph.with_terms(kind, [forms(word)], 0)[0] for kind in kinds)
@@ -87,7 +87,7 @@ def _mend(graph: Reader, word: str, context: list[list[str]], kinds: Sequence[st
 
 
 def _edits(word: str) -> list[str]:
-    """With a letter left out, swapped with the next, changed or added."""
+    """List the spellings with one letter deleted, swapped with the next, changed or added."""
     found = set()
     for place in range(len(word) + 1):
         before, after = word[:place], word[place:]

@@ -1,4 +1,4 @@
-"""The whole graph, or the part around a paper or a board, for export."""
+"""Extracts the whole graph, or the part around a paper or a board, for export."""
 
 from dataclasses import dataclass
 
@@ -13,7 +13,7 @@ from citewalk.graph.stores.reader import Pair, Reader, Side
 
 @dataclass(frozen=True)
 class Extract:
-    """Closed: whatever one of its nodes points to is in it."""
+    """A subgraph that includes everything that its nodes point to."""
 
     papers: list[PaperDetails]
     citations: list[Pair]
@@ -23,40 +23,30 @@ class Extract:
 
 
 def extract(graph: Reader, paper: str | None, benchmark: str | None, depth: int) -> Extract:
-    """Around a paper are its citers and references, around a board its papers and theirs."""
+    """Start from a paper and follow citations both ways, or from a board and follow references."""
     limits.check_range("depth", depth, 0, limits.DEPTH)
     if paper and benchmark:
         raise InvalidInputError("Give a paper or a benchmark, not both.")
     if paper:
         ids = _spread(graph, {find_paper(graph, paper)[0].id}, ("references", "citers"), depth)
         introduced = [method.id for method in graph.pointing_to(Method, "INTRODUCED_IN", ids)]
-        results = graph.pointing_to(Result, "REPORTED_IN", ids) + graph.pointing_to(
-            Result, "USES", introduced
-        )
-        nodes = _with_targets(graph, results)
+        reported = graph.pointing_to(Result, "REPORTED_IN", ids)
+        nodes = _with_targets(graph, reported + graph.pointing_to(Result, "USES", introduced))
     elif benchmark:
-        nodes = _with_targets(
-            graph, graph.pointing_to(Result, "ON", [find_benchmark(graph, benchmark)[0].id])
-        )
+        board, _ = find_benchmark(graph, benchmark)
+        nodes = _with_targets(graph, graph.pointing_to(Result, "ON", [board.id]))
         ids = _spread(graph, _papers_of(nodes), ("references",), depth)
     else:
-        nodes = [
-            *graph.every(Benchmark),
-            *graph.every(Result),
-            *graph.every(Method),
-            *graph.every(Dataset),
-        ]
+        kinds: list[type[Node]] = [Benchmark, Result, Method, Dataset]
+        nodes = [node for kind in kinds for node in graph.every(kind)]
         ids = set(graph.paper_ids())
     ids |= _papers_of(nodes)
     references = graph.neighbours(ids, "references")
+    complete = (paper.id for paper in graph.papers(ids).values() if paper.complete)
     return Extract(
         papers=sorted(graph.details(ids).values(), key=lambda details: details.id),
         citations=sorted((a, b) for a, listed in references.items() for b in listed if b in ids),
-        complete={
-            p.id
-            for p in graph.papers(ids).values()
-            if p.complete and ids.issuperset(references[p.id])
-        },
+        complete={paper for paper in complete if ids.issuperset(references[paper])},
         nodes=sorted({(n.kind, n.id): n for n in nodes}.values(), key=lambda n: (n.kind, n.id)),
     )
 

@@ -1,4 +1,4 @@
-"""On which boards some papers, or an author, have left a mark."""
+"""The boards whose results cite or use some papers, or an author's papers."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -32,31 +32,31 @@ from citewalk.graph.questions.people.lookup import find_person, on_limit
 from citewalk.graph.questions.people.name_variants import other_spellings
 from citewalk.graph.stores.reader import CitingFilter, Reader
 
-_BEST = 10
+_BEST_RESULTS = 10
 
 
 class BoardImpact(Model):
     benchmark: Ref
-    results: int = Field(description="Those that cite the paper, use its method or its dataset.")
+    results: int = Field(description="Results that cite the paper or use its method or dataset.")
     citing: int
     using: int
     on_dataset: int
-    best_rank: int | None = Field(description="Of those that cite or use it, if there are any.")
+    best_rank: int | None = Field(description="The best rank of a result that cites or uses it.")
     ranked: int = Field(description="How many of the board's results have a rank.")
     best_result: Ref = Field(description="`path result:ID PAPER` shows its evidence.")
 
 
 class Impact(Page[BoardImpact]):
-    """The boards with the most such results first, then by best rank."""
+    """Boards, ordered by their number of such results and then by best rank."""
 
     results: int
     unchecked: int
     author: str | None = None
-    papers: list[Credit] = Field(description="The most cited first.")
-    citers: int = Field(description="The papers that cite any of them, each once.")
+    papers: list[Credit] = Field(description="The papers asked about, the most cited first.")
+    citers: int = Field(description="How many papers cite at least one of them.")
     citers_by_year: list[YearCount]
-    best_results: list[Resting] = Field(description="Of other papers, one for each.")
-    self_citations: bool = Field(description="Whether they are counted.")
+    best_results: list[Resting] = Field(description="The best results of other papers, one each.")
+    self_citations: bool = Field(description="Whether self-citations are counted.")
     depth: int
     via: list[Role]
 
@@ -70,9 +70,9 @@ def impact(
     ] = (),
     depth: Depth = 1,
     via: Annotated[
-        str | Sequence[str], About("Only these of reporting, origin, uses and dataset.")
+        str | Sequence[str], About("Only these roles: reporting, origin, uses, dataset.")
     ] = (),
-    self_citations: Annotated[bool, About("Count papers that share an author with it.")] = True,
+    self_citations: Annotated[bool, About("Count citers that share an author.")] = True,
     inferred: Inferred = True,
     limit: Limit = DEFAULT_LIMIT,
     offset: Offset = 0,
@@ -96,7 +96,7 @@ def impact(
         papers=credits,
         citers=len(reach.all_citers),
         citers_by_year=reach.by_year(),
-        best_results=reach.best(graph, scope, _BEST),
+        best_results=reach.best(graph, scope, _BEST_RESULTS),
         self_citations=self_citations,
         depth=depth,
         via=[role for role in ROLES if role in scope.roles],
@@ -116,18 +116,13 @@ def _targets(
     authorships = [authorship for person, _ in people for authorship in person.authorships]
     written = {authorship.paper for authorship in authorships if inferred or not authorship.guess}
     targets = {paper for paper, _ in found}.union(graph.papers(written).values())
-    guessed = sum(bool(authorship.guess) for authorship in authorships)
-    return (
-        sorted(targets, key=lambda paper: paper.id),
-        [taken for _, taken in (*found, *people)],
-        [
-            *on_limit(person for person, _ in people),
-            *other_spellings(graph, [person for person, _ in people]),
-            *advice.on_authorship(guessed, inferred),
-        ]
-        if people
-        else [],
-    )
+    caveats: list[Advice] = []
+    if persons := [person for person, _ in people]:
+        guessed = sum(bool(authorship.guess) for authorship in authorships)
+        caveats += [*on_limit(persons), *other_spellings(graph, persons)]
+        caveats += advice.on_authorship(guessed, inferred)
+    taken = [taken for _, taken in (*found, *people)]
+    return sorted(targets, key=lambda paper: paper.id), taken, caveats
 
 
 def _without_own(graph: Reader, reach: Reach) -> Advice:
@@ -137,9 +132,8 @@ def _without_own(graph: Reader, reach: Reach) -> Advice:
         f"Left out as self-citations: {count(citers - len(reach.all_citers), 'citer')} and "
         f"{count(results - len(reach.results), 'result')}."
     )
-    if unknown:
-        finding += f" The authors of {count(unknown, 'citer')} are not known."
-    finding += " Some may remain, also where a source cuts a list of authors short."
+    unchecked = f"The authors of {count(unknown, 'citer')} are not known"
+    finding += f" {unchecked if unknown else 'Sources cut long author lists'}, so some may remain."
     return Advice.of("self-citations", finding)
 
 
@@ -173,14 +167,11 @@ def _boards(reach: Reach) -> list[BoardImpact]:
 def _advice(graph: Reader, reach: Reach, scope: CitingFilter, first: Paper) -> Iterator[Advice]:
     is_one = len(reach.targets) == 1
     if scope.inferred and any(hit.role == "uses" for hits in reach.hits.values() for hit in hits):
-        yield Advice.of("uses-inferred", "Uses of a method are mostly inferred from its name.")
+        yield Advice.of("uses-inferred", "Most uses of a method are guessed from results' names.")
     if own := len(graph.pointing_to(Result, "REPORTED_IN", reach.targets)):
-        finding = (
-            f"The paper itself reports {count(own, 'result')}, counted only if they use its method."
-            if is_one
-            else f"The papers themselves report {count(own, 'result')}, "
-            "counted only if they cite or use one of them."
-        )
+        whose = "The paper reports" if is_one else "These papers report"
+        rule = "uses the paper's method" if is_one else "cites or uses one of the papers"
+        finding = f"{whose} {count(own, 'result')}. Such a result counts only if it {rule}."
         yield Advice.of("own-results", finding)
     if is_one:
         yield from blind_spots(graph, first, reach.found[first.id], reach.results.values(), None)

@@ -1,4 +1,4 @@
-"""What is loaded: counts, sources and benchmarks."""
+"""Lists what the store holds: counts, sources and benchmarks."""
 
 from typing import Annotated
 
@@ -39,7 +39,7 @@ class SourceItem(Tally):
 
     @property
     def location(self) -> str:
-        """Its name with the file's full path. That is for its owner, so no JSON has it."""
+        """The name with the file's full path. The path is private, so it is left out of JSON."""
         return self._location
 
 
@@ -118,7 +118,7 @@ def benchmarks(
 def _on_variants(
     graph: Reader, dataset: str, in_text: list[str], in_task: list[str]
 ) -> list[Benchmark]:
-    """Boards that call the dataset by another name, as "SQuAD1.1" does for SQuAD."""
+    """Find boards that use a variant of the dataset's name, such as "SQuAD1.1" for SQuAD."""
     return [
         board
         for board in graph.pointing_to(Benchmark, "ON_DATASET", [slug(dataset)])

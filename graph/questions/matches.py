@@ -1,4 +1,4 @@
-"""What waits for the user's word: every guess, and the things that may be one."""
+"""Lists the guesses and suggested merges that the user can confirm or reject."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -23,7 +23,7 @@ from citewalk.graph.stores.reader import Reader
 
 
 class _Pair(NamedTuple):
-    """Two papers. Pairs sort as they are listed."""
+    """Two papers that may be the same. The order of the fields is the sort order."""
 
     kind: Literal["guess", "suggestion"]
     titles_differ: bool
@@ -33,14 +33,14 @@ class _Pair(NamedTuple):
 
 
 class Matches(Page[Doubt]):
-    """First those whose decision would change the most rows. `same` and `origin` take the ids."""
+    """Guesses and suggestions, by how many rows they affect. `same` and `origin` take the ids."""
 
 
 def matches(
     graph: Reader,
     *,
     sort: Annotated[
-        Literal["best", "kind"], About("By what a decision would change, or guesses first.")
+        Literal["best", "kind"], About("Sort by rows affected, or put guesses first.")
     ] = "best",
     about: Annotated[
         Literal["paper", "board", "result", "metric", "origin"] | None, About("Only this kind.")
@@ -67,9 +67,9 @@ def matches(
 
 
 def _on_papers(graph: Reader) -> Iterator[Doubt]:
-    """Joining two papers changes the answers about the one that less is known of.
+    """A merge mostly affects answers about the paper with fewer links, so that one is counted.
 
-    Where the titles differ, they are mostly two papers, and nothing would change.
+    A pair with different titles counts less, because it is usually two different papers.
     """
     pairs: dict[tuple[str, ...], _Pair] = {}
     for pair in sorted([*_guesses(graph), *_suggestions(graph)]):

@@ -17,7 +17,7 @@ from citewalk.graph.errors import InvalidInputError, NoStoreError, NotFoundError
 from citewalk.graph.model import ids
 from citewalk.graph.model.text import count
 from citewalk.graph.names.naming import find_paper, spelled_id
-from citewalk.graph.questions.boards.standings import papers_behind, standings
+from citewalk.graph.questions.boards.standings import papers_and_guesses, standings
 from citewalk.graph.stores.sqlite.store import SqliteStore
 from citewalk.loaders.services.openalex import OpenAlex
 from citewalk.loaders.services.semantic_scholar import SemanticScholar
@@ -141,7 +141,7 @@ def _with_results(store: SqliteStore, request: Request) -> list[Wanted]:
     with store.read() as graph:
         if request.all:
             return most_useful(graph)
-        ranked = papers_behind(graph, standings(graph, request.benchmark or "").results)
+        ranked, _ = papers_and_guesses(graph, standings(graph, request.benchmark or "").results)
         papers = graph.papers(ranked)
     is_any = request.refresh or request.details
     return [Wanted((paper,)) for paper in ranked if is_any or not papers[paper].complete]

@@ -1,4 +1,4 @@
-"""Each result that set a new best on a board, and whether its paper cites the one it beat."""
+"""Finds the results that set a new best, and whether each cites the record that it beat."""
 
 from collections.abc import Iterable
 from itertools import pairwise
@@ -18,7 +18,7 @@ from citewalk.graph.questions.boards.standings import Standings
 from citewalk.graph.stores.reader import Reader, Route
 
 Verdict = Literal["directly", "through a path", "no", "not known", "same paper"]
-_DETOURS = 12
+_MOST_DETOURS = 12
 
 
 class DatedScore(Model):
@@ -29,7 +29,7 @@ class DatedScore(Model):
     rank: int
     config: dict[str, Setting]
     date: str
-    date_assumed: bool = Field(description="Whether the date is borrowed, for want of its own.")
+    date_assumed: bool = Field(description="Whether the date comes from its paper or a like row.")
     paper: PaperRef | None
     inferred: bool = Field(description="Whether its paper is a guess.")
     reason: str | None
@@ -38,30 +38,35 @@ class DatedScore(Model):
 class Record(DatedScore):
     cites_previous: Verdict | None = Field(None, description="Null for the first record.")
     evidence: Path | None = None
-    label: str = Field("", description="Its method, or what its paper is called in short.")
+    label: str = Field("", description="The method's name, or else the paper's short name.")
 
 
 def date_of(paper: PaperDetails) -> str | None:
-    """An arXiv id gives the month of first posting, which is when a result became known."""
+    """Prefer the month in the arXiv id, because that is when the result became known."""
     month = ids.arxiv_month(paper.ids)
     if paper.date and (not month or paper.date[:7] <= month):
         return paper.date
     return month or (str(paper.year) if paper.year else None)
 
 
-def dated_scores(graph: Reader, table: Standings, inferred: bool) -> list[DatedScore]:
-    """The ranked results that can be given a date: the earliest first, and then the best.
+def is_before(date: str, other: str) -> bool:
+    """Whether a date is certainly earlier. "2019" is not before "2019-06", and "" is no bound."""
+    shared = min(len(date), len(other))
+    return date[:shared] < other[:shared]
 
-    A vague or assumed date goes after the exact ones within it, or it would make false records.
+
+def dated_scores(graph: Reader, table: Standings, inferred: bool) -> list[DatedScore]:
+    """List the ranked results that have a date, the earliest first and then the best.
+
+    A result dated 2021-03 sorts after one dated 2021-03-15, so that it makes no false record.
     """
     behind = {r.id: r.paper and r.paper.followed(inferred) for r in table.results}
     papers = graph.details(set(filter(None, behind.values())))
-    metric = table.metric and table.metric.name
-    # Another row with the same paper and rank knows the date better than the paper does.
+    # A dated row with the same paper and rank gives a more exact date than the paper does.
     stated = {(behind[r.id], table.rank(r)): r.date for r in table.results if r.date and r.paper}
 
     def dated(result: Result) -> DatedScore | None:
-        score = result.score(metric)
+        score = table.score(result)
         paper = papers.get(behind[result.id] or "")
         twins = stated.get((behind[result.id], table.rank(result)))
         date = result.date or twins or (paper and date_of(paper))
@@ -113,9 +118,9 @@ def _trace(graph: Reader, record: Record, previous: Record) -> None:
 
 
 def _in_time(graph: Reader, start: str, goal: str, date: str) -> Path | None:
-    """A shortest path that the record can have built on: through no later paper."""
+    """Find a shortest path that passes through no paper later than the record."""
     closed: frozenset[str] = frozenset()
-    for _ in range(_DETOURS):
+    for _ in range(_MOST_DETOURS):
         if not (steps := graph.shortest_steps([start], goal, Route(closed=closed))):
             break
         [path] = with_evidence(graph, [(LeadIn(start), first_chain(start, goal, steps))])

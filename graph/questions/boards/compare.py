@@ -1,4 +1,4 @@
-"""Methods side by side on several boards."""
+"""Compares methods side by side on several boards."""
 
 import re
 from collections import defaultdict
@@ -44,25 +44,27 @@ from citewalk.graph.resolve.metrics import Ranking
 from citewalk.graph.stores.reader import Reader
 
 _RUN = re.compile(rf"(?i)(?:random.)?seed|fold|trial|repeat|(?:run|save).?(?:name|id)?|name|{RUNS}")
-"""Settings that differ from board to board, and so cannot match a method's rows."""
+"""Settings that identify a run. They differ between boards, so rows are not matched on them."""
 
 
 class Compared(Model):
     method: str | None
-    label: str = Field(description="The method, or for a row with no name its paper, in short.")
+    label: str = Field(description="The method's name, or else a short name for the paper.")
     paper: PaperRef | None
-    config: dict[str, Setting] = Field(description="What tells it from others of its name.")
+    config: dict[str, Setting] = Field(description="Settings that differ within the method.")
     values: list[float | None] = Field(description="One for each column.")
-    cells: list[str | None] = Field(description="The same, as written but on one scale.")
-    results: list[str | None] = Field(description="For each column, the result that it is from.")
-    runs: list[int | None] = Field(description="For each column, of how many runs it is the mean.")
-    papers: list[PaperRef] = Field(description="All that report those results.")
-    by_paper: bool = Field(description="Whether a cell is the best of its paper's on that board.")
-    inferred: bool = Field(description="Whether that, a joined result or its origin is a guess.")
+    cells: list[str | None] = Field(description="The values as text, on the board's scale.")
+    results: list[str | None] = Field(description="For each column, the id of the result.")
+    runs: list[int | None] = Field(description="For each column, how many runs were averaged.")
+    papers: list[PaperRef] = Field(description="The papers that report these results.")
+    by_paper: bool = Field(
+        description="Whether a cell is just the paper's best score on that board."
+    )
+    inferred: bool = Field(description="Whether `by_paper` holds, or a merge or origin is a guess.")
 
 
 class Comparison(Page[Compared]):
-    """Best first, by the shares of the boards' rows that a method is not behind."""
+    """Methods, the best first. On each board a method earns the share of rows it is not behind."""
 
     columns: list[Column]
     filters: list[str]
@@ -81,7 +83,7 @@ class _Line:
     config: dict[str, Setting] = field(default_factory=dict)
     results: dict[str, Result] = field(default_factory=dict)
     passes_over: bool = False
-    """Whether its paper has other scores on a board, which nothing tells from the one taken."""
+    """Whether the paper has other scores on a board, with the same settings as the chosen one."""
 
     @property
     def ids(self) -> set[str]:
@@ -96,12 +98,9 @@ class _Line:
 
     @property
     def is_guessed(self) -> bool:
-        named = {
-            name
-            for r in self.results.values()
-            for name in (r.stated_origin, r.paper and r.paper.paper)
-        }
-        return self.paper not in (None, *named) or any(r.guess for r in self.results.values())
+        results = self.results.values()
+        named = {name for r in results for name in (r.stated_origin, r.paper and r.paper.paper)}
+        return self.paper not in (None, *named) or any(r.guess for r in results)
 
     @property
     def is_by_paper(self) -> bool:
@@ -113,7 +112,7 @@ def compare(
     graph: Reader,
     *benchmarks: Annotated[str, About("The boards, each by its id or name.", alias="benchmark")],
     method: Annotated[
-        str | Sequence[str], About("Only this method, paper or file's rows. Repeatable.")
+        str | Sequence[str], About("Only the rows of this method, paper or file. Repeatable.")
     ] = (),
     include: Include = (),
     metric: Annotated[
@@ -128,13 +127,11 @@ def compare(
     limit: Limit = SHORT_LIMIT,
     offset: Offset = 0,
 ) -> Comparison:
-    """Set methods against several boards: the best ones, or those that you name."""
+    """Compare the best methods, or those that you name, on several boards."""
     if not 0 < len(benchmarks) <= limits.SEEDS:
         raise InvalidInputError(f"Name from 1 to {limits.SEEDS} boards to compare.")
-    window, selection = (
-        Window(limit, offset),
-        Selection.of(where, since, until, has_code, per_paper),
-    )
+    window = Window(limit, offset)
+    selection = Selection.of(where, since, until, has_code, per_paper)
     tables = list({t.board.id: t for t in (standings(graph, name) for name in benchmarks)}.values())
     selection.check(tables)
     metrics = _metrics(tables, several(metric))
@@ -157,7 +154,7 @@ def compare(
         notes += _on_board(table, [*chosen.advice, *on_unscored(table, named)])
 
     lines = list(_lines(graph, kept, inferred))
-    # Each board's leader makes the first page, or the best in the table would pass for it.
+    # Put each board's leader on the first page, or a weaker row would look like the leader.
     lines.sort(key=lambda line: (leaders.isdisjoint(line.ids), -line.worth(shares)))
     shown = window.cut(lines) + [line for line in lines[window.end :] if included & line.ids]
     shown.sort(key=lambda line: -line.worth(shares))
@@ -178,15 +175,13 @@ def compare(
 
 
 def _metrics(tables: list[Standings], names: list[str]) -> dict[str, list[Metric]]:
-    """By board, those of the named ones that it has, or else its main one."""
+    """For each board, pick the named metrics that it has, or else its main metric."""
     for name in names:
         if not any(metric_called(table.board, name) for table in tables):
-            known = (
+            known = [
                 Candidate("metric", m.name, t.board.name) for t in tables for m in t.board.metrics
-            )
-            raise NotFoundError(
-                f"None of these boards has a metric “{shorten(name)}”.", list(known)
-            )
+            ]
+            raise NotFoundError(f"None of these boards has a metric “{shorten(name)}”.", known)
     found = {
         t.board.id: [m for name in names if (m := metric_called(t.board, name))] for t in tables
     }
@@ -205,13 +200,13 @@ def _shares(table: Standings, results: list[Result]) -> dict[str, float]:
     if not table.metric:
         return {}
     ranking = Ranking(table.metric, [value for value in values.values() if value is not None])
-    # The one more keeps a board's only row from counting as a lead.
+    # Adding one keeps a board's only row from counting as a full lead.
     behind = len(ranking.values) + 1
     return {name: 1 - (ranking.rank(value) or behind) / behind for name, value in values.items()}
 
 
 def _lines(graph: Reader, results: list[Result], inferred: bool) -> Iterator[_Line]:
-    """Results of one name are one method if they have one origin, or else one paper or none."""
+    """Results with one name are one method if they have the same origin, or else the same paper."""
     origins = {
         r: m.origin and m.origin.followed(inferred) for r, m in methods_of(graph, results).items()
     }
@@ -234,7 +229,7 @@ def _lines(graph: Reader, results: list[Result], inferred: bool) -> Iterator[_Li
 
 
 def _variants(family: list[Result], paper: str | None) -> list[_Line]:
-    """A line for each value of the settings in which its results on one board differ."""
+    """Split a method into lines by the settings in which its results on one board differ."""
     values = defaultdict(set)
     names = dict.fromkeys(
         name for result in family for name in result.config if not _RUN.fullmatch(name)
@@ -250,9 +245,9 @@ def _variants(family: list[Result], paper: str | None) -> list[_Line]:
 
 
 def _matched(results: list[Result], paper: str | None, telling: Iterable[str]) -> Iterator[_Line]:
-    """One line for results that no setting tells apart, unless several are on one board.
+    """Put results that no setting tells apart on one line.
 
-    Of a paper's, the best then stands, marked. Someone's own runs get a line each.
+    If a board has several, a paper's best is taken and marked. A user's own runs get a line each.
     """
     on_board = defaultdict(list)
     for result in results:
@@ -261,11 +256,8 @@ def _matched(results: list[Result], paper: str | None, telling: Iterable[str]) -
     for board, (best, *others) in on_board.items():
         if others and not best.paper:
             for run in (best, *others):
-                differing = (
-                    n
-                    for n, v in run.config.items()
-                    if any(r.config.get(n) != v for r in (best, others[0]))
-                )
+                pair = (best.config, others[0].config)
+                differing = (n for n, v in run.config.items() if any(c.get(n) != v for c in pair))
                 yield _Line(paper, line.config | _settings(run, differing), {board: run})
         else:
             line.results[board] = best
@@ -313,12 +305,9 @@ def _items(graph: Reader, lines: list[_Line], columns: list[Column]) -> list[Com
 
 
 def _on_board(table: Standings, on_selection: list[Advice]) -> Iterator[Advice]:
-    said = [a for a in on_selection if a.code != "ranks-filtered"]
-    said += [
-        a
-        for a in table.caveats()
-        if a.code in ("direction-unknown", "metric-warning", "board-partial")
-    ]
+    relevant = ("direction-unknown", "metric-warning", "board-partial")
+    said = [piece for piece in on_selection if piece.code != "ranks-filtered"]
+    said += [piece for piece in table.caveats() if piece.code in relevant]
     for piece in said:
         yield piece.model_copy(update={"finding": f"{table.board.name}: {piece.finding}"})
 
@@ -326,9 +315,9 @@ def _on_board(table: Standings, on_selection: list[Advice]) -> Iterator[Advice]:
 def _on_lines(lines: list[_Line], boards: int) -> Iterator[Advice]:
     if by_paper := sum(line.is_by_paper for line in lines):
         finding = (
-            f"For want of a name that tells its results apart, {count(by_paper, 'row')} (*) took "
-            "a paper's best on each board, which may be of different models."
+            f"{count(by_paper, 'row (*) shows', 'rows (*) show')} a paper's best score on each "
+            "board. Those scores may come from different models."
         )
         yield Advice.of("matched-by-paper", finding)
     if lines and boards > 1 and all(len(line.results) == 1 for line in lines):
-        yield Advice.of("no-overlap", "None of these has a result on more than one of the boards.")
+        yield Advice.of("no-overlap", "No method shown has a result on more than one board.")

@@ -1,4 +1,4 @@
-"""`--where`: conditions on a result's settings and scores alike."""
+"""The conditions of `--where`, which can test a result's settings or its scores."""
 
 import operator
 import re
@@ -55,14 +55,14 @@ class Stated(NamedTuple):
 
     @property
     def amount(self) -> float | None:
-        """In ones, whatever scale its name or its cell gives."""
+        """The number with any scale applied: 30 under "Params (M)" is 30,000,000."""
         if self.value is None:
             return None
         return in_units(f"{self.value!r}M" if self.is_in_millions else repr(self.value), self.name)
 
     @property
     def is_in_millions(self) -> bool:
-        """Though nothing says so."""
+        """Whether a bare number, such as 30 under "Params", is assumed to be in millions."""
         return is_in_millions(self.raw, self.name)
 
 
@@ -107,12 +107,12 @@ class Condition:
 
     @property
     def mark(self) -> str:
-        """What a row that equals it is marked with."""
+        """How the condition reads in a sentence: "Ensemble" for a flag, or else "Data = JFT"."""
         is_flag = _YES_OR_NO.get(self.value.lower()) and not self.value[0].isdigit()
         return self.name if is_flag else f"{self.name} = {self.value}"
 
     def holds(self, result: Result) -> bool | None:
-        """None if the result does not state it, or has no number to compare."""
+        """Return None if the result does not state the value, or has no number to compare."""
         if not (said := stated_as(result, self.name)):
             return self.sign == "=" if self.key in result.settings() else None
         amount, bound = said.amount, self._bound(said)
@@ -127,7 +127,7 @@ class Condition:
         return is_equal == (self.sign == "=")
 
     def _bound(self, said: Stated) -> float | None:
-        """A bare one is in the scale of the name that was typed, or else of the one found."""
+        """A bare number takes the scale of the typed name, or else of the row's name for it."""
         name = self.name if in_units("1", self.name) != 1 else said.name
         bound = Stated.of(name, self.value).amount
         typed, stated = unit_of(self.value), unit_of(said.raw) or unit_in(said.name)

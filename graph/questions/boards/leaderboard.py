@@ -45,7 +45,7 @@ from citewalk.graph.questions.inventory import BenchmarkItem
 from citewalk.graph.resolve.metrics import Ranking
 from citewalk.graph.stores.reader import Reader
 
-_TWINS_NAMED = 2
+_MOST_TWINS_NAMED = 2
 
 
 class LinkedPaper(PaperRef):
@@ -60,15 +60,15 @@ class LinkedPaper(PaperRef):
 class Standing(Model):
     id: str
     rank: int | None = Field(
-        description="Among the rows that pass the filters. Ties share a rank. "
+        description="The rank among the rows that pass the filters. Ties share a rank. "
         "If the direction is unknown, it is only the place in this order."
     )
     method: str | None = Field(examples=["OPT"])
     method_id: str | None
-    value: float | None = Field(description="Of the metric that ranks.", examples=[12.9])
+    value: float | None = Field(description="The score on the ranking metric.", examples=[12.9])
     raw: str | None = Field(examples=["12.9"])
     config: dict[str, Setting] = Field(examples=[{"Params": "2.7B"}])
-    runs: int | None = Field(description="Of how many runs it is the mean, if it is one.")
+    runs: int | None = Field(description="How many runs were averaged, if the score is a mean.")
     scores: list[Score]
     paper: LinkedPaper | None
     origin: LinkedPaper | None
@@ -77,14 +77,14 @@ class Standing(Model):
     links: list[str]
     repositories: list[str]
     sources: list[str]
-    former_ids: list[str] = Field(description="Earlier ids, such as of the rows joined in it.")
-    inferred: bool = Field(description="Whether joining them was a guess.")
+    former_ids: list[str] = Field(description="Earlier ids, including those of merged rows.")
+    inferred: bool = Field(description="Whether rows were merged into this one by a guess.")
     reason: str | None
-    label: str = Field(description="The method, or for a row with no name its paper, in short.")
+    label: str = Field(description="The method's name, or else a short name for the paper.")
 
 
 class Leaderboard(Page[Standing]):
-    """Best first. What has no single number is unranked and last."""
+    """Results, the best first. A result whose score is not one number is unranked and last."""
 
     benchmark: BenchmarkItem
     metric: str | None
@@ -124,10 +124,8 @@ def leaderboard(
     offset: Offset = 0,
 ) -> Leaderboard:
     """Rank a board's results, and choose baselines among them."""
-    window, selection = (
-        Window(limit, offset),
-        Selection.of(where, since, until, has_code, per_paper),
-    )
+    window = Window(limit, offset)
+    selection = Selection.of(where, since, until, has_code, per_paper)
     names = several(metric)
     table = standings(graph, benchmark, next(iter(names), None))
     board, chosen = table.board, table.metric
@@ -139,7 +137,7 @@ def leaderboard(
     passing = {result.id for result in kept.results}
     wanted = included | passing
     results = [result for result in rows if result.id in wanted]
-    scores = {result.id: result.score(chosen and chosen.name) for result in results}
+    scores = {result.id: table.score(result) for result in results}
     values = [score.value for score in scores.values() if score and score.value is not None]
     ranking = chosen and Ranking(chosen, values)
 
@@ -211,7 +209,7 @@ def leaderboard(
 def _titled(
     paper: LinkedPaper | None, result: Result, papers: dict[str, Paper]
 ) -> LinkedPaper | None:
-    """One of the rows that a guess joined may have the id, and the other the title."""
+    """When a guess merged two rows, one may have the paper's id and the other its title."""
     titles = (papers[part.paper.paper].title for part in result.unguessed if part.paper)
     if paper and not paper.title:
         paper.title = next(filter(None, titles), None)
@@ -225,7 +223,7 @@ def _followed(link: PaperLink | None, inferred: bool) -> PaperLink | None:
 
 
 def _on_twins(graph: Reader, board: Benchmark) -> Iterator[Advice]:
-    for doubt in twins_of(graph, board)[:_TWINS_NAMED]:
+    for doubt in twins_of(graph, board)[:_MOST_TWINS_NAMED]:
         other = doubt.second if doubt.first.name == board.name else doubt.first
         finding = f"“{other.name}” is probably the same board: {doubt.reason}."
         yield advice.join_them("same-board", finding, doubt)

@@ -1,4 +1,4 @@
-"""Where a board's results come from."""
+"""A board's history: its records, the main citation path, and its papers' shared ancestors."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -29,11 +29,12 @@ from citewalk.graph.questions.boards.best_so_far import (
     date_of,
     dated_scores,
 )
+from citewalk.graph.questions.boards.score_columns import labels_of
 from citewalk.graph.questions.boards.standings import Standings, papers_and_guesses, standings
 from citewalk.graph.questions.inventory import BenchmarkItem
 from citewalk.graph.stores.reader import Reader
 
-ENOUGH_PAPERS = 10
+_ENOUGH_PAPERS = 10
 _PARTICULAR_SHARE = 0.05
 
 
@@ -46,22 +47,29 @@ class Ancestor(Model):
 class Ancestors(Model):
     most_shared: list[Ancestor]
     most_particular: list[Ancestor] = Field(
-        description="By `shared_by` times the board's share of its citers, if that is 5% or more."
+        description="Sorted by `shared_by`² / `citers`. At least 5% of the citers are on the board."
     )
+
+
+class UndatedLeader(Model):
+    id: str
+    label: str
+    raw: str
 
 
 class Lineage(Answer):
     benchmark: BenchmarkItem
     metric: str | None
     direction: Direction
-    records: list[Record] = Field(description="In order of date. None if the direction is unknown.")
+    records: list[Record] = Field(description="By date. Empty if the direction is unknown.")
+    undated_leader: UndatedLeader | None = Field(description="The best result, if undated.")
     main_path: list[PaperRef] = Field(description="Oldest first.")
     main_path_evidence: Path | None = Field(description="Newest first, as citations run.")
     ancestors: Ancestors
     scores: list[DatedScore] = Field(description="Every ranked result that has a date.")
     papers: int
     papers_with_references: int
-    inferred_papers: list[str] = Field(description="Those of its papers that a guess brings in.")
+    inferred_papers: list[str] = Field(description="The papers included only by a guessed link.")
     ranked: int = Field(description="How many results have a number for the metric.")
 
 
@@ -76,7 +84,7 @@ def lineage(
 ) -> Lineage:
     """Where do this board's results come from?
 
-    Its records, the main path through its papers, and a page of their shared ancestors.
+    Shows its records, the main citation path through its papers, and their shared ancestors.
     """
     table = standings(graph, benchmark, metric)
     behind, guessed = papers_and_guesses(graph, table.results, inferred)
@@ -90,6 +98,7 @@ def lineage(
         metric=table.metric and table.metric.name,
         direction=table.metric.direction if table.metric else "unknown",
         records=_labelled(graph, best_so_far(graph, scores)),
+        undated_leader=_undated_leader(graph, table, scores),
         main_path=[PaperRef.of(own[paper]) for paper in reversed(backbone)],
         main_path_evidence=traced[0] if traced else None,
         ancestors=_ancestors(graph, references, Window(limit, offset)),
@@ -114,6 +123,17 @@ def _labelled(graph: Reader, records: list[Record]) -> list[Record]:
     for record in records:
         record.label = record.method or (labels[record.paper.id] if record.paper else "")
     return records
+
+
+def _undated_leader(
+    graph: Reader, table: Standings, dated: list[DatedScore]
+) -> UndatedLeader | None:
+    first = next(iter(table.results), None)
+    score = first and table.score(first)
+    if not first or not score or not score.rank or any(d.rank <= score.rank for d in dated):
+        return None
+    label = labels_of(graph, [first])[first.id] if first.method or first.paper else ""
+    return UndatedLeader(id=first.id, label=label, raw=score.text)
 
 
 def _backbone(
@@ -157,7 +177,7 @@ def _gaps(
     with_references = sum(paper.references > 0 for paper in papers.values())
     complete = sum(paper.complete for paper in papers.values())
     share = f"{with_references:,} of the board's {count(len(papers), 'paper')}"
-    if with_references < ENOUGH_PAPERS:
+    if with_references < _ENOUGH_PAPERS:
         finding = f"There is too little data: references are loaded for only {share}."
         yield advice.fetch_board(finding, table.board.id)
     elif complete < len(papers):
@@ -167,7 +187,5 @@ def _gaps(
         finding = f"The records leave out {count(undated, 'result')} with no known date."
         yield Advice.of("undated-left-out", finding)
     if any(score.date_assumed for score in scores):
-        yield Advice.of(
-            "dates-assumed",
-            "A result with no date takes its paper's, though a later version may have added it.",
-        )
+        finding = "Undated results take their paper's date, but may be from a later version of it."
+        yield Advice.of("dates-assumed", finding)

@@ -74,7 +74,11 @@ def method(
 
 
 def _namesakes(graph: Reader, method: Method) -> set[str]:
-    """Others build on a catalogue's method only by its own name, and if it gives the origin."""
+    """Find methods whose names contain this one's, such as "Deep LSTM", but that have no link to
+    it.
+
+    The rules link only by a catalogue method's main name, and only if the catalogue has its origin.
+    """
     is_unlinked = method.in_catalogue and (not method.origin or method.is_decided)
     found = set()
     for name in filter(words, [method.name, *method.aliases] if is_unlinked else method.aliases):
@@ -92,5 +96,7 @@ def _advice(method: Method, results: list[Result]) -> Iterator[Advice]:
     if not results:
         yield Advice.of("no-results", "No loaded result has this method in its name.")
     if by_name := sum(result.method.id != method.id for result in results if result.method):
-        finding = f"Taken for it by their names, which is a guess: {count(by_name, 'result')}."
+        finding = (
+            f"{count(by_name, 'result is', 'results are')} matched to this method by name only."
+        )
         yield Advice.of("uses-inferred", finding)

@@ -28,7 +28,7 @@ FeederRole = Literal["origin", "component", "reporter"]
 class Feeder(Model):
     paper: PaperRef
     roles: list[FeederRole]
-    methods: list[str] = Field(description="The best ranked first.", examples=[["PALM"]])
+    methods: list[str] = Field(description="Its methods, the best first.", examples=[["PALM"]])
     results: int
     best_rank: int | None
     inferred: bool = Field(description="Whether every one of its links is a guess.")
@@ -42,7 +42,7 @@ class Origins(Page[Feeder]):
 
     benchmark: BenchmarkItem
     metric: str | None
-    without_origin: int = Field(description="The results whose method's origin is not known.")
+    without_origin: int = Field(description="How many results have a method of unknown origin.")
     origin_papers: int = Field(description="How many of the papers introduced one of its methods.")
     with_paper: int = Field(description="How many results have a paper in any role.")
     named: int = Field(description="How many results name a method.")
@@ -50,7 +50,7 @@ class Origins(Page[Feeder]):
 
 
 class _Feed(NamedTuple):
-    """One way in which a paper stands behind one result."""
+    """One link from a result to a paper."""
 
     role: FeederRole
     paper: str
@@ -71,16 +71,14 @@ def origins(
 ) -> Origins:
     """Which papers feed this leaderboard?
 
-    The origins of its methods and of their components, and the papers that report its rows.
+    Lists the papers that introduced its methods and their components, or that report its rows.
     """
     window = Window(limit, offset)
     table = standings(graph, benchmark, metric)
     methods = methods_of(graph, table.results)
-    feeds = [
-        feed
-        for r in table.results
-        for feed in _feeds(r, table.rank(r), methods.get(r.id), inferred)
-    ]
+    feeds = list[_Feed]()
+    for result in table.results:
+        feeds += _feeds(result, table.rank(result), methods.get(result.id), inferred)
     groups = _grouped(feeds)
     papers = graph.papers([group[0].paper for group in window.cut(groups)])
     introducing = [feed.paper for feed in feeds if feed.role == "origin"]
@@ -115,17 +113,12 @@ def _feeds(
 
 
 def _grouped(feeds: Iterable[_Feed]) -> list[list[_Feed]]:
-    """Feeds come best result first, and at one rank an origin goes before a reporter."""
+    """Group the feeds, which come best result first. At equal rank, an origin sorts first."""
     groups: dict[str, list[_Feed]] = {}
     for feed in feeds:
         groups.setdefault(feed.paper, []).append(feed)
     return sorted(
-        groups.values(),
-        key=lambda group: (
-            by_rank(group[0].rank),
-            group[0].role != "origin",
-            group[0].paper,
-        ),
+        groups.values(), key=lambda g: (by_rank(g[0].rank), g[0].role != "origin", g[0].paper)
     )
 
 
@@ -153,13 +146,13 @@ def _gaps(
     results, named = len(table.results), len(methods)
     links = (method.origin for method in methods.values() if method.origin)
     if guessed := sum(not link.followed(inferred) for link in links):
-        finding = f"Left out, because they are guesses: the origins of {count(guessed, 'result')}."
+        finding = f"Following guessed links would give {count(guessed, 'more result')} an origin."
         yield Advice.of("guesses-left-out", finding)
     if results and not named:
         finding = "This board's sources name no methods, so only its reporting papers are known."
         yield Advice.of("origin-unknown", finding)
     elif without_origin:
-        verb = "has" if without_origin == 1 else "have"
-        unnamed = f" ({results - named:,} with no method name)" if named < results else ""
-        share = f"{count(without_origin, 'result')} of {results:,}"
-        yield Advice.of("origin-unknown", f"{share} {verb} no known origin{unnamed}.")
+        finding = f"No origin is known for {without_origin:,} of {count(results, 'result')}."
+        if named < results:
+            finding += f" {count(results - named, 'result has', 'results have')} no method name."
+        yield Advice.of("origin-unknown", finding)

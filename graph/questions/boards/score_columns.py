@@ -1,4 +1,4 @@
-"""What `leaderboard` and `compare` share: columns of scores, and a name for every row."""
+"""The score columns and row labels that `leaderboard` and `compare` share."""
 
 import textwrap
 from collections.abc import Iterable, Sequence
@@ -25,7 +25,7 @@ class Column(Model):
     metric: str
     direction: Direction
     is_score: bool = Field(description="Whether it measures quality, and not size or speed.")
-    lowest_first: bool = Field(False, description="Its order, even if its direction is unknown.")
+    lowest_first: bool = Field(False, description="Whether low values are listed first.")
 
     @classmethod
     def of(cls, board: Benchmark, metric: Metric) -> "Column":
@@ -39,7 +39,6 @@ class Column(Model):
         )
 
     def cell(self, result: Scored) -> tuple[float | None, str | None]:
-        """Its number, and its text."""
         if self.is_score:
             score = next((score for score in result.scores if score.metric == self.metric), None)
             return (score.value, score.text) if score else (None, None)
@@ -48,10 +47,10 @@ class Column(Model):
 
 
 class Scaling(Model):
-    """The cells of a table that were not on their board's scale."""
+    """The results whose scores were written on another scale than their board's."""
 
     converted: list[str] = Field(description="The results whose score is shown converted.")
-    unclear: list[str] = Field(description="Those whose scale is not known. They are unranked.")
+    unclear: list[str] = Field(description="The results left unranked for an unknown scale.")
 
     @classmethod
     def of(cls, results: Iterable[Result], columns: Sequence[Column]) -> "Scaling":
@@ -64,7 +63,7 @@ class Scaling(Model):
 
 
 def usual_metrics(board: Benchmark) -> list[Metric]:
-    """Those shown unless others are asked for: the main one, or all of someone's own few."""
+    """By default, show the main metric, or every metric of a user's own table that has few."""
     scores = [metric for metric in board.metrics[1:] if not is_setting(metric.name)]
     return board.metrics[:1] + (scores if board.is_own_table and len(scores) < _FEW_COLUMNS else [])
 
@@ -72,7 +71,7 @@ def usual_metrics(board: Benchmark) -> list[Metric]:
 def columns_of(
     board: Benchmark, metrics: Sequence[Metric], conditions: Iterable[Condition] = ()
 ) -> list[Column]:
-    """After the metrics comes whatever else is compared with a number."""
+    """Add a column for each metric, and then for each setting that a condition compares."""
     columns = {quantity(metric.name): Column.of(board, metric) for metric in metrics}
     known = {quantity(metric.name): metric for metric in reversed(board.metrics)}
     for name in (condition.name for condition in conditions if condition.is_comparison):
@@ -89,7 +88,7 @@ def columns_of(
 
 
 def labels_of(graph: Reader, results: Sequence[Result]) -> dict[str, str]:
-    """By result, its method's name. One with no name goes by its paper."""
+    """Label each result with its method's name, or else by its paper."""
     papers = graph.details({r.paper.paper for r in results if r.paper and not r.method})
     return {
         r.id: r.method.name if r.method else _label(papers[r.paper.paper]) if r.paper else "No name"
@@ -101,12 +100,8 @@ def _label(paper: PaperDetails) -> str:
     if names := [name for name in short_names(paper.title or "") if len(name.split()) <= 3]:
         return names[0]
     first, *others = [paper.families.get(name) or surname(name) for name in paper.authors] or [""]
+    if first and (others[1:] or paper.more_authors):
+        return f"{first} et al."
     if first:
-        return (
-            f"{first} et al."
-            if others[1:] or paper.more_authors
-            else " and ".join([first, *others])
-        )
-    return (
-        textwrap.shorten(paper.title, _LONGEST_LABEL, placeholder="…") if paper.title else paper.id
-    )
+        return " and ".join([first, *others])
+    return textwrap.shorten(paper.title or "", _LONGEST_LABEL, placeholder="…") or paper.id

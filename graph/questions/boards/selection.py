@@ -1,4 +1,4 @@
-"""Choosing baselines: which of a board's results are kept, and what is said of the others."""
+"""Filters a board's results to choose baselines, and explains what was left out."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -9,8 +9,8 @@ from typing import Annotated
 from rapidfuzz import fuzz
 
 from citewalk.graph import limits
-from citewalk.graph.answers.advice import get_code_links, join_metrics
-from citewalk.graph.answers.answer import Advice
+from citewalk.graph.answers.advice import join_metrics
+from citewalk.graph.answers.answer import Action, Advice
 from citewalk.graph.answers.options import About, several
 from citewalk.graph.errors import Candidate, InvalidInputError, NotFoundError
 from citewalk.graph.model.measures import quantity
@@ -18,6 +18,7 @@ from citewalk.graph.model.nodes import Result
 from citewalk.graph.model.text import count, loose, shorten
 from citewalk.graph.names.board_names import metric_meant
 from citewalk.graph.names.naming import checked, checked_date, find_paper
+from citewalk.graph.questions.boards.best_so_far import is_before
 from citewalk.graph.questions.boards.conditions import Condition, all_stated, stated_as
 from citewalk.graph.questions.boards.standings import Standings
 from citewalk.graph.stores.reader import Reader
@@ -29,10 +30,11 @@ Where = Annotated[
 Since = Annotated[str | None, About("Only results from this year, month or day on.")]
 Until = Annotated[str | None, About("Only results up to the end of this year, month or day.")]
 HasCode = Annotated[bool, About("Only results with a link to code, their own or their paper's.")]
-PerPaper = Annotated[int | None, About("Only each paper's best so many.", (1, limits.ITEMS))]
+PerPaper = Annotated[
+    int | None, About("Keep at most this many results per paper.", (1, limits.ITEMS))
+]
 Include = Annotated[
-    str | Sequence[str],
-    About("Show this method, paper or file's rows too, whatever is left out. Repeatable."),
+    str | Sequence[str], About("Always show the rows of this method, paper or file. Repeatable.")
 ]
 _LISTED = 20
 _UNDATED, _VAGUE = "undated", "vague"
@@ -61,12 +63,12 @@ class Selection:
         cls, where: Where, since: Since, until: Until, has_code: HasCode, per_paper: PerPaper
     ) -> "Selection":
         since, until = checked_date(since), checked_date(until)
-        if since and until and _is_before(until, since):
-            raise InvalidInputError(f"Nothing is both since {since} and until {until}.")
+        if since and until and is_before(until, since):
+            raise InvalidInputError(f"The start date, {since}, is after the end date, {until}.")
         return cls(list(map(Condition.read, several(where))), since, until, has_code, per_paper)
 
     def check(self, tables: Sequence[Standings]) -> None:
-        """Refuse a condition on a name that no row has, since it could judge nothing."""
+        """Reject a condition on a name that no row has, which is probably a typo."""
         rows = (row for table in tables for row in table.results) if self.conditions else ()
         names = {n for row in rows for n in (*row.config, *(s.metric for s in row.scores))}
         known = set(map(quantity, names))
@@ -80,7 +82,7 @@ class Selection:
             )
 
     def in_words(self, *outcomes: Kept) -> list[str]:
-        """What was checked, and what could not be, in phrases that can follow "Results"."""
+        """Describe the filters and the rows they cannot judge, in phrases that follow "Results"."""
         unjudged = sum((kept.unjudged for kept in outcomes), Counter[Condition | str]())
         marked = sum((kept.marked for kept in outcomes), Counter[Condition]())
         said = []
@@ -102,7 +104,7 @@ class Selection:
         return said + ([f"at most {self.per_paper} per paper"] if self.per_paper else [])
 
     def apply(self, graph: Reader, table: Standings, results: list[Result]) -> Kept:
-        """They come best first, and stay in their order."""
+        """The results must come best first, and keep that order."""
         kept = Kept(results)
         for condition in self.conditions:
             _keep_where(kept, table, condition)
@@ -115,16 +117,15 @@ class Selection:
         filters = self.in_words(kept)
         if filters and kept.results:
             share = f"{len(kept.results):,} of {count(table.board.results, 'result')}"
-            kept.advice.insert(
-                0, Advice.of("ranks-filtered", f"Ranks are among the {share} that match.")
-            )
+            finding = f"The filters keep {share}, and ranks count only those."
+            kept.advice.insert(0, Advice.of("ranks-filtered", finding))
         elif filters and not any(a.code in ("no-match", "no-code") for a in kept.advice):
             finding = f"There are no results {', '.join(filters)}."
             kept.advice.append(Advice.of("no-match", finding))
         return kept
 
     def _keep_dated(self, graph: Reader, kept: Kept) -> None:
-        """A result with no date of its own has its paper's."""
+        """A result with no date of its own takes its paper's date."""
         papers = graph.papers({result.paper.paper for result in kept.results if result.paper})
         dated = [
             (result, date)
@@ -135,7 +136,7 @@ class Selection:
         _leave_out(kept, kept.unjudged[_UNDATED], "a date")
         ends = self.since or "", self.until or ""
         dated = [
-            (r, d) for r, d in dated if not _is_before(d, ends[0]) and not _is_before(ends[1], d)
+            (r, d) for r, d in dated if not is_before(d, ends[0]) and not is_before(ends[1], d)
         ]
         kept.results = [result for result, _ in dated]
         kept.unjudged[_VAGUE] = sum(
@@ -147,12 +148,6 @@ def _remark(rows: int, template: str) -> str:
     return f" ({template.format(count(rows, 'row'))})" if rows else ""
 
 
-def _is_before(one: str, other: str) -> bool:
-    """For certain: "2019" is not before "2019-06", and nothing is before or after ""."""
-    shared = min(len(one), len(other))
-    return one[:shared] < other[:shared]
-
-
 def _keep_where(kept: Kept, table: Standings, condition: Condition) -> None:
     verdicts = [(result, condition.holds(result)) for result in kept.results]
     kept.unjudged[condition] = silent = sum(holds is None for _, holds in verdicts)
@@ -160,7 +155,7 @@ def _keep_where(kept: Kept, table: Standings, condition: Condition) -> None:
         kept.results = [result for result, holds in verdicts if holds is not False]
         kept.marked[condition] = len(verdicts) - len(kept.results)
         if silent:
-            finding = f"Kept though they do not state {condition.name}: {count(silent, 'result')}."
+            finding = f"The filter keeps {count(silent, 'result')} with no {condition.name} stated."
             kept.advice.append(Advice.of("not-stated", finding))
         return
     kept.results = [result for result, holds in verdicts if holds]
@@ -170,7 +165,7 @@ def _keep_where(kept: Kept, table: Standings, condition: Condition) -> None:
     _leave_out(kept, silent, ("a number for " if condition.is_comparison else "") + condition.name)
     said = filter(None, (stated_as(result, condition.name) for result in kept.results))
     if bare := next((stated for stated in said if stated.is_in_millions), None):
-        finding = f"A bare {bare.name} such as {bare.raw} is taken to be in millions."
+        finding = f"{bare.name} values with no unit, such as {bare.raw}, are read in millions."
         kept.advice.append(Advice.of("scale-assumed", finding))
 
 
@@ -179,26 +174,24 @@ def _on_no_match(table: Standings, condition: Condition) -> Advice:
     own = {said for said in stated if quantity(said.name) == quantity(condition.name)}
     values = [f"{name}={raw}" for name, raw, _ in sorted(own, key=lambda s: (s.amount or 0, s[:2]))]
     if condition.is_comparison and values[2:]:
-        return Advice.of(
-            "no-match", f"No result matches. They go from {values[0]} to {values[-1]}."
-        )
+        finding = f"No result matches. The values range from {values[0]} to {values[-1]}."
+        return Advice.of("no-match", finding)
     known = values or sorted({said.name for said in stated})
     listed = ", ".join(known[:_LISTED]) + (" and more" if known[_LISTED:] else "")
-    finding = f"No result matches. This board's configurations have: {listed or 'nothing'}."
+    finding = f"No result matches. This board's rows state: {listed or 'nothing'}."
     return Advice.of("no-match", finding)
 
 
 def _keep_with_code(graph: Reader, kept: Kept, table: Standings) -> None:
     papers = graph.details({result.paper.paper for result in table.results if result.paper})
 
-    def has_code(result: Result) -> bool:
-        return bool(
-            result.repositories or (result.paper and papers[result.paper.paper].repositories)
-        )
+    def has_code(r: Result) -> bool:
+        return bool(r.repositories or (r.paper and papers[r.paper.paper].repositories))
 
     kept.results = list(filter(has_code, kept.results))
     if not any(map(has_code, table.results)):
-        kept.advice.append(get_code_links(table.board.name))
+        finding = f"No code link is loaded for {table.board.name}, though code may exist."
+        kept.advice.append(Advice.of("no-code", finding, Action.of("get")))
 
 
 def _best_of_each_paper(results: list[Result], most: int) -> Iterator[Result]:
@@ -211,46 +204,38 @@ def _best_of_each_paper(results: list[Result], most: int) -> Iterator[Result]:
 
 def _leave_out(kept: Kept, number: int, wanted: str) -> None:
     if number:
-        finding = f"Left out for want of {wanted}: {count(number, 'result')}."
+        finding = f"The filter leaves out {count(number, 'result')} without {wanted}."
         kept.advice.append(Advice.of("not-stated", finding))
 
 
 def on_unscored(table: Standings, named: set[str]) -> Iterator[Advice]:
-    """For rows that the user named, but that lack the metric by which the board is ranked."""
-    metric = table.metric and table.metric.name
-    unscored = [r for r in table.results if r.id in named and r.scores and not r.score(metric)]
+    """Warn about rows that the user named but that lack the ranking metric."""
+    unscored = [r for r in table.results if r.id in named and r.scores and not table.score(r)]
     if unscored and table.metric:
-        verb = "have" if unscored[1:] else "has"
         own = [score.metric for score in unscored[0].scores]
-        finding = (
-            f"Of the rows that you named, {len(unscored):,} {verb} no {metric}, "
-            f"but {', '.join(own[:3])}."
-        )
+        rows = count(len(unscored), "row that you named has", "rows that you named have")
+        finding = f"{rows} no {table.metric.name}, only {', '.join(own[:3])}."
         pairs = ((metric_meant(name, own, [table.metric.name]), name) for name in own)
         known, new = next((pair for pair in pairs if pair[0]), (None, ""))
         yield join_metrics("not-scored", finding, table.board.id, known, new)
 
 
 def named_among(graph: Reader, results: Sequence[Result], names: str | Sequence[str]) -> set[str]:
-    """The ids of the results that each name means: a method or its family, a file, a paper."""
-    return {
-        result.id for name in several(names) for result in _called(graph, results, checked(name))
-    }
+    """Find the ids of the results that each name means: a method or its family, file or paper."""
+    return {r.id for name in several(names) for r in _called(graph, results, checked(name))}
+
+
+def _file_name(source: str) -> str:
+    return PurePath(source.partition("?")[0]).name
 
 
 def _called(graph: Reader, results: Sequence[Result], name: str) -> list[Result]:
     key = loose(name)
     methods = [(loose(result.method.name), result) for result in results if result.method]
-    found = (
-        [result for method, result in methods if method == key]
-        or [
-            r
-            for r in results
-            if name in (r.id, *(PurePath(s.partition("?")[0]).name for s in r.sources))
-        ]
-        or [result for method, result in methods if key and method.startswith(key)]
-    )
-    if found:
+    by_name = [result for method, result in methods if method == key]
+    by_source = (r for r in results if name in (r.id, *map(_file_name, r.sources)))
+    by_family = (result for method, result in methods if key and method.startswith(key))
+    if found := by_name or list(by_source) or list(by_family):
         return found
     near = {r.method.name for method, r in methods if r.method and key[:4] in method}
     failure = NotFoundError(
@@ -261,8 +246,6 @@ def _called(graph: Reader, results: Sequence[Result], name: str) -> list[Result]
         paper = find_paper(graph, name)[0].id
     except NotFoundError:
         raise failure from None
-    if not (
-        found := [result for result in results if result.paper and result.paper.paper == paper]
-    ):
+    if not (found := [r for r in results if r.paper and r.paper.paper == paper]):
         raise failure
     return found

@@ -1,4 +1,4 @@
-"""A board with its results and their methods, in the order of one metric."""
+"""A board's results in the order of one metric, and the advice that goes with that order."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from citewalk.graph.answers import advice
 from citewalk.graph.answers.answer import Advice, Taken
 from citewalk.graph.errors import Candidate, NotFoundError
-from citewalk.graph.model.nodes import Benchmark, Method, Metric, Result
+from citewalk.graph.model.nodes import Benchmark, Method, Metric, Result, Score
 from citewalk.graph.model.text import count, metric_key, shorten
 from citewalk.graph.names.naming import checked, find_benchmark
 from citewalk.graph.resolve.metrics import is_named
@@ -26,7 +26,7 @@ class Standings:
         return replace(table, results=best_first)
 
     def unguessed(self) -> "Standings":
-        """A row's own method has no node while the guess stands, so it keeps the joined one's."""
+        """Split rows that a guess merged. They keep the merged method, as theirs has no node."""
         rows = [
             part.model_copy(update={"method": part.method and result.method})
             for result in self.results
@@ -34,39 +34,38 @@ class Standings:
         ]
         return replace(self, results=sorted(rows, key=self._place))
 
+    def score(self, result: Result) -> Score | None:
+        return result.score(self.metric and self.metric.name)
+
     def rank(self, result: Result) -> int | None:
-        score = result.score(self.metric and self.metric.name)
-        return score.rank if score else None
+        return score.rank if (score := self.score(result)) else None
 
     def value(self, result: Result) -> float | None:
-        score = result.score(self.metric and self.metric.name)
-        return score.value if score else None
+        return score.value if (score := self.score(result)) else None
 
     def _place(self, result: Result) -> tuple[bool, float]:
-        """By value, since a metric of unknown direction has an order but no ranks."""
+        """Sort by value, because a metric of unknown direction has an order but no ranks."""
         value = self.value(result)
         return value is None, (value or 0) * (1 if self.metric and self.metric.lowest_first else -1)
 
     def caveats(self) -> Iterator[Advice]:
         board, metric = self.board, self.metric
         if board.declared_results and board.results < board.declared_results:
-            yield Advice.of(
-                "board-partial",
-                f"{board.results:,} of the board's {count(board.declared_results, 'result')} are "
-                "loaded, and ranks count only those. Load its other pages.",
-            )
+            share = f"{board.results:,} of the board's {count(board.declared_results, 'result')}"
+            finding = f"The store has only {share}, so ranks may be wrong. Load its other pages."
+            yield Advice.of("board-partial", finding)
         if not metric:
             return
         if metric.results == 1:
-            finding = f"One result alone has a score for {metric.name}, so its rank is no lead."
+            finding = f"Only one result has a score for {metric.name}, so rank 1 means little."
             yield Advice.of("only-result", finding)
         yield from advice.on_direction(board.id, metric)
         yield from (Advice.of("metric-warning", warning) for warning in metric.warnings)
         if twins := [d for d in board.doubts if (d.kind, d.about) == ("suggestion", "result")]:
             finding = (
-                f"{count(len(twins), 'result')} may be counted twice: another source has the same "
-                "paper and score, but differs in another score, the method or the configuration. "
-                f"The first is “{twins[0].first.name.removesuffix(f' on {board.name}')}”."
+                f"{count(len(twins), 'result')} may be counted twice, as two sources give the same "
+                "paper and score with different details. "
+                f"See “{twins[0].first.name.removesuffix(f' on {board.name}')}”."
             )
             yield advice.join_them("counted-twice", finding, twins[0])
         for doubt in (d for d in board.doubts if (d.kind, d.about) == ("suggestion", "metric")):
@@ -108,21 +107,16 @@ def metric_called(board: Benchmark, name: str) -> Metric | None:
 
 
 def methods_of(graph: Reader, results: Iterable[Result]) -> dict[str, Method]:
-    """Each result's method, by the result's id."""
+    """Map each result's id to its method."""
     used = {result.id: result.method.id for result in results if result.method}
     methods = graph.nodes(Method, set(used.values()))
     return {result: methods[method] for result, method in used.items()}
 
 
-def papers_behind(graph: Reader, results: Sequence[Result], inferred: bool = True) -> list[str]:
-    """The results' reporting and origin papers, each once, in the results' order."""
-    return papers_and_guesses(graph, results, inferred)[0]
-
-
 def papers_and_guesses(
-    graph: Reader, results: Sequence[Result], inferred: bool
+    graph: Reader, results: Sequence[Result], inferred: bool = True
 ) -> tuple[list[str], set[str]]:
-    """As `papers_behind`, and the papers that only a guess leads to."""
+    """Return the reporting and origin papers in order, and those that only a guess leads to."""
     origins = {result: method.origin for result, method in methods_of(graph, results).items()}
     links = [link for result in results for link in (result.paper, origins.get(result.id)) if link]
     followed = dict.fromkeys(filter(None, (link.followed(inferred) for link in links)))

@@ -1,4 +1,4 @@
-"""The tasks that boards are for."""
+"""Lists the tasks, each with its boards and its parent task."""
 
 from collections import Counter, defaultdict
 from typing import Annotated
@@ -15,7 +15,7 @@ from citewalk.graph.names.naming import checked
 from citewalk.graph.names.spelling import fits, terms_of
 from citewalk.graph.stores.reader import Reader
 
-_LARGEST = 3
+_BOARDS_SHOWN = 3
 
 
 class SizedBoard(Ref):
@@ -29,13 +29,13 @@ class Task(Model):
     benchmarks: int
     results: int
     newest: str | None = Field(description="The date of its latest result.")
-    largest: list[SizedBoard] = Field(description="Its first three boards by size.")
+    largest: list[SizedBoard] = Field(description="Its three largest boards.")
     parent: Ref | None = Field(description="The task that most sources put it under.")
-    results_within: int = Field(description="With those of the tasks under it.")
+    results_within: int = Field(description="Its results plus those of its subtasks.")
 
 
 class Tasks(Page[Task]):
-    """The largest first, with what is under them, so a parent comes before its children."""
+    """Tasks, the largest first. Subtasks count, so a parent comes before its children."""
 
 
 def tasks(
@@ -60,11 +60,13 @@ def tasks(
     parents = _tree(under)
     within = Counter[str]()
     for task, own in boards.items():
-        within.update(dict.fromkeys(_line(task, parents), sum(board.results for board in own)))
+        within.update(
+            dict.fromkeys(_with_ancestors(task, parents), sum(board.results for board in own))
+        )
     fitting = {task for task, name in names.items() if not q or _fits(name, checked(q))}
     listed = sorted(
-        (task for task in within if not fitting.isdisjoint(_line(task, parents))),
-        key=lambda task: (-within[task], len(_line(task, parents)), task),
+        (task for task in within if not fitting.isdisjoint(_with_ancestors(task, parents))),
+        key=lambda task: (-within[task], len(_with_ancestors(task, parents)), task),
     )
 
     def item(task: str) -> Task:
@@ -75,7 +77,7 @@ def tasks(
             benchmarks=len(own),
             results=sum(board.results for board in own),
             newest=max((board.newest for board in own if board.newest), default=None),
-            largest=[SizedBoard(**dict(board)) for board in own[:_LARGEST]],
+            largest=[SizedBoard(**dict(board)) for board in own[:_BOARDS_SHOWN]],
             parent=Ref(id=parent, name=names[parent]) if parent else None,
             results_within=within[task],
         )
@@ -89,16 +91,15 @@ def tasks(
 
 
 def _tree(under: Counter[tuple[str, str]]) -> dict[str, str]:
-    """Sources give a task several parents, and some pairs both ways round."""
+    """Pick one parent for each task. Sources give several, and some of them form cycles."""
     parents: dict[str, str] = {}
     for child, parent in sorted(under, key=lambda pair: (-under[pair], pair)):
-        if child not in parents and child not in _line(parent, parents):
+        if child not in parents and child not in _with_ancestors(parent, parents):
             parents[child] = parent
     return parents
 
 
-def _line(task: str, parents: dict[str, str]) -> list[str]:
-    """The task and all above it."""
+def _with_ancestors(task: str, parents: dict[str, str]) -> list[str]:
     line = [task]
     while line[-1] in parents:
         line.append(parents[line[-1]])

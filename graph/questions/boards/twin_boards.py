@@ -1,4 +1,4 @@
-"""Boards that are probably one, under two names."""
+"""Finds pairs of boards that are probably one board under two names."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -10,9 +10,9 @@ from citewalk.graph.names.board_names import boards_meant, kinship, spelling
 from citewalk.graph.names.spelling import is_one_task
 from citewalk.graph.stores.reader import Reader
 
-_MOST_SHARING = 10
+_MOST_BOARDS_PER_MARK = 10
 _SHARE, _PLENTY = 0.25, 10
-"""Of the smaller board's scores, this share or so many must be on the other."""
+"""Twins have in common this share of the smaller board's scores, or else this many scores."""
 _FAR_LARGER = 5
 _QUALIFIERS = frozenset(["dev", "val", "valid", "validation", "minival", "shot", "plus"])
 
@@ -35,7 +35,7 @@ def all_twins(boards: Iterable[Benchmark]) -> Iterator[Doubt]:
     pairs = Counter(
         (first, second)
         for names in sharing.values()
-        if len(names) <= _MOST_SHARING
+        if len(names) <= _MOST_BOARDS_PER_MARK
         for first in names
         for second in names
         if first < second
@@ -58,7 +58,7 @@ def _reason(large: Benchmark, small: Benchmark) -> str | None:
     is_one = is_one_task(large.task, small.task)
     if is_one and loose(large.dataset) == loose(small.dataset):
         return "their names differ only in spelling"
-    if set(small.sources) <= set(large.sources):  # A source that has both tells them apart.
+    if set(small.sources) <= set(large.sources):  # One source lists both, so they differ.
         return None
     is_short = is_one or (
         kinship(small.task, large.task) and _FAR_LARGER * small.results < large.results

@@ -1,1 +1,1 @@
-"""The map of a field: its papers, their topics, and the names of those."""
+"""The map of a research field: its papers, their topics, and the topics' labels."""

@@ -1,4 +1,4 @@
-"""The papers that matter most around a paper, task, board or search, and their topics."""
+"""Maps the most important papers around a paper, task, board or search, grouped by topic."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -8,7 +8,7 @@ from pydantic import Field
 
 from citewalk.graph import limits
 from citewalk.graph.answers import advice
-from citewalk.graph.answers.answer import Advice, Answer, PaperRef, Taken
+from citewalk.graph.answers.answer import Action, Advice, Answer, PaperRef, Taken
 from citewalk.graph.answers.options import About, Inferred
 from citewalk.graph.errors import AmbiguousError, InvalidInputError, NotFoundError
 from citewalk.graph.model.nodes import Result
@@ -30,20 +30,19 @@ if TYPE_CHECKING:
 Reported = Mapping[str, list[Result]]
 
 _KEY_PAPERS, _LEADS = 5, 3
-_SMALL = 50
-_FIELD = 3
-"""So many results make a first place a lead."""
+_SMALL_MAP = 50
+_FEWEST_RESULTS_TO_LEAD = 3
 _MOST_CITERS, _FIRST_CITERS, _FOLLOWERS = 300, 100, 60
 
 
 class MapPaper(PaperRef):
-    label: str = Field(description="Its short name or its method's, or else its title or id.")
+    label: str = Field(description="A short name or title. With no title, a method, score or id.")
     citers: int
     topic: int
-    best_rank: int | None = Field(description="That of `best_result`.")
-    best_result: RankedResult | None = Field(description="On the map's own boards, if it has some.")
-    leads: bool = Field(description="Whether that is the first of three or more.")
-    score: float = Field(description="How much it matters here.")
+    best_rank: int | None = Field(description="The rank of `best_result`.")
+    best_result: RankedResult | None = Field(description="On the map's boards, if it has any.")
+    leads: bool = Field(description="Whether `best_result` is first of three or more results.")
+    score: float = Field(description="How important the paper is to this field.")
 
 
 class Lead(RankedResult):
@@ -54,29 +53,28 @@ class MapTopic(Model):
     id: int
     label: str
     size: int
-    years: tuple[int, int] | None = Field(description="In which its papers first appeared.")
+    years: tuple[int, int] | None = Field(description="The first and last year of its papers.")
     key_papers: list[PaperRef] = Field(description="In reading order: the oldest first.")
     leads: list[Lead] = Field(description="The largest boards on which its papers are first.")
 
 
 class Map(Answer):
-    """The papers that matter most come first, and so do the topics."""
+    """Papers and topics, each with the most important first."""
 
-    name: str = Field(description="What it is a map of.")
-    centre: str | None = Field(description="The paper that it is around.")
+    name: str = Field(description="The subject of the map.")
+    centre: str | None = Field(description="The id of the central paper, if there is one.")
     papers: list[MapPaper]
-    citations: list[tuple[str, str]] = Field(description="All among them, as citing and cited.")
+    citations: list[tuple[str, str]] = Field(description="Pairs of citing and cited paper.")
     topics: list[MapTopic]
 
     def to_networkx(self) -> "networkx.DiGraph[str]":
-        """Its papers by id, with their plain fields, and an edge for each citation."""
+        """Return a graph with a node for each paper and an edge for each citation."""
         import networkx
 
         network: networkx.DiGraph[str] = networkx.DiGraph()
         for paper in self.papers:
-            network.add_node(
-                paper.id, **paper.model_dump(exclude={"best_result"}, exclude_none=True)
-            )
+            fields = paper.model_dump(exclude={"best_result"}, exclude_none=True)
+            network.add_node(paper.id, **fields)
         network.add_edges_from(self.citations)
         return network
 
@@ -109,10 +107,7 @@ def map(
     if loose := sorted(scores.keys() - {p for group in groups for p in group}):
         groups, labels = [*groups, loose], [*labels, "Other papers" if groups else "Papers"]
     topic_of = {name: number for number, group in enumerate(groups, 1) for name in group}
-    results = {
-        name: [r for r in own if (not boards or r.benchmark.id in boards) and _counts(r, inferred)]
-        for name, own in reported.items()
-    }
+    results = {name: list(_on_map(own, boards, inferred)) for name, own in reported.items()}
     return Map(
         name=taken[0].name if taken else f"“{checked(query or '')}”",
         centre=centre,
@@ -160,7 +155,7 @@ def _subject(
 def _topics(
     graph: Reader, around: Literature, references: Mapping[str, set[str]]
 ) -> list[list[str]]:
-    """In time everyone cites a famous paper. Its first citers here tell what it was about."""
+    """For a famous paper use only the earliest citers, because in time every topic cites it."""
     modest = [paper for paper in references if around.papers[paper].citers <= _MOST_CITERS]
     citers = graph.neighbours(modest, "citers")
     famous = references.keys() - citers.keys()
@@ -177,7 +172,7 @@ def _topics(
 def _by_importance(
     group: list[str], scores: Mapping[str, float], references: Mapping[str, set[str]]
 ) -> list[str]:
-    """A topic's classics are those that its own papers cite."""
+    """Within a topic, favour the papers that the topic's own papers cite."""
     cited = Counter(paper for citing in group for paper in references[citing])
     return sorted(group, key=lambda paper: (-round(scores[paper] * (2 + cited[paper]), 6), paper))
 
@@ -185,7 +180,7 @@ def _by_importance(
 def _labels(
     around: Literature, groups: list[list[str]], reported: Reported, centre: str
 ) -> list[str]:
-    """By its papers' titles and usual tasks, and the titles of those that mostly cite one topic."""
+    """Label each topic from its papers' titles and tasks, and from titles that mostly cite it."""
     topic_of = {paper: place for place, group in enumerate(groups) for paper in group}
     followers = defaultdict(list)
     for citing, listed in around.references.items():
@@ -195,37 +190,38 @@ def _labels(
                 followers[place].append((-times, citing))
 
     def titles(papers: Iterable[str]) -> list[str]:
-        texts = (f"{around.papers[p].title or ''}: {_task(reported.get(p, []))}" for p in papers)
+        texts = (
+            f"{around.papers[p].title or ''}: {_usual_task(reported.get(p, []))}" for p in papers
+        )
         return [text for text in texts if text != ": "]
 
-    said = [
-        (
-            titles(group),
-            titles(paper for _, paper in sorted(followers[place])[:_FOLLOWERS]),
-        )
-        for place, group in enumerate(groups)
-    ]
-    return [
-        label or f"Topic {number}"
-        for number, label in enumerate(topic_labels.labels(said, centre), 1)
-    ]
+    closest = (
+        [paper for _, paper in sorted(followers[n])[:_FOLLOWERS]] for n in range(len(groups))
+    )
+    texts = [(titles(own), titles(citing)) for own, citing in zip(groups, closest, strict=True)]
+    labels = topic_labels.labels(texts, centre)
+    return [label or f"Topic {number}" for number, label in enumerate(labels, 1)]
 
 
-def _task(results: list[Result]) -> str:
+def _usual_task(results: list[Result]) -> str:
     tasks = Counter(result.task for result in results)
     return next((task for task in tasks if tasks[task] > len(results) / 2), "")
 
 
-def _counts(result: Result, inferred: bool) -> bool:
-    return bool(result.paper and (inferred or not result.paper.inferred))
+def _on_map(results: list[Result], boards: list[str], inferred: bool) -> Iterator[Result]:
+    linked = (r for r in results if r.paper and (inferred or not r.paper.inferred))
+    return (result for result in linked if not boards or result.benchmark.id in boards)
 
 
 def _is_lead(result: Result) -> bool:
-    return result.rank == 1 and result.ranked >= _FIELD
+    return result.rank == 1 and result.ranked >= _FEWEST_RESULTS_TO_LEAD
 
 
 def _paper(paper: Paper, label: str, topic: int, score: float, results: list[Result]) -> MapPaper:
     best = next(filter(_is_lead, results), results[0] if results else None)
+    if best and best.scores and label == paper.id:
+        by_score = f"Untitled: {best.scores[0].raw} {best.scores[0].metric}"
+        label = best.method.name if best.method else by_score
     return MapPaper(
         **dict(PaperRef.of(paper)),
         label=label,
@@ -245,9 +241,8 @@ def _topic(number: int, label: str, papers: list[Paper], results: Reported) -> M
     firsts = [(r, paper) for paper in papers for r in results.get(paper.id, ()) if _is_lead(r)]
     leads: dict[str, Lead] = {}
     for result, paper in sorted(firsts, key=lambda first: (-first[0].ranked, first[0].id)):
-        leads.setdefault(
-            result.benchmark.id, Lead(**dict(RankedResult.of(result)), paper=PaperRef.of(paper))
-        )
+        lead = Lead(**dict(RankedResult.of(result)), paper=PaperRef.of(paper))
+        leads.setdefault(result.benchmark.id, lead)
     return MapTopic(
         id=number,
         label=label,
@@ -259,13 +254,15 @@ def _topic(number: int, label: str, papers: list[Paper], results: Reported) -> M
 
 
 def _on_task(graph: Reader, taken: list[Taken], papers: Collection[Paper]) -> Iterator[Advice]:
-    """Sources have one task under several names, of which the shortest may be nearly empty."""
-    for said in (said for said in taken if said.kind == "task" and len(papers) < _SMALL):
+    """Sources give one task several names, and the name asked for may have almost no results."""
+    for said in (said for said in taken if said.kind == "task" and len(papers) < _SMALL_MAP):
         names = {said.asked, said.name, said.name.partition(" ")[2]} - {""}
         near = {task.id: task for name in sorted(names) for task in tasks(graph, name).items}
         largest = max(near.values(), key=lambda task: task.results, default=None)
         if largest and said.id in near and largest.results >= 5 * near[said.id].results:
-            yield advice.larger_task(largest.name, largest.id, largest.results)
+            size = count(largest.results, "result")
+            finding = f"The task “{largest.name}” is much larger, with {size}."
+            yield Advice.of("larger-task", finding, Action.of("map", task=largest.id))
 
 
 def _advice(
@@ -277,16 +274,14 @@ def _advice(
         else:
             yield Advice.of("no-match", "No paper has these words.")
         return
-    finding = "Topics and their labels are worked out from loaded citations and titles."
+    finding = "Topics are worked out from the loaded citations and titles."
     if bare := sum(not paper.references for paper in papers):
-        finding += (
-            f" The references of {bare:,} of the {count(len(papers), 'paper')} are not loaded."
-        )
-    yield (
-        advice.fetch_board(finding, boards[0])
-        if boards and bare
-        else Advice.of("topics-inferred", finding)
-    )
+        share = f"{bare:,} of {count(len(papers), 'paper')}"
+        finding = f"No references are loaded for {share}, so the topics are less sure."
+    if boards and bare:
+        yield advice.fetch_board(finding, boards[0])
+    else:
+        yield Advice.of("topics-inferred", finding)
     if centre:
         paper, details = graph.papers([centre])[centre], graph.details([centre])[centre]
         yield from advice.on_citers(paper, details)

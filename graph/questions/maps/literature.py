@@ -1,12 +1,12 @@
-"""The literature around a paper, board, task or search, and the papers that matter most in it.
+"""Finds the literature around a paper, board, task or search, and its most important papers.
 
-Each paper belongs to the literature to some degree, from 0 to 1. A paper matters as far as that
-literature cites it, and the rest of the store does not.
+Each paper belongs to the literature to a degree from 0 to 1. A paper is important if that
+literature cites it and the rest of the store does not.
 """
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
 from math import log1p
@@ -17,9 +17,9 @@ from citewalk.graph.names.spelling import terms_of
 from citewalk.graph.stores.reader import Reader
 
 _MOST = 2_000
-"""So many papers stand for a literature, and no more citers of one paper are followed."""
+"""The most papers in a literature, and the most citers followed from one paper."""
 _ENOUGH = 300
-"""A smaller literature is widened by those that cite what it cites."""
+"""A literature smaller than this is widened with papers that cite its members."""
 _FEW_CITERS = 10
 _IN_ABSTRACT = 0.4
 
@@ -28,21 +28,21 @@ _IN_ABSTRACT = 0.4
 class Literature:
     belonging: dict[str, float]
     standing: Mapping[str, float] = field(default_factory=dict)
-    """What speaks for a paper besides citations, from 0 to 1."""
+    """Each paper's merit apart from citations, such as a high rank, from 0 to 1."""
     pinned: Sequence[str] = ()
-    """The papers that the map must have, the first most of all."""
+    """The papers that the map must show, in order of priority."""
     references: dict[str, list[str]] = field(default_factory=dict)
     papers: dict[str, Paper] = field(default_factory=dict)
 
     def most_important(self, graph: Reader, size: int) -> dict[str, float]:
-        """The best first, each with its score."""
-        self.belonging = _first(self.belonging, _MOST)
+        """Return the best papers with their scores, the highest first."""
+        self.belonging = _heaviest(self.belonging, _MOST)
         self.references = graph.neighbours(self.belonging, "references")
         here = defaultdict[str, float](float)
         for citing, weight in self.belonging.items():
             for cited in self.references[citing]:
                 here[cited] += weight
-        candidates = {*_first(here, 8 * size), *self.belonging, *self.pinned}
+        candidates = {*_heaviest(here, 8 * size), *self.belonging, *self.pinned}
         self.papers = graph.papers(candidates)
         citing_dates = sorted(
             (self.papers[paper].appeared or "9999", weight)
@@ -62,15 +62,17 @@ class Literature:
             return round(float(weight if paper.title else weight / 3), 9)
 
         scores = {name: score(paper) for name, paper in self.papers.items()}
-        chosen = list(dict.fromkeys([*self.pinned[: size // 4 or 1], *_first(scores, size)]))[:size]
-        return _first({paper: scores[paper] for paper in chosen}, size)
+        chosen = list(dict.fromkeys([*self.pinned[: size // 4 or 1], *_heaviest(scores, size)]))[
+            :size
+        ]
+        return _heaviest({paper: scores[paper] for paper in chosen}, size)
 
 
 def around_paper(graph: Reader, paper: Paper) -> Literature:
     citers = graph.most_cited_neighbours(paper.id, "citers", _MOST)
     references = graph.most_cited_neighbours(paper.id, "references", _MOST)
     belonging = {cited.id: 0.7 for cited in references} | {citer.id: 1.0 for citer in citers}
-    # Its own list says more than that of any one citer.
+    # The paper's own references say more about its field than those of any one citer.
     standing = {cited.id: 0.25 for cited in references}
     return Literature(_widened(graph, belonging | {paper.id: 1}), standing, [paper.id])
 
@@ -107,23 +109,21 @@ def around_words(graph: Reader, text: str) -> Literature:
 
 
 def _with_followers(graph: Reader, own: dict[str, float]) -> dict[str, float]:
-    """With those that cite several of them. To cite one that everyone cites is no evidence."""
-    votes = _citing(graph, own, own)
+    """Add papers that cite several of `own`. Citing a very popular paper counts for little."""
+    votes = _citing(graph, own)
     return {paper: min(0.8, vote / 3) for paper, vote in votes.items() if vote > 0.5} | own
 
 
 def _widened(graph: Reader, belonging: dict[str, float]) -> dict[str, float]:
     if len(belonging) >= _ENOUGH:
         return belonging
-    votes = _first(_citing(graph, belonging, belonging), _ENOUGH - len(belonging))
+    votes = _heaviest(_citing(graph, belonging), _ENOUGH - len(belonging))
     most = max(votes.values(), default=1)
     return {paper: 0.5 * vote / most for paper, vote in votes.items()} | belonging
 
 
-def _citing(
-    graph: Reader, cited: Collection[str], weights: Mapping[str, float]
-) -> dict[str, float]:
-    modest = sorted(p.id for p in graph.papers(cited).values() if p.citers <= _MOST)
+def _citing(graph: Reader, weights: Mapping[str, float]) -> dict[str, float]:
+    modest = sorted(p.id for p in graph.papers(weights).values() if p.citers <= _MOST)
     citers = graph.neighbours(modest, "citers")
     votes = defaultdict[str, float](float)
     for paper in modest:
@@ -133,7 +133,7 @@ def _citing(
     return votes
 
 
-def _first(weights: Mapping[str, float], most: int) -> dict[str, float]:
+def _heaviest(weights: Mapping[str, float], most: int) -> dict[str, float]:
     order = sorted(weights)
     order.sort(key=weights.__getitem__, reverse=True)
     return {paper: weights[paper] for paper in order[:most]}

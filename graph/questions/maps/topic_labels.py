@@ -1,35 +1,24 @@
-"""The phrases of titles, and the one that best names a topic."""
+"""Labels each topic with the phrases that best describe its papers' titles."""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
+from citewalk.graph.vocabulary import any_of, word_set
+
 Phrase = tuple[str, ...]
 
-_GRAMMAR = """
-    a about across after against all an and any are as at be before better between beyond by can do
-    does for from how in into is it its just more most much need new not of on one or our over
-    than that the their this through to toward towards under up using versus via vs we what when
-    where which who why with within without you your
-"""
-_VAGUE = """
-    analysi approach architecture based case data deep effective efficient empirical exploring fast
-    framework general high improved improving large learning method model modeling modelling network
-    neural novel paper problem revisiting rethinking scale simple study survey system task training
-    understanding unified end scaling visual to
-"""
-_BREAKS, _PLAIN = frozenset(_GRAMMAR.split()), frozenset(_VAGUE.split())
-"""No phrase holds one of the first, or is made of the second alone."""
+_FUNCTION_WORDS, _GENERIC_WORDS = word_set("function-words"), word_set("generic-title-words")
 _TOKEN = re.compile(r"[^\W_]+(?:[-'’.][^\W_]+)*|[^\w\s]")
-_ADJECTIVE = re.compile(r"(?:ed|ive|ous|al|ic|able|ible|ent|ly|less|ful|aware|free|shot|scale)$")
+_ADJECTIVE = re.compile(f"(?:{any_of('adjective-endings')})$")
 _PREFIX = re.compile(r"\b(pre|multi|non|re|co|auto)-")
-_LONGEST = 3
+_MOST_WORDS = 3
 
 
 @lru_cache(maxsize=20_000)
 def _parts(token: str) -> Phrase:
-    """ "Vision-and-Language" is "vision language", but "pre-training" is "pretraining"."""
+    """Split "Vision-and-Language" into two words, but read "pre-training" as one."""
     joined = _PREFIX.sub(r"\1", token.lower())
     return tuple(_stem(part) for part in joined.split("-") if part != "and")
 
@@ -42,34 +31,38 @@ def _stem(word: str) -> str:
 
 @lru_cache(maxsize=10_000)
 def stems(title: str) -> tuple[str, ...]:
-    found = (_stem(word) for word in _TOKEN.findall(title[:300]) if word.lower() not in _BREAKS)
-    return tuple({word for word in found if len(word) > 1} - _PLAIN)
+    found = (
+        _stem(word) for word in _TOKEN.findall(title[:300]) if word.lower() not in _FUNCTION_WORDS
+    )
+    return tuple({word for word in found if len(word) > 1} - _GENERIC_WORDS)
 
 
 @lru_cache(maxsize=1_000)
 def phrases(title: str) -> Mapping[Phrase, tuple[str, bool]]:
-    """Runs of up to three words, each with its spelling and whether it ends a phrase.
+    """List the runs of up to three words, each with its spelling and whether it ends a phrase.
 
     >>> list(phrases("Deep Networks for Speech Recognition").values())
     [('Speech', False), ('Speech Recognition', True), ('Recognition', True)]
     """
     tokens, found = _TOKEN.findall(title[:400]), {}
-    is_break = [not token[0].isalnum() or token.lower() in _BREAKS for token in tokens] + [True]
+    is_break = [not token[0].isalnum() or token.lower() in _FUNCTION_WORDS for token in tokens] + [
+        True
+    ]
     for start in range(len(tokens)):
-        for end in range(start + 1, start + _LONGEST + 1):
+        for end in range(start + 1, start + _MOST_WORDS + 1):
             if is_break[end - 1]:
                 break
             key = sum(map(_parts, tokens[start:end]), ())
-            if len("".join(key)) > 1 and not _PLAIN.issuperset(key):
+            if len("".join(key)) > 1 and not _GENERIC_WORDS.issuperset(key):
                 found[key] = " ".join(tokens[start:end]), is_break[end]
     return found
 
 
 def labels(topics: Sequence[tuple[Sequence[str], Sequence[str]]], centre: str) -> list[str]:
-    """From the titles of each topic's papers, the most important first, and of their followers.
+    """Each topic is given as its papers' titles, the most important first, and its citers' titles.
 
-    A good phrase is common there, rare in the other topics, and whole. One that holds the name of
-    the map's centre would seem to say where that is.
+    A good phrase is common in the topic, rare in the others, and complete. A phrase with the
+    central paper's name is avoided, because it would suggest that the paper is in that topic.
     """
     shares = [_shares(own, followers) for own, followers in topics]
     everywhere, ends = defaultdict[Phrase, float](float), Counter[Phrase]()
@@ -100,7 +93,7 @@ def labels(topics: Sequence[tuple[Sequence[str], Sequence[str]]], centre: str) -
 
 
 def _shares(own: Sequence[str], followers: Sequence[str]) -> dict[Phrase, float]:
-    """A phrase of one title counts little. Followers add only to what the topic's titles have."""
+    """A phrase found in only one title counts little. Citers' titles add no new phrases."""
     weights = [(place + 2) ** -0.6 for place in range(len(own))]
     shares = defaultdict[Phrase, float](float)
     for title, weight in zip(own, weights, strict=True):
@@ -116,21 +109,21 @@ def _shares(own: Sequence[str], followers: Sequence[str]) -> dict[Phrase, float]
 
 
 def _choose(ranked: list[tuple[float, Phrase]], shares: Mapping[Phrase, float]) -> list[Phrase]:
-    """The best, and a second if that is nearly as good and says something else."""
+    """Choose the best phrase, and a second if it is nearly as good and has different words."""
     chosen: list[Phrase] = []
     for score, part in ranked:
-        needed = shares[part] * (0.6 if part[1:] else 0.3)  # "Machine" is "machine translation".
+        needed = shares[part] * (0.6 if part[1:] else 0.3)  # Extends "machine" to a phrase.
         longer = (p for _, p in ranked if set(part) < set(p) and shares[p] >= needed)
         phrase = next(longer, part)
         if not chosen:
             chosen.append(phrase)
-        elif score >= 0.36 * ranked[0][0] and (set(phrase) - _PLAIN).isdisjoint(chosen[0]):
+        elif score >= 0.36 * ranked[0][0] and (set(phrase) - _GENERIC_WORDS).isdisjoint(chosen[0]):
             return [*chosen, phrase]
     return chosen
 
 
 def _spelled(spellings: Counter[str]) -> str:
-    """In lower case, but for names and acronyms."""
+    """Return the usual spelling, in lower case except for acronyms and names such as "ResNet"."""
     usual = min(spellings, key=lambda text: (-spellings[text], text.isupper(), text))
     return re.sub(r"\b[A-Z][a-z]+\b", lambda word: word[0].lower(), usual)
 

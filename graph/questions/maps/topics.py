@@ -1,8 +1,8 @@
-"""Sorting a map's papers into topics.
+"""Groups a map's papers into topics.
 
-Two papers are alike if one cites the other, if they have the same references and citers, if their
-titles share words, and if the titles of their references and citers do. Each is linked to those
-most like it, and Louvain's method finds the communities.
+Two papers are alike if one cites the other, if they share references and citers, if their titles
+share words, or if their neighbours' titles do. Each paper is linked to those most like it, and the
+Louvain method finds the communities.
 """
 
 from collections import Counter
@@ -23,7 +23,7 @@ _SMALLEST = 5
 
 
 def find_topics(neighbours: Mapping[str, set[str]], papers: Mapping[str, Paper]) -> list[list[str]]:
-    """Of the papers that have `neighbours`. One that is like no other is in no topic."""
+    """Group the keys of `neighbours`. A paper that is like no other gets no topic."""
     ids = sorted(neighbours)
     near = papers.keys() & set(chain(ids, *neighbours.values()))
     words = {paper: stems(papers[paper].title or "") for paper in near}
@@ -62,12 +62,14 @@ def _communities(likeness: Matrix) -> list[list[int]]:
     return sorted(map(sorted, found))
 
 
+def _columns_for_shared(holders: Counter[str]) -> dict[str, int]:
+    return {name: n for n, name in enumerate(sorted(f for f in holders if holders[f] > 1))}
+
+
 def _correlations(counts: Sequence[Counter[str]]) -> Matrix:
-    """How far two differ from the average in the same way, or 0."""
-    holders = Counter(chain(*counts))
-    shared = sorted(word for word in holders if holders[word] > 1)
-    places = {word: place for place, word in enumerate(shared)}
-    vectors = np.zeros((len(counts), len(shared)))
+    """Return the correlation of each pair's word counts, with negative values set to 0."""
+    places = _columns_for_shared(Counter(chain(*counts)))
+    vectors = np.zeros((len(counts), len(places)))
     for row, own in zip(vectors, counts, strict=True):
         known = [word for word in own if word in places]
         row[[places[word] for word in known]] = [own[word] for word in known]
@@ -79,11 +81,9 @@ def _correlations(counts: Sequence[Counter[str]]) -> Matrix:
 
 
 def _cosines(features: Sequence[Collection[str]]) -> Matrix:
-    """A feature that many have counts for less."""
+    """Return the cosine similarity of each pair. Common features weigh less, as in TF-IDF."""
     holders = Counter(feature for own in features for feature in own)
-    shared = {
-        name: place for place, name in enumerate(sorted(f for f in holders if holders[f] > 1))
-    }
+    shared = _columns_for_shared(holders)
     vectors = np.zeros((len(features), len(shared)))
     for row, own in zip(vectors, features, strict=True):
         row[[shared[feature] for feature in own if feature in shared]] = 1

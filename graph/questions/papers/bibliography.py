@@ -1,4 +1,4 @@
-"""The entries with which to cite some papers."""
+"""Makes bibliography entries, with citation keys, for some papers."""
 
 import re
 from collections.abc import Iterator
@@ -8,33 +8,25 @@ from typing import Annotated
 from pydantic import Field
 
 from citewalk.graph import limits
-from citewalk.graph.answers import advice
-from citewalk.graph.answers.answer import Page, PaperRef, Window
+from citewalk.graph.answers.answer import Action, Advice, Page, PaperRef, Window
 from citewalk.graph.answers.options import About
 from citewalk.graph.model import ids
 from citewalk.graph.model.papers import PaperDetails
 from citewalk.graph.model.person_names import surname
 from citewalk.graph.model.records import Model
 from citewalk.graph.model.terms import FILLERS
-from citewalk.graph.model.text import words
+from citewalk.graph.model.text import count, words
 from citewalk.graph.names.naming import find_paper
 from citewalk.graph.stores.reader import Reader
+from citewalk.graph.vocabulary import any_of, word_set
 
+_KEYS_LISTED = 10
 _USABLE_KEY = re.compile(r"[\w:./+-]+", re.ASCII)
 _PREPRINT = re.compile(r"(?i)arxiv|^corr\b|preprint")
-_JOURNAL = re.compile(
-    r"(?i)journal|\btrans\b|transactions|letters|\breviews?\b|magazine|annals|^(?:j\.|int\. j\.)"
-    r"|^(?:nature|science|neural (?:comput|networks)|neurocomputing|pattern recognit"
-    r"|machine learning$|artificial intelligence|communications of"
-    r"|proceedings of the (?:ieee$|national academy))"
-    r"|\b(?:jmlr|tmlr|tacl|t-?pami|ijcv|jair|pnas|tnnls|tip)\b"
-)
-_MEETING = re.compile(
-    r"(?i:\bproc\b|proceedings|\bconf\b|conference|workshop|symposium|meeting|findings"
-    r"|neural information|interspeech)|\b(?:[A-Z]{3,8}|NeurIPS)\b"
-)
+_JOURNAL = re.compile(any_of("journal-words"), re.I)
+_MEETING = re.compile(rf"(?i:{any_of('conference-words')})|\b(?:[A-Z]{{3,8}}|NeurIPS)\b")
 _MONTH_NUMBER = re.compile(r"(?<=\d{4}) \d\d?$")
-_WEAK = FILLERS | {"towards", "toward", "what", "how", "do", "does", "are", "can", "you"}
+_WEAK = FILLERS | word_set("citation-key-stop-words")
 
 
 class Entry(Model):
@@ -43,15 +35,15 @@ class Entry(Model):
     type: str = Field(examples=["article"])
     authors: list[str]
     families: dict[str, str] = Field(
-        description="Family names of several words, by author. An organisation's is all its name."
+        description="Family names of several words, by author. An organisation has its whole name."
     )
     more_authors: bool
     venue: str | None
-    year: int | None = Field(description="The venue's, which may be later than the preprint's.")
+    year: int | None = Field(description="The venue's year, which may follow the preprint's.")
     arxiv: str | None
     doi: str | None
     url: str | None
-    missing: list[str] = Field(description="Of authors and title.")
+    missing: list[str] = Field(description="Which of `authors` and `title` are not known.")
 
     @classmethod
     def of(cls, paper: PaperDetails, key: str) -> "Entry":
@@ -74,13 +66,13 @@ class Entry(Model):
 
 
 class Bibliography(Page[Entry]):
-    """In the order in which the papers were named."""
+    """Entries, in the order in which the papers were named."""
 
 
 def bibliography(
     graph: Reader, *papers: Annotated[str, About("Ids, titles or short names.", alias="paper")]
 ) -> Bibliography:
-    """BibTeX entries, with your own keys where your library is loaded."""
+    """Make BibTeX entries, with your own keys if your library is loaded."""
     limits.check_range("The number of papers", len(papers), 0, limits.ITEMS)
     known = graph.papers(papers)
     taken = {name: find_paper(graph, name)[1] for name in papers if name not in known}
@@ -92,12 +84,27 @@ def bibliography(
         **Window(len(items), 0).of(len(items)),
         items=items,
         taken_for=list(taken.values()),
-        advice=list(advice.on_bare_entries({e.key: e.paper.id for e in items if e.missing})),
+        advice=list(_on_incomplete([entry for entry in items if entry.missing])),
     )
 
 
+def _on_incomplete(entries: list[Entry]) -> Iterator[Advice]:
+    def lacking(some: list[Entry]) -> str:
+        keys = ", ".join(e.key for e in some[:_KEYS_LISTED]) + " and more" * bool(
+            some[_KEYS_LISTED:]
+        )
+        return f"{count(len(some), 'entry lacks', 'entries lack')} authors or a title: {keys}."
+
+    if public := [entry for entry in entries if ids.is_public(entry.paper.id)]:
+        action = Action.of("fetch", papers=[entry.paper.id for entry in public], details=True)
+        yield Advice.of("entries-bare", lacking(public), action)
+    if others := [entry for entry in entries if not ids.is_public(entry.paper.id)]:
+        finding = f"{lacking(others)} Fetching needs an arXiv id or DOI."
+        yield Advice.of("entries-bare", finding, Action.of("same", first=others[0].paper.id))
+
+
 def _keys(papers: list[PaperDetails]) -> Iterator[tuple[str, str]]:
-    """The user's own keys go first. BibTeX does not tell them apart by their case."""
+    """The user's own keys take priority. BibTeX ignores case, so keys must differ in more."""
     own = {p.id: p.key for p in papers if p.key and _USABLE_KEY.fullmatch(p.key)}
     used = set()
     for paper in sorted(papers, key=lambda paper: (paper.id not in own, paper.id)):
@@ -109,14 +116,14 @@ def _keys(papers: list[PaperDetails]) -> Iterator[tuple[str, str]]:
 
 
 def _key(paper: PaperDetails) -> str:
-    """As "devlin2019bert". With no author, the title's first word leads."""
+    """Make a key such as "devlin2019bert". With no author, the title's first word comes first."""
     title = [word for word in words(paper.title or "") if word.isascii() and word not in _WEAK]
     author = "".join(words(surname(paper.authors[0]))) if paper.authors else ""
     author = re.sub(r"[^a-z\d]", "", author)
-    lead, *rest = [author] * bool(author) + title or [
-        re.sub(r"[^a-z\d.]", "", paper.id.lower())[:30]
-    ]
-    return f"{lead}{_year(paper) or ''}{''.join(rest[:1])}" if author or title else lead
+    if not author and not title:
+        return re.sub(r"[^a-z\d.]", "", paper.id.lower())[:30]
+    lead, *rest = [author, *title] if author else title
+    return f"{lead}{_year(paper) or ''}{''.join(rest[:1])}"
 
 
 def _year(paper: PaperDetails) -> int | None:
@@ -125,7 +132,7 @@ def _year(paper: PaperDetails) -> int | None:
 
 
 def _published(paper: PaperDetails, arxiv: str | None) -> tuple[str, str | None]:
-    """Its type and venue. A preprint is an article, so that every style prints its number."""
+    """Return the entry type and venue. A preprint is an article, so styles print its number."""
     venue = _MONTH_NUMBER.sub("", paper.venue or "")
     if not venue or _PREPRINT.search(venue):
         if paper.entry_type in ("book", "phdthesis", "techreport") and not arxiv:
@@ -137,10 +144,5 @@ def _published(paper: PaperDetails, arxiv: str | None) -> tuple[str, str | None]
         return "incollection", venue
     if _MEETING.search(venue) or paper.entry_type in ("inproceedings", "conference"):
         return "inproceedings", venue
-    return "article" if paper.entry_type == "article" or any(
-        map(_has_doi, paper.ids)
-    ) else "misc", venue
-
-
-def _has_doi(paper: str) -> bool:
-    return paper.startswith(("doi:", "pmid:"))
+    has_doi = any(name.startswith(("doi:", "pmid:")) for name in paper.ids)
+    return "article" if paper.entry_type == "article" or has_doi else "misc", venue

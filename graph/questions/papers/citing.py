@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from citewalk.graph import limits
 from citewalk.graph.answers import advice
 from citewalk.graph.answers.answer import Action, Advice, Page, PaperRef, Window
 from citewalk.graph.answers.blind_spots import blind_spots
@@ -44,7 +45,7 @@ class CitingResult(Model):
     method: str | None = Field(examples=["OPT"])
     benchmark: Ref
     scores: list[Score]
-    rank: int | None = Field(description="On the board's main metric.")
+    rank: int | None = Field(description="The rank on the board's main metric.")
     ranked: int = Field(description="How many of the board's results have a rank.")
     config: dict[str, Setting] = Field(examples=[{"Params": "2.7B"}])
     via: Role
@@ -52,7 +53,7 @@ class CitingResult(Model):
     inferred: bool
     reason: str | None
     path: list[PaperRef] = Field(description="From the result's paper to the one asked about.")
-    evidence: Path = Field(description="The same from the result on, with each hop's sources.")
+    evidence: Path = Field(description="The whole path from the result, with each step's sources.")
 
 
 class CitingResults(Page[CitingResult]):
@@ -62,7 +63,7 @@ class CitingResults(Page[CitingResult]):
     depth: int
     via: list[Role]
     unchecked: int = Field(
-        description="The other results that have no paper, or one whose references are incomplete."
+        description="How many other results lack a paper or a complete reference list."
     )
     more_by_use: int = Field(description="How many results `via=uses` would add.")
     citers: int
@@ -71,7 +72,7 @@ class CitingResults(Page[CitingResult]):
 
 
 def read_roles(via: str | Iterable[str], usual: Iterable[Role] = CITING_ROLES) -> frozenset[Role]:
-    """`uses` and `dataset` add to the usual roles, unless a citing role is named too."""
+    """`uses` and `dataset` are added to the default roles, unless a citing role is named too."""
     parts = [via] if isinstance(via, str) else via
     names = {name.strip().lower() for part in parts for name in part.split(",")} - {""}
     if unknown := names.difference(ROLES):
@@ -106,12 +107,12 @@ def results_citing(
     roles = read_roles(via)
     target, taken = find_paper(graph, paper)
     taken_tasks = [find_task(graph, task)[1]] if task else []
-    scope = CitingFilter(
-        depth, roles, inferred, taken_tasks[0].id if task else None, sort == "best"
-    )
+    task_id = taken_tasks[0].id if task else None
+    scope = CitingFilter(depth, roles, inferred, task_id, sort == "best")
     found = graph.citing_results(target.id, scope, window.end)
     details = graph.details([target.id])[target.id]
-    rows = (_best_page if sort == "best" else _page)(graph, best_hits(found.hits), window)
+    hits = _best_hit_of_each_result(found.hits)
+    rows = (_best_page if sort == "best" else _page)(graph, hits, window)
     return CitingResults(
         **window.of(found.total),
         items=with_paths(graph, target, rows, inferred),
@@ -132,16 +133,20 @@ def results_citing(
     )
 
 
-def best_hits(hits: Iterable[Hit]) -> list[Hit]:
-    """One hit a result, in the answer's order. A citation is preferred to a mere use."""
+def hit_order(hit: Hit) -> tuple[bool, int, int]:
+    """A sort key that prefers a citation to a mere use, and then the shorter path."""
+    return not hit.hops, hit.hops, ROLES.index(hit.role)
+
+
+def _best_hit_of_each_result(hits: Iterable[Hit]) -> list[Hit]:
     best: dict[str, Hit] = {}
-    for hit in sorted(hits, key=lambda hit: (not hit.hops, hit.hops, ROLES.index(hit.role))):
+    for hit in sorted(hits, key=hit_order):
         best.setdefault(hit.result, hit)
     return sorted(best.values(), key=lambda hit: (hit.hops, hit.paper))
 
 
 def _page(graph: Reader, hits: list[Hit], window: Window) -> list[tuple[Hit, Result]]:
-    """Reads only the results of the papers that the window touches."""
+    """Cut the page in `nearest` order, reading only the results of the papers on that page."""
     needed: list[Hit] = []
     passed = 0
     for _, of_paper in groupby(hits, key=lambda hit: (hit.hops, hit.paper)):
@@ -181,10 +186,8 @@ def with_paths(
         leads = from_result(result, methods.get(result.id), [hit.role], inferred)
         return next(lead for lead in leads if lead.paper == hit.paper)
 
-    paths = with_evidence(
-        graph,
-        ((lead_in(hit, result), first_chain(hit.paper, target.id, steps)) for hit, result in rows),
-    )
+    trails = ((lead_in(hit, r), first_chain(hit.paper, target.id, steps)) for hit, r in rows)
+    paths = with_evidence(graph, trails)
     return [_item(hit, result, path) for (hit, result), path in zip(rows, paths, strict=True)]
 
 
@@ -234,12 +237,20 @@ def _advice(
         with_guesses = graph.citing_results(target.id, replace(scope, inferred=True), 0)
         guessed = with_guesses.total - found.total
     if guessed > 0:
-        finding = f"Left out, because they rest on an inferred link: {count(guessed, 'result')}."
+        finding = f"Following guessed links would add {count(guessed, 'result')}."
         action = Action.of("results-citing", **asked | {"inferred": None})
         yield Advice.of("guesses-left-out", finding, action)
     elif not graph.counts().results:
         yield Advice.of("no-boards", "No leaderboard is loaded, so there are no results to check.")
     elif target.citers and not found.total:
-        yield advice.look_deeper(asked, scope.depth)
+        results = "result of this task" if scope.task else "result"
+        finding = f"No loaded {results} is within {count(scope.depth, 'citation')} of this paper."
+        deeper = Action.of("results-citing", **asked | {"depth": scope.depth + 1})
+        yield Advice.of(
+            "none-within-depth", finding, deeper if scope.depth < limits.DEPTH else None
+        )
     if found.more_by_use:
-        yield advice.count_uses(found.more_by_use, asked)
+        results = count(found.more_by_use, "result")
+        finding = f"Counting uses of this paper's methods would add {results}."
+        action = Action.of("results-citing", **asked | {"via": [*(asked["via"] or ()), "uses"]})
+        yield Advice.of("more-by-use", finding, action)

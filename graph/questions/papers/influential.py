@@ -23,13 +23,13 @@ class Influence(Model):
     paper: PaperRef
     score: float
     citers: int
-    cited_here: int | None = Field(None, description="By how many of the boards' own papers.")
-    results_here: int | None = Field(None, description="How many of their results it reports.")
-    inferred: bool = Field(False, description="Whether a guess makes it one of those.")
+    cited_here: int | None = Field(None, description="How many of the boards' papers cite it.")
+    results_here: int | None = Field(None, description="How many results it reports on them.")
+    inferred: bool = Field(False, description="Whether only a guess links it to the boards.")
 
 
 class Influential(Page[Influence]):
-    """The highest first. The scores of all ranked papers, of any year, add up to 1."""
+    """Papers, the highest score first. The scores of all ranked papers, of any year, sum to 1."""
 
     papers: int = Field(description="How many papers were ranked.")
     citations: int
@@ -47,7 +47,7 @@ def influential(
     inferred: Inferred = True,
     sort: Annotated[
         Literal["best", "pagerank"],
-        About("Around a board or task, best is what is particular to it."),
+        About("For a board or task, best favours papers that few others cite."),
     ] = "best",
     limit: Limit = SHORT_LIMIT,
     offset: Offset = 0,
@@ -74,20 +74,18 @@ def influential(
     is_wanted = (years >= (since or 1)) & (years <= (until or 9999)) if is_filtered else years >= 0
     wanted = np.flatnonzero(is_wanted)
     scores = ranked.scores[wanted]
-    # Equal scores go by id, so all that equal the last score of the page are candidates.
+    # Ties are broken by id, so every paper that ties with the page's last score is a candidate.
     cut = len(scores) - min(window.end, len(scores))
     places = wanted[scores >= np.partition(np.append(scores, np.inf), cut)[cut]].tolist()
     best = sorted(zip((-ranked.scores[places]).tolist(), ranked.ids_at(places), strict=True))
     papers = graph.papers([paper for _, paper in window.cut(best)])
-    basis = (
-        f"Ranked on the loaded {count(ranked.citations, 'citation')} among "
-        f"{count(len(years), 'paper')}. Citations that are not loaded do not count."
-    )
+    among = f"{count(ranked.citations, 'loaded citation')} among {count(len(years), 'paper')}"
+    basis = f"The ranking uses only the {among}."
     caveats = [Advice.of("ranked-on-loaded", basis), *advice.on_guesses(len(guessed), inferred)]
     if taken and sort == "best":
         finding = (
-            "A paper scores by citations from the boards' papers and from papers that cite those, "
-            "by a catalogue's count of its method's uses, and the less the more others cite it."
+            "Papers rank higher the more this field cites them or uses their methods, "
+            "and lower the more other fields cite them."
         )
         caveats.append(Advice.of("how-ranked", finding))
     if is_filtered and (undated := int(np.count_nonzero(years == 0))):
@@ -129,7 +127,7 @@ def _boards(
 
 
 def _around(graph: Reader, own: dict[str, list[str]]) -> Ranks:
-    """The boards' papers, the papers that they cite, and all citations among the two."""
+    """Run PageRank on the boards' papers, their references, and the citations among them."""
     ids = sorted({*own, *(cited for listed in own.values() for cited in listed)})
     references = own | graph.neighbours(set(ids) - own.keys(), "references")
     papers = graph.papers(ids)

@@ -1,7 +1,7 @@
-"""The papers that a task's literature cites, and the rest of the field does not.
+"""Ranks papers that a task's literature cites and the rest of the store does not.
 
-Few of a board's own papers have their references loaded, so the papers that cite them stand in for
-that literature too, each as far as what it cites belongs to the task.
+Few of a board's papers have their references loaded. So the papers that cite them ("followers")
+count as that literature too, in proportion to how much of the task they cite.
 """
 
 from collections import Counter, defaultdict
@@ -15,16 +15,15 @@ from citewalk.graph.model.text import slug
 from citewalk.graph.stores.reader import Ranks, Reader
 
 _BORROWED = 0.1
-"""How far a paper belongs to the task if it only introduced a method that is used there."""
+"""A paper belongs to the task this much if it only introduced a method that is used there."""
 _MOST_CITERS, _MOST_FOLLOWERS = 2_000, 3_000
-_USES_A_RESULT = 2
-"""So many of a method's uses may be put down to the task for each result there."""
+_MOST_USES_PER_RESULT = 2
 _FEW_CITERS = 10
-"""Added to every count, so that being cited twice, both times here, is no distinction."""
+"""Added to each citer count, so that a paper cited twice, both times here, does not stand out."""
 
 
 def particular_to(graph: Reader, own: Collection[str], tasks: Collection[str]) -> Ranks:
-    """A paper's citers in that literature, times their share of all its citers.
+    """Score a paper by its citers in that literature, times their share of all its citers.
 
     The more a paper belongs to the task, the less it matters who else cites it.
     """
@@ -34,7 +33,7 @@ def particular_to(graph: Reader, own: Collection[str], tasks: Collection[str]) -
     here = defaultdict[str, float](float, dict.fromkeys(own, 0.0))
     for citing in sorted(references):
         for cited in references[citing]:
-            # No paper counts as a follower because of the very citation that is being weighed.
+            # The citation being weighed must not be what makes the citing paper a follower.
             others = votes.get(citing, 0) - belonging.get(cited, 0)
             here[cited] += max(belonging.get(citing, 0), min(1, others / 2), 0)
     papers = sorted(graph.papers(here).values(), key=lambda paper: paper.id)
@@ -42,7 +41,9 @@ def particular_to(graph: Reader, own: Collection[str], tasks: Collection[str]) -
 
     def score(paper: Paper) -> float:
         belongs = belonging.get(paper.id, 0)
-        unseen = max(0, min(uses[paper.id], _USES_A_RESULT * on_task[paper.id]) - paper.citers)
+        unseen = max(
+            0, min(uses[paper.id], _MOST_USES_PER_RESULT * on_task[paper.id]) - paper.citers
+        )
         cited = here[paper.id] + belongs / 4 + unseen * belongs**2
         elsewhere = uses[paper.id] * (1 - belongs) ** 4
         share = cited / (paper.citers + unseen + elsewhere + _FEW_CITERS)
@@ -60,7 +61,7 @@ def particular_to(graph: Reader, own: Collection[str], tasks: Collection[str]) -
 def _belonging(
     graph: Reader, own: Collection[str], tasks: Collection[str]
 ) -> tuple[Counter[str], dict[str, float]]:
-    """How many of each paper's results are on the task, and their share."""
+    """Return how many of each paper's results are on the task, and what share that is."""
     everywhere, on_task = Counter[str](), Counter[str]()
     for result in graph.pointing_to(Result, "REPORTED_IN", own):
         if result.paper:
@@ -83,7 +84,7 @@ def _uses(graph: Reader, own: Collection[str]) -> Counter[str]:
 def _followers(
     graph: Reader, own: Iterable[Paper], belonging: dict[str, float]
 ) -> dict[str, float]:
-    """For those that cite the boards' papers, how much of the task they cite."""
+    """Weigh each paper that cites the boards' papers by how much of the task it cites."""
     votes = defaultdict[str, float](float)
     citers = graph.neighbours([paper.id for paper in own if paper.citers <= _MOST_CITERS], "citers")
     for paper in sorted(citers):

@@ -32,7 +32,7 @@ from citewalk.graph.names import naming
 from citewalk.graph.questions.boards.standings import methods_of, standings
 from citewalk.graph.stores.reader import Reader, Route, Side
 
-_MOST_COUNTED = 20_000  # Citations in one step.
+_MOST_CITATIONS_PER_STEP = 20_000
 
 
 class Paths(Answer):
@@ -40,7 +40,7 @@ class Paths(Answer):
 
     paths: list[Path]
     reverse_hops: int | None = Field(
-        None, description="With no path, the length of one that goes the other way round."
+        None, description="If there is no path, the length of one in the other direction."
     )
     as_short: int | None = Field(None, description="How many paths are as short as the first.")
 
@@ -60,12 +60,12 @@ def path(
         Literal["best", "id"], About("Among paths of one length, best starts at the best result.")
     ] = "best",
 ) -> Paths:
-    """How does this lead to that paper? The shortest citation paths."""
+    """Find the shortest citation paths from a paper, method, result or board to a paper."""
     with about_argument("start"):
         taken_start, leads = _lead_ins(graph, start, inferred)
     with about_argument("goal"):
         target, taken_goal = naming.find_paper(graph, goal)
-    # One lead-in stands for each paper, or the k paths would differ only in their result.
+    # Keep one lead-in per paper, or the k paths would differ only in their first result.
     best: dict[str, LeadIn] = {}
     is_by_rank = sort == "best" and taken_start.kind == "benchmark"
     for lead in leads if is_by_rank else sorted(leads, key=lambda lead: lead.inferred):
@@ -78,7 +78,9 @@ def path(
         taken_for=[taken_start, taken_goal],
     )
     if chains:
-        answer.as_short = _count(graph, list(best), target.id, len(chains[0]) - 1, undirected)
+        answer.as_short = _count_shortest(
+            graph, list(best), target.id, len(chains[0]) - 1, undirected
+        )
         answer.advise(_on_shorter(graph, list(best), chains[0], undirected))
     if chains and taken_start.kind == "benchmark":
         answer.advise(_other_results(leads, [chain[0] for chain in chains]))
@@ -97,7 +99,7 @@ def path(
 
 
 def _best_first(graph: Reader, starts: list[str], goal: str, route: Route) -> Iterator[Chain]:
-    """One path from each start, the nearest and then the first; and after those, any other."""
+    """Yield one path from each start, the nearest first and ties in order, and then all others."""
     waiting, seen = [start for start in starts if start != goal], set[Chain]()
     if goal in starts:
         seen.add((goal,))
@@ -110,8 +112,10 @@ def _best_first(graph: Reader, starts: list[str], goal: str, route: Route) -> It
     yield from (chain for chain in shortest_chains(graph, starts, goal, route) if chain not in seen)
 
 
-def _count(graph: Reader, starts: list[str], goal: str, hops: int, undirected: bool) -> int | None:
-    """Walks of the least length are paths. They are counted from both ends, if that is cheap."""
+def _count_shortest(
+    graph: Reader, starts: list[str], goal: str, hops: int, undirected: bool
+) -> int | None:
+    """Count the shortest paths by walking from both ends, or return None if that is too costly."""
     both: tuple[Side, ...] = ("references", "citers")
     ends = [Counter(starts), Counter([goal])]
     sides = [both, both] if undirected else [both[:1], both[1:]]
@@ -120,7 +124,7 @@ def _count(graph: Reader, starts: list[str], goal: str, hops: int, undirected: b
             sum(getattr(paper, side) for paper in graph.papers(end).values() for side in along)
             for end, along in zip(ends, sides, strict=True)
         ]
-        if min(costs) > _MOST_COUNTED:
+        if min(costs) > _MOST_CITATIONS_PER_STEP:
             return None
         cheaper, onward = costs.index(min(costs)), Counter[str]()
         lists = [graph.neighbours(ends[cheaper], side) for side in sides[cheaper]]
@@ -133,17 +137,20 @@ def _count(graph: Reader, starts: list[str], goal: str, hops: int, undirected: b
 def _on_shorter(
     graph: Reader, starts: list[str], first: Chain, undirected: bool
 ) -> Iterator[Advice]:
-    """A shorter path could leave any paper that is two or more citations short of the goal."""
+    """A missing reference of any paper two or more steps from the goal could be a shortcut."""
     hops, ends = len(first) - 1, [*dict.fromkeys([first[0], *starts, *first[-1:] * undirected])]
     level, seen = ends, set(ends)
     for _ in range(hops - 1):
         graph.deadline.check()
         papers = graph.papers(level)
         if unread := [papers[name] for name in level if not papers[name].complete]:
-            yield advice.shorter_path(unread)
+            finding = (
+                f"A shorter path may exist: the references of {_named(unread)} are incomplete."
+            )
+            yield advice.fetch_papers("shorter-path", finding, unread)
             return
         if undirected and hops > 2:
-            finding = "A shorter path may exist: no paper's citers are known to be all loaded."
+            finding = "A shorter path may exist: some citers may not be loaded."
             yield Advice.of("shorter-path", finding)
             return
         level = sorted(set[str]().union(*graph.neighbours(level, "references").values()) - seen)
@@ -199,24 +206,25 @@ def _why_none(
         finding = f"No paper is known for this {start.kind}, so no path can start from it."
         yield Advice.of("no-start", finding)
         if start.kind == "method":
-            yield Advice.of(
-                "origin-unknown",
-                "A method leads to the paper in a table's `origin` column. To start from the paper "
-                "that reports it, name that paper.",
-            )
+            finding = "Start from a paper instead, or name one in your table's “origin” column."
+            yield Advice.of("origin-unknown", finding)
         return
     within = f" of at most {count(route.max_hops, 'citation')}" if route.max_hops else ""
     yield Advice.of("no-path", f"No path{within} is known among the loaded citations.")
     unbounded = replace(route, max_hops=None)
     if within and graph.shortest_steps([paper.id for paper in starts], goal.id, unbounded):
-        yield Advice.of("longer-path", "There is a longer one.", Action.of("path", **asked))
+        yield Advice.of("longer-path", "There is a longer path.", Action.of("path", **asked))
     if answer.reverse_hops:
-        finding = f"There is one the other way round, of {count(answer.reverse_hops, 'citation')}."
+        finding = f"A path of {count(answer.reverse_hops, 'citation')} goes the other way round."
         back = Action.of("path", **asked | {"start": goal.id, "goal": start.id})
         yield Advice.of("reverse-path", finding, back)
     if start.kind == "paper":
         yield from advice.on_references(starts[0], graph.details([start.id])[start.id])
     elif unread := [paper for paper in starts if not paper.complete]:
-        others = f" and of {count(len(unread) - 1, 'other paper')}" if unread[1:] else ""
-        finding = f"The references of {shorten(unread[0].name)}{others} are not all loaded."
+        finding = f"The references of {_named(unread)} are not all loaded."
         yield advice.fetch_papers("references-missing", finding, unread)
+
+
+def _named(papers: list[Paper]) -> str:
+    others = f" and {count(len(papers) - 1, 'other paper')}" if papers[1:] else ""
+    return f"“{shorten(papers[0].name, 50)}”{others}"

@@ -1,4 +1,4 @@
-"""What rests on some papers: their citers, and the results that cite or use them."""
+"""Collects the citers of some papers, and the results that cite or use those papers."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -13,19 +13,19 @@ from citewalk.graph.model.papers import Paper
 from citewalk.graph.model.people import Author
 from citewalk.graph.model.person_names import read_name
 from citewalk.graph.model.records import Model
-from citewalk.graph.model.roles import ROLES, Role
-from citewalk.graph.questions.papers.citing import with_paths
+from citewalk.graph.model.roles import Role
+from citewalk.graph.questions.papers.citing import hit_order, with_paths
 from citewalk.graph.stores.reader import CitingFilter, CitingHits, Hit, Reader
 
 
 class YearCount(Model):
     year: int
-    citers: int = Field(description="Papers that first appeared in it, each once.")
-    results: int = Field(description="By their own date, or else their paper's.")
+    citers: int = Field(description="How many citing papers first appeared in this year.")
+    results: int = Field(description="How many results have this year, or a paper of this year.")
 
 
 class RankedResult(Model):
-    """A result, as a line of someone's record."""
+    """A result with its score and rank on its board's main metric."""
 
     id: str
     method: str | None
@@ -50,7 +50,7 @@ class RankedResult(Model):
 
 
 class Resting(RankedResult):
-    """A result that rests on one of the papers."""
+    """A result that cites or uses one of the papers."""
 
     paper: PaperRef | None = Field(description="The paper that reports it.")
     rests_on: PaperRef
@@ -63,7 +63,7 @@ class Resting(RankedResult):
 class Credit(Model):
     paper: PaperRef
     citers: int
-    results: int = Field(description="How many it reports.")
+    results: int = Field(description="How many results the paper reports.")
     best_result: RankedResult | None
     resting: int = Field(description="How many results cite it, or use what it introduced.")
 
@@ -73,7 +73,7 @@ class Reach:
     targets: Mapping[str, Paper]
     found: dict[str, CitingHits]
     hits: dict[str, list[Hit]]
-    """By target, as `citers`."""
+    """Like `citers`, this is keyed by the target paper's id."""
     citers: dict[str, list[str]]
     results: dict[str, Result]
     papers: dict[str, Paper]
@@ -97,9 +97,9 @@ class Reach:
         return set[str]().union(*self.citers.values())
 
     def leave_out_own(self, graph: Reader) -> int:
-        """Drop what comes from these papers, or from one that shares an author with its target.
+        """Drop self-citations: those from a target, or from a paper that shares an author with it.
 
-        Returns how many of the citers that stay have no known authors.
+        Returns how many of the remaining citers have no known authors.
         """
         by_hits = {hit.paper for hits in self.hits.values() for hit in hits}
         bylines = graph.bylines({*self.papers, *by_hits, *self.targets})
@@ -107,7 +107,7 @@ class Reach:
             ours = _Byline(bylines.get(target, ()))
 
             def is_own(paper: str | None, ours: _Byline = ours) -> bool:
-                return paper in self.targets or ours.meets(bylines.get(paper or "", ()))
+                return paper in self.targets or ours.shares_author(bylines.get(paper or "", ()))
 
             self.citers[target] = [paper for paper in self.citers[target] if not is_own(paper)]
             self.hits[target] = [
@@ -121,7 +121,7 @@ class Reach:
         return len(self.all_citers - bylines.keys())
 
     def by_year(self) -> list[YearCount]:
-        """Every year from the first to the last. A citer from before its target is misdated."""
+        """List every year in the span. Years before the first target are dating errors."""
         citers = Counter(_year(self.papers[paper].appeared) for paper in self.all_citers)
         results = Counter(map(self._year_of, self.results.values()))
         earliest = min((_year(paper.appeared) for paper in self.targets.values()), default=0)
@@ -130,7 +130,7 @@ class Reach:
         return [YearCount(year=year, citers=citers[year], results=results[year]) for year in span]
 
     def credit(self, graph: Reader) -> list[Credit]:
-        """The most cited first."""
+        """Summarise each target, the most cited first."""
         reported = reported_by(graph, self.targets)
         credits = [
             Credit(
@@ -146,10 +146,10 @@ class Reach:
         return sorted(credits, key=lambda c: (-c.citers, -c.resting, -c.results, c.paper.id))
 
     def best(self, graph: Reader, scope: CitingFilter, most: int) -> list[Resting]:
-        """The best standings by other papers, no two by one paper or, at first, on one task."""
+        """Pick the best results of other papers, one per paper, preferring different tasks."""
         ways = sorted(
             ((hit, target) for target, hits in self.hits.items() for hit in hits),
-            key=lambda way: (-way[0].weight, way[0].result, _demerit(way[0]), way[1], way[0]),
+            key=lambda way: (-way[0].weight, way[0].result, hit_order(way[0]), way[1], way[0]),
         )
         chosen: dict[str, tuple[Hit, str]] = {}
         tasks: set[str] = set()
@@ -188,7 +188,7 @@ class Reach:
 
 
 def reported_by(graph: Reader, papers: Collection[str]) -> dict[str, list[Result]]:
-    """Each paper's own results, the best standing first."""
+    """Map each paper to its own results, the best first."""
     reported = defaultdict(list)
     results = graph.pointing_to(Result, "REPORTED_IN", papers)
     for result in sorted(results, key=lambda result: (-result.weight, result.id)):
@@ -204,8 +204,8 @@ class _Byline:
         for name in (read_name(author.name) for author in authors):
             self._names[name.term].append(name)
 
-    def meets(self, authors: Iterable[Author]) -> bool:
-        """An initial is enough, so that a doubt never adds to anyone's credit."""
+    def shares_author(self, authors: Iterable[Author]) -> bool:
+        """A matching initial is enough, so that a doubtful case never adds to anyone's credit."""
         return any(
             not self._ids.isdisjoint(author.ids)
             or any(
@@ -216,10 +216,6 @@ class _Byline:
             for author in authors
             for name in [read_name(author.name)]
         )
-
-
-def _demerit(hit: Hit) -> tuple[bool, int, int]:
-    return not hit.hops, hit.hops, ROLES.index(hit.role)
 
 
 def _year(date: str | None) -> int:

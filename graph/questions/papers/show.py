@@ -25,13 +25,13 @@ class Introduced(Ref):
 class PaperAnswer(Answer, PaperDetails):
     _main_list: ClassVar[str] = "reported"
 
-    first_appeared: str | None = Field(description="As a preprint, if it was one.")
+    first_appeared: str | None = Field(description="The first date, which may be a preprint's.")
     citers: int
     references: int
     reference_list: ReferenceList
     introduces: list[Introduced]
     results: int = Field(description="How many results the paper reports.")
-    reported: list[RankedResult] = Field(description="Those, the best standing first.")
+    reported: list[RankedResult] = Field(description="The paper's results, the best first.")
 
 
 class Neighbour(PaperRef):
@@ -57,7 +57,7 @@ def paper(graph: Reader, paper: PaperName) -> PaperAnswer:
         *graph.pointing_to(Dataset, "INTRODUCED_IN", [found.id]),
     ]
     guesses = {
-        f"Links to this paper lead to {method.origin.paper}, by a guess: {method.origin.reason}."
+        f"Links to this paper are guessed to mean {method.origin.paper}: {method.origin.reason}."
         for method in graph.pointing_to(Method, "STATED_IN", [found.id])
         if method.origin
     }

@@ -1,8 +1,8 @@
-"""Papers like these, and what the group as a whole builds on and leads to.
+"""Finds papers similar to some given ones, and the works that the group cites or is cited by.
 
 A candidate shares references with a paper, is cited together with it, cites it or is cited by it,
-or stands on its boards. A shared neighbour weighs less the higher its degree, and each sum is
-scaled down for well-connected papers. Shared title words then lift a candidate, but never make one.
+or is on its boards. A shared neighbour weighs less the higher its degree, and each sum is scaled
+down for well-connected papers. Shared title words raise a score, but never add a candidate.
 """
 
 from collections import Counter, defaultdict
@@ -24,6 +24,7 @@ from citewalk.graph.model.records import Model
 from citewalk.graph.model.text import count, words
 from citewalk.graph.names.naming import find_paper
 from citewalk.graph.stores.reader import Reader, Side
+from citewalk.graph.vocabulary import word_set
 
 # Neighbours above this degree are skipped: they carry little signal and are slow to expand.
 _MOST_LINKS = 1_000
@@ -32,10 +33,7 @@ _CANDIDATES = 300
 _GROUP, _COMMON = 20, 10
 _LINK_WEIGHT, _BOARD_WEIGHT = 0.5, 0.25
 _TO_PAPERS: tuple[EdgeType, ...] = ("REPORTED_IN", "STATED_IN")
-_PLAIN_WORDS = frozenset(
-    "with from using towards based through learning deep neural network networks "  # noqa: SIM905
-    "model models".split()
-)
+_PLAIN_WORDS = word_set("common-title-words")
 
 
 class Similarity(Model):
@@ -50,11 +48,14 @@ class Similarity(Model):
 
 class Common(Model):
     paper: PaperRef
-    count: int = Field(description="How many papers of the group cite it, or it cites.")
+    count: int = Field(description="How many papers of the group cite it, or are cited by it.")
 
 
 class Similar(Page[Similarity]):
-    """The group is the papers asked about or, for just one, it and the 20 most like it."""
+    """Similar papers, and the works that the group cites (prior) or is cited by (later).
+
+    The group is the papers asked about. A single paper is joined by the 20 most similar.
+    """
 
     prior_works: list[Common]
     later_works: list[Common]
@@ -73,7 +74,6 @@ class _Evidence:
 
 
 def _similarity(paper: Paper, score: float, evidence: list[_Evidence]) -> Similarity:
-    """The evidence from every paper that was asked about, added up."""
     references = sum(seen.shared_references for seen in evidence)
     together = sum(seen.cited_together for seen in evidence)
     boards = sum(seen.boards for seen in evidence)
@@ -138,7 +138,7 @@ def similar(
 def _candidates(
     graph: Reader, seed: Paper, inferred: bool, leaving_out: set[str]
 ) -> dict[str, _Evidence]:
-    """The candidates with the most evidence, since only so many can be looked up and scored."""
+    """Keep only the candidates with the most evidence, because scoring each needs a look-up."""
     references = graph.most_cited_neighbours(seed.id, "references", limits.ITEMS)
     citers = graph.most_cited_neighbours(seed.id, "citers", _MOST_CITERS)
     linked = {paper.id for paper in (*references, *citers)}
@@ -171,14 +171,14 @@ def _candidates(
 
 
 def _rivals(seed: str, rows: list[Result], inferred: bool) -> tuple[int, Counter[str]]:
-    """On how many boards the seed reports a result, and on how many of them each paper does."""
+    """Return the number of the seed's boards, and on how many of them each paper has a result."""
     entries = {(r.paper.followed(inferred), r.benchmark.id) for r in rows if r.paper}
     boards = {board for paper, board in entries if paper == seed}
     return len(boards), Counter(paper for paper, board in entries if paper and board in boards)
 
 
 def _weigh(lists: list[list[str]]) -> tuple[dict[str, float], Counter[str]]:
-    """For each paper, the weight and the number of the lists that hold it."""
+    """For each paper, sum the weights of the lists that hold it, and count those lists."""
     weights: dict[str, float] = {}
     for listed in lists:
         weight = len(listed) ** -0.5 if listed else 0.0

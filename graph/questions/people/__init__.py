@@ -1,1 +1,1 @@
-"""Authors: which bylines are one person, and what that person has done."""
+"""Questions about authors: which authorships are one person, and what that person has done."""

@@ -1,11 +1,11 @@
-"""A person's papers, and what rests on them."""
+"""A person's papers, and the papers and results that build on them."""
 
 from typing import Annotated
 
 from pydantic import Field
 
 from citewalk.graph.answers import advice
-from citewalk.graph.answers.answer import Advice, Page, PaperRef, Window
+from citewalk.graph.answers.answer import Action, Advice, Page, PaperRef, Window
 from citewalk.graph.answers.options import SHORT_LIMIT, About, Inferred, Limit, Offset
 from citewalk.graph.model.person_names import read_name
 from citewalk.graph.model.records import Model
@@ -21,14 +21,14 @@ _BEST, _COAUTHORS = 10, 20
 
 
 class Written(Credit):
-    person: str = Field(description="The id of the one who is taken to have written it.")
+    person: str = Field(description="The id of the person who is taken to be the author.")
     written_as: str
     inferred: bool
     reason: str | None
 
 
 class Coauthor(Model):
-    id: str = Field(description="The name with a joint paper, which `author` takes.")
+    id: str = Field(description="NAME@PAPER with a joint paper, which `author` accepts.")
     name: str
     papers: int
 
@@ -41,19 +41,19 @@ class Namesake(Model):
 
 
 class AuthorAnswer(Page[Written]):
-    """Their papers, the most cited first."""
+    """The person's papers, the most cited first."""
 
     name: str
     ids: list[str] = Field(description="ORCID and the services' ids.")
     spellings: list[str]
     people: list[Namesake] = Field(
-        description="If the name is probably several people, the first of them. All are counted."
+        description="The most prolific, if the name is several people. The counts cover them all."
     )
-    citers: int = Field(description="The papers that cite any of theirs, each once.")
+    citers: int = Field(description="How many papers cite at least one of the person's.")
     citers_by_year: list[YearCount]
-    results: int = Field(description="How many their papers report.")
-    resting: int = Field(description="How many results cite them or use their methods or data.")
-    best_results: list[Resting] = Field(description="The best of those, by other papers.")
+    results: int = Field(description="How many results the person's papers report.")
+    resting: int = Field(description="How many results cite them or use their methods or datasets.")
+    best_results: list[Resting] = Field(description="The best such results of other papers.")
     coauthors: list[Coauthor]
 
 
@@ -65,11 +65,11 @@ def author(
     limit: Limit = SHORT_LIMIT,
     offset: Offset = 0,
 ) -> AuthorAnswer:
-    """What has this person written, and what rests on it?"""
+    """What has this person written, and what builds on it?"""
     window = Window(limit, offset)
     people, taken = find_people(graph, author)
-    everything = [(m, own_id) for p in people for own_id in [p.id] for m in p.authorships]
-    written = {m.paper: (m, own_id) for m, own_id in everything if inferred or not m.guess}
+    everything = [(a, own_id) for p in people for own_id in [p.id] for a in p.authorships]
+    written = {a.paper: (a, own_id) for a, own_id in everything if inferred or not a.guess}
     authorships = [authorship for authorship, _ in written.values()]
     scope = CitingFilter(1, frozenset(ROLES), inferred)
     reach = Reach.of(graph, graph.papers(written).values(), scope)
@@ -85,16 +85,16 @@ def author(
             reason=authorship.guess,
         )
 
-    caveats = [advice.choose_person(taken.name, len(people), people[0].id)] if people[1:] else []
+    caveats = [_on_namesakes(taken.name, people)] if people[1:] else []
     caveats += on_limit(people)
     caveats += other_spellings(graph, people) if not people[1:] else ()
     by_name = {read_name(person.name): person.unsure for person in people}
-    if unsure := len({m.paper for some in by_name.values() for m in some} - written.keys()):
+    if unsure := len({a.paper for some in by_name.values() for a in some} - written.keys()):
         finding = (
-            f"Left out: {count(unsure, 'paper')} with only their initial, and no other evidence."
+            f"Left out: {count(unsure, 'paper')} on which only the initial and family name match."
         )
         caveats.append(Advice.of("initials-left-out", finding))
-    caveats += advice.on_authorship(sum(bool(m.guess) for m, _ in everything), inferred)
+    caveats += advice.on_authorship(sum(bool(a.guess) for a, _ in everything), inferred)
     caveats.append(advice.on_loaded_citers(reach.targets[credits[0].paper.id]))
     return AuthorAnswer(
         **window.of(len(credits)),
@@ -114,8 +114,16 @@ def author(
     )
 
 
+def _on_namesakes(name: str, people: list[Person]) -> Advice:
+    finding = (
+        f"“{name}” is probably several people. The papers fall into {count(len(people), 'group')} "
+        "by co-authors, though one person may have more than one."
+    )
+    return Advice.of("several-people", finding, Action.of("author", author=people[0].id))
+
+
 def _coauthor(name: str, papers: int, authorships: list[Authorship]) -> Coauthor:
-    joint = (m.paper for m in authorships if any(other.name == name for other in m.coauthors))
+    joint = (a.paper for a in authorships if any(other.name == name for other in a.coauthors))
     return Coauthor(id=f"{name.replace('@', ' ')}@{min(joint)}", name=name, papers=papers)
 
 

@@ -1,8 +1,8 @@
-"""Which bylines with one family name and initial are one person's.
+"""Groups the authorships that share a family name and initial into people.
 
-Papers that give the same id are. So are papers with the same full name and shared co-authors. Those
-groups are one person unless the name is common and none of them has most of its papers. An initial
-joins a person only by evidence: an id, co-authors, or citing their work.
+Authorships with the same id are one person, as are those with the same full name and shared
+co-authors. Groups with one name are then merged, unless the name is common and no group has most of
+its papers. An authorship with only an initial needs evidence: an id, co-authors or citations.
 """
 
 from collections import Counter, defaultdict
@@ -17,14 +17,15 @@ from citewalk.graph.model.person_names import Name, read_name
 from citewalk.graph.model.text import count
 
 _COMMON, _VERY_COMMON = 1, 10
-"""How many papers others of the name can be expected to have."""
-_MOST = 2 / 3
+"""A name is common if namesakes can be expected to have written this many papers."""
+_DOMINANT_SHARE = 2 / 3
+_COMMON_NAME_GUESS = "the name is the same, but it is common and no co-author is shared"
 _LONG_BYLINE = 30
-"""To be on a longer one together says little."""
-_ONE_A_PERSON = ("orcid:", "dblp:")
-"""The services often give one person several ids, but these schemes do not."""
+"""Co-authors beyond this many are ignored, because sharing a long author list says little."""
+_UNIQUE_ID_SCHEMES = ("orcid:", "dblp:")
+"""Services often give one person several ids, but these schemes give only one."""
 _UBIQUITOUS = 100
-"""A co-author of more people of one name than this points to none of them."""
+"""A co-author who is shared by more namesakes than this is no evidence for any of them."""
 
 
 @dataclass(eq=False)
@@ -35,7 +36,7 @@ class Authorship:
     author: Author
     coauthors: list[Author]
     guess: str | None = None
-    """Why it is taken for its person's, if the name alone does not say so."""
+    """Why the authorship is assigned to its person, if the name alone is not enough."""
 
     def __post_init__(self) -> None:
         self.name = read_name(self.author.name)
@@ -47,18 +48,17 @@ class Authorship:
 class Person:
     authorships: list[Authorship]
     has_namesakes: bool = False
-    """Whether others were told from this one who have the same name."""
     unsure: list[Authorship] = field(default_factory=list)
-    """Those whose initials fit, with no more evidence than that. Namesakes share the list."""
+    """Authorships that match by initial only. People with the same name share this list."""
     unread: int = 0
-    """How many papers with this family name and initial were beyond the limit on bylines."""
+    """How many papers with this family name and initial were beyond `limits.BYLINES`."""
 
     def __post_init__(self) -> None:
-        # These are kept up to date, so that comparing with a prolific person is no slower.
+        # `absorb` keeps these sets current, so that `can_be` stays fast for a prolific person.
         self.papers = {authorship.paper for authorship in self.authorships}
-        self.middles = {m.name.middle[0] for m in self.authorships if m.name.middle}
+        self.middles = {a.name.middle[0] for a in self.authorships if a.name.middle}
         ids = {one for authorship in self.authorships for one in authorship.author.ids}
-        self.unique_ids = {s: {one for one in ids if one.startswith(s)} for s in _ONE_A_PERSON}
+        self.unique_ids = {s: {one for one in ids if one.startswith(s)} for s in _UNIQUE_ID_SCHEMES}
 
     def absorb(self, other: "Person") -> None:
         self.authorships += other.authorships
@@ -69,8 +69,8 @@ class Person:
 
     @property
     def name(self) -> str:
-        spellings = Counter(m.author.name for m in self.authorships if m.name.is_full)
-        spellings = spellings or Counter(m.author.name for m in self.authorships)
+        spellings = Counter(a.author.name for a in self.authorships if a.name.is_full)
+        spellings = spellings or Counter(a.author.name for a in self.authorships)
         return max(spellings, key=lambda name: (spellings[name], len(name), name))
 
     @property
@@ -80,9 +80,9 @@ class Person:
 
     @property
     def id(self) -> str:
-        """Ready to paste. A name is made certain by one of the person's papers."""
+        """An id that `author` accepts. A shared name gets a paper: "Wei Wang@arxiv:2004.07159"."""
         name = self.name
-        papers = (m.paper for m in self.authorships if m.author.name == name)
+        papers = (a.paper for a in self.authorships if a.author.name == name)
         by_name = f"{name}@{min(papers, key=preference)}" if self.has_namesakes else name
         return next(iter(self.ids), by_name)
 
@@ -91,7 +91,7 @@ class Person:
         return set[Name]().union(*(authorship.company for authorship in self.authorships))
 
     def can_be(self, other: "Person") -> bool:
-        """Not with two ORCIDs or DBLP numbers, with two middle initials, or on one byline."""
+        """Two ORCIDs, two DBLP ids, two middle initials or a joint paper mean two people."""
         ours, theirs = ([one.middles, *one.unique_ids.values()] for one in (self, other))
         agree = (
             len(a) < 2 and len(b) < 2 and len(a | b) < 2 for a, b in zip(ours, theirs, strict=True)
@@ -104,8 +104,8 @@ def people_among(
     namesakes: Callable[[Name, int], float],
     references: Mapping[str, Collection[str]],
 ) -> list[Person]:
-    """The most prolific first. `namesakes` is given a name and how many papers have it."""
-    by_id = _joined([Person([m]) for m in authorships], lambda m: m.author.ids, is_certain=True)
+    """The most prolific person comes first. `namesakes` estimates the papers of namesakes."""
+    by_id = _merged([Person([a]) for a in authorships], lambda a: a.author.ids, is_certain=True)
     called, short = defaultdict[Name, list[Person]](list), list[Person]()
     for person in by_id:
         name = read_name(person.name)
@@ -114,9 +114,9 @@ def people_among(
     for name, groups in called.items():
         people += _of_one_name(groups, namesakes(name, sum(len(p.authorships) for p in groups)))
     people = _largest_first(people)
-    left = _attach(people, short, references)
+    left = _attach_initials(people, short, references)
     unattached = [authorship for other in left for authorship in other.authorships]
-    fitting = cache(lambda name: [m for m in unattached if m.name.fits(name)])
+    fitting = cache(lambda name: [a for a in unattached if a.name.fits(name)])
     for person in people:
         person.unsure = fitting(read_name(person.name))
     by_first = defaultdict(list)
@@ -131,15 +131,15 @@ def _largest_first(people: Iterable[Person]) -> list[Person]:
     return sorted(people, key=lambda p: (-len(p.authorships), min(p.papers)))
 
 
-def _joined(
+def _merged(
     people: list[Person],
     marks: Callable[[Authorship], Iterable[Hashable]],
     is_certain: bool = False,
 ) -> list[Person]:
-    """Join those whose papers share a mark, the best attested first.
+    """Merge people whose papers share a mark, such as an id. Pairs that share most go first.
 
-    A paper is compared with the first and the latest one that have the mark. Comparing it with all
-    of them would take quadratic time, and differs only where `can_be` refuses both.
+    A paper is compared only with the first and the latest paper that have the mark. Comparing it
+    with all would take quadratic time, and would differ only where `can_be` rejects both.
     """
     first, latest = dict[Hashable, tuple[int, str]](), dict[Hashable, tuple[int, str]]()
     shared = Counter[tuple[tuple[int, str], tuple[int, str]]]()
@@ -167,31 +167,29 @@ def _joined(
 
 
 def _with_coauthors(groups: list[Person], enough: int) -> list[Person]:
-    """Join those of whom two papers share so many co-authors."""
-    times = Counter(name for group in groups for m in group.authorships for name in m.company)
+    """Merge people if a paper of each shares at least `enough` co-authors."""
+    times = Counter(name for group in groups for a in group.authorships for name in a.company)
     numbers = {name: n for n, name in enumerate(times) if times[name] > 1}
 
     def marks(authorship: Authorship) -> Iterable[Hashable]:
         recurring = sorted(numbers[name] for name in authorship.company if name in numbers)
         return combinations(recurring, enough)
 
-    return _joined(groups, marks)
+    return _merged(groups, marks)
 
 
 def _of_one_name(groups: list[Person], namesakes: float) -> list[Person]:
     if sum(bool(group.unique_ids["dblp:"]) for group in groups) > 1:
-        namesakes = max(namesakes, _COMMON)  # DBLP says so, however rare the name is here.
+        namesakes = max(namesakes, _COMMON)  # Two DBLP ids prove that there are namesakes.
     is_very_common = namesakes >= _VERY_COMMON
     first, *others = _largest_first(_with_coauthors(groups, 1 + is_very_common))
     papers = sum(len(person.authorships) for person in (first, *others))
-    has_most = len(first.authorships) >= _MOST * papers and not is_very_common
+    has_most = len(first.authorships) >= _DOMINANT_SHARE * papers and not is_very_common
     people = [first]
     for other in others:
         if (namesakes < _COMMON or has_most) and first.can_be(other):
             for authorship in other.authorships if namesakes >= _COMMON else ():
-                authorship.guess = (
-                    "the name is the same, but it is common and no co-author is shared"
-                )
+                authorship.guess = _COMMON_NAME_GUESS
             first.absorb(other)
         else:
             people.append(other)
@@ -200,10 +198,10 @@ def _of_one_name(groups: list[Person], namesakes: float) -> list[Person]:
     return people
 
 
-def _attach(
+def _attach_initials(
     people: list[Person], short: list[Person], references: Mapping[str, Collection[str]]
 ) -> list[Person]:
-    """Give each person the papers that have only their initials. Returns what is left."""
+    """Assign groups that have only initials to people, and return the groups that are left."""
     names = [read_name(person.name) for person in people]
     companies = [_initials(person) for person in people]
     seen_with, authors_of = defaultdict(list), defaultdict(list)
@@ -217,10 +215,10 @@ def _attach(
     left = []
     for group in short:
         name, company = read_name(group.name), _initials(group)
-        cited = {paper for m in group.authorships for paper in references.get(m.paper, ())}
+        cited = {paper for a in group.authorships for paper in references.get(a.paper, ())}
         citations = Counter(place for paper in cited for place in authors_of.get(paper, ()))
         telling = (seen_with[term] for term in company if len(seen_with[term]) <= _UBIQUITOUS)
-        # A co-author whom several of these people have says less, and a new middle initial is odd.
+        # A co-author shared by several people counts less, and a new middle initial counts against.
         weighed = [
             (
                 sum(1 / len(seen_with[term]) for term in sorted(company & companies[place]))

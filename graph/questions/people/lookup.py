@@ -1,4 +1,4 @@
-"""Whom a user means by a name, an ORCID or a service's id."""
+"""Finds the person that a user means by a name, an ORCID or a service's id."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -16,12 +16,12 @@ from citewalk.graph.stores.reader import Reader
 
 LISTED = 15
 _ONE_SIDED, _DOMINANT = 3, 9
-_AUTHORS_A_PAPER = 4
+_AUTHORS_PER_PAPER = 4
 _IDS_AT_ONCE = 100
 
 
 def find_people(graph: Reader, asked: str) -> tuple[list[Person], Taken]:
-    """One person or, if the name is probably several people's, all of those."""
+    """Return one person, or all of them if several people probably share the name."""
     asked = checked(asked)
     written, _, paper = asked.partition("@")
     runner_up, near = None, list[Person]()
@@ -33,11 +33,7 @@ def find_people(graph: Reader, asked: str) -> tuple[list[Person], Taken]:
     elif paper:
         name, paper = read_name(written), paper_by_id(graph, paper.strip()) or ""
         near = people_called(graph, name)
-        people = [
-            person
-            for person in near
-            if any(m.paper == paper and m.name.fits(name) for m in person.authorships)
-        ]
+        people = [p for p in near if any(a.paper == paper for a in _signed_as(p, name))]
         how = "one of their papers"
     else:
         people, runner_up = _called(graph, asked)
@@ -53,8 +49,12 @@ def find_people(graph: Reader, asked: str) -> tuple[list[Person], Taken]:
     )
 
 
+def _signed_as(person: Person, name: Name) -> list[Authorship]:
+    return [authorship for authorship in person.authorships if authorship.name.fits(name)]
+
+
 def _add_by_id(graph: Reader, person: Person) -> None:
-    """An id holds through a change of name."""
+    """Add papers that have the person's id under another name, as after a change of name."""
     own = set(person.ids)
     terms, bylines = list(map(id_term, person.ids)), dict[str, list[Author]]()
     for start in range(0, len(terms), _IDS_AT_ONCE):
@@ -77,19 +77,18 @@ def find_person(graph: Reader, asked: str) -> tuple[Person, Taken]:
 
 
 def is_author(graph: Reader, text: str) -> bool:
-    """Whether some byline has this very name, as far as a quick look tells."""
+    """Check quickly whether some paper has an author with exactly this name."""
     name = read_name(text)
     if not name.is_full or len(words(text)) > 5:
         return False
     hits = graph.with_terms("paper", [[name.term], words(text)[:1]], 5)[1]
-    names = (
-        read_name(a.name) for some in graph.bylines([h.id for h in hits]).values() for a in some
-    )
+    bylines = graph.bylines([hit.id for hit in hits]).values()
+    names = (read_name(author.name) for authors in bylines for author in authors)
     return any(other.first == name.first and other.fits(name) for other in names)
 
 
 def coauthors(authorships: Iterable[Authorship]) -> list[tuple[str, int]]:
-    """With how many of the papers each has. An initial counts for the one name that it fits."""
+    """Count the joint papers of each co-author. "J. Doe" counts for the one full name it fits."""
     spellings: defaultdict[Name, Counter[str]] = defaultdict(Counter)
     for authorship in authorships:
         for name in {other.name for other in authorship.coauthors}:
@@ -122,12 +121,8 @@ def _called(graph: Reader, asked: str) -> tuple[list[Person], Ref | None]:
     if is_family_name(asked) and not any(read_name(p.name).first == name.first for p in near):
         name = name._replace(first="", middle="")
         near = people_called(graph, name) if name.family else []
-    fitting = [p for p in near if any(m.name.fits(name) for m in p.authorships)]
-    same = [
-        p
-        for p in fitting
-        if any(m.name.first == name.first and m.name.fits(name) for m in p.authorships)
-    ]
+    fitting = [person for person in near if _signed_as(person, name)]
+    same = [p for p in fitting if any(a.name.first == name.first for a in _signed_as(p, name))]
     if name.is_full and same:
         return _one_if_dominant(same)
     by_name = defaultdict(list)
@@ -168,7 +163,7 @@ def _size(people: Iterable[Person]) -> int:
 
 
 def people_called(graph: Reader, name: Name) -> list[Person]:
-    """All who have the family name and, if it has one, the initial."""
+    """Find everyone with this family name and, if the name has one, this initial."""
     term = name.term if name.first else f"{name.term}*"
     bylines = _papers_with(graph, limits.BYLINES, term)
     by_initial = defaultdict(list)
@@ -179,20 +174,17 @@ def people_called(graph: Reader, name: Name) -> list[Person]:
             if theirs.family == name.family and theirs.first.startswith(name.first[:1]):
                 others = authors[:place] + authors[place + 1 :]
                 by_initial[theirs.term].append(Authorship(paper, author, others))
-    short = {m.paper for found in by_initial.values() for m in found if not m.name.is_full}
+    short = {a.paper for found in by_initial.values() for a in found if not a.name.is_full}
     references = graph.neighbours(short, "references")
     with_family = _count(graph, f"{name._replace(first='').term}*")
-    with_initial = {term: len({m.paper for m in found}) for term, found in by_initial.items()}
-    authorships = _AUTHORS_A_PAPER * max(graph.counts().papers, limits.BYLINES)
+    with_initial = {term: len({a.paper for a in found}) for term, found in by_initial.items()}
+    all_authorships = _AUTHORS_PER_PAPER * max(graph.counts().papers, limits.BYLINES)
 
     def namesakes(full: Name, own: int) -> float:
         """How many papers would have the name if given and family names paired at random."""
         graph.deadline.check()
-        return (
-            max(0, _count(graph, full.first) - own)
-            * (with_family - with_initial.get(full.term, own))
-            / authorships
-        )
+        with_given = max(0, _count(graph, full.first) - own)
+        return with_given * (with_family - with_initial.get(full.term, own)) / all_authorships
 
     people = [
         p for found in by_initial.values() for p in people_among(found, namesakes, references)
@@ -204,18 +196,17 @@ def people_called(graph: Reader, name: Name) -> list[Person]:
 
 
 def on_limit(people: Iterable[Person]) -> list[Advice]:
-    """Says so if `limits.BYLINES` kept papers from being looked at."""
     if not (unread := max((person.unread for person in people), default=0)):
         return []
     finding = (
-        f"Only the {limits.BYLINES:,} most cited papers with this family name and initial were "
-        f"looked at. Of the other {unread:,}, some may be missing here."
+        f"Only the {count(limits.BYLINES, 'most cited paper')} with this family name and initial "
+        f"were searched, which leaves out {unread:,}."
     )
     return [Advice.of("bylines-cut", finding)]
 
 
 def _nobody(asked: str, near: list[Person], choices: Sequence[Candidate] = ()) -> NotFoundError:
-    """Past the limit on bylines it is not known that no paper has them."""
+    """If the search was cut short, the author may still be in the store."""
     if cut := on_limit(near):
         return NotFoundError(f"“{shorten(asked)}” was not found. {cut[0].finding}", choices)
     return NotFoundError(f"No loaded paper has the author “{shorten(asked)}”.", choices)

@@ -1,1 +1,1 @@
-"""`review`: a paper's tables on their boards, and what the boards and the graph say of it."""
+"""Reviews a paper: places its tables on boards, and checks its scores and references."""

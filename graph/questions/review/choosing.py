@@ -1,4 +1,4 @@
-"""Which of a table's likely placings are taken."""
+"""Decides which of a table's candidate placings are accepted."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
@@ -13,14 +13,14 @@ from citewalk.graph.questions.review.series import Series
 
 POSSIBLE, LIKELY = 0.1, 0.15
 CLEAR = 0.4
-"""A placing's least share of the chance that its series is on any board."""
+"""A placing needs at least this share of the chance that its series is on any board."""
 _RIVALS = 4
 
 Weighed = Mapping[Series, list[Placing]]
 
 
 def place(grid: Grid, field: Weighed) -> list[Candidate]:
-    """A table is read by column or by row, whichever places more."""
+    """Read the table by column or by row, whichever gives the likelier placings."""
     ways = []
     for is_row in (False, True):
         own = {s: field[s] for s in field if s.grid is grid and s.is_row == is_row}
@@ -29,17 +29,19 @@ def place(grid: Grid, field: Weighed) -> list[Candidate]:
 
 
 def possible(field: Weighed, placed: Collection[Candidate]) -> Iterator[Candidate]:
-    """What other series may be too: by having a placed one's heading, or by their own chance
-    where their table has no column for that metric yet."""
+    """Yield weaker placings, whose scores may also be the paper's best on a board.
+
+    They have a placed series' heading, or a fair chance at a metric that their table lacks.
+    """
     taken = {column.series for column in placed}
     headed = {(c.series.heading, c.scale) for c in placed if _is_headed_by_dataset(c)}
     filled = {(id(c.series.grid), c.scale) for c in placed}
     for candidate, chance in (placing for listed in field.values() for placing in listed):
-        series, scale, said = candidate.series, candidate.scale, candidate.features
+        series, scale, features = candidate.series, candidate.scale, candidate.features
         is_free = series not in taken and (
-            said["metric is heading"] or (id(series.grid), scale) not in filled
+            features["metric is heading"] or (id(series.grid), scale) not in filled
         )
-        if not (said["other split"] or said["other split than usual"]) and (
+        if not (features["other split"] or features["other split than usual"]) and (
             (series.heading, scale) in headed
             or (is_free and chance >= POSSIBLE and _is_plausible(candidate))
         ):
@@ -51,22 +53,22 @@ def _is_headed_by_dataset(candidate: Candidate) -> bool:
 
 
 def _is_plausible(candidate: Candidate) -> bool:
-    """Numbers fit many boards. Unless its baselines are on this one, the words must allow it."""
-    said = candidate.features
+    """Numbers fit many boards, so either the baselines or the wording must point to this one."""
+    features = candidate.features
     if _names_its_metric_elsewhere(candidate):
         return False
-    if candidate.confirmed or said["named"]:
+    if candidate.confirmed or features["named"]:
         return True
-    if not said["dataset spelled out"] or said["datasets head its lines"] >= 0.3:
+    if not features["dataset spelled out"] or features["datasets head its lines"] >= 0.3:
         return False
-    is_named_near = _is_headed_by_dataset(candidate) or said["dataset in caption"] > 0.5
-    is_of_another = not is_named_near and said["datasets head other columns"] > 0.99
-    is_upside_down = said["other direction"] and candidate.conversion.whole is None
-    return bool(said["two agree"]) or not (is_of_another or is_upside_down)
+    is_named_near = _is_headed_by_dataset(candidate) or features["dataset in caption"] > 0.5
+    is_of_another = not is_named_near and features["datasets head other columns"] > 0.99
+    is_upside_down = features["other direction"] and candidate.conversion.whole is None
+    return bool(features["two agree"]) or not (is_of_another or is_upside_down)
 
 
 def _names_its_metric_elsewhere(candidate: Candidate) -> bool:
-    """With "mAP" among its lines it is read the wrong way, and "AP 75" is not the board's "AP"."""
+    """A row labelled "mAP" means that the table is transposed, and "AP 75" is not "AP"."""
     series, scale = candidate.series, candidate.scale
     if any(squash(entry.label) == squash(scale.metric.name) for entry in series.entries):
         return True
@@ -76,7 +78,7 @@ def _names_its_metric_elsewhere(candidate: Candidate) -> bool:
 
 
 def _sure(field: Weighed) -> Iterator[Placing]:
-    """A series must be likely enough to be on a board at all, and then clearly on this one."""
+    """A series must be likely to be on some board, and then clearly on this one."""
     support = defaultdict[object, float](float)
     for candidate, chance in (placing for listed in field.values() for placing in listed):
         support[_group(candidate)] += chance
@@ -89,20 +91,20 @@ def _sure(field: Weighed) -> Iterator[Placing]:
 
 
 def _group(candidate: Candidate) -> object:
-    """The metrics under one heading are of one dataset, and so support each other."""
-    series, said, dataset = candidate.series, candidate.features, candidate.scale.board.dataset
-    if said["metric in heading"] < 0.25 or said["heading in dataset"]:
+    """Metrics under one heading belong to one dataset, so their placings support each other."""
+    series, features, dataset = candidate.series, candidate.features, candidate.scale.board.dataset
+    if features["metric in heading"] < 0.25 or features["heading in dataset"]:
         return series, dataset
     return series.block, series.heading.removesuffix(series.lowest_heading), dataset
 
 
 def _with_twins(placing: Placing, rivals: list[Placing]) -> Placing:
-    """One board that is listed twice is no rival of itself."""
+    """Add up the chances of twin boards, so that a board listed twice does not rival itself."""
     return Placing(placing.candidate, fsum(twin.chance for twin in _twins(placing, rivals)))
 
 
 def _fullest(placing: Placing, rivals: list[Placing]) -> Placing:
-    """Of one task's listings of a board, the one with most results says most."""
+    """Among twin boards of one task, choose the one with the most results."""
     board = placing.candidate.scale.board
     listings = (
         twin
@@ -119,7 +121,7 @@ def _twins(placing: Placing, rivals: list[Placing]) -> Iterator[Placing]:
 
 
 def _disjoint(options: list[Placing]) -> Iterator[Placing]:
-    """The surest first, so that no cell is placed twice, and a table has each metric once."""
+    """Accept the surest placings first, using each cell and each metric only once per table."""
     scales = defaultdict(set)
     for placing in options:
         if placing.candidate.series.block:

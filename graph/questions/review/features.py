@@ -1,4 +1,4 @@
-"""What speaks for a series of scores being one metric of one board."""
+"""Computes the features that say how well a series of scores fits one metric of one board."""
 
 import re
 from collections.abc import Mapping
@@ -32,11 +32,11 @@ NUMBER = re.compile(r"\d+")
 
 
 class Conversion(NamedTuple):
-    """From the table's numbers to the board's."""
+    """Converts a table's numbers to a board's scale."""
 
     factor: float = 1.0
     whole: float | None = None
-    """Set between an error and an accuracy, which add up to it."""
+    """1 or 100, if an error rate must be subtracted from it to give an accuracy, or the reverse."""
 
     def __call__(self, value: float) -> float:
         scaled = value * self.factor
@@ -64,7 +64,7 @@ class Words(NamedTuple):
     heading: Text
     caption: Text
     context: Text
-    topic: Text
+    abstract: Text
     prose: Text
 
     @classmethod
@@ -92,7 +92,7 @@ def dataset_names(scale: Scale) -> tuple[Name, Name]:
 def weigh(
     series: Series, scale: Scale, words: Words, origins: Origins, date: str
 ) -> Candidate | None:
-    """None if the numbers could not be that metric's."""
+    """Return None if the numbers are too far from the metric's range."""
     ways = [(_join(series, scale, way, origins), way) for way in _conversions(series, scale, words)]
     if not ways:
         return None
@@ -130,12 +130,10 @@ def _conversions(series: Series, scale: Scale, words: Words) -> list[Conversion]
         for factor in (1.0, 100.0, 0.01)
         if ours * theirs > 0 and 1 / 8 < ours * factor / theirs < 8
     ] or [Conversion()] * (scale.values[0] <= ours <= scale.values[-1])
-    said = (
-        words.heading.words if words.heading.words & {"error", "accuracy"} else words.caption.words
-    )
+    said = words.heading.words & {"error", "accuracy"} or words.caption.words
     measure = name_of(scale.metric.name).core
     if ("error" in said and "accuracy" in measure) or ("accuracy" in said and "error" in measure):
-        whole, factor = (100.0 if scale.values[-1] > 1 else 1.0), 1.0
+        whole = 100.0 if scale.values[-1] > 1 else 1.0
         factor = whole / (100 if max(e.value for e in series.entries) > 1 else 1)
         fitting += [Conversion(factor, whole)] * (0 < ours * factor < whole)
         fitting.sort(key=lambda way: abs(way(ours) - theirs))
@@ -144,35 +142,38 @@ def _conversions(series: Series, scale: Scale, words: Words) -> list[Conversion]
 
 @lru_cache(maxsize=20)
 def _converted(series: Series, way: Conversion) -> list[tuple[Entry, float, float]]:
-    """Each with its value and margin on a board."""
     return [(entry, way(entry.value), way.margin(entry)) for entry in series.entries]
 
 
 def _join(
     series: Series, scale: Scale, way: Conversion, origins: Origins
 ) -> tuple[int, float, int]:
-    """How many shared values share a name too, how unlikely all are by chance, and their number."""
+    """Compare the values that the series and the board share.
+
+    Returns how many also share a method, how unlikely they are by chance, and their number.
+    """
     surprises, named = {}, 0
     for entry, value, margin in _converted(series, way):
         if same := scale.near(value, margin):
             around = len({other for other, _ in scale.near(value, 100 * margin)})
             is_round = "." not in entry.raw
             surprises[value] = max(0.0, log(100 / around)) / (3 if is_round else 1)
-            named += any(is_same_method(entry, result, origins) for _, result in same)
+            named += any(_is_same_method(entry, result, origins) for _, result in same)
     return named, sum(surprises.values()), len(surprises)
 
 
-def is_same_method(entry: Entry, result: Result, origins: Origins) -> bool:
-    if not origins[entry].isdisjoint([result.paper and result.paper.paper, result.stated_origin]):
-        return True
-    return bool(result.method) and squash(entry.label) == squash(
-        result.method.name if result.method else ""
-    )
+def papers_of(result: Result) -> tuple[str | None, str | None]:
+    return result.paper and result.paper.paper, result.stated_origin
+
+
+def _is_same_method(entry: Entry, result: Result, origins: Origins) -> bool:
+    is_same_name = result.method is not None and squash(entry.label) == squash(result.method.name)
+    return is_same_name or not origins[entry].isdisjoint(papers_of(result))
 
 
 @lru_cache(maxsize=100)
 def _dataset_features(own: Name, family: Name, task_name: str, words: Words) -> dict[str, float]:
-    heading, caption, context, topic, prose = words.shares(own)
+    heading, caption, context, abstract, prose = words.shares(own)
     task = words.shares(name_of(task_name))
     near = Text(words.heading.words | words.caption.words, frozenset())
     numbers = [word for word in own.core if word.isdigit()]
@@ -180,9 +181,9 @@ def _dataset_features(own: Name, family: Name, task_name: str, words: Words) -> 
         "dataset in heading": heading**2,
         "dataset in caption": caption**2,
         "dataset in context": context**2,
-        "dataset in abstract": topic**2,
+        "dataset in abstract": abstract**2,
         "dataset in prose": prose**2,
-        "dataset named anywhere": max(heading, caption, context, topic, prose) == 1,
+        "dataset named anywhere": max(heading, caption, context, abstract, prose) == 1,
         "dataset spelled out": any(is_spelled_in(n, text) for n in (own, family) for text in words),
         "dataset's family near": max(words.shares(family)[:2]) ** 2,
         "dataset's details": details_in(own, near),

@@ -1,4 +1,4 @@
-"""What the boards say of a paper's scores: which results beat them, and which quotations differ."""
+"""Finds the results that beat a paper's scores, and the baselines that it quotes differently."""
 
 import re
 from collections import Counter, defaultdict
@@ -14,17 +14,17 @@ from citewalk.graph.model.papers import Paper
 from citewalk.graph.model.records import Model, Setting
 from citewalk.graph.model.scores import rounding_of
 from citewalk.graph.model.text import squash
-from citewalk.graph.questions.review.features import Candidate
+from citewalk.graph.questions.boards.best_so_far import is_before
+from citewalk.graph.questions.review.features import Candidate, papers_of
 from citewalk.graph.questions.review.references import References, Verdict
 from citewalk.graph.questions.review.scales import Scale
 from citewalk.graph.questions.review.series import Entry
 from citewalk.graph.stores.reader import Reader
 
-_OTHER_SCALE = 20
-"""A score that is so many times another is written in other units."""
+_RATIO_OF_OTHER_UNITS = 20
 _LEADERS = 5
-_A_SMALLER_ONE = re.compile(r"(?i:\b(?:base|small|tiny|mini|lite)\b)|-[BST]\b")
-"""A board that has one score of a paper has its best."""
+_SMALL_MODEL = re.compile(r"(?i:\b(?:base|small|tiny|mini|lite)\b)|-[BST]\b")
+"""A board's only score for a paper is its best, so a small model's row is not compared with it."""
 _Part = tuple[int, str]
 """The columns of one table that are on one board."""
 
@@ -36,7 +36,7 @@ class Stronger(Model):
     value: float
     paper: PaperRef | None
     cited: Verdict
-    own: float | None = Field(description="The paper's best. With none, this is just a leader.")
+    own: float | None = Field(description="The paper's best score. If null, this is just a leader.")
     config: dict[str, Setting]
     date: str | None
     result: str
@@ -67,23 +67,18 @@ class Judge:
     cited: References
     as_of: str
     is_current: bool
-    """Whether all that is in the store came before the paper."""
+    """Whether the review is as of today, so that every stored result counts as earlier."""
     undated: int = 0
 
     def stronger(self, claims: Sequence[Claim]) -> list[Stronger]:
-        """Of each paper its best result on each board. Those that are not cited come first."""
+        """List each rival paper's best result on each board, those that are not cited first."""
         found: dict[tuple[str, str], Stronger] = {}
         for claim in sorted(
             claims, key=lambda c: (c.scale.board.id, c.scale.board.metrics.index(c.scale.metric))
         ):
             for line in self._ahead_of(claim):
-                found.setdefault(
-                    (
-                        line.benchmark.id,
-                        line.paper.id if line.paper else line.method or line.result,
-                    ),
-                    line,
-                )
+                rival = line.paper.id if line.paper else line.method or line.result
+                found.setdefault((line.benchmark.id, rival), line)
         return sorted(found.values(), key=lambda line: ("no", "not known", "yes").index(line.cited))
 
     def _ahead_of(self, claim: Claim) -> Iterator[Stronger]:
@@ -101,7 +96,7 @@ class Judge:
             paper = papers[result.paper.paper] if result.paper else None
             date = max(filter(None, (result.date, paper and paper.appeared)), default=None)
             self.undated += not date and not self.is_current
-            if self.is_current or (date and _is_before(date, self.as_of)):
+            if self.is_current or (date and is_before(date, self.as_of)):
                 seen.add(paper or result.id)
                 if best is None and len(seen) > _LEADERS:
                     return
@@ -119,8 +114,10 @@ class Judge:
                 )
 
     def differing(self, placed: Sequence[Candidate]) -> Iterator[Differing]:
-        """Where more baselines differ than agree, the table is of another setting than the board.
-        A row that differs all along is another variant of its method, and takes one line."""
+        """Skip a table in which more baselines differ than agree, as it uses another setting.
+
+        A row that differs in most columns is a variant of its method, and is reported once.
+        """
         lines = defaultdict[_Part, list[tuple[Entry, Differing]]](list)
         for column, entry, line in self._differences(placed):
             lines[_part(column)].append((entry, line))
@@ -143,11 +140,7 @@ class Judge:
                 for paper in self.cited.origins(entry):
                     quoted[column.scale, paper].append((column, entry))
         for (scale, paper), quotations in quoted.items():
-            theirs = [
-                (v, r)
-                for v, r in scale.scores
-                if paper.id in (r.paper and r.paper.paper, r.stated_origin)
-            ]
+            theirs = [(value, r) for value, r in scale.scores if paper.id in papers_of(r)]
             unquoted = [s for s in theirs if not any(_agree(c, e, s, scale) for c, e in quotations)]
             is_alone = unquoted == theirs and len({e.label for _, e in quotations}) == 1
             for column, entry in quotations:
@@ -167,9 +160,9 @@ def _difference(
     scores: list[tuple[float, Result]],
     is_alone: bool,
 ) -> Iterator[Differing]:
-    """A paper has several methods, so the row must have this one's name, or be its only row."""
+    """A cited paper may have several methods, so the row must match by name or be its only row."""
     value, said = column.conversion(entry.value), column.features
-    is_plain = is_alone and len(entry.cites) < 2 and not _A_SMALLER_ONE.search(entry.label)
+    is_plain = is_alone and len(entry.cites) < 2 and not _SMALL_MODEL.search(entry.label)
     comparable = [score for score in scores if _is_in_scale(score[0], value)]
     is_meant = any(
         (result.method and squash(result.method.name) == squash(entry.label))
@@ -196,7 +189,7 @@ def _margin(result: Result, scale: Scale) -> float:
 
 
 def _agree(column: Candidate, entry: Entry, score: tuple[float, Result], scale: Scale) -> bool:
-    """Either may be a rounding of the other, or have its last digit cut off."""
+    """Either number may be the other one rounded, or with its last digit cut off."""
     rounding = rounding_of(entry.raw, entry.value) * column.conversion.factor
     margin = 1.999 * max(rounding, _margin(score[1], scale))
     return abs(column.conversion(entry.value) - score[0]) <= margin
@@ -208,10 +201,4 @@ def _beats(scale: Scale, value: float, result: Result, best: float, margin: floa
 
 
 def _is_in_scale(value: float, other: float) -> bool:
-    return max(abs(value), abs(other)) < _OTHER_SCALE * min(abs(value), abs(other))
-
-
-def _is_before(date: str, as_of: str) -> bool:
-    """Surely so: "2019" may be after "2019-06", and one month's papers are concurrent."""
-    shared = min(len(date), len(as_of))
-    return date[:shared] < as_of[:shared]
+    return max(abs(value), abs(other)) < _RATIO_OF_OTHER_UNITS * min(abs(value), abs(other))

@@ -1,4 +1,4 @@
-"""How much of a name a text has, whatever its case, spacing and hyphens."""
+"""Measures how much of a name occurs in a text, ignoring case, spacing and hyphens."""
 
 import re
 from functools import lru_cache
@@ -6,18 +6,13 @@ from typing import NamedTuple
 
 from citewalk.graph.model.terms import FILLERS, parts
 from citewalk.graph.model.text import initials, words
+from citewalk.graph.vocabulary import entries, word_set
 
 _LONGEST = _STEM = 5
 _YEAR = re.compile(r"20[012]\d")
 _EMPTY = {*FILLERS, "dataset", "benchmark", "set", "score", "corpus", "task", "v"}
-_SPLITS = {"test", "val", "dev", "minival", "train", "std", "hard", "full", "all"}
-_SPELLINGS = {
-    "acc": "accuracy", "correct": "accuracy", "err": "error", "ppl": "perplexity", "avg": "average",
-    "mean": "average", "valid": "val", "validation": "val", "development": "dev", "rank": "r",
-    "recall": "r", "hits": "h", "hit": "h", "rouge": "r", "bleu": "b", "en": "english",
-    "de": "german", "fr": "french", "ro": "romanian", "measure": "1", "prec": "precision",
-    "auroc": "auc",
-}  # fmt: skip
+_SPLITS = word_set("dataset-splits")
+_SPELLINGS = dict(entry.split() for entry in entries("table-abbreviations"))
 
 
 class Text(NamedTuple):
@@ -31,7 +26,7 @@ class Name(NamedTuple):
     whole: str
     short: str
     details: tuple[str, ...]
-    """What stands in brackets, or names a split."""
+    """The words in brackets, and those that name a split."""
 
 
 def _words(text: str) -> list[str]:
@@ -62,7 +57,7 @@ def name_of(name: str) -> Name:
 
 @lru_cache(maxsize=100_000)
 def share(name: Name, text: Text) -> float:
-    """From 0 to 1. Long words count for more than numbers and letters.
+    """Return the share of the name that the text has. Long words count more than short ones.
 
     >>> [share(name_of("MS COCO (val)"), text_of(t)) for t in ("on MSCOCO", "COCO", "CIFAR")]
     [1.0, 0.6666666666666666, 0.0]
@@ -85,22 +80,19 @@ def is_spelled_in(name: Name, text: Text) -> bool:
 
 
 def _has(text: Text, word: str) -> bool:
-    """Also with another ending, or cut short as "Rec." and "WMT'14" are."""
+    """Also match a word with another ending, or one cut short such as "Rec." or "WMT'14"."""
     forms = (word, f"{word[:_STEM]}*", word[:3], word[:4]) if len(word) > _STEM else (word,)
     return not text.words.isdisjoint((word, word[2:]) if _YEAR.fullmatch(word) else forms)
 
 
 def details_in(name: Name, text: Text) -> float:
-    """From -1, for none of a name's details, to 1. A name with none has 0."""
-    return (
-        2 * sum(_has(text, word) for word in name.details) / len(name.details) - 1
-        if name.details
-        else 0.0
-    )
+    """Score from -1 (the text has no detail of the name) to 1 (all). No details gives 0."""
+    found = sum(_has(text, word) for word in name.details)
+    return 2 * found / len(name.details) - 1 if name.details else 0.0
 
 
 def split_in(text: Text) -> str | None:
-    """The part of a dataset that it names, if only one. COCO's "test-dev" is a test set."""
+    """Return the split that the text names, if only one. COCO's "test-dev" is a test set."""
     is_test = not text.words.isdisjoint(("test", "testdev", "teststd"))
     is_dev = not text.words.isdisjoint(("val", "minival", *["dev"] * ("testdev" not in text.runs)))
     return None if is_test == is_dev else "test" if is_test else "dev"

@@ -1,4 +1,4 @@
-"""Which rows of a table are the paper's own."""
+"""Decides which rows of a table are the paper's own results."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -9,13 +9,10 @@ from citewalk.graph.model.terms import title_initials
 from citewalk.graph.model.text import fold, short_names, squash
 from citewalk.graph.questions.review.name_matching import text_of
 from citewalk.graph.questions.review.series import Entry
+from citewalk.graph.vocabulary import any_of
 
 _OURS = re.compile(r"(?i)\b(?:ours?|proposed|this (?:work|paper))\b")
-_NOT_A_PROPOSAL = re.compile(
-    r"(?i)\b(?:re-?)?impl|reproduc|\brun\b|baseline|human|oracle|upper.?bound|random|chance|majority"
-    r"|ground.?truth|real (?:data|images)|previous|prior|state.of|\bsota\b|improvement\b"
-    r"|\bgain|^[Δ∆]"
-)
+_NOT_A_PROPOSAL = re.compile(any_of("baseline-row-words"), re.I)
 _A_VARIANT = re.compile(r"[+–-]|w/|with(?:out)? ")
 _NAME = r"([A-Za-z][\w-]*[A-Z\d][\w-]*|[A-Z][a-z]{3,}(?=[,.:]))"
 _INTRODUCED = re.compile(
@@ -43,7 +40,7 @@ def own_names(paper: Manuscript) -> set[str]:
 def own_entries(
     entries: Sequence[Entry], names: set[str], is_others: Callable[[Entry], bool]
 ) -> set[Entry]:
-    """Those that say so or bear its method's name. Or else those that follow all the others'."""
+    """Prefer rows marked "ours" or named for the paper's method, or else the rows at the bottom."""
     open_ = [e for e in entries if not e.cites and not _NOT_A_PROPOSAL.search(e.label)]
     named = {
         entry
@@ -62,10 +59,8 @@ def own_entries(
     if not free:
         return set()
     if others := [entry.line for entry in entries if is_others(entry)]:
-        # Where the others' rows say so by citing, the rest below the first of them are its own.
-        below = [entry for entry in free if entry.line > max(others)] or [
-            e for e in free if e.is_bold
-        ]
+        # The paper's own rows come below the last row of other people's, or else are in bold.
+        below = [e for e in free if e.line > max(others)] or [e for e in free if e.is_bold]
         return {entry for entry in below if entry.part == below[-1].part or entry.is_bold}
     last = [entry for entry in free if entry.part == free[-1].part]
     return set(last if len(last) < len(free) else [e for e in free if e.is_bold] or free[-1:])

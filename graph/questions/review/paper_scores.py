@@ -1,7 +1,7 @@
-"""A paper's scores on their boards: from its tables, or from its rows in the store."""
+"""Places a paper's scores on boards, from its tables or from its rows in the store."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
 from typing import TypeVar
@@ -25,7 +25,7 @@ from citewalk.graph.questions.review.name_matching import is_spelled_in, name_of
 from citewalk.graph.questions.review.ownership import own_entries, own_names
 from citewalk.graph.questions.review.references import References
 from citewalk.graph.questions.review.scales import Scale, kinship, likely_boards, scales_of
-from citewalk.graph.questions.review.series import Entry, Series, series_in, ways_of
+from citewalk.graph.questions.review.series import Entry, series_in, ways_of
 from citewalk.graph.stores.reader import Reader
 
 _Score = TypeVar("_Score", float, tuple[float, float])
@@ -40,7 +40,7 @@ _WHERE = {
 
 class PlacedRow(Model):
     method: str | None
-    value: float = Field(description="In the board's terms.")
+    value: float = Field(description="The value on the board's scale.")
     own: bool
     origin: PaperRef | None = Field(description="The paper that the row cites.")
     raw: str
@@ -74,16 +74,16 @@ class Scores:
     unplaced: list[Unplaced] = field(default_factory=list)
     claims: list[Claim] = field(default_factory=list)
     placed_claims: list[Claim] = field(default_factory=list)
-    """The same from the scores alone that were placed for sure."""
+    """The claims that follow from the placed columns alone, without the merely possible ones."""
     columns: list[Candidate] = field(default_factory=list)
     unconfirmed: set[str] = field(default_factory=set)
     """The boards that credit a stored paper with scores that may be someone else's."""
 
 
 def stored_scores(graph: Reader, paper: PaperDetails) -> Scores:
-    """Boards also credit a paper with other people's later runs of its method, under its date.
+    """Compare a metric only where the best row credited to the paper is known to be its own.
 
-    So a metric is compared only where the best of the paper's rows is known to be its own.
+    Boards also credit a paper with other people's later runs of its method.
     """
     rows = graph.pointing_to(Result, "REPORTED_IN", [paper.id])
     boards, found = graph.nodes(Benchmark, {row.benchmark.id for row in rows}), Scores()
@@ -95,7 +95,7 @@ def stored_scores(graph: Reader, paper: PaperDetails) -> Scores:
                 PlacedRow(
                     method=row.method and row.method.name,
                     value=score.value,
-                    own=_holds(paper, board, row, score.value),
+                    own=_is_papers_own(paper, board, row, score.value),
                     origin=None,
                     raw=score.raw,
                     line=row.position,
@@ -117,15 +117,16 @@ def stored_scores(graph: Reader, paper: PaperDetails) -> Scores:
     return found
 
 
-def _holds(paper: PaperDetails, board: Benchmark, row: Result, value: float) -> bool:
-    """Whether the row's source names it both as reporter and as origin, or its abstract has the
-    score and the dataset. A model zoo's rows are its own runs, whatever paper it names."""
+def _is_papers_own(paper: PaperDetails, board: Benchmark, row: Result, value: float) -> bool:
+    """Whether the paper is both the row's reporter and origin, or its abstract has the score.
+
+    A model zoo's rows are the zoo's own runs, whatever paper it names.
+    """
     if row.stated_origin == paper.id and not row.home:
         return True
     abstract = paper.abstract or ""
-    return value in map(float, _DECIMAL.findall(abstract)) and is_spelled_in(
-        name_of(board.dataset), text_of(abstract)
-    )
+    has_score = value in map(float, _DECIMAL.findall(abstract))
+    return has_score and is_spelled_in(name_of(board.dataset), text_of(abstract))
 
 
 def candidates(
@@ -154,19 +155,13 @@ def candidates(
     return placing.candidates(paper, series, origins, known, graph.deadline)
 
 
-def read_tables(
-    graph: Reader,
-    paper: Manuscript,
-    cited: References,
-    own: Collection[str],
-    named: Sequence[Benchmark],
-) -> Scores:
-    field_, found = placing.weighed(candidates(graph, paper, cited, own, named)), Scores()
+def table_scores(paper: Manuscript, cited: References, options: placing.Field) -> Scores:
+    weighed, found = placing.weighed(options), Scores()
     ours = cache(partial(_own_entries, names=own_names(paper), cited=cited))
     for grid in paper.tables:
-        columns = sorted(choosing.place(grid, field_), key=lambda column: column.series.place)
+        columns = sorted(choosing.place(grid, weighed), key=lambda column: column.series.place)
         found.columns += columns
-        found.unplaced += _unplaced(grid, field_, columns)
+        found.unplaced += _unplaced(grid, weighed, columns)
     compared = _compared([column for column in found.columns if ours(column)], cited)
     for column in found.columns:
         series = column.series
@@ -175,8 +170,8 @@ def read_tables(
         placed.column = f"{series.block} {series.heading}".strip()
         placed.compared = column.scale in compared
         found.placed.append(placed)
-    # It is beaten only by what also beats the scores that may well be on the board.
-    possible = [*found.columns, *choosing.possible(field_, found.columns)]
+    # A rival must also beat the paper's scores that only possibly belong on the board.
+    possible = [*found.columns, *choosing.possible(weighed, found.columns)]
 
     def claim(scale: Scale, columns: list[Candidate]) -> Claim:
         scores = [
@@ -193,16 +188,15 @@ def read_tables(
 
 
 def _compared(columns: list[Candidate], cited: References) -> list[Scale]:
-    """An ablation makes no claim, if the paper sets itself against others on that dataset."""
+    """Skip ablation tables, if another table compares the paper with others on that dataset."""
 
     def dataset(column: Candidate) -> tuple[str, ...]:
         return name_of(column.scale.board.dataset).core[:1]
 
     contests = [c for c in columns if c.confirmed or any(map(cited.keys_of, c.series.entries))]
     contested = set(map(dataset, contests))
-    return list(
-        dict.fromkeys(c.scale for c in columns if c in contests or dataset(c) not in contested)
-    )
+    kept = (c.scale for c in columns if c in contests or dataset(c) not in contested)
+    return list(dict.fromkeys(kept))
 
 
 def _own_entries(column: Candidate, names: set[str], cited: References) -> set[Entry]:
@@ -233,12 +227,7 @@ def _row(column: Candidate, entry: Entry, is_own: bool, cited: References) -> Pl
     )
 
 
-def _placed(
-    scale: Scale,
-    rows: list[PlacedRow],
-    reason: str,
-    table: str | None = None,
-) -> Placed:
+def _placed(scale: Scale, rows: list[PlacedRow], reason: str, table: str | None = None) -> Placed:
     board = scale.board
     return Placed(
         benchmark=board.ref(), metric=scale.metric.name, table=table, rows=rows,
@@ -264,20 +253,12 @@ def _reason(column: Candidate) -> str:
     return "; ".join(part for part in parts if isinstance(part, str)) or "its values fit the board"
 
 
-def _unplaced(
-    grid: Grid, field_: Mapping[Series, list[placing.Placing]], placed: list[Candidate]
-) -> Iterator[Unplaced]:
+def _unplaced(grid: Grid, weighed: choosing.Weighed, placed: list[Candidate]) -> Iterator[Unplaced]:
     is_row = any(column.series.is_row for column in placed)
     done = {column.series.place for column in placed}
-    left: list[Series] = [
-        series
-        for series in field_
-        if series.grid is grid
-        and (series.is_row, series.block) == (is_row, "")
-        and series.place not in done
-    ]
-    if left:
-        options = [option for series in left for option in field_[series][:1]]
+    whole = (s for s in weighed if s.grid is grid and s.is_row == is_row and not s.block)
+    if left := [series for series in whole if series.place not in done]:
+        options = [option for series in left for option in weighed[series][:1]]
         best = max(options, key=lambda option: option.chance, default=None)
         board = (
             best.candidate.scale.board.ref() if best and best.chance > choosing.LIKELY / 2 else None

@@ -1,7 +1,7 @@
-"""Which board and metric each series of a paper's tables is on.
+"""Estimates the chance that each series of a paper's tables is on each board and metric.
 
-Each candidate's features are added up with weights that `bench/placing.py --fit` found, and a
-series' candidates compete with each other and with there being none.
+This is a conditional logit model with weights from `python -m bench.placing --fit`. The candidates
+of a series compete with each other, and with the chance that none is right.
 """
 
 import re
@@ -21,7 +21,7 @@ from citewalk.graph.stores.reader import Deadline
 _BOARDS, _METRICS = 20, 8
 _SPLIT = re.compile(r"(?i)\b(?:test|dev|val|validation)\b")
 UNFITTED = {"named": 3.0, "same name and value": 1.5, "rows cite its papers": 0.7}
-"""The labelled papers have no reference lists, and no user to name a board."""
+"""These weights are not fitted, because the labelled papers have no references or named boards."""
 
 Field = dict[Series, list[Candidate]]
 
@@ -70,11 +70,8 @@ def candidates(
             said = max(heading, caption, 0.7 * context, 0.6 * abstract, 0.4 * prose)
             fit[board] = said + joined + known.kinship[board] / closest / 2 + (board in known.named)
         near = sorted((board for board in fit if fit[board] >= 0.6), key=lambda b: -fit[b])
-        scales = (
-            scale
-            for board in near[: _BOARDS // (1 + one.is_row)]
-            for scale in _likeliest(by_board[board], words)
-        )
+        likely = near[: _BOARDS // (1 + one.is_row)]
+        scales = (scale for board in likely for scale in _likeliest(by_board[board], words))
         field[one] = [c for scale in scales if (c := weigh(one, scale, words, origins, known.date))]
         naming = {name_of(entry.label.partition(" (")[0]).whole for entry in one.entries} & datasets
         for candidate in field[one]:
@@ -89,24 +86,21 @@ def candidates(
 
 
 def _likeliest(scales: list[Scale], words: Words) -> list[Scale]:
-    """Of one board, which may have dozens of metrics."""
-    if len(scales) <= _METRICS:
-        return scales
-    return sorted(
-        scales,
-        key=lambda s: (
-            -share(name_of(s.metric.name), words.heading) - len(s.values) / s.board.results / 2
-        ),
-    )[:_METRICS]
+    """Keep only the likeliest metrics of one board, which may have dozens."""
+
+    def fit(s: Scale) -> float:
+        return share(name_of(s.metric.name), words.heading) + len(s.values) / s.board.results / 2
+
+    return sorted(scales, key=fit, reverse=True)[:_METRICS] if scales[_METRICS:] else scales
 
 
 def _add_surroundings(field: Field) -> None:
-    """What the other series of its table, and of the paper, say of a candidate."""
+    """Add features that compare each candidate with the other series of its table and paper."""
     joined = defaultdict[object, dict[object, float]](dict)
     fit, width = defaultdict[object, float](float), Counter(map(_table, field))
     for c in (candidate for listed in field.values() for candidate in listed):
         table, said = _table(c.series), c.features
-        for key in _circles(c) if said["two agree"] else ():
+        for key in _table_board_and_task(c) if said["two agree"] else ():
             own = table[:2], c.series.place
             joined[key][own] = max(joined[key].get(own, 0), said["surprise"])
         fit[table, c.scale] = max(fit[table, c.scale], _own_fit(c))
@@ -120,7 +114,10 @@ def _add_surroundings(field: Field) -> None:
         cited = sum(bool(entry.cites) for entry in series.entries) / len(series.entries)
         for c in listed:
             said, own = c.features, (table[:2], series.place)
-            others = [log1p(max(0, totals[key] - joined[key].get(own, 0))) for key in _circles(c)]
+            others = [
+                log1p(max(0, totals[key] - joined[key].get(own, 0)))
+                for key in _table_board_and_task(c)
+            ]
             said |= dict(zip(("table agrees", "paper agrees", "task agrees"), others, strict=True))
             said |= {
                 "a better column": fit[table, c.scale] - _own_fit(c),
@@ -139,7 +136,7 @@ def _add_surroundings(field: Field) -> None:
             }
 
 
-def _circles(candidate: Candidate) -> tuple[object, ...]:
+def _table_board_and_task(candidate: Candidate) -> tuple[object, ...]:
     board = candidate.scale.board
     return (_table(candidate.series), board.id), board.id, ("task", board.task)
 
@@ -158,7 +155,6 @@ def _own_fit(candidate: Candidate) -> float:
 
 
 def chances(listed: Sequence[Candidate], weights: Mapping[str, float]) -> list[Placing]:
-    """The likeliest first."""
     weights = {**weights, **UNFITTED}
     odds = [exp(sum(weights.get(n, 0) * value for n, value in c.features.items())) for c in listed]
     whole = 1 + sum(odds)
@@ -167,17 +163,24 @@ def chances(listed: Sequence[Candidate], weights: Mapping[str, float]) -> list[P
 
 
 def reconsider(field: Field, weights: Mapping[str, float]) -> None:
-    """Add what a first weighing makes of the other series: a table tends to be of one board, a
-    paper of one task, and a metric in one column."""
+    """Add features from a first pass over the other series.
+
+    A table tends to be on one board, a paper on one task, and a metric in one column.
+    """
     first = {series: chances(listed, weights) for series, listed in field.items()}
     mass = defaultdict[object, float](float)
     for series, placings in first.items():
         for c, chance in placings:
-            for key in (*_circles(c), (_table(series), c.scale), (series, c.scale.board.id), None):
+            for key in (
+                *_table_board_and_task(c),
+                (_table(series), c.scale),
+                (series, c.scale.board.id),
+                None,
+            ):
                 mass[key] += chance
     for series, placings in first.items():
         for c, chance in placings:
-            table, paper, task = (mass[key] for key in _circles(c))
+            table, paper, task = (mass[key] for key in _table_board_and_task(c))
             own = mass[series, c.scale.board.id]
             c.features |= {
                 "table is on the board": min(1, table - own),

@@ -1,4 +1,4 @@
-"""A paper's references as papers of the store, and whether it cites a given one."""
+"""Matches a paper's references to the store, and tells whether it cites a given paper."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -25,12 +25,12 @@ class References:
     count: int
     is_complete: bool
     papers: dict[str, list[Paper]] = field(default_factory=dict)
-    """By key, the store's papers that an entry is, the most cited first."""
+    """For each citation key, the matching papers in the store, the most cited first."""
     titles: list[str] = field(default_factory=list)
     keys_by_name: dict[str, str] = field(default_factory=dict)
     as_read: dict[str, PaperRef] = field(default_factory=dict)
     stored: Paper | None = None
-    """The citing paper, if this is its list in the store."""
+    """The citing paper, if the list came from the store and not from a file."""
 
     @classmethod
     def of(cls, graph: Reader, paper: Manuscript) -> "References":
@@ -59,7 +59,7 @@ class References:
         return {paper.id for papers in self.papers.values() for paper in papers}
 
     def keys_of(self, entry: Entry) -> tuple[str, ...]:
-        """What a row cites, or else the work that the text cites under the row's name."""
+        """Return the keys that a row cites, or else the key that the text cites for its name."""
         key = self.keys_by_name.get(squash(entry.label))
         return entry.cites or ((key,) if key else ())
 
@@ -68,14 +68,13 @@ class References:
 
     def origin(self, entry: Entry) -> PaperRef | None:
         """The first work that a row cites, whether or not the store has it."""
-        for key in self.keys_of(entry)[:1]:
-            return (
-                PaperRef.of(known[0]) if (known := self.papers.get(key)) else self.as_read.get(key)
-            )
-        return None
+        if not (keys := self.keys_of(entry)):
+            return None
+        known = self.papers.get(keys[0])
+        return PaperRef.of(known[0]) if known else self.as_read.get(keys[0])
 
     def has(self, paper: Paper) -> bool:
-        """By its id, or by a title that is much the same, as a preprint's often is."""
+        """Match by id, or by a similar title, because a preprint's title often differs a little."""
         if any(paper.id == other.id for papers in self.papers.values() for other in papers):
             return True
         title = fold(paper.title or "")
@@ -94,7 +93,7 @@ class References:
 
 
 def in_store(graph: Reader, record: PaperRecord) -> list[Paper]:
-    """By its ids, and by its title unless that is too short to tell."""
+    """Match by id, and also by title unless the title is short and ambiguous."""
     found = graph.papers({name for id_ in record.ids if (name := graph.paper_with(id_))})
     title = fold(record.title or "")
     titled = [p for p in graph.papers_called(title) if fold(p.name) == title]

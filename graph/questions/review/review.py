@@ -1,4 +1,4 @@
-"""Is this really the best result, whom does it fail to cite, and are its baselines quoted right?"""
+"""Checks whether a paper's result is the best, whom it does not cite, and its baselines."""
 
 from collections.abc import Iterator, Sequence
 from datetime import date
@@ -10,12 +10,12 @@ from pydantic import Field
 from citewalk.graph import limits
 from citewalk.graph.answers import advice
 from citewalk.graph.answers.answer import Action, Advice, Answer, PaperRef
-from citewalk.graph.answers.options import SHORT_LIMIT, About, PaperName
+from citewalk.graph.answers.options import SHORT_LIMIT, About, PaperName, several
 from citewalk.graph.model import ids
 from citewalk.graph.model.dates import months_after
 from citewalk.graph.model.manuscript import Manuscript
 from citewalk.graph.model.nodes import Benchmark
-from citewalk.graph.model.text import count
+from citewalk.graph.model.text import count, shorten
 from citewalk.graph.names.naming import checked_date, find_benchmark, find_paper
 from citewalk.graph.questions.boards.best_so_far import date_of
 from citewalk.graph.questions.review.judging import Claim, Differing, Judge, Stronger
@@ -23,8 +23,9 @@ from citewalk.graph.questions.review.paper_scores import (
     Placed,
     Scores,
     Unplaced,
-    read_tables,
+    candidates,
     stored_scores,
+    table_scores,
 )
 from citewalk.graph.questions.review.references import References, in_store
 from citewalk.graph.questions.review.scales import scales_of
@@ -33,7 +34,7 @@ from citewalk.graph.stores.reader import Reader
 
 AsOf = Annotated[str | None, About("Judge as of this date, such as 2024-01, not the paper's own.")]
 Boards = Annotated[
-    str | Sequence[str], About("A board that the paper is on. May be repeated.", optional=True)
+    str | Sequence[str], About("A board that the paper is on. Repeatable.", optional=True)
 ]
 Suggestions = Annotated[int, About("How many papers to suggest.", (0, limits.SUGGESTIONS))]
 
@@ -45,7 +46,7 @@ class Review(Answer):
     main_file: str | None = Field(None, description="Which of several documents was read.")
     as_of: str
     references: int
-    references_known: int = Field(description="How many of them are in the store.")
+    references_known: int = Field(description="How many of the references are in the store.")
     placed: list[Placed]
     unplaced: list[Unplaced]
     stronger: list[Stronger]
@@ -65,9 +66,8 @@ def review(
     found, taken = find_paper(graph, paper)
     details, cited = graph.details([found.id])[found.id], References.of_stored(graph, found)
     case = _Case(graph, PaperRef.of(found), details.abstract, {found.id}, cited, benchmark)
-    answer = case.judged(
-        stored_scores(graph, details), checked_date(as_of) or date_of(details), limit
-    )
+    written = checked_date(as_of) or date_of(details)
+    answer = case.judged(stored_scores(graph, details), written, limit)
     answer.taken_for.insert(0, taken)
     answer.advise(advice.on_references(found, details))
     return answer
@@ -76,7 +76,7 @@ def review(
 def review_draft(
     graph: Reader, draft: Manuscript, as_of: str | None, benchmark: str | Sequence[str], limit: int
 ) -> Review:
-    """Of a paper as it was read from its files. If the store has it too, that gives its date."""
+    """Review a paper that was read from files. If the store has it too, that gives its date."""
     record, cited = draft.paper, References.of(graph, draft)
     twins = in_store(graph, record)
     known = next(iter(graph.details([twin.id for twin in twins[:1]]).values()), None)
@@ -86,22 +86,16 @@ def review_draft(
         title=record.title or (known and known.title),
         year=int(written[:4]) if written else None,
     )
-    case = _Case(
-        graph,
-        paper,
-        record.abstract or (known and known.abstract),
-        {twin.id for twin in twins},
-        cited,
-        benchmark,
-    )
-    scores = read_tables(graph, draft, cited, case.own, case.boards)
+    abstract = record.abstract or (known and known.abstract)
+    case = _Case(graph, paper, abstract, {twin.id for twin in twins}, cited, benchmark)
+    scores = table_scores(draft, cited, candidates(graph, draft, cited, case.own, case.boards))
     answer = case.judged(scores, checked_date(as_of) or written, limit)
     answer.main_file = draft.main_file
     if draft.is_pdf:
         finding = "A PDF's tables are not read, so no score was compared. Review its LaTeX source."
         answer.advise([Advice.of("tables-unread", finding)])
     if not cited.is_complete:
-        finding = "Its reference list is not whole, so what it does not cite is not known."
+        finding = "The reference list is incomplete, so it is not known what the paper omits."
         answer.advise([Advice.of("references-missing", finding)])
     return answer
 
@@ -117,7 +111,7 @@ class _Case:
         names: str | Sequence[str],
     ) -> None:
         self._graph, self._paper, self._abstract, self._cited = graph, paper, abstract, cited
-        names = [names] if isinstance(names, str) else names
+        names = several(names)
         limits.check_range("The number of boards", len(names), 0, limits.SEEDS)
         self._named = [find_benchmark(graph, name) for name in names]
         self.own, self.boards = own, [board for board, _ in self._named]
@@ -128,16 +122,9 @@ class _Case:
         judge = Judge(graph, cited, as_of, is_current=as_of >= today)
         claimed = {claim.scale.board.id for claim in scores.claims}
         others = [board for board in self.boards if board.id not in claimed]
-        leaders = [
-            Claim(s, None)
-            for s in scales_of(graph, others, self.own)
-            if s.metric is s.board.metrics[0]
-        ]
-        claims = [
-            c
-            for c in (*scores.claims, *leaders)
-            if c.best is None or c.scale.metric.direction != "unknown"
-        ]
+        scales = scales_of(graph, others, self.own)
+        leaders = [Claim(scale, None) for scale in scales if scale.metric is scale.board.metrics[0]]
+        claims = [c for c in scores.claims if c.scale.metric.direction != "unknown"] + leaders
         about = self._paper.title, self._abstract
         answer = Review(
             paper=self._paper,
@@ -156,9 +143,9 @@ class _Case:
         sure = [c for c in scores.placed_claims if c.scale.metric.direction != "unknown"]
         for line in [line for line in judge.stronger(sure) if line.benchmark.id not in beaten][:1]:
             finding = (
-                f"On {line.benchmark.name}, {line.paper.name if line.paper else line.method} has "
-                f"{line.metric} {line.value:g} against its {line.own:g}. That is not listed, since "
-                "a better score in a column that was not placed may belong there too."
+                f"“{shorten(line.paper.name if line.paper else line.method or '', 50)}” may beat "
+                f"this paper on {line.benchmark.name}, with {line.metric} {line.value:g} against "
+                f"{line.own:g}. Check whether a better score in an unplaced column belongs there."
             )
             answer.advise([Advice.of("perhaps-beaten", finding)])
         return answer
@@ -167,36 +154,34 @@ class _Case:
         self, answer: Review, scores: Scores, uncompared: list[Benchmark], undated: int
     ) -> Iterator[Advice]:
         for board in uncompared:
-            finding = f"No score of its own is known on {board.name}, so nothing was compared."
+            finding = f"The paper has no known score on {board.name}, so nothing was compared."
             yield Advice.of("nothing-compared", f"{finding} The board's leaders are listed.")
         if scores.unconfirmed:
             finding = (
-                f"Its rows on {count(len(scores.unconfirmed), 'board')} were not compared: boards "
-                "also credit a paper with other people's runs, and nothing shows that it has "
-                "these scores itself. Review its LaTeX source for that."
+                f"The paper's scores on {count(len(scores.unconfirmed), 'board')} were not "
+                "compared, as they may be other people's runs. Review its LaTeX source instead."
             )
             yield Advice.of("scores-unconfirmed", finding)
         elif not scores.claims and not uncompared:
-            finding = "No score of its own was found on a loaded board, so nothing was compared."
+            finding = "The paper has no known score on a loaded board, so nothing was compared."
             yield Advice.of("nothing-compared", finding)
         for scale in (c.scale for c in scores.claims if c.scale.metric.direction == "unknown"):
-            finding = (
-                f"{scale.metric.name} on {scale.board.name} has no known direction to compare in."
-            )
+            metric = f"{scale.metric.name} on {scale.board.name}"
+            finding = f"It is not known whether higher or lower {metric} is better."
             action = Action.of("direction", benchmark=scale.board.id, metric=scale.metric.name)
             yield Advice.of("direction-unknown", finding, action)
         if undated:
-            finding = f"Better scores with no date are left out: {undated:,}."
+            finding = (
+                f"{count(undated, 'better score is', 'better scores are')} undated and left out."
+            )
             yield Advice.of("undated", finding)
         newest = max((c.scale.board.newest or "" for c in scores.claims), default="")
         if newest and months_after(answer.as_of, newest) > 6:
-            finding = f"Its boards' dated results end in {newest[:7]}. Later ones may be better."
+            finding = f"The newest dated result is from {newest[:7]}. Later ones may be better."
             yield Advice.of("data-ends", finding)
         if answer.stronger or answer.differing:
-            finding = (
-                "Check each line: boards err, and mix settings such as ensembles or extra data."
-            )
+            finding = "Check each line: boards have errors, and mix in ensembles and extra data."
             yield Advice.of("to-check", finding)
         if answer.references and not answer.suggested and answer.references_known < 3:
-            finding = "The store has too few of its references to suggest others."
+            finding = "Too few of the paper's references are in the store to suggest others."
             yield Advice.of("references-unknown", finding)

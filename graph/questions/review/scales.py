@@ -1,4 +1,4 @@
-"""The boards that a paper may be on, each metric with its scores."""
+"""Finds the boards that a paper may be on, and loads the scores of each of their metrics."""
 
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
@@ -26,7 +26,7 @@ class Scale:
     board: Benchmark
     metric: Metric
     scores: list[tuple[float, Result]]
-    """In order of value."""
+    """The scores, sorted by value."""
 
     @cached_property
     def values(self) -> list[float]:
@@ -41,7 +41,7 @@ class Scale:
         return frozenset(paper for _, paper in self.rows)
 
     def is_twin_of(self, other: "Scale") -> bool:
-        """Sources name one board in several ways, and then list much the same rows."""
+        """Two scales with mostly the same rows are one board that sources name differently."""
         shared = len(self.rows & other.rows)
         return shared > 2 and 2 * shared > min(len(self.rows), len(other.rows))
 
@@ -53,7 +53,7 @@ class Scale:
         return sorted((date, value) for date, value in dated if date)
 
     def usual_in(self, date: str) -> float:
-        """The middle of the scores that were reported around that time."""
+        """Return the median of the scores that were reported around that date."""
         place = bisect_left(self.by_month, (date,))
         around = sorted(value for _, value in self.by_month[max(0, place - 3) : place + 3])
         return (around or self.values)[len(around or self.values) // 2]
@@ -67,7 +67,7 @@ class Scale:
 
 
 def scales_of(graph: Reader, boards: Iterable[Benchmark], without: Collection[str]) -> list[Scale]:
-    """`without` are the paper's own ids, whose rows are left out."""
+    """`without` holds the reviewed paper's ids, whose rows are left out."""
     by_id = {board.id: board for board in boards}
     scores = defaultdict(list)
     for result in graph.pointing_to(Result, "ON", by_id):
@@ -84,22 +84,19 @@ def scales_of(graph: Reader, boards: Iterable[Benchmark], without: Collection[st
 
 
 def likely_boards(graph: Reader, paper: Manuscript, cited: Collection[str]) -> list[Benchmark]:
-    """Those whose datasets it names, and those on which the papers that it cites stand."""
+    """Find boards whose datasets the paper names, or on which its references have results."""
     about = f"{paper.paper.title or ''}. {paper.paper.abstract or ''}"
     cells = {cell.text for grid in paper.tables for row in grid.rows for cell in row}
     said = [about, *(f"{grid.caption} {grid.context}" for grid in paper.tables), *sorted(cells)]
     everywhere = text_of(" . ".join(text for text in said if not text.replace(".", "").isdigit()))
-    topic, prose, named = text_of(about), text_of(paper.text), {}
+    abstract_words, prose, named = text_of(about), text_of(paper.text), {}
     for hit in graph.search("benchmark", [], limits.ITEMS)[1]:
         task, _, dataset = hit.name.partition(" on ")
         fit = max(share(name_of(dataset), everywhere), 0.8 * share(name_of(dataset), prose))
-        if fit >= 0.25 and (fit_of_task := share(name_of(task), topic)) + 2 * fit >= 1:
+        if fit >= 0.25 and (fit_of_task := share(name_of(task), abstract_words)) + 2 * fit >= 1:
             named[hit.id] = 2.5 * fit + 2 * fit_of_task + min(hit.weight, 20) / 15
-    rivals = {
-        (r.benchmark.id, r.paper.paper)
-        for r in graph.pointing_to(Result, "REPORTED_IN", cited)
-        if r.paper
-    }
+    reported = graph.pointing_to(Result, "REPORTED_IN", cited)
+    rivals = {(result.benchmark.id, result.paper.paper) for result in reported if result.paper}
     shared = Counter(board for board, _ in sorted(rivals))
     best = sorted(named, key=lambda board: (-named[board] - min(shared[board], 3) / 2, board))
     wanted = [*best[:_BY_NAME], *(board for board, n in shared.most_common(_BY_CITATION) if n > 1)]
@@ -112,7 +109,7 @@ def likely_boards(graph: Reader, paper: Manuscript, cited: Collection[str]) -> l
 
 
 def kinship(graph: Reader, paper: Manuscript, scales: Iterable[Scale]) -> dict[str, float]:
-    """For each board, how like the paper its nearest papers are, by the words of their titles."""
+    """Score each board by how similar its papers' titles are to this title and abstract."""
     on_board = defaultdict[str, set[str]](set)
     for scale in scales:
         on_board[scale.board.id].update(r.paper.paper for _, r in scale.scores if r.paper)

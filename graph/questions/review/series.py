@@ -1,4 +1,4 @@
-"""A table as series of scores: each column, or each row where the methods stand across the top."""
+"""Cuts a table into series of scores: its columns, or its rows if methods run across the top."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -9,7 +9,7 @@ from itertools import groupby
 from citewalk.graph.model.manuscript import Cell, Grid
 from citewalk.graph.model.scores import read_number
 
-_HEADER_ROWS = 4
+_HEADER_ROWS, _MOST_SIDES = 4, 4
 _BULLETS = " ∙∘•◦·"
 _TAIL = re.compile(r"(?<=[\d%)])\s*(?:[(\[/]?\s*[-+↑↓▲▼]\s*[\d.]+%?[)\]]?|[^\w\s.%)]+|[a-z])$")
 
@@ -25,7 +25,7 @@ class Entry:
     """The heading of its part of the table, such as "Test set" or a dataset."""
     is_bold: bool
     part: int
-    """How many lines cross the table above it."""
+    """How many horizontal rules are above the row."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,11 +36,11 @@ class Series:
     entries: tuple[Entry, ...]
     is_row: bool
     place: int
-    """Its place among the table's series."""
+    """The index among the table's series."""
     block: str = ""
 
     def blocks(self) -> list["Series"]:
-        """Its parts, which may be on boards of their own."""
+        """Split the series at its subheadings, because each part may be on its own board."""
         parts = [(block, tuple(found)) for block, found in groupby(self.entries, lambda e: e.block)]
         return [replace(self, entries=found, block=block) for block, found in parts if parts[1:]]
 
@@ -55,19 +55,18 @@ def series_in(grid: Grid, *, by_row: bool) -> list[Series]:
             path = list(dict.fromkeys(row[column].text for row in header if row[column].text))
             labels = _label_columns(is_numeric, column)
             corner = [row[n].text for row in header[-1:] for n in labels[:1] if n]
-            for side, sides in _sides([row[column] for _, _, row in body]):
+            sides = min(_MOST_SIDES, max(len(_numbers(r[column].text)) for *_, r in body))
+            for side in range(sides):
                 entries = tuple(_entries(body, column, labels, side, rules))
                 named = [_side_of(text, side, sides) for text in path]
                 if entries and labels:
-                    heading = " ".join([*corner, *named])
-                    found.append(
-                        Series(grid, heading, "".join(named[-1:]), entries, by_row, len(found))
-                    )
+                    heading, lowest = " ".join([*corner, *named]), "".join(named[-1:])
+                    found.append(Series(grid, heading, lowest, entries, by_row, len(found)))
     return found
 
 
 _Body = list[tuple[int, str, list[Cell]]]
-"""Each row with its number, and with the heading that spans the table above it."""
+"""Each row with its number, and the subheading that it is under."""
 
 
 def _sections(
@@ -79,9 +78,7 @@ def _sections(
     for line, row in enumerate(rows):
         texts = list(dict.fromkeys(cell.text for cell in row if any(map(str.isalnum, cell.text))))
         has_numbers = any(_numbers(cell.text) for cell in row[1:] if not cell.spans or body)
-        is_above_rule = line < first_rule and not any(
-            "." in text for text in texts if _numbers(text)
-        )
+        is_above_rule = line < first_rule and not any("." in t for t in texts if _numbers(t))
         if has_numbers and not is_above_rule:
             body.append((line, block, row))
         elif len(texts) == 1 and (body or row[0].text):
@@ -99,7 +96,7 @@ def _sections(
 
 
 def _numbers(text: str) -> list[tuple[str, float] | None]:
-    """One, or several as in "86.7/92.8"."""
+    """Read a cell's number, or its several numbers as in "86.7/92.8"."""
     sides = (
         [text] if _number(text) else re.split(r"/|, ", text.strip("()") if ", " in text else text)
     )
@@ -116,7 +113,7 @@ def _number(text: str) -> tuple[str, float] | None:
 
 
 def _without_deviation(text: str) -> str:
-    """A macro that we do not know may have stood between a mean and its deviation.
+    """Drop the deviation from a cell in which an unknown macro for "±" has vanished.
 
     >>> [_without_deviation(text) for text in ("45.00.4", "0.7954 7.4e-4", "1.2.3")]
     ['45.0', '0.7954', '1.2.3']
@@ -134,13 +131,8 @@ def _is_numeric(cells: list[Cell]) -> bool:
 
 
 def _label_columns(is_numeric: list[bool], column: int) -> list[int]:
-    """The text columns at the left edge. Tables that stand side by side each have their own."""
+    """Find the text columns left of a column. Tables set side by side each have their own."""
     return [n for n in range(column) if not is_numeric[n] or (n == 0 and all(is_numeric))]
-
-
-def _sides(cells: list[Cell]) -> list[tuple[int, int]]:
-    sides = min(4, max(len(_numbers(cell.text)) for cell in cells))
-    return [(side, sides) for side in range(sides)]
 
 
 def _side_of(heading: str, side: int, sides: int) -> str:
@@ -153,7 +145,7 @@ def _entries(
 ) -> Iterator[Entry]:
     citing = [n for n in labels if any(row[n].cites for _, _, row in body)]
     variety = {n: len({row[n].text for _, _, row in body if len(row[n].text) > 2}) for n in labels}
-    # Methods are cited, and differ from row to row. What stands left of them groups them.
+    # The method column has citations and varied text. Columns to its left group the methods.
     main = max(
         labels,
         key=lambda n: (
@@ -183,19 +175,15 @@ def _entries(
 
 
 def ways_of(grid: Grid) -> list[bool]:
-    """Whether to read it by row, column or both. Citations and "ours" show where methods stand."""
+    """Return the `by_row` values to try. Citations and "ours" show where the methods are."""
 
     def signs(cells: list[Cell]) -> int:
-        return len(
-            {cell.text for cell in cells if cell.cites or re.search(r"(?i)\bours?\b", cell.text)}
-        )
+        marked = (c.text for c in cells if c.cites or re.search(r"(?i)\bours?\b", c.text))
+        return len(set(marked))
 
     top = [cell for row in grid.rows[:2] for cell in row[1:] if not _numbers(cell.text)]
     across, down = signs(top), signs([cell for row in grid.rows[1:] for cell in row[:2]])
     if down > across:
         return [False]
-    return (
-        [True]
-        if across > 1 and not down and any("our" in c.text.lower() for c in top)
-        else [False, True]
-    )
+    is_across = across > 1 and not down and any("our" in cell.text.lower() for cell in top)
+    return [True] if is_across else [False, True]

@@ -1,4 +1,4 @@
-"""Papers that a reference list lacks: those that the papers most like it cite."""
+"""Suggests missing references: works cited by "peers", the papers with similar reference lists."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
@@ -20,7 +20,7 @@ from citewalk.graph.stores.reader import Reader
 _MOST_CITERS = 3_000
 _SHORTLIST, _PEERS, _CANDIDATES = 400, 60, 300
 _RARITY, _LENGTH, _NEARNESS = 3.5, 0.3, 1.5
-"""Powers: of a shared reference's rarity, of a peer's number of references, and of its likeness."""
+"""Exponents for a shared reference's rarity, a peer's number of references, and its likeness."""
 _TITLE, _OWN_VOTE = 6, 1.5
 
 
@@ -28,15 +28,15 @@ class Suggestion(Model):
     paper: PaperRef
     score: float
     reason: str
-    cited_by_peers: int = Field(description="Of the papers whose references are most like its own.")
+    cited_by_peers: int = Field(description="How many papers with similar references cite it.")
 
 
-class _Topic(NamedTuple):
+class _Subject(NamedTuple):
     title: set[str]
     abstract: set[str]
 
     def shares(self, texts: Mapping[str, str | None]) -> dict[str, float]:
-        """How much of each text is the paper's words. Those that many texts have tell less."""
+        """Measure how much of each text is in the paper's words. Common words weigh less."""
         said = {name: stems(text or "") for name, text in texts.items()}
         uses = Counter(stem for found in said.values() for stem in found)
         rarity = {stem: log(1 + len(said) / n) for stem, n in uses.items()}
@@ -55,11 +55,12 @@ def suggest(
     own: Collection[str],
     as_of: str,
 ) -> Iterator[Suggestion]:
-    """The best first. `about` is the paper's title and abstract.
+    """Yield suggestions, the best first. `about` is the paper's title and abstract.
 
-    Neither it under another title is suggested, nor a paper of its own month or a later one."""
-    topic = _Topic(*(stems(text or "") for text in about))
-    peers, shared = _peers(graph, cited, topic, own)
+    The paper itself under a similar title is skipped, as are papers from its month or later.
+    """
+    subject = _Subject(*(stems(text or "") for text in about))
+    peers, shared = _peers(graph, cited, subject, own)
     lists = graph.neighbours(peers, "references")
     votes, voters = defaultdict[str, float](float), Counter[str]()
     for peer, weight in peers.items():
@@ -70,7 +71,7 @@ def suggest(
     known = cited.ids
     likely = sorted(votes.keys() - known - set(own), key=lambda name: (-votes[name], name))
     papers = graph.papers(likely[:_CANDIDATES])
-    alike = topic.shares({name: paper.title for name, paper in papers.items()})
+    alike = subject.shares({name: paper.title for name, paper in papers.items()})
     whole, is_current = sum(peers.values()), as_of >= date.today().isoformat()
     scores = {
         name: votes[name] / whole * (1 + alike[name])
@@ -94,9 +95,9 @@ def suggest(
 
 
 def _peers(
-    graph: Reader, cited: References, topic: _Topic, own: Collection[str]
+    graph: Reader, cited: References, subject: _Subject, own: Collection[str]
 ) -> tuple[dict[str, float], Counter[str]]:
-    """Each with its weight, and how many references it shares. A rare one counts for more."""
+    """Return each peer's weight and number of shared references. Rare references weigh more."""
     references = {
         p.id: p for found in cited.papers.values() for p in found if 0 < p.citers <= _MOST_CITERS
     }
@@ -109,7 +110,7 @@ def _peers(
         shared.update(citers[name])
     near = sorted(overlap.keys() - own, key=lambda name: (-overlap[name], name))[:_SHORTLIST]
     papers = graph.papers(near)
-    alike = topic.shares({name: paper.title for name, paper in papers.items()})
+    alike = subject.shares({name: paper.title for name, paper in papers.items()})
     likeness = {
         name: overlap[name] / (paper.references + 10) ** _LENGTH * (1 + _TITLE * alike[name])
         for name, paper in papers.items()

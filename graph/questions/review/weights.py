@@ -1,4 +1,4 @@
-"""What each sign of a placing is worth, from `python -m bench.placing --fit`."""
+"""The weight of each placing feature, written by `python -m bench.placing --fit`."""
 
 _IN_EACH_WEIGHING = {
     "surprise": (0.95, 0.94),
@@ -14,7 +14,6 @@ _IN_EACH_WEIGHING = {
     "dataset in abstract": (0.18, 0.03),
     "dataset in prose": (0.19, 0.11),
     "dataset named anywhere": (0.13, 0.04),
-    "dataset's mention": (0.3, 0.22),
     "dataset's family near": (0.8, 0.76),
     "dataset's details": (0.56, 0.51),
     "dataset has details": (-0.23, -0.13),

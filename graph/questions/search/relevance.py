@@ -1,4 +1,4 @@
-"""The matches of a search, the most relevant first."""
+"""Orders the matches of a search by relevance."""
 
 from collections.abc import Sequence
 from math import log
@@ -10,9 +10,9 @@ from citewalk.graph.names.spelling import fits
 from citewalk.graph.stores.reader import Reader, SearchHit, Terms
 
 _RANKED = 200
-"""Of each kind, so many of the weightiest are ranked by relevance. The others follow by weight."""
+"""Only this many of each kind, the most cited or used, are ranked by relevance."""
 _NAMED = 2
-"""So many papers that the text may be the name of come first."""
+"""If the query is a paper's name, such as "BERT", up to this many such papers come first."""
 _SLIGHT = 0.2
 
 
@@ -31,7 +31,7 @@ def best_matches(
     ranked.sort(key=lambda hit: (-_relevance(hit, terms), hit.kind, hit.id))
     rest.sort(key=lambda hit: (-hit.weight, hit.kind, hit.id))
     named = _named(graph, text) if "paper" in kinds else []
-    total += sum(hit not in ranked and _share(terms, hit.name) < 1 for hit in named)
+    total += sum(hit not in ranked and _share_of_terms_found(terms, hit.name) < 1 for hit in named)
     return total, list(dict.fromkeys(named + ranked + rest))
 
 
@@ -47,22 +47,24 @@ def _named(graph: Reader, text: str) -> list[SearchHit]:
 
 
 def _relevance(hit: SearchHit, terms: Terms) -> float:
-    """More for having the terms in the name, for having little else there, and for weight."""
+    """A hit scores for having the terms in its name, few other words there, and a high weight."""
     names = [hit.name, *short_names(hit.name)] if hit.kind == "paper" else [hit.name]
     if hit.kind == "benchmark":
         names += hit.name.rsplit(" on ", 1)
-    closeness = max(_share(terms, name) * _coverage(terms, name) for name in names)
+    closeness = max(
+        _share_of_terms_found(terms, name) * _share_of_name_matched(terms, name) for name in names
+    )
     is_exact = closeness == 1
-    return (0.15 + 0.5 * _share(terms, hit.name) + closeness + is_exact) * log(3 + hit.weight)
+    return (0.15 + 0.5 * _share_of_terms_found(terms, hit.name) + closeness + is_exact) * log(
+        3 + hit.weight
+    )
 
 
-def _share(terms: Terms, name: str) -> float:
-    """How many of the terms the name holds."""
+def _share_of_terms_found(terms: Terms, name: str) -> float:
     held = parts(name)
     return sum(any(fits(word, term) for word in held) for term in terms) / len(terms)
 
 
-def _coverage(terms: Terms, name: str) -> float:
-    """How much of the name the terms make up."""
+def _share_of_name_matched(terms: Terms, name: str) -> float:
     held = [word for word in parts(name) if word not in FILLERS]
     return sum(any(fits(word, term) for term in terms) for word in held) / max(len(held), 1)

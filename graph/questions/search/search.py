@@ -1,12 +1,11 @@
-"""Finding papers, boards, methods and datasets."""
+"""Searches for papers, boards, methods and datasets."""
 
 from collections import Counter
 from typing import Annotated, Literal
 
 from pydantic import Field
 
-from citewalk.graph.answers import advice
-from citewalk.graph.answers.answer import Advice, Page, Window
+from citewalk.graph.answers.answer import Action, Advice, Page, Window
 from citewalk.graph.answers.options import DEFAULT_LIMIT, About, Limit, Offset
 from citewalk.graph.errors import InvalidInputError
 from citewalk.graph.model import ids
@@ -27,7 +26,7 @@ class SearchItem(Model):
     year: int | None = None
     first_author: str | None = None
     citers: int | None = None
-    results: int = Field(description="Those that a paper reports, or of a board or method.")
+    results: int = Field(description="How many results the paper, board or method has.")
     origin: str | None = Field(None, description="The title of a method's origin paper.")
 
 
@@ -58,18 +57,19 @@ def search(
         total, hits = best_matches(graph, text, terms_of(text, prefix), kinds, window.end)
         if not total and (mended := without_typos(graph, text, kinds)):
             total, hits = best_matches(graph, mended, terms_of(mended, prefix), kinds, window.end)
-            remarks.append(Advice.of("typo", f"Nothing matches that, so this is for “{mended}”."))
+            remarks.append(Advice.of("typo", f"Nothing matches as typed. Showing “{mended}”."))
     if sort == "weight":
         hits.sort(key=lambda hit: (-hit.weight, hit.kind, hit.id))
     if not total and (absent := public_id(text)):
-        remarks.append(advice.fetch_absent(absent))
+        fetch = Action.of("fetch", papers=[absent])
+        remarks.append(Advice.of("not-loaded", f"{absent} is not in the store.", fetch))
     elif not total:
-        remarks.append(Advice.of("no-match", "No title or name holds all of these words."))
+        remarks.append(Advice.of("no-match", "No title or name contains all of these words."))
     return Search(**window.of(total), items=_items(graph, window.cut(hits)), advice=remarks)
 
 
 def _by_id(graph: Reader, text: str) -> list[SearchHit]:
-    """A bare word is searched for, even if it is some table's id."""
+    """A plain word is searched for as a word, even if some table uses it as an id."""
     if ids.scheme_of(as_id(text) or "id") == "id" and not public_id(text):
         return []
     papers = graph.papers(list(filter(None, [paper_by_id(graph, text)])))
