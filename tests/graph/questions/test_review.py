@@ -96,7 +96,7 @@ def test_uncited_results_lead_and_the_date_decides(review):
     assert lines == [(LATE, "no"), (TIDES, "no"), (KELP, "yes")]
     assert [s.paper.id for s in review(text, as_of="2019-03").stronger] == [KELP]
     assert len(review(text, "draft.tex").stronger) == 3
-    with pytest.raises(InvalidInputError, match="no date"):
+    with pytest.raises(InvalidInputError, match="not a date"):
         review(text, as_of="2024-13")
 
 
