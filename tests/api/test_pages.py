@@ -176,7 +176,7 @@ def test_rows_can_be_ordered_by_date(field, http):
     ("address", "said", "still"),
     [
         (f"/benchmarks/{BOARD}?where=nonsense", "nonsense", "36 results"),
-        (f"/benchmarks/{BOARD}?since=soon&metric=Params", "“soon” is no date", "by Params"),
+        (f"/benchmarks/{BOARD}?since=soon&metric=Params", "“soon” is not a date", "by Params"),
         (f"/benchmarks/{BOARD}?metric=Luck", "has no metric “Luck”", "by Accuracy"),
         ("/papers/Keystone?depth=deep", "Depth must be a whole number from 1 to 20", "cite it"),
         ("/papers/Keystone?task=Nothing", "No task is called", "cite it"),

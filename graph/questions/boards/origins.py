@@ -152,7 +152,8 @@ def _gaps(
         finding = "This board's sources name no methods, so only its reporting papers are known."
         yield Advice.of("origin-unknown", finding)
     elif without_origin:
-        finding = f"No origin is known for {without_origin:,} of {count(results, 'result')}."
+        verb = "has" if without_origin == 1 else "have"
+        finding = f"{count(without_origin, 'result')} of {results:,} {verb} no known origin."
         if named < results:
-            finding += f" {count(results - named, 'result has', 'results have')} no method name."
+            finding += f" {count(results - named, 'has', 'have')} no method name."
         yield Advice.of("origin-unknown", finding)
