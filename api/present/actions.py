@@ -9,7 +9,10 @@ from citewalk.graph.answers.answer import Action, Advice
 # For each command: the names of its positional arguments, and what running it does.
 _COMMANDS = {
     "author": (("author",), "shows the first group"),
-    "direction": (("benchmark", "metric", "better"), "sets the direction"),
+    "direction": (
+        ("benchmark", "metric", "better"),
+        "sets the direction: put higher or lower in place of WAY",
+    ),
     "fetch": (("papers",), "gets more"),
     "get": ((), "loads the Papers with Code archive"),
     "impact": (("paper",), "counts them together"),
@@ -31,7 +34,7 @@ _EFFECTS = {
 }
 _ADDS_ID = "adds one: put the arXiv id or DOI in place of ID"
 # Placeholders for the arguments that only the user can supply.
-_PLACEHOLDERS = {"second": "ID", "better": "higher|lower"}
+_PLACEHOLDERS = {"second": "ID", "better": "WAY"}
 
 
 def spelled(advice: Advice) -> str:

@@ -1,7 +1,6 @@
 """Short texts for people, shared by the terminal, the reports and the explorer."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from urllib.parse import urlsplit
 
@@ -242,13 +241,8 @@ def _rest(results: int, where: str = "") -> str:
 
 
 def nested(tasks: list[Task]) -> list[tuple[int, Task]]:
-    """The tasks in tree order, each with its depth. One whose parent is not listed is a root."""
-    listed = {task.id for task in tasks}
-    children = defaultdict(list)
+    """Each task with its depth. One whose parent is not on this page has depth 0."""
+    depths: dict[str, int] = {}
     for task in tasks:
-        children[task.parent.id if task.parent and task.parent.id in listed else None].append(task)
-    waiting, rows = [(0, task) for task in reversed(children[None])], []
-    while waiting:
-        rows.append(row := waiting.pop())
-        waiting += [(row[0] + 1, task) for task in reversed(children[row[1].id])]
-    return rows
+        depths[task.id] = depths.get(task.parent.id, -1) + 1 if task.parent else 0
+    return [(depths[task.id], task) for task in tasks]

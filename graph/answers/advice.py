@@ -1,7 +1,6 @@
 """Advice that more than one question or command gives."""
 
 from collections.abc import Iterator
-from shlex import join
 
 from citewalk.graph.answers.answer import Action, Advice
 from citewalk.graph.model import ids
@@ -75,11 +74,6 @@ def on_direction(board: str, metric: Metric) -> Iterator[Advice]:
         assumption = f"{metric.direction} {metric.name} is assumed to be better"
         finding = f"Judging by {metric.direction_reason}, {assumption}."
         yield Advice.of("direction-assumed", finding, action)
-
-
-def set_direction(board: str, metric: str) -> str:
-    command = f"citewalk direction {join([board, metric])}"
-    return f"Say which with `{command} higher` or `{command} lower`."
 
 
 def join_them(code: str, finding: str, doubt: Doubt) -> Advice:

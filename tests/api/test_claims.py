@@ -125,7 +125,10 @@ def test_nothing_is_best_until_its_direction_is_known(graph, own, cli):
         for f in ("latex", "markdown")
     ]
     assert {(result.exit_code, result.stdout) for result in refused} == {(2, "")}
-    assert cli(*shlex.split(refused[0].stderr.split("`")[3])[1:]).exit_code == 0
+    assert (
+        cli(*shlex.split(refused[0].stderr.split("`")[1].replace("WAY", "lower"))[1:]).exit_code
+        == 0
+    )
     assert r"\textbf{1.5}" in cli("leaderboard", "D", "--format", "latex").stdout
     assert [record.method for record in graph.lineage("D").records] == ["Quick"]
 

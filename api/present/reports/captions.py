@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from citewalk.api.present import wording
-from citewalk.graph.answers.advice import set_direction
-from citewalk.graph.answers.answer import PaperRef
+from citewalk.api.present.actions import spelled
+from citewalk.graph.answers.answer import Action, Advice, PaperRef
 from citewalk.graph.model.records import Setting
 from citewalk.graph.model.text import count
 from citewalk.graph.questions.boards.compare import Comparison
@@ -85,11 +85,7 @@ def _unknown(answer: Leaderboard | Comparison) -> list[Column]:
 
 def refusal(answer: Leaderboard | Comparison, rows: list[Row]) -> str | None:
     """Why the table would mislead in print, where readers take its order for a ranking."""
-    reasons = [
-        f"It is not known whether higher or lower {column.metric} is better on "
-        f"{column.benchmark.name}. {set_direction(column.benchmark.id, column.metric)}"
-        for column in _unknown(answer)
-    ]
+    reasons = [spelled(_on_direction(column)) for column in _unknown(answer)]
     unclear = [row for row in rows if set(answer.scaling.unclear).intersection(row.results)]
     if 0 < len(unclear) < len(rows):
         reasons.append(
@@ -98,6 +94,13 @@ def refusal(answer: Leaderboard | Comparison, rows: list[Row]) -> str | None:
             "the file again, or leave them out with --where 'METRIC>0'."
         )
     return " ".join(["No table was made.", *reasons]) if reasons else None
+
+
+def _on_direction(column: Column) -> Advice:
+    board, metric = column.benchmark, column.metric
+    finding = f"It is not known whether higher or lower {metric} is better on {board.name}."
+    action = Action.of("direction", benchmark=board.id, metric=metric)
+    return Advice.of("direction-unknown", finding, action)
 
 
 def positions(answer: Leaderboard | Comparison, rows: list[Row]) -> list[str]:

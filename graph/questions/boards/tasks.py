@@ -35,7 +35,7 @@ class Task(Model):
 
 
 class Tasks(Page[Task]):
-    """Tasks, the largest first. Subtasks count, so a parent comes before its children."""
+    """Tasks, the largest first, each followed by its subtasks."""
 
 
 def tasks(
@@ -64,10 +64,13 @@ def tasks(
             dict.fromkeys(_with_ancestors(task, parents), sum(board.results for board in own))
         )
     fitting = {task for task, name in names.items() if not q or _fits(name, checked(q))}
-    listed = sorted(
-        (task for task in within if not fitting.isdisjoint(_with_ancestors(task, parents))),
-        key=lambda task: (-within[task], len(_with_ancestors(task, parents)), task),
-    )
+    wanted = {task for task in within if not fitting.isdisjoint(_with_ancestors(task, parents))}
+
+    def place_in_tree(task: str) -> list[tuple[int, str]]:
+        line = reversed(_with_ancestors(task, parents))
+        return [(-within[ancestor], ancestor) for ancestor in line if ancestor in wanted]
+
+    listed = sorted(wanted, key=place_in_tree)
 
     def item(task: str) -> Task:
         own, parent = boards[task], parents.get(task)
