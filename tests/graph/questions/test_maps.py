@@ -36,11 +36,11 @@ def test_tasks_stand_under_their_parents_though_a_dump_repeats_them_and_has_cycl
     found = graph.tasks().items
     assert [(t.name, t.parent and t.parent.id, t.results, t.results_within) for t in found] == [
         ("Language", None, 0, 5),
-        ("Vision", None, 4, 4),
         ("Parsing", "language", 3, 3),
         ("Named Entity Tagging", "language", 2, 2),
+        ("Vision", None, 4, 4),
     ]
-    assert (found[1].benchmarks, found[1].newest) == (1, "2023-01-01")
+    assert (found[3].benchmarks, found[3].newest) == (1, "2023-01-01")
     assert [line[:9] for line in cli("tasks").stdout.splitlines()[2:]] == [
         "Language ",
         "  Parsing",
