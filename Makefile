@@ -20,7 +20,7 @@ $(READY): $(INSTALLED)
 
 demo: $(INSTALLED)
 	@$(BIN)/citewalk demo
-	@echo "First put citewalk on your PATH: source $(BIN)/activate"
+	@echo "These commands need citewalk on your PATH: source $(BIN)/activate"
 
 neo4j: $(INSTALLED)
 	@$(BIN)/citewalk neo4j

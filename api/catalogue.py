@@ -17,7 +17,7 @@ from citewalk.graph.stores.reader import Reader
 
 __all__ = ["CATALOGUE", "Questions"]
 
-TRACE, WEIGH, LOOK_UP, LOAD, CORRECT = "Trace", "Weigh and export", "Look up", "Load", "Correct"
+TRACE, WEIGH, LOOK_UP, LOAD, CORRECT = "Trace", "Analyse and export", "Look up", "Load", "Correct"
 _PAPER, _BOARD = {"paper": "ConvAI2"}, {"benchmark": "4 dialogue datasets"}
 
 

@@ -68,7 +68,7 @@ class Option:
 
 
 def options_of(function: Callable[..., object]) -> list[Option]:
-    _, *parameters = inspect.signature(function).parameters.values()
+    _, *parameters = inspect.signature(function, eval_str=True).parameters.values()
     return [Option.of(parameter) for parameter in parameters]
 
 
@@ -140,7 +140,7 @@ def question(
     - `takes_file`: `Citewalk` overrides it to accept a path too, which a server must not do.
     - `is_table`: its report is a table for a paper, and keeps the default limit.
     """
-    signature, options, name = inspect.signature(ask), options_of(ask), ask.__name__
+    signature, options, name = inspect.signature(ask, eval_str=True), options_of(ask), ask.__name__
     CATALOGUE.append(
         Question(
             name, command or name.replace("_", "-"), inspect.getdoc(ask) or "", options,

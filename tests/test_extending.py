@@ -40,21 +40,26 @@ def source(tmp_path, monkeypatch):
 
 def test_a_question_is_one_module_and_one_line(source, save, neo4j):
     module, line = code_under("A question")
-    (source / "graph/questions/papers/mutual.py").write_text(module)
-    importing = "from citewalk.graph.questions.papers import mutual\n"
+    (source / "graph/questions/papers/other_citers.py").write_text(module)
+    importing = "from citewalk.graph.questions.papers import other_citers\n"
     insert(source / "api/catalogue.py", "from citewalk.graph.stores", importing)
     insert(source / "api/catalogue.py", "    stats = ", f"    {line}")
-    citations = save("c.csv", "citing,cited\na,b\nb,a\na,c\nc,a\na,d\ne,a\n")
+    python("-m", "citewalk", "demo")
+    example = python("-m", "citewalk", "other-citers", "OPT", "--json", "--store=citewalk-demo.db")
+    assert json.loads(example)["total"] == 29
+    citations = save("c.csv", "citing,cited\na,d\nb,d\nc,d\ne,a\n")
     python("-m", "citewalk", "load", citations, **neo4j.environment)
-    in_python = "import citewalk; print(citewalk.open().mutual('a', limit=1).model_dump_json())"
+    in_python = (
+        "import citewalk; print(citewalk.open().other_citers('a', limit=1).model_dump_json())"
+    )
     for store in ({}, neo4j.environment | {"CITEWALK_STORE": "absent.db"}):
         body = json.loads(python("-c", in_python, **store))
         assert (body["total"], [item["id"] for item in body["items"]]) == (2, ["id:b"])
-        command = "-m", "citewalk", "mutual", "a", "--limit", 1
+        command = "-m", "citewalk", "other-citers", "a", "--limit", 1
         assert json.loads(python(*command, "--json", **store)) == body
         assert re.search(r"id:b\s+1 to 1 of 2", python(*command, **store))
         with serving(**store) as address:
-            assert httpx2.get(f"{address}/api/v1/papers/a/mutual?limit=1").json() == body
+            assert httpx2.get(f"{address}/api/v1/papers/a/other-citers?limit=1").json() == body
 
 
 def test_a_loader_is_one_module_and_one_line(source, save):
@@ -62,7 +67,7 @@ def test_a_loader_is_one_module_and_one_line(source, save):
     (source / "loaders/reading_list.py").write_text(module)
     insert(source / "loaders/registry.py", "FORMATS = (", "from . import reading_list\n")
     insert(source / "loaders/registry.py", "    edge_list.FORMAT", "    reading_list.FORMAT,\n")
-    save("list.txt", "READING LIST\n1902.00098\n1810.0481\n")
+    save("list.txt", "\nREADING LIST\n1902.00098\n1810.0481\n")
     [loaded] = json.loads(python("-m", "citewalk", "load", "list.txt", "--json"))["sources"]
     assert (loaded["format"], loaded["loaded"], loaded["skipped"]) == ("reading-list", 1, 1)
     assert "arxiv:1902.00098" in python("-c", reading)

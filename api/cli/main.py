@@ -105,7 +105,7 @@ _BESIDE_QUESTIONS: dict[str, list[Callable[..., None]]] = {
         irregular.direction,
         command_for("origin", views.store.changed),
     ],
-    "Keep": [
+    "Maintain": [
         irregular.verify,
         command_for("rebuild", views.store.changed),
         command_for("copy", views.store.copied),

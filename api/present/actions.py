@@ -25,6 +25,7 @@ _COMMANDS = {
     "sync": ((), "catches it up"),
     "unload": (("sources",), "removes that from the store"),
 }
+_USUAL = ("paper", "benchmark"), "shows more"
 # The advice codes after which a command needs other words.
 _EFFECTS = {
     "decision-unmatched": "drops the decision",
@@ -47,19 +48,21 @@ def spelled(advice: Advice) -> str:
         return advice.finding
     placeholders = left_to_choose(action)
     command = " ".join([join(["citewalk", *words_of(action)]), *placeholders])
-    effect = _EFFECTS.get(advice.code, _COMMANDS[action.command][1])
+    effect = _EFFECTS.get(advice.code, _COMMANDS.get(action.command, _USUAL)[1])
     return f"{advice.finding} `{command}` {_ADDS_ID if 'ID' in placeholders else effect}."
 
 
 def words_of(action: Action) -> list[str]:
-    positional, _ = _COMMANDS[action.command]
+    positional, _ = _COMMANDS.get(action.command, _USUAL)
     values = (value for name in positional for value in _each(action.arguments.get(name)))
     options = (item for item in action.arguments.items() if item[0] not in positional)
     return [action.command, *values, *(word for option in options for word in _option(*option))]
 
 
 def left_to_choose(action: Action) -> list[str]:
-    missing = (name for name in _COMMANDS[action.command][0] if name not in action.arguments)
+    missing = (
+        name for name in _COMMANDS.get(action.command, _USUAL)[0] if name not in action.arguments
+    )
     return [_PLACEHOLDERS[name] for name in missing if name in _PLACEHOLDERS]
 
 

@@ -61,12 +61,12 @@ def _standing(answer: Review) -> str:
     citing = (
         "it cites none of them" if uncited == len(papers) > 1
         else f"it does not cite {uncited:,} of them" if uncited and len(papers) > 1
-        else "it does not cite that" if uncited
+        else "it does not cite that work" if uncited
         else f"for {unknown:,} it is not known whether it cites them" if unknown
-        else "it cites all of them" if len(papers) > 1 else "it cites that"
+        else "it cites all of them" if len(papers) > 1 else "it cites that work"
     )  # fmt: skip
     beat = count(len(papers), "earlier work beats", "earlier works beat")
-    return f"As of {answer.as_of}, {beat} its best on {where}, and {citing}."
+    return f"As of {answer.as_of}, {beat} this paper's best score on {where}, and {citing}."
 
 
 def by_board(answer: Review) -> dict[str, list[Stronger]]:

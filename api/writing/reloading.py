@@ -51,7 +51,10 @@ class Predecessors:
         return bool(names)
 
     def _of_same_file(self, new: LoadedSource) -> Iterator[str]:
-        """The file's replaced sources. Other sheets, columns and boards' earlier scores stay."""
+        """Yield the earlier sources from this file that `new` replaces.
+
+        Those from other sheets or columns stay, and so do different scores on another board.
+        """
         for old in self._writer.graph.named(LoadedSource, f"source:{new.file}"):
             is_own_list = "of" in _options(old) or "of" in _options(new)
             if old.name == new.name or is_own_list:
@@ -141,7 +144,7 @@ def _on_outdated(old: LoadedSource, new: LoadedSource) -> Iterator[Advice]:
 
 
 def _is_named_by_file(source: LoadedSource) -> bool:
-    """This is false for a saved page, which is named by its URL."""
+    """Whether its name starts with its file's path. A saved web page is named by its URL."""
     return bool(source.file and source.name.startswith(source.file))
 
 
@@ -171,9 +174,7 @@ def _unloading(code: str, finding: str, names: list[str]) -> Advice:
 def on_other_lists(name: str, earlier: list[LoadedSource]) -> Iterator[Advice]:
     for other in earlier:
         if other.name != name and other.subject:
-            finding = (
-                f"{other.file} also stays, as it was loaded then, the list of {other.subject}."
-            )
+            finding = f"{other.file} is also still loaded as the list of {other.subject}."
             yield Advice.of("other-list", finding)
 
 

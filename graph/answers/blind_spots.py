@@ -40,8 +40,8 @@ def blind_spots(
         where = "; ".join(f"{unchecked[board.id]:,} on {board.name}" for board in worst)
         results = f"results from {since} on" if since else "results"
         finding = (
-            f"Other {results} may cite this paper. These lack a paper or a complete reference "
-            f"list: {'' if len(known) >= found.total else 'up to '}{where}."
+            f"Other {results} could not be checked, because their paper or its full reference "
+            f"list is not loaded: {'' if len(known) >= found.total else 'up to '}{where}."
         )
         yield advice.fetch_board(finding, worst[0].id, "results-unchecked")
 

@@ -49,7 +49,7 @@ def resolve_dataset(key: str, inputs: RuleInputs) -> list[Node]:
 
 
 def _origin(records: list[DatasetRecord], inputs: RuleInputs) -> PaperLink | None:
-    """If the records give different origins, two datasets share the name and neither is used."""
+    """The stated origin, or else a guess. None if records disagree: two datasets share the name."""
     papers = {inputs.paper(record.origin).id for record in records if record.origin}
     if papers or not records:
         return PaperLink(paper=papers.pop()) if len(papers) == 1 else None

@@ -134,7 +134,7 @@ def _component(name: str, known: Known, inputs: RuleInputs) -> Component:
         id=method_id(known.record.name, known.origin.id),
         name=known.record.name,
         origin=link_to(known.origin.id, inputs).paper,
-        reason=f"the name “{name}” holds {known.record.name}, a method of the catalogue",
+        reason=f"the name “{name}” contains {known.record.name}, a known method",
         sources=known.sources,
     )
 
@@ -149,10 +149,9 @@ def _apply(decision: OriginDecision, methods: list[Method], inputs: RuleInputs) 
 
 
 def _fold(methods: list[Method]) -> None:
-    """Fold together methods with one name and origin. All keep their nodes, as origins may be
-    guesses.
+    """Show methods with the same name and origin as one, by setting `folded_into`.
 
-    Methods without an origin are folded only into a catalogue's method that has none either.
+    Each keeps its own node, because the shared origin may be only a guess.
     """
     alike = defaultdict(list)
     for method in methods:

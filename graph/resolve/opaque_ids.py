@@ -25,7 +25,7 @@ def link_to(any_id: str, inputs: RuleInputs) -> PaperLink:
         return PaperLink(paper=paper.id)
     [(guessed, method)] = guesses.items()
     reason = (
-        f"{paper.id} has no title and is the origin of {method}, "
-        f"and {guessed} has the only known title that starts with “{method}:”"
+        f"the source names {method}'s paper only as {paper.id}, "
+        f"and {guessed} is the only loaded paper whose title starts with “{method}:”"
     )
     return PaperLink(paper=guessed, inferred=True, reason=reason, stated=paper.id)

@@ -50,7 +50,9 @@ def infer_origin(
             return _guess(method.origin.id, reason)
     titled = _titled(name, core, use, inputs)
     if titled and not (paper and months_after(titled.appeared, paper.appeared) > 0):
-        return _guess(titled.id, f"only this title of the field starts with the name {name}")
+        return _guess(
+            titled.id, f"it is the only paper in this field whose title fits the name {name}"
+        )
     is_anothers = inputs.catalogued("".join(core)) or (paper and paper in (m.origin for m in known))
     if paper and own_method and not is_anothers:
         return _guess(paper.id, own_method)

@@ -73,7 +73,11 @@ class Row:
 
     @property
     def date(self) -> str | None:
-        return min((r.date for r in self.records if r.date), key=earliest_first, default=None)
+        """The earliest date. An exact day beats a month that only repeats the paper's month."""
+        dates = {record.date for record in self.records if record.date}
+        if self.paper and self.paper.appeared and any(date[8:] for date in dates):
+            dates.discard(self.paper.appeared)
+        return min(dates, key=earliest_first, default=None)
 
     def known_from(self) -> str | None:
         return self.date or (self.paper.appeared if self.paper else None)

@@ -105,7 +105,7 @@ def _sketch(path: Path) -> str:
 
 
 def is_one_paper(folder: Path) -> bool:
-    """One paper's folder may hold a rebuttal or a few drafts, but no files named by other ids."""
+    """Whether it is named by an arXiv id, or has a few documents that name at most one id."""
     mains = documents_in(folder)
     named = {paper for path in mains if (paper := id_in_name(path.name))}
     return bool(mains) and (

@@ -136,7 +136,7 @@ def _by_blocks(blocks: Sequence[str]) -> tuple[str, str, str] | None:
 
 
 def _has_people(text: str) -> bool:
-    """Initials tell people from a title in capitals."""
+    """Whether the text opens with names. Without an initial, it could be a capitalised title."""
     return bool(re.search(r"\b[A-Z]\.", text)) and opens_with_names(text)
 
 

@@ -75,7 +75,7 @@ def _task(file: InputFile, place: str, raw: object, *parents: str) -> Iterator[R
 
 
 def _within(parent: str, name: str) -> str:
-    """A subdataset called "General" means nothing without its dataset."""
+    """Name a subdataset "Parent (General)", unless its name already contains the parent's."""
     return name if slug(parent) in slug(name) else f"{parent} ({name})"
 
 
@@ -112,7 +112,7 @@ def read_board(
 
 
 def _papers_with_one_method(rows: list[Any]) -> set[str]:
-    """A paper whose rows have unrelated names is listing its baselines too."""
+    """The papers whose rows all name variants of one method. Others list baselines too."""
     families = defaultdict(list)
     for row in rows:
         if isinstance(row, dict):

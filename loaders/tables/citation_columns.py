@@ -13,7 +13,7 @@ _BAD = -1
 
 
 class Spellings:
-    """Appends each new spelling to `papers`, so that it is normalised only once."""
+    """Maps ids as written to indexes in `papers`. Each new spelling is normalised only once."""
 
     def __init__(self, papers: list[str], normalise: Callable[[str], str]) -> None:
         self._papers, self._normalise = papers, normalise
@@ -22,7 +22,7 @@ class Spellings:
         self._places = np.empty(0, np.intc)
 
     def places(self, citing: Column, cited: Column) -> tuple[NDArray[np.intc], list[int]]:
-        """Return both ends of each row with valid ids, and the indexes of the other rows."""
+        """The indexes of the citing and cited papers, and the places of the rows with a bad id."""
         spellings = pl.Series(citing, dtype=pl.String).clone()
         spellings.append(pl.Series(cited, dtype=pl.String))
         codes = spellings.cast(self._coded.dtype).to_physical().to_numpy()

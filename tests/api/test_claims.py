@@ -42,7 +42,7 @@ def test_a_filter_on_a_name_that_no_row_has_is_refused(graph, own, where):
         ("--where Params=20M", "Elm", "(leaving out 1 row not stating it)"),
         ("--since 2021-02", "Oak Elm", "1 row with no date) (keeping 1 row dated too roughly"),
         ("--has-code", "Elm", "with a known link to code"),
-        ("--has-code --include Oak", "Oak Elm", "whatever these filters say: Oak"),
+        ("--has-code --include Oak", "Oak Elm", "outside these limits: Oak"),
         ("--limit 2", "Oak Elm", "2 of 3 rows"),
         ("--limit 1 --offset 1", "Elm", "Rows 2 to 2 of 3"),
     ],

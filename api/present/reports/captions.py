@@ -31,7 +31,7 @@ def caption(answer: Leaderboard | Comparison, rows: list[Row], is_bold: bool) ->
     if answer.filters:
         yield f"Results {', '.join(answer.filters)}."
     if exempt := _labels(rows, answer.exempt):
-        yield f"Shown whatever these filters say: {exempt}."
+        yield f"Added for comparison, outside these limits: {exempt}."
     if is_cut := len(rows) < answer.total:
         yield _extent(answer, len(rows))
     loaded = answer.benchmark.results if isinstance(answer, Leaderboard) else 0
@@ -62,7 +62,7 @@ def caption(answer: Leaderboard | Comparison, rows: list[Row], is_bold: bool) ->
 
 def _extent(answer: Leaderboard | Comparison, shown: int) -> str:
     listed, whole = min(answer.limit, shown), count(answer.total, "row")
-    added = f", and {shown - listed:,} more by name" if shown > listed else ""
+    added = f", and {shown - listed:,} added for comparison" if shown > listed else ""
     if answer.offset and listed:
         return f"Rows {answer.offset + 1:,} to {answer.offset + listed:,} of {whole}{added}."
     # A comparison shows each board's leader, wherever that stands in its order.

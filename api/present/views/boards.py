@@ -117,7 +117,7 @@ def _settings(config: Mapping[str, Setting], columns: list[Column]) -> str:
 def origins(answer: Origins) -> View:
     yield heading(f"Papers that feed {answer.benchmark.name}")
     yield Text(
-        f"{count(answer.origin_papers, 'origin paper')}, and {count(answer.total, 'paper')} in all"
+        f"{count(answer.total, 'paper')}, of which {answer.origin_papers:,} introduced a method"
         + (f", ranked by {answer.metric}." if answer.metric else ".")
     )
     rows = (

@@ -28,7 +28,7 @@ def lineage(answer: Lineage) -> View:
         )
         yield table("Date", f">{answer.metric}", "Method", "Paper", "Cites the previous", rows=rows)
     if answer.main_path:
-        yield heading("\nMain path, oldest first")
+        yield heading("\nMain path of citations among the board's papers, oldest first")
         yield from (
             Text("  ") + _marked(paper, paper.id in answer.inferred_papers)
             for paper in answer.main_path
@@ -40,7 +40,7 @@ def lineage(answer: Lineage) -> View:
         if listed:
             yield heading(f"\nAncestors {title}")
             cited = ((terminal.paper(a.paper), f"{a.shared_by:,}", f"{a.citers:,}") for a in listed)
-            yield table("Paper", ">Cited here by", ">In all", rows=cited)
+            yield table("Paper", ">Citers here", ">All citers", rows=cited)
 
 
 def impact(answer: Impact) -> View:
@@ -88,7 +88,7 @@ def similar(answer: Similar) -> View:
 def influential(answer: Influential) -> View:
     around = "".join(taken.name for taken in answer.taken_for)
     if answer.sort == "best":
-        yield heading(f"Papers most particular to {around}")
+        yield heading(f"Key papers of {around}")
     else:
         yield heading(f"Papers by PageRank, around {around}" if around else "Papers by PageRank")
     rows = (
@@ -101,7 +101,7 @@ def influential(answer: Influential) -> View:
         )
         for item in answer.items
     )
-    yield table(">Score", "Paper", ">Results here", ">Cited here by", ">Citers", rows=rows)
+    yield table(">Score", "Paper", ">Results here", ">Citers here", ">All citers", rows=rows)
     yield from more(answer)
 
 

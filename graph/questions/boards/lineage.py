@@ -82,7 +82,7 @@ def lineage(
     limit: Limit = SHORT_LIMIT,
     offset: Offset = 0,
 ) -> Lineage:
-    """Where do this board's results come from?
+    """How did this board's best score develop?
 
     Shows its records, the main citation path through its papers, and their shared ancestors.
     """

@@ -101,7 +101,7 @@ class Selection:
                 + _remark(unjudged[_VAGUE], "keeping {} dated too roughly to tell")
             )
         said += ["with a known link to code"] if self.has_code else []
-        return said + ([f"at most {self.per_paper} per paper"] if self.per_paper else [])
+        return said + ([f"limited to {self.per_paper} per paper"] if self.per_paper else [])
 
     def apply(self, graph: Reader, table: Standings, results: list[Result]) -> Kept:
         """The results must come best first, and keep that order."""

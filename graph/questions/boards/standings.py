@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from citewalk.graph.answers import advice
 from citewalk.graph.answers.answer import Advice, Taken
 from citewalk.graph.errors import Candidate, NotFoundError
+from citewalk.graph.model.measures import quantity
 from citewalk.graph.model.nodes import Benchmark, Method, Metric, Result, Score
 from citewalk.graph.model.text import count, metric_key, shorten
 from citewalk.graph.names.naming import checked, find_benchmark
@@ -103,7 +104,8 @@ def metric_called(board: Benchmark, name: str) -> Metric | None:
         for metric in board.metrics:
             if any(fits(known, checked(name)) for known in (metric.name, *metric.other_names)):
                 return metric
-    return None
+    sizes = (metric for metric in board.metrics if quantity(metric.name) in ("parameters", "flops"))
+    return next((size for size in sizes if quantity(size.name) == quantity(name)), None)
 
 
 def methods_of(graph: Reader, results: Iterable[Result]) -> dict[str, Method]:

@@ -47,7 +47,7 @@ def influential(
     inferred: Inferred = True,
     sort: Annotated[
         Literal["best", "pagerank"],
-        About("For a board or task, best favours papers that few others cite."),
+        About("best favours papers that this field cites and other fields seldom do."),
     ] = "best",
     limit: Limit = SHORT_LIMIT,
     offset: Offset = 0,

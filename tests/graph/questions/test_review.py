@@ -174,7 +174,9 @@ def test_what_its_peers_cite_is_suggested(graph, review, load):
 
 def test_reports_open_with_the_finding_and_the_table_loads(graph, review, cli, save, tmp_path):
     path = save("2101.00009.tex", draft(PLAIN.replace("BoatNet", "<b>BoatNet</b>")))
-    finding = "1 earlier work beats its best on the one board compared, and it does not cite that."
+    finding = (
+        "1 earlier work beats this paper's best score on the one board compared, and it does not"
+    )
     assert finding in cli("review", path).stdout
     for name in ("a.html", "a.md", "a.csv"):
         assert cli("review", path, "-o", name).exit_code == 0
@@ -205,4 +207,4 @@ def test_the_server_reviews_an_upload_but_no_file_of_its_own(graph, review, save
 
 def test_the_demo_ends_with_a_review(cli):
     output = " ".join(cli("demo").stdout.split())
-    assert "it does not cite that. 1 quoted score differs" in output
+    assert "it does not cite that work. 1 quoted score differs" in output

@@ -102,7 +102,10 @@ def _group(
 
 
 def _misprints(db: sqlite3.Connection, keys: set[int]) -> Iterator[tuple[int, int]]:
-    """Find id pairs that only a printed reference joins, as when it has its neighbour's DOI."""
+    """Yield the pairs of ids that only printed references join, and whose titles differ.
+
+    This happens when a reference carries the DOI of an adjacent entry.
+    """
     usual_title = """(
         SELECT lower(title) AS usual FROM paper_record WHERE alias = {} AND title NOTNULL
         GROUP BY usual ORDER BY count(*) DESC, usual LIMIT 1
@@ -134,7 +137,7 @@ def _mentioned(db: sqlite3.Connection, keys: Iterable[int]) -> set[int]:
 
 
 def _unsettled(db: sqlite3.Connection, keys: set[int]) -> set[int]:
-    """Leave out the ids that are mentioned and are already their own paper, as most new ids are."""
+    """The ids that may have to move: no source mentions them, or they belong to another id."""
     query = """
         SELECT value FROM json_each(?) JOIN alias ON alias.key = value
         WHERE paper IS NOT value OR NOT EXISTS (SELECT 1 FROM mention WHERE alias = value)
