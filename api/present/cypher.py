@@ -79,8 +79,25 @@ def leaderboard(
     return _statement(lines)
 
 
+# From a board, each paper's first path comes before any second one, and the best result leads.
+_BEST_FIRST = (
+    "WITH lead, citations ORDER BY length(citations), [n IN nodes(citations) | n.id]",
+    "WITH lead, collect(citations) AS found",
+    "UNWIND found AS citations",
+    "WITH lead, citations, citations <> found[0] AS is_second,",
+    "     CASE citations WHEN found[0] THEN [nodes(lead)[1].position, length(lead)] END AS rank",
+)
+
+
 def path(
-    answer: Paths, *, k: int, max_depth: int | None, undirected: bool, inferred: bool, **_: object
+    answer: Paths,
+    *,
+    k: int,
+    max_depth: int | None,
+    undirected: bool,
+    inferred: bool,
+    sort: str = "best",
+    **_: object,
 ) -> str:
     """`SHORTEST k` breaks ties arbitrarily, so take all paths of each length and sort them."""
     start, goal = answer.taken_for
@@ -88,19 +105,21 @@ def path(
     groups = max(lengths) - min(lengths) + 1 if lengths else 1
     longest = max(1, *lengths) if lengths else max_depth or ""
     cites = f"-[:CITES]-{'' if undirected else '>'}{{0,{longest}}}"
+    is_by_rank = sort == "best" and start.kind == "benchmark"
     lines = [
-        *_start(start.kind, start.id, inferred),
+        *_start(start.kind, start.id, inferred, is_by_rank),
         f"MATCH (goal:Paper {{id: {literal(goal.id)}}})",
         f"MATCH citations = SHORTEST {groups} GROUPS (paper){cites}(goal)",
         "WHERE all(n IN nodes(citations) WHERE single(m IN nodes(citations) WHERE m = n))",
+        *(_BEST_FIRST if is_by_rank else ()),
         "RETURN length(citations) AS hops, [n IN nodes(citations) | n.id] AS papers,",
         "       citations" if start.kind == "paper" else "       lead, citations",
-        f"ORDER BY hops, papers LIMIT {k:d}",
+        f"ORDER BY {'is_second, hops, rank' if is_by_rank else 'hops'}, papers LIMIT {k:d}",
     ]
     return _statement(lines)
 
 
-def _start(kind: str, node_id: str, inferred: bool) -> list[str]:
+def _start(kind: str, node_id: str, inferred: bool, is_by_rank: bool) -> list[str]:
     if kind == "paper":
         return [f"MATCH (paper:Paper {{id: {literal(node_id)}}})"]
     builds = "|BUILDS_ON" if inferred else ""
@@ -110,11 +129,12 @@ def _start(kind: str, node_id: str, inferred: bool) -> list[str]:
         "method": f"-[:BUILDS_ON]->{{0,{int(inferred)}}}",
     }[kind]
     order = "result.position, " if kind == "benchmark" else ""
+    stated_first = "" if is_by_rank else "any(e IN relationships(lead) WHERE e.inferred), "
     return [
         f"MATCH lead = (:{kind.capitalize()} {{id: {literal(node_id)}}}){way}()",
         f"    -{_link('REPORTED_IN|INTRODUCED_IN', inferred)}->(paper:Paper)",
         "WITH paper, lead",
-        f"ORDER BY any(e IN relationships(lead) WHERE e.inferred), {order}length(lead)",
+        f"ORDER BY {stated_first}{order}length(lead)",
         "WITH paper, head(collect(lead)) AS lead",
     ]
 

@@ -94,7 +94,8 @@ def path(
             action = Action.of("path", **asked, max_depth=max_depth)
             answer.advise([Advice.of("guesses-left-out", finding, action)])
         asked["inferred"] = None if inferred else False
-        answer.advise(_why_none(graph, answer, list(graph.papers(best).values()), route, asked))
+        papers = graph.papers(best)
+        answer.advise(_why_none(graph, answer, [papers[paper] for paper in best], route, asked))
     return answer
 
 

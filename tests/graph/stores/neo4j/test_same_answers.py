@@ -101,9 +101,11 @@ class TestOnRealData:
         citing = graph.results_citing(CONVAI2, depth=3, limit=5000)
         rows = neo4j_server.rows(cypher.results_citing(citing, inferred=True))
         assert {r["id"]: r["hops"] for r in rows} == {i.id: i.hops for i in citing.items}
-        for start in (OPT, f"benchmark:{IMAGENET}"):
-            found = graph.path(start, MASS, k=5)
-            query = cypher.path(found, k=5, max_depth=None, undirected=False, inferred=True)
+        board = f"benchmark:{IMAGENET}"
+        for start, k, sort in ((OPT, 5, "best"), (board, 5, "id"), (board, 60, "best")):
+            options = {"k": k, "max_depth": None, "undirected": False, "inferred": True}
+            found = graph.path(start, MASS, **options, sort=sort)
+            query = cypher.path(found, **options, sort=sort)
             chains = [[node.id for node in p.nodes if node.kind == "paper"] for p in found.paths]
             assert [row["papers"] for row in neo4j_server.rows(query)] == chains
 
