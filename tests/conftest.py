@@ -18,7 +18,7 @@ from citewalk.loaders.services.semantic_scholar import SemanticScholar
 from tests.hub import serving as serving_hub
 from tests.hub import write_archive
 from tests.services import KEY, Services
-from tests.support import PAGES, ROOT, Neo4j, unavailable
+from tests.support import FULL, PAGES, ROOT, Neo4j, unavailable
 
 settings.register_profile(
     "seeded",
@@ -145,12 +145,22 @@ def hub(tmp_path, monkeypatch):
         yield server
 
 
+class QuickServer(LocalServer):
+    """Keeps its query plans. Each test has other data, so Neo4j would plan every query again."""
+
+    def prepare(self):
+        super().prepare()
+        with (self.home / "conf" / "neo4j.conf").open("a") as conf:
+            conf.write("dbms.cypher.min_replan_interval=1h\n")
+
+
 @pytest.fixture(scope="session")
 def neo4j_server(tmp_path_factory):
     """A throw-away server, on ports of its own."""
     if problem := missing_tools():
         unavailable(problem)
-    server = LocalServer(tmp_path_factory.mktemp("neo4j"), free_port(), free_port(), memory="300m")
+    kind = LocalServer if FULL else QuickServer
+    server = kind(tmp_path_factory.mktemp("neo4j"), free_port(), free_port(), memory="300m")
     try:
         server.start()
         with Neo4j(server.address) as database:

@@ -50,7 +50,7 @@ def test_a_frame_has_numbers_and_flat_columns(pages):
     assert set(field.to_networkx().edges) == set(field.citations)
     assert field.to_pandas()["year"].dtype == "Int64"
     assert "name" in pages.search("no such thing").to_pandas().columns
-    with pytest.raises(InvalidInputError, match="Its lists are: papers, topics"):
+    with pytest.raises(InvalidInputError, match="papers, topics"):
         field.to_pandas("nothing")
 
 

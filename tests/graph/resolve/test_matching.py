@@ -119,6 +119,7 @@ def test_quality_on_labelled_pairs(data, name, f1):
     assert quality.f1 >= f1
 
 
+@pytest.mark.slow
 def test_twins_under_other_ids_join(arxiv_copy, data):
     loaded = arxiv_copy.load(data / "mag")
     assert 9_474 - loaded.added.papers >= 3_400

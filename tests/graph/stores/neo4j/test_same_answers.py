@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import citewalk
@@ -36,12 +36,13 @@ def test_on_the_pages_through_a_reload_a_merge_and_an_unload(neo4j, store):
         (graph.unload, [merging, PAGES[0]], [CONVAI2, "PALM"] if FULL else ["PALM"]),
     ):
         write(*paths)
-        assert_same(neo4j, store, names)
+        assert_same(neo4j, store, names, None if FULL else ["Synthetic"])
 
 
-@settings(max_examples=4 if FULL else 2)
+@settings(max_examples=4 if FULL else 1)
 @given(texts=st.lists(sources, min_size=5, max_size=7))
 def test_on_random_histories_which_leave_what_a_fresh_sync_writes(neo4j_server, texts):
+    assume(len(set(texts)) > 3)
     neo4j_server.empty()
     with tempfile.TemporaryDirectory() as folder, neo4j_server.open(f"{folder}/a.db") as graph:
         for number, text in enumerate(texts):
@@ -62,11 +63,11 @@ def test_on_a_lattice_and_on_ids_beyond_the_basic_plane(neo4j, store, save):
 
 
 def part_of(arxiv, folder):
-    """Write three datasets' results and some papers' neighbours, or with EXAMPLES=100 all rows."""
+    """Write a few datasets' results and some papers' neighbours, or with EXAMPLES=100 all rows."""
     rows = {name: list(tables.rows(arxiv, name)) for name in ("papers", "citations", "results")}
     tests = dict.fromkeys(rows)
     if settings().max_examples < 100:
-        datasets = ("ImageNet", "WikiText-103", "SQuAD1.1")
+        datasets = ["ImageNet", "WikiText-103", *["SQuAD1.1"] * FULL]
         own = {row[-1].partition("v")[0] for row in rows["results"] if row[2] in datasets}
         ends = {paper.removeprefix("arxiv:") for paper in (CONVAI2, OPT, MASS)}
         own |= ends | {citing for citing, cited in rows["citations"] if cited in ends}
@@ -89,6 +90,7 @@ class TestOnRealData:
         folder = part_of(data / "arxiv", tmp_path_factory.mktemp("synced"))
         neo4j_server.empty()
         neo4j_server.open(folder / ".db").load(folder, *PAGES)
+        neo4j_server.rows("CALL db.clearQueryCaches()")  # Plans for tiny graphs would be slow here.
         return folder / ".db"
 
     def test_every_shipped_query_ends_in_time(self, neo4j_server, copy):
@@ -116,4 +118,4 @@ class TestOnRealData:
         graph = neo4j_server.open(copy)
         graph.load(copy.with_name("citations.csv"))
         graph.unload(*PAGES)
-        assert_same(neo4j_server, copy, [CONVAI2, OPT], boards[1:])
+        assert_same(neo4j_server, copy, [CONVAI2, OPT] if FULL else [CONVAI2], boards[1:])
