@@ -293,4 +293,5 @@ def _prefixed(text: str) -> str | None:
 def _own(text: str) -> str:
     if _REFORMATTED.fullmatch(text):
         raise BadIdError(text, "looks like an id that a spreadsheet rewrote; format it as text")
-    return f"id:{whole[1] if (whole := _WHOLE_NUMBER.fullmatch(text)) else short_name(text)}"
+    whole = _WHOLE_NUMBER.fullmatch(text)
+    return f"id:{whole[1] if whole else short_name(text).strip()}"
