@@ -293,5 +293,6 @@ def _prefixed(text: str) -> str | None:
 def _own(text: str) -> str:
     if _REFORMATTED.fullmatch(text):
         raise BadIdError(text, "looks like an id that a spreadsheet rewrote; format it as text")
-    whole = _WHOLE_NUMBER.fullmatch(text)
-    return f"id:{whole[1] if whole else short_name(text).strip()}"
+    if (name := short_name(text).strip()) and name != text:
+        return _own(name)
+    return f"id:{whole[1] if (whole := _WHOLE_NUMBER.fullmatch(text)) else text}"

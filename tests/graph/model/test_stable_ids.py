@@ -18,6 +18,8 @@ TITLES = ["항구의 배를 세는 방법", "港のボートがいくつ", "த�
 @given(st.sampled_from(PREFIXES), st.text())
 @example("10.1000/", "J\u030c")
 @example("", "/ draft.pdf")
+@example("", "/ /")
+@example("", "/ /draft.pdf")
 @example("https://a.org/", "#top/")
 @example("doi.org/10.1000/", "%C2%B2")
 def test_normalising_twice_changes_nothing(prefix, text):
