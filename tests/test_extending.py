@@ -73,6 +73,7 @@ def test_a_loader_is_one_module_and_one_line(source, save):
     assert "arxiv:1902.00098" in python("-c", reading)
 
 
+@pytest.mark.slow
 def test_a_type_checker_sees_a_questions_own_signature(tmp_path):
     code = "import citewalk; citewalk.open().impact('BERT', depth='two').totl"
     command = [

@@ -131,7 +131,7 @@ def _titles(graph: Reader, name: str) -> Iterator[_Clue]:
 def _methods(graph: Reader, name: str) -> Iterator[_Clue]:
     for method in graph.named(Method, f"loose:{loose(name)}"):
         spelled = next(n for n in (method.name, *method.other_names()) if loose(n) == loose(name))
-        owner = "a catalogue's method" if method.in_catalogue else "a method"
+        owner = "a known method" if method.in_catalogue else "a method"
         if method.origin or method.in_catalogue:
             uses = method.used_by + method.results
             clue = _origin(method.origin, f"{owner} of that name", spelled, uses)

@@ -174,9 +174,7 @@ def test_what_its_peers_cite_is_suggested(graph, review, load):
 
 def test_reports_open_with_the_finding_and_the_table_loads(graph, review, cli, save, tmp_path):
     path = save("2101.00009.tex", draft(PLAIN.replace("BoatNet", "<b>BoatNet</b>")))
-    finding = (
-        "1 earlier work beats this paper's best score on the one board compared, and it does not"
-    )
+    finding = "best score on the one board compared, and it does not cite that work."
     assert finding in cli("review", path).stdout
     for name in ("a.html", "a.md", "a.csv"):
         assert cli("review", path, "-o", name).exit_code == 0
