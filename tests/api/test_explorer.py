@@ -84,7 +84,7 @@ def test_from_a_search_to_a_path(page):
     page.locator("[name=to]").fill("ConvAI2")
     page.get_by_role("button", name="Find paths").click()
     expect(page.locator(".route .box")).to_have_count(5)
-    expect(page.locator(".remark")).to_contain_text("Inferred: an entry on sota2.com has no title")
+    expect(page.locator(".remark")).to_contain_text("only as an entry on sota2.com")
 
 
 def test_the_ends_of_a_path_can_be_swapped_and_each_route_stands_alone(page):
