@@ -221,11 +221,11 @@ def test_a_dropped_paper_is_reviewed_and_not_stored(page, graph):
 def test_every_view_fits_and_passes_axe(page, size, scheme):
     page.set_viewport_size(size)
     page.emulate_media(color_scheme=scheme)
-    # Four views hold everything that differs on a phone or in the dark. `make test` audits each
-    # view at one size only.
+    # Four views hold everything that differs on a phone or in the dark. At the desk's size,
+    # `make test` audits half of the others, and `make test-slow` all.
     audited = VIEWS[1:3] + VIEWS[-4:-2]
     if size is DESK:
-        audited = [address for address in VIEWS if FULL or address not in audited]
+        audited = VIEWS if FULL else [address for address in VIEWS if address not in audited][::2]
     for address in VIEWS:
         visit(page, address)
         assert page.evaluate("document.documentElement.scrollWidth") <= size["width"], address

@@ -33,7 +33,8 @@ def test_deciding_and_undoing_restores_every_answer(texts, pair, same):
     assert_undo_restores(citewalk.open, texts, pair, same)
 
 
-@settings(max_examples=2 if FULL else 1)
+@pytest.mark.slow
+@settings(max_examples=2)
 @given(texts=st.lists(sources, min_size=4, max_size=5), pair=pairs)
 def test_merging_and_undoing_restores_every_answer_in_neo4j(neo4j_server, texts, pair):
     assume(len(set(texts)) > 2)

@@ -56,9 +56,10 @@ def test_on_random_histories_which_leave_what_a_fresh_sync_writes(neo4j_server, 
 
 
 def test_on_a_lattice_and_on_ids_beyond_the_basic_plane(neo4j, store, save):
-    rungs = [(f"{a}{n}", f"{b}{n + 1}") for n in range(26) for a in "\ue000😀" for b in "\ue000😀"]
+    top, sides = 26 if FULL else 10, "\ue000😀"
+    rungs = [(f"{a}{n}", f"{b}{n + 1}") for n in range(top) for a in sides for b in sides]
     neo4j.open(store).load(save("c.csv", table("citing,cited", rungs)))
-    for ask in (lambda g: g.path("😀0", "😀26", k=4), lambda g: g.citers("😀3", limit=1)):
+    for ask in (lambda g: g.path("😀0", f"😀{top}", k=4), lambda g: g.citers("😀3", limit=1)):
         assert ask(neo4j.open(store)) == ask(citewalk.open(store))
 
 
