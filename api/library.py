@@ -169,13 +169,16 @@ class Citewalk(Questions):
         refresh: Annotated[bool, About("Fetch again what was already fetched.")] = False,
         all: Annotated[bool, About("Get the references of every paper that has a result.")] = False,
         details: Annotated[bool, About("Get only titles, authors and venues.")] = False,
+        text: Annotated[
+            bool, About("Get the citers' or the board's papers from arXiv, to learn why they cite.")
+        ] = False,
     ) -> Changed:
-        """Get references and citers from Semantic Scholar or OpenAlex."""
+        """Get references and citers from Semantic Scholar or OpenAlex, or their text from arXiv."""
         from citewalk.api.writing.fetching.fetch import Request, fetch
 
         if budget is None:
             budget = limits.REQUESTS if all else _USUAL_BUDGET
-        request = Request(papers, benchmark, service, depth, budget, refresh, all, details)
+        request = Request(papers, benchmark, service, depth, budget, refresh, all, details, text)
         return self._stores.after(fetch(self._stores.file, self._settings, request))
 
     def same(self, first: _Subject, second: _Subject, *, undo: _Undo = False) -> Changed:
@@ -204,7 +207,7 @@ class Citewalk(Questions):
 
     def origin(
         self,
-        method: Annotated[str, About("A method's name or id.")],
+        method: Annotated[str, About("A method's name or id, or result:ID.")],
         paper: Annotated[str | None, About("The paper that introduced it, or none.")] = None,
         *,
         undo: _Undo = False,

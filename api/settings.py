@@ -15,7 +15,7 @@ class Settings:
     """For each service, its base URL and its key."""
     allowed_hosts: tuple[str, ...] = ()
     arxiv: str | None = None
-    """The base URL for `load arxiv:ID`."""
+    """The base URL for `load arxiv:ID` and `fetch --text`."""
 
     @classmethod
     def from_environment(cls, store: str | os.PathLike[str] | None = None) -> "Settings":

@@ -1,10 +1,11 @@
-"""Converting LaTeX to plain text, and finding the arguments of its commands."""
+"""Converting LaTeX to plain text, and finding its environments and its commands' arguments."""
 
 import logging
 import re
+from bisect import bisect
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from citewalk.graph import limits
 
@@ -102,6 +103,26 @@ def arguments(latex: str, command: str) -> Iterator[str]:
     while use := pattern.search(latex, end):
         argument, end = group_at(latex, use.end())
         yield argument
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+
+
+def environments(body: str, names: str) -> tuple[list[Span], list[int]]:
+    """Return the outermost environments with these names, and the starts of unclosed ones."""
+    found, unclosed, reopened = list[Span](), list[int](), set[int]()
+    for mark in re.finditer(rf"\\(begin|end)\s*{{(?:{names})}}", body):
+        if mark[1] == "begin":
+            unclosed.append(mark.start())
+        elif not unclosed:  # A block of authors may close the class's tabular and open it again.
+            reopened.add(body.find("\\begin", mark.end(), mark.end() + 100))
+        else:
+            start = unclosed.pop()
+            del found[bisect(found, (start,)) :]
+            found.append(Span(start, mark.start()))
+    return found, [start for start in unclosed if start not in reopened]
 
 
 @lru_cache(maxsize=10_000)

@@ -14,7 +14,7 @@ class Services(ThreadingHTTPServer):
     """`references` maps each arXiv id to the ids that it cites, or to None if they are withheld.
 
     `counts` has what Semantic Scholar says of a list's length, and `merged` OpenAlex's dead ids.
-    `boards` has the successor's evaluations, by task and dataset.
+    `boards` has the successor's evaluations, by task and dataset, and `sources` arXiv's archives.
     `script` holds answers to give first: (status, headers, body), HANG, or None to answer as usual.
     `recorded` maps the end of a path, with its offset or cursor, to a recorded body.
     """
@@ -24,7 +24,7 @@ class Services(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.references = {A: [B], B: [C], C: None, D: [A]}
         self.counts, self.titles, self.merged = {}, {}, set()
-        self.boards = {}
+        self.boards, self.sources = {}, {}
         self.recorded, self.script, self.requests = {}, [], []
         self.closing = threading.Event()
 
@@ -137,6 +137,9 @@ class _Handler(BaseHTTPRequestHandler):
         )
         if not answer and recorded:
             answer = (200, {}, recorded)
+        if not answer and path.startswith("/e-print/"):
+            source = server.sources.get(path.removeprefix("/e-print/"))
+            answer = (200, {}, source) if source else (404, {}, "")
         if not answer and path.startswith(("/datasets/", "/evaluations/")):
             answer = (200, {}, json.dumps(server.successor(path, query)))
         if not answer:

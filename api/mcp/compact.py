@@ -8,13 +8,14 @@ from pydantic_core import to_json
 from citewalk.api.present import wording
 from citewalk.graph.answers.answer import Answer, PaperRef
 from citewalk.graph.model.text import shorten
+from citewalk.graph.questions.maps.field import Map
 
 BUDGET = 7_500
 """The most bytes in an answer, unless the agent asks for evidence or gives a limit."""
 _EVIDENCE = frozenset(
     """
     evidence main_path_evidence sources id_links other_titles labels former_ids former_methods links
-    fingerprints problems citations unplaced rows
+    fingerprints problems citations unplaced rows places sentences intents
     """.split()  # noqa: SIM905
 )
 _SAID_ELSEWHERE = frozenset(("limit", "cells", "method_id"))
@@ -26,7 +27,8 @@ _TEXT = 600
 
 def compact(answer: Answer, finding: str | None, evidence: bool, budget: int) -> str:
     """Drop empty fields, then cut the end off the largest list until the JSON fits the budget."""
-    body = _lean({"finding": finding} | answer.model_dump(mode="json"), evidence)
+    lines = {"purposes"} if isinstance(answer, Map) and not evidence else set()
+    body = _lean({"finding": finding} | answer.model_dump(mode="json", exclude=lines), evidence)
     cut: dict[str, str] = {}
     lengths = {name: len(listed) for name, listed in _lists(body)}
     while len(to_json(body)) + len(to_json(cut)) > budget:
@@ -58,6 +60,8 @@ def _lean(value: Any, evidence: bool, name: str = "") -> Any:
             }
         case list():
             return [_lean(item, evidence, name) for item in value]
+        case str() if name == "purpose_reason" and not evidence:
+            return shorten(value, _TEXT // 2)
         case str() if name in ("abstract", "description") and not evidence:
             return shorten(value, _TEXT)
     return value

@@ -16,6 +16,7 @@ _COMMANDS = {
     "fetch": (("papers",), "gets more"),
     "get": ((), "loads the Papers with Code archive"),
     "impact": (("paper",), "counts them together"),
+    "load": (("paths",), "reads the text"),
     "map": (("paper",), "maps it"),
     "path": (("start", "goal"), "shows it"),
     "rebuild": ((), "mends the rest"),
@@ -32,6 +33,7 @@ _EFFECTS = {
     "entries-bare": "gets their details",
     "none-within-depth": "looks further",
     "not-loaded": "gets it",
+    "purposes-unknown": "reads the text from arXiv",
 }
 _ADDS_ID = "adds one: put the arXiv id or DOI in place of ID"
 # Placeholders for the arguments that only the user can supply.

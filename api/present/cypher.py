@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from textwrap import indent
 
 from citewalk.graph.model.nodes import setting_key
+from citewalk.graph.model.purposes import Purpose
 from citewalk.graph.model.roles import CITING_ROLES, Role
 from citewalk.graph.questions.boards.conditions import Condition
 from citewalk.graph.questions.boards.leaderboard import Leaderboard
@@ -12,19 +13,33 @@ from citewalk.graph.questions.papers.citing import CitingResults
 from citewalk.graph.questions.papers.paths import Paths
 
 _ESCAPES = str.maketrans({"\\": "\\\\", "'": "\\'", "&": "\\u0026", "#": "\\u0023"})
+# The sort keys of `chains.Chooser`.
+_TIERS = (
+    "reduce(sum = 0, c IN relationships(citations) | sum + "
+    "CASE WHEN c.purposes IS NULL THEN 1 WHEN 'mentions' IN c.purposes THEN 2 ELSE 0 END)"
+)
+_COST = f"[{_TIERS},\n      reduce(sum = 0, n IN tail(nodes(citations)) | sum - n.citers)] AS cost"
 
 
 def literal(text: str) -> str:
     return f"'{text.translate(_ESCAPES)}'"
 
 
+def _cites(purposes: Sequence[Purpose]) -> str:
+    return f"[c:CITES WHERE {_has(purposes)}]" if purposes else "[:CITES]"
+
+
+def _has(purposes: Sequence[Purpose]) -> str:
+    return " OR ".join(f"{literal(purpose)} IN c.purposes" for purpose in purposes)
+
+
 def results_citing(answer: CitingResults, *, inferred: bool, **_: object) -> str:
     citing = [role for role in answer.via if role in CITING_ROLES]
     direct = [role for role in answer.via if role not in CITING_ROLES]
-    hops = f"*1..{answer.depth}"
+    hops = f"{{{int(not direct)},{answer.depth}}}"
     lines = [
         f"MATCH (target:Paper {{id: {literal(answer.paper.id)}}})",
-        f"MATCH (paper:Paper)-[:CITES{'*0..' + str(answer.depth) if direct else hops}]->(target)",
+        f"MATCH (paper:Paper)-{_cites(answer.purposes)}->{hops}(target)",
         *([] if direct else ["WHERE paper <> target"]),
         "WITH DISTINCT paper, target",
         *_leads(answer.via, inferred, guarded=bool(direct and citing)),
@@ -34,11 +49,15 @@ def results_citing(answer: CitingResults, *, inferred: bool, **_: object) -> str
             if task.kind == "task"
         ),
         f"MATCH citations = shortestPath((paper)-[:CITES*0..{answer.depth}]->(target))",
+        *[f"WHERE all(c IN relationships(citations) WHERE {_has(answer.purposes)})"]
+        * bool(answer.purposes),
         "WITH result, lead, citations",
-        "ORDER BY length(citations) = 0, length(citations), length(lead)",
+        "ORDER BY length(citations) = 0, length(citations),",
+        f"         {_TIERS}, length(lead)",
         "WITH result, head(collect(lead)) AS lead, head(collect(citations)) AS citations",
-        "RETURN result.id AS id, result.name AS result, length(citations) AS hops, lead, citations",
-        "ORDER BY hops, id",
+        "RETURN result.id AS id, result.name AS result, length(citations) AS hops,",
+        "       [c IN relationships(citations) | c.purposes] AS purposes, lead, citations",
+        f"ORDER BY hops, {_TIERS}, id",
     ]
     return _statement(lines)
 
@@ -46,10 +65,11 @@ def results_citing(answer: CitingResults, *, inferred: bool, **_: object) -> str
 def origins(answer: Origins, *, inferred: bool, **_: object) -> str:
     lines = [
         _board(answer.benchmark.id),
-        "MATCH path = (board)<-[:ON]-(result)-[:USES]->(method)"
+        "MATCH path = (board)<-[:ON]-(result)-[:USES]->{0,1}(method)"
         f"-{_link('INTRODUCED_IN', inferred)}->(paper:Paper)",
         _score(answer.metric),
-        "RETURN paper.id AS id, paper.title AS title, collect(DISTINCT method.name) AS methods,",
+        "RETURN paper.id AS id, paper.title AS title,",
+        "       collect(DISTINCT CASE WHEN method:Method THEN method.name END) AS methods,",
         "       count(result) AS results, min(score.rank) AS best_rank, collect(path) AS paths",
         "ORDER BY best_rank, id",
     ]
@@ -81,11 +101,11 @@ def leaderboard(
 
 # From a board, each paper's first path comes before any second one, and the best result leads.
 _BEST_FIRST = (
-    "WITH lead, citations ORDER BY length(citations), [n IN nodes(citations) | n.id]",
-    "WITH lead, collect(citations) AS found",
-    "UNWIND found AS citations",
-    "WITH lead, citations, citations <> found[0] AS is_second,",
-    "     CASE citations WHEN found[0] THEN [nodes(lead)[1].position, length(lead)] END AS rank",
+    "ORDER BY length(citations), cost, [n IN nodes(citations) | n.id]",
+    "WITH lead, collect([citations, cost]) AS found",
+    "UNWIND found AS one",
+    "WITH lead, one[0] AS citations, one[1] AS cost, one <> found[0] AS is_second,",
+    "     CASE one WHEN found[0] THEN [nodes(lead)[1].position, length(lead)] END AS rank",
 )
 
 
@@ -104,17 +124,21 @@ def path(
     lengths = [found.hops for found in answer.paths]
     groups = max(lengths) - min(lengths) + 1 if lengths else 1
     longest = max(1, *lengths) if lengths else max_depth or ""
-    cites = f"-[:CITES]-{'' if undirected else '>'}{{0,{longest}}}"
+    cites = f"-{_cites(answer.purposes)}-{'' if undirected else '>'}{{0,{longest}}}"
     is_by_rank = sort == "best" and start.kind == "benchmark"
+    order = (["is_second", "hops", "rank"] if is_by_rank else ["hops"]) + ["cost"] * (
+        sort == "best"
+    )
     lines = [
         *_start(start.kind, start.id, inferred, is_by_rank),
         f"MATCH (goal:Paper {{id: {literal(goal.id)}}})",
         f"MATCH citations = SHORTEST {groups} GROUPS (paper){cites}(goal)",
         "WHERE all(n IN nodes(citations) WHERE single(m IN nodes(citations) WHERE m = n))",
+        *[f"WITH *, {_COST}"] * (sort == "best"),
         *(_BEST_FIRST if is_by_rank else ()),
         "RETURN length(citations) AS hops, [n IN nodes(citations) | n.id] AS papers,",
         "       citations" if start.kind == "paper" else "       lead, citations",
-        f"ORDER BY {'is_second, hops, rank' if is_by_rank else 'hops'}, papers LIMIT {k:d}",
+        f"ORDER BY {', '.join(order)}, papers LIMIT {k:d}",
     ]
     return _statement(lines)
 
@@ -145,16 +169,19 @@ def _leads(roles: Collection[Role], inferred: bool, *, guarded: bool) -> list[st
     builds = "-[:BUILDS_ON]->{0,1}()" if inferred else ""
     ways: dict[Role, str] = {
         "reporting": f"-{_link('REPORTED_IN', inferred)}->",
-        "origin": f"-[:USES]->(){introduced}",
-        "uses": f"-[:USES]->(){builds}{introduced}",
+        "origin": f"-[:USES]->{{0,1}}(){introduced}",
+        "uses": f"-[:USES]->{{0,1}}(){builds}{introduced}",
         "dataset": f"-[:ON]->()-[:ON_DATASET]->(){introduced}",
     }
-    branches = [
-        f"MATCH lead = (result:Result){ways[role]}(paper)"
-        + (f"\nWHERE paper {'<>' if role in CITING_ROLES else '='} target" if guarded else "")
-        + "\nRETURN result, lead"
-        for role in roles
-    ]
+
+    def branch(role: Role) -> str:
+        tests = [f"paper {'<>' if role in CITING_ROLES else '='} target"] * guarded
+        if role == "uses":  # A nameless result of the paper itself is not counted as using it.
+            tests.append("(length(lead) > 1 OR NOT (result)-[:REPORTED_IN]->(paper))")
+        where = f"\nWHERE {' AND '.join(tests)}" if tests else ""
+        return f"MATCH lead = (result:Result){ways[role]}(paper){where}\nRETURN result, lead"
+
+    branches = map(branch, roles)
     return ["CALL (paper, target) {", indent("\nUNION\n".join(branches), "  "), "}"]
 
 

@@ -14,14 +14,15 @@ from citewalk.graph.questions.papers.paths import Paths
 
 def of_paths(answer: Paths) -> str:
     start, goal = (taken.name for taken in answer.taken_for)
+    only = f", {wording.only(answer.purposes)}" * bool(answer.purposes)
     if not answer.paths:
-        return f"No path from {start} to {goal} is known."
+        return f"No path from {start} to {goal} is known{only}."
     first = answer.paths[0]
     guess = ", by way of a guess" if any(edge.inferred for edge in first.edges) else ""
     equals = f" {answer.as_short:,} paths are as short." if (answer.as_short or 0) > 1 else ""
     may_be_shorter = any(advice.code == "shorter-path" for advice in answer.advice)
     shorter = " A shorter one may exist, as some references are not loaded." * may_be_shorter
-    return f"{_link(first, start, goal)}{guess}.{equals}{shorter}"
+    return f"{_link(first, start, goal)}{guess}{only}.{equals}{shorter}"
 
 
 def _link(path: Path, start: str, goal: str) -> str:
@@ -59,7 +60,7 @@ def of_origins(answer: Origins) -> str:
     share = "The" if answer.with_paper == results else f"{answer.with_paper:,} of the"
     verb = "comes" if answer.with_paper == 1 else "come"
     feeding = f"{share} board's {count(results, 'result')} {verb} from {papers}{without}."
-    if not answer.named:
+    if not answer.named and not answer.origin_papers:
         return f"The board's sources name no methods, so no origin is known. {feeding}"
     if not answer.origin_papers:
         return f"{feeding} It is not known which papers introduced their methods."

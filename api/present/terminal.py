@@ -26,7 +26,7 @@ _ROOM_BESIDE_IDS = 44
 _RIGHT = ">"
 # Advice that tells how an answer was made, and that no reader would act on.
 _BACKGROUND = {
-    *("best-shown", "how-ranked", "own-results", "ranked-on-loaded", "topics-inferred"),
+    *("best-shown", "how-ranked", "ranked-on-loaded", "topics-inferred"),
     *("bylines-missing", "dates-assumed", "uses-inferred", "references-without-id"),
 }
 

@@ -1,15 +1,16 @@
 """Short texts for people, shared by the terminal, the reports and the explorer."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from urllib.parse import urlsplit
 
-from citewalk.graph.answers.answer import PaperRef
+from citewalk.graph.answers.answer import PaperRef, PurposeCounts
 from citewalk.graph.answers.evidence import PathEdge, PathNode
 from citewalk.graph.model.edges import EDGES
 from citewalk.graph.model.nodes import Score
-from citewalk.graph.model.papers import IdLink
+from citewalk.graph.model.papers import IdLink, Why
 from citewalk.graph.model.privacy import short_name
+from citewalk.graph.model.purposes import PURPOSES, Purpose
 from citewalk.graph.model.records import Setting
 from citewalk.graph.model.text import count, short_names, shorten, squash
 from citewalk.graph.questions.boards.best_so_far import Record
@@ -17,21 +18,53 @@ from citewalk.graph.questions.boards.tasks import Task
 from citewalk.graph.questions.impact import Impact
 from citewalk.graph.questions.maps.field import Map, MapTopic
 from citewalk.graph.questions.papers.citing import CitingResults
-from citewalk.graph.questions.papers.reach import RankedResult, Resting
+from citewalk.graph.questions.papers.reach import Linked, RankedResult
 from citewalk.graph.questions.papers.show import Introduced, PaperAnswer
 from citewalk.graph.questions.people.author import AuthorAnswer, Namesake
 
 AGAINST_TIME = "against time: it cites a later paper, perhaps in a revision"
 _NOISE = re.compile(r"\d+\.\d*(?:0{6}|9{6})\d+")
 _OPAQUE = re.compile(r"\b(sota2):[0-9a-f]{24}\b")
+_VERBS = {
+    "uses": ("uses", "used"),
+    "compares": ("compares with", "compared with"),
+    "mentions": ("mentions", "mentioned"),
+}
+_NOUNS = {"uses": "uses", "compares": "comparisons", "mentions": "mentions"}
 _SERVICES = {
+    "fetched/arxiv/": "arXiv",
     "fetched/s2/": "Semantic Scholar",
     "fetched/openalex/": "OpenAlex",
     "fetched/pwc/": "paperswithcode.co",
 }
 
 
+def cites(purposes: Sequence[Purpose], backwards: bool = False) -> str:
+    """
+    >>> cites(["uses", "compares"]), cites(["mentions"], backwards=True), cites([])
+    ('uses and compares with', 'is mentioned by', 'cites')
+    """
+    active, passive = zip(*[_VERBS[p] for p in purposes] or [("cites", "cited")], strict=True)
+    return f"is {' and '.join(passive)} by" if backwards else " and ".join(active)
+
+
+def only(purposes: Sequence[Purpose]) -> str:
+    """What a filter on purposes kept, or nothing if there was none."""
+    return f"counting only {' and '.join(_NOUNS[p] for p in purposes)}" if purposes else ""
+
+
+def by_purpose(counts: PurposeCounts) -> str:
+    """
+    >>> by_purpose(PurposeCounts(uses=1, compares=0, mentions=2, not_known=1200))
+    'uses 1, compares with 0, mentions 2, not known 1,200'
+    """
+    named = (f"{_VERBS[purpose][0]} {getattr(counts, purpose):,}" for purpose in PURPOSES)
+    return ", ".join([*named, f"not known {counts.not_known:,}"])
+
+
 def verb(edge: PathEdge) -> str:
+    if edge.type == "CITES":
+        return cites(edge.purposes, edge.backwards)
     return EDGES[edge.type].converse if edge.backwards else EDGES[edge.type].verb
 
 
@@ -113,12 +146,17 @@ def web_address(text: str) -> str | None:
     return text if text.lower().startswith(("http://", "https://")) else None
 
 
+def why(citation: Why) -> str | None:
+    """The reason for a citation's purposes. Without one, the sentences that a service quotes."""
+    quoted = [f"“{shorten(sentence, 300)}”" for sentence in citation.sentences]
+    return citation.purpose_reason or listing(quoted, 2, " ") or None
+
+
 def remarks(edge: PathEdge) -> str:
     parts = (
         edge.inferred and f"Inferred: {guess(edge.reason or '')}.",
         edge.against_time and f"{AGAINST_TIME.capitalize()}.",
-        edge.intents and f"Cited for: {', '.join(edge.intents)}.",
-        edge.sentences and listing([f"“{sentence}”" for sentence in edge.sentences], 3, " "),
+        why(edge),
     )
     return " ".join(part for part in parts if isinstance(part, str))
 
@@ -133,14 +171,15 @@ def citing_headline(answer: CitingResults) -> str:
     ending = "s" if answer.total == 1 else ""
     uses = "" if set(answer.via) <= {"reporting", "origin"} else f" or use{ending}"
     within = f", within {answer.depth} citations" if answer.depth > 1 else ""
+    within += f", {only(answer.purposes)}" * bool(answer.purposes)
     on = "".join(f" on {taken.name}" for taken in answer.taken_for if taken.kind == "task")
     return f"{count(answer.total, 'result')}{on} cite{ending}{uses} {answer.paper.name}{within}"
 
 
 def citing_filters(answer: CitingResults) -> list[str]:
     roles = [role for role in ("reporting", "origin") if role in answer.via]
-    only = [f"by their {roles[0]} paper alone"] if len(roles) == 1 else []
-    return only + ["without guesses"] * (not answer.inferred)
+    alone = [f"by their {roles[0]} paper alone"] if len(roles) == 1 else []
+    return alone + ["without guesses"] * (not answer.inferred)
 
 
 def guess(reason: str) -> str:
@@ -182,9 +221,11 @@ def standing(result: RankedResult) -> str:
     return f"{place} on {result.benchmark.name}"
 
 
-def resting(result: Resting) -> str:
+def how(result: Linked) -> str:
+    if result.hops > 1:
+        return f"leads in {result.hops} citations to"
     if result.hops:
-        return "cites" if result.hops == 1 else f"leads in {result.hops} citations to"
+        return cites(result.purposes)
     return "uses the method of" if result.via == "uses" else "is on the dataset of"
 
 
@@ -204,7 +245,7 @@ def author_headline(answer: AuthorAnswer) -> str:
     return (
         f"{count(answer.total, 'paper')}, with {count(answer.citers, 'citer')} and "
         f"{count(answer.results, 'result')} of their own. "
-        f"{_rest(answer.resting)} on them, by a citation, a method or a dataset."
+        f"{_rest(answer.resting)} on them."
     )
 
 
@@ -220,24 +261,38 @@ def impact_subject(answer: Impact) -> str:
 
 
 def impact_headline(answer: Impact) -> str:
+    """Every format opens with this, so it says how partial the counts are."""
     several = bool(answer.papers[1:])
     subject = f"The {len(answer.papers):,} papers are" if several else "The paper is"
-    others = "" if answer.self_citations else ", without self-citations"
-    within = f", within {answer.depth} citations" if answer.depth > 1 else ""
+    them, declared = "them" if several else "it", answer.declared_citers or 0
     ways = (
-        "a citation, a method or a dataset" if "dataset" in answer.via else "a citation or a method"
+        "" if answer.self_citations else "without self-citations",
+        only(answer.purposes),
+        f"within {answer.depth} citations" * (answer.depth > 1),
+        "" if {"reporting", "origin"} <= {*answer.via} else f"by {' and '.join(answer.via)} only",
     )
-    if not {"reporting", "origin", "uses"} <= set(answer.via):
-        ways += f" ({', '.join(answer.via)} only)"
     boards = f" on {count(answer.total, 'board')}" if answer.total else ""
+    whole = f"A source counts {declared:,} citers in all, so these" if declared else "These"
     return (
-        f"{subject} cited by {count(answer.citers, 'loaded paper')}{others}. "
-        f"{_rest(answer.results, boards)} on {'them' if several else 'it'}{within}, by {ways}."
+        f"{subject} cited by {count(answer.citers, 'loaded paper')}"
+        f"{_split(answer.citers, answer.citers_by_purpose)}. "
+        f"{count(answer.results, 'result')} of other papers{boards} "
+        f"{'cites or uses' if answer.results == 1 else 'cite or use'} {them}"
+        f"{_split(answer.results, answer.results_by_purpose)}"
+        f"{''.join(f', {way}' for way in ways if way)}. "
+        f"{_rest(answer.results_by_purpose.uses)} on {them}. "
+        f"{whole} counts cover only what is loaded, and the true ones are likely to be higher."
     )
 
 
-def _rest(results: int, where: str = "") -> str:
-    return f"{count(results, 'result')}{where} rest{'s' * (results == 1)}"
+def _split(total: int, counts: PurposeCounts) -> str:
+    return f" ({by_purpose(counts)})" if total else ""
+
+
+def _rest(results: int) -> str:
+    if not results:
+        return "No result is known to rest"
+    return f"{count(results, 'result is', 'results are')} known to rest"
 
 
 def nested(tasks: list[Task]) -> list[tuple[int, Task]]:

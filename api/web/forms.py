@@ -1,6 +1,7 @@
 """Reads a page's query string as its form. A bad value is reported, and the default is used."""
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 
 from fastapi import Request
@@ -8,6 +9,7 @@ from fastapi import Request
 from citewalk.api.stores import Outcome
 from citewalk.api.web.links import with_query
 from citewalk.graph import limits
+from citewalk.graph.answers.options import read_purposes
 from citewalk.graph.errors import (
     AmbiguousError,
     Candidate,
@@ -15,6 +17,7 @@ from citewalk.graph.errors import (
     InvalidInputError,
     NotFoundError,
 )
+from citewalk.graph.model.purposes import Purpose, in_order
 from citewalk.graph.model.text import clean, shorten
 
 
@@ -30,6 +33,10 @@ class Form:
     @property
     def inferred(self) -> bool:
         return self.flag("inferred", True)
+
+    @cached_property
+    def purposes(self) -> list[Purpose]:
+        return in_order(self.tried(lambda: read_purposes(self.many("purpose"))) or ())
 
     def many(self, name: str) -> list[str]:
         return [value.strip() for value in self.request.query_params.getlist(name) if value.strip()]

@@ -11,12 +11,14 @@ from citewalk.graph.errors import InvalidInputError, NotFoundError
 from citewalk.graph.model.decisions import (
     BoardDecision,
     ComponentDecision,
+    Decision,
     DirectionDecision,
     MethodDecision,
     MetricDecision,
     OriginDecision,
     PaperDecision,
     ResultDecision,
+    RowOriginDecision,
     StatedRow,
 )
 from citewalk.graph.model.nodes import Benchmark, Method, Result, UnmatchedDecision
@@ -85,22 +87,33 @@ def decide(store: SqliteStore, first: str, second: str, *, same: bool, undo: boo
 
 def origin(store: SqliteStore, method: str, paper: str | None) -> Changed:
     with _writing(store, undo=paper is None) as writer:
-        graph, inputs = writer.graph, writer.inputs()
-        named, *_ = meant = _methods(graph, method)
-        had_one = writer.retract(OriginDecision, lambda d: _is_on(d, meant, inputs))
-        if paper is None:
-            if not had_one:
-                raise NotFoundError(f"You have not set the origin of {named.name}.")
-            outcome, taken = f"The origin of {named.name} is left to the rules again.", []
-        else:
-            taken = [] if paper.strip().lower() == "none" else [find_paper(graph, paper)[1]]
-            chosen = taken[0].id if taken else None
-            for part in meant:
-                writer.decide(OriginDecision(method=part.name, anchor=part.anchor, origin=chosen))
-            outcome = f"The origin of {named.name} is {taken[0].name if taken else 'no paper'}."
+        is_named = paper is not None and paper.strip().lower() != "none"
+        taken = [find_paper(writer.graph, paper or "")[1]] if is_named else []
+        name, had_one, decisions = _on_origin(writer, method, taken[0].id if taken else None)
+        if paper is None and not had_one:
+            raise NotFoundError(f"You have not set the origin of {name}.")
+        for decision in () if paper is None else decisions:
+            writer.decide(decision)
+    chosen = taken[0].name if taken else "no paper"
+    outcome = f"The origin of {name} is {'left to the rules again' if paper is None else chosen}."
     changed = changed_by(writer, outcome)
     changed.taken_for = taken
     return changed
+
+
+def _on_origin(writer: Writer, typed: str, paper: str | None) -> tuple[str, bool, list[Decision]]:
+    """Retract any earlier decision. Return the subject's name, whether it had one, and new ones."""
+    if typed.startswith("result:"):
+        result, _ = find_result(writer.graph, typed.removeprefix("result:"))
+        if not result.method:
+            records = _records(rows_by_id(result.benchmark.id, writer.inputs()), result.id, result)
+            had_one = writer.retract(RowOriginDecision, lambda d: any(map(d.row.fits, records)))
+            return typed, had_one, [RowOriginDecision(row=StatedRow.of(records[0]), origin=paper)]
+        typed = result.method.id
+    meant, inputs = _methods(writer.graph, typed), writer.inputs()
+    had_one = writer.retract(OriginDecision, lambda d: _is_on(d, meant, inputs))
+    new = (OriginDecision(method=part.name, anchor=part.anchor, origin=paper) for part in meant)
+    return meant[0].name, had_one, [*new]
 
 
 @contextmanager

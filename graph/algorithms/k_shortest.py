@@ -1,6 +1,7 @@
 """The k shortest simple paths, by Lawler's form of Yen's algorithm.
 
-Paths are ordered by length and then by their papers' ids, so both stores give the same ones.
+Paths are ordered by length, then by a cost that adds up along a path, and then by their
+papers' ids, so both stores give the same ones.
 """
 
 import heapq
@@ -8,6 +9,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
 Chain = tuple[str, ...]
+Cost = tuple[int, int]
 Search = Callable[[Chain, frozenset[str]], Chain | None]
 """Finds the first shortest path that begins with a root and whose next paper is not barred."""
 
@@ -20,14 +22,15 @@ class _Family:
     """
 
     length: int
+    cost: Cost
     best: Chain
     searched: bool = field(compare=False)
     root: Chain = field(compare=False)
     barred: frozenset[str] = field(compare=False)
 
 
-def shortest_first(search: Search) -> Iterator[Chain]:
-    families = [_Family(0, (), searched=False, root=(), barred=frozenset())]
+def shortest_first(search: Search, cost: Callable[[Chain], Cost]) -> Iterator[Chain]:
+    families = [_Family(0, (0, 0), (), searched=False, root=(), barred=frozenset())]
     while families:
         family = heapq.heappop(families)
         if family.searched:
@@ -35,7 +38,8 @@ def shortest_first(search: Search) -> Iterator[Chain]:
             for part in _without_best(family):
                 heapq.heappush(families, part)
         elif best := search(family.root, family.barred):
-            heapq.heappush(families, replace(family, length=len(best), best=best, searched=True))
+            found = _Family(len(best), cost(best), best, True, family.root, family.barred)
+            heapq.heappush(families, found)
 
 
 def _without_best(family: _Family) -> Iterator[_Family]:
@@ -43,4 +47,4 @@ def _without_best(family: _Family) -> Iterator[_Family]:
         root, taken = family.best[:fork], family.best[fork]
         barred = family.barred if fork == len(family.root) else frozenset()
         just_after = (*root, taken + "\0")
-        yield _Family(family.length, just_after, searched=False, root=root, barred=barred | {taken})
+        yield replace(family, best=just_after, searched=False, root=root, barred=barred | {taken})

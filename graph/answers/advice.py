@@ -1,14 +1,16 @@
 """Advice that more than one question or command gives."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from citewalk.graph.answers.answer import Action, Advice
 from citewalk.graph.model import ids
-from citewalk.graph.model.nodes import Doubt, Metric, UnmatchedDecision
+from citewalk.graph.model.nodes import OUTDATED, Doubt, LoadedSource, Metric, UnmatchedDecision
 from citewalk.graph.model.papers import Paper, PaperDetails
+from citewalk.graph.model.privacy import short_name
 from citewalk.graph.model.text import count, shorten
+from citewalk.graph.stores.reader import Reader
 
-_MOST_PAPERS_TO_FETCH = 5
+_MOST_NAMED = 5
 
 
 def on_citers(paper: Paper, details: PaperDetails) -> Iterator[Advice]:
@@ -41,6 +43,35 @@ def _loaded(loaded: int, declared: int, noun: str) -> str:
     return (
         f"{loaded:,} of {count(declared, noun)} {'is' if 1 in (loaded, declared) else 'are'} loaded"
     )
+
+
+def on_purposes(graph: Reader, paper: Paper, known: int, citers: int) -> Iterator[Advice]:
+    """`known` of the `citers` have a purpose. `paper` is the most cited of those that they cite."""
+    if 2 * known < citers:
+        finding = f"The purpose is known for {known:,} of {count(citers, 'loaded citation')}."
+        yield Advice.of(
+            "purposes-unknown", finding, Action.of("fetch", papers=[paper.id], text=True)
+        )
+    yield from on_outdated(graph) if known < citers else ()
+
+
+def on_outdated(graph: Reader) -> Iterator[Advice]:
+    if outdated := graph.named(LoadedSource, OUTDATED):
+        names = sorted(short_name(source.name) for source in outdated)
+        listed = ", ".join(
+            names[:_MOST_NAMED]
+        ) + ", and the others that `citewalk sources` marks" * bool(names[_MOST_NAMED:])
+        finding = (
+            f"An earlier version of citewalk read {count(len(names), 'source')} without the "
+            f"purposes of citations. Load again: {listed}."
+        )
+        yield Advice.of("sources-outdated", finding)
+
+
+def load_texts(papers: Iterable[PaperDetails]) -> Action | None:
+    """The command that loads the text of those of the papers that are on arXiv."""
+    on_arxiv = sorted(name for p in papers for name in p.ids if ids.scheme_of(name) == "arxiv")
+    return Action.of("load", paths=on_arxiv[:_MOST_NAMED]) if on_arxiv else None
 
 
 def on_loaded_citers(most_cited: Paper) -> Advice:
@@ -106,7 +137,7 @@ def drop_decision(decision: UnmatchedDecision) -> Advice:
 
 
 def fetch_papers(code: str, finding: str, papers: list[Paper]) -> Advice:
-    public = [paper.id for paper in papers if ids.is_public(paper.id)][:_MOST_PAPERS_TO_FETCH]
+    public = [paper.id for paper in papers if ids.is_public(paper.id)][:_MOST_NAMED]
     return Advice.of(code, finding, Action.of("fetch", papers=public) if public else None)
 
 

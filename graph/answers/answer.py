@@ -1,6 +1,6 @@
 """The base classes of answers, and the small models that they all use."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import singledispatch
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypedDict, TypeVar, get_args
 
@@ -11,6 +11,7 @@ from citewalk.graph.errors import InvalidInputError
 from citewalk.graph.model.dates import first_appeared
 from citewalk.graph.model.nodes import Ref
 from citewalk.graph.model.papers import Paper
+from citewalk.graph.model.purposes import PURPOSES, Purposes
 from citewalk.graph.model.records import Model
 
 if TYPE_CHECKING:
@@ -37,6 +38,20 @@ class PaperRef(Model):
     @property
     def appeared(self) -> str | None:
         return first_appeared(self.id, self.year)
+
+
+class PurposeCounts(Model):
+    """What both uses and compares is counted under each."""
+
+    uses: int
+    compares: int
+    mentions: int
+    not_known: int
+
+    @classmethod
+    def of(cls, counts: Mapping[Purposes, int]) -> "PurposeCounts":
+        having = {p: sum(n for kind, n in counts.items() if p in kind) for p in PURPOSES}
+        return cls(**{str(name): n for name, n in having.items()}, not_known=counts.get((), 0))
 
 
 class Taken(Model):

@@ -1,18 +1,18 @@
 """Paths as answers show them, with the evidence for each edge."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
 from itertools import pairwise
 
 from pydantic import Field
 
-from citewalk.graph.algorithms.k_shortest import Chain, shortest_first
 from citewalk.graph.model.dates import first_appeared, is_against_time
 from citewalk.graph.model.edges import EdgeType
 from citewalk.graph.model.nodes import Method, Node, PaperLink, Result
+from citewalk.graph.model.papers import Why
 from citewalk.graph.model.records import Model
 from citewalk.graph.model.roles import Role
-from citewalk.graph.stores.reader import Reader, Route, Steps
+from citewalk.graph.stores.reader import Reader
 
 
 class PathNode(Model):
@@ -32,14 +32,12 @@ class PathNode(Model):
         return cls(kind=node.kind, id=node.id, name=node.name, rank=rank)
 
 
-class PathEdge(Model):
+class PathEdge(Why):
     type: EdgeType
     sources: list[str]
     inferred: bool = False
     reason: str | None = None
     backwards: bool = Field(False, description="Whether the edge points against the path.")
-    sentences: list[str] = Field(default_factory=list, description="The citing sentences.")
-    intents: list[str] = Field(default_factory=list)
     against_time: bool = Field(False, description="Whether it cites a clearly later paper.")
 
 
@@ -94,40 +92,13 @@ def from_result(
 ) -> list[LeadIn]:
     """The shortest lead-in comes first. The `dataset` role is left to the caller."""
     leads = to_paper(result, "REPORTED_IN", result.paper, inferred) if "reporting" in roles else []
+    if "origin" in roles or "uses" in roles:
+        leads += to_paper(result, "INTRODUCED_IN", result.origin, inferred)
     if method and ("origin" in roles or "uses" in roles):
         uses = PathEdge(type="USES", sources=result.sources)
         onward = from_method(method, inferred, components="uses" in roles)
         leads += [lead.after(result, uses) for lead in onward]
     return leads
-
-
-def shortest_chains(
-    graph: Reader, starts: Collection[str], goal: str, route: Route
-) -> Iterator[Chain]:
-    """Yield the simple paths from any of the starts to the goal, the shortest first."""
-
-    def search(root: Chain, barred: frozenset[str]) -> Chain | None:
-        graph.deadline.check()
-        walked, ends, onward = root[:-1], set(starts) - barred, route
-        if root:
-            hops_left = route.max_hops and route.max_hops - len(walked)
-            onward = replace(route, max_hops=hops_left, closed=frozenset(walked), not_second=barred)
-            ends = {root[-1]}
-        if goal in ends:
-            return (goal,)
-        if not ends or not (steps := graph.shortest_steps(sorted(ends), goal, onward)):
-            return None
-        return walked + first_chain(min(ends & steps.keys()), goal, steps)
-
-    return shortest_first(search)
-
-
-def first_chain(start: str, goal: str, steps: Steps) -> tuple[str, ...]:
-    """Break ties between shortest paths by id, so that both stores give the same one."""
-    chain = [start]
-    while chain[-1] != goal:
-        chain.append(min(steps[chain[-1]]))
-    return tuple(chain)
 
 
 def with_evidence(graph: Reader, trails: Iterable[tuple[LeadIn, Sequence[str]]]) -> list[Path]:

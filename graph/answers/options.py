@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from citewalk.graph import limits
+from citewalk.graph.errors import InvalidInputError
+from citewalk.graph.model.purposes import PURPOSES, Purpose
+from citewalk.graph.model.text import shorten
 
 DEFAULT_LIMIT = 50
 SHORT_LIMIT = 20
@@ -30,11 +33,24 @@ def several(given: str | Sequence[str] | None) -> list[str]:
     return [given] if isinstance(given, str) else list(given or ())
 
 
+def read_purposes(given: str | Sequence[str] | None) -> frozenset[Purpose]:
+    names = {name.strip().lower() for part in several(given) for name in part.split(",")} - {""}
+    if unknown := names.difference(PURPOSES):
+        raise InvalidInputError(
+            f"purpose takes {', '.join(PURPOSES)}, not {shorten(min(unknown))!r}."
+        )
+    return frozenset(purpose for purpose in PURPOSES if purpose in names)
+
+
 PaperName = Annotated[str, About("An id, URL, title, short name or method.")]
 BenchmarkName = Annotated[str, About("An id, page URL, dataset, or words of a board's name.")]
 MetricName = Annotated[str | None, About("Rank by this metric, not the board's main one.")]
 Depth = Annotated[
     int, About("The most citations between a result and the paper.", (1, limits.DEPTH))
+]
+PurposeNames = Annotated[
+    str | Sequence[str],
+    About("Follow only such citations: uses, compares or mentions. Repeatable."),
 ]
 Inferred = Annotated[bool, About("Follow guessed links.")]
 Limit = Annotated[int, About("How many items to list.", (0, limits.ITEMS))]

@@ -127,6 +127,22 @@ class ResultDecision(Decision):
         return f"{self.first.name} and {self.second.name} on {self.first.board} are {verdict}"
 
 
+class RowDecision(Decision):
+    row: StatedRow
+
+    def boards(self) -> tuple[str, ...]:
+        return (self.row.board,)
+
+
+class RowOriginDecision(RowDecision):
+    type = "row origin decision"
+
+    origin: str | None
+
+    def claim(self) -> str:
+        return f"the origin of {self.row.name} on {self.row.board} is {self.origin or 'no paper'}"
+
+
 class MetricDecision(Decision):
     type = "metric decision"
 
@@ -176,5 +192,5 @@ class ComponentDecision(MethodDecision):
 
 DECISIONS = (
     PaperDecision, BoardDecision, DirectionDecision, ResultDecision, MetricDecision, OriginDecision,
-    ComponentDecision,
+    ComponentDecision, RowOriginDecision,
 )  # fmt: skip

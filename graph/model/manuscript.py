@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from citewalk.graph.model.records import Model, PaperRecord
+from citewalk.graph.model.records import Model, PaperRecord, Place
 
 
 class Cited(Model):
@@ -10,7 +10,7 @@ class Cited(Model):
 
     key: str
     paper: PaperRecord
-    sentences: list[str] = Field(default_factory=list)
+    places: list[Place] = Field(default_factory=list)
     names: list[str] = Field(default_factory=list)
     """The names by which the manuscript's text refers to this work."""
 
@@ -27,6 +27,7 @@ class Cell(Model):
 class Grid(Model):
     name: str
     caption: str
+    section: str = ""
     context: str = ""  # The headings above the table, and the sentences that refer to it.
     rows: list[list[Cell]]
     rules: list[int] = Field(default_factory=list)  # The rows that have a line above them.

@@ -17,6 +17,7 @@ from citewalk.graph.model.text import fold, loose, method_key, slug, squash
 
 # Look-up names for methods with a guessed origin: GUESSED via an opaque id, INFERRED otherwise.
 GUESSED, INFERRED = "guessed", "inferred"
+OUTDATED = "outdated"  # The look-up name of the sources that should be loaded again.
 RUNS = "runs averaged"  # The setting that holds the number of runs in a mean.
 
 
@@ -117,6 +118,8 @@ class Result(Node):
     origin_is_open: bool = False
     """Whether an origin may be inferred. It may not if the source states origins for other rows."""
     own_method: str | None = None
+    row_origin: PaperLink | None = None
+    """The origin by the row alone. A named result's method weighs it against other evidence."""
     date: str | None = None
     labels: list[str] = Field(default_factory=list)  # The result's ids in its sources.
     former_ids: list[str] = Field(default_factory=list)
@@ -133,6 +136,11 @@ class Result(Node):
     def weight(self) -> int:
         """Combines rank and board size, so that rank 3 of 500 outweighs rank 1 of 2."""
         return round(1000 * self.ranked / self.rank**1.5) if self.rank else 0
+
+    @property
+    def origin(self) -> PaperLink | None:
+        """The origin of a result that has no method to carry it."""
+        return None if self.method else self.row_origin
 
     @property
     def runs(self) -> int | None:
@@ -160,6 +168,7 @@ class Result(Node):
         if self.method:
             yield Edge("USES", self.method.id)
         yield from _paper_edges("REPORTED_IN", self.paper)
+        yield from _paper_edges("INTRODUCED_IN", self.origin)
 
     def properties(self) -> dict[str, Any]:
         return {
@@ -338,7 +347,10 @@ class Dataset(Node):
 class LoadedSource(Account, Node):
     kind = "source"
 
+    is_outdated: bool = False  # Whether loading it again would give its citations purposes.
+
     def names(self) -> Iterator[str]:
+        yield from [OUTDATED] * self.is_outdated
         yield f"source:{self.name}"
         if self.file:
             yield f"source:{self.file}"

@@ -6,7 +6,8 @@ from pydantic import Field
 
 from citewalk.graph.model.dates import first_appeared
 from citewalk.graph.model.people import Author, byline
-from citewalk.graph.model.records import Model, SourceNames
+from citewalk.graph.model.purposes import Purpose
+from citewalk.graph.model.records import Model, Place, SourceNames
 
 ReferenceList = Literal["complete", "partial", "absent"]
 
@@ -88,9 +89,20 @@ class PaperDetails(Model):
         return byline(self.authors, self.author_ids)
 
 
-class Citation(Model):
+class Why(Model):
+    """Why a paper cites another, wherever an answer shows a citation."""
+
+    purposes: list[Purpose] = Field(default_factory=list, description="Empty if nothing tells.")
+    purpose_reason: str | None = Field(None, description="The sentence or row that tells.")
+    confidence: float | None = Field(
+        None, description="From 0 to 1, if the purposes were judged from the citing paper's text."
+    )
+    sentences: list[str] = Field(default_factory=list, description="Some citing sentences.")
+    intents: list[str] = Field(default_factory=list, description="As Semantic Scholar gives them.")
+
+
+class Citation(Why):
     """The evidence for one CITES edge."""
 
     sources: SourceNames
-    sentences: list[str] = Field(default_factory=list)
-    intents: list[str] = Field(default_factory=list)
+    places: list[Place] = Field(default_factory=list)

@@ -105,10 +105,29 @@ class Papers:
     columns: "polars.DataFrame"
 
 
+PlaceKind = Literal["sentence", "caption", "row"]
+CITED = "[cited]"
+
+
+class Place(Model):
+    """One place at which a paper cites a work, or only names it."""
+
+    kind: PlaceKind = "sentence"
+    section: str = Field("", examples=["Experiments > Baselines"])
+    text: str = Field(description="The sentence or the row. `[cited]` stands for the citation.")
+    table: str = Field("", description="The name and caption of the row's table.")
+    column: str = Field("", description="The heading above the cell that cites.")
+    together: int = Field(0, description="How many works are cited at once. 0 if it is only named.")
+    name: str = Field("", description="The name that stands for the work, if it is not cited here.")
+
+
 class CitationContext(Model):
+    """What a source says of one citation. `resolve.citations` merges these into a `Citation`."""
+
     citing: str
     cited: str
-    sentences: tuple[Prose, ...] = ()
+    places: tuple[Place, ...] = ()  # From the citing paper's own text.
+    sentences: tuple[Prose, ...] = ()  # From a service, which gives no section.
     intents: tuple[Name, ...] = ()
 
 

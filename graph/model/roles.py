@@ -22,6 +22,10 @@ class RoleLink(NamedTuple):
 def own_links(result: Result, board: Benchmark) -> Iterator[RoleLink]:
     if result.paper:
         yield _link("reporting", result.paper)
+    if result.origin:
+        yield _link("origin", result.origin)
+    if result.origin and result.origin.paper != (result.paper and result.paper.paper):
+        yield _link("uses", result.origin)
     if board.on_dataset.origin:
         yield _link("dataset", board.on_dataset.origin)
 

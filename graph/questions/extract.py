@@ -6,6 +6,7 @@ from citewalk.graph import limits
 from citewalk.graph.errors import InvalidInputError
 from citewalk.graph.model.nodes import Benchmark, Dataset, Method, Node, Result
 from citewalk.graph.model.papers import PaperDetails
+from citewalk.graph.model.purposes import Purposes
 from citewalk.graph.names.naming import find_benchmark, find_paper
 from citewalk.graph.questions.boards.standings import methods_of
 from citewalk.graph.stores.reader import Pair, Reader, Side
@@ -17,6 +18,7 @@ class Extract:
 
     papers: list[PaperDetails]
     citations: list[Pair]
+    purposes: dict[Pair, Purposes]
     complete: set[str]
     """The papers whose complete reference list is all within the extract."""
     nodes: list[Node]
@@ -31,6 +33,7 @@ def extract(graph: Reader, paper: str | None, benchmark: str | None, depth: int)
         ids = _spread(graph, {find_paper(graph, paper)[0].id}, ("references", "citers"), depth)
         introduced = [method.id for method in graph.pointing_to(Method, "INTRODUCED_IN", ids)]
         reported = graph.pointing_to(Result, "REPORTED_IN", ids)
+        reported += graph.pointing_to(Result, "INTRODUCED_IN", ids)
         nodes = _with_targets(graph, reported + graph.pointing_to(Result, "USES", introduced))
     elif benchmark:
         board, _ = find_benchmark(graph, benchmark)
@@ -46,6 +49,7 @@ def extract(graph: Reader, paper: str | None, benchmark: str | None, depth: int)
     return Extract(
         papers=sorted(graph.details(ids).values(), key=lambda details: details.id),
         citations=sorted((a, b) for a, listed in references.items() for b in listed if b in ids),
+        purposes=graph.purposes(ids, "references"),
         complete={paper for paper in complete if ids.issuperset(references[paper])},
         nodes=sorted({(n.kind, n.id): n for n in nodes}.values(), key=lambda n: (n.kind, n.id)),
     )

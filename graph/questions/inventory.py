@@ -5,6 +5,7 @@ from typing import Annotated
 from pydantic import Field, PrivateAttr
 
 from citewalk.graph import limits
+from citewalk.graph.answers.advice import on_outdated
 from citewalk.graph.answers.answer import Advice, Answer, Page, Window
 from citewalk.graph.answers.options import DEFAULT_LIMIT, About, Limit, Offset
 from citewalk.graph.model.nodes import Benchmark, LoadedSource
@@ -28,12 +29,19 @@ class SourceItem(Tally):
     name: str
     format: str = Field(examples=["leaderboard-page"])
     file: str | None
+    is_outdated: bool = Field(False, description="Whether loading it again would give purposes.")
     _location: str = PrivateAttr("")
 
     @classmethod
     def of(cls, source: LoadedSource) -> "SourceItem":
         public = source.without_location()
-        item = cls(name=public.name, format=source.format, file=public.file, **dict(source.tally))
+        item = cls(
+            name=public.name,
+            format=source.format,
+            file=public.file,
+            is_outdated=source.is_outdated,
+            **dict(source.tally),
+        )
         item._location = source.name
         return item
 
@@ -44,7 +52,7 @@ class SourceItem(Tally):
 
 
 class Sources(Page[SourceItem]):
-    """The loaded pages and files, by name."""
+    """The loaded pages and files, by name. Any that should be loaded again come first."""
 
 
 class BenchmarkItem(Model):
@@ -66,16 +74,20 @@ class Benchmarks(Page[BenchmarkItem]):
 
 def stats(graph: Reader) -> Stats:
     """Count the papers, citations, benchmarks, results and methods."""
-    return Stats(**graph.counts()._asdict())
+    return Stats(**graph.counts()._asdict(), advice=list(on_outdated(graph)))
 
 
 def sources(graph: Reader, *, limit: Limit = DEFAULT_LIMIT, offset: Offset = 0) -> Sources:
     """List what is loaded, and what was skipped."""
     window = Window(limit, offset)
     loaded = sorted(
-        graph.every(LoadedSource), key=lambda source: (short_name(source.name), source.id)
+        graph.every(LoadedSource), key=lambda s: (not s.is_outdated, short_name(s.name), s.id)
     )
-    return Sources(**window.of(len(loaded)), items=[SourceItem.of(s) for s in window.cut(loaded)])
+    return Sources(
+        **window.of(len(loaded)),
+        items=[SourceItem.of(s) for s in window.cut(loaded)],
+        advice=list(on_outdated(graph)),
+    )
 
 
 def benchmarks(

@@ -9,8 +9,9 @@ from citewalk.graph.model.decisions import (
     FormerIds,
     MetricDecision,
     ResultDecision,
+    RowOriginDecision,
 )
-from citewalk.graph.model.nodes import Benchmark, Node, Ref, Result, Score
+from citewalk.graph.model.nodes import Benchmark, Node, PaperLink, Ref, Result, Score
 from citewalk.graph.model.records import BenchmarkRecord, ResultRecord
 from citewalk.graph.model.text import slug
 from citewalk.graph.resolve import doubts
@@ -23,6 +24,7 @@ from citewalk.graph.resolve.metric_names import MetricNames, join_names
 from citewalk.graph.resolve.metrics import Ranking, commonest, is_own_table, rank_metrics
 from citewalk.graph.resolve.opaque_ids import link_to
 from citewalk.graph.resolve.paper_details import longest
+from citewalk.graph.resolve.row_origins import likely_origins
 from citewalk.graph.resolve.rows import Row, by_id, name_parts, stated_rows
 from citewalk.graph.resolve.seeds import with_seeds_averaged
 
@@ -66,6 +68,7 @@ def resolve_board(board: str, inputs: RuleInputs) -> list[Node]:
         parent_tasks=sorted({header.parent_tasks for header in headers} - {()}),
     )
     results = _results(benchmark, rows, rankings, inputs)
+    _add_origins(benchmark, results, rows, _entries(same, RowOriginDecision, inputs), inputs)
     _add_former_ids(results, rows, _entries(same, FormerIds, inputs))
     on_metrics = _entries(same, MetricDecision, inputs)
     benchmark.fingerprints = doubts.fingerprints(results)
@@ -98,6 +101,24 @@ def _entries(boards: list[str], entry_type: type[AnyEntry], inputs: RuleInputs) 
 
 def _names(boards: list[str], inputs: RuleInputs) -> MetricNames:
     return join_names(metric_names(boards, inputs), _entries(boards, MetricDecision, inputs))
+
+
+def _add_origins(
+    board: Benchmark,
+    results: list[Result],
+    rows: Mapping[str, Row],
+    decided: list[RowOriginDecision],
+    inputs: RuleInputs,
+) -> None:
+    papers = {name: row.paper for name, row in rows.items() if row.paper}
+    for result, link in likely_origins(board, results, papers, inputs):
+        result.row_origin = link
+    for result in (result for result in results if result.stated_origin and not result.method):
+        result.row_origin = PaperLink(paper=result.stated_origin or "")
+    for decision in (d for d in decided if not d.origin or inputs.has_paper(d.origin)):
+        for result in (result for result in results if rows[result.id].holds(decision.row)):
+            origin = decision.origin and inputs.paper(decision.origin).id
+            result.row_origin = PaperLink(paper=origin) if origin else None
 
 
 def _add_former_ids(results: list[Result], rows: Mapping[str, Row], noted: list[FormerIds]) -> None:

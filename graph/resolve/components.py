@@ -11,10 +11,12 @@ from citewalk.graph.resolve.inputs import RuleInputs
 from citewalk.graph.resolve.origin_fit import WIDELY_USED, Use, is_short, may_come_from
 
 _WORD = re.compile(r"[^\W_]+\+\+|[^\W_]+")
-# A known name may have a size as a suffix (ResNet50), or a word as a prefix (SpanBERT).
+# A known name may have a size as a suffix (ResNet50), a word as a prefix (SpanBERT), or a
+# few more capitals (BERTSUM).
 _STEMS = (
     re.compile(r"(.*[A-Za-z])(?:\d+[a-z]?|[Bb]ase|[Ll]arge)"),
     re.compile(r"[A-Z]?[a-z]+([A-Z]{4,})"),
+    re.compile(r"([A-Z]{4})[A-Z]{2,3}"),
 )
 _LONGEST_NAME = 4
 
@@ -68,4 +70,6 @@ def _is_spelling(spelled: str, record: MethodRecord) -> bool:
     is_coined = len(proper) > 3 and " " not in record.name and not proper[1:].islower()
     is_no_word = not proper.isupper() and (len(proper) > 5 or not proper.isalpha())
     is_loose = is_coined and (record.used_by >= WIDELY_USED // 2 or is_no_word)
-    return spelled == proper or (is_loose and spelled in (proper.lower(), proper.capitalize()))
+    return spelled == proper or (
+        is_loose and spelled in (proper.lower(), proper.capitalize(), proper.upper())
+    )

@@ -12,6 +12,9 @@ from citewalk.graph.model.decisions import (
     OriginDecision,
     PaperDecision,
     ResultDecision,
+    RowDecision,
+    RowOriginDecision,
+    StatedRow,
 )
 from citewalk.graph.model.nodes import Node, UnmatchedDecision
 from citewalk.graph.model.records import BenchmarkRecord, ResultRecord
@@ -77,13 +80,19 @@ def _missing(decision: Decision, inputs: RuleInputs) -> list[str]:
             anchors = (seen.anchor for seen in mentions(method, inputs).values())
             if not any(is_meant(decision, anchor, inputs) for anchor in anchors):
                 return ["that method"]
-            origin = decision.origin if isinstance(decision, OriginDecision) else None
-            return [origin] if origin and not inputs.has_paper(origin) else []
-        case ResultDecision(first=first_row, second=second_row):
-            rows = on_boards(same_boards(first_row.board, inputs), ResultRecord, inputs)
-            return [
-                f"the row {row.name}"
-                for row in (first_row, second_row)
-                if not any(row.fits(record) for _, record in rows)
-            ]
+            return _missing_origin(decision, inputs)
+        case ResultDecision():
+            return _missing_rows([decision.first, decision.second], inputs)
+        case RowDecision():
+            return _missing_rows([decision.row], inputs) + _missing_origin(decision, inputs)
     raise TypeError(f"There is no check for a {decision.type}.")
+
+
+def _missing_origin(decision: Decision, inputs: RuleInputs) -> list[str]:
+    origin = decision.origin if isinstance(decision, OriginDecision | RowOriginDecision) else None
+    return [origin] if origin and not inputs.has_paper(origin) else []
+
+
+def _missing_rows(stated: list[StatedRow], inputs: RuleInputs) -> list[str]:
+    rows = on_boards(same_boards(stated[0].board, inputs), ResultRecord, inputs)
+    return [f"the row {r.name}" for r in stated if not any(r.fits(record) for _, record in rows)]

@@ -7,7 +7,7 @@ from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from citewalk.graph.model.nodes import Result
 from citewalk.graph.model.papers import Paper
-from citewalk.graph.model.records import Entry, MethodRecord
+from citewalk.graph.model.records import Entry, MethodRecord, Place
 
 AnyEntry = TypeVar("AnyEntry", bound=Entry)
 _Stated = TypeVar("_Stated", bound=Entry, covariant=True)
@@ -45,6 +45,9 @@ class RuleInputs(Protocol):
 
     def results_in(self, paper: str) -> list[Result]:
         """The results that the paper reports. Only rules after the board rule may call this."""
+
+    def citing_rows(self, paper: str) -> list[tuple[Place, Paper]]:
+        """The rows of the paper's tables that cite or name a work, each with that work."""
 
     def catalogued(self, squashed: str) -> list[Said[MethodRecord]]:
         """The catalogue's methods that have this name, in the form that `squash` gives."""

@@ -95,7 +95,10 @@ def _method(identity: str, seen: Mentions, inputs: RuleInputs) -> Method:
     known = [method for method in found if method.record.name not in denied]
     origin = link_to(seen.origin, inputs) if seen.origin else None
     if not origin and not catalogued and all(result.origin_is_open for result in seen.results):
-        origin = infer_origin(name, paper, use, known, longest(m.own_method for m in said), inputs)
+        links = [result.row_origin for result in seen.results if result.row_origin]
+        if paper and (evidence := longest(mention.own_method for mention in said)):
+            links.insert(0, PaperLink(paper=paper.id, inferred=True, reason=evidence))
+        origin = infer_origin(name, paper, use, known, links, inputs)
     others = (method for method in known if squash(method.record.name) != squash(name))
     parts = {part.id: part for part in (_component(name, method, inputs) for method in others)}
     description = longest(record.description for record in seen.records)

@@ -12,7 +12,6 @@ from citewalk.graph.vocabulary import any_of
 
 WIDELY_USED = 50
 """A catalogue's method that at least this many papers use is known in every field."""
-_MOST_MONTHS_LATER = 9  # An entry on a leaderboard often comes before its paper.
 _FIELDS = ("vision", "language", "speech", "graphs", "control", "recommending", "series")
 _FIELD_GROUPS = "|".join(f"(?P<{field}>{any_of(f'field-{field}')})" for field in _FIELDS)
 _FIELD_WORD = re.compile(rf"\b(?:{_FIELD_GROUPS})\b")
@@ -24,7 +23,7 @@ class Use(NamedTuple):
 
 
 def may_come_from(origin: Paper, name: str, use: Use, inputs: RuleInputs, used_by: int = 0) -> bool:
-    if months_after(origin.appeared, use.since) > _MOST_MONTHS_LATER:
+    if months_after(origin.appeared, use.since) > 0:
         return False
     if used_by >= WIDELY_USED:
         return True

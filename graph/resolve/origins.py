@@ -1,10 +1,11 @@
 """Guessing which paper introduced a method, if no source says. The first rule that fits wins.
 
 1. The reporting paper's title names the method.
-2. The name is a catalogue's method plus a size, setting or remark: "BERT-large (single model)".
-3. The name is the short name of one loaded title, and that paper is of the board's field and time.
-4. The source's row links the reporting paper as the method's own, the name is not in the
-   catalogue, and the paper is not just the origin of one of the method's parts.
+2. The method's row in the reporting paper cites another paper.
+3. The name is a catalogue's method plus a size, setting or remark: "BERT-large (single model)".
+4. The name is the short name of one loaded title, and that paper is of the board's field and time.
+5. A row takes the method for the reporting paper's own. The name must not be in the catalogue, and
+   the paper must be neither a study of others' methods nor just the origin of one of its parts.
 """
 
 import re
@@ -17,11 +18,15 @@ from citewalk.graph.model.text import loose, short_names, squash, words
 from citewalk.graph.resolve.components import Known
 from citewalk.graph.resolve.inputs import RuleInputs
 from citewalk.graph.resolve.origin_fit import Use, may_come_from
+from citewalk.graph.resolve.row_origins import is_a_study
 from citewalk.graph.vocabulary import any_of
 
 _REMARK = re.compile(r"\([^()]*\)|\[[^][]*\]")
 _SETTING = re.compile(r"^\S+ ([a-z]+)$")  # As in "DQN noop".
 _SIZE = re.compile(any_of("method-variants"))
+_CREDITED = re.compile(
+    r"\bet\.? al\b|[(\[ ,](?:19|20)\d\d[a-z]?[)\]]|\[\d+\]"
+)  # As in "(Lee, 2019)".
 _NOT_A_METHOD = re.compile(r"\b(?:baselines?|humans?|random|majority|oracle|chance|upper bound)\b")
 
 
@@ -30,7 +35,7 @@ def infer_origin(
     paper: Paper | None,
     use: Use,
     known: Sequence[Known],
-    own_method: str | None,
+    by_rows: Sequence[PaperLink],
     inputs: RuleInputs,
 ) -> PaperLink | None:
     core = [word for word in words(_REMARK.sub(" ", name)) if not _SIZE.fullmatch(word)]
@@ -38,6 +43,8 @@ def infer_origin(
         return None
     if paper and _title_names(paper.title or "", name, core):
         return _guess(paper.id, f"the title of the paper that reports {name} names it")
+    if cited := [link for link in by_rows if paper and link.paper != paper.id]:
+        return cited[0]
     remarks = {
         word
         for remark in (*_REMARK.findall(name), *_SETTING.findall(name))
@@ -54,9 +61,9 @@ def infer_origin(
             titled.id, f"it is the only paper in this field whose title fits the name {name}"
         )
     is_anothers = inputs.catalogued("".join(core)) or (paper and paper in (m.origin for m in known))
-    if paper and own_method and not is_anothers:
-        return _guess(paper.id, own_method)
-    return None
+    if not paper or is_anothers or is_a_study(paper) or _CREDITED.search(name):
+        return None
+    return next(iter(by_rows), None)
 
 
 def _title_names(title: str, name: str, core: list[str]) -> bool:

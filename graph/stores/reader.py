@@ -3,6 +3,8 @@
 import time
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from enum import IntFlag
+from functools import cached_property
 from itertools import chain
 from typing import Literal, NamedTuple, Protocol, TypeVar
 
@@ -16,6 +18,7 @@ from citewalk.graph.model.edges import EdgeType
 from citewalk.graph.model.nodes import Node
 from citewalk.graph.model.papers import Citation, Paper, PaperDetails
 from citewalk.graph.model.people import Author
+from citewalk.graph.model.purposes import TELLING, Purpose, Purposes, tier
 from citewalk.graph.model.roles import CITING_ROLES, Role
 
 AnyNode = TypeVar("AnyNode", bound=Node)
@@ -24,7 +27,7 @@ Pair = tuple[str, str]
 Terms = Sequence[Sequence[str]]
 """For each term, the words that may match it. A word that ends in `*` is a prefix."""
 Steps = dict[str, list[str]]
-"""Maps each paper on a shortest path to its next papers, including at least the first by id."""
+"""Maps each paper on a shortest path to all its next papers on such paths."""
 
 
 class Counts(NamedTuple):
@@ -44,17 +47,25 @@ class SearchHit(NamedTuple):
     weight: int
 
 
-@dataclass(frozen=True)
-class CitingFilter:
-    depth: int
-    roles: frozenset[Role]
-    inferred: bool
-    task: str | None = None  # A task's slug.
-    best_first: bool = False
+class Near(IntFlag):
+    """What a result shares with the paper that it cites. A higher sum is nearer."""
 
-    @property
-    def citing_roles(self) -> tuple[Role, ...]:
-        return tuple(role for role in CITING_ROLES if role in self.roles)
+    TASK = 1
+    DATASET = 2  # It is measured on a dataset that the paper introduced.
+    BOARD = 4
+    TITLE = 8  # Its paper has the cited one's name in its title.
+    METHOD = 16  # Its method is, or builds on, one that the paper introduced.
+
+
+DIRECT_ROLES: dict[Role, Near] = {"uses": Near.METHOD, "dataset": Near.DATASET}
+
+
+class Surroundings(NamedTuple):
+    """The ids that make a result near by `Near.BOARD`, `Near.TASK` and `Near.TITLE`."""
+
+    boards: frozenset[str] = frozenset()
+    tasks: frozenset[str] = frozenset()
+    naming: frozenset[str] = frozenset()
 
 
 class Hit(NamedTuple):
@@ -65,6 +76,35 @@ class Hit(NamedTuple):
     paper: str
     hops: int
     weight: int  # `Result.weight`
+    purposes: Purposes  # Those of the citation, if `hops` is 1.
+    nearness: int  # A sum of `Near`.
+
+
+@dataclass(frozen=True)
+class CitingFilter:
+    depth: int
+    roles: frozenset[Role]
+    inferred: bool
+    task: str | None = None  # A task's slug.
+    purposes: frozenset[Purpose] = frozenset()
+    """Follow only the citations that have one of these purposes. If it is empty, follow all."""
+    around: Surroundings | None = None  # It is given if the best results come first.
+
+    @property
+    def citing_roles(self) -> tuple[Role, ...]:
+        return tuple(role for role in CITING_ROLES if role in self.roles)
+
+    @cached_property
+    def direct(self) -> int:
+        """The `Near` bits of the direct roles that were asked for."""
+        return sum(bit for role, bit in DIRECT_ROLES.items() if role in self.roles)
+
+    def tier(self, hit: Hit) -> int:
+        return TELLING if hit.nearness & self.direct else tier(hit.purposes)
+
+    def standing(self, hit: Hit) -> tuple[int, int, int, int]:
+        """A sort key that puts the best hit first."""
+        return self.tier(hit), -hit.nearness, hit.hops, -hit.weight
 
 
 @dataclass(frozen=True)
@@ -83,6 +123,7 @@ class Route:
     undirected: bool = False
     closed: frozenset[str] = frozenset()  # Papers that a path must not touch.
     not_second: frozenset[str] = frozenset()  # Papers that a path must not visit second.
+    purposes: frozenset[Purpose] = frozenset()  # As in `CitingFilter`.
 
 
 class Deadline:
@@ -190,7 +231,16 @@ class Reader(Protocol):
     def shared_neighbours(self, ids: Collection[str], side: Side) -> dict[str, int]:
         """The references or citers that two or more of the papers share, each with its count."""
 
-    def most_cited_neighbours(self, paper: str, side: Side, limit: int) -> list[Paper]: ...
+    def most_cited_neighbours(
+        self, paper: str, side: Side, limit: int, purposes: Collection[Purpose] = ()
+    ) -> list[Paper]:
+        """If purposes are given, only the citations that have one of them count."""
+
+    def purposes(self, ids: Collection[str], side: Side) -> dict[Pair, Purposes]:
+        """The known purposes of these papers' references or citers, by (citing, cited)."""
+
+    def purpose_counts(self, paper: str, side: Side) -> dict[Purposes, int]:
+        """How many of the paper's references or citers have each of `COMBINATIONS`."""
 
     def citations(self, pairs: Collection[Pair]) -> dict[Pair, Citation]:
         """The evidence for those of the (citing, cited) pairs that are citations."""
@@ -201,18 +251,15 @@ class Reader(Protocol):
         """The PageRank of every paper, cached until the graph changes."""
 
     def citing_results(self, target: str, scope: CitingFilter, enough: int) -> CitingHits:
-        """The results that cite a paper, with all the hits of at least the first `enough` results.
+        """The results that cite a paper, with all the hits of those that may be among the first.
 
-        A result's best hit is its nearest citing hit, or else a direct one, with ties broken by
-        role. Results are ordered by that hit's hops and paper, or by weight with `best_first`.
-        Results that tie in this order are returned all together or not at all.
+        A result's best hit is the first by `hit_order`. The results are at least those whose best
+        hit is direct, or is in one of the first `enough` papers, with ties. Papers are ordered
+        by hops and id or, with `scope.around`, by the `standing` of their best hit.
         """
 
-    def steps_towards(self, starts: Collection[str], goal: str, max_hops: int) -> Steps:
-        """The shortest paths from each start to the goal. Every start must reach the goal."""
+    def steps_towards(self, starts: Collection[str], goal: str, route: Route) -> Steps:
+        """The shortest paths from each start, which must reach the goal within `max_hops`."""
 
     def shortest_steps(self, starts: Sequence[str], goal: str, route: Route) -> Steps:
-        """The shortest paths from the nearest starts, or at least from the first of those.
-
-        The goal must not be among the starts.
-        """
+        """The shortest paths from the nearest starts. The goal must not be among the starts."""

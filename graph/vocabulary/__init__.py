@@ -19,3 +19,9 @@ def word_set(name: str) -> frozenset[str]:
 def any_of(name: str) -> str:
     """A regular expression for a list whose entries are patterns, such as `errors?`."""
     return "|".join(entries(name))
+
+
+def classes(name: str) -> str:
+    """A regular expression with a named group for each line of the form `class: patterns`."""
+    named = (entry.partition(": ") for entry in entries(name))
+    return "|".join(f"(?P<{label}>{patterns})" for label, _, patterns in named)

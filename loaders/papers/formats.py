@@ -23,7 +23,7 @@ _LIST = re.compile(
 
 
 def one_manuscript(file: InputFile) -> Manuscript:
-    """Read a draft. Unlike `load`, this reads its tables too."""
+    """Read a draft, with its tables."""
     if not file.path.is_dir() and not any(known.recognises(file) for known in FORMATS):
         if "\0d\0o\0c\0u\0m\0e\0n\0t" in file.head:  # LaTeX in UTF-16.
             raise file.refusal(file.wrong_encoding())
@@ -52,9 +52,8 @@ def _read(file: InputFile) -> Iterator[Record]:
         yield Citations.of((own, cited.paper.ids[0]) for cited in manuscript.references)
         for cited in manuscript.references:
             yield cited.paper
-            if cited.sentences:
-                other, sentences = cited.paper.ids[0], tuple(cited.sentences)
-                yield CitationContext(citing=own, cited=other, sentences=sentences)
+            if places := tuple(cited.places):
+                yield CitationContext(citing=own, cited=cited.paper.ids[0], places=places)
     if not own and not file.options.papers:
         raise file.refusal("there is no paper in it that can be read")
 
@@ -96,7 +95,7 @@ def _each(file: InputFile, paper: str | None, search: _Search) -> Iterator[Manus
         elif file.path.is_dir() or not archives.is_archive(file):
             if search.depth and file.path.is_file() and file.path.suffix.lower() in _COMPRESSED:
                 search.allowance.spend_on(file)
-            found = manuscripts.read(file, paper, with_tables=search.is_draft)
+            found = manuscripts.read(file, paper, is_draft=search.is_draft)
             found.version = folders.version_in(file.name)
             yield found
         elif search.depth > 1:

@@ -2,22 +2,26 @@
 
 import re
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from citewalk.graph import limits
 from citewalk.graph.errors import InvalidInputError
-from citewalk.graph.model.manuscript import Cited, Manuscript
+from citewalk.graph.model.manuscript import Cited, Grid, Manuscript
 from citewalk.graph.model.records import PaperRecord
 from citewalk.graph.model.text import clean, shorten
 from citewalk.loaders.bibliographies.reference import Reference, to_records
+from citewalk.loaders.input.decoding import RefusalError
 from citewalk.loaders.input.file import InputFile
 from citewalk.loaders.latex import arguments
-from citewalk.loaders.papers import bbl, citations, prose, source, tabular
+from citewalk.loaders.papers import bbl, citations, passages, prose, source, tabular
 from citewalk.loaders.papers.folders import documents_in, main_file
 from citewalk.loaders.papers.pdf import document
 from citewalk.loaders.papers.pdf.lines import lines_of
+from citewalk.loaders.papers.pdf.pages import body_of
+from citewalk.loaders.papers.pdf.passages import passages_of
+from citewalk.loaders.papers.places import Passage, names_in, places_in
 from citewalk.loaders.papers.tex.expansion import expanded
 
 Entries = Iterable[tuple[str, Reference | None]]
@@ -27,11 +31,14 @@ _ENTRY = re.compile(r"\\(?:bibitem|harvarditem|entry|bib)\b")
 _LIBRARIES = "(?:no)?bibliography|add(?:bibresource|globalbib|sectionbib)"
 
 
-def read(file: InputFile, paper: str | None, *, with_tables: bool = False) -> Manuscript:
-    """Read a source folder, `.tex`, `.bbl` or PDF. `paper` is the id in its name, if any."""
+def read(file: InputFile, paper: str | None, *, is_draft: bool = False) -> Manuscript:
+    """Read a source folder, `.tex`, `.bbl` or PDF. `paper` is the id in its name, if any.
+
+    A draft keeps its tables and its prose. Any other paper keeps the places at which it cites.
+    """
     if file.path.is_dir():
         main = main_file(file)
-        found = _from_latex(file, paper, main, with_tables)
+        found = _from_latex(file, paper, main, is_draft)
         if names := ", ".join(path.name for path in documents_in(file.path) if path != main):
             file.notes.append(f"{main.name} was read as the paper, and not {names}")
             found.main_file = clean(main.name)
@@ -39,11 +46,11 @@ def read(file: InputFile, paper: str | None, *, with_tables: bool = False) -> Ma
     if file.starts_with(b"%PDF"):
         return _from_pdf(file, paper)
     if file.path.suffix.lower() == ".tex" or _DOCUMENT.search(file.head):
-        return _from_latex(file, paper, file.path, with_tables)
+        return _from_latex(file, paper, file.path, is_draft)
     text = source.Folder(file, None).text(file.path)
     if not bbl.has_entries(text):
         raise file.refusal("it holds no reference that citewalk can read")
-    return _manuscript(file, paper, Reference(), _printed(file, text, "it"), {})
+    return _manuscript(file, paper, Reference(), _printed(file, text, "it"))
 
 
 def _printed(file: InputFile, latex: str, name: str) -> list[tuple[str, Reference]]:
@@ -60,7 +67,7 @@ def _check_count(file: InputFile, references: int) -> None:
         raise file.refusal(f"a paper may have at most {limits.PAPER_REFERENCES:,} references")
 
 
-def _from_latex(file: InputFile, paper: str | None, main: Path, with_tables: bool) -> Manuscript:
+def _from_latex(file: InputFile, paper: str | None, main: Path, is_draft: bool) -> Manuscript:
     folder, skipped = source.Folder(file, main.parent), file.tally.skipped
     text = expanded(folder, main)
     body = text.partition("\\begin{document}")[2] or text
@@ -82,14 +89,37 @@ def _from_latex(file: InputFile, paper: str | None, main: Path, with_tables: boo
     if keys and not known:
         file.skip("its references", "no .bbl or .bib file beside it has them")
     entries = [(key, known.get(key)) for key in keys if known]
-    found = _manuscript(file, paper, front, entries, prose.citing_sentences(sentences))
+    found = _manuscript(file, paper, front, entries)
     found.paper.references_complete &= file.tally.skipped == skipped
-    if with_tables:
-        found.tables, names = list(tabular.grids(file, body, sentences)), prose.cited_names(body)
-        found.text = prose.roughly(sentences)
-        for cited in found.references:
-            cited.names = names.get(cited.key, [])
+    tables = list(tabular.grids(file, body, sentences)) if is_draft else _rows(file, body)
+    said = [*passages.of_sentences(sentences), *passages.of_grids(tables)]
+    _add_names(found, said)
+    if is_draft:
+        found.tables, found.text = tables, prose.roughly(sentences)
+    else:
+        _add_places(found, said, passages.as_text)
     return found
+
+
+def _rows(file: InputFile, body: str) -> list[Grid]:
+    """Read the tables for the citations in their rows. A bad one must not cost the references."""
+    try:
+        return list(tabular.grids(file.untallied(), body, []))
+    except RefusalError as error:
+        file.notes.append(f"its tables were not searched for citations: {error.cause}")
+        return []
+
+
+def _add_names(found: Manuscript, said: Sequence[Passage]) -> None:
+    names = names_in(said, {cited.key: cited.paper.title or "" for cited in found.references})
+    for cited in found.references:
+        cited.names = names.get(cited.key, [])
+
+
+def _add_places(found: Manuscript, said: Sequence[Passage], as_text: Callable[[str], str]) -> None:
+    places = places_in(said, {cited.key: cited.names for cited in found.references}, as_text)
+    for cited in found.references:
+        cited.places = places.get(cited.key, [])
 
 
 def _entries(
@@ -136,21 +166,21 @@ def _from_pdf(file: InputFile, paper: str | None) -> Manuscript:
             raise file.refusal(str(error)[:1].lower() + str(error)[1:].rstrip(".")) from None
     if not lines or sum(len(line.text) for line in lines) < _LETTERS_A_PAGE * (lines[-1].page + 1):
         raise file.refusal("it is a scanned PDF, with no text in it. Use its source, or run OCR")
-    entries = document.references_of(lines)
-    if not entries:
+    body = body_of(lines)
+    listed = document.references_of(body, lines.link_targets)
+    if not listed:
         file.notes.append("no list of references was found in it")
-    numbered = ((f"reference {number}", entry) for number, entry in enumerate(entries, 1))
-    found = _manuscript(file, paper, document.front_of(lines), numbered, {})
-    found.is_pdf = True
+    entries = {f"reference {number}": entry for number, entry in enumerate(listed, 1)}
+    references = ((key, entry.reference) for key, entry in entries.items())
+    found = _manuscript(file, paper, document.front_of(lines), references)
+    found.is_pdf, said = True, list(passages_of(body, entries))
+    _add_names(found, said)
+    _add_places(found, said, str)
     return found
 
 
 def _manuscript(
-    file: InputFile,
-    paper: str | None,
-    front: Reference,
-    entries: Entries,
-    sentences: dict[str, list[str]],
+    file: InputFile, paper: str | None, front: Reference, entries: Entries
 ) -> Manuscript:
     skipped, references = file.tally.skipped, []
     for key, entry in entries:
@@ -159,7 +189,7 @@ def _manuscript(
             continue
         for record in file.record(key, to_records, file, key, entry)[:1]:
             assert isinstance(record, PaperRecord)
-            references.append(Cited(key=key, paper=record, sentences=sentences.get(key, [])))
+            references.append(Cited(key=key, paper=record))
     own = _own_record(file, paper, front)
     own.references_complete = bool(references) and file.tally.skipped == skipped
     return Manuscript(paper=own, references=references)

@@ -6,15 +6,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import groupby, takewhile
-from typing import NamedTuple
 
 from citewalk.graph import limits
 from citewalk.graph.model.manuscript import Cell, Grid
 from citewalk.graph.model.text import clean, shorten
 from citewalk.loaders.input.file import InputFile
-from citewalk.loaders.latex import GROUP, OPTION, arguments, group_at
+from citewalk.loaders.latex import GROUP, OPTION, Span, arguments, environments, group_at
 from citewalk.loaders.papers.citations import keys_in
-from citewalk.loaders.papers.prose import plain
+from citewalk.loaders.papers.prose import Sections, Sentence, plain, plain_again
 
 _TABULAR = r"(?:xl)?tabular[xy*]?|longtable\*?|(?:long)?tabu|NiceTabular[X*]?|(?:long|tall)?tblr"
 _UNREAD = re.compile(r"\\begin\s*{((?:mp)?(?:super|x)tabular\*?|deluxetable\*?)}")
@@ -28,7 +27,6 @@ _CAPTION = re.compile(
 _CAPTION_ROW = re.compile(rf"\\caption\*?{OPTION}?\s*+{GROUP}(?:\s*+\\label{GROUP})?\s*+\\\\")
 _PAGE_PART = re.compile(r"\\end(firsthead|head|foot|lastfoot)\b")
 _REFERENCE = re.compile(r"{([^{}]*+)}")
-_HEADING = re.compile(rf"\\((?:sub)*)section\*?\s*({GROUP})")
 _MARK = re.compile(r"\\\\\*?(?:\[[^\]\[&]*+\])?|\\tabularnewline|\\.|[{}&]")
 _RULE = re.compile(
     rf"\\(?:(?:top|mid|bottom)rule{OPTION}?|[a-zA-Z]?h(?:dash)?line(?:B?{GROUP})?(?![a-z])"
@@ -54,20 +52,15 @@ _REFERRING, _CONTEXT = 3, 4_000
 """A table's context is the start of the first few sentences that refer to it."""
 
 
-class _Span(NamedTuple):
-    start: int
-    end: int
-
-
-def grids(file: InputFile, body: str, sentences: list[str]) -> Iterator[Grid]:
+def grids(file: InputFile, body: str, sentences: list[Sentence]) -> Iterator[Grid]:
     """A table that cannot be read whole is reported in the file's tally."""
-    tabulars, unclosed = _outermost(body, _TABULAR)
+    tabulars, unclosed = environments(body, _TABULAR)
     for start in unclosed:
         beginning = clean(_OPENING.sub("", body[start : start + 200]))
         file.skip(f"the table “{shorten(beginning, 40)}”", "it is cut short: it has no \\end")
     for kind in _UNREAD.findall(body):
         file.skip(f"a {kind}", "this kind of table is not read. Use tabular or longtable")
-    floats, _ = _outermost(body, _FLOAT)
+    floats, _ = environments(body, _FLOAT)
     context, number, cells = _Context(body, sentences), 0, limits.LATEX_CELLS
     for around, group in groupby(tabulars, lambda tabular: _float_or_itself(floats, tabular)):
         latex, inside = body[around.start : around.end], list(group)
@@ -83,28 +76,14 @@ def grids(file: InputFile, body: str, sentences: list[str]) -> Iterator[Grid]:
             yield Grid(
                 name=f"Table {own}" if is_numbered else "A table",
                 caption=_caption(captions, inside, place),
+                section=context.sections.at(tabular.start),
                 context=about,
                 rows=rows,
                 rules=rules,
             )
 
 
-def _outermost(body: str, names: str) -> tuple[list[_Span], list[int]]:
-    """Return the outermost environments with these names, and the starts of unclosed ones."""
-    found, unclosed, reopened = list[_Span](), list[int](), set[int]()
-    for mark in re.finditer(rf"\\(begin|end)\s*{{(?:{names})}}", body):
-        if mark[1] == "begin":
-            unclosed.append(mark.start())
-        elif not unclosed:  # A block of authors may close the class's tabular and open it again.
-            reopened.add(body.find("\\begin", mark.end(), mark.end() + 100))
-        else:
-            start = unclosed.pop()
-            del found[bisect(found, (start,)) :]
-            found.append(_Span(start, mark.start()))
-    return found, [start for start in unclosed if start not in reopened]
-
-
-def _float_or_itself(floats: list[_Span], tabular: _Span) -> _Span:
+def _float_or_itself(floats: list[Span], tabular: Span) -> Span:
     place = bisect(floats, tabular) - 1
     return floats[place] if place >= 0 and tabular.start < floats[place].end else tabular
 
@@ -117,7 +96,7 @@ def _captions(latex: str, offset: int) -> list[tuple[int, str]]:
     return found
 
 
-def _caption(captions: list[tuple[int, str]], inside: list[_Span], place: int) -> str:
+def _caption(captions: list[tuple[int, str]], inside: list[Span], place: int) -> str:
     """Tables that share a float may each have a caption, and one more for them all."""
     if len(captions) == len(inside):
         return captions[place][1]
@@ -133,26 +112,19 @@ def _caption(captions: list[tuple[int, str]], inside: list[_Span], place: int) -
 class _Context:
     """Finds the headings above a table, and the sentences that refer to it."""
 
-    def __init__(self, body: str, sentences: list[str]) -> None:
-        self._sentences, self._referring = sentences, defaultdict[str, list[int]](list)
-        for number, sentence in enumerate(sentences):
+    def __init__(self, body: str, sentences: list[Sentence]) -> None:
+        self.sections, self._referring = Sections(body), defaultdict[str, list[int]](list)
+        self._sentences = [sentence.latex for sentence in sentences if sentence.kind == "sentence"]
+        for number, sentence in enumerate(self._sentences):
             for label in set(_REFERENCE.findall(sentence)) if "ref{" in sentence else ():
                 self._referring[label].append(number)
-        self._starts, self._paths = [-1], [dict[str, str]()]
-        for heading in _HEADING.finditer(body):
-            above = {level: said for level, said in self._paths[-1].items() if level < heading[1]}
-            self._starts.append(heading.start())
-            self._paths.append(above | {heading[1]: f"{heading[2]}."})
 
     def of(self, latex: str, start: int) -> str:
         labels = arguments(latex, "label")
         numbers = {n for label in labels for n in self._referring[label][:_REFERRING]}
         referring = (self._sentences[n][:_CONTEXT] for n in sorted(numbers)[:_REFERRING])
-        headings = self._paths[bisect(self._starts, start) - 1].values()
-        return _plain(" ".join([*headings, *referring])[:_CONTEXT])
-
-
-_plain = lru_cache(maxsize=100)(plain)
+        headings = (f"{name}." for name in self.sections.headings(start).values())
+        return plain_again(" ".join([*headings, *referring])[:_CONTEXT])
 
 
 def _rows(file: InputFile, latex: str, most: int) -> tuple[list[list[Cell]], list[int]]:

@@ -31,7 +31,7 @@ class OpenAlex(Service):
         start = 0
         while start < len(papers):
             # A batch is saved only once its references are named, so it must fit the budget.
-            size = max(1, min(_BATCH, self._budget.allowed - self._budget.spent - 3))
+            size = max(1, min(_BATCH, self.budget.allowed - self.budget.spent - 3))
             replies = [Reply(paper, is_unknown=True) for paper in papers[start : start + size]]
             start += size
             for name in _filters(papers[0]):

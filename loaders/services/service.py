@@ -87,13 +87,14 @@ class Client:
     title: ClassVar[str]
     default_url: ClassVar[str]
     seconds_between_requests: ClassVar[float]
+    follows_redirects: ClassVar[bool] = False
 
     def __init__(self, url: str | None, key: str | None, budget: Budget) -> None:
         key = (key or "").strip()
         if not key.isascii() or not key.isprintable():
             raise InvalidInputError(f"The key for {self.title} holds characters that no key has.")
         self._url = (url or self.default_url).rstrip("/")
-        self._budget = budget
+        self.budget = budget
         self._headers = self.key_header(key) if key else {}
         self._session: httpx2.Client | None = None
         self._next_request = 0.0
@@ -107,12 +108,13 @@ class Client:
             self._session.close()
 
     def request(self, path: str, parameters: dict[str, Any], body: object = None) -> Any:
-        """The JSON answer, or None for what the service does not know."""
+        """The decoded answer, or None for what the service does not know."""
         # Without redirects, a key cannot be led to another host.
-        session = self._session = self._session or http.client(self._headers, redirects=False)
+        redirects = self.follows_redirects
+        session = self._session = self._session or http.client(self._headers, redirects=redirects)
 
         def attempt() -> Any:
-            self._budget.spend()
+            self.budget.spend()
             time.sleep(max(0.0, self._next_request - time.monotonic()))
             try:
                 method = "GET" if body is None else "POST"
@@ -141,6 +143,9 @@ class Client:
             return None
         if not response.is_success:
             raise ServiceRefusedError(f"it answered {status}")
+        return self.decoded(content)
+
+    def decoded(self, content: bytes) -> Any:
         try:
             return json.loads(content)
         except (ValueError, RecursionError):

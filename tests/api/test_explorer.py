@@ -82,6 +82,7 @@ def test_from_a_search_to_a_path(page):
     page.get_by_role("option").first.click()
     expect(page.get_by_label("From")).to_have_value(re.compile("Dialogue Generation on 4"))
     page.locator("[name=to]").fill("ConvAI2")
+    page.locator("[name=to]").press("Escape")
     page.get_by_role("button", name="Find paths").click()
     expect(page.locator(".route .box")).to_have_count(5)
     expect(page.locator(".remark")).to_contain_text("only as an entry on sota2.com")

@@ -166,7 +166,9 @@ def test_an_action_names_a_method_and_its_arguments(pages, cli):
     for action in actions:
         options = options_of(getattr(Citewalk, action["command"].replace("-", "_")))
         assert action["arguments"].keys() <= {option.name for option in options}
-    for action in {str(a): Action(**a) for a in actions if a["command"] != "fetch"}.values():
+    for action in {str(a): Action(**a) for a in actions}.values():
+        if action.command in ("fetch", "load"):  # These ask a service.
+            continue
         assert left_to_choose(action) or cli(*words_of(action)).exit_code == 0
     assert not [p["finding"] for p in advice if "citewalk " in p["finding"] or "--" in p["finding"]]
 

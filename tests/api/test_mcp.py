@@ -72,7 +72,7 @@ def test_an_agent_asks_is_corrected_and_reviews_a_draft(store):
 
 
 def test_a_mistake_says_what_to_do_next(graph, pages):
-    assert "It takes paper, limit" in run(graph, "citers", papr="OPT")["next"]
+    assert "It takes paper, purpose" in run(graph, "citers", papr="OPT")["next"]
     assert "depth must be from 1" in run(graph, "results_citing", paper="OPT", depth=0)["error"]
     assert "search" in run(graph, "paper", paper="zzzzzz")["next"]
     assert run(graph, "similar", papers="OPT") == run(graph, "similar", papers=["OPT"])

@@ -134,9 +134,9 @@ def test_a_page_is_of_one_state_though_a_write_comes_between_its_questions(
 
 
 def test_no_guesses_holds_for_the_whole_page(pages, http):
-    assert "3 results rest on it" in words(http.get(f"/papers/{CONVAI2}"))
+    assert "3 results cite or use it" in words(http.get(f"/papers/{CONVAI2}"))
     page = http.get(f"/papers/{CONVAI2}?inferred=false")
-    assert "0 results rest on it" in words(page)
+    assert "0 results cite or use it" in words(page)
     assert "0 results cite it, without guesses" in words(page)
     assert "inferred=false" in link(page, "Open the map")
 

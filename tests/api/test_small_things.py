@@ -40,12 +40,12 @@ class TestTerminal:
 
     def test_citing_results_come_in_the_order_of_the_json(self, chain, graph, cli):
         methods = [item.method for item in graph.results_citing("t").items]
-        assert methods == [CHECKPOINT, "Second", "Third"]
+        assert methods == [CHECKPOINT, "Third", "Second"]
         assert re.findall(r" of 4  (\S+):", cli("results-citing", "t").stdout) == methods
 
     def test_a_direct_citation_is_drawn_only_on_request(self, chain, cli):
         assert "links.txt" not in cli("results-citing", "t").stdout
-        assert cli("results-citing", "t", "--verbose").stdout.count("links.txt") == 3
+        assert cli("results-citing", "t", "--verbose").stdout.count("links.txt") == 2
 
     def test_a_longer_path_is_always_drawn(self, chain, cli):
         output = cli("results-citing", "t", "--depth", 2).stdout
@@ -102,7 +102,7 @@ class TestPages:
             links="citing,cited\nb,a\n",
             results=table(RESULTS, [("T", "D", "F1", 1, "M", "b")]),
         )
-        assert "1 paper 1 citer 0 results of their own 1 result rests" in words(
+        assert "1 paper 1 citer 0 results of their own 0 results known" in words(
             http.get("/authors/Ola Berg")
         )
         for path in ("/", "/authors/Ana Vega", "/papers/a", "/benchmarks/D", "/tasks/t"):

@@ -257,8 +257,8 @@ def test_thousands_of_citations_may_share_a_sentence(save):
     body = "We follow " + " and ".join(rf"\citet{{k{n}}}" for n in range(3_000)) + ".\n"
     save("refs.bib", "@misc{k2999, title={The Last}}")
     [source] = read_sources(save("a.tex", document(body)))
-    [sentence] = [s for record in source.records for s in getattr(record, "sentences", ())]
-    assert sentence.endswith("[another work] and [cited].")
+    [place] = [p for record in source.records for p in getattr(record, "places", ())]
+    assert place.text.endswith("[another work] and [cited].")
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,8 @@ from pathlib import Path
 import pytest
 
 from citewalk.graph.stores.sqlite.database import format_version
-from tests.support import CONVAI2, OPT, all_answers
+from tests.citers import BOATS, KELP, SOURCES
+from tests.support import CONVAI2, OPT, all_answers, finding
 
 SYNTHETIC = "language-generation-on-synthetic-data-v1-test"
 COUNTS = [39, 31, 2, 23, 13, 7]  # Papers, citations, benchmarks, results, methods, sources.
@@ -40,6 +41,20 @@ def test_a_released_store_opens_whole(kept):
     assert kept.leaderboard("Cornell").benchmark.id == kept.leaderboard(SYNTHETIC).benchmark.id
     assert kept.leaderboard("aggregate").direction_basis == "set by you"
     assert [source.skipped for source in kept.sources().items].count(1) == 1
+
+
+def test_a_paper_that_was_read_without_purposes_keeps_its_sentences_and_asks_for_a_reload(
+    graph, store, save
+):
+    packed = Path(__file__).with_name("format-4-with-a-paper.db.gz")
+    store.write_bytes(gzip.decompress(packed.read_bytes()))
+    [cited] = graph.references(KELP).items
+    assert (cited.purposes, cited.sentences[0][:14]) == ([], "We use BoatNet")
+    for answer in (graph.stats(), graph.results_citing(BOATS), graph.impact(BOATS)):
+        assert "1601.00001.tex" in finding(answer, "sources-outdated")
+    assert [source.format for source in graph.sources().items if source.is_outdated] == ["latex"]
+    graph.load(save("1601.00001.tex", SOURCES[KELP]))
+    assert graph.references(KELP).items[0].purposes == ["uses"]
 
 
 def test_a_released_store_can_still_be_changed(kept):

@@ -4,7 +4,7 @@ Zooming moves the dots apart without enlarging them or their labels. So what doe
 not overlap at one zoom cannot at a higher one, where there is room for more labels.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
@@ -13,6 +13,7 @@ from zlib import crc32
 
 from citewalk.api.present import wording
 from citewalk.api.present.diagram.room import Box, cut_to, text_width
+from citewalk.graph.model.purposes import tier
 from citewalk.graph.questions.maps.field import Map, MapPaper
 
 WIDE, NARROW = 920, 350
@@ -35,8 +36,8 @@ class Dot:
     """Where the label goes: left (-1), right (1), or nowhere (0) for lack of room."""
     level: int = 0
     """The index of the first of the `ZOOMS` at which the label is shown."""
-    cites: list["Dot"] = field(default_factory=list)
-    cited_by: list["Dot"] = field(default_factory=list)
+    lines: defaultdict[str, list["Dot"]] = field(default_factory=lambda: defaultdict(list))
+    """The other ends of its citations, by the CSS classes of the lines to them."""
 
     def __post_init__(self) -> None:
         self._text = text_width(self.label, _TEXT, self.is_bold) + 4
@@ -91,9 +92,11 @@ def lay_out(answer: Map, width: int) -> Sheet:
         for paper in answer.papers
         for is_bold in [paper.leads or paper.id == answer.centre]
     }
+    known = {(citing, cited): purposes for citing, cited, purposes in answer.purposes}
     for citing, cited in answer.citations:
-        dots[citing].cites.append(dots[cited])
-        dots[cited].cited_by.append(dots[citing])
+        style = (" telling", "", " passing")[tier(known.get((citing, cited), ()))]
+        dots[citing].lines[f"cites{style}"].append(dots[cited])
+        dots[cited].lines[f"cited{style}"].append(dots[citing])
     bands, top = [], float(_AXIS)
     for topic in answer.topics:
         own = [dot for dot in dots.values() if dot.paper.topic == topic.id]

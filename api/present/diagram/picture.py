@@ -7,6 +7,7 @@ from typing import NamedTuple
 from citewalk.api.present import wording
 from citewalk.graph.answers.answer import PaperRef
 from citewalk.graph.answers.evidence import Path, PathEdge, PathNode
+from citewalk.graph.model.purposes import TELLING, tier
 from citewalk.graph.model.text import count, shorten
 
 
@@ -56,6 +57,9 @@ class Picture:
         edges = [arrow.edge for arrow in self.arrows.values()]
         sentences = (
             edges and "Arrows point to what is cited or used.",
+            any(tier(edge.purposes) == TELLING for edge in edges)
+            and "A thick arrow uses the paper (green) or compares with it (blue).",
+            any("mentions" in edge.purposes for edge in edges) and "A pale one only mentions it.",
             any(edge.inferred for edge in edges) and "A dashed arrow is a guess.",
             any(edge.against_time for edge in edges) and "A dotted one cites a later paper.",
             self.cut,

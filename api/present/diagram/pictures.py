@@ -69,6 +69,8 @@ def of_map(answer: Map) -> Picture:
     picture, papers = Picture(), {paper.id: paper_node(paper) for paper in answer.papers}
     for paper in answer.papers:
         picture.add(papers[paper.id], focus=paper.id == answer.centre)
-    for citing, cited in answer.citations:
-        picture.join(papers[citing], papers[cited], PathEdge(type="CITES", sources=[]))
+    known = {(citing, cited): purposes for citing, cited, purposes in answer.purposes}
+    for pair in answer.citations:
+        edge = PathEdge(type="CITES", sources=[], purposes=known.get(pair, []))
+        picture.join(papers[pair[0]], papers[pair[1]], edge)
     return picture

@@ -84,6 +84,7 @@ def of_map(
         "Time runs to the right, each band is a topic, and a dot grows with its paper's citers."
         + " A gold ring marks a paper that leads a board." * any(p.leads for p in answer.papers)
         + " Point at a paper for its citations: red to what it cites, blue from its citers."
+        + " A thick line uses or compares, and a dotted one only mentions." * bool(answer.purposes)
     )
     return Drawn(f"Map of {answer.name}", wide, (bands.WIDE, sheets["wide"].height), legend, narrow)
 

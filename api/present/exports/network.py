@@ -20,6 +20,8 @@ def to_networkx(part: Extract, every_score: bool = True) -> "nx.DiGraph[str]":
         )
         network.add_node(paper.id, kind="paper", label=paper.title or paper.id, **details)
     network.add_edges_from(part.citations, type="CITES")
+    for pair in part.purposes.keys() & part.citations:
+        network.edges[pair]["purposes"] = " ".join(part.purposes[pair])
     for node in part.nodes:
         key = f"{node.kind}:{node.id}"
         network.add_node(key, kind=node.kind, label=node.name)
@@ -31,7 +33,10 @@ def to_networkx(part: Extract, every_score: bool = True) -> "nx.DiGraph[str]":
         for edge in node.edges():
             target = edge.target if edge.kind == "paper" else f"{edge.kind}:{edge.target}"
             reason = _known(reason=edge.reason)
-            network.add_edge(key, target, type=edge.type, inferred=edge.inferred, **reason)
+            if network.has_edge(key, target):  # A result's own paper may be its origin too.
+                network.edges[key, target]["is_origin"] = True
+            else:
+                network.add_edge(key, target, type=edge.type, inferred=edge.inferred, **reason)
     return network
 
 

@@ -44,10 +44,14 @@ def citing(answer: CitingResults) -> Report:
             item.path[0].id,
             wording.marked(item.via, "inferred", item.inferred),
             item.hops,
+            " and ".join(item.purposes),
+            item.purpose_reason,
         )
         for item in answer.items
     )
-    columns = "Method, Scores, Configuration, Rank, Benchmark, Paper, Id, Via, Hops"
+    columns = (
+        "Method, Scores, Configuration, Rank, Benchmark, Paper, Id, Via, Hops, Purposes, Reason"
+    )
     shown = (
         (
             wording.rank(item.rank, item.ranked),
@@ -56,11 +60,12 @@ def citing(answer: CitingResults) -> Report:
             wording.scores(item.scores, most=1),
             item.path[0],
             wording.marked(item.via, "inferred", item.inferred),
+            " and ".join(item.purposes),
             sources(name for e in item.evidence.edges if e.type == "CITES" for name in e.sources),
         )
         for item in answer.items
     )
-    headings = "Rank, Benchmark, Method, Score, Paper, Via, Citation's source"
+    headings = "Rank, Benchmark, Method, Score, Paper, Via, Purpose, Citation's source"
     tables = [
         Table.of("Results", headings, shown, answer.total),
         _hops([item.evidence for item in answer.items if _has_more_to_say(item.evidence)]),

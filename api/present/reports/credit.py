@@ -10,7 +10,8 @@ from citewalk.graph.questions.impact import Impact
 from citewalk.graph.questions.maps.field import Map, MapTopic
 
 _UNSEEN = (
-    "A citation shows that a paper was known to its citer, not how much it mattered there.",
+    "Purposes are judged by a program, from the citing paper's text or a service's intents, and "
+    "about one in five is wrong. A citation whose purpose is not known may be a passing mention.",
     "Boards hold only what someone entered, mostly from machine learning, and a rank is among the "
     "loaded results. Use in products, teaching, software or other fields does not show.",
     "The counts are lower than a citation index's, and not to be compared with another person's "
@@ -58,11 +59,12 @@ def _of_topic(answer: Map, topic: MapTopic) -> Table:
 
 def impact(answer: Impact) -> Report:
     boards = Table.of(
-        "The boards on which results rest on it",
-        "Benchmark, Results, Cite it, Use its method, On its dataset, Best rank",
+        "The results that cite or use it, by board",
+        "Benchmark, Results, Use, Compare, Mention, Not known, On its dataset, Best rank",
         (
             (
-                *(b.benchmark.name, b.results, b.citing, b.using, b.on_dataset or None),
+                *(b.benchmark.name, b.results),
+                *(n or None for n in (*dict(b.by_purpose).values(), b.on_dataset)),
                 wording.rank(b.best_rank, b.ranked) if b.citing or b.using else None,
             )
             for b in answer.items
@@ -78,16 +80,26 @@ def impact(answer: Impact) -> Report:
             wording.rank(r.rank, r.ranked),
             r.benchmark.name,
             r.paper or r.method,
-            wording.marked(wording.resting(r), "inferred", r.inferred),
-            r.rests_on if answer.papers[1:] else None,
+            wording.marked(wording.how(r), "inferred", r.inferred),
+            r.work if answer.papers[1:] else None,
         )
         for r in answer.best_results
     )
     papers = ((c.paper, c.citers, c.resting, c.results) for c in answer.papers[:_PAPERS])
+    quotes = (
+        (
+            q.paper,
+            wording.cites(q.purposes),
+            q.work if answer.papers[1:] else None,
+            q.purpose_reason,
+        )
+        for q in answer.quotes
+    )
     tables = [
+        Table.of("In their words", "Paper, How, Work, Where", quotes),
         Table.of(
             "The most cited papers" if answer.papers[_PAPERS:] else "The work",
-            "Paper, Citers, Results that rest on it, Results that it reports",
+            "Paper, Citers, Results known to rest on it, Results that it reports",
             papers,
             len(answer.papers),
         ),

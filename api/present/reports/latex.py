@@ -74,10 +74,17 @@ def _fitted(table: Table) -> tuple[_Style, dict[int, float]]:
         free = max(spare + sum(long.values()), _LONG) / style.line
         if spare >= 0:
             return style, {}
-        if long and style is not _STYLES[0] and free > 0.45:
+        least = {place: _longest_word(table, place) / style.line for place in long}
+        if long and style is not _STYLES[0] and free > max(0.45, sum(least.values())):
             break
-    whole = sum(width**0.5 for width in long.values())
-    return style, {place: free * width**0.5 / whole for place, width in long.items()}
+    rest, whole = max(0, free - sum(least.values())), sum(long.values())
+    shares = {place: least[place] + rest * width / whole for place, width in long.items()}
+    return style, {place: share * free / sum(shares.values()) for place, share in shares.items()}
+
+
+def _longest_word(table: Table, place: int) -> int:
+    words = (word for row in table.rows for span in row[place] for word in span.text.split())
+    return min(_LONG, 2 + max(map(len, words), default=0))  # A wrapped line is indented.
 
 
 def _width(table: Table, place: int, style: _Style) -> int:

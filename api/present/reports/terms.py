@@ -16,7 +16,12 @@ _TERMS = {
     r"\bhops?\b": ("Hop", "One link on a path. In a count, one citation."),
     r"\brests?\b": (
         "Rests on",
-        "The result's paper, or its method's, cites the work; or it uses its method or dataset.",
+        "The result's paper uses the work, or the result has its method or is on its dataset.",
+    ),
+    r"compares? with|\bmentions?\b": (
+        "Uses, compares, mentions",
+        "A paper uses a work if it builds on it or takes its method, data or software, and "
+        "compares with it if it sets its results against its own. Anything else is a mention.",
     ),
     r"self-citation": ("Self-citation", "One by a paper that shares an author with the cited one."),
     r"\brecords?\b": ("Record", "A result that was better than all earlier ones."),

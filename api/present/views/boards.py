@@ -152,7 +152,7 @@ def method(answer: MethodAnswer) -> View:
     rows = (
         (
             wording.rank(use.rank, use.ranked),
-            use.method.name,
+            use.method.name if use.method else Text("no name, inferred", GUESS),
             wording.scores(use.scores),
             wording.config(use.config),
             use.benchmark.name,

@@ -10,7 +10,7 @@ from citewalk.api.present.terminal import GUESS, View, facts, heading, more, tab
 from citewalk.graph.model.text import count
 from citewalk.graph.questions.boards.tasks import Tasks
 from citewalk.graph.questions.maps.field import Map
-from citewalk.graph.questions.papers.reach import Credit, Resting, YearCount
+from citewalk.graph.questions.papers.reach import Credit, Linked, YearCount
 from citewalk.graph.questions.people.author import AuthorAnswer
 
 _BAR, _PEOPLE = 30, 8
@@ -84,22 +84,22 @@ def credits(items: Sequence[Credit], guessed: set[str]) -> View:
         )
         for item in items
     )
-    yield table("Paper", ">Citers", ">Results on it", ">Its own", "The best of those", rows=rows)
+    yield table("Paper", ">Citers", ">Rest on it", ">Its own", "The best of those", rows=rows)
 
 
-def best_results(items: Sequence[Resting]) -> View:
+def best_results(items: Sequence[Linked]) -> View:
     rows = (
         (
             wording.rank(item.rank, item.ranked),
             item.benchmark.name,
             wording.called(item.method, item.paper, 44),
-            Text(f"{wording.resting(item)} {wording.short_title(item.rests_on)}")
+            Text(f"{wording.how(item)} {wording.short_title(item.work)}")
             + Text(" inferred" * item.inferred, GUESS),
         )
         for item in items
     )
     if items:
-        yield heading("\nThe best results of others that rest on the work")
+        yield heading("\nThe best results of others that cite or use the work")
         yield table(">Rank", "Benchmark", "Result", "How", rows=rows)
 
 

@@ -1,5 +1,6 @@
 """Terminal views of lineage, impact, and similar and influential papers."""
 
+from rich.padding import Padding
 from rich.text import Text
 
 from citewalk.api.present import terminal, wording
@@ -39,8 +40,11 @@ def lineage(answer: Lineage) -> View:
     ):
         if listed:
             yield heading(f"\nAncestors {title}")
-            cited = ((terminal.paper(a.paper), f"{a.shared_by:,}", f"{a.citers:,}") for a in listed)
-            yield table("Paper", ">Citers here", ">All citers", rows=cited)
+            cited = (
+                (terminal.paper(a.paper), f"{a.shared_by:,}", f"{a.used_by or ''}", f"{a.citers:,}")
+                for a in listed
+            )
+            yield table("Paper", ">Citers here", ">Use or compare", ">All citers", rows=cited)
 
 
 def impact(answer: Impact) -> View:
@@ -49,22 +53,26 @@ def impact(answer: Impact) -> View:
     rows = (
         (
             item.benchmark.name,
-            f"{item.results:,}",
-            f"{item.citing:,}",
-            f"{item.using:,}",
-            f"{item.on_dataset:,}" if item.on_dataset else "",
+            *(f"{n:,}" if n else "" for n in (*dict(item.by_purpose).values(), item.on_dataset)),
             wording.rank(item.best_rank, item.ranked) if item.citing or item.using else "",
         )
         for item in answer.items
     )
-    yield table(
-        "Benchmark", ">Results", ">Cite", ">Use", ">On its dataset", ">Best rank", rows=rows
-    )
+    counts = ">Use", ">Compare", ">Mention", ">Not known", ">On its dataset"
+    yield from [heading("\nIn their words")] * bool(answer.quotes)
+    for quote in answer.quotes:
+        work = wording.short_title(quote.work) if answer.papers[1:] else "it"
+        yield terminal.paper(quote.paper) + Text(
+            f" {wording.cites(quote.purposes)} {work}", "green"
+        )
+        yield Padding(Text(quote.purpose_reason, "dim"), (0, 0, 0, 2), expand=False)
+    yield from field.best_results(answer.best_results)
+    yield from [heading("\nResults by board")] * bool(answer.items)
+    yield table("Benchmark", *counts, ">Best rank", rows=rows)
     yield from more(answer)
     if answer.papers[1:]:
         yield heading("\nThe most cited papers")
         yield from field.credits(answer.papers[:10], set())
-    yield from field.best_results(answer.best_results)
     yield from field.by_year(answer.citers_by_year)
 
 

@@ -1,5 +1,6 @@
 """Terminal views of a paper, its citers and references, possible duplicates and BibTeX."""
 
+from collections.abc import Iterator
 from shlex import join
 
 from rich.text import Text
@@ -13,6 +14,7 @@ from citewalk.graph.model.text import count
 from citewalk.graph.questions.matches import Matches
 from citewalk.graph.questions.papers.bibliography import Bibliography
 from citewalk.graph.questions.papers.show import Neighbours, PaperAnswer
+from citewalk.graph.resolve.citation_details import worded
 
 
 def paper(answer: PaperAnswer) -> View:
@@ -56,19 +58,31 @@ def paper(answer: PaperAnswer) -> View:
 
 
 def neighbours(answer: Neighbours) -> View:
-    yield heading(f"{count(answer.total, answer.side[:-1])} of ") + terminal.paper(answer.paper)
-    rows = [
-        (
-            Text.assemble(item.title or "", (" (against time)" * item.against_time, GUESS)),
-            wording.year(item),
-            Text(item.id, "cyan"),
-            f"{item.citers:,}",
-            Text(wording.sources(item.sources), "dim"),
-        )
-        for item in answer.items
-    ]
-    columns = ("Title", ">Year", "Id", ">Citers")
-    yield Detail(table(*columns, "Source", rows=rows), brief=table(*columns, rows=rows))
+    only = f", {wording.only(answer.purposes)}" * bool(answer.purposes)
+    title = heading(f"{count(answer.total, answer.side[:-1])} of ") + terminal.paper(answer.paper)
+    yield title + Text(only)
+    if answer.by_purpose.uses or answer.by_purpose.compares or answer.by_purpose.mentions:
+        yield Text(f"By purpose: {wording.by_purpose(answer.by_purpose)}.")
+
+    def rows(is_whole: bool) -> Iterator[tuple[str | Text, ...]]:
+        for item in answer.items:
+            why = [*map(worded, item.places)] or [*filter(None, [wording.why(item)])]
+            why = why if is_whole else [item.purpose_reason or ""] * bool(answer.purposes)
+            yield (
+                Text.assemble(
+                    item.title or "",
+                    (" (against time)" * item.against_time, GUESS),
+                    *((f"\n{reason}", "dim") for reason in why),
+                ),
+                wording.year(item),
+                Text(item.id, "cyan"),
+                f"{item.citers:,}",
+                ", ".join(item.purposes),
+                Text(wording.sources(item.sources) * is_whole, "dim"),
+            )
+
+    columns = ("Title", ">Year", "Id", ">Citers", "Purpose", "Source")
+    yield Detail(table(*columns, rows=rows(True)), brief=table(*columns, rows=rows(False)))
     yield from more(answer)
 
 

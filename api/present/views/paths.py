@@ -21,7 +21,8 @@ _VIA = {"origin": "origin paper", "uses": "method used", "dataset": "dataset use
 def paths(answer: Paths) -> View:
     start, goal = answer.taken_for
     found = count(len(answer.paths), "path") if answer.paths else "No path"
-    yield heading(f"{found} from {shorten(start.name, 60)} to {shorten(goal.name, 60)}")
+    only = f", {wording.only(answer.purposes)}" * bool(answer.purposes)
+    yield heading(f"{found} from {shorten(start.name, 60)} to {shorten(goal.name, 60)}{only}")
     if (answer.as_short or 0) > 1:
         yield Text(f"{answer.as_short:,} paths are as short as the first.")
     for number, path in enumerate(answer.paths, 1):
@@ -57,7 +58,11 @@ def _citing_paper(item: CitingResult) -> Detail:
     edges = item.evidence.edges[start:]
     tree = _tree(label, item.evidence.nodes[start + 1 :], edges)
     is_remarkable = item.hops > 1 or any(edge.against_time for edge in edges)
-    return Detail(tree, brief=tree if is_remarkable else Tree(label))
+    brief = label + Text(f" · {wording.cites(item.purposes)} it" * bool(item.purposes), "green")
+    quoted = Tree(brief, guide_style="dim")
+    for reason in (item.purpose_reason or "").splitlines():
+        quoted.add(Text(shorten(reason, 280), "dim"))
+    return Detail(tree, brief=tree if is_remarkable else quoted)
 
 
 def _result(item: CitingResult, width: int, scores: int, settings: str) -> Table:
@@ -85,10 +90,8 @@ def _tree(root: Text, nodes: list[PathNode], edges: list[PathEdge]) -> Tree:
             label.append(f"\ninferred: {edge.reason}", GUESS)
         if edge.against_time:
             label.append(f"\n{wording.AGAINST_TIME}", GUESS)
-        if edge.intents:
-            label.append(f"\ncited for: {', '.join(edge.intents)}", "dim")
-        if quoted := [f"“{shorten(sentence, 300)}”" for sentence in edge.sentences]:
-            label.append("\n" + wording.listing(quoted, 2, "\n"), "dim")
+        if why := wording.why(edge):
+            label.append(f"\n{why}", "dim")
         branch = parent.add(label)
         parent = branch if depth < 7 else parent
     return tree

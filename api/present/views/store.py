@@ -28,7 +28,8 @@ def stats(answer: Stats) -> View:
 def sources(answer: Sources) -> View:
     if not answer.total:
         yield Text("Nothing is loaded.")
-    yield from _accounts(answer.items, [item.location for item in answer.items])
+    names = [wording.marked(item.location, "load again", item.is_outdated) for item in answer.items]
+    yield from _accounts(answer.items, names)
     yield from _problems(answer.items)
     yield from more(answer)
 

@@ -24,7 +24,9 @@ def field(graph: Snapshot, form: Form) -> Response:
     size = form.number("size", 1, limits.MAP_SIZE, "Papers") or 150
     found = None
     if subject:
-        found = form.tried(lambda: graph.map(**subject, size=size, inferred=form.inferred))
+        found = form.tried(
+            lambda: graph.map(**subject, size=size, purpose=form.purposes, inferred=form.inferred)
+        )
     if not found:
         return page(form, "map.html", found=None, subject=subject)
 
@@ -63,7 +65,7 @@ def _first_path(graph: Snapshot, form: Form, ways: list[tuple[str, str, bool]]) 
         path
         for start, goal, undirected in ways
         for path in graph.path(
-            start, goal, k=1, undirected=undirected, inferred=form.inferred
+            start, goal, k=1, undirected=undirected, purpose=form.purposes, inferred=form.inferred
         ).paths
     )
     return min(paths, key=lambda path: path.hops, default=None)

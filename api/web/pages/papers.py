@@ -30,7 +30,12 @@ def paper(graph: Snapshot, form: Form) -> Response:
         return getattr(graph, name)(found.id, limit=SHORT, offset=offset, **options)
 
     depth, task = form.number("depth", 1, limits.DEPTH) or 1, form.text("task") or None
-    asked = {"depth": depth, "via": form.many("via"), "offset": form.offset()}
+    asked = {
+        "depth": depth,
+        "via": form.many("via"),
+        "purpose": form.purposes,
+        "offset": form.offset(),
+    }
     citing = form.tried(lambda: results(task=task, **asked))
     citing = citing or form.tried(lambda: results(**asked)) or results(depth=depth)
     return page(
@@ -40,8 +45,8 @@ def paper(graph: Snapshot, form: Form) -> Response:
         citing=citing,
         impact=listed("impact", inferred=inferred),
         similar=listed("similar", inferred=inferred),
-        citers=listed("citers"),
-        references=listed("references"),
+        citers=listed("citers", purpose=form.purposes),
+        references=listed("references", purpose=form.purposes),
         own=found.reported[(own := form.offset("own_offset")) : own + SHORT],
         own_offset=own,
         browser=in_browser(form, lambda: cypher.results_citing(citing, inferred=inferred)),
@@ -72,6 +77,7 @@ def paths(graph: Snapshot, form: Form) -> Response:
         "k": form.number("k", 1, limits.PATHS, "Paths") or 3,
         "max_depth": form.number("max_depth", 1, limits.PATH_DEPTH, "The length"),
         "undirected": form.flag("undirected"),
+        "purpose": form.purposes,
         "inferred": form.inferred,
     }
     found = form.tried(lambda: graph.path(start, goal, **options)) if start and goal else None

@@ -49,21 +49,21 @@ def _pass(run: Run, service: Service, papers: list[Wanted], progress: Progress) 
     if papers:
         progress.say(
             f"Asking {service.title} about {count(len(papers), 'paper')}, the most useful first. "
-            f"That takes {_about(len(papers) / _PAPERS_A_SECOND)}. Ctrl-C stops it, and the same "
+            f"That takes {about(len(papers) / _PAPERS_A_SECOND)}. Ctrl-C stops it, and the same "
             "command goes on from there."
         )
     began, done = time.monotonic(), 0
     while done < len(papers):
         rate = done / (time.monotonic() - began) if done > _FIRST else _PAPERS_A_SECOND
-        left, size = _about((len(papers) - done) / rate), min(_FIRST + 2 * done, _MOST)
+        left, size = about((len(papers) - done) / rate), min(_FIRST + 2 * done, _MOST)
         with progress.held(f"{done:,} of {len(papers):,} papers, {left} left", len(papers), done):
             run.batches(service, papers[done : done + size])
         done += size
 
 
-def _about(seconds: float) -> str:
+def about(seconds: float) -> str:
     """
-    >>> [_about(seconds) for seconds in (20, 200, 9_000)]
+    >>> [about(seconds) for seconds in (20, 200, 9_000)]
     ['under a minute', 'about 3 minutes', 'about 2.5 hours']
     """
     if seconds < 60:

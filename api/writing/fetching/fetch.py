@@ -11,6 +11,7 @@ from citewalk.api.writing.fetching.everything import fetch_all, most_useful
 from citewalk.api.writing.fetching.ledger import Ledger
 from citewalk.api.writing.fetching.pwc_board import fetch_board
 from citewalk.api.writing.fetching.run import Run
+from citewalk.api.writing.fetching.texts import fetch_texts
 from citewalk.graph import limits
 from citewalk.graph.answers.answer import Action, Advice
 from citewalk.graph.errors import InvalidInputError, NoStoreError, NotFoundError, UnavailableError
@@ -19,6 +20,7 @@ from citewalk.graph.model.text import count
 from citewalk.graph.names.naming import find_paper, spelled_id
 from citewalk.graph.questions.boards.standings import papers_and_guesses, standings
 from citewalk.graph.stores.sqlite.store import SqliteStore
+from citewalk.loaders.services.arxiv import Arxiv
 from citewalk.loaders.services.openalex import OpenAlex
 from citewalk.loaders.services.semantic_scholar import SemanticScholar
 from citewalk.loaders.services.service import Budget, BudgetSpentError, Wanted
@@ -36,6 +38,7 @@ class Request:
     refresh: bool
     all: bool = False
     details: bool = False
+    text: bool = False
 
     def __post_init__(self) -> None:
         is_named = bool(self.papers or self.benchmark)
@@ -47,6 +50,10 @@ class Request:
             raise InvalidInputError("--service pwc gets a board's results: give only --benchmark.")
         if self.depth > 1 and (self.all or self.details):
             raise InvalidInputError("--depth does not go with --all or --details.")
+        if self.text and (self.all or self.details or self.service or self.depth > 1):
+            raise InvalidInputError(
+                "--text does not go with --all, --details, --service or --depth."
+            )
         limits.check_range("depth", self.depth, 1, limits.DEPTH)
         limits.check_range("budget", self.budget, 1, limits.REQUESTS)
 
@@ -55,6 +62,15 @@ def fetch(store: SqliteStore, settings: Settings, request: Request) -> Changed:
     budget = Budget(request.budget)
     if request.service == "pwc":
         return fetch_board(store, settings, request.benchmark or "", budget)
+    if request.text:
+        arxiv = Arxiv(settings.arxiv, None, budget)
+        return fetch_texts(store, arxiv, request.papers, request.benchmark, request.refresh)
+    return _from_services(store, settings, request, budget)
+
+
+def _from_services(
+    store: SqliteStore, settings: Settings, request: Request, budget: Budget
+) -> Changed:
     named = list(dict.fromkeys(_paper(store, name) for name in request.papers))
     on_board = _with_results(store, request) if request.benchmark or request.all else []
     opaque = [paper for paper in (*named, *on_board) if not ids.is_public(paper.id)]

@@ -15,7 +15,7 @@ from citewalk.graph.model.nodes import LoadedSource
 from citewalk.graph.model.records import Account, Source
 from citewalk.graph.stores.reader import Reader
 from citewalk.graph.stores.sqlite.store import SqliteStore
-from citewalk.loaders.services.service import Reply, Service, Wanted
+from citewalk.loaders.services.service import Client, Reply, Wanted
 
 _NOTES = 20
 
@@ -51,14 +51,14 @@ class Ledger:
         return list(papers)
 
     def pages(
-        self, service: Service, papers: Sequence[Wanted], part: str
+        self, service: Client, papers: Sequence[Wanted], part: str
     ) -> list[list[LoadedSource]]:
         """For each paper, the pages of this part that have arrived, in order."""
         with suppress(NoStoreError), self._store.read() as graph:
             return [_pages(graph, service, paper, part) for paper in papers]
         return [[] for _ in papers]
 
-    def keep(self, service: Service, part: str, replies: Sequence[Reply], page: int = 1) -> None:
+    def keep(self, service: Client, part: str, replies: Sequence[Reply], page: int = 1) -> None:
         """Store each reply, replacing that page's old version and any recorded failure.
 
         Only a list's last page removes later ones, so an interrupted refresh loses nothing.
@@ -104,11 +104,11 @@ def _stored(graph: Reader, papers: Iterable[Wanted]) -> dict[Wanted, str]:
     return {paper: name for paper in papers if (name := graph.paper_with(paper.id))}
 
 
-def _folder(service: Service, paper: str, part: str) -> str:
+def _folder(service: Client, paper: str, part: str) -> str:
     return f"fetched/{service.name}/{paper}/{part}"
 
 
-def _pages(graph: Reader, service: Service, paper: Wanted, part: str) -> list[LoadedSource]:
+def _pages(graph: Reader, service: Client, paper: Wanted, part: str) -> list[LoadedSource]:
     """A paper's preferred id can change between runs, so look for pages under all its ids."""
     folders = (_folder(service, name, part) for name in paper.ids)
     pages = [page for folder in folders for page in graph.named(LoadedSource, f"source:{folder}")]

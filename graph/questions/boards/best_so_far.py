@@ -8,7 +8,8 @@ from pydantic import Field
 
 from citewalk.graph.answers.answer import PaperRef
 from citewalk.graph.answers.blind_spots import may_hide
-from citewalk.graph.answers.evidence import LeadIn, Path, first_chain, with_evidence
+from citewalk.graph.answers.chains import Chooser
+from citewalk.graph.answers.evidence import LeadIn, Path, with_evidence
 from citewalk.graph.model import ids
 from citewalk.graph.model.dates import earliest_first, months_after
 from citewalk.graph.model.nodes import Result
@@ -123,7 +124,7 @@ def _in_time(graph: Reader, start: str, goal: str, date: str) -> Path | None:
     for _ in range(_MOST_DETOURS):
         if not (steps := graph.shortest_steps([start], goal, Route(closed=closed))):
             break
-        [path] = with_evidence(graph, [(LeadIn(start), first_chain(start, goal, steps))])
+        [path] = with_evidence(graph, [(LeadIn(start), Chooser(graph).best(goal, steps)[start])])
         late = {node.id for node in path.nodes[1:-1] if months_after(node.appeared, date) > 0}
         for edge, (citing, cited) in zip(path.edges, pairwise(path.nodes), strict=True):
             if edge.against_time:

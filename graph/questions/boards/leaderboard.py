@@ -39,7 +39,7 @@ from citewalk.graph.questions.boards.selection import (
     named_among,
     on_unscored,
 )
-from citewalk.graph.questions.boards.standings import find_metric, methods_of, standings
+from citewalk.graph.questions.boards.standings import find_metric, origins_of, standings
 from citewalk.graph.questions.boards.twin_boards import twins_of
 from citewalk.graph.questions.inventory import BenchmarkItem
 from citewalk.graph.resolve.metrics import Ranking
@@ -145,7 +145,7 @@ def leaderboard(
         results = [result for result in results if result.id in ticked.union(several(row))]
     shown = window.cut(results) + [r for r in results[window.end :] if r.id in included]
     labels = labels_of(graph, shown)
-    origins = {r: _followed(m.origin, inferred) for r, m in methods_of(graph, shown).items()}
+    origins = {r: _followed(link, inferred) for r, link in origins_of(graph, shown).items()}
     reporting = {result.id: _followed(result.paper, inferred) for result in shown}
     parts = (part.paper for result in shown for part in result.unguessed)
     links = (*origins.values(), *reporting.values(), *parts)

@@ -18,6 +18,7 @@ from citewalk.graph.answers.options import (
 )
 from citewalk.graph.model.dates import is_against_time
 from citewalk.graph.model.papers import Paper
+from citewalk.graph.model.purposes import TELLING, Purposes, tier, weight
 from citewalk.graph.model.records import Model
 from citewalk.graph.model.scores import Direction
 from citewalk.graph.model.text import count
@@ -32,7 +33,7 @@ from citewalk.graph.questions.boards.best_so_far import (
 from citewalk.graph.questions.boards.score_columns import labels_of
 from citewalk.graph.questions.boards.standings import Standings, papers_and_guesses, standings
 from citewalk.graph.questions.inventory import BenchmarkItem
-from citewalk.graph.stores.reader import Reader
+from citewalk.graph.stores.reader import Pair, Reader
 
 _ENOUGH_PAPERS = 10
 _PARTICULAR_SHARE = 0.05
@@ -41,13 +42,15 @@ _PARTICULAR_SHARE = 0.05
 class Ancestor(Model):
     paper: PaperRef
     shared_by: int = Field(description="How many of the board's papers cite it.")
+    used_by: int = Field(description="How many of those are known to use it or compare with it.")
     citers: int = Field(description="How many papers cite it in all.")
 
 
 class Ancestors(Model):
     most_shared: list[Ancestor]
     most_particular: list[Ancestor] = Field(
-        description="Sorted by `shared_by`² / `citers`. At least 5% of the citers are on the board."
+        description="Sorted by `shared_by`² / `citers`, where a use or comparison counts twice "
+        "and a mention half. At least 5% of the citers are on the board."
     )
 
 
@@ -90,7 +93,8 @@ def lineage(
     behind, guessed = papers_and_guesses(graph, table.results, inferred)
     own = graph.papers(behind)
     references = graph.neighbours(own, "references")
-    backbone = _backbone(graph, own, references)
+    known = graph.purposes(own, "references")
+    backbone = _backbone(graph, own, references, known)
     scores = dated_scores(graph, table, inferred)
     traced = with_evidence(graph, [(LeadIn(p), backbone) for p in backbone[:1]])
     return Lineage(
@@ -101,7 +105,7 @@ def lineage(
         undated_leader=_undated_leader(graph, table, scores),
         main_path=[PaperRef.of(own[paper]) for paper in reversed(backbone)],
         main_path_evidence=traced[0] if traced else None,
-        ancestors=_ancestors(graph, references, Window(limit, offset)),
+        ancestors=_ancestors(graph, references, known, Window(limit, offset)),
         scores=scores,
         ranked=sum(table.value(result) is not None for result in table.results),
         papers=len(own),
@@ -137,8 +141,12 @@ def _undated_leader(
 
 
 def _backbone(
-    graph: Reader, own: Mapping[str, Paper], references: Mapping[str, list[str]]
+    graph: Reader,
+    own: Mapping[str, Paper],
+    references: Mapping[str, list[str]],
+    known: Mapping[Pair, Purposes],
 ) -> list[str]:
+    """A citation that only mentions a paper is no step of a lineage."""
     from citewalk.graph.algorithms import main_path  # NetworkX is slow to import.
 
     edges = [
@@ -146,19 +154,34 @@ def _backbone(
         for citing, listed in references.items()
         for cited in listed
         if cited in own and not is_against_time(own[citing].appeared, own[cited].appeared)
+        if "mentions" not in known.get((citing, cited), ())
     ]
     details = graph.details({paper for edge in edges for paper in edge})
     dates = {name: date_of(paper) or "" for name, paper in details.items()}
     return main_path.main_path(main_path.without_cycles(edges, dates))
 
 
-def _ancestors(graph: Reader, references: Mapping[str, list[str]], window: Window) -> Ancestors:
+def _ancestors(
+    graph: Reader,
+    references: Mapping[str, list[str]],
+    known: Mapping[Pair, Purposes],
+    window: Window,
+) -> Ancestors:
     counts = Counter(cited for listed in references.values() for cited in listed)
+    used = Counter(cited for (_, cited), purposes in known.items() if tier(purposes) == TELLING)
+    weights = {cited: float(number) for cited, number in counts.items()}
+    for (_, cited), purposes in known.items():
+        weights[cited] += weight(purposes) - 1
     shared = graph.papers([name for name, number in counts.items() if number > 1]).values()
 
     def listed(papers: list[Paper]) -> list[Ancestor]:
         return [
-            Ancestor(paper=PaperRef.of(paper), shared_by=counts[paper.id], citers=paper.citers)
+            Ancestor(
+                paper=PaperRef.of(paper),
+                shared_by=counts[paper.id],
+                used_by=used[paper.id],
+                citers=paper.citers,
+            )
             for paper in window.cut(papers)
         ]
 
@@ -166,7 +189,7 @@ def _ancestors(graph: Reader, references: Mapping[str, list[str]], window: Windo
     return Ancestors(
         most_shared=listed(sorted(shared, key=lambda p: (-counts[p.id], p.id))),
         most_particular=listed(
-            sorted(particular, key=lambda p: (-(counts[p.id] ** 2) / p.citers, p.id))
+            sorted(particular, key=lambda p: (-(weights[p.id] ** 2) / p.citers, p.id))
         ),
     )
 

@@ -12,7 +12,7 @@ from citewalk.graph.answers.evidence import Path, from_method, with_evidence
 from citewalk.graph.answers.options import DEFAULT_LIMIT, About, Limit, Offset
 from citewalk.graph.model.nodes import Component, Method, Ref, Result, Score
 from citewalk.graph.model.records import Model, Setting
-from citewalk.graph.model.text import count, words
+from citewalk.graph.model.text import count, fold, method_key, squash, words
 from citewalk.graph.names.naming import find_method
 from citewalk.graph.questions.boards.leaderboard import LinkedPaper
 from citewalk.graph.stores.reader import Reader
@@ -20,7 +20,7 @@ from citewalk.graph.stores.reader import Reader
 
 class Use(Model):
     id: str
-    method: Ref
+    method: Ref | None = Field(description="Null for a row of the origin paper that has no name.")
     benchmark: Ref
     scores: list[Score]
     rank: int | None
@@ -29,7 +29,7 @@ class Use(Model):
 
 
 class MethodAnswer(Page[Use]):
-    """`items` are the results that use the method or one built on it, the best first."""
+    """`items` are the results that use the method, a variant or one built on it, the best first."""
 
     id: str
     name: str
@@ -59,7 +59,8 @@ def method(
     family = {found.id, *found.folded}
     family |= {other.id for other in graph.pointing_to(Method, "BUILDS_ON", [found.id])}
     namesakes = _namesakes(graph, found) - family
-    results = graph.pointing_to(Result, "USES", family | namesakes)
+    variants, nameless = _of_its_origin(graph, found)
+    results = graph.pointing_to(Result, "USES", family | namesakes | variants) + nameless
     results.sort(key=lambda r: (-r.weight if sort == "best" else 0, by_rank(r.rank)))
     leads = from_method(found, inferred=True, components=True)
     origin = LinkedPaper.behind(found.origin, graph.papers([lead.paper for lead in leads]))
@@ -73,9 +74,35 @@ def method(
     )
 
 
+def _of_its_origin(graph: Reader, method: Method) -> tuple[set[str], list[Result]]:
+    """The method's variants, which share its origin, and the origin's results that have no name.
+
+    A paper may introduce several methods. Those that do not have this one's name count only if it
+    is the paper's main one.
+    """
+    if not method.origin:
+        return set(), []
+    [paper] = graph.papers([method.origin.paper]).values()
+    siblings = graph.pointing_to(Method, "INTRODUCED_IN", [paper.id])
+    known = [other for other in siblings if other.in_catalogue]
+    titled = [m for m in known or siblings if _is_in_title(m, paper.title or "")]
+    main = min(titled or known, key=lambda m: (-m.used_by, len(m.name), m.id), default=None)
+    is_main = bool(main and method_key(main.name) == method_key(method.name))
+    variants = {
+        other.id
+        for other in siblings
+        if not other.in_catalogue and (is_main or squash(method.name) in squash(other.name))
+    }
+    return variants, graph.pointing_to(Result, "INTRODUCED_IN", [paper.id] * is_main)
+
+
+def _is_in_title(method: Method, title: str) -> bool:
+    names = filter(None, (method.name, method.full_name))
+    return any(f" {fold(name)} " in f" {fold(title)} " for name in names)
+
+
 def _namesakes(graph: Reader, method: Method) -> set[str]:
-    """Find methods whose names contain this one's, such as "Deep LSTM", but that have no link to
-    it.
+    """Find methods with no link to this one whose names contain it, such as "Deep LSTM".
 
     The rules link only by a catalogue method's main name, and only if the catalogue has its origin.
     """
@@ -100,3 +127,7 @@ def _advice(method: Method, results: list[Result]) -> Iterator[Advice]:
             f"{count(by_name, 'result is', 'results are')} matched to this method by name only."
         )
         yield Advice.of("uses-inferred", finding)
+    if nameless := sum(not result.method for result in results):
+        rows = count(nameless, "result has no name, and is", "results have no name, and are")
+        finding = f"{rows} listed as a guess: the method is taken to be that of the origin paper."
+        yield Advice.of("guesses-followed", finding)

@@ -42,7 +42,7 @@ class Origins(Page[Feeder]):
 
     benchmark: BenchmarkItem
     metric: str | None
-    without_origin: int = Field(description="How many results have a method of unknown origin.")
+    without_origin: int = Field(description="How many results have no known origin.")
     origin_papers: int = Field(description="How many of the papers introduced one of its methods.")
     with_paper: int = Field(description="How many results have a paper in any role.")
     named: int = Field(description="How many results name a method.")
@@ -106,6 +106,7 @@ def _feeds(
         links.append(("origin", method.name, method.origin))
         own = method.origin and method.origin.paper
         links += [("component", p.name, p.link) for p in method.builds_on if p.origin != own]
+    links.append(("origin", None, result.origin))
     links.append(("reporter", method and method.name, result.paper))
     for role, name, link in links:
         if link and (paper := link.followed(inferred)):
@@ -144,16 +145,21 @@ def _gaps(
     table: Standings, without_origin: int, methods: dict[str, Method], inferred: bool
 ) -> Iterator[Advice]:
     results, named = len(table.results), len(methods)
-    links = (method.origin for method in methods.values() if method.origin)
+    links = filter(None, (methods.get(result.id, result).origin for result in table.results))
     if guessed := sum(not link.followed(inferred) for link in links):
         finding = f"Following guessed links would give {count(guessed, 'more result')} an origin."
         yield Advice.of("guesses-left-out", finding)
-    if results and not named:
+    if results == without_origin > 0 and not named:
         finding = "This board's sources name no methods, so only its reporting papers are known."
         yield Advice.of("origin-unknown", finding)
     elif without_origin:
         verb = "has" if without_origin == 1 else "have"
         finding = f"{count(without_origin, 'result')} of {results:,} {verb} no known origin."
-        if named < results:
-            finding += f" {count(results - named, 'has', 'have')} no method name."
+        nameless = (
+            r
+            for r in table.results
+            if not r.method and not (r.origin and r.origin.followed(inferred))
+        )
+        if blank := len(list(nameless)):
+            finding += f" Of those, {count(blank, 'has', 'have')} no method name."
         yield Advice.of("origin-unknown", finding)

@@ -7,7 +7,7 @@ from citewalk.graph.answers import advice
 from citewalk.graph.answers.answer import Advice, Taken
 from citewalk.graph.errors import Candidate, NotFoundError
 from citewalk.graph.model.measures import quantity
-from citewalk.graph.model.nodes import Benchmark, Method, Metric, Result, Score
+from citewalk.graph.model.nodes import Benchmark, Method, Metric, PaperLink, Result, Score
 from citewalk.graph.model.text import count, metric_key, shorten
 from citewalk.graph.names.naming import checked, find_benchmark
 from citewalk.graph.resolve.metrics import is_named
@@ -115,11 +115,17 @@ def methods_of(graph: Reader, results: Iterable[Result]) -> dict[str, Method]:
     return {result: methods[method] for result, method in used.items()}
 
 
+def origins_of(graph: Reader, results: Sequence[Result]) -> dict[str, PaperLink | None]:
+    """Map each result's id to its origin, which is its method's if it has one."""
+    methods = methods_of(graph, results)
+    return {r.id: methods[r.id].origin if r.id in methods else r.origin for r in results}
+
+
 def papers_and_guesses(
     graph: Reader, results: Sequence[Result], inferred: bool = True
 ) -> tuple[list[str], set[str]]:
     """Return the reporting and origin papers in order, and those that only a guess leads to."""
-    origins = {result: method.origin for result, method in methods_of(graph, results).items()}
+    origins = origins_of(graph, results)
     links = [link for result in results for link in (result.paper, origins.get(result.id)) if link]
     followed = dict.fromkeys(filter(None, (link.followed(inferred) for link in links)))
     stated = {link.followed(inferred=False) for link in links}

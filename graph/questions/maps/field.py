@@ -9,10 +9,11 @@ from pydantic import Field
 from citewalk.graph import limits
 from citewalk.graph.answers import advice
 from citewalk.graph.answers.answer import Action, Advice, Answer, PaperRef, Taken
-from citewalk.graph.answers.options import About, Inferred
+from citewalk.graph.answers.options import About, Inferred, PurposeNames, read_purposes
 from citewalk.graph.errors import AmbiguousError, InvalidInputError, NotFoundError
 from citewalk.graph.model.nodes import Result
 from citewalk.graph.model.papers import Paper
+from citewalk.graph.model.purposes import Purpose, passes
 from citewalk.graph.model.records import Model
 from citewalk.graph.model.text import count
 from citewalk.graph.names.naming import checked, find_benchmark, find_paper, find_task
@@ -65,6 +66,9 @@ class Map(Answer):
     centre: str | None = Field(description="The id of the central paper, if there is one.")
     papers: list[MapPaper]
     citations: list[tuple[str, str]] = Field(description="Pairs of citing and cited paper.")
+    purposes: list[tuple[str, str, list[Purpose]]] = Field(
+        description="Citing paper, cited paper and purposes, where those are known."
+    )
     topics: list[MapTopic]
 
     def to_networkx(self) -> "networkx.DiGraph[str]":
@@ -87,6 +91,7 @@ def map(
     benchmark: Annotated[str | None, About("Around this board.")] = None,
     query: Annotated[str | None, About("Around the papers that have these words.")] = None,
     size: Annotated[int, About("How many papers.", (1, limits.MAP_SIZE))] = 150,
+    purpose: PurposeNames = (),
     inferred: Inferred = True,
 ) -> Map:
     """Which papers matter most in this field, and what are its topics?"""
@@ -108,6 +113,9 @@ def map(
         groups, labels = [*groups, loose], [*labels, "Other papers" if groups else "Papers"]
     topic_of = {name: number for number, group in enumerate(groups, 1) for name in group}
     results = {name: list(_on_map(own, boards, inferred)) for name, own in reported.items()}
+    known, wanted = graph.purposes(scores, "references"), read_purposes(purpose)
+    pairs = sorted((a, b) for a in scores for b in references[a] if b in scores)
+    pairs = [pair for pair in pairs if passes(known.get(pair, ()), wanted)]
     return Map(
         name=taken[0].name if taken else f"“{checked(query or '')}”",
         centre=centre,
@@ -115,7 +123,8 @@ def map(
             _paper(p, names[p.id], topic_of[p.id], scores[p.id], results.get(p.id, []))
             for p in papers
         ],
-        citations=sorted((a, b) for a in scores for b in references[a] if b in scores),
+        citations=pairs,
+        purposes=[(*pair, list(known[pair])) for pair in pairs if pair in known],
         topics=[
             _topic(number, label, [around.papers[p] for p in group], results)
             for number, (label, group) in enumerate(zip(labels, groups, strict=True), 1)

@@ -1,8 +1,7 @@
 """Which results cite a paper."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
@@ -11,11 +10,11 @@ from citewalk.graph import limits
 from citewalk.graph.answers import advice
 from citewalk.graph.answers.answer import Action, Advice, Page, PaperRef, Window
 from citewalk.graph.answers.blind_spots import blind_spots
+from citewalk.graph.answers.chains import Chooser
 from citewalk.graph.answers.evidence import (
     LeadIn,
     Path,
     PathEdge,
-    first_chain,
     from_result,
     to_paper,
     with_evidence,
@@ -28,16 +27,26 @@ from citewalk.graph.answers.options import (
     Limit,
     Offset,
     PaperName,
+    PurposeNames,
+    read_purposes,
 )
 from citewalk.graph.errors import InvalidInputError
 from citewalk.graph.model.nodes import Benchmark, Dataset, Ref, Result, Score
 from citewalk.graph.model.papers import Paper
+from citewalk.graph.model.purposes import Purpose, in_order, passes
 from citewalk.graph.model.records import Model, Setting
 from citewalk.graph.model.roles import CITING_ROLES, ROLES, Role
 from citewalk.graph.model.text import count, shorten
 from citewalk.graph.names.naming import find_paper, find_task
 from citewalk.graph.questions.boards.standings import methods_of
-from citewalk.graph.stores.reader import CitingFilter, CitingHits, Hit, Reader
+from citewalk.graph.questions.papers.citing_order import (
+    Row,
+    best_first,
+    best_hits,
+    nearest_first,
+    surroundings,
+)
+from citewalk.graph.stores.reader import CitingFilter, CitingHits, Hit, Reader, Route
 
 
 class CitingResult(Model):
@@ -50,6 +59,8 @@ class CitingResult(Model):
     config: dict[str, Setting] = Field(examples=[{"Params": "2.7B"}])
     via: Role
     hops: int
+    purposes: list[Purpose] = Field(description="Those of the citation, if `hops` is 1.")
+    purpose_reason: str | None
     inferred: bool
     reason: str | None
     path: list[PaperRef] = Field(description="From the result's paper to the one asked about.")
@@ -57,11 +68,15 @@ class CitingResult(Model):
 
 
 class CitingResults(Page[CitingResult]):
-    """Each result once, the best first. With `sort=nearest`, by hops, paper, board and rank."""
+    """Each result once: those that use the paper or compare with it first, and mentions last.
+
+    With `sort=nearest`, the order is by hops, paper, board and rank.
+    """
 
     paper: PaperRef
     depth: int
     via: list[Role]
+    purposes: list[Purpose] = Field(description="If any, only such citations were followed.")
     unchecked: int = Field(
         description="How many other results lack a paper or a complete reference list."
     )
@@ -71,15 +86,21 @@ class CitingResults(Page[CitingResult]):
     inferred: bool = Field(description="Whether guessed links were followed.")
 
 
-def read_roles(via: str | Iterable[str], usual: Iterable[Role] = CITING_ROLES) -> frozenset[Role]:
-    """`uses` and `dataset` are added to the default roles, unless a citing role is named too."""
+def read_roles(
+    via: str | Iterable[str], purposes: Collection[Purpose], usual: Iterable[Role] = CITING_ROLES
+) -> frozenset[Role]:
+    """`uses` and `dataset` are added to the default roles, unless a citing role is named too.
+
+    They are kinds of use, so a filter on other purposes leaves them out.
+    """
     parts = [via] if isinstance(via, str) else via
     names = {name.strip().lower() for part in parts for name in part.split(",")} - {""}
     if unknown := names.difference(ROLES):
         raise InvalidInputError(f"via takes {', '.join(ROLES)}, not {shorten(min(unknown))!r}.")
     if names.isdisjoint(CITING_ROLES):
         names.update(usual)
-    return frozenset(role for role in ROLES if role in names)
+    allowed = ROLES if passes(["uses"], purposes) else CITING_ROLES
+    return frozenset(role for role in allowed if role in names)
 
 
 def results_citing(
@@ -91,10 +112,12 @@ def results_citing(
         str | Sequence[str],
         About("reporting, origin (both by default), uses, dataset; separated by commas."),
     ] = "reporting,origin",
+    purpose: PurposeNames = (),
     inferred: Inferred = True,
     task: Annotated[str | None, About("Only results on this task.")] = None,
     sort: Annotated[
-        Literal["best", "nearest"], About("best puts leading results on large boards first.")
+        Literal["best", "nearest"],
+        About("best puts uses and comparisons first, and mentions last."),
     ] = "best",
     limit: Limit = DEFAULT_LIMIT,
     offset: Offset = 0,
@@ -104,21 +127,24 @@ def results_citing(
     A result counts if its reporting or origin paper does. Each comes with a shortest path.
     """
     window = Window(limit, offset)
-    roles = read_roles(via)
+    purposes = read_purposes(purpose)
+    roles = read_roles(via, purposes)
     target, taken = find_paper(graph, paper)
     taken_tasks = [find_task(graph, task)[1]] if task else []
     task_id = taken_tasks[0].id if task else None
-    scope = CitingFilter(depth, roles, inferred, task_id, sort == "best")
+    around = surroundings(graph, target) if sort == "best" else None
+    scope = CitingFilter(depth, roles, inferred, task_id, purposes, around)
     found = graph.citing_results(target.id, scope, window.end)
-    details = graph.details([target.id])[target.id]
-    hits = _best_hit_of_each_result(found.hits)
-    rows = (_best_page if sort == "best" else _page)(graph, hits, window)
+    details, hits = graph.details([target.id])[target.id], best_hits(found.hits)
+    rows = best_first(graph, hits, scope, window) if around else nearest_first(graph, hits, window)
+    known = sum(graph.purpose_counts(target.id, "citers").values())
     return CitingResults(
         **window.of(found.total),
-        items=with_paths(graph, target, rows, inferred),
+        items=with_paths(graph, target, rows, scope),
         paper=PaperRef.of(target),
         depth=depth,
         via=[role for role in ROLES if role in roles],
+        purposes=in_order(purposes),
         unchecked=found.unchecked,
         more_by_use=found.more_by_use,
         citers=target.citers,
@@ -129,56 +155,23 @@ def results_citing(
             *_advice(graph, target, scope, found),
             *blind_spots(graph, target, found, [result for _, result in rows], scope.task),
             *advice.on_citers(target, details),
+            *advice.on_purposes(
+                graph, target, known, target.citers * bool(found.total or purposes)
+            ),
         ],
     )
 
 
-def hit_order(hit: Hit) -> tuple[bool, int, int]:
-    """A sort key that prefers a citation to a mere use, and then the shorter path."""
-    return not hit.hops, hit.hops, ROLES.index(hit.role)
-
-
-def _best_hit_of_each_result(hits: Iterable[Hit]) -> list[Hit]:
-    best: dict[str, Hit] = {}
-    for hit in sorted(hits, key=hit_order):
-        best.setdefault(hit.result, hit)
-    return sorted(best.values(), key=lambda hit: (hit.hops, hit.paper))
-
-
-def _page(graph: Reader, hits: list[Hit], window: Window) -> list[tuple[Hit, Result]]:
-    """Cut the page in `nearest` order, reading only the results of the papers on that page."""
-    needed: list[Hit] = []
-    passed = 0
-    for _, of_paper in groupby(hits, key=lambda hit: (hit.hops, hit.paper)):
-        group = list(of_paper)
-        if passed + len(needed) >= window.end:
-            break
-        if passed + len(group) <= window.offset and not needed:
-            passed += len(group)
-        else:
-            needed += group
-    results = graph.nodes(Result, [hit.result for hit in needed])
-    rows = sorted(
-        ((hit, results[hit.result]) for hit in needed),
-        key=lambda row: (row[0].hops, row[0].paper, row[1].benchmark.id, row[1].position),
-    )
-    return rows[window.offset - passed : window.end - passed]
-
-
-def _best_page(graph: Reader, hits: list[Hit], window: Window) -> list[tuple[Hit, Result]]:
-    shown = window.cut(sorted(hits, key=lambda hit: (-hit.weight, hit.hops, hit.paper, hit.result)))
-    results = graph.nodes(Result, [hit.result for hit in shown])
-    return [(hit, results[hit.result]) for hit in shown]
-
-
 def with_paths(
-    graph: Reader, target: Paper, rows: list[tuple[Hit, Result]], inferred: bool
+    graph: Reader, target: Paper, rows: list[Row], scope: CitingFilter
 ) -> list[CitingResult]:
-    methods = methods_of(graph, (result for _, result in rows))
+    methods, inferred = methods_of(graph, (result for _, result in rows)), scope.inferred
     far = {hit.paper: hit.hops for hit, _ in rows if hit.hops > 1}
     steps = {hit.paper: [target.id] for hit, _ in rows if hit.hops == 1}
     if far:
-        steps |= graph.steps_towards(far, target.id, max(far.values()))
+        route = Route(max(far.values()), purposes=scope.purposes)
+        steps |= graph.steps_towards(far, target.id, route)
+    chains = Chooser(graph).best(target.id, steps)
 
     def lead_in(hit: Hit, result: Result) -> LeadIn:
         if hit.role == "dataset":
@@ -186,7 +179,7 @@ def with_paths(
         leads = from_result(result, methods.get(result.id), [hit.role], inferred)
         return next(lead for lead in leads if lead.paper == hit.paper)
 
-    trails = ((lead_in(hit, r), first_chain(hit.paper, target.id, steps)) for hit, r in rows)
+    trails = ((lead_in(hit, r), chains[hit.paper]) for hit, r in rows)
     paths = with_evidence(graph, trails)
     return [_item(hit, result, path) for (hit, result), path in zip(rows, paths, strict=True)]
 
@@ -211,6 +204,8 @@ def _item(hit: Hit, result: Result, path: Path) -> CitingResult:
         config=result.config,
         via=hit.role,
         hops=hit.hops,
+        purposes=list(hit.purposes),
+        purpose_reason=path.edges[-1].purpose_reason if hit.purposes else None,
         inferred=reason is not None,
         reason=reason,
         path=[
@@ -230,6 +225,7 @@ def _advice(
         "depth": scope.depth if scope.depth > 1 else None,
         "via": None if scope.roles == set(CITING_ROLES) else sorted(scope.roles),
         "task": scope.task,
+        "purpose": in_order(scope.purposes) or None,
         "inferred": None if scope.inferred else False,
     }
     guessed = 0
@@ -242,14 +238,14 @@ def _advice(
         yield Advice.of("guesses-left-out", finding, action)
     elif not graph.counts().results:
         yield Advice.of("no-boards", "No leaderboard is loaded, so there are no results to check.")
-    elif target.citers and not found.total:
+    elif target.citers and not found.total and not scope.purposes:
         results = "result of this task" if scope.task else "result"
         finding = f"No loaded {results} is within {count(scope.depth, 'citation')} of this paper."
         deeper = Action.of("results-citing", **asked | {"depth": scope.depth + 1})
         yield Advice.of(
             "none-within-depth", finding, deeper if scope.depth < limits.DEPTH else None
         )
-    if found.more_by_use:
+    if found.more_by_use and passes(["uses"], scope.purposes):
         results = count(found.more_by_use, "result")
         finding = f"Counting uses of this paper's methods would add {results}."
         action = Action.of("results-citing", **asked | {"via": [*(asked["via"] or ()), "uses"]})

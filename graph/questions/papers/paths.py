@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
@@ -13,19 +13,19 @@ from citewalk.graph import limits
 from citewalk.graph.algorithms.k_shortest import Chain
 from citewalk.graph.answers import advice
 from citewalk.graph.answers.answer import Action, Advice, Answer, Taken
+from citewalk.graph.answers.chains import Chooser
 from citewalk.graph.answers.evidence import (
     LeadIn,
     Path,
     PathEdge,
-    first_chain,
     from_method,
     from_result,
-    shortest_chains,
     with_evidence,
 )
-from citewalk.graph.answers.options import About, Inferred
+from citewalk.graph.answers.options import About, Inferred, PurposeNames, read_purposes
 from citewalk.graph.errors import NotFoundError, about_argument
 from citewalk.graph.model.papers import Paper
+from citewalk.graph.model.purposes import Purpose, in_order
 from citewalk.graph.model.roles import CITING_ROLES
 from citewalk.graph.model.text import count, shorten
 from citewalk.graph.names import naming
@@ -43,6 +43,7 @@ class Paths(Answer):
         None, description="If there is no path, the length of one in the other direction."
     )
     as_short: int | None = Field(None, description="How many paths are as short as the first.")
+    purposes: list[Purpose] = Field(description="If any, only such citations were followed.")
 
 
 def path(
@@ -55,9 +56,11 @@ def path(
         int | None, About("The most citations on a path.", (1, limits.PATH_DEPTH))
     ] = None,
     undirected: Annotated[bool, About("Follow citations both ways.")] = False,
+    purpose: PurposeNames = (),
     inferred: Inferred = True,
     sort: Annotated[
-        Literal["best", "id"], About("Among paths of one length, best starts at the best result.")
+        Literal["best", "id"],
+        About("Of equally short paths, best prefers the best result, then uses and comparisons."),
     ] = "best",
 ) -> Paths:
     """Find the shortest citation paths from a paper, method, result or board to a paper."""
@@ -70,14 +73,20 @@ def path(
     is_by_rank = sort == "best" and taken_start.kind == "benchmark"
     for lead in leads if is_by_rank else sorted(leads, key=lambda lead: lead.inferred):
         best.setdefault(lead.paper, lead)
-    route = Route(max_hops=max_depth, undirected=undirected)
-    found = (_best_first if is_by_rank else shortest_chains)(graph, list(best), target.id, route)
+    route = Route(max_hops=max_depth, undirected=undirected, purposes=read_purposes(purpose))
+    chooser = Chooser(graph, by_id=sort == "id")
+    found = chooser.shortest(list(best), target.id, route)
+    if is_by_rank:
+        found = _unique(_from_each(graph, list(best), target.id, route), found)
     chains = list(islice(found, k))
     answer = Paths(
         paths=with_evidence(graph, ((best[chain[0]], chain) for chain in chains)),
+        purposes=in_order(route.purposes),
         taken_for=[taken_start, taken_goal],
     )
-    if chains:
+    if route.purposes:
+        answer.advise(_on_filter(graph, list(best), target.id, route, chains))
+    elif chains:
         answer.as_short = _count_shortest(
             graph, list(best), target.id, len(chains[0]) - 1, undirected
         )
@@ -86,9 +95,10 @@ def path(
         answer.advise(_other_results(leads, [chain[0] for chain in chains]))
     if not chains:
         if taken_start.kind == "paper" and not undirected:
-            back = next(shortest_chains(graph, [target.id], taken_start.id, route), None)
+            back = next(chooser.shortest([target.id], taken_start.id, route), None)
             answer.reverse_hops = len(back) - 1 if back else None
         asked: dict[str, Any] = {"start": start, "goal": goal, "undirected": undirected or None}
+        asked["purpose"] = answer.purposes or None
         if not inferred and _has_guessed_path(graph, start, target.id, route):
             finding = "There is a path if guessed links are followed."
             action = Action.of("path", **asked, max_depth=max_depth)
@@ -99,18 +109,37 @@ def path(
     return answer
 
 
-def _best_first(graph: Reader, starts: list[str], goal: str, route: Route) -> Iterator[Chain]:
-    """Yield one path from each start, the nearest first and ties in order, and then all others."""
-    waiting, seen = [start for start in starts if start != goal], set[Chain]()
-    if goal in starts:
-        seen.add((goal,))
-        yield (goal,)
+def _from_each(graph: Reader, starts: list[str], goal: str, route: Route) -> Iterator[Chain]:
+    """Yield the best path from each start, the nearest first and ties in the starts' order."""
+    yield from [(goal,)] * (goal in starts)
+    waiting = [start for start in starts if start != goal]
     while waiting and (steps := graph.shortest_steps(waiting, goal, route)):
         graph.deadline.check()
-        waiting.remove(start := next(start for start in waiting if start in steps))
-        seen.add(chain := first_chain(start, goal, steps))
-        yield chain
-    yield from (chain for chain in shortest_chains(graph, starts, goal, route) if chain not in seen)
+        chains = Chooser(graph).best(goal, steps)
+        yield from (chains[start] for start in waiting if start in steps)
+        waiting = [start for start in waiting if start not in steps]
+
+
+def _unique(*lists: Iterator[Chain]) -> Iterator[Chain]:
+    seen = set[Chain]()
+    for found in (one for listed in lists for one in listed if one not in seen):
+        seen.add(found)
+        yield found
+
+
+def _on_filter(
+    graph: Reader, starts: list[str], goal: str, route: Route, chains: list[Chain]
+) -> Iterator[Advice]:
+    """Name a shorter path that the filter left out, and the texts that could let it pass."""
+    other = next(Chooser(graph).shortest(starts, goal, replace(route, purposes=frozenset())), None)
+    if other and (not chains or len(other) < len(chains[0])):
+        known = graph.purposes(other, "references")
+        unread = [a for a, b in pairwise(other) if (a, b) not in known and (b, a) not in known]
+        finding = f"Without the filter, there is a path of {count(len(other) - 1, 'citation')}."
+        finding += f" The purpose of {len(unread)} of them is not known." if unread else ""
+        yield Advice.of(
+            "other-purposes", finding, advice.load_texts(graph.details(unread).values())
+        )
 
 
 def _count_shortest(
@@ -188,7 +217,7 @@ def _lead_ins(graph: Reader, name: str, inferred: bool) -> tuple[Taken, list[Lea
 
 def _has_guessed_path(graph: Reader, start: str, goal: str, route: Route) -> bool:
     starts = [lead.paper for lead in _lead_ins(graph, start, inferred=True)[1]]
-    return any(shortest_chains(graph, list(dict.fromkeys(starts)), goal, route))
+    return any(Chooser(graph).shortest(list(dict.fromkeys(starts)), goal, route))
 
 
 def _other_results(leads: list[LeadIn], papers: list[str]) -> Iterator[Advice]:
@@ -211,7 +240,8 @@ def _why_none(
             yield Advice.of("origin-unknown", finding)
         return
     within = f" of at most {count(route.max_hops, 'citation')}" if route.max_hops else ""
-    yield Advice.of("no-path", f"No path{within} is known among the loaded citations.")
+    that = f" whose purpose is {' or '.join(answer.purposes)}" if answer.purposes else ""
+    yield Advice.of("no-path", f"No path{within} is known among the loaded citations{that}.")
     unbounded = replace(route, max_hops=None)
     if within and graph.shortest_steps([paper.id for paper in starts], goal.id, unbounded):
         yield Advice.of("longer-path", "There is a longer path.", Action.of("path", **asked))

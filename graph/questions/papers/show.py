@@ -1,15 +1,25 @@
 """One paper: its details, its citers and its references."""
 
+from collections.abc import Iterator
 from typing import ClassVar
 
 from pydantic import Field
 
 from citewalk.graph.answers import advice
-from citewalk.graph.answers.answer import Advice, Answer, Page, PaperRef, Window
-from citewalk.graph.answers.options import DEFAULT_LIMIT, Limit, Offset, PaperName
+from citewalk.graph.answers.answer import Advice, Answer, Page, PaperRef, PurposeCounts, Window
+from citewalk.graph.answers.options import (
+    DEFAULT_LIMIT,
+    Limit,
+    Offset,
+    PaperName,
+    PurposeNames,
+    read_purposes,
+)
 from citewalk.graph.model.dates import is_against_time
 from citewalk.graph.model.nodes import Dataset, Method, Ref
-from citewalk.graph.model.papers import PaperDetails, ReferenceList
+from citewalk.graph.model.papers import Citation, PaperDetails, ReferenceList
+from citewalk.graph.model.purposes import Purpose, in_order, passes
+from citewalk.graph.model.text import count
 from citewalk.graph.names.naming import find_paper
 from citewalk.graph.questions.boards.best_so_far import date_of
 from citewalk.graph.questions.papers.reach import RankedResult, reported_by
@@ -34,9 +44,8 @@ class PaperAnswer(Answer, PaperDetails):
     reported: list[RankedResult] = Field(description="The paper's results, the best first.")
 
 
-class Neighbour(PaperRef):
+class Neighbour(Citation, PaperRef):
     citers: int
-    sources: list[str] = Field(description="The sources that state the citation.")
     against_time: bool = Field(description="Whether the cited paper is clearly the later one.")
 
 
@@ -46,6 +55,8 @@ class Neighbours(Page[Neighbour]):
     paper: PaperRef
     declared: int | None = Field(description="How many there are, by a source's count.")
     side: Side
+    purposes: list[Purpose] = Field(description="If any, only such citations are listed.")
+    by_purpose: PurposeCounts = Field(description="Of all that are loaded, whatever the filter.")
 
 
 def paper(graph: Reader, paper: PaperName) -> PaperAnswer:
@@ -86,43 +97,61 @@ def paper(graph: Reader, paper: PaperName) -> PaperAnswer:
 
 
 def citers(
-    graph: Reader, paper: PaperName, *, limit: Limit = DEFAULT_LIMIT, offset: Offset = 0
+    graph: Reader,
+    paper: PaperName,
+    *,
+    purpose: PurposeNames = (),
+    limit: Limit = DEFAULT_LIMIT,
+    offset: Offset = 0,
 ) -> Neighbours:
     """List the papers that cite a paper, the most cited first."""
-    return _neighbours(graph, paper, "citers", Window(limit, offset))
+    return _neighbours(graph, paper, "citers", read_purposes(purpose), Window(limit, offset))
 
 
 def references(
-    graph: Reader, paper: PaperName, *, limit: Limit = DEFAULT_LIMIT, offset: Offset = 0
+    graph: Reader,
+    paper: PaperName,
+    *,
+    purpose: PurposeNames = (),
+    limit: Limit = DEFAULT_LIMIT,
+    offset: Offset = 0,
 ) -> Neighbours:
     """List the papers that a paper cites, the most cited first."""
-    return _neighbours(graph, paper, "references", Window(limit, offset))
+    return _neighbours(graph, paper, "references", read_purposes(purpose), Window(limit, offset))
 
 
 def _remarks(details: PaperDetails) -> list[Advice]:
     return [Advice.of("source-remark", remark) for remark in details.remarks]
 
 
-def _neighbours(graph: Reader, name: str, side: Side, window: Window) -> Neighbours:
+def _neighbours(
+    graph: Reader, name: str, side: Side, purposes: frozenset[Purpose], window: Window
+) -> Neighbours:
     found, taken = find_paper(graph, name)
     details = graph.details([found.id])[found.id]
-    listed = window.cut(graph.most_cited_neighbours(found.id, side, window.end))
+    listed = window.cut(graph.most_cited_neighbours(found.id, side, window.end, purposes))
+    counts = graph.purpose_counts(found.id, side)
+    known = sum(counts.values())
     if side == "citers":
         total, declared, gaps = found.citers, details.declared_citers, advice.on_citers
         pairs = [(other.id, found.id) for other in listed]
+        unknown = advice.on_purposes(graph, found, known, total)
     else:
         total, declared = found.references, details.declared_references
         gaps = advice.on_references
         pairs = [(found.id, other.id) for other in listed]
+        unknown = _on_unread(graph, details, known, total)
     evidence = graph.citations(pairs)
     appeared = {paper.id: paper.appeared for paper in (found, *listed)}
     return Neighbours(
-        **window.of(total),
+        **window.of(
+            sum(n for kind, n in counts.items() if passes(kind, purposes)) if purposes else total
+        ),
         items=[
             Neighbour(
                 **dict(PaperRef.of(other)),
                 citers=other.citers,
-                sources=evidence[pair].sources,
+                **dict(evidence[pair]),
                 against_time=is_against_time(*(appeared[end] for end in pair)),
             )
             for other, pair in zip(listed, pairs, strict=True)
@@ -130,6 +159,15 @@ def _neighbours(graph: Reader, name: str, side: Side, window: Window) -> Neighbo
         paper=PaperRef.of(found),
         declared=declared,
         side=side,
+        purposes=in_order(purposes),
+        by_purpose=PurposeCounts.of(counts | {(): total - known}),
         taken_for=[taken],
-        advice=[*gaps(found, details), *_remarks(details)],
+        advice=[*gaps(found, details), *unknown, *_remarks(details)],
     )
+
+
+def _on_unread(graph: Reader, paper: PaperDetails, known: int, total: int) -> Iterator[Advice]:
+    if 2 * known < total:
+        finding = f"The purpose is known for {known:,} of {count(total, 'loaded reference')}."
+        yield Advice.of("purposes-unknown", finding, advice.load_texts([paper]))
+        yield from advice.on_outdated(graph)

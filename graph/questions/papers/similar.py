@@ -2,7 +2,8 @@
 
 A candidate shares references with a paper, is cited together with it, cites it or is cited by it,
 or is on its boards. A shared neighbour weighs less the higher its degree, and each sum is scaled
-down for well-connected papers. Shared title words raise a score, but never add a candidate.
+down for well-connected papers. A use or comparison raises the score, and a mention lowers it.
+Shared title words raise a score, but never add a candidate.
 """
 
 from collections import Counter, defaultdict
@@ -20,6 +21,7 @@ from citewalk.graph.answers.options import SHORT_LIMIT, About, Inferred, Limit, 
 from citewalk.graph.model.edges import EdgeType
 from citewalk.graph.model.nodes import Result
 from citewalk.graph.model.papers import Paper
+from citewalk.graph.model.purposes import Purpose, Purposes, weight
 from citewalk.graph.model.records import Model
 from citewalk.graph.model.text import count, words
 from citewalk.graph.names.naming import find_paper
@@ -33,6 +35,7 @@ _CANDIDATES = 300
 _GROUP, _COMMON = 20, 10
 _LINK_WEIGHT, _BOARD_WEIGHT = 0.5, 0.25
 _TO_PAPERS: tuple[EdgeType, ...] = ("REPORTED_IN", "STATED_IN")
+_LINKS: dict[Purpose, str] = {"uses": "a use", "compares": "a comparison"}
 _PLAIN_WORDS = word_set("common-title-words")
 
 
@@ -67,7 +70,8 @@ class _Evidence:
     cocitation: float
     shared_references: int
     cited_together: int
-    links: int
+    is_linked: bool
+    purposes: Purposes
     boards: int
     board_share: float
     is_guessed: bool
@@ -78,11 +82,13 @@ def _similarity(paper: Paper, score: float, evidence: list[_Evidence]) -> Simila
     together = sum(seen.cited_together for seen in evidence)
     boards = sum(seen.boards for seen in evidence)
     is_guessed = any(seen.is_guessed for seen in evidence)
+    purposes = {purpose for seen in evidence for purpose in seen.purposes}
+    how = next((link for purpose, link in _LINKS.items() if purpose in purposes), "a citation")
     parts = (
         (references, f"shares {count(references, 'reference')}"),
         (together, f"cited together by {count(together, 'paper')}"),
         (boards, f"on {boards:,} of the same boards{' (inferred)' if is_guessed else ''}"),
-        (any(seen.links for seen in evidence), "linked by a citation"),
+        (any(seen.is_linked for seen in evidence), f"linked by {how}"),
     )
     return Similarity(
         paper=PaperRef.of(paper),
@@ -141,7 +147,9 @@ def _candidates(
     """Keep only the candidates with the most evidence, because scoring each needs a look-up."""
     references = graph.most_cited_neighbours(seed.id, "references", limits.ITEMS)
     citers = graph.most_cited_neighbours(seed.id, "citers", _MOST_CITERS)
-    linked = {paper.id for paper in (*references, *citers)}
+    known = {b: purposes for (_, b), purposes in graph.purposes([seed.id], "references").items()}
+    known |= {a: purposes for (a, _), purposes in graph.purposes([seed.id], "citers").items()}
+    linked = {paper.id for paper in (*references, *citers)}.union(known)
     coupling, shared = _weigh(_lists(graph, references, "citers"))
     cocitation, together = _weigh(_lists(graph, citers, "references"))
     own = [r for edge in _TO_PAPERS for r in graph.pointing_to(Result, edge, [seed.id])]
@@ -162,6 +170,7 @@ def _candidates(
             shared[name],
             together[name],
             name in linked,
+            known.get(name, ()),
             rivals[name],
             share.get(name, 0.0),
             rivals[name] > stated[name],
@@ -181,9 +190,9 @@ def _weigh(lists: list[list[str]]) -> tuple[dict[str, float], Counter[str]]:
     """For each paper, sum the weights of the lists that hold it, and count those lists."""
     weights: dict[str, float] = {}
     for listed in lists:
-        weight = len(listed) ** -0.5 if listed else 0.0
+        share = len(listed) ** -0.5 if listed else 0.0
         for name in listed:
-            weights[name] = weights.get(name, 0.0) + weight
+            weights[name] = weights.get(name, 0.0) + share
     return weights, Counter(chain.from_iterable(lists))
 
 
@@ -197,11 +206,14 @@ def _score(seed: Paper, ours: set[str], other: Paper, seen: _Evidence) -> float:
     citers = max(1, other.citers)
     theirs = set(words(other.title or ""))
     shared = [word for word in ours & theirs if len(word) > 3 and word not in _PLAIN_WORDS]
+    coupling = seen.coupling / max(1, seed.references * other.references) ** 0.25
+    together = seen.cocitation / (max(1, min(seed.citers, _MOST_CITERS)) ** 0.25 * citers**0.4)
+    if seed.references and not other.references:
+        coupling = together  # Its references are not known, which does not mean that they differ.
+    evidence = coupling + together + _BOARD_WEIGHT * seen.board_share
     return float(
-        seen.coupling / max(1, seed.references * other.references) ** 0.25
-        + seen.cocitation / (max(1, min(seed.citers, _MOST_CITERS)) ** 0.25 * citers**0.4)
-        + _LINK_WEIGHT * seen.links / max(1, other.citers + other.references) ** 0.25
-        + _BOARD_WEIGHT * seen.board_share
+        evidence * weight(seen.purposes) ** 0.5
+        + _LINK_WEIGHT * seen.is_linked / max(1, other.citers + other.references) ** 0.25
         + len(shared) / max(1, len(ours) * len(theirs)) ** 0.5
     )
 

@@ -11,7 +11,7 @@ from citewalk.graph.model.person_names import read_name
 from citewalk.graph.model.records import Model
 from citewalk.graph.model.roles import ROLES
 from citewalk.graph.model.text import count
-from citewalk.graph.questions.papers.reach import Credit, Reach, Resting, YearCount
+from citewalk.graph.questions.papers.reach import Credit, Linked, Reach, YearCount
 from citewalk.graph.questions.people.grouping import Authorship, Person
 from citewalk.graph.questions.people.lookup import LISTED, coauthors, find_people, on_limit
 from citewalk.graph.questions.people.name_variants import other_spellings
@@ -52,8 +52,10 @@ class AuthorAnswer(Page[Written]):
     citers: int = Field(description="How many papers cite at least one of the person's.")
     citers_by_year: list[YearCount]
     results: int = Field(description="How many results the person's papers report.")
-    resting: int = Field(description="How many results cite them or use their methods or datasets.")
-    best_results: list[Resting] = Field(description="The best such results of other papers.")
+    resting: int = Field(description="How many results of other papers are known to use them.")
+    best_results: list[Linked] = Field(
+        description="The best results of others that cite or use them."
+    )
     coauthors: list[Coauthor]
 
 
@@ -106,8 +108,8 @@ def author(
         citers=len(reach.all_citers),
         citers_by_year=reach.by_year(),
         results=sum(credit.results for credit in credits),
-        resting=len(reach.results),
-        best_results=reach.best(graph, scope, _BEST),
+        resting=reach.resting(),
+        best_results=reach.best(graph, _BEST),
         coauthors=[_coauthor(*entry, authorships) for entry in coauthors(authorships)[:_COAUTHORS]],
         taken_for=[taken],
         advice=caveats,

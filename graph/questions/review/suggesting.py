@@ -11,6 +11,8 @@ from rapidfuzz import fuzz
 
 from citewalk.graph.answers.answer import PaperRef
 from citewalk.graph.model.dates import months_after
+from citewalk.graph.model.papers import Paper
+from citewalk.graph.model.purposes import weight
 from citewalk.graph.model.records import Model
 from citewalk.graph.model.text import count, fold
 from citewalk.graph.questions.review.name_matching import stems
@@ -62,19 +64,27 @@ def suggest(
     subject = _Subject(*(stems(text or "") for text in about))
     peers, shared = _peers(graph, cited, subject, own)
     lists = graph.neighbours(peers, "references")
+    purposes = graph.purposes(peers, "references")
     votes, voters = defaultdict[str, float](float), Counter[str]()
-    for peer, weight in peers.items():
-        votes[peer] += weight * _OWN_VOTE
+    for peer, likeness in peers.items():
+        votes[peer] += likeness * _OWN_VOTE
         for name in lists[peer]:
-            votes[name] += weight
+            votes[name] += likeness * weight(purposes.get((peer, name), ())) ** 0.5
         voters.update(lists[peer])
     known = cited.ids
     likely = sorted(votes.keys() - known - set(own), key=lambda name: (-votes[name], name))
     papers = graph.papers(likely[:_CANDIDATES])
     alike = subject.shares({name: paper.title for name, paper in papers.items()})
     whole, is_current = sum(peers.values()), as_of >= date.today().isoformat()
+    chance = fsum(peers[p] * len(lists[p]) for p in peers) / (graph.counts().citations or 1)
+
+    def telling(paper: Paper) -> float:
+        """Its votes, less those that a work cited this often elsewhere would get by chance."""
+        expected = chance * (paper.citers - voters[paper.id])
+        return max(votes[paper.id] - expected, votes[paper.id] / 10)
+
     scores = {
-        name: votes[name] / whole * (1 + alike[name])
+        name: telling(paper) / whole * (1 + alike[name])
         for name, paper in papers.items()
         if (is_current or not paper.appeared or months_after(paper.appeared, as_of) < 0)
         and fuzz.ratio(fold(paper.title or "?"), fold(about[0] or "")) < ALIKE

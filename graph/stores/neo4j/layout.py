@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 
 from citewalk.graph.model.nodes import NODE_TYPES, Benchmark, LoadedSource, Method, Node, Result
 from citewalk.graph.model.papers import Citation, Paper, PaperDetails
@@ -102,9 +102,7 @@ def paper_vertex(
         "record": details.model_dump_json(exclude_defaults=True),
     }
     relationships = [
-        Relationship(
-            "CITES", key_of("paper", cited), {k: v for k, v in vars(evidence).items() if v}
-        )
+        Relationship("CITES", key_of("paper", cited), _properties_of(evidence))
         for cited, evidence in sorted(cites.items())
     ]
     vertex = Vertex("Paper", key_of("paper", paper.id), properties, relationships)
@@ -116,6 +114,16 @@ def paper_vertex(
             Relationship("WRITTEN_BY", key, written | {"sources": details.sources})
         )
     return vertex
+
+
+def _properties_of(citation: Citation) -> Properties:
+    """A property cannot hold a map, so each place is kept as JSON."""
+    places = [place.model_dump_json(exclude_defaults=True) for place in citation.places]
+    return {name: value for name, value in (vars(citation) | {"places": places}).items() if value}
+
+
+def citation_of(properties: Properties) -> Citation:
+    return Citation(**properties | {"places": list(map(from_json, properties.get("places", ())))})
 
 
 def node_vertex(node: Node) -> Vertex:

@@ -1,16 +1,18 @@
 """The reader interface over Neo4j. The driver is slow per row, so queries `collect` lists."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from citewalk.graph.model.edges import EDGES, EdgeType
 from citewalk.graph.model.papers import Citation, Paper, PaperDetails
 from citewalk.graph.model.people import Author
+from citewalk.graph.model.purposes import COMBINATIONS, Purpose, Purposes
 from citewalk.graph.model.text import fold, squash
 from citewalk.graph.stores.neo4j import walks
 from citewalk.graph.stores.neo4j.citing_results import CheckedResults, find_citing
 from citewalk.graph.stores.neo4j.connection import Transaction
-from citewalk.graph.stores.neo4j.layout import SEARCH_INDEX, TERM, key_of, token
+from citewalk.graph.stores.neo4j.layout import SEARCH_INDEX, TERM, citation_of, key_of, token
 from citewalk.graph.stores.neo4j.marker import Marker, read_marker
 from citewalk.graph.stores.reader import (
     AnyNode,
@@ -30,7 +32,7 @@ from citewalk.graph.stores.reader import (
 _PAPER = "[node.id, node.title, node.year, node.citers, node.references, node.reference_list]"
 _BY_KEY = "UNWIND $keys AS key MATCH (node:Citewalk {key: key})"
 _BY_TEXT = f"CALL db.index.fulltext.queryNodes('{SEARCH_INDEX}', $text) YIELD node"
-_CITES = {"references": "-[:CITES]->", "citers": "<-[:CITES]-"}
+_CITES = {"references": "-[cites:CITES]->", "citers": "<-[cites:CITES]-"}
 _last_ranks: dict[str, Ranks] = {}
 
 
@@ -158,17 +160,35 @@ class Neo4jReader:
         )
         return dict(rows)
 
-    def most_cited_neighbours(self, paper: str, side: Side, limit: int) -> list[Paper]:
+    def most_cited_neighbours(
+        self, paper: str, side: Side, limit: int, purposes: Collection[Purpose] = ()
+    ) -> list[Paper]:
         rows = self._list(
             f"""
-            MATCH (:Citewalk {{key: $key}}){_CITES[side]}(node:Citewalk)
+            MATCH (:Citewalk {{key: $key}}){_CITES[side]}(node)
+            WHERE node:Citewalk {walks.of_purpose("[cites]", purposes)}
             WITH node ORDER BY node.citers DESC, node.key LIMIT $limit
             RETURN collect({_PAPER})
             """,
             key=key_of("paper", paper),
             limit=limit,
+            purposes=list(purposes),
         )
         return _papers(rows)
+
+    def purposes(self, ids: Collection[str], side: Side) -> dict[Pair, Purposes]:
+        rows = self._list(
+            f"""
+            {_BY_KEY} MATCH (node){_CITES[side]}(:Citewalk) WHERE cites.purposes IS NOT NULL
+            RETURN collect([startNode(cites).id, endNode(cites).id, cites.purposes])
+            """,
+            keys=_keys("paper", ids),
+        )
+        return {(citing, cited): tuple(purposes) for citing, cited, purposes in rows}
+
+    def purpose_counts(self, paper: str, side: Side) -> dict[Purposes, int]:
+        known = Counter(self.purposes([paper], side).values())
+        return {kind: known[kind] for kind in COMBINATIONS}
 
     def citations(self, pairs: Collection[Pair]) -> dict[Pair, Citation]:
         rows = self._list(
@@ -180,7 +200,7 @@ class Neo4jReader:
             """,
             keys=[[key_of("paper", end) for end in pair] for pair in pairs],
         )
-        return {(citing, cited): Citation(**evidence) for citing, cited, evidence in rows}
+        return {(citing, cited): citation_of(evidence) for citing, cited, evidence in rows}
 
     def paper_ids(self) -> list[str]:
         return self._list("MATCH (node:Paper) WHERE node:Citewalk RETURN collect(node.id)")
@@ -204,8 +224,8 @@ class Neo4jReader:
         checked = self._checked.of(self._tx, self.revision, scope)
         return find_citing(self._tx, target, scope, checked)
 
-    def steps_towards(self, starts: Collection[str], goal: str, max_hops: int) -> Steps:
-        return walks.steps_towards(self._tx, starts, goal, max_hops)
+    def steps_towards(self, starts: Collection[str], goal: str, route: Route) -> Steps:
+        return walks.steps_towards(self._tx, starts, goal, route)
 
     def shortest_steps(self, starts: Sequence[str], goal: str, route: Route) -> Steps:
         return walks.shortest_steps(self._tx, starts, goal, route)

@@ -1,13 +1,14 @@
 """Shortest paths in Cypher.
 
 `allShortestPaths` can return exponentially many. So one query measures the distances, and one for
-each hop finds the first paper by id that is a step nearer.
+each hop finds the papers that are a step nearer.
 """
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
+from citewalk.graph.model.purposes import Purpose
 from citewalk.graph.stores.neo4j.connection import Transaction
 from citewalk.graph.stores.neo4j.layout import key_of
 from citewalk.graph.stores.reader import Route, Steps
@@ -20,8 +21,13 @@ _ENDS = """
 _OPEN = "none(paper IN nodes(path) WHERE paper.id IN $closed)"
 
 
-def steps_towards(tx: Transaction, starts: Collection[str], goal: str, max_hops: int) -> Steps:
-    route = Route(max_hops)
+def of_purpose(edges: str, purposes: Collection[Purpose]) -> str:
+    """A further condition on a list of citations. It needs the parameter `purposes`."""
+    has_one = "any(purpose IN edge.purposes WHERE purpose IN $purposes)"
+    return f"AND all(edge IN {edges} WHERE {has_one})" if purposes else ""
+
+
+def steps_towards(tx: Transaction, starts: Collection[str], goal: str, route: Route) -> Steps:
     return _descend(tx, _distances(tx, starts, goal, route), goal, route)
 
 
@@ -30,8 +36,8 @@ def shortest_steps(tx: Transaction, starts: Sequence[str], goal: str, route: Rou
     if not distances:
         return {}
     hops = min(distances)
-    start = next(start for start in starts if start in distances[hops])
-    return _descend(tx, {hops: {start}}, goal, replace(route, closed=route.closed | {start}))
+    nearest = distances[hops]
+    return _descend(tx, {hops: nearest}, goal, replace(route, closed=route.closed | nearest))
 
 
 def _distances(
@@ -44,6 +50,7 @@ def _distances(
         WHERE {_OPEN} AND none(edge IN relationships(path) WHERE
             startNode(edge) = start AND endNode(edge).id IN $barred
             OR endNode(edge) = start AND startNode(edge).id IN $barred)
+            {of_purpose("relationships(path)", route.purposes)}
         RETURN length(path), collect(start.id)
         """,
         _parameters(starts, goal, route),
@@ -58,18 +65,19 @@ def _descend(tx: Transaction, distances: dict[int, set[str]], goal: str, route: 
         rows = tx.run(
             f"""
             {_ENDS}
-            MATCH (start)-[:CITES]-{"" if route.undirected else ">"}(next)
-            WHERE next <> goal AND NOT next.id IN $barred
+            MATCH (start)-[first:CITES]-{"" if route.undirected else ">"}(next)
+            WHERE next <> goal AND NOT next.id IN $barred {of_purpose("[first]", route.purposes)}
+            WITH goal, next, collect(DISTINCT start.id) AS starts
             MATCH path = shortestPath((next){_cites(route, hops - 1)}(goal))
-            WHERE {_OPEN}
-            WITH start, next ORDER BY next.key
-            RETURN start.id, collect(next.id)[0]
+            WHERE {_OPEN} {of_purpose("relationships(path)", route.purposes)}
+            RETURN next.id, starts
             """,
             _parameters(levels[hops], goal, route),
         )
-        for paper, nearer in rows:
-            steps[paper] = [nearer]
+        for nearer, papers in rows:
             levels[hops - 1].add(nearer)
+            for paper in papers:
+                steps.setdefault(paper, []).append(nearer)
         route = replace(route, not_second=frozenset())
     return steps | {paper: [goal] for paper in levels[1]}
 
@@ -85,4 +93,5 @@ def _parameters(starts: Collection[str], goal: str, route: Route) -> dict[str, o
         "goal": key_of("paper", goal),
         "closed": list(route.closed),
         "barred": list(route.not_second),
+        "purposes": list(route.purposes),
     }

@@ -56,9 +56,20 @@ _DECISIONS_AND_ACCOUNTS_AS_RECORDS = """
     DROP TABLE IF EXISTS tie;
 """
 
+_OUTDATED_PAPERS = """
+    ALTER TABLE source ADD COLUMN outdated INTEGER;
+    UPDATE source SET outdated = 1
+    WHERE json_extract(account, '$.format') IN ('latex', 'pdf')
+       OR json_extract(account, '$.format') = 'paper-archive' AND key IN (
+           SELECT source FROM citation_context
+           UNION SELECT source FROM paper_record WHERE json_extract(body, '$.edition.is_pdf')
+       );
+"""
+
 MIGRATIONS = [
     "",
     _DECISIONS_AND_ACCOUNTS_AS_RECORDS,
     "ALTER TABLE source ADD COLUMN seal TEXT",
     "",
+    _OUTDATED_PAPERS,
 ]

@@ -3,8 +3,11 @@
 CREATE TABLE revision (number INTEGER PRIMARY KEY, token TEXT NOT NULL);
 
 -- `account` is an Account as JSON. A decision is a source of its own, and has no account.
--- `seal` is the checksum of all the source's records.
-CREATE TABLE source (key INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, account TEXT, seal TEXT);
+-- `seal` is the checksum of all the source's records. `outdated` is 1 for a paper that was read by
+-- a version that did not keep where it cites.
+CREATE TABLE source (
+    key INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, account TEXT, seal TEXT, outdated INTEGER
+);
 
 -- Every paper id ever seen. `paper` is derived: the key of the preferred id of the paper that
 -- has this id, or NULL while nothing mentions it.

@@ -1,15 +1,15 @@
 """A PDF's title, authors, abstract and references, told by the size and indent of its lines."""
 
 import re
-from collections.abc import Iterator, Set
+from collections.abc import Iterator, Sequence, Set
 from itertools import dropwhile, takewhile
+from typing import NamedTuple
 
 from citewalk.graph.model.text import words
 from citewalk.loaders.bibliographies.reference import Reference, ids_in
 from citewalk.loaders.papers.bylines import opens_with_names
-from citewalk.loaders.papers.pdf.lines import Line, Lines
+from citewalk.loaders.papers.pdf.lines import Line
 from citewalk.loaders.papers.pdf.lists import ReferenceList, lists_in
-from citewalk.loaders.papers.pdf.pages import body_of
 from citewalk.loaders.papers.pdf.text import joined, vocabulary_of
 from citewalk.loaders.papers.printed import read_entry
 from citewalk.loaders.papers.prose import people_among
@@ -24,6 +24,15 @@ _CITING_PAGES = re.compile(
 )
 _LONGEST_TITLE = 400
 """A longer text is a paragraph, or several entries that could not be told apart."""
+
+
+class Entry(NamedTuple):
+    """An entry of a list. `reference` is None if it is unreadable, or known to be lost."""
+
+    reference: Reference | None = None
+    label: str = ""
+    text: str = ""
+    lines: Sequence[Line] = ()
 
 
 def front_of(lines: list[Line]) -> Reference:
@@ -88,20 +97,18 @@ def _people(parts: list[str]) -> list[str]:
     return [name for run in runs if len(people_among(run)) == len(run) for name in run]
 
 
-def references_of(lines: Lines) -> list[Reference | None]:
-    """Read all references. Each entry that is unreadable, or known to be lost, gives a None."""
-    body = body_of(lines)
+def references_of(body: list[Line], link_targets: int) -> list[Entry]:
     lists = list(lists_in(body))
     vocabulary = vocabulary_of(line.text for line in body)
     found = [entry for listed in lists for entry in _entries(listed, vocabulary)]
     lost = sum(listed.unread for listed in lists) + _missing_numbers(lists, body)
-    return [*found, *[None] * max(lost, lines.link_targets - len(found))]
+    return [*found, *[Entry()] * max(lost, link_targets - len(found))]
 
 
-def _entries(listed: ReferenceList, vocabulary: set[str]) -> Iterator[Reference | None]:
+def _entries(listed: ReferenceList, vocabulary: set[str]) -> Iterator[Entry]:
     entries: list[Reference] = []
     lost = 0
-    for lines in listed.entries:
+    for _, lines, _ in listed.entries:
         # Where entries run together, cuts are guesses, so all but the first count as lost.
         cuts = list(_cuts(lines))
         previous = entries[-1] if entries else None
@@ -109,13 +116,14 @@ def _entries(listed: ReferenceList, vocabulary: set[str]) -> Iterator[Reference 
         lost += len(cuts)
     # In a style that prints no titles, the only text after the authors is the venue.
     is_untitled = 4 * sum(bool(entry.venue and not entry.title) for entry in entries) > len(entries)
-    for entry in entries:
+    for entry, (label, texts, printed) in zip(entries, listed.entries, strict=True):
         if len(entry.title) > _LONGEST_TITLE or (is_untitled and not entry.venue):
             entry.title = ""
         is_cited = entry.date or entry.urls or (entry.authors and entry.venue) or _has_names(entry)
         has_id = any(ids_in([*entry.eprints, *entry.urls]))
-        yield entry if (entry.title and is_cited) or has_id else None
-    yield from [None] * lost
+        is_read = (entry.title and is_cited) or has_id
+        yield Entry(entry if is_read else None, label, " ".join(texts), printed)
+    yield from [Entry()] * lost
 
 
 def _entry(

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise, takewhile
 from statistics import median_high
+from typing import NamedTuple
 
 from citewalk.loaders.papers.bylines import opens_with_names
 from citewalk.loaders.papers.pdf.lines import Line
@@ -43,10 +44,15 @@ _WIDEST_GAP = 200
 """A number further than this above the last label is taken for a year or a page."""
 
 
+class Listed(NamedTuple):
+    label: str  # Such as "12" or "HZRS16". It is empty in a list that has none.
+    texts: list[str]  # The lines, without the label.
+    lines: Block
+
+
 @dataclass
 class ReferenceList:
-    entries: list[list[str]] = field(default_factory=list)
-    """The lines of each entry, without its label."""
+    entries: list[Listed] = field(default_factory=list)
     numbers: set[int] = field(default_factory=set)
     unread: int = 0
     """The number of blocks that look like references, but do not fit the list's layout."""
@@ -127,7 +133,7 @@ class _Reader:
             elif is_open:
                 unread += self._looks_listed(block)
                 is_open = not (self.entries and self._is_sized(block[0]) and _is_prose(block))
-        return ReferenceList([self._text(entry) for entry in self.entries], self.numbers, unread)
+        return ReferenceList(list(map(self._listed, self.entries)), self.numbers, unread)
 
     # The layout
 
@@ -276,11 +282,12 @@ class _Reader:
         self.numbers.update(filter(None, (self._number(entry[0]) for entry in entries)))
         self.number = self._number(self.entries[-1][0])
 
-    def _text(self, entry: Block) -> list[str]:
+    def _listed(self, entry: Block) -> Listed:
         first, *rest = (line.marked for line in entry)
-        if self.label and (label := self.label.match(entry[0].text)):
+        if label := self.label and self.label.match(entry[0].text):
             first = (first if first.startswith(label[0]) else label.string)[label.end() :]
-        return [line for line in (_with_dash(first), *rest) if line]
+        texts = [line for line in (_with_dash(first), *rest) if line]
+        return Listed(label[0].strip("[]() .") if label else "", texts, entry)
 
 
 def _with_dash(text: str) -> str:

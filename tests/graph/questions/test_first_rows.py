@@ -135,8 +135,8 @@ class FirstRows:
         def standings(**options):
             return [(r.rank, r.ranked) for r in graph.results_citing(LANTERN, **options).items]
 
-        assert standings() == [(1, 36), (2, 36), (1, 2), (1, 1), (35, 36)]
-        assert standings(limit=2, offset=1) == [(2, 36), (1, 2)]
+        assert standings() == [(1, 36), (1, 1), (2, 36), (1, 2), (35, 36)]
+        assert standings(limit=2, offset=1) == [(1, 1), (2, 36)]
         assert standings(sort="nearest")[0] == (35, 36)
 
     def test_a_path_from_a_board_starts_at_its_best_result(self, graph):

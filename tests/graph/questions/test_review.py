@@ -160,6 +160,14 @@ def test_too_many_columns_are_refused(review, monkeypatch):
         review(draft())
 
 
+def test_a_work_that_everyone_cites_is_not_suggested_first(graph, load, save):
+    links = [(f"x:{n}", cited) for n in range(3) for cited in (BOATS, KELP, "x:adam")]
+    links += [("x:0", TIDES), ("x:1", TIDES), *((f"y:{n}", "x:adam") for n in range(40))]
+    load(papers=PAPERS, links=table("citing,cited", links))
+    suggested = [item.paper.id for item in graph.review(save("a.tex", draft())).suggested]
+    assert suggested.index(TIDES) < suggested.index("x:adam")
+
+
 def test_what_its_peers_cite_is_suggested(graph, review, load):
     load(
         cites=table(

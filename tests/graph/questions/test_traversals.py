@@ -37,11 +37,19 @@ def loaded(citations, results=(("a", ""),), complete=False):
 @given(edges, st.booleans(), st.none() | st.integers(1, 4))
 def test_paths_are_the_k_shortest_simple_ones_in_a_fixed_order(citations, undirected, depth):
     with loaded(citations) as (graph, oracle):
+        citers = dict(oracle.in_degree)
+        orders = {
+            "id": lambda p: (len(p), p),
+            "best": lambda p: (len(p), -sum(map(citers.get, p)), p),
+        }
         oracle = oracle.to_undirected() if undirected else oracle
         for goal in NAMES[1:]:
-            every = nx.all_simple_paths(oracle, "a", goal, cutoff=depth)
-            found = graph.path("a", goal, k=7, max_depth=depth, undirected=undirected)
-            assert [chain(p) for p in found.paths] == sorted(every, key=lambda p: (len(p), p))[:7]
+            every = list(nx.all_simple_paths(oracle, "a", goal, cutoff=depth))
+            for sort, key in orders.items():
+                found = graph.path(
+                    "a", goal, k=7, max_depth=depth, undirected=undirected, sort=sort
+                )
+                assert [chain(p) for p in found.paths] == sorted(every, key=key)[:7]
 
 
 @given(edges, rows)

@@ -2,12 +2,12 @@
 // A result cites what its reporting paper, or its method's origin paper, cites.
 MATCH path = (result:Result)-[:USES]->{0,1}()-[:REPORTED_IN|INTRODUCED_IN]->(:Paper)
     -[:CITES]->(:Paper {id: 'arxiv:1902.00098'})
-RETURN result.name AS name, path
-ORDER BY result.rank LIMIT 100;
+RETURN result.name AS name, result.id AS id, collect(path) AS paths, min(result.rank) AS rank
+ORDER BY rank LIMIT 100;
 
 // Which origin papers feed this leaderboard?
 MATCH (board:Benchmark) WHERE board.name CONTAINS 'Cornell Movie'
-MATCH path = (board)<-[:ON]-(result)-[:USES]->()-[:INTRODUCED_IN]->(paper)
+MATCH path = (board)<-[:ON]-(result)-[:USES]->{0,1}()-[:INTRODUCED_IN]->(paper)
 RETURN paper.id AS paper, min(result.rank) AS best_rank, collect(path) AS paths
 ORDER BY best_rank LIMIT 100;
 
@@ -34,6 +34,23 @@ ORDER BY rank LIMIT 25;
 MATCH path = (citer:Paper)-[citation:CITES]->(:Paper {id: 'arxiv:1902.00098'})
 RETURN citer.id AS id, citation.sources AS sources, path
 ORDER BY citer.citers DESC, id LIMIT 50;
+
+// Who builds on a paper?
+// Purposes are known where the citing paper's text is loaded. Add {id: '…'} to the cited paper.
+MATCH path = (citer:Paper)-[citation:CITES]->(cited:Paper)
+WHERE 'uses' IN citation.purposes
+RETURN cited.name AS work, citer.name AS citer, citation.purpose_reason AS reason, path
+ORDER BY cited.citers DESC, citer LIMIT 50;
+
+// Who beats a baseline that they compare with?
+MATCH citation = (paper:Paper)-[why:CITES]->(baseline:Paper) WHERE 'compares' IN why.purposes
+MATCH (paper)<-[:REPORTED_IN]-(ours)-[:ON]->(board)
+MATCH (board)<-[:ON]-(theirs)-[:USES]->{0,1}()-[:INTRODUCED_IN]->(baseline)
+WITH paper, baseline, board, citation, min(ours.rank) AS rank, min(theirs.rank) AS baseline_rank
+WHERE rank < baseline_rank
+RETURN paper.name AS paper, baseline.name AS baseline, board.name AS board, rank, baseline_rank,
+    citation
+ORDER BY rank, paper, baseline LIMIT 50;
 
 // Which links are guesses, and why?
 MATCH path = (method:Method)-[guess:INTRODUCED_IN|BUILDS_ON {inferred: true}]->()

@@ -15,6 +15,8 @@ import numpy as np
 from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
+from citewalk.graph.model.purposes import COMBINATIONS, Purposes
+from citewalk.graph.stores.reader import Side
 from citewalk.graph.stores.sqlite.database import as_json
 from citewalk.graph.stores.sqlite.failures import DamagedIndexError
 
@@ -36,6 +38,15 @@ class Relation(IntEnum):
     CITERS = 2
     STATED_ROLES = 3
     GUESSED_ROLES = 4
+    # The references and citers again, for each of `COMBINATIONS`.
+    USED, COMPARED, USED_AND_COMPARED, MENTIONED = range(5, 9)
+    USING, COMPARING, USING_AND_COMPARING, MENTIONING = range(9, 13)
+
+
+BY_PURPOSE: dict[Side, dict[Purposes, Relation]] = {
+    "references": {kind: Relation(Relation.USED + n) for n, kind in enumerate(COMBINATIONS)},
+    "citers": {kind: Relation(Relation.USING + n) for n, kind in enumerate(COMBINATIONS)},
+}
 
 
 def keys_of(values: Iterable[int]) -> Keys:

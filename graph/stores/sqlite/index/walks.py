@@ -8,9 +8,11 @@ from itertools import islice
 
 import numpy as np
 
-from citewalk.graph.stores.reader import Deadline, Route, Side, Steps
+from citewalk.graph.model.purposes import Purpose, Purposes
+from citewalk.graph.stores.reader import Deadline, Pair, Route, Side, Steps
 from citewalk.graph.stores.sqlite.database import as_json
 from citewalk.graph.stores.sqlite.index.adjacency import (
+    BY_PURPOSE,
     Adjacency,
     Keys,
     Relation,
@@ -81,6 +83,23 @@ class Walker:
     def side(self, side: Side) -> Adjacency:
         return self._references if side == "references" else self._citers
 
+    def only(self, side: Side, purposes: Collection[Purpose]) -> list[Adjacency]:
+        """The relations that together hold the citations with one of the purposes, or all."""
+        chosen = (r for kind, r in BY_PURPOSE[side].items() if not set(kind).isdisjoint(purposes))
+        return list(map(self.along, chosen)) or [self.side(side)]
+
+    def by_purpose(self, side: Side) -> dict[Purposes, Adjacency]:
+        return {kind: self.along(relation) for kind, relation in BY_PURPOSE[side].items()}
+
+    def purposes(self, ids: Collection[str], side: Side) -> dict[Pair, Purposes]:
+        keys, found = self.keys(ids), dict[Pair, Purposes]()
+        for kind, adjacency in self.by_purpose(side).items():
+            ends = adjacency.edges(keys)[:: 1 if side == "references" else -1]
+            names = names_of(self._db, np.concatenate(ends)) if len(ends[0]) else {}
+            pairs = zip(ends[0].tolist(), ends[1].tolist(), strict=True)
+            found |= {(names[citing], names[cited]): kind for citing, cited in pairs}
+        return found
+
     def keys(self, ids: Collection[str]) -> Keys:
         rows = self._db.execute(
             "SELECT alias.key FROM json_each(?) CROSS JOIN alias ON name = value", [as_json(ids)]
@@ -100,26 +119,29 @@ class Walker:
         citers = self._citers.lengths(keys)
         return keys[citers >= np.partition(citers, -limit)[-limit]] if limit else keys[:0]
 
-    def citing_wave(self, goal: str, hops: int) -> Wave:
+    def citing_wave(self, goal: str, hops: int, purposes: Collection[Purpose]) -> Wave:
         """Find the papers that reach the goal within `hops` citations."""
-        wave = Wave(self._size, self.keys([goal]), [self._citers], hops)
+        wave = Wave(self._size, self.keys([goal]), self.only("citers", purposes), hops)
         while len(wave.levels) <= hops and len(wave.frontier):
             self._deadline.check()
             wave.spread()
         return wave
 
-    def citing_among(self, goal: str, hops: int, having: Adjacency) -> tuple[Keys, Keys]:
+    def citing_among(
+        self, goal: str, hops: int, purposes: Collection[Purpose], having: Adjacency
+    ) -> tuple[Keys, Keys]:
         """Like `citing_wave`, but may leave out the papers that have no list in `having`.
 
         If few papers have one, checking their references is cheaper than expanding a wide last
         level.
         """
-        wave = self.citing_wave(goal, hops - 1)
+        wave = self.citing_wave(goal, hops - 1, purposes)
         self._deadline.check()
         is_wide = len(wave.frontier) > self._size // _WIDE
         wanted = np.flatnonzero(having.lengths(np.arange(self._size)) > 0) if is_wide else None
         if wanted is not None and len(wanted) < len(wave.frontier):
-            citing, cited = self._references.edges(wanted.compress(wave.marks.take(wanted) == 0))
+            unreached = wanted.compress(wave.marks.take(wanted) == 0)
+            citing, cited = _edges(self.only("references", purposes), unreached)
             wave.marks[citing.compress(wave.marks.take(cited) > 0)] = hops + 1
             reached = wanted.compress(wave.marks.take(wanted) > 0)
         else:
@@ -127,17 +149,18 @@ class Walker:
             reached = np.concatenate(wave.levels)
         return reached, wave.marks
 
-    def steps_towards(self, starts: Collection[str], goal: str, max_hops: int) -> Steps:
+    def steps_towards(self, starts: Collection[str], goal: str, route: Route) -> Steps:
         # The last level is the widest, and any start not yet reached is known to be in it.
-        wave = self.citing_wave(goal, max_hops - 1)
+        wave = self.citing_wave(goal, (route.max_hops or 1) - 1, route.purposes)
         papers = distinct(self.keys(starts))
         wave.enter(papers)
-        return self._named(wave.back_from(papers, [self._references]))
+        return self._named(wave.back_from(papers, self.only("references", route.purposes)))
 
     def shortest_steps(self, starts: Collection[str], goal: str, route: Route) -> Steps:
         """Search from both ends, always expanding the smaller frontier, until the waves meet."""
-        both = [self._references, self._citers]
-        down, up = (both, both) if route.undirected else (both[:1], both[1:])
+        down, up = self.only("references", route.purposes), self.only("citers", route.purposes)
+        if route.undirected:
+            down = up = down + up
         ahead = Wave(self._size, self.keys(starts), down)
         behind = Wave(self._size, self.keys([goal]), up)
         for wave in (ahead, behind):

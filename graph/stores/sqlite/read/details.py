@@ -11,11 +11,13 @@ import numpy as np
 
 from citewalk.graph.model.papers import Citation, IdLink, PaperDetails
 from citewalk.graph.model.privacy import short_name
-from citewalk.graph.model.records import CitationContext, PaperRecord
+from citewalk.graph.model.records import PaperRecord
+from citewalk.graph.resolve import citation_details
 from citewalk.graph.resolve.paper_details import Heading, describe
 from citewalk.graph.stores.reader import Pair
 from citewalk.graph.stores.sqlite.database import as_json
 from citewalk.graph.stores.sqlite.index.adjacency import INT32
+from citewalk.graph.stores.sqlite.read import contexts
 from citewalk.graph.stores.sqlite.read.editions import superseded_lists
 
 # A join that gives every id (`own`) of each paper (`named`) in a JSON list.
@@ -120,21 +122,11 @@ def citations(db: sqlite3.Connection, pairs: Collection[Pair]) -> dict[Pair, Cit
                 sources[pair].add(source)
     bare = cache(lambda names: Citation(sources=sorted(names)))  # Most have the same sources.
     found = {pair: bare(frozenset(names)) for pair, names in sources.items()}
-    for paper, alias, body, *list_key in db.execute(
-        f"""
-        SELECT named.name, cited, body, citing, source FROM {_ALIASES}
-        CROSS JOIN citation_context ON citing = own.key
-        """,
-        citing,
-    ):
-        citation = found.get(pair := (paper, paper_of.get(alias, "")))
-        if citation and tuple(list_key) not in superseded:
-            context = CitationContext.model_validate_json(body)
-            found[pair] = Citation(
-                sources=citation.sources,
-                sentences=sorted({*citation.sentences, *context.sentences}),
-                intents=sorted({*citation.intents, *context.intents}),
-            )
+    names = {key: name for key, name, *_ in lists}
+    for key, said in contexts.contexts_of(db, names):
+        for other, bodies in said.items():
+            if citation := found.get(pair := (names[key], paper_of.get(other, ""))):
+                found[pair] = citation_details.describe(citation.sources, contexts.parsed(bodies))
     return found
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from citewalk.graph.model.edges import EdgeType
 from citewalk.graph.model.papers import Citation, Paper, PaperDetails
 from citewalk.graph.model.people import Author
+from citewalk.graph.model.purposes import Purpose, Purposes
 from citewalk.graph.model.text import fold, squash
 from citewalk.graph.stores.reader import (
     AnyNode,
@@ -28,18 +29,11 @@ from citewalk.graph.stores.reader import (
 from citewalk.graph.stores.sqlite.database import as_json
 from citewalk.graph.stores.sqlite.index.ranks import whole_graph
 from citewalk.graph.stores.sqlite.index.walks import Walker, names_of
-from citewalk.graph.stores.sqlite.read import details, search
+from citewalk.graph.stores.sqlite.read import contexts, details, search
 from citewalk.graph.stores.sqlite.read.citing_results import find_citing
+from citewalk.graph.stores.sqlite.read.lookups import edge_lookup, name_lookup
 
 _PAPER = "paper.id, title, year, citers, refs, complete"
-
-
-def name_lookup(kind: str, name: str) -> str:
-    return f"{kind} {name}"
-
-
-def edge_lookup(kind: str, edge: EdgeType, target: str) -> str:
-    return f"{kind} {edge} {target}"
 
 
 class SqliteReader:
@@ -51,6 +45,10 @@ class SqliteReader:
     def _walker(self) -> Walker:
         [(is_snapshot,)] = self.db.execute("PRAGMA query_only")
         return Walker(self.db, self.deadline, self.revision if is_snapshot else None)
+
+    @cached_property
+    def _has_contexts(self) -> bool:
+        return contexts.has_any(self.db)
 
     @property
     def revision(self) -> str:
@@ -166,8 +164,11 @@ class SqliteReader:
         names = names_of(self.db, keys[counts > 1])
         return dict(zip(names.values(), counts[counts > 1].tolist(), strict=True))
 
-    def most_cited_neighbours(self, paper: str, side: Side, limit: int) -> list[Paper]:
-        listed = self._walker.side(side).values(self._walker.keys([paper]))
+    def most_cited_neighbours(
+        self, paper: str, side: Side, limit: int, purposes: Collection[Purpose] = ()
+    ) -> list[Paper]:
+        key = self._walker.keys([paper])
+        listed = np.concatenate([part.values(key) for part in self._walker.only(side, purposes)])
         rows = self.db.execute(
             f"""
             SELECT {_PAPER} FROM json_each(?) JOIN paper ON paper.key = value
@@ -176,6 +177,13 @@ class SqliteReader:
             [as_json(self._walker.most_cited(listed, limit)), limit],
         )
         return _papers(rows)
+
+    def purposes(self, ids: Collection[str], side: Side) -> dict[Pair, Purposes]:
+        return self._walker.purposes(ids, side) if self._has_contexts else {}
+
+    def purpose_counts(self, paper: str, side: Side) -> dict[Purposes, int]:
+        key, parts = self._walker.keys([paper]), self._walker.by_purpose(side)
+        return {kind: int(part.lengths(key)[0]) for kind, part in parts.items()}
 
     def citations(self, pairs: Collection[Pair]) -> dict[Pair, Citation]:
         return details.citations(self.db, pairs)
@@ -190,8 +198,8 @@ class SqliteReader:
     def citing_results(self, target: str, scope: CitingFilter, enough: int) -> CitingHits:
         return find_citing(self.db, self._walker, target, scope, enough)
 
-    def steps_towards(self, starts: Collection[str], goal: str, max_hops: int) -> Steps:
-        return self._walker.steps_towards(starts, goal, max_hops)
+    def steps_towards(self, starts: Collection[str], goal: str, route: Route) -> Steps:
+        return self._walker.steps_towards(starts, goal, route)
 
     def shortest_steps(self, starts: Sequence[str], goal: str, route: Route) -> Steps:
         return self._walker.shortest_steps(starts, goal, route)

@@ -11,6 +11,7 @@ from citewalk.graph.model.nodes import Benchmark
 from citewalk.graph.stores.sqlite.bulk_connection import BulkConnection
 from citewalk.graph.stores.sqlite.database import as_json
 from citewalk.graph.stores.sqlite.index.adjacency import KeySet
+from citewalk.graph.stores.sqlite.read import contexts
 from citewalk.graph.stores.sqlite.write.title_blocks import Moves
 
 Item = TypeVar("Item")
@@ -28,6 +29,8 @@ class Change:
     revision: int
     aliases: KeySet = field(default_factory=KeySet)
     """The ids whose records or decisions were added or removed."""
+    with_contexts: KeySet = field(default_factory=KeySet)
+    """The citing papers of the citation contexts that were added or removed."""
     blocks: Moves = field(default_factory=Moves)
     """The titled records that were added or removed."""
     jobs: set[str] = field(default_factory=set)
@@ -48,6 +51,7 @@ class Change:
 
     def __post_init__(self) -> None:
         self.has_readers = self.db.execute("SELECT 1 FROM dependency LIMIT 1").fetchall() != []
+        self.had_contexts = contexts.has_any(self.db)
         [(last,)] = self.db.execute("SELECT coalesce(max(key), 0) FROM node")
         self.node_keys = count(last + 1)
 

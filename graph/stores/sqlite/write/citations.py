@@ -20,6 +20,7 @@ from citewalk.graph.stores.sqlite.index.adjacency import (
 )
 from citewalk.graph.stores.sqlite.read.editions import ListKey, superseded_lists
 from citewalk.graph.stores.sqlite.write.change import Change
+from citewalk.graph.stores.sqlite.write.purpose_index import refresh_purposes
 from citewalk.graph.stores.sqlite.write.regroup import Regrouped
 
 
@@ -39,6 +40,7 @@ def refresh_citations(change: Change, regrouped: Regrouped) -> Keys:
         before, after = pack(*references.edges(papers)), _stated(change, papers, every_paper)
         added, removed = without(after, before), without(before, after)
         references.update(added, removed)
+        refresh_purposes(change, papers, after)
         change.totals["citation"] += len(added) - len(removed)
         for pairs, waiting in ((added, gained), (removed, lost)):
             tails, heads = unpack(pairs)

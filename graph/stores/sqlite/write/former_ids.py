@@ -15,7 +15,7 @@ from citewalk.graph.model.privacy import public_settings
 from citewalk.graph.model.records import Config, ResultRecord
 from citewalk.graph.model.text import method_key
 from citewalk.graph.resolve.decisions import on_boards, same_boards
-from citewalk.graph.stores.sqlite.read.reader import name_lookup
+from citewalk.graph.stores.sqlite.read.lookups import name_lookup
 from citewalk.graph.stores.sqlite.write.writer import Writer
 
 

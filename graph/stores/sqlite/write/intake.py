@@ -29,6 +29,7 @@ from citewalk.graph.stores.sqlite.index.adjacency import (
     pack,
     unpack,
 )
+from citewalk.graph.stores.sqlite.read import contexts
 from citewalk.graph.stores.sqlite.write.change import Change, chunks
 from citewalk.graph.stores.sqlite.write.paper_rows import PaperRows, of_columns, of_records
 
@@ -78,10 +79,13 @@ class Intake:
             self._add_papers(of_records(kinds[PaperRecord]))
             self._add_contexts(kinds[CitationContext])
             self._add_entries(entries)
+        self._note_contexts()
 
     def keep_account(self, account: Account) -> None:
         body = account.model_dump_json(exclude_defaults=True)
-        self._db.execute("UPDATE source SET account = ? WHERE key = ?", [body, self._source])
+        self._db.execute(
+            "UPDATE source SET account = ?, outdated = NULL WHERE key = ?", [body, self._source]
+        )
 
     def clear(self) -> None:
         db, source = self._db, [self._source]
@@ -95,6 +99,7 @@ class Intake:
                 source,
             )
         )
+        self._note_contexts()
         for table, column in (
             ("paper_record", "alias"),
             ("same_id", "first"),
@@ -110,6 +115,20 @@ class Intake:
     def remove(self) -> None:
         self.clear()
         self._db.execute("DELETE FROM source WHERE key = ?", [self._source])
+
+    def _note_contexts(self) -> None:
+        rows = (
+            self._db.execute(
+                """
+            SELECT paper FROM mention JOIN alias ON alias.key = alias WHERE source = ?1
+            AND EXISTS (SELECT 1 FROM citation_context WHERE (citing, source) = (alias, ?1))
+            """,
+                [self._source],
+            )
+            if contexts.has_any(self._db)
+            else ()
+        )
+        self._change.with_contexts.add(key for (key,) in rows if key)
 
     def _storing_batches(self, records: Iterable[Record]) -> Iterator[Record]:
         """Store `Papers` and `Citations` batches, merging small ones, and yield the rest."""
@@ -187,13 +206,16 @@ class Intake:
         )
         return owners
 
-    def _add_contexts(self, contexts: Sequence[CitationContext]) -> None:
-        if not contexts:
+    def _add_contexts(self, said: Sequence[CitationContext]) -> None:
+        if not said:
             return
-        keys = iter(self._mention([name for c in contexts for name in (c.citing, c.cited)]))
+        keys = iter(self._mention([name for c in said for name in (c.citing, c.cited)]))
         self._db.insert(
             "OR FAIL INTO citation_context",
-            ((next(keys), next(keys), self._source, c.model_dump_json()) for c in contexts),
+            (
+                (next(keys), next(keys), self._source, c.model_dump_json(exclude_defaults=True))
+                for c in said
+            ),
         )
 
     def _add_entries(self, entries: Sequence[Entry]) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from citewalk.graph.model.nodes import NODE_TYPES, Node
 from citewalk.graph.stores.sqlite.database import as_json
-from citewalk.graph.stores.sqlite.read.reader import edge_lookup, name_lookup
+from citewalk.graph.stores.sqlite.read.lookups import edge_lookup, name_lookup
 from citewalk.graph.stores.sqlite.write.change import Change
 
 

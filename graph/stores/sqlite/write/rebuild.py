@@ -38,8 +38,8 @@ def derive_all(db: BulkConnection, announce: Callable[[str], None]) -> None:
             "SELECT key, type, body FROM entry WHERE key BETWEEN ? AND ?", [keys[0], keys[-1]]
         )
         file_entries(change, [(key, read_entry(*stored)) for key, *stored in rows])
-    accounts = db.execute("SELECT name, account FROM source WHERE account NOTNULL").fetchall()
-    for name, account in accounts:
-        writer.describe(name, Account.model_validate_json(account))
+    accounts = db.execute("SELECT name, account, outdated FROM source WHERE account NOTNULL")
+    for name, account, outdated in accounts.fetchall():
+        writer.describe(name, Account.model_validate_json(account), is_outdated=bool(outdated))
     writer.resolve(announce)
     db.execute(f"DELETE FROM removed WHERE (kind, id) IN ({_IN_GRAPH})")

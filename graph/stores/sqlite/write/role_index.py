@@ -13,7 +13,8 @@ from citewalk.graph.model.text import slug
 from citewalk.graph.stores.sqlite.database import as_json
 from citewalk.graph.stores.sqlite.index import role_bits
 from citewalk.graph.stores.sqlite.index.adjacency import Adjacency, Pairs, Relation, without
-from citewalk.graph.stores.sqlite.read.reader import SqliteReader, edge_lookup
+from citewalk.graph.stores.sqlite.read.lookups import edge_lookup
+from citewalk.graph.stores.sqlite.read.reader import SqliteReader
 from citewalk.graph.stores.sqlite.write.change import Change, chunks
 from citewalk.graph.stores.sqlite.write.nodes import Made
 

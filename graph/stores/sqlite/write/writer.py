@@ -43,8 +43,10 @@ class Writer:
         intake.keep_account(source.account)
         return self.describe(source.name, source.account)
 
-    def describe(self, name: str, account: Account) -> LoadedSource:
-        loaded = LoadedSource(id=digest(name, length=24), name=name, **dict(account))
+    def describe(self, name: str, account: Account, *, is_outdated: bool = False) -> LoadedSource:
+        loaded = LoadedSource(
+            id=digest(name, length=24), name=name, is_outdated=is_outdated, **dict(account)
+        )
         replace_nodes(self.change, f"source:{name}", [loaded])
         return loaded
 

@@ -8,6 +8,7 @@ import pytest
 
 from citewalk.api.demo import load_examples
 from citewalk.graph.stores.neo4j.browser import links
+from tests import citers
 from tests.support import FULL, OPT, table
 
 UNLEARNING, PALM, RANKGAN = "arxiv:2210.01504", "arxiv:2004.07159", "arxiv:1705.11001"
@@ -18,6 +19,8 @@ FIRST_COLUMNS = [
     [OPT] * 3,
     ["RankGAN: NLL 8.247", "SeqGAN: NLL 8.736", "PG-BLEU: NLL 8.946", "MLE: NLL 9.038"],
     30,
+    [],
+    [],
     ["OPT"],
     ["MASS", "OPT", "SeqGAN"],
     [RANKGAN],
@@ -76,6 +79,21 @@ def test_printed_cypher_finds_what_its_command_finds(examples, cli):
         "path result:699020e03a6c314849fe4e48 ConvAI2 --no-inferred",
     ):
         assert_finds_the_same(examples, cli, shlex.split(command))
+
+
+def test_queries_on_purposes(neo4j, store, save, cli):
+    neo4j.open(store).load(*citers.files(save))
+    rows = {example.title: neo4j.rows(example.query) for example in links.examples()[6:8]}
+    assert [row["reason"][:14] for row in rows["Who builds on a paper?"]] == ["In Experiments"] * 2
+    [row] = rows["Who beats a baseline that they compare with?"]
+    assert (row["paper"][:5], row["rank"], row["baseline_rank"]) == ("Tidal", 3, 5)
+    for command in (
+        "results-citing BoatNet --depth 2 --purpose uses",
+        "results-citing BoatNet --purpose compares --purpose mentions",
+        "path Buoy BoatNet",
+        "path Buoy BoatNet --purpose mentions",
+    ):
+        assert_finds_the_same(neo4j, cli, shlex.split(command))
 
 
 def test_hostile_text_stays_text(neo4j, store, save, cli):

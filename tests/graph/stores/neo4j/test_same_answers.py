@@ -12,6 +12,7 @@ from bench.scale import tables
 from citewalk.api.demo import EXAMPLES
 from citewalk.api.present import cypher
 from citewalk.graph.stores.neo4j.browser import links
+from tests import citers
 from tests.support import BERT, CONVAI2, FULL, OPT, PAGES, all_answers, table
 from tests.worlds import PAPERS, sources
 
@@ -63,6 +64,16 @@ def test_on_a_lattice_and_on_ids_beyond_the_basic_plane(neo4j, store, save):
         assert ask(neo4j.open(store)) == ask(citewalk.open(store))
 
 
+def test_with_each_filter_on_purposes_and_after_a_purpose_changes(neo4j, store, save):
+    graph = neo4j.open(store)
+    graph.load(*citers.files(save))
+    assert citers.filtered_answers(graph) == citers.filtered_answers(citewalk.open(store))
+    graph.load(
+        save(f"{citers.KELP[6:]}.tex", citers.source(citers.KELP, (citers.MENTION, "BoatNet")))
+    )
+    assert graph.citers(citers.BOATS) == citewalk.open(store).citers(citers.BOATS)
+
+
 def part_of(arxiv, folder):
     """Write a few datasets' results and some papers' neighbours, or with EXAMPLES=100 all rows."""
     rows = {name: list(tables.rows(arxiv, name)) for name in ("papers", "citations", "results")}
@@ -97,7 +108,7 @@ class TestOnRealData:
     def test_every_shipped_query_ends_in_time(self, neo4j_server, copy):
         sizes = [len(neo4j_server.rows(example.query)) for example in links.examples()]
         assert sizes[0] == citewalk.open(copy).results_citing(CONVAI2).total
-        assert all(sizes[:2] + sizes[3:])
+        assert all(sizes[:2] + sizes[3:6] + sizes[8:])  # This store has no text, so no purposes.
 
     def test_printed_cypher_finds_the_same(self, neo4j_server, copy):
         graph = citewalk.open(copy)

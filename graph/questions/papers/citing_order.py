@@ -1,0 +1,91 @@
+"""The order of the results that cite a paper."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from operator import attrgetter
+
+from citewalk.graph import limits
+from citewalk.graph.answers.answer import Window
+from citewalk.graph.model.nodes import Method, Result
+from citewalk.graph.model.papers import Paper
+from citewalk.graph.model.purposes import IN_PASSING, tier
+from citewalk.graph.model.roles import ROLES
+from citewalk.graph.model.text import short_names, slug, words
+from citewalk.graph.stores.reader import CitingFilter, Hit, Reader, Surroundings
+
+Row = tuple[Hit, Result]
+_A_TURN, _BEFORE_OTHERS = 2, 6
+"""Papers take turns with this many rows. Past its sixth, a paper's rows yield to unknown ones."""
+
+
+def surroundings(graph: Reader, target: Paper) -> Surroundings:
+    """The boards and tasks of the paper's own results, and the papers with its name in theirs."""
+    own = graph.pointing_to(Result, "REPORTED_IN", [target.id])
+    methods = graph.pointing_to(Method, "INTRODUCED_IN", [target.id])
+    names = {*short_names(target.title or ""), *(m.name for m in methods if m.in_catalogue)}
+    hits = (graph.search("paper", words(n), limits.NAMESAKES)[1] for n in names if words(n))
+    return Surroundings(
+        boards=frozenset(result.benchmark.id for result in own),
+        tasks=frozenset(slug(result.task) for result in own),
+        naming=frozenset(hit.id for some in hits for hit in some),
+    )
+
+
+def hit_order(hit: Hit) -> tuple[bool, int, int, int]:
+    """A sort key that prefers a citation to a mere use, then a short path, then a telling one."""
+    return not hit.hops, hit.hops, tier(hit.purposes), ROLES.index(hit.role)
+
+
+def best_hits(hits: Iterable[Hit]) -> list[Hit]:
+    """The best hit of each result."""
+    best: dict[str, Hit] = {}
+    for hit in sorted(hits, key=hit_order):
+        best.setdefault(hit.result, hit)
+    return list(best.values())
+
+
+def nearest_first(graph: Reader, hits: list[Hit], window: Window) -> list[Row]:
+    """Order by hops, paper, board and rank. Only the results of the page's papers are read."""
+    needed: list[Hit] = []
+    passed, place = 0, attrgetter("hops", "paper")
+    for _, of_paper in groupby(sorted(hits, key=place), place):
+        group = list(of_paper)
+        if passed + len(needed) >= window.end:
+            break
+        if passed + len(group) <= window.offset and not needed:
+            passed += len(group)
+        else:
+            needed += group
+    rows = sorted(
+        _rows(graph, needed), key=lambda row: (place(row[0]), row[1].benchmark.id, row[1].position)
+    )
+    return rows[window.offset - passed : window.end - passed]
+
+
+def best_first(graph: Reader, hits: list[Hit], scope: CitingFilter, window: Window) -> list[Row]:
+    """Order by `CitingFilter.standing`, except that the papers take turns."""
+    hits = sorted(hits, key=lambda hit: (scope.standing(hit), hit.paper, hit.result))
+    leading = set(list(dict.fromkeys(hit.paper for hit in hits if hit.hops))[: window.end])
+    by_paper = defaultdict(list)
+    for hit, result in _rows(graph, [h for h in hits if not h.hops or h.paper in leading]):
+        reporter = result.paper.paper if result.paper else result.id
+        by_paper[hit.paper if hit.hops else reporter, bool(hit.hops)].append((hit, result))
+    placed = (pair for rows in by_paper.values() for pair in _placed(rows, scope))
+    return window.cut([row for _, row in sorted(placed, key=lambda pair: pair[0])])
+
+
+def _placed(rows: list[Row], scope: CitingFilter) -> Iterator[tuple[tuple[object, ...], Row]]:
+    """Give each of a paper's rows its sort key. Its second row on a board follows other boards."""
+    firsts = {result.benchmark.id: result.id for _, result in reversed(rows)}
+    rows = sorted(rows, key=lambda r: (scope.tier(r[0]), firsts[r[1].benchmark.id] != r[1].id))
+    for number, (hit, result) in enumerate(rows):
+        turn, own = number // _A_TURN, scope.tier(hit)
+        leader = rows[turn * _A_TURN][0]
+        block = turn, scope.standing(leader), leader.paper, leader.result
+        yield (own == IN_PASSING, number >= _BEFORE_OTHERS, own, *block, number), (hit, result)
+
+
+def _rows(graph: Reader, hits: list[Hit]) -> list[Row]:
+    results = graph.nodes(Result, [hit.result for hit in hits])
+    return [(hit, results[hit.result]) for hit in hits]
