@@ -1,8 +1,9 @@
 """What a result's own paper tells of its origin, even if the row has no name.
 
 1. A row of the paper's tables has the result's name or score, and cites the origin.
-2. The result is the paper's best on the board, or beats most earlier ones there. Then it is taken
-   for the paper's own method, unless the paper introduces a dataset or studies others' methods.
+2. The result is the paper's best on the board, or has no name and beats most earlier ones there.
+   Then it is taken for the paper's own method, unless the paper introduces a dataset or studies
+   others' methods.
 """
 
 import re
@@ -64,7 +65,8 @@ def _why_own(
         return None
     if result is best and earlier:
         return "it is this paper's best result on the board, so it is taken for its own method"
-    if len(earlier) >= _ESTABLISHED and 2 * bisect_left(earlier, result.rank) < len(earlier):
+    beats_most = 2 * bisect_left(earlier, result.rank) < len(earlier)
+    if beats_most and len(earlier) >= _ESTABLISHED and not result.method:
         return "this paper reports it, and it beats most earlier results on the board"
     return None
 
