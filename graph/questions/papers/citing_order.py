@@ -1,6 +1,6 @@
 """The order of the results that cite a paper."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from operator import attrgetter
@@ -15,6 +15,7 @@ from citewalk.graph.model.text import short_names, slug, words
 from citewalk.graph.stores.reader import CitingFilter, Hit, Reader, Surroundings
 
 Row = tuple[Hit, Result]
+_AROUND = 30
 _A_TURN, _BEFORE_OTHERS = 2, 6
 """Papers take turns with this many rows. Past its sixth, a paper's rows yield to unknown ones."""
 
@@ -22,14 +23,26 @@ _A_TURN, _BEFORE_OTHERS = 2, 6
 def surroundings(graph: Reader, target: Paper) -> Surroundings:
     """The boards and tasks of the paper's own results, and the papers with its name in theirs."""
     own = graph.pointing_to(Result, "REPORTED_IN", [target.id])
-    methods = graph.pointing_to(Method, "INTRODUCED_IN", [target.id])
-    names = {*short_names(target.title or ""), *(m.name for m in methods if m.in_catalogue)}
-    hits = (graph.search("paper", words(n), limits.NAMESAKES)[1] for n in names if words(n))
+    methods = [m for m in graph.pointing_to(Method, "INTRODUCED_IN", [target.id]) if m.in_catalogue]
+    names = {*short_names(target.title or ""), *(n for m in methods for n in (m.name, m.full_name))}
+    forms = (words(f"{name}{ending}") for name in names if name for ending in ("", "s"))
+    hits = (graph.search("paper", form, limits.NAMESAKES)[1] for form in forms if form)
+    naming = frozenset(hit.id for some in hits for hit in some)
     return Surroundings(
         boards=frozenset(result.benchmark.id for result in own),
-        tasks=frozenset(slug(result.task) for result in own),
-        naming=frozenset(hit.id for some in hits for hit in some),
+        tasks=frozenset(slug(r.task) for r in own) or _tasks_around(graph, target, naming),
+        naming=naming,
     )
+
+
+def _tasks_around(graph: Reader, target: Paper, naming: frozenset[str]) -> frozenset[str]:
+    """The commonest tasks of the papers that it cites or that name it."""
+    cited = graph.most_cited_neighbours(target.id, "references", _AROUND)
+    papers = [*(paper.id for paper in cited), *sorted(naming)[: 10 * _AROUND]]
+    reported = graph.pointing_to(Result, "REPORTED_IN", papers)
+    pairs = {(slug(result.task), result.paper and result.paper.paper) for result in reported}
+    counts = Counter(task for task, _ in pairs)
+    return frozenset(task for task, n in counts.items() if 2 * n >= max(counts.values()))
 
 
 def hit_order(hit: Hit) -> tuple[bool, int, int, int]:
