@@ -64,7 +64,8 @@ def of_origins(answer: Origins) -> str:
         return f"The board's sources name no methods, so no origin is known. {feeding}"
     if not answer.origin_papers:
         return f"{feeding} It is not known which papers introduced their methods."
-    return f"{feeding} {answer.origin_papers:,} of those introduced a method that is used there."
+    introduced = f"{answer.origin_papers:,} of those introduced a method that is used there"
+    return f"{feeding} {introduced}{wording.guessed(answer.guessed_origins)}."
 
 
 def of_lineage(answer: Lineage) -> str:

@@ -30,6 +30,7 @@ _VERBS = {
     "compares": ("compares with", "compared with"),
     "mentions": ("mentions", "mentioned"),
 }
+_RESTING = ", by a use somewhere in the result's paper, or by the name of its method or dataset"
 _NOUNS = {"uses": "uses", "compares": "comparisons", "mentions": "mentions"}
 _SERVICES = {
     "fetched/arxiv/": "arXiv",
@@ -182,6 +183,10 @@ def citing_filters(answer: CitingResults) -> list[str]:
     return alone + ["without guesses"] * (not answer.inferred)
 
 
+def guessed(number: int) -> str:
+    return f" ({number:,} by a guess)" if number else ""
+
+
 def guess(reason: str) -> str:
     """The reason for a guess, with a site's opaque ids replaced by words."""
     return _OPAQUE.sub(lambda found: f"an entry on {found[1]}.com", reason)
@@ -272,6 +277,8 @@ def impact_headline(answer: Impact) -> str:
         "" if {"reporting", "origin"} <= {*answer.via} else f"by {' and '.join(answer.via)} only",
     )
     boards = f" on {count(answer.total, 'board')}" if answer.total else ""
+    parts = (*dict(answer.citers_by_purpose).values(), *dict(answer.results_by_purpose).values())
+    overlaps = sum(parts) > answer.citers + answer.results
     whole = f"A source counts {declared:,} citers in all, so these" if declared else "These"
     return (
         f"{subject} cited by {count(answer.citers, 'loaded paper')}"
@@ -280,7 +287,9 @@ def impact_headline(answer: Impact) -> str:
         f"{'cites or uses' if answer.results == 1 else 'cite or use'} {them}"
         f"{_split(answer.results, answer.results_by_purpose)}"
         f"{''.join(f', {way}' for way in ways if way)}. "
-        f"{_rest(answer.results_by_purpose.uses)} on {them}. "
+        f"{'What both uses and compares is counted under each. ' * overlaps}"
+        f"{_rest(answer.results_by_purpose.uses)} on {them}"
+        f"{_RESTING * bool(answer.results_by_purpose.uses)}. "
         f"{whole} counts cover only what is loaded, and the true ones are likely to be higher."
     )
 

@@ -4,13 +4,13 @@ To give citations another attribute, add it to `CitationContext` and to `Citatio
 here. Both stores keep all the fields of a `Citation`.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 
 from citewalk.graph.model.papers import Citation
 from citewalk.graph.model.purposes import PURPOSES, Purpose, Purposes
 from citewalk.graph.model.records import CitationContext, Place
 from citewalk.graph.model.text import shorten
-from citewalk.graph.resolve.purposes import judge
+from citewalk.graph.resolve.purposes import Verdict, judge
 
 _INTENTS: dict[str, Purpose] = {
     "methodology": "uses",
@@ -31,7 +31,7 @@ def describe(sources: list[str], contexts: Collection[CitationContext]) -> Citat
         reasons = [verdict.place for verdict in verdicts]
         own = (p.text for p in (*reasons, *places) if p.together and p.kind != "row")
         citation.purposes = [p for p in PURPOSES if any(v.purpose == p for v in verdicts)]
-        citation.purpose_reason = "\n".join(dict.fromkeys(map(worded, reasons)))
+        citation.purpose_reason = _reason(verdicts)
         citation.confidence = round(verdicts[0].probability, 2)
         citation.sentences = list(dict.fromkeys(own))[:_SENTENCES] or quoted
     elif purposes := of_intents(intents):
@@ -39,6 +39,14 @@ def describe(sources: list[str], contexts: Collection[CitationContext]) -> Citat
         example = "".join(f": “{shorten(sentence, 500)}”" for sentence in quoted[:1])
         citation.purpose_reason = f"Semantic Scholar says {' and '.join(intents)}{example or '.'}"
     return citation
+
+
+def _reason(verdicts: Sequence[Verdict]) -> str:
+    """The place that tells. If each purpose has its own, each has a line that names it."""
+    if all(verdict.place == verdicts[0].place for verdict in verdicts):
+        return worded(verdicts[0].place)
+    lines = {verdict.purpose: worded(verdict.place) for verdict in verdicts}
+    return f"Use. {lines['uses']}\nComparison. {lines['compares']}"
 
 
 def purposes_of(contexts: Collection[CitationContext]) -> Purposes:
@@ -64,10 +72,11 @@ def of_intents(intents: Iterable[str]) -> Purposes:
 
 def worded(place: Place) -> str:
     """
-    >>> worded(Place(section="Setup", text="We use Adam [cited]."))
+    >>> worded(Place(section="Setup", text="We use Adam [cited].", together=1))
     'In Setup: “We use Adam [cited].”'
     """
     if place.kind == "row":
         return f"A row of a table ({shorten(place.table, 90)}): “{place.text}”"
     where = "a caption" if place.kind == "caption" else place.section or "the text"
+    where += f", naming it {place.name}" * (not place.together)
     return f"In {where}: “{place.text}”"

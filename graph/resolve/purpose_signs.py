@@ -11,6 +11,7 @@ from citewalk.graph.vocabulary import classes
 _CUE, _SECTION = re.compile(classes("citing-cues")), re.compile(classes("section-kinds"))
 _WORD = re.compile(r"\[another work\]|[^\W_][\w-]*+(?:\.\d+)?|[,:;(%+]")
 _DECIMAL = re.compile(r"\d\.\d")
+_DISCLAIMER = re.compile(r"\b[Ww]e (?:d(?:o|id) not|don.t|cannot|leave)\b")  # It is no use.
 _NEAR = 6  # In words.
 
 
@@ -32,7 +33,7 @@ def _sections(path: str) -> Iterator[str]:
 
 
 def _in_sentence(place: Place, before: str, after: str) -> Iterator[str]:
-    left, right = _words(before), _words(after)
+    left, right = (_words(_DISCLAIMER.sub("not", side)) for side in (before, after))
     earlier, later = _classes(left, _CUE), _classes(right, _CUE)
     yield from (f"before: {cue}" for cue in earlier)
     yield from (f"after: {cue}" for cue in later)

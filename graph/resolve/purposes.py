@@ -6,6 +6,7 @@ their sum, so one clear place is enough, and that place is the reason. `python -
 """
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from math import exp, fsum
@@ -18,6 +19,9 @@ from citewalk.graph.resolve.purpose_signs import signs_of
 
 WEIGHTS = Path(__file__).with_name("purpose_weights.json")
 THRESHOLDS: dict[Purpose, float] = {"uses": 0.5, "compares": 0.45}
+_SETTINGS = re.compile(
+    r"(?i)^(?!.*(?:compar|result|accura|perform)).*(?:hyper.?param|settings|recipes?\b)"
+)
 
 
 class Verdict(NamedTuple):
@@ -40,13 +44,21 @@ def _weighed(places: Sequence[Place]) -> Iterator[Verdict]:
     for purpose in THRESHOLDS:
         weights = _weights()[purpose]
         odds = [exp(fsum(weights.get(sign, 0.0) for sign in some)) for some in signs]
+        if purpose == "compares":  # A table of settings compares nothing, though it has numbers.
+            odds = [odd * (not _is_a_setting(p)) for odd, p in zip(odds, places, strict=True)]
         clear = [odd * _clarity(place) for odd, place in zip(odds, places, strict=True)]
         yield Verdict(purpose, 1 - 1 / (1 + fsum(odds)), places[clear.index(max(clear))])
 
 
-def _clarity(place: Place) -> int:
-    """As a reason, a citation or a table's row is easier to check than a name in a sentence."""
-    return 2 if place.together or place.kind == "row" else 1
+def _clarity(place: Place) -> float:
+    """How easily a reader sees that the place is about this work, and no other."""
+    if place.kind == "row":
+        return 2
+    return (3 / place.together**0.5 if place.together else 1) / (1 + ("[another" in place.text))
+
+
+def _is_a_setting(place: Place) -> bool:
+    return place.kind == "row" and bool(_SETTINGS.search(place.table))
 
 
 @cache

@@ -16,6 +16,7 @@ _COMMAND = re.compile(r"\\[A-Za-z]+|[{}$]")
 _PART = re.compile(r"[^\W\d_]+|\d+|\+")
 _NAME_BEFORE = re.compile(r"(?<![\w+-])((?:\w*[A-Z][\w+-]* ){0,2}\w*[A-Z][\w+.-]*(?<!\.))[) ]*$")
 _WANTS_A_NOUN = re.compile(r"(?i)\b(?:in|of|by|from|to|with|as|see|than|(?:un)?like|following) $")
+_A_KIND = re.compile(r"(?:[A-Z]|Net)s$")  # A plural, as in "on GPUs [3]", names no one work.
 _OPENERS = word_set("sentence-openers")
 _A_FIELDS_WORD = 4  # A word that is in this many titles, as "Transformers", names no one work.
 _LONGEST_NAME, _LONGEST = 6, 500  # In parts, and the text of a place in characters.
@@ -65,7 +66,8 @@ def names_in(passages: Sequence[Passage], titles: Mapping[str, str]) -> dict[str
             [first, *others] = _marks(passage, run[0])
             before = _bare(passage.text[max(0, run.start() - 80) : run.start()])
             if not others and len(first.keys) == 1 and (found := _NAME_BEFORE.search(before)):
-                uses[_distinctive(found[1], plain)][first.keys[0]] += 1
+                name = "" if _A_KIND.search(found[1]) else _distinctive(found[1], plain)
+                uses[name][first.keys[0]] += 1
     for key, title in titles.items():
         for name in short_names(title):
             uses[_distinctive(name, plain) if " " not in name else ""][key] += 1

@@ -17,7 +17,7 @@ _ASIDE = re.compile(
     rf"\\(?:thanks|footnote(?:text)?|inst|orcid\w*|tnote|textsuperscript|IEEEmembership|email"
     rf"|IEEEauthorblockA|IEEEauthorrefmark|includegraphics|affiliation|institute){OPTION}?\s*{GROUP}"
     rf"|\\(?:auto|eq|page|[cC])?ref{GROUP}|\\IEEEcompsocitemizethanks{GROUP}"
-    rf"|\\(?:maketitle|today)\b|\\footnotemark{OPTION}?|\$\s*(?:{{}})?\^[^$]{{0,60}}\$"
+    rf"|\\(?:maketitle|today)\b|\\color{GROUP}|\\footnotemark{OPTION}?|\$\s*(?:{{}})?\^[^$]{{0,60}}\$"
 )
 _FLOAT = r"(?:\w*table|\w*figure|tabular\w?|thebibliography)\*?"
 FULL_STOP = r"(?<=[.?!])(?<!\bal\.)(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!Fig\.)(?![^()]{0,20}\))"

@@ -1,5 +1,6 @@
 """arXiv's sources: the LaTeX of a paper, or its PDF if its authors gave no other."""
 
+import re
 import tempfile
 from pathlib import Path
 
@@ -8,7 +9,9 @@ from citewalk.loaders.discovery import Found
 from citewalk.loaders.input import remote
 from citewalk.loaders.input.file import InputFile
 from citewalk.loaders.input.options import Options
-from citewalk.loaders.services.service import Client, Reply, Wanted
+from citewalk.loaders.services.service import Client, Reply, ServiceRefusedError, Wanted
+
+_A_PAGE = re.compile(rb"(?i)\s*<(?:!doctype html|html)")
 
 
 class Arxiv(Client):
@@ -23,6 +26,8 @@ class Arxiv(Client):
         number = paper.in_scheme("arxiv")
         if not (content := self.request(f"/e-print/{number}", {})):
             return Reply(paper, is_unknown=True).remark("arXiv has no source of this paper.")
+        if _A_PAGE.match(content):
+            raise ServiceRefusedError("it sent a web page in place of a paper, as if to a robot")
         with tempfile.TemporaryDirectory(prefix="citewalk-") as place:
             Path(place, "download").write_bytes(content)
             file = InputFile(Path(place, "download"), f"{remote.ARXIV}/e-print/{number}", Options())

@@ -50,8 +50,11 @@ def test_requests_keep_the_pace(harbour, monkeypatch):
     assert sum(pause > 20 for pause in pauses) == 3
 
 
-def test_a_refusal_keeps_what_arrived_and_a_broken_source_costs_only_itself(harbour, services):
-    services.script = [None, (200, {}, b"\x1f\x8b not an archive"), (403, {}, "")]
+@pytest.mark.parametrize("refusal", [(403, {}, ""), (200, {}, "<html>Are you a robot?</html>")])
+def test_a_refusal_keeps_what_arrived_and_a_broken_source_costs_only_itself(
+    harbour, services, refusal
+):
+    services.script = [None, (200, {}, b"\x1f\x8b not an archive"), refusal]
     changed = harbour.fetch(BOATS, text=True)
     assert "service-refused" in codes(changed)
     assert WICK in finding(changed, "not-found")

@@ -41,6 +41,24 @@ def test_a_group_of_citations_has_its_size_and_abbreviations_end_no_sentence(gra
     }
 
 
+@pytest.mark.parametrize(
+    ("text", "purposes"),
+    [
+        (r"\section{Method} Some exist that we do not cover, e.g.\ \cite{Kelp}.", "mentions"),
+        (r"It is quick on GPUs~\cite{Kelp}. \section{Setup} We use eight GPUs.", "mentions"),
+        (
+            r"\section{Experiments} \begin{table}\caption{Training settings.}\begin{tabular}{lcc}"
+            r"Name & A & B \\ smoothing~\cite{Kelp} & 0.1 & 0.2 \end{tabular}\end{table}",
+            "mentions or uses",
+        ),
+    ],
+)
+def test_what_only_looks_like_a_use_or_a_comparison(graph, save, text, purposes):
+    places(graph, save, text)
+    [purpose] = graph.references(BUOY).items[0].purposes
+    assert purpose in purposes
+
+
 def test_places_are_limited_in_number_and_length(graph, save):
     text = "".join(rf"Run {n} {'goes on ' * 200} to~\cite{{Kelp}} here. " for n in range(99))
     found = places(graph, save, text)[KELP]

@@ -163,6 +163,7 @@ def _markdown_table(table: Table) -> list[str]:
 
 
 def _plain(text: str) -> str:
+    text = text.replace("\n", " ")
     return re.sub(r"[\\`*_\[\]<>|#~&$!]|:(?=//)|(?<=www)\.", r"\\\g<0>", text)
 
 

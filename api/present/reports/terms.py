@@ -18,10 +18,11 @@ _TERMS = {
         "Rests on",
         "The result's paper uses the work, or the result has its method or is on its dataset.",
     ),
-    r"compares? with|\bmentions?\b": (
+    r"compares? with|\bmentions?\b|only uses": (
         "Uses, compares, mentions",
         "A paper uses a work if it builds on it or takes its method, data or software, and "
-        "compares with it if it sets its results against its own. Anything else is a mention.",
+        "compares with it if it sets its results against its own. "
+        "Anything else is a mention. A program judges this, and errs one time in five.",
     ),
     r"self-citation": ("Self-citation", "One by a paper that shares an author with the cited one."),
     r"\brecords?\b": ("Record", "A result that was better than all earlier ones."),

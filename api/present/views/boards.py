@@ -118,6 +118,7 @@ def origins(answer: Origins) -> View:
     yield heading(f"Papers that feed {answer.benchmark.name}")
     yield Text(
         f"{count(answer.total, 'paper')}, of which {answer.origin_papers:,} introduced a method"
+        + wording.guessed(answer.guessed_origins)
         + (f", ranked by {answer.metric}." if answer.metric else ".")
     )
     rows = (

@@ -44,6 +44,7 @@ class Origins(Page[Feeder]):
     metric: str | None
     without_origin: int = Field(description="How many results have no known origin.")
     origin_papers: int = Field(description="How many of the papers introduced one of its methods.")
+    guessed_origins: int = Field(description="For how many of those that is only a guess.")
     with_paper: int = Field(description="How many results have a paper in any role.")
     named: int = Field(description="How many results name a method.")
     inferred: bool = Field(description="Whether guessed links were followed.")
@@ -82,6 +83,7 @@ def origins(
     groups = _grouped(feeds)
     papers = graph.papers([group[0].paper for group in window.cut(groups)])
     introducing = [feed.paper for feed in feeds if feed.role == "origin"]
+    stated = {feed.paper for feed in feeds if feed.role == "origin" and not feed.reason}
     without_origin = len(table.results) - len(introducing)
     return Origins(
         **window.of(len(groups)),
@@ -90,6 +92,7 @@ def origins(
         metric=table.metric and table.metric.name,
         without_origin=without_origin,
         origin_papers=len(set(introducing)),
+        guessed_origins=len(set(introducing) - stated),
         with_paper=len({feed.result.id for feed in feeds}),
         named=len(methods),
         inferred=inferred,

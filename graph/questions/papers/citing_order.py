@@ -1,6 +1,6 @@
 """The order of the results that cite a paper."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from operator import attrgetter
@@ -15,9 +15,9 @@ from citewalk.graph.model.text import short_names, slug, words
 from citewalk.graph.stores.reader import CitingFilter, Hit, Reader, Surroundings
 
 Row = tuple[Hit, Result]
-_AROUND = 30
-_A_TURN, _BEFORE_OTHERS = 2, 6
-"""Papers take turns with this many rows. Past its sixth, a paper's rows yield to unknown ones."""
+_AROUND = 300
+_A_TURN, _BEFORE_OTHERS = 2, 4
+"""Papers take turns with this many rows. Past its fourth, a paper's rows yield to unknown ones."""
 
 
 def surroundings(graph: Reader, target: Paper) -> Surroundings:
@@ -27,22 +27,25 @@ def surroundings(graph: Reader, target: Paper) -> Surroundings:
     names = {*short_names(target.title or ""), *(n for m in methods for n in (m.name, m.full_name))}
     forms = (words(f"{name}{ending}") for name in names if name for ending in ("", "s"))
     hits = (graph.search("paper", form, limits.NAMESAKES)[1] for form in forms if form)
-    naming = frozenset(hit.id for some in hits for hit in some)
     return Surroundings(
         boards=frozenset(result.benchmark.id for result in own),
-        tasks=frozenset(slug(r.task) for r in own) or _tasks_around(graph, target, naming),
-        naming=naming,
+        tasks=frozenset(slug(r.task) for r in own) or _tasks_around(graph, target),
+        naming=frozenset(hit.id for some in hits for hit in some),
     )
 
 
-def _tasks_around(graph: Reader, target: Paper, naming: frozenset[str]) -> frozenset[str]:
-    """The commonest tasks of the papers that it cites or that name it."""
-    cited = graph.most_cited_neighbours(target.id, "references", _AROUND)
-    papers = [*(paper.id for paper in cited), *sorted(naming)[: 10 * _AROUND]]
-    reported = graph.pointing_to(Result, "REPORTED_IN", papers)
-    pairs = {(slug(result.task), result.paper and result.paper.paper) for result in reported}
-    counts = Counter(task for task, _ in pairs)
-    return frozenset(task for task, n in counts.items() if 2 * n >= max(counts.values()))
+def _tasks_around(graph: Reader, target: Paper) -> frozenset[str]:
+    """The tasks of the boards on which its citers are densest."""
+    citers = [paper.id for paper in graph.most_cited_neighbours(target.id, "citers", _AROUND)]
+    entered = defaultdict(set)
+    for result in graph.pointing_to(Result, "REPORTED_IN", citers):
+        board = slug(result.task), result.benchmark.id, result.ranked
+        entered[board].add(result.paper and result.paper.paper)
+    density = {
+        board: len(some) * (len(some) - 1) / (board[2] + 5) for board, some in entered.items()
+    }
+    enough = max(density.values(), default=0) / 2
+    return frozenset(task for (task, *_), share in density.items() if share >= enough > 0)
 
 
 def hit_order(hit: Hit) -> tuple[bool, int, int, int]:

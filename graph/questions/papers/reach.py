@@ -219,14 +219,15 @@ class Reach:
 
         def order(way: tuple[Hit, str]) -> tuple[object, ...]:
             hit, target = way
-            standing = tier(self.purposes_of(hit)), hit.role == "dataset", not hit.nearness
+            is_remote = hit.role == "dataset", not hit.hops, not hit.nearness
+            standing = tier(self.purposes_of(hit)), *is_remote
             return *standing, -hit.weight, hit.result, hit_order(hit), target, hit
 
         every = ((hit, target) for target, hits in self.hits.items() for hit in hits)
         ways = sorted((way for way in every if "mentions" not in way[0].purposes), key=order)
         chosen: dict[str, tuple[Hit, str]] = {}
         tasks, works = set[str](), set[str]()
-        groups = [list(group) for _, group in groupby(ways, lambda way: order(way)[:3])]
+        groups = [list(group) for _, group in groupby(ways, lambda way: order(way)[:4])]
         for group, is_first_round in product(groups, (True, False)):
             for hit, target in group:
                 result = self.results[hit.result]

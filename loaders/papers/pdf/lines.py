@@ -75,7 +75,9 @@ def _rows(page: int, text: Any) -> Iterator[list[Word]]:
             yield row
             row = []
         if row and is_after_break and abs(word.left - row[-1].right) < 0.1 * word.size:
-            row[-1] = row[-1]._replace(right=word.right, text=row[-1].text + word.text)
+            is_power = word.size < row[-1].size and (row[-1].text[-1] + word.text[0]).isdecimal()
+            joined = row[-1].text + "^" * is_power + word.text
+            row[-1] = row[-1]._replace(right=word.right, text=joined)
         else:
             row.append(word)
     if row:
