@@ -15,10 +15,11 @@ from citewalk.api.settings import Settings
 from citewalk.api.stores import Outcome, Snapshot, Stores
 from citewalk.graph import limits
 from citewalk.graph.answers.answer import Advice
-from citewalk.graph.answers.options import SHORT_LIMIT, About, several
+from citewalk.graph.answers.options import SHORT_LIMIT, About, chosen, several
 from citewalk.graph.errors import CitewalkError, InvalidInputError, NoStoreError
 from citewalk.graph.garbage import collected_rarely
 from citewalk.graph.model.nodes import LoadedSource
+from citewalk.graph.model.protocols import PROTOCOLS
 from citewalk.graph.model.text import clean
 from citewalk.graph.progress import Progress
 from citewalk.graph.questions.extract import Extract, extract
@@ -218,6 +219,21 @@ class Citewalk(Questions):
         if not paper and not undo:
             raise InvalidInputError("Give a paper, none or --undo.")
         return self._stores.after(origin(self._stores.file, method, None if undo else paper))
+
+    def protocol(
+        self,
+        result: Annotated[str, About("A result's id.")],
+        *protocols: Annotated[str, About(f"Any of {', '.join(PROTOCOLS)}, or none.")],
+        undo: _Undo = False,
+    ) -> Changed:
+        """Set a result's protocol, such as ensemble, or say that it has none."""
+        from citewalk.api.writing.deciding import protocol
+
+        if not protocols and not undo:
+            raise InvalidInputError(f"Give any of {', '.join(PROTOCOLS)}, or none or --undo.")
+        is_none = [name.strip().lower() for name in protocols] == ["none"]
+        stated = None if undo else chosen("protocol", () if is_none else protocols, PROTOCOLS)
+        return self._stores.after(protocol(self._stores.file, result, stated))
 
     def rebuild(self) -> Changed:
         """Derive the graph and its indexes again from the records, to repair a damaged index."""

@@ -104,6 +104,7 @@ _BESIDE_QUESTIONS: dict[str, list[Callable[..., None]]] = {
         command_for("different", views.store.changed),
         irregular.direction,
         command_for("origin", views.store.changed),
+        command_for("protocol", views.store.changed),
     ],
     "Maintain": [
         irregular.verify,

@@ -16,9 +16,10 @@ _EVIDENCE = frozenset(
     """
     evidence main_path_evidence sources id_links other_titles labels former_ids former_methods links
     fingerprints problems citations unplaced rows places sentences intents
+    protocol_reasons provenance_reason
     """.split()  # noqa: SIM905
 )
-_SAID_ELSEWHERE = frozenset(("limit", "cells", "method_id"))
+_SAID_ELSEWHERE = frozenset(("limit", "cells", "method_id", "printing"))
 _WHOLE = frozenset(("advice", "columns", "values", "results", "topics"))
 _SACRIFICED = {"placed": 4, "scores": 20, "papers": 2, "records": 0}
 """When choosing which list to cut, the size of these is multiplied by this weight."""

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 from pydantic_core import to_json
@@ -13,12 +13,21 @@ from citewalk.api.declaration import REQUIRED, Option, Question, call
 from citewalk.api.library import Citewalk, public_message
 from citewalk.api.mcp.compact import BUDGET, compact
 from citewalk.api.mcp.descriptions import DESCRIPTIONS
+from citewalk.api.present.reports.formats import render
 from citewalk.graph.answers.options import About
 from citewalk.graph.errors import CitewalkError, InvalidInputError, NoStoreError, NotFoundError
 
 _EXPLAINED = ("limit", "offset", "inferred", "evidence", "paper", "depth", "benchmark")
 """`INSTRUCTIONS` explains these options once, so no tool's schema describes them."""
 _EVIDENCE = Option("evidence", bool, False, About(""), is_positional=False, is_variadic=False)
+_FORMAT = Option(
+    "format",
+    Literal["latex", "bibtex", "markdown", "csv"],
+    "",
+    About("Get the table as text in this format, or its papers' BibTeX."),
+    is_positional=False,
+    is_variadic=False,
+)
 _TYPES = {int: "integer", bool: "boolean", int | None: "integer", list[str]: "array"}
 
 
@@ -36,7 +45,7 @@ class Tool:
 
     @cached_property
     def options(self) -> list[Option]:
-        return [*self.question.options, _EVIDENCE]
+        return [*self.question.options, _EVIDENCE, *[_FORMAT] * self.question.is_table]
 
     @property
     def schema(self) -> dict[str, Any]:
@@ -62,6 +71,10 @@ class Tool:
         try:
             given = self._arguments(**listed).model_dump(exclude_none=True)
             answer = call(getattr(graph, self.name), self.question.options, given)
+            report = self.question.report and self.question.report(answer)
+            if report and "format" in given:
+                text = render(report, given["format"], graph.bibliography)
+                return to_json({given["format"]: text, "notes": report.unknown}).decode(), False
         except ValidationError as error:
             problems = " ".join(f"{p['loc'][0]}: {p['msg']}." for p in error.errors())
             return self._failure(graph, InvalidInputError(problems)), True
@@ -69,7 +82,7 @@ class Tool:
             return self._failure(graph, error), True
         evidence = given.get("evidence", False)
         wants_more = evidence or "limit" in given or "size" in given
-        finding = self.question.report(answer).finding if self.question.report else None
+        finding = report.finding if report and not report.is_table else None
         return compact(answer, finding, evidence, 8 * BUDGET if wants_more else BUDGET), False
 
     def _failure(self, graph: Citewalk, error: CitewalkError) -> str:

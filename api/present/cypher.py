@@ -92,7 +92,7 @@ def leaderboard(
         _score(answer.metric),
         "OPTIONAL MATCH (result)-[:USES]->(method)",
         "RETURN result.id AS id, score.rank AS rank, method.name AS method, score.value AS value,",
-        "       score.raw AS raw, result.config AS config,",
+        "       score.raw AS raw, result.config AS config, result.protocol AS protocol,",
         "       [path = (board)<-[:ON]-(result)-[:USES|REPORTED_IN*0..1]->() | path] AS paths",
         "ORDER BY rank, result.position",
     ]

@@ -84,6 +84,11 @@ def of_lineage(answer: Lineage) -> str:
 
 
 def of_records(answer: Lineage) -> str:
+    among = f"This counts only results {', '.join(answer.filters)}." * bool(answer.filters)
+    return f"{_of_records(answer)} {among}".strip()
+
+
+def _of_records(answer: Lineage) -> str:
     if answer.benchmark.results == 1:
         return "The board has only one result, so there is no record to trace."
     metric = answer.metric or "the board"
@@ -98,7 +103,10 @@ def of_records(answer: Lineage) -> str:
     def named(raw: str, label: str) -> str:
         return wording.as_written(raw) + (f" ({shorten(label, 60)})" if label else "")
 
-    start, end = wording.as_written(first.raw), named(last.raw, last.label)
+    start, end = (
+        wording.as_written(first.raw),
+        named(last.raw, last.label) + wording.protocol(last.protocol),
+    )
     since, until = first.date[:4], last.date[:4]
     if leader := answer.undated_leader:
         best = f"The best result, {metric} {named(leader.raw, leader.label)}, has no date."

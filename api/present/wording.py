@@ -14,6 +14,7 @@ from citewalk.graph.model.purposes import PURPOSES, Purpose
 from citewalk.graph.model.records import Setting
 from citewalk.graph.model.text import count, short_names, shorten, squash
 from citewalk.graph.questions.boards.best_so_far import Record
+from citewalk.graph.questions.boards.methods import Account
 from citewalk.graph.questions.boards.tasks import Task
 from citewalk.graph.questions.impact import Impact
 from citewalk.graph.questions.maps.field import Map, MapTopic
@@ -183,6 +184,17 @@ def citing_filters(answer: CitingResults) -> list[str]:
     return alone + ["without guesses"] * (not answer.inferred)
 
 
+def protocol(names: Sequence[str]) -> str:
+    return f" [{', '.join(names)}]" if names else ""
+
+
+def account(said: Account) -> str:
+    """As in "reported 81.5, quoted by 12 papers, reproduced at 80.9 to 81.7"."""
+    ends = dict.fromkeys(rerun.raw for rerun in (*said.reproduced[:1], *said.reproduced[-1:]))
+    quoted = f", quoted by {count(len(said.quoted_by), 'paper')}" * bool(said.quoted_by)
+    return f"reported {said.reported}{quoted}" + f", reproduced at {' to '.join(ends)}" * bool(ends)
+
+
 def guessed(number: int) -> str:
     return f" ({number:,} by a guess)" if number else ""
 
@@ -223,7 +235,7 @@ def called(method: str | None, paper: PaperRef | None, length: int = 36) -> str:
 
 def standing(result: RankedResult) -> str:
     place = rank(result.rank, result.ranked) if result.rank else "unranked"
-    return f"{place} on {result.benchmark.name}"
+    return f"{place} on {result.benchmark.name}{protocol(result.protocol)}"
 
 
 def how(result: Linked) -> str:

@@ -69,8 +69,15 @@ class Form:
             "until": self.text("until"),
             "has_code": self.flag("has_code"),
             "per_paper": self.number("per_paper", 1, limits.ITEMS, "Per paper"),
+            "like": self.text("like"),
+            "without": self.many("without"),
         }
         return {name: value for name, value in chosen.items() if value}
+
+    def printing(self) -> dict[str, Any]:
+        """The user's wishes for a printed table."""
+        digits = self.number("digits", 0, 10, "Digits")
+        return {"label": self.many("label")} | ({} if digits is None else {"digits": digits})
 
     def tried(self, ask: Callable[[], Outcome]) -> Outcome | None:
         """Return the answer. If the user's input is at fault, note the problem and return None."""

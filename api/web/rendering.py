@@ -15,6 +15,7 @@ from citewalk.api.web import links
 from citewalk.api.web.forms import Form
 from citewalk.graph.errors import Candidate
 from citewalk.graph.model import ids
+from citewalk.graph.model.protocols import PROTOCOLS
 
 CONTENT_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
@@ -37,7 +38,12 @@ def _templates() -> Environment:
     assert shared.loader
     environment = shared.overlay(loader=ChoiceLoader([PackageLoader(__package__), shared.loader]))
     helpers = {helper.__name__: helper for helper in _HELPERS}
-    environment.globals = {**shared.globals, **helpers, "findings": findings}
+    environment.globals = {
+        **shared.globals,
+        **helpers,
+        "findings": findings,
+        "PROTOCOLS": PROTOCOLS,
+    }
     return environment
 
 

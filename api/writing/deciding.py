@@ -17,11 +17,13 @@ from citewalk.graph.model.decisions import (
     MetricDecision,
     OriginDecision,
     PaperDecision,
+    ProtocolDecision,
     ResultDecision,
     RowOriginDecision,
     StatedRow,
 )
 from citewalk.graph.model.nodes import Benchmark, Method, Result, UnmatchedDecision
+from citewalk.graph.model.protocols import Protocol
 from citewalk.graph.model.records import ResultRecord
 from citewalk.graph.model.text import method_key, metric_key, slug, words
 from citewalk.graph.names.naming import (
@@ -114,6 +116,19 @@ def _on_origin(writer: Writer, typed: str, paper: str | None) -> tuple[str, bool
     had_one = writer.retract(OriginDecision, lambda d: _is_on(d, meant, inputs))
     new = (OriginDecision(method=part.name, anchor=part.anchor, origin=paper) for part in meant)
     return meant[0].name, had_one, [*new]
+
+
+def protocol(store: SqliteStore, typed: str, protocols: list[Protocol] | None) -> Changed:
+    with _writing(store, undo=protocols is None) as writer:
+        result, _ = find_result(writer.graph, typed.removeprefix("result:"))
+        records = _records(rows_by_id(result.benchmark.id, writer.inputs()), result.id, result)
+        had_one = writer.retract(ProtocolDecision, lambda d: any(map(d.row.fits, records)))
+        if protocols is not None:
+            writer.decide(ProtocolDecision(row=StatedRow.of(records[0]), protocol=protocols))
+        elif not had_one:
+            raise NotFoundError(f"You have not set the protocol of {result.name}.")
+    now = "left to the rules again" if protocols is None else " and ".join(protocols) or "none"
+    return changed_by(writer, f"The protocol of {result.name} is {now}.")
 
 
 @contextmanager

@@ -57,7 +57,7 @@ def _new_metrics(old: Benchmark, new: Benchmark) -> Iterator[Advice]:
 
 
 def _larger_twin(graph: Reader, board: Benchmark) -> Iterator[Advice]:
-    for doubt in [d for d in twins_of(graph, board) if d.second.name == board.name][:1]:
+    for doubt in [d for _, d in twins_of(graph, board) if d.second.name == board.name][:1]:
         finding = f"“{board.name}” is probably the larger board “{doubt.first.name}”."
         yield advice.join_them("same-board", finding, doubt)
 

@@ -95,7 +95,12 @@ def from_result(
     if "origin" in roles or "uses" in roles:
         leads += to_paper(result, "INTRODUCED_IN", result.origin, inferred)
     if method and ("origin" in roles or "uses" in roles):
-        uses = PathEdge(type="USES", sources=result.sources)
+        uses = PathEdge(
+            type="USES",
+            sources=result.sources,
+            inferred=bool(result.name_reason),
+            reason=result.name_reason,
+        )
         onward = from_method(method, inferred, components="uses" in roles)
         leads += [lead.after(result, uses) for lead in onward]
     return leads

@@ -1,14 +1,16 @@
 """The options that questions share. Every face takes its help text and limits from them."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from citewalk.graph import limits
 from citewalk.graph.errors import InvalidInputError
 from citewalk.graph.model.purposes import PURPOSES, Purpose
 from citewalk.graph.model.text import shorten
 
+Choice = TypeVar("Choice", bound=str)
 DEFAULT_LIMIT = 50
 SHORT_LIMIT = 20
 """The default for rankings, where only the top is of use."""
@@ -34,12 +36,20 @@ def several(given: str | Sequence[str] | None) -> list[str]:
 
 
 def read_purposes(given: str | Sequence[str] | None) -> frozenset[Purpose]:
-    names = {name.strip().lower() for part in several(given) for name in part.split(",")} - {""}
-    if unknown := names.difference(PURPOSES):
+    return frozenset(chosen("purpose", given, PURPOSES))
+
+
+def chosen(
+    option: str, given: str | Sequence[str] | None, choices: Sequence[Choice]
+) -> list[Choice]:
+    """Read an option that can be repeated, or list its values with commas, in any case."""
+    parts = (name.strip().lower() for part in several(given) for name in part.split(","))
+    names = {re.sub("[ _]", "-", name) for name in parts} - {""}
+    if unknown := names.difference(choices):
         raise InvalidInputError(
-            f"purpose takes {', '.join(PURPOSES)}, not {shorten(min(unknown))!r}."
+            f"{option} takes {', '.join(choices)}, not {shorten(min(unknown))!r}."
         )
-    return frozenset(purpose for purpose in PURPOSES if purpose in names)
+    return [choice for choice in choices if choice in names]
 
 
 PaperName = Annotated[str, About("An id, URL, title, short name or method.")]

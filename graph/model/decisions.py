@@ -7,6 +7,7 @@ changes when more is loaded, and the decision would silently stop applying.
 from collections.abc import Iterator
 from typing import Literal
 
+from citewalk.graph.model.protocols import Protocol
 from citewalk.graph.model.records import Config, Entry, Model, ResultRecord
 from citewalk.graph.model.tags import Tag
 from citewalk.graph.model.text import digest, method_key
@@ -143,6 +144,16 @@ class RowOriginDecision(RowDecision):
         return f"the origin of {self.row.name} on {self.row.board} is {self.origin or 'no paper'}"
 
 
+class ProtocolDecision(RowDecision):
+    type = "protocol decision"
+
+    protocol: list[Protocol]
+
+    def claim(self) -> str:
+        stated = " and ".join(self.protocol) or "none"
+        return f"the protocol of {self.row.name} on {self.row.board} is {stated}"
+
+
 class MetricDecision(Decision):
     type = "metric decision"
 
@@ -192,5 +203,5 @@ class ComponentDecision(MethodDecision):
 
 DECISIONS = (
     PaperDecision, BoardDecision, DirectionDecision, ResultDecision, MetricDecision, OriginDecision,
-    ComponentDecision, RowOriginDecision,
+    ComponentDecision, RowOriginDecision, ProtocolDecision,
 )  # fmt: skip

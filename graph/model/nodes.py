@@ -9,7 +9,9 @@ from pydantic_core import to_json
 
 from citewalk.graph.model.edges import Edge, EdgeType
 from citewalk.graph.model.privacy import short_name
+from citewalk.graph.model.protocols import Protocol, Reasons, in_order
 from citewalk.graph.model.records import Account, Model, Setting, SourceNames
+from citewalk.graph.model.reruns import plain_name
 from citewalk.graph.model.scores import Direction
 from citewalk.graph.model.tags import Tag
 from citewalk.graph.model.terms import further_terms
@@ -101,6 +103,15 @@ class Score(Model):
         return self.converted or self.raw
 
 
+class Rerun(Model):
+    """A score that another paper got by running a result's method anew."""
+
+    paper: str
+    metric: str
+    raw: str
+    where: str
+
+
 class Result(Node):
     kind = "result"
 
@@ -120,6 +131,13 @@ class Result(Node):
     own_method: str | None = None
     row_origin: PaperLink | None = None
     """The origin by the row alone. A named result's method weighs it against other evidence."""
+    protocol_reasons: Reasons = Field(default_factory=dict)
+    name_reason: str | None = None  # Why it has its method, if a table and no source gave that.
+    reproduction: str | None = None  # What says that another party ran it, if anything does.
+    quoted_by: list[str] = Field(default_factory=list)
+    reruns: list[Rerun] = Field(default_factory=list)
+    is_missing: bool = False  # Whether its paper's text is loaded, and does not hold its score.
+    is_own_run: bool = False  # Whether it is from a user's table, and has no paper.
     date: str | None = None
     labels: list[str] = Field(default_factory=list)  # The result's ids in its sources.
     former_ids: list[str] = Field(default_factory=list)
@@ -143,6 +161,10 @@ class Result(Node):
         return None if self.method else self.row_origin
 
     @property
+    def protocol(self) -> list[Protocol]:
+        return list(in_order(self.protocol_reasons))
+
+    @property
     def runs(self) -> int | None:
         """The number of runs that were averaged, if the result is a mean."""
         stated = str(self.config.get(RUNS))
@@ -162,11 +184,13 @@ class Result(Node):
         yield from (f"used:{former}" for former in self.former_methods)
         if self.method:
             yield Tag.METHOD + method_key(self.method.name)
+        if self.method and self.reproduction:
+            yield rerun_key(self.benchmark.id, self.method.name)
 
     def edges(self) -> Iterator[Edge]:
         yield Edge("ON", self.benchmark.id)
         if self.method:
-            yield Edge("USES", self.method.id)
+            yield Edge("USES", self.method.id, bool(self.name_reason), self.name_reason)
         yield from _paper_edges("REPORTED_IN", self.paper)
         yield from _paper_edges("INTRODUCED_IN", self.origin)
 
@@ -176,6 +200,7 @@ class Result(Node):
             "ranked": self.ranked,
             "weight": self.weight,
             "guess": self.guess,
+            "protocol": self.protocol or None,
             "position": self.position,
             "date": self.date,
             "config": to_json(self.config).decode() if self.config else None,
@@ -230,8 +255,8 @@ class Benchmark(Node):
     """Whether the board is one file of someone's own runs. Tables then show all its columns."""
     unchecked: dict[int, int] = Field(default_factory=dict)
     """By year (0 if unknown), how many results lack a paper with a complete reference list."""
-    fingerprints: list[str] = Field(default_factory=list)
-    """Hashes of (paper, score) pairs, which reveal the same board under another name."""
+    fingerprints: dict[str, str] = Field(default_factory=dict)
+    """The rounded scores of each paper, which reveal the same board under another name."""
     doubts: list[Doubt] = Field(default_factory=list)
     parent_tasks: list[tuple[str, ...]] = Field(default_factory=list)
     """Each chain of broader tasks that a source lists above this task, broadest first."""
@@ -375,6 +400,11 @@ NODE_TYPES: dict[str, type[Node]] = {
     for node in (Benchmark, Result, Method, Dataset, LoadedSource, UnmatchedDecision)
 }
 SEARCHED_KINDS = ("paper", *(kind for kind, node in NODE_TYPES.items() if node.searched))
+
+
+def rerun_key(board: str, method: str) -> str:
+    """The look-up name of the results that reproduce a method on a board."""
+    return f"rerun:{board}/{plain_name(method)}"
 
 
 def setting_key(name: str, value: Setting) -> str:

@@ -18,6 +18,7 @@ from citewalk.graph.names.readings import FIRM, is_one_sided, readings
 from citewalk.graph.names.spelling import is_one_task, terms_of, without_typos
 from citewalk.graph.stores.reader import AnyNode, Reader
 
+_FAR_LARGER, _FEW_RESULTS = 3, 10
 _MOST_CHOICES = 15
 _MOST_SUGGESTIONS = 5
 _AROUND_AN_ID = re.compile(
@@ -115,7 +116,7 @@ def find_benchmark(graph: Reader, name: str) -> tuple[Benchmark, Taken]:
     ]
     for how, step in steps:
         if boards := step():
-            return _the_one(name, how, boards)
+            return _far_larger(name, how, boards) or _the_one(name, how, boards)
     total, hits = graph.search("benchmark", words(name), _MOST_CHOICES) if words(name) else (0, [])
     if total == 1:
         board = graph.nodes(Benchmark, [hits[0].id])[hits[0].id]
@@ -128,6 +129,14 @@ def find_benchmark(graph: Reader, name: str) -> tuple[Benchmark, Taken]:
         list(map(_candidate, boards_meant(graph, name)[:_MOST_SUGGESTIONS]))
         or _suggestions(graph, "benchmark", name),
     )
+
+
+def _far_larger(name: str, how: str, boards: list[Benchmark]) -> tuple[Benchmark, Taken] | None:
+    first, *others = sorted(boards, key=lambda board: (-board.results, board.id))
+    if not others or first.results < max(_FEW_RESULTS, _FAR_LARGER * others[0].results):
+        return None
+    board, taken = _the_one(name, how, [first])
+    return board, taken.model_copy(update={"runner_up": others[0].ref()})
 
 
 def find_method(graph: Reader, name: str) -> tuple[Method, Taken]:

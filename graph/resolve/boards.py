@@ -4,21 +4,25 @@ from collections import Counter
 from collections.abc import Mapping
 from itertools import islice
 
+from citewalk.graph.model import protocols
 from citewalk.graph.model.decisions import (
     DirectionDecision,
     FormerIds,
     MetricDecision,
+    ProtocolDecision,
     ResultDecision,
     RowOriginDecision,
 )
 from citewalk.graph.model.nodes import Benchmark, Node, PaperLink, Ref, Result, Score
 from citewalk.graph.model.records import BenchmarkRecord, ResultRecord
-from citewalk.graph.model.text import slug
+from citewalk.graph.model.reruns import RERUN
+from citewalk.graph.model.text import shorten, slug
 from citewalk.graph.resolve import doubts
+from citewalk.graph.resolve.cells import BoardCells
 from citewalk.graph.resolve.datasets import dataset_of
 from citewalk.graph.resolve.decisions import board_records, metric_names, on_boards, same_boards
 from citewalk.graph.resolve.inputs import AnyEntry, RuleInputs
-from citewalk.graph.resolve.joining import join_decided, join_rows
+from citewalk.graph.resolve.joining import join_decided, join_rows, with_roundings_joined
 from citewalk.graph.resolve.methods import method_id
 from citewalk.graph.resolve.metric_names import MetricNames, join_names
 from citewalk.graph.resolve.metrics import Ranking, commonest, is_own_table, rank_metrics
@@ -27,6 +31,8 @@ from citewalk.graph.resolve.paper_details import longest
 from citewalk.graph.resolve.row_origins import likely_origins
 from citewalk.graph.resolve.rows import Row, by_id, name_parts, stated_rows
 from citewalk.graph.resolve.seeds import with_seeds_averaged
+
+_NO_NAME = "Result"
 
 
 def resolve_board(board: str, inputs: RuleInputs) -> list[Node]:
@@ -68,7 +74,15 @@ def resolve_board(board: str, inputs: RuleInputs) -> list[Node]:
         parent_tasks=sorted({header.parent_tasks for header in headers} - {()}),
     )
     results = _results(benchmark, rows, rankings, inputs)
-    _add_origins(benchmark, results, rows, _entries(same, RowOriginDecision, inputs), inputs)
+    on_origins = _entries(same, RowOriginDecision, inputs)
+    papers = {name: row.paper for name, row in rows.items() if row.paper}
+    cells = BoardCells(benchmark, results, papers, inputs)
+    for result, link in likely_origins(benchmark, results, papers, cells):
+        result.row_origin = link
+    _set_origins(results, rows, on_origins, inputs)
+    _add_names(results, cells)
+    cells.annotate()
+    _set_protocols(results, rows, _entries(same, ProtocolDecision, inputs))
     _add_former_ids(results, rows, _entries(same, FormerIds, inputs))
     on_metrics = _entries(same, MetricDecision, inputs)
     benchmark.fingerprints = doubts.fingerprints(results)
@@ -87,7 +101,7 @@ def rows_by_id(board: str, inputs: RuleInputs, names: MetricNames | None = None)
     rows = stated_rows(board, on_boards(same, ResultRecord, inputs), keys, apart, inputs)
     if len(averaged := with_seeds_averaged(rows, apart)) < len(rows):
         name_parts(board, averaged)
-    joined = join_rows(averaged, apart)
+    joined = with_roundings_joined(join_rows(averaged, apart), apart)
     for row in (row for row in joined if row.other_paper_ids and len(row.sources) > 1):
         parts = row.parts
         name_parts(board, [row])
@@ -103,22 +117,38 @@ def _names(boards: list[str], inputs: RuleInputs) -> MetricNames:
     return join_names(metric_names(boards, inputs), _entries(boards, MetricDecision, inputs))
 
 
-def _add_origins(
-    board: Benchmark,
+def _add_names(results: list[Result], cells: BoardCells) -> None:
+    """A row whose origin a source or the user has settled keeps that origin, and no name."""
+    for result in results:
+        is_open = result.origin_is_open and not result.method
+        if result.paper and is_open and (named := cells.name(result)):
+            name, result.name_reason = named
+            anchor = result.home or result.paper.followed(inferred=False) or ""
+            result.method = Ref(id=method_id(name, anchor), name=name)
+            result.name = name + result.name.removeprefix(_NO_NAME)
+
+
+def _set_protocols(
+    results: list[Result], rows: Mapping[str, Row], decided: list[ProtocolDecision]
+) -> None:
+    for decision in decided:
+        for result in (result for result in results if rows[result.id].holds(decision.row)):
+            result.protocol_reasons = dict.fromkeys(decision.protocol, "you set it")
+
+
+def _set_origins(
     results: list[Result],
     rows: Mapping[str, Row],
     decided: list[RowOriginDecision],
     inputs: RuleInputs,
 ) -> None:
-    papers = {name: row.paper for name, row in rows.items() if row.paper}
-    for result, link in likely_origins(board, results, papers, inputs):
-        result.row_origin = link
     for result in (result for result in results if result.stated_origin and not result.method):
         result.row_origin = PaperLink(paper=result.stated_origin or "")
     for decision in (d for d in decided if not d.origin or inputs.has_paper(d.origin)):
         for result in (result for result in results if rows[result.id].holds(decision.row)):
             origin = decision.origin and inputs.paper(decision.origin).id
             result.row_origin = PaperLink(paper=origin) if origin else None
+            result.origin_is_open &= bool(result.method)
 
 
 def _add_former_ids(results: list[Result], rows: Mapping[str, Row], noted: list[FormerIds]) -> None:
@@ -189,6 +219,24 @@ def _scores(row: Row, place: int, rankings: dict[str, Ranking]) -> list[Score]:
     return scores
 
 
+def _protocols(row: Row, board: Benchmark) -> protocols.Reasons:
+    """Each of a joined row's names counts, since one source may leave out "(ensemble)"."""
+    names = " ; ".join(dict.fromkeys(r.method for r in row.records if r.method))
+    return protocols.of_row(names, row.config, board.name)
+
+
+def _reproduction(row: Row) -> str | None:
+    if RERUN.search(row.method or ""):
+        return "its name says so"
+    stating = (f"{k}={v}" for k, v in row.config.items() if _says_rerun(k, str(v)))
+    return next((f"its source states {shorten(setting, 60)}" for setting in stating), None)
+
+
+def _says_rerun(key: str, value: str) -> bool:
+    is_on = value.lower() in ("true", "yes")
+    return bool(RERUN.search(key) and is_on) or bool(RERUN.match(value))
+
+
 def _methods_apart(row: Row, board: Benchmark, inputs: RuleInputs) -> set[str]:
     return {
         method_id(record.method, inputs.paper(paper).id if paper else board.id)
@@ -209,7 +257,7 @@ def _result(
     shown = next(iter(scores), None)
     return Result(
         id=result_id,
-        name=(name or "Result") + (f": {shown.metric} {shown.text}" if shown else ""),
+        name=(name or _NO_NAME) + (f": {shown.metric} {shown.text}" if shown else ""),
         sources=sorted(row.sources),
         benchmark=board.ref(),
         task=board.task,
@@ -221,6 +269,9 @@ def _result(
         stated_origin=row.origin,
         home=home,
         own_method=longest(record.own_method for record in records),
+        protocol_reasons=_protocols(row, board),
+        reproduction=_reproduction(row),
+        is_own_run=not paper and all(record.is_own_run for record in records),
         date=row.date,
         guess=row.guess,
         labels=sorted({label for r in records if (label := r.site_id or r.label)}),

@@ -11,7 +11,7 @@ from citewalk.graph.resolve.metric_names import MetricNames
 from citewalk.graph.resolve.metrics import Ranking, is_test
 from citewalk.graph.resolve.rows import Row, is_about
 
-_FINGERPRINTS = 400
+_FINGERPRINTS, _SCORES = 400, 4
 _FEW = 10
 
 
@@ -61,14 +61,14 @@ def on_metrics(
             yield doubt("suggestion", largest_first, reason, sizes[largest_first[1]])
 
 
-def fingerprints(results: Sequence[Result]) -> list[str]:
-    """Hash each paper with its main score, cut to three digits as sources round differently."""
-    found = (
-        digest(result.paper.paper, f"{result.scores[0].value:.3g}", length=8)
-        for result in results[:_FINGERPRINTS]
-        if result.paper and result.ranked and result.scores[0].value
-    )
-    return sorted(set(found))
+def fingerprints(results: Sequence[Result]) -> dict[str, str]:
+    """The scores of each paper by its digest, cut to three digits as sources round unalike."""
+    found = defaultdict[str, set[str]](set)
+    for result in results[:_FINGERPRINTS]:
+        scores = (s.value for s in result.scores[:_SCORES] if s.value and not is_setting(s.metric))
+        if result.paper:
+            found[result.paper.paper].update(f"{value:.3g}" for value in scores)
+    return {digest(paper, length=8): " ".join(sorted(found[paper])) for paper in sorted(found)}
 
 
 def _on_two(kind: str, results: Sequence[Result], reason: str, affects: int) -> Doubt:

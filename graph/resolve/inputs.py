@@ -7,7 +7,8 @@ from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from citewalk.graph.model.nodes import Result
 from citewalk.graph.model.papers import Paper
-from citewalk.graph.model.records import Entry, MethodRecord, Place
+from citewalk.graph.model.records import Entry, MethodRecord
+from citewalk.graph.resolve.table_rows import Tables
 
 AnyEntry = TypeVar("AnyEntry", bound=Entry)
 _Stated = TypeVar("_Stated", bound=Entry, covariant=True)
@@ -46,8 +47,8 @@ class RuleInputs(Protocol):
     def results_in(self, paper: str) -> list[Result]:
         """The results that the paper reports. Only rules after the board rule may call this."""
 
-    def citing_rows(self, paper: str) -> list[tuple[Place, Paper]]:
-        """The rows of the paper's tables that cite or name a work, each with that work."""
+    def tables(self, paper: str) -> list[Tables]:
+        """The tables of the paper, and those of other papers that cite it in a cell."""
 
     def catalogued(self, squashed: str) -> list[Said[MethodRecord]]:
         """The catalogue's methods that have this name, in the form that `squash` gives."""

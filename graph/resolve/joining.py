@@ -1,4 +1,4 @@
-"""Which rows of different sources are one result.
+"""Which rows are one result.
 
 Two rows join if nothing that both state disagrees, and they share a score and a paper or method. A
 join on scores alone is a guess. The pairs with the most evidence join first, and a row that fits
@@ -6,13 +6,21 @@ two others equally well joins neither.
 """
 
 from bisect import bisect_left, bisect_right
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations
 from typing import NamedTuple
 
 from citewalk.graph.model.decisions import ResultDecision
 from citewalk.graph.model.measures import is_setting
-from citewalk.graph.resolve.rows import Row, can_be_one, is_about, rounding
+from citewalk.graph.resolve.rows import (
+    Row,
+    are_compatible,
+    can_be_one,
+    is_about,
+    rounding,
+    shared_scores,
+)
 
 _MOST_ALIKE = 30
 """A score shared by more rows than this is skipped: it identifies none, and is slow to compare."""
@@ -28,6 +36,31 @@ def join_rows(rows: list[Row], apart: Sequence[ResultDecision]) -> list[Row]:
     if all(row.sources == rows[0].sources for row in rows):
         return rows
     return _Joiner(_with_equals_joined(rows, apart), apart).join()
+
+
+def with_roundings_joined(rows: list[Row], apart: Sequence[ResultDecision]) -> list[Row]:
+    """Join the rows of one paper and method that differ by rounding, also within a source."""
+    by_paper = defaultdict(list)
+    for row in (row for row in rows if row.paper):
+        by_paper[row.paper].append(row)
+    absorbed = set()
+    for own in (own for own in by_paper.values() if 1 < len(own) <= _MOST_ALIKE):
+        pairs = [p for p in combinations(own, 2) if _is_rounded(*p) and are_compatible(*p, apart)]
+        ways = Counter(row for pair in pairs for row in pair)
+        for one, other in (pair for pair in pairs if ways[pair[0]] == ways[pair[1]] == 1):
+            one.absorb(other)
+            absorbed.add(other)
+    return [row for row in rows if row not in absorbed]
+
+
+def _is_rounded(one: Row, other: Row) -> bool:
+    """A row with no name needs two scores, since it may be another model of the same paper."""
+    if not one.method and not other.method:
+        return False
+    shared = shared_scores(one, other)
+    exact = {a.value for a, b in shared if abs(a.value or 0) >= 199 * max(rounding(a), rounding(b))}
+    is_enough = len(exact) > (not one.method or not other.method)
+    return is_enough and any(a.value != b.value for a, b in shared)
 
 
 def join_decided(rows: dict[str, Row], decisions: Iterable[ResultDecision]) -> dict[str, Row]:

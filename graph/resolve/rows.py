@@ -9,6 +9,7 @@ from functools import lru_cache
 from citewalk.graph.model import ids
 from citewalk.graph.model.dates import earliest_first
 from citewalk.graph.model.decisions import ResultDecision, StatedRow
+from citewalk.graph.model.measures import is_setting, quantity
 from citewalk.graph.model.nodes import setting_key
 from citewalk.graph.model.papers import Paper
 from citewalk.graph.model.records import ResultRecord, ScoreRecord, Setting
@@ -169,22 +170,40 @@ def stated_rows(
 
 
 def can_be_one(one: Row, other: Row, apart: Sequence[ResultDecision]) -> bool:
-    """Whether the rows come from different sources, and nothing that both state disagrees."""
+    return one.sources.isdisjoint(other.sources) and are_compatible(one, other, apart)
+
+
+def are_compatible(one: Row, other: Row, apart: Sequence[ResultDecision]) -> bool:
+    """Whether nothing that both rows state disagrees."""
     ours, theirs = _settings(one), _settings(other)
     return (
-        one.sources.isdisjoint(other.sources)
-        and not (one.site_id and other.site_id)
+        not (one.site_id and other.site_id)
         and all(
             map(_either_or_equal, _split_name(one.method or ""), _split_name(other.method or ""))
         )
         and _either_or_equal(one.origin, other.origin)
         and not _are_two(one.paper, other.paper)
         and all(ours[name] == theirs[name] for name in ours.keys() & theirs.keys())
-        and all(
-            _agree(one.scores[key], other.scores[key]) for key in one.scores.keys() & other.scores
-        )
+        and _scores_agree(one, other)
         and not any(is_about(decision, one, other) for decision in apart)
     )
+
+
+def shared_scores(one: Row, other: Row) -> list[tuple[ScoreRecord, ScoreRecord]]:
+    """The numbers that both rows have, without sizes and speeds."""
+    pairs = ((score, other.scores.get(key)) for key, score in one.scores.items())
+    return [(a, b) for a, b in pairs if b and a.value and b.value and not is_setting(a.name)]
+
+
+def _scores_agree(one: Row, other: Row) -> bool:
+    """Sources often miscopy a parameter count, so one paper's equal scores outweigh it."""
+    keys = one.scores.keys() & other.scores
+    differing = [one.scores[k] for k in keys if not _agree(one.scores[k], other.scores[k])]
+    if not differing or any(quantity(score.name) != "parameters" for score in differing):
+        return not differing
+    equal = {a.raw for a, b in shared_scores(one, other) if a.value == b.value}
+    signs = len(equal) + any("±" in raw for raw in equal) + (one.name_key == other.name_key != "")
+    return bool(one.paper and one.paper == other.paper and equal) and signs > 1
 
 
 def is_about(decision: ResultDecision, one: Row, other: Row) -> bool:

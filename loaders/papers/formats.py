@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from citewalk.graph import limits
-from citewalk.graph.model.manuscript import Manuscript
+from citewalk.graph.model.manuscript import Cell, Manuscript, PaperTables
+from citewalk.graph.model.own_names import coined_names
 from citewalk.graph.model.records import CitationContext, Citations, Edition, Record
 from citewalk.graph.model.text import digest, shorten
 from citewalk.loaders.input.decoding import RefusalError
@@ -16,6 +17,7 @@ from citewalk.loaders.papers import archives, folders
 
 _OTHER_ENDINGS = {".bib", ".md", ".csv", ".tsv", ".json", ".jsonl", ".ris", ".sty", ".cls", ".bst"}
 _COMPRESSED = {".gz", ".xz", ".bz2", ".tgz"}
+_A_SCORE = re.compile(r"\.\d|\d\d")
 _DOCUMENT = re.compile(r"(?m)^[^%\n`]{0,80}\\(?:documentclass|begin{document})")
 _LIST = re.compile(
     r"(?m)^[^%\n`]{0,80}\\(?:begin{(?:\w*thebibliography|biblist)}|bibitem\b|entry{)"
@@ -54,8 +56,32 @@ def _read(file: InputFile) -> Iterator[Record]:
             yield cited.paper
             if places := tuple(cited.places):
                 yield CitationContext(citing=own, cited=cited.paper.ids[0], places=places)
+        yield from _tables(manuscript)
     if not own and not file.options.papers:
         raise file.refusal("there is no paper in it that can be read")
+
+
+def _tables(manuscript: Manuscript) -> Iterator[PaperTables]:
+    """The tables that hold scores, with each citation's key replaced by the paper's id."""
+    ids = {cited.key: cited.paper.ids[0] for cited in manuscript.references}
+
+    def kept(cell: Cell) -> Cell:
+        cites = tuple(ids.get(key, "") for key in cell.cites)
+        return cell.model_copy(update={"cites": cites}) if cites else cell
+
+    tables = [
+        grid.model_copy(update={"rows": [list(map(kept, row)) for row in grid.rows]})
+        for grid in manuscript.tables
+        if any(_A_SCORE.search(cell.text) for row in grid.rows for cell in row)
+    ]
+    if tables:
+        yield PaperTables(
+            paper=manuscript.paper.ids[0],
+            title=manuscript.paper.title or "",
+            names=coined_names(manuscript),
+            tables=tables,
+            numbers=manuscript.numbers,
+        )
 
 
 def _edition(file: InputFile, manuscript: Manuscript) -> Edition | None:

@@ -28,13 +28,14 @@ Entries = Iterable[tuple[str, Reference | None]]
 _LETTERS_A_PAGE = 100
 _DOCUMENT = re.compile(r"\\(?:documentclass|begin\s*{document})")
 _ENTRY = re.compile(r"\\(?:bibitem|harvarditem|entry|bib)\b")
+_NUMBER = re.compile(r"(?<!\d)\d{0,9}\.\d{1,9}|(?<![\d.])\d{2,9}")
 _LIBRARIES = "(?:no)?bibliography|add(?:bibresource|globalbib|sectionbib)"
 
 
 def read(file: InputFile, paper: str | None, *, is_draft: bool = False) -> Manuscript:
     """Read a source folder, `.tex`, `.bbl` or PDF. `paper` is the id in its name, if any.
 
-    A draft keeps its tables and its prose. Any other paper keeps the places at which it cites.
+    A draft's bad table is reported. Any other paper keeps the places at which it cites.
     """
     if file.path.is_dir():
         main = main_file(file)
@@ -94,19 +95,19 @@ def _from_latex(file: InputFile, paper: str | None, main: Path, is_draft: bool) 
     tables = list(tabular.grids(file, body, sentences)) if is_draft else _rows(file, body)
     said = [*passages.of_sentences(sentences), *passages.of_grids(tables)]
     _add_names(found, said)
-    if is_draft:
-        found.tables, found.text = tables, prose.roughly(sentences)
-    else:
+    found.tables, found.text = tables, prose.roughly(sentences)
+    if not is_draft:
+        found.numbers = sorted({float(number) for number in _NUMBER.findall(body)})
         _add_places(found, said, passages.as_text)
     return found
 
 
 def _rows(file: InputFile, body: str) -> list[Grid]:
-    """Read the tables for the citations in their rows. A bad one must not cost the references."""
+    """Read the tables. A bad one must not cost the references."""
     try:
         return list(tabular.grids(file.untallied(), body, []))
     except RefusalError as error:
-        file.notes.append(f"its tables were not searched for citations: {error.cause}")
+        file.notes.append(f"its tables were not read: {error.cause}")
         return []
 
 

@@ -17,6 +17,7 @@ _ESCAPES = str.maketrans(
 )
 _SIGNS = {"<": "$<$", ">": "$>$", "|": "$|$", '"': "''", "↑": r"$\uparrow$", "↓": r"$\downarrow$"}
 _SIGNS |= {"√": r"$\surd$", "∘": r"$\circ$", "·": r"$\cdot$", "≠": r"$\neq$", "∂": r"$\partial$"}
+_SIGNS |= {"§": r"\S{}", "¶": r"\P{}", "‖": r"$\|$"}
 _NEEDS_NO_PACKAGE = re.compile(
     r"""\\(?:[`'^"~=.cvuHrd]\W*\w\W*|ss|[oOlLi]|aa|AA|ae|AE|oe|OE"""
     r"|text(?:e[nm]dash|quote(?:dbl)?(?:left|right)|ellipsis|daggerdbl|dagger|times|degree)"

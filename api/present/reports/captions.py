@@ -6,6 +6,7 @@ from typing import NamedTuple
 from citewalk.api.present import wording
 from citewalk.api.present.actions import spelled
 from citewalk.graph.answers.answer import Action, Advice, PaperRef
+from citewalk.graph.model.protocols import PROTOCOLS, Protocol
 from citewalk.graph.model.records import Setting
 from citewalk.graph.model.text import count
 from citewalk.graph.questions.boards.compare import Comparison
@@ -13,6 +14,14 @@ from citewalk.graph.questions.boards.leaderboard import Leaderboard
 from citewalk.graph.questions.boards.score_columns import Column
 
 _NAMED = 6
+MARKS: dict[Protocol, str] = dict(zip(PROTOCOLS, "†‡§¶‖", strict=True))
+_MEANINGS: dict[Protocol, str] = {
+    "ensemble": "an ensemble",
+    "extra-data": "trained with extra data",
+    "zero-shot": "zero-shot",
+    "few-shot": "few-shot",
+    "test-time": "with augmentation or adaptation at test time",
+}
 
 
 class Row(NamedTuple):
@@ -23,6 +32,10 @@ class Row(NamedTuple):
     cells: Sequence[str | None]
     results: Sequence[str | None]
     runs: Sequence[int | None]
+    name: str  # As printed.
+    protocol: Sequence[Protocol]
+    is_own: bool
+    place: int  # In the answer's order, from 1.
     mark: str = ""
 
 
@@ -56,8 +69,20 @@ def caption(answer: Leaderboard | Comparison, rows: list[Row], is_bold: bool) ->
         yield f"Unranked, and perhaps on another scale: {unclear}."
     if is_bold:
         yield f"The best {'shown ' * is_cut}in each column is in bold."
+    yield from _legend(rows)
+
+
+def _legend(rows: list[Row]) -> Iterator[str]:
     if any(row.mark for row in rows):
-        yield "* marks a paper's best on each, perhaps of different models."
+        yield "* marks scores of one paper that may be of different models."
+    if shared := common_protocols(rows):
+        yield f"All rows: {wording.in_words([_MEANINGS[protocol] for protocol in shared])}."
+    if marked := [p for p in PROTOCOLS if p not in shared and any(p in r.protocol for r in rows)]:
+        yield " ".join(f"{MARKS[protocol]}: {_MEANINGS[protocol]}." for protocol in marked)
+
+
+def common_protocols(rows: list[Row]) -> list[Protocol]:
+    return [p for p in PROTOCOLS if rows and all(p in row.protocol for row in rows)]
 
 
 def _extent(answer: Leaderboard | Comparison, shown: int) -> str:
@@ -73,7 +98,7 @@ def _extent(answer: Leaderboard | Comparison, shown: int) -> str:
 def _labels(rows: list[Row], results: Collection[str] | None = None) -> str:
     """List the labels of the rows that hold one of `results`, or of all rows."""
     meant = (row for row in rows if results is None or set(results).intersection(row.results))
-    return wording.listing(list(dict.fromkeys(row.label for row in meant)), _NAMED)
+    return wording.listing(list(dict.fromkeys(row.name for row in meant)), _NAMED)
 
 
 def _unknown(answer: Leaderboard | Comparison) -> list[Column]:
@@ -112,8 +137,8 @@ def positions(answer: Leaderboard | Comparison, rows: list[Row]) -> list[str]:
     return [
         "unranked: its scale is unclear"
         if unclear.intersection(row.results)
-        else f"{answer.offset + place:,} of {answer.total:,}{order}"
-        if place <= answer.limit
+        else f"{answer.offset + row.place:,} of {answer.total:,}{order}"
+        if row.place <= answer.limit
         else "added by name"
-        for place, row in enumerate(rows, 1)
+        for row in rows
     ]

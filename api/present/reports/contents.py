@@ -116,7 +116,7 @@ def lineage(answer: Lineage) -> Report:
         (
             wording.marked(r.date, "assumed", r.date_assumed),
             wording.as_written(r.raw),
-            r.method,
+            (r.method or "") + wording.protocol(r.protocol),
             r.paper,
             wording.verdict(r),
             wording.guess(r.reason or ""),

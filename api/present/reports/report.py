@@ -38,6 +38,8 @@ class Table:
     """An optional upper row of headings, one for each column."""
     numbers: frozenset[str] = frozenset()
     """The columns that are right-aligned."""
+    own_from: int | None = None
+    """The first of the rows that are the user's own, which a line sets off."""
     total: int = 0
     """The full number of rows, if `rows` holds only some."""
 
@@ -93,6 +95,8 @@ class Report:
     """Whether the report is a single table, meant for the user's own paper."""
     refusal: str | None = None
     """Why that table must not be printed, if it would mislead."""
+    checks: Sequence[str] = ()
+    """What its author should check before printing it. `unknown` has these too."""
     keys: Mapping[str, str] = field(default_factory=dict)
     """The BibTeX key of each cited paper."""
     routes: Sequence[tuple[str, Path]] = ()

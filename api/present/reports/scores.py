@@ -1,20 +1,27 @@
 """A leaderboard or a comparison as a table for a paper."""
 
 import re
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from decimal import ROUND_HALF_UP, Context, Decimal
 
 from citewalk.api.present import wording
 from citewalk.api.present.actions import spelled
 from citewalk.api.present.diagram.picture import Picture
-from citewalk.api.present.reports.captions import Row, caption, positions, refusal
+from citewalk.api.present.reports.captions import (
+    MARKS,
+    Row,
+    caption,
+    common_protocols,
+    positions,
+    refusal,
+)
 from citewalk.api.present.reports.report import Cell, Report, Span, Table
 from citewalk.graph.answers.answer import PaperRef
 from citewalk.graph.model import ids
 from citewalk.graph.model.measures import quantity
 from citewalk.graph.model.nodes import RUNS
 from citewalk.graph.model.records import Setting
-from citewalk.graph.model.text import shorten
 from citewalk.graph.questions.boards.compare import Comparison
 from citewalk.graph.questions.boards.leaderboard import Leaderboard, Standing
 from citewalk.graph.questions.boards.score_columns import Column
@@ -35,11 +42,18 @@ def leaderboard(answer: Leaderboard) -> Report:
             [column.cell(item)[1] for column in answer.columns],
             [item.id],
             [item.runs],
+            name,
+            item.protocol,
+            item.is_own,
+            place,
         )
-        for item in answer.items
+        for place, (item, name) in enumerate(
+            zip(answer.items, answer.printing.rows, strict=True), 1
+        )
     ]
     guessed = [item.label for item in answer.items if item.inferred or _adds_guessed_origin(item)]
-    return _report(answer.benchmark.name, answer, rows, [""] * len(answer.columns), guessed)
+    headings = [("", name) for name in map(heading, answer.columns, answer.printing.metrics)]
+    return _report(answer.benchmark.name, answer, rows, headings, guessed)
 
 
 def _adds_guessed_origin(item: Standing) -> bool:
@@ -57,14 +71,27 @@ def comparison(answer: Comparison) -> Report:
             item.cells,
             item.results,
             item.runs,
+            name,
+            item.protocol,
+            item.is_own,
+            place,
             "*" * item.by_paper,
         )
-        for item in answer.items
+        for place, (item, name) in enumerate(
+            zip(answer.items, answer.printing.rows, strict=True), 1
+        )
     ]
-    groups = boards_above(answer.columns)
-    title = f"Results on {wording.in_words(list(dict.fromkeys(groups)))}"
+    columns, printed = answer.columns, answer.printing
+    is_clear = len({c.dataset for c in columns}) == len({c.benchmark.id for c in columns})
+    boards = dict.fromkeys(c.dataset if is_clear else c.benchmark.name for c in columns)
+    is_one_measure = len({*map(heading, columns, printed.metrics)}) == 1 < len(boards)
+    measure = heading(columns[0], printed.metrics[0]) if is_one_measure else "Results"
+    title = f"{measure} on {wording.in_words(list(boards))}"
     guessed = [item.label for item in answer.items if item.inferred and not item.by_paper]
-    return _report(title, answer, rows, groups, guessed)
+    if is_one_measure:
+        return _report(title, answer, rows, [("", name) for name in printed.datasets], guessed)
+    headings = zip(printed.datasets, map(heading, columns, printed.metrics), strict=True)
+    return _report(title, answer, rows, list(headings), guessed)
 
 
 def _to_cite(*papers: PaperRef | None) -> list[PaperRef]:
@@ -73,14 +100,8 @@ def _to_cite(*papers: PaperRef | None) -> list[PaperRef]:
     return list(known.values())
 
 
-def boards_above(columns: Sequence[Column]) -> list[str]:
-    """Head each column with its dataset, or with its board if two boards share a dataset."""
-    is_enough = len({c.dataset for c in columns}) == len({c.benchmark.id for c in columns})
-    return [column.dataset if is_enough else column.benchmark.name for column in columns]
-
-
-def heading(column: Column) -> str:
-    return column.metric + (_ARROWS[column.direction] if column.is_score else "")
+def heading(column: Column, name: str) -> str:
+    return name + (_ARROWS[column.direction] if column.is_score else "")
 
 
 def best_of(column: Column, values: Sequence[float | None]) -> float | None:
@@ -91,11 +112,11 @@ def best_of(column: Column, values: Sequence[float | None]) -> float | None:
     return max(numbers) if column.direction == "higher" else min(numbers)
 
 
-def tidy(column: Column, value: float | None, raw: str | None) -> str:
+def tidy(column: Column, value: float | None, raw: str | None, digits: int | None = None) -> str:
     """A score as its source wrote it, without markup, percent signs and excess digits."""
     what = quantity(column.metric)
     text = _PLUS_MINUS.sub(" ± ", (raw or "").replace("**", "")) if value is not None else raw or ""
-    if value and value >= 1e5 and what in ("parameters", "flops") and "±" not in text:
+    if value and value >= 1e3 and what in ("parameters", "flops") and "±" not in text:
         if column.metric.startswith("G") or "(" in column.metric:  # The heading gives the unit.
             return raw or ""
         scale, letter = next(pair for pair in _SCALES if value >= pair[0])
@@ -105,44 +126,69 @@ def tidy(column: Column, value: float | None, raw: str | None) -> str:
     if value is None or not (plain := _NUMBER.fullmatch(text)):
         return text.replace("**", "")
     numbers, size = [n for n in plain.group(1, 2) if n], abs(float(plain[1]))
-    if len(plain[1].partition(".")[2]) > 4 and size >= 0.01:
+    if digits is not None and column.is_score:
+        numbers = [_rounded(number, digits) for number in numbers]
+    elif len(plain[1].partition(".")[2]) > 4 and size >= 0.01:
         numbers = [f"{float(number):.{2 if size >= 10 else 4}f}" for number in numbers]
     return " ± ".join(numbers) + (plain[3] or "")
+
+
+def _rounded(number: str, digits: int) -> str:
+    """Round half up, as people do, and add no zeros, which would claim more precision.
+
+    >>> [_rounded(number, 1) for number in ("88.25", "88", "0.04")]
+    ['88.3', '88', '0.0']
+    """
+    if len(number.partition(".")[2]) <= digits:
+        return number
+    exact = Context(prec=len(number), rounding=ROUND_HALF_UP)
+    return f"{Decimal(number).quantize(Decimal(1).scaleb(-digits), context=exact):f}"
 
 
 def _report(
     title: str,
     answer: Leaderboard | Comparison,
     rows: list[Row],
-    groups: list[str],
+    headings: list[tuple[str, str]],
     guessed: list[str],
 ) -> Report:
-    columns = answer.columns
+    """`headings` has each column's upper and lower heading."""
+    columns, digits = answer.columns, answer.printing.digits
+    rows, shared = sorted(rows, key=lambda row: row.is_own), common_protocols(rows)
     bests = [best_of(column, [row.values[n] for row in rows]) for n, column in enumerate(columns)]
-    names = _names(rows, columns)
 
-    def scores(row: Row) -> list[Cell]:
-        return [
-            [Span(tidy(column, value, raw) or "–", is_best=best is not None and value == best)]
-            for column, best, value, raw in zip(columns, bests, row.values, row.cells, strict=True)
-        ]
+    def cells(row: Row) -> Iterator[Cell]:
+        marks = "".join(MARKS[protocol] for protocol in row.protocol if protocol not in shared)
+        yield [_cited(row.name + row.mark + marks, row)]
+        for column, best, value, raw in zip(columns, bests, row.values, row.cells, strict=True):
+            text = tidy(column, value, raw, digits) or "–"
+            is_best = best is not None and value == best
+            yield [Span(text, is_best=is_best)]
 
     table = Table(
         title,
-        ["Method", *map(heading, columns)],
-        [[[_cited(name, row)], *scores(row)] for name, row in zip(names, rows, strict=True)],
-        groups=["", *groups],
-        numbers=frozenset(map(heading, columns)),
+        ["Method", *(lower for _, lower in headings)],
+        [list(cells(row)) for row in rows],
+        groups=["", *(upper for upper, _ in headings)],
+        numbers=frozenset(lower for _, lower in headings),
+        own_from=next((place for place, row in enumerate(rows) if row.is_own), None),
     )
     finding = " ".join(caption(answer, rows, is_bold=any(best is not None for best in bests)))
-    headings = [
-        f"{g} ({c.metric})" if g else c.metric for g, c in zip(groups, columns, strict=True)
-    ]
-    data = _data(rows, headings, positions(answer, rows))
-    check = f"Check the citations of {wording.listing(guessed, 10)}: they rest on a guess."
-    notes = [*map(spelled, answer.advice), *[check] * bool(guessed)]
-    why_not = refusal(answer, rows)
-    return Report(title, finding, Picture(), [table], notes, data, is_table=True, refusal=why_not)
+    names = zip(answer.printing.datasets, answer.printing.metrics, strict=True)
+    is_one = isinstance(answer, Leaderboard)
+    plain = [metric if is_one else f"{dataset} ({metric})" for dataset, metric in names]
+    data = _data(answer, rows, plain)
+    checks = list(_to_check(rows, guessed))
+    notes = [*map(spelled, answer.advice), *checks]
+    report = Report(title, finding, Picture(), [table], notes, data, is_table=True)
+    return replace(report, refusal=refusal(answer, rows), checks=checks)
+
+
+def _to_check(rows: list[Row], guessed: list[str]) -> Iterator[str]:
+    if guessed:
+        yield f"Check the citations of {wording.listing(guessed, 10)}: they rest on a guess."
+    if bare := [row.name for row in rows if row.papers and row.name.lower() == row.papers[-1].id]:
+        yield f"No name is known for {wording.listing(bare, 5)}. Give one as a label, OLD=NEW."
 
 
 def _cited(text: str, row: Row) -> Span:
@@ -150,42 +196,24 @@ def _cited(text: str, row: Row) -> Span:
     return Span(text, ids.url_of(papers[0]) if papers else None, papers)
 
 
-def _names(rows: list[Row], columns: Sequence[Column]) -> list[str]:
-    """Each row's label, with its flags and the settings that tell it from rows of that name."""
-    shown, alike = {quantity(column.metric) for column in columns}, defaultdict(list)
-    for row in rows:
-        alike[row.label].append(row.config)
-
-    def name(row: Row) -> str:
-        telling = [
-            key if value is True else f"{key}={shorten(str(value), 30)}"
-            for key, value in row.config.items()
-            if value is not None and quantity(key) not in shown
-            if value is True or any(other.get(key) != value for other in alike[row.label])
-        ]
-        is_shared = any(o.label == row.label and o.papers != row.papers for o in rows)
-        if not telling and row.papers and is_shared:
-            paper, is_by_author = row.papers[0], " et al." in row.label
-            telling = [wording.short_title(paper, 24) if is_by_author else wording.year(paper)]
-        return row.label + (f" ({wording.listing(telling, 3)})" if any(telling) else "") + row.mark
-
-    return list(map(name, rows))
-
-
-def _data(rows: list[Row], headings: list[str], places: list[str]) -> Table:
-    """The table for CSV output, which keeps every digit of each value."""
+def _data(answer: Leaderboard | Comparison, rows: list[Row], headings: list[str]) -> Table:
+    """The table for CSV output. It keeps the answer's order, and every digit of each value."""
+    rows = sorted(rows, key=lambda row: row.place)
+    places, has_protocols = positions(answer, rows), any(row.protocol for row in rows)
     cells = (
         [
-            [_cited(row.label, row)],
+            [_cited(row.label if row.name.startswith(f"{row.label} (") else row.name, row)],
             *([Span(raw or "")] for raw in row.cells),
             *([Span(position)] for position in places[place : place + 1]),
+            *[[Span(" ".join(row.protocol))]] * has_protocols,
             [Span(wording.config(with_runs(row.config, row.runs)))],
             [Span(row.papers[-1].id if row.papers else "")],
             [Span((row.papers and row.papers[-1].title) or "")],
         ]
         for place, row in enumerate(rows)
     )
-    names = [*headings, *["Position"] * bool(places), "Configuration", "Paper", "Paper title"]
+    names = [*headings, *["Position"] * bool(places), *["Protocol"] * has_protocols]
+    names += "Configuration", "Paper", "Paper title"
     return Table("", ["Method", *names], list(cells))
 
 

@@ -6,14 +6,14 @@ from rich.text import Text
 
 from citewalk.api.present import terminal, wording
 from citewalk.api.present.reports import scores
-from citewalk.api.present.reports.scores import best_of, boards_above, tidy
+from citewalk.api.present.reports.scores import best_of, tidy
 from citewalk.api.present.terminal import GUESS, Detail, Rows, View, heading, more, table
 from citewalk.graph.model.measures import quantity
 from citewalk.graph.model.records import Setting
 from citewalk.graph.model.text import count, shorten
 from citewalk.graph.questions.boards.compare import Compared, Comparison
 from citewalk.graph.questions.boards.leaderboard import Leaderboard, LinkedPaper, Standing
-from citewalk.graph.questions.boards.methods import MethodAnswer
+from citewalk.graph.questions.boards.methods import MethodAnswer, Use
 from citewalk.graph.questions.boards.origins import Feeder, Origins
 from citewalk.graph.questions.boards.score_columns import Column
 from citewalk.graph.questions.inventory import Benchmarks
@@ -46,23 +46,25 @@ def leaderboard(answer: Leaderboard) -> View:
         if answer.direction != "unknown":
             yield Detail(Text(f"That direction is {answer.direction_basis}.", "dim"))
     yield from _filters(answer)
-    is_ranked = answer.direction != "unknown"
+    is_ranked, digits = answer.direction != "unknown", answer.printing.digits
     rows: Rows = (
         (
             wording.rank(item.rank if is_ranked else None),
-            Text.assemble(_label(item), (" (joined?)" if item.inferred else "", GUESS)),
+            _label(item, name) + Text(" (joined?)" * item.inferred, GUESS) + _remarks(item),
             Text(_first_cell(answer, item), "bold" * is_ranked if item.rank else "dim"),
-            *(tidy(column, *column.cell(item)) for column in answer.columns[1:]),
+            *(tidy(column, *column.cell(item), digits) for column in answer.columns[1:]),
             _settings(item.config, answer.columns),
             item.date or "",
             _linked(item.paper),
         )
-        for item in answer.items
+        for item, name in zip(answer.items, answer.printing.rows, strict=True)
     )
     if answer.items:
-        metrics = [f">{column.metric}" for column in answer.columns] or [""]
+        metrics = [f">{name}" for name in answer.printing.metrics] or [""]
         yield table(">Rank", "Method", *metrics, "Configuration", "Date", "Reported in", rows=rows)
     yield from more(answer, shown=min(answer.limit, len(answer.items)))
+    if any(item.name_reason for item in answer.items):
+        yield Text("~ marks a name that was found in a paper's table, by its score.", GUESS)
     if any(item.inferred for item in answer.items):
         yield Text(
             "(joined?) marks two sources' rows joined by a guess. --no-inferred parts them.", GUESS
@@ -70,19 +72,32 @@ def leaderboard(answer: Leaderboard) -> View:
 
 
 def _first_cell(answer: Leaderboard, item: Standing) -> str:
-    return "".join(column.cell(item)[1] or "" for column in answer.columns[:1])
+    digits, first = answer.printing.digits, answer.columns[:1]
+    if digits is not None:
+        return "".join(tidy(column, *column.cell(item), digits) for column in first)
+    return "".join(column.cell(item)[1] or "" for column in first)
+
+
+def _remarks(item: Standing | Use) -> Text:
+    said = [*item.protocol, *["reproduced"] * (item.provenance == "reproduced")]
+    return Text.assemble(("~" * bool(item.name_reason), GUESS), (wording.protocol(said), "magenta"))
 
 
 def comparison(answer: Comparison) -> View:
-    columns, items = answer.columns, answer.items
+    columns, items, printed = answer.columns, answer.items, answer.printing
     bests = [
         best_of(column, [item.values[n] for item in items]) for n, column in enumerate(columns)
     ]
     rows: Rows = (
         (
-            Text.assemble(_label(item), ("*" * item.by_paper, GUESS)),
+            _label(item, name)
+            + Text("*" * item.by_paper, GUESS)
+            + Text(wording.protocol(item.protocol), "magenta"),
             *(
-                Text(tidy(column, value, raw) or "-", "bold" if value == best is not None else "")
+                Text(
+                    tidy(column, value, raw, printed.digits) or "-",
+                    "bold" if value == best is not None else "",
+                )
                 for column, best, value, raw in zip(
                     columns, bests, item.values, item.cells, strict=True
                 )
@@ -90,11 +105,12 @@ def comparison(answer: Comparison) -> View:
             _settings(scores.with_runs(item.config, item.runs), columns),
             Text(" ".join(paper.id for paper in item.papers), "cyan"),
         )
-        for item in items
+        for item, name in zip(items, printed.rows, strict=True)
     )
     yield from _filters(answer)
     if items:
-        headings = map(">{}\n{}".format, boards_above(columns), map(scores.heading, columns))
+        metrics = map(scores.heading, columns, printed.metrics)
+        headings = map(">{}\n{}".format, printed.datasets, metrics)
         yield table("Method", *headings, "Configuration", "Reported in", rows=rows)
     yield from more(answer, shown=min(answer.limit, len(items)))
 
@@ -104,8 +120,12 @@ def _filters(answer: Leaderboard | Comparison) -> View:
         yield Text(f"Results {', '.join(answer.filters)}.")
 
 
-def _label(item: Standing | Compared) -> Text:
-    return Text(item.label if item.method or item.paper else "", "" if item.method else "italic")
+def _label(item: Standing | Compared, printed: str) -> Text:
+    """The settings have a column of their own here, so only a name that the user gave is taken."""
+    if not printed.startswith(f"{item.label} (") and printed != item.label:
+        return Text(printed)
+    text = item.label if item.method or item.paper else ""
+    return Text(text + " (ours)" * item.is_own, "" if item.method else "italic")
 
 
 def _settings(config: Mapping[str, Setting], columns: list[Column]) -> str:
@@ -153,7 +173,7 @@ def method(answer: MethodAnswer) -> View:
     rows = (
         (
             wording.rank(use.rank, use.ranked),
-            use.method.name if use.method else Text("no name, inferred", GUESS),
+            (Text(use.method.name) if use.method else Text("no name", GUESS)) + _remarks(use),
             wording.scores(use.scores),
             wording.config(use.config),
             use.benchmark.name,
@@ -162,6 +182,13 @@ def method(answer: MethodAnswer) -> View:
     )
     yield table(">Rank", "Method", "Scores", "Configuration", "Benchmark", rows=rows)
     yield from more(answer)
+    if answer.accounts:
+        yield heading("\nWhat other papers say of its scores")
+        said = (
+            (a.method, f"{a.metric} on {a.benchmark.name}", wording.account(a))
+            for a in answer.accounts
+        )
+        yield table("Method", "Score", "Account", rows=said)
 
 
 def _linked(paper: LinkedPaper | None) -> Text:

@@ -22,6 +22,7 @@ def tasks(answer: Tasks) -> View:
             Text.assemble(
                 "  " * depth + task.name,
                 (f" (in {task.parent.name})" if task.parent and not depth else "", "dim"),
+                *((f"\n{'  ' * depth}also under {twin.name}", "dim") for twin in task.twins),
             ),
             f"{task.benchmarks:,}" if task.benchmarks else "",
             f"{task.results:,}" if task.benchmarks else "",

@@ -15,13 +15,15 @@ from citewalk.graph.questions.papers.similar import Similar
 
 def lineage(answer: Lineage) -> View:
     yield heading(f"Lineage of {answer.benchmark.name}")
+    if answer.filters:
+        yield Text(f"Results {', '.join(answer.filters)}.")
     if answer.records:
         yield heading("\nRecords (~ marks a date taken from the paper)")
         rows = (
             (
                 f"~{record.date}" if record.date_assumed else record.date,
                 record.raw,
-                record.method or "",
+                (record.method or "") + wording.protocol(record.protocol),
                 _marked(record.paper, record.inferred) if record.paper else "",
                 wording.verdict(record),
             )

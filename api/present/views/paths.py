@@ -75,7 +75,9 @@ def _result(item: CitingResult, width: int, scores: int, settings: str) -> Table
     row.add_column(overflow="fold")
     row.add_row(
         f"  {wording.rank(item.rank, item.ranked):>{width}}  ",
-        text + Text(f"{' on ' if text else ''}{item.benchmark.name}"),
+        text
+        + Text(f"{' on ' if text else ''}{item.benchmark.name}")
+        + Text(wording.protocol(item.protocol), "magenta"),
     )
     return row
 

@@ -1,5 +1,6 @@
 """The pages of a board, and of several side by side."""
 
+from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
@@ -7,17 +8,19 @@ from fastapi import Response
 
 from citewalk.api.present import cypher
 from citewalk.api.present.diagram import svg
-from citewalk.api.present.reports import formats, scores
+from citewalk.api.present.reports import scores
+from citewalk.api.present.reports.report import Report
 from citewalk.api.stores import Snapshot
 from citewalk.api.web.forms import Form
 from citewalk.api.web.pages.routing import at, in_browser
 from citewalk.api.web.prose import prose
 from citewalk.api.web.rendering import page
+from citewalk.api.web.ticked import of_ticked
 from citewalk.graph import limits
-from citewalk.graph.model.nodes import Metric
+from citewalk.graph.model.nodes import Benchmark, Metric
 from citewalk.graph.names.naming import find_benchmark, find_result
 from citewalk.graph.questions.boards.leaderboard import Leaderboard, Standing
-from citewalk.graph.questions.boards.score_columns import Column
+from citewalk.graph.questions.boards.score_columns import Column, is_filled
 from citewalk.graph.questions.boards.standings import find_metric
 
 _ROWS, _SHORT = 20, 10
@@ -37,7 +40,18 @@ def benchmark(graph: Snapshot, form: Form) -> Response:
         board = _rows(graph, form, node.id, asked := unfiltered)
     whole: dict[str, Any] = unfiltered | {"limit": _SHORT}
     origins = graph.origins(node.id, offset=form.offset("origins_offset"), **whole)
-    lineage = graph.lineage(node.id, **whole)
+    alike: dict[str, Any] = unfiltered | {n: asked[n] for n in ("like", "without") if n in asked}
+    lineage = graph.lineage(node.id, limit=_SHORT, **alike)
+
+    def ticked(rows: list[str]) -> tuple[Report, dict[str, Any]]:
+        """Filters are ignored, since they may have changed since a row was ticked."""
+        options: dict[str, Any] = {"row": rows, "limit": len(rows)} | unfiltered
+        answer = graph.leaderboard(node.id, **options)
+        cells = Counter(score.metric for row in answer.items for score in row.scores)
+        filled = (m.name for m in answer.metrics if is_filled(cells[m.name], len(answer.items)))
+        options["metric"] = list(dict.fromkeys(filter(None, (answer.metric, *filled))))
+        options |= form.printing() | {"benchmark": node.id}
+        return scores.leaderboard(graph.leaderboard(**options)), options
 
     def cell(row: Standing, metric: Metric) -> str:
         score = next((score for score in row.scores if score.metric == metric.name), None)
@@ -53,7 +67,8 @@ def benchmark(graph: Snapshot, form: Form) -> Response:
         origins=origins,
         lineage=lineage,
         chart=svg.of_scores(lineage.scores, lineage.records, board.metric or ""),
-        table=_of_ticked(graph, form, node.id, unfiltered),
+        alike=alike,
+        table=of_ticked(graph, form, [node.id], "/reports/leaderboard", ticked),
         browser=in_browser(form, lambda: cypher.origins(origins, inferred=inferred)),
     )
 
@@ -77,31 +92,34 @@ def _rows(graph: Snapshot, form: Form, board: str, asked: dict[str, Any]) -> Lea
     return whole.model_copy(update={"items": rows, "offset": offset, "limit": _ROWS})
 
 
-def _of_ticked(graph: Snapshot, form: Form, board: str, asked: dict[str, Any]) -> dict[str, Any]:
-    """LaTeX and BibTeX of the ticked rows. Filters are ignored, since they may have changed."""
-    if not (rows := form.many("row")):
-        return {}
-    options: dict[str, Any] = {"row": rows, "limit": len(rows)} | asked
-    if not (answer := form.tried(lambda: graph.leaderboard(board, **options))):
-        return {}
-    scored = {score.metric for row in answer.items for score in row.scores}
-    names = (answer.metric, *(metric.name for metric in answer.metrics if metric.name in scored))
-    options["metric"] = list(dict.fromkeys(filter(None, names)))
-    report = scores.leaderboard(graph.leaderboard(board, **options))
-    if not form.tried(lambda: formats.render(report, "latex", graph.bibliography)):
-        return {}
-    texts = {name: formats.render(report, name, graph.bibliography) for name in ("latex", "bibtex")}
-    return texts | {"options": options, "entries": graph.bibliography(*report.cited)}
-
-
 @at("/compare")
 def compare(graph: Snapshot, form: Form) -> Response:
     boards = form.many("benchmark")
     asked = form.filters()
-    asked.update(include=form.many("include"), inferred=form.inferred)
+    asked.update(include=form.many("include"), metric=form.many("metric"), inferred=form.inferred)
     found = None
     if boards:
         found = form.tried(lambda: graph.compare(*boards, offset=form.offset(), **asked))
-    names = {taken.asked: taken.name for taken in found.taken_for} if found else {}
-    report = found and scores.comparison(found)
-    return page(form, "compare.html", found=found, report=report, asked=asked, names=names)
+    if not found:
+        return page(form, "compare.html", found=None, names={}, metrics=form.many("metric"))
+    nodes = graph.graph.nodes(Benchmark, [taken.id for taken in found.taken_for])
+    metrics = (m.name for taken in found.taken_for for m in nodes[taken.id].metrics[:_SHORT])
+    report = scores.comparison(found)
+    [shown] = report.tables
+
+    def ticked(rows: list[str]) -> tuple[Report, dict[str, Any]]:
+        options: dict[str, Any] = asked | form.printing() | {"row": rows, "limit": len(rows)}
+        return scores.comparison(graph.compare(*boards, **options)), options | {"benchmark": boards}
+
+    return page(
+        form,
+        "compare.html",
+        found=found,
+        report=report,
+        shown=shown,
+        rows=zip(sorted(found.items, key=lambda item: item.is_own), shown.rows, strict=True),
+        asked=asked,
+        names={taken.asked: taken.name for taken in found.taken_for},
+        metrics=list(dict.fromkeys([*form.many("metric"), *metrics])),
+        table=of_ticked(graph, form, nodes, "/reports/compare", ticked),
+    )

@@ -78,6 +78,7 @@ def task(graph: Snapshot, form: Form) -> Response:
         boards=window.of(len(boards)) | {"items": window.cut(boards)},
         results=sum(board.results for board in boards),
         parent=next((task.parent for task in related if task.id == slug(taken.name)), None),
+        twins=next((task.twins for task in related if task.id == slug(taken.name)), []),
         children=[task for task in related if task.parent and task.parent.id == taken.id],
     )
 

@@ -50,9 +50,19 @@ function sendState(form) {
 }
 
 function tick(box) {
-  box.onchange = () => {
+  box.onchange = async () => {
     const others = asked().getAll("row").filter((row) => row !== box.value);
     remember("row", box.checked ? [...others, box.value] : others);
+    const table = document.getElementById("table");
+    if (!table.querySelector("form") && !table.hasAttribute("aria-busy")) return;
+    // A table that is shown follows the ticks. The old one goes at once, so it cannot be downloaded.
+    const address = location.href;
+    table.replaceChildren();
+    table.setAttribute("aria-busy", "true");
+    const fresh = await fetchPart(address, "#table");
+    if (address !== location.href) return;
+    table.replaceWith(fresh);
+    fresh.querySelectorAll("form").forEach(sendState);
   };
 }
 

@@ -14,7 +14,10 @@ from citewalk.graph.model import ids
 from citewalk.graph.model.dates import earliest_first, months_after
 from citewalk.graph.model.nodes import Result
 from citewalk.graph.model.papers import PaperDetails
+from citewalk.graph.model.protocols import Protocol
 from citewalk.graph.model.records import Model, Setting
+from citewalk.graph.model.scores import rounding_of
+from citewalk.graph.model.text import loose
 from citewalk.graph.questions.boards.standings import Standings
 from citewalk.graph.stores.reader import Reader, Route
 
@@ -29,6 +32,7 @@ class DatedScore(Model):
     raw: str
     rank: int
     config: dict[str, Setting]
+    protocol: list[Protocol]
     date: str
     date_assumed: bool = Field(description="Whether the date comes from its paper or a like row.")
     paper: PaperRef | None
@@ -81,6 +85,7 @@ def dated_scores(graph: Reader, table: Standings, inferred: bool) -> list[DatedS
             raw=score.text,
             rank=score.rank,
             config=result.config,
+            protocol=result.protocol,
             date=date,
             date_assumed=not result.date,
             paper=paper and PaperRef(id=paper.id, title=paper.title, year=paper.year),
@@ -95,11 +100,24 @@ def dated_scores(graph: Reader, table: Standings, inferred: bool) -> list[DatedS
 def best_so_far(graph: Reader, scores: Iterable[DatedScore]) -> list[Record]:
     best: list[Record] = []
     for score in scores:
-        if not best or score.rank < best[-1].rank:
+        if not best or (score.rank < best[-1].rank and not _is_again(score, best[-1])):
             best.append(Record(**dict(score)))
             if len(best) > 1:
                 _trace(graph, best[-1], best[-2])
     return best
+
+
+def _is_again(score: DatedScore, record: DatedScore) -> bool:
+    """Whether one score is the other rounded, and of the same paper or method."""
+    names = ((score.paper, record.paper), (_stem(score.method), _stem(record.method)))
+    fine, coarse = sorted(rounding_of(one.raw, one.value) for one in (score, record))
+    is_rounded = fine < coarse and abs(score.value - record.value) <= coarse * (1 + 1e-6)
+    is_precise = abs(score.value) >= 199 * coarse
+    return is_rounded and is_precise and any(ours and ours == theirs for ours, theirs in names)
+
+
+def _stem(method: str | None) -> str:
+    return loose((method or "").partition("(")[0])
 
 
 def _trace(graph: Reader, record: Record, previous: Record) -> None:

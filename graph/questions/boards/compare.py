@@ -13,24 +13,31 @@ from citewalk.graph.answers.answer import Advice, Page, PaperRef, Window
 from citewalk.graph.answers.options import SHORT_LIMIT, About, Inferred, Limit, Offset, several
 from citewalk.graph.errors import Candidate, InvalidInputError, NotFoundError
 from citewalk.graph.model.nodes import RUNS, Metric, Result
+from citewalk.graph.model.protocols import Protocol, in_order
 from citewalk.graph.model.records import Model, Setting
 from citewalk.graph.model.text import count, loose, shorten
+from citewalk.graph.names.naming import find_result
+from citewalk.graph.questions.boards.printing import Digits, Labels, Named, Printing, printing
 from citewalk.graph.questions.boards.score_columns import (
     Column,
     Scaling,
     columns_of,
     labels_of,
+    own_results,
     usual_metrics,
 )
 from citewalk.graph.questions.boards.selection import (
     HasCode,
     Include,
     Kept,
+    Like,
     PerPaper,
     Selection,
     Since,
     Until,
     Where,
+    Without,
+    from_files,
     named_among,
     on_unscored,
 )
@@ -58,9 +65,11 @@ class Compared(Model):
     runs: list[int | None] = Field(description="For each column, how many runs were averaged.")
     papers: list[PaperRef] = Field(description="The papers that report these results.")
     by_paper: bool = Field(
-        description="Whether a cell is just the paper's best score on that board."
+        description="Whether its cells are only known to be of one paper, and not of one model."
     )
     inferred: bool = Field(description="Whether `by_paper` holds, or a merge or origin is a guess.")
+    protocol: list[Protocol] = Field(description="Those that any of its results states.")
+    is_own: bool = Field(description="Whether it is one of your runs among other people's.")
 
 
 class Comparison(Page[Compared]):
@@ -70,6 +79,7 @@ class Comparison(Page[Compared]):
     filters: list[str]
     exempt: list[str] = Field(description="The results shown though they fail a filter.")
     scaling: Scaling
+    printing: Printing
 
     def _value_names(self) -> list[str]:
         return [f"{column.benchmark.name}: {column.metric}" for column in self.columns]
@@ -123,6 +133,13 @@ def compare(
     until: Until = None,
     has_code: HasCode = False,
     per_paper: PerPaper = None,
+    like: Like = None,
+    without: Without = (),
+    row: Annotated[
+        str | Sequence[str], About("Only the row that has the result with this id. Repeatable.")
+    ] = (),
+    label: Labels = (),
+    digits: Digits = None,
     inferred: Inferred = True,
     limit: Limit = SHORT_LIMIT,
     offset: Offset = 0,
@@ -140,6 +157,10 @@ def compare(
     everything = [result for table in tables for result in table.results]
     only, included = (named_among(graph, everything, names) for names in (method, include))
 
+    selection = selection.by_protocol(graph, everything, like, without)
+    files = from_files(everything, [*several(method), *several(include)])
+    users = {name for table in tables for name in own_results(table, files)}
+
     columns, kept, notes = list[Column](), list[Result](), list[Advice]()
     shares, leaders = dict[str, float](), set[str]()
     outcomes, named = list[Kept](), only | included
@@ -154,15 +175,20 @@ def compare(
         notes += _on_board(table, [*chosen.advice, *on_unscored(table, named)])
 
     lines = list(_lines(graph, kept, inferred))
+    if ticked := {find_result(graph, name)[0].id for name in several(row)}:
+        lines = [line for line in lines if ticked & line.ids]
     # Put each board's leader on the first page, or a weaker row would look like the leader.
     lines.sort(key=lambda line: (leaders.isdisjoint(line.ids), -line.worth(shares)))
     shown = window.cut(lines) + [line for line in lines[window.end :] if included & line.ids]
     shown.sort(key=lambda line: -line.worth(shares))
     cells = [result for line in shown for result in line.results.values()]
     passing = {result.id for outcome in outcomes for result in outcome.results}
+    items = _items(graph, shown, columns, users)
+    printed = [Named(i.label, i.config, i.paper, i.results, i.is_own) for i in items]
     answer = Comparison(
         **window.of(len(lines)),
-        items=_items(graph, shown, columns),
+        items=items,
+        printing=printing(printed, columns, label, digits),
         columns=columns,
         filters=selection.in_words(*outcomes),
         exempt=[result.id for result in cells if result.id not in passing],
@@ -240,7 +266,7 @@ def _variants(family: list[Result], paper: str | None) -> list[_Line]:
     telling = dict.fromkeys(name for (_, name), found in values.items() if len(found) > 1)
     alike = defaultdict(list)
     for result in family:
-        alike[repr(_settings(result, telling))].append(result)
+        alike[repr(_settings(result, telling)), *result.protocol].append(result)
     return [line for rows in alike.values() for line in _matched(rows, paper, telling)]
 
 
@@ -274,7 +300,9 @@ def _settings(result: Result, names: Iterable[str]) -> dict[str, Setting]:
     return {name: result.config[name] for name in names if result.config.get(name) is not None}
 
 
-def _items(graph: Reader, lines: list[_Line], columns: list[Column]) -> list[Compared]:
+def _items(
+    graph: Reader, lines: list[_Line], columns: list[Column], own: set[str]
+) -> list[Compared]:
     reporting = {
         line: dict.fromkeys(r.paper.paper for r in line.results.values() if r.paper)
         for line in lines
@@ -299,6 +327,8 @@ def _items(graph: Reader, lines: list[_Line], columns: list[Column]) -> list[Com
             papers=[PaperRef.of(papers[paper]) for paper in reporting[line]],
             by_paper=line.is_by_paper,
             inferred=line.is_by_paper or line.is_guessed,
+            protocol=list(in_order({p for r in line.results.values() for p in r.protocol})),
+            is_own=not own.isdisjoint(line.ids),
         )
 
     return list(map(item, lines))
@@ -315,8 +345,8 @@ def _on_board(table: Standings, on_selection: list[Advice]) -> Iterator[Advice]:
 def _on_lines(lines: list[_Line], boards: int) -> Iterator[Advice]:
     if by_paper := sum(line.is_by_paper for line in lines):
         finding = (
-            f"{count(by_paper, 'row (*) shows', 'rows (*) show')} a paper's best score on each "
-            "board. Those scores may come from different models."
+            f"{count(by_paper, 'row (*) has', 'rows (*) have')} scores that are only known to be "
+            "of one paper. They may come from different models."
         )
         yield Advice.of("matched-by-paper", finding)
     if lines and boards > 1 and all(len(line.results) == 1 for line in lines):

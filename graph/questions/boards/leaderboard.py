@@ -5,8 +5,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from citewalk.graph.answers import advice
 from citewalk.graph.answers.answer import Advice, Page, PaperRef, Window
+from citewalk.graph.answers.circumstances import Circumstances, circumstances_of
 from citewalk.graph.answers.options import (
     DEFAULT_LIMIT,
     About,
@@ -16,26 +16,32 @@ from citewalk.graph.answers.options import (
     Offset,
     several,
 )
-from citewalk.graph.model.nodes import Benchmark, Metric, PaperLink, Result, Score
+from citewalk.graph.model.nodes import Metric, PaperLink, Ref, Result, Score
 from citewalk.graph.model.papers import Paper
-from citewalk.graph.model.records import Model, Setting
+from citewalk.graph.model.records import Setting
 from citewalk.graph.model.scores import Direction
+from citewalk.graph.model.text import count, shorten
 from citewalk.graph.names.naming import find_result
+from citewalk.graph.questions.boards.printing import Digits, Labels, Named, Printing, printing
 from citewalk.graph.questions.boards.score_columns import (
     Column,
     Scaling,
     columns_of,
     labels_of,
+    own_results,
     usual_metrics,
 )
 from citewalk.graph.questions.boards.selection import (
     HasCode,
     Include,
+    Like,
     PerPaper,
     Selection,
     Since,
     Until,
     Where,
+    Without,
+    from_files,
     named_among,
     on_unscored,
 )
@@ -57,7 +63,7 @@ class LinkedPaper(PaperRef):
         return link and cls(**dict(PaperRef.of(papers[link.paper])), **dict(link))
 
 
-class Standing(Model):
+class Standing(Circumstances):
     id: str
     rank: int | None = Field(
         description="The rank among the rows that pass the filters. Ties share a rank. "
@@ -81,6 +87,8 @@ class Standing(Model):
     inferred: bool = Field(description="Whether rows were merged into this one by a guess.")
     reason: str | None
     label: str = Field(description="The method's name, or else a short name for the paper.")
+    is_own: bool = Field(description="Whether it is one of your runs among other people's.")
+    is_missing: bool = Field(description="Whether its paper is loaded, and lacks this score.")
 
 
 class Leaderboard(Page[Standing]):
@@ -102,6 +110,8 @@ class Leaderboard(Page[Standing]):
     filters: list[str]
     exempt: list[str] = Field(description="The results shown though they fail a filter.")
     scaling: Scaling
+    printing: Printing
+    twins: list[Ref] = Field(description="The boards that are probably the same contest.")
 
 
 def leaderboard(
@@ -117,8 +127,12 @@ def leaderboard(
     until: Until = None,
     has_code: HasCode = False,
     per_paper: PerPaper = None,
+    like: Like = None,
+    without: Without = (),
     include: Include = (),
     row: Annotated[str | Sequence[str], About("Only the result with this id. Repeatable.")] = (),
+    label: Labels = (),
+    digits: Digits = None,
     inferred: Inferred = True,
     limit: Limit = DEFAULT_LIMIT,
     offset: Offset = 0,
@@ -133,6 +147,7 @@ def leaderboard(
     metrics = [*filter(None, (find_metric(board, name) for name in names))] or usual_metrics(board)
     columns = columns_of(board, metrics, selection.conditions)
     rows = (table if inferred else table.unguessed()).results
+    selection = selection.by_protocol(graph, rows, like, without)
     kept, included = selection.apply(graph, table, rows), named_among(graph, rows, include)
     passing = {result.id for result in kept.results}
     wanted = included | passing
@@ -146,6 +161,9 @@ def leaderboard(
     shown = window.cut(results) + [r for r in results[window.end :] if r.id in included]
     labels = labels_of(graph, shown)
     origins = {r: _followed(link, inferred) for r, link in origins_of(graph, shown).items()}
+    known = circumstances_of(graph, shown, origins, inferred)
+    own, twins = own_results(table, from_files(rows, include)), twins_of(graph, board)
+    code = graph.details({r.paper.paper for r in shown if r.paper and not r.repositories})
     reporting = {result.id: _followed(result.paper, inferred) for result in shown}
     parts = (part.paper for result in shown for part in result.unguessed)
     links = (*origins.values(), *reporting.values(), *parts)
@@ -153,7 +171,9 @@ def leaderboard(
 
     def standing(result: Result) -> Standing:
         score = scores[result.id]
+        of_paper = result.paper and code.get(result.paper.paper)
         return Standing(
+            **dict(known[result.id]),
             id=result.id,
             rank=ranking.rank(score.value) if ranking and score else None,
             method=result.method and result.method.name,
@@ -168,17 +188,21 @@ def leaderboard(
             date=result.date,
             labels=result.labels,
             links=result.links,
-            repositories=result.repositories,
+            repositories=result.repositories or (of_paper.repositories if of_paper else []),
             sources=result.sources,
             former_ids=result.former_ids,
             inferred=bool(result.guess),
             reason=result.guess,
             label=labels[result.id],
+            is_own=result.id in own,
+            is_missing=result.is_missing,
         )
 
+    items = list(map(standing, shown))
+    named = [Named(i.label, i.config, i.paper, [i.id], i.is_own) for i in items]
     return Leaderboard(
         **window.of(len(results)),
-        items=[standing(result) for result in shown],
+        items=items,
         benchmark=BenchmarkItem.of(board),
         metric=chosen and chosen.name,
         direction=chosen.direction if chosen else "unknown",
@@ -195,12 +219,15 @@ def leaderboard(
         filters=selection.in_words(kept),
         exempt=[result.id for result in shown if result.id not in passing],
         scaling=Scaling.of(shown, columns),
+        printing=printing(named, columns, label, digits),
+        twins=[twin.board.ref() for twin in twins],
         taken_for=[table.taken],
         advice=[
             *table.caveats(),
             *kept.advice,
             *on_unscored(table, included),
-            *_on_twins(graph, board),
+            *_on_missing(items),
+            *(twin.advice() for twin in twins[:_MOST_TWINS_NAMED]),
             *table.age(),
         ],
     )
@@ -222,8 +249,11 @@ def _followed(link: PaperLink | None, inferred: bool) -> PaperLink | None:
     return PaperLink(paper=paper) if (paper := link.followed(inferred)) else None
 
 
-def _on_twins(graph: Reader, board: Benchmark) -> Iterator[Advice]:
-    for doubt in twins_of(graph, board)[:_MOST_TWINS_NAMED]:
-        other = doubt.second if doubt.first.name == board.name else doubt.first
-        finding = f"“{other.name}” is probably the same board: {doubt.reason}."
-        yield advice.join_them("same-board", finding, doubt)
+def _on_missing(items: list[Standing]) -> Iterator[Advice]:
+    if missing := [f"{i.label} {i.raw or i.scores[0].raw}" for i in items if i.is_missing]:
+        scores, listed = count(len(missing), "score is", "scores are"), "; ".join(missing)
+        finding = (
+            f"{scores} not in the loaded text of the paper that is given for it, and may be from "
+            f"another version: {shorten(listed, 200)}."
+        )
+        yield Advice.of("not-in-paper", finding)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from pydantic import Field
 
@@ -31,6 +32,7 @@ from citewalk.graph.questions.boards.best_so_far import (
     dated_scores,
 )
 from citewalk.graph.questions.boards.score_columns import labels_of
+from citewalk.graph.questions.boards.selection import Like, Selection, Without
 from citewalk.graph.questions.boards.standings import Standings, papers_and_guesses, standings
 from citewalk.graph.questions.inventory import BenchmarkItem
 from citewalk.graph.stores.reader import Pair, Reader
@@ -73,6 +75,7 @@ class Lineage(Answer):
     papers: int
     papers_with_references: int
     inferred_papers: list[str] = Field(description="The papers included only by a guessed link.")
+    filters: list[str]
     ranked: int = Field(description="How many results have a number for the metric.")
 
 
@@ -81,6 +84,8 @@ def lineage(
     benchmark: BenchmarkName,
     *,
     metric: MetricName = None,
+    like: Like = None,
+    without: Without = (),
     inferred: Inferred = True,
     limit: Limit = SHORT_LIMIT,
     offset: Offset = 0,
@@ -90,6 +95,9 @@ def lineage(
     Shows its records, the main citation path through its papers, and their shared ancestors.
     """
     table = standings(graph, benchmark, metric)
+    selection = Selection().by_protocol(graph, table.results, like, without)
+    kept = selection.apply(graph, table, table.results)
+    table = replace(table, results=kept.results)
     behind, guessed = papers_and_guesses(graph, table.results, inferred)
     own = graph.papers(behind)
     references = graph.neighbours(own, "references")
@@ -111,8 +119,10 @@ def lineage(
         papers=len(own),
         papers_with_references=sum(map(bool, references.values())),
         taken_for=[table.taken],
+        filters=selection.in_words(kept),
         inferred_papers=sorted(guessed & own.keys()),
         advice=[
+            *(piece for piece in kept.advice if piece.code != "ranks-filtered"),
             *_gaps(table, own, scores),
             *table.caveats(),
             *advice.on_guesses(len(guessed), inferred),

@@ -1,24 +1,31 @@
 """One method: where it comes from, and where it is used."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from citewalk.graph import limits
-from citewalk.graph.answers.answer import Advice, Page, Window, by_rank
+from citewalk.graph.answers.answer import Advice, Page, PaperRef, Window, by_rank
+from citewalk.graph.answers.circumstances import Circumstances, circumstances_of
 from citewalk.graph.answers.evidence import Path, from_method, with_evidence
 from citewalk.graph.answers.options import DEFAULT_LIMIT, About, Limit, Offset
-from citewalk.graph.model.nodes import Component, Method, Ref, Result, Score
+from citewalk.graph.model.nodes import Component, Method, Ref, Result, Score, rerun_key
 from citewalk.graph.model.records import Model, Setting
-from citewalk.graph.model.text import count, fold, method_key, squash, words
+from citewalk.graph.model.reruns import plain_name
+from citewalk.graph.model.scores import read_number
+from citewalk.graph.model.text import count, method_key, squash, words
 from citewalk.graph.names.naming import find_method
 from citewalk.graph.questions.boards.leaderboard import LinkedPaper
+from citewalk.graph.questions.boards.standings import main_methods, origins_of
 from citewalk.graph.stores.reader import Reader
 
+_ACCOUNTS, _ASKED = 20, 60
 
-class Use(Model):
+
+class Use(Circumstances):
     id: str
     method: Ref | None = Field(description="Null for a row of the origin paper that has no name.")
     benchmark: Ref
@@ -26,6 +33,25 @@ class Use(Model):
     rank: int | None
     ranked: int
     config: dict[str, Setting]
+
+
+class Reproduction(Model):
+    raw: str
+    value: float
+    paper: PaperRef | None
+    reason: str
+
+
+class Account(Model):
+    """The score that the method's own paper gives on one board, beside what others say of it."""
+
+    result: str
+    benchmark: Ref
+    method: str
+    metric: str
+    reported: str
+    quoted_by: list[PaperRef]
+    reproduced: list[Reproduction] = Field(description="The lowest first.")
 
 
 class MethodAnswer(Page[Use]):
@@ -40,6 +66,7 @@ class MethodAnswer(Page[Use]):
     repositories: list[str]
     sources: list[str]
     evidence: list[Path]
+    accounts: list[Account] = Field(description="The reported scores that others quote or ran.")
     is_decided: bool = Field(description="Whether you have set its origin.")
 
 
@@ -61,17 +88,64 @@ def method(
     namesakes = _namesakes(graph, found) - family
     variants, nameless = _of_its_origin(graph, found)
     results = graph.pointing_to(Result, "USES", family | namesakes | variants) + nameless
+    results += _reproductions(graph, results)
     results.sort(key=lambda r: (-r.weight if sort == "best" else 0, by_rank(r.rank)))
     leads = from_method(found, inferred=True, components=True)
     origin = LinkedPaper.behind(found.origin, graph.papers([lead.paper for lead in leads]))
+    known = circumstances_of(graph, results, origins_of(graph, results), inferred=True)
     return MethodAnswer(
         **window.of(len(results)),
         **{**dict(found), "origin": origin},
-        items=[Use(**dict(result)) for result in window.cut(results)],
+        items=[Use(**dict(r) | dict(known[r.id])) for r in window.cut(results)],
+        accounts=list(_accounts(graph, results, known))[:_ACCOUNTS],
         evidence=with_evidence(graph, ((lead, [lead.paper]) for lead in leads)),
         taken_for=[taken],
         advice=list(_advice(found, results)),
     )
+
+
+def _reproductions(graph: Reader, results: list[Result]) -> list[Result]:
+    """Other parties' runs of these results' methods, on their boards. Those have no origin."""
+    have = {result.id for result in results}
+    keys = {rerun_key(r.benchmark.id, r.method.name) for r in results[:_ASKED] if r.method}
+    return [r for key in sorted(keys) for r in graph.named(Result, key) if r.id not in have]
+
+
+def _accounts(
+    graph: Reader, results: list[Result], known: dict[str, Circumstances]
+) -> Iterator[Account]:
+    reproducing = defaultdict(list)
+    for result in results:
+        if result.reproduction and result.method:
+            reproducing[result.benchmark.id, plain_name(result.method.name)].append(result)
+    ran = [rerun.paper for result in results for rerun in result.reruns]
+    ran += [r.paper.paper for some in reproducing.values() for r in some if r.paper]
+    papers = {name: PaperRef.of(paper) for name, paper in graph.papers(set(ran)).items()}
+
+    def reruns(result: Result, name: str, metric: str) -> Iterator[Reproduction]:
+        for other in reproducing[result.benchmark.id, plain_name(name)]:
+            if (score := other.score(metric)) and score.value is not None:
+                paper, why = other.paper and papers[other.paper.paper], other.reproduction or ""
+                yield Reproduction(raw=score.text, value=score.value, paper=paper, reason=why)
+        for rerun in (rerun for rerun in result.reruns if rerun.metric == metric):
+            value, why = read_number(rerun.raw) or 0, f"it says so in {rerun.where}"
+            yield Reproduction(raw=rerun.raw, value=value, paper=papers[rerun.paper], reason=why)
+
+    for result in results:
+        if known[result.id].provenance != "reported" or not result.method or not result.scores:
+            continue
+        score, name = result.scores[0], result.method.name
+        found = {(r.value, r.paper and r.paper.id): r for r in reruns(result, name, score.metric)}
+        if found or result.quoted_by:
+            yield Account(
+                result=result.id,
+                benchmark=result.benchmark,
+                method=name,
+                metric=score.metric,
+                reported=score.text,
+                quoted_by=known[result.id].quoted_by,
+                reproduced=sorted(found.values(), key=lambda rerun: rerun.value),
+            )
 
 
 def _of_its_origin(graph: Reader, method: Method) -> tuple[set[str], list[Result]]:
@@ -82,23 +156,16 @@ def _of_its_origin(graph: Reader, method: Method) -> tuple[set[str], list[Result
     """
     if not method.origin:
         return set(), []
-    [paper] = graph.papers([method.origin.paper]).values()
-    siblings = graph.pointing_to(Method, "INTRODUCED_IN", [paper.id])
-    known = [other for other in siblings if other.in_catalogue]
-    titled = [m for m in known or siblings if _is_in_title(m, paper.title or "")]
-    main = min(titled or known, key=lambda m: (-m.used_by, len(m.name), m.id), default=None)
+    paper = method.origin.paper
+    siblings = graph.pointing_to(Method, "INTRODUCED_IN", [paper])
+    main = main_methods(graph, [paper]).get(paper)
     is_main = bool(main and method_key(main.name) == method_key(method.name))
     variants = {
         other.id
         for other in siblings
         if not other.in_catalogue and (is_main or squash(method.name) in squash(other.name))
     }
-    return variants, graph.pointing_to(Result, "INTRODUCED_IN", [paper.id] * is_main)
-
-
-def _is_in_title(method: Method, title: str) -> bool:
-    names = filter(None, (method.name, method.full_name))
-    return any(f" {fold(name)} " in f" {fold(title)} " for name in names)
+    return variants, graph.pointing_to(Result, "INTRODUCED_IN", [paper] * is_main)
 
 
 def _namesakes(graph: Reader, method: Method) -> set[str]:

@@ -1,22 +1,28 @@
 """The score columns and row labels that `leaderboard` and `compare` share."""
 
+import re
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
 
 from pydantic import Field
 
+from citewalk.graph.model.ids import is_public
 from citewalk.graph.model.measures import is_setting, quantity
 from citewalk.graph.model.nodes import Benchmark, Metric, Ref, Result
 from citewalk.graph.model.papers import PaperDetails
 from citewalk.graph.model.person_names import surname
 from citewalk.graph.model.records import Model
 from citewalk.graph.model.scores import Direction
+from citewalk.graph.model.terms import FILLERS, PHRASE_END
 from citewalk.graph.model.text import short_names
 from citewalk.graph.questions.boards.conditions import Condition, Scored, stated_as
+from citewalk.graph.questions.boards.standings import Standings, main_methods
 from citewalk.graph.stores.reader import Reader
 
-_LONGEST_LABEL = 45
-_FEW_COLUMNS = 8
+_LONGEST_LABEL = 32
+_FEW_COLUMNS, _FEW_RUNS = 8, 12
+_OPENERS = re.compile(r"(?i)^(?:(?:towards?|on|an?|the|rethinking|revisiting) )+")
 
 
 class Column(Model):
@@ -62,9 +68,15 @@ class Scaling(Model):
         )
 
 
+def is_filled(cells: int, rows: int) -> bool:
+    """Whether a column that nobody asked for has enough cells to be printed."""
+    return 3 * cells > rows
+
+
 def usual_metrics(board: Benchmark) -> list[Metric]:
     """By default, show the main metric, or every metric of a user's own table that has few."""
     scores = [metric for metric in board.metrics[1:] if not is_setting(metric.name)]
+    scores = [metric for metric in scores if is_filled(metric.results, board.results)]
     return board.metrics[:1] + (scores if board.is_own_table and len(scores) < _FEW_COLUMNS else [])
 
 
@@ -89,11 +101,16 @@ def columns_of(
 
 def labels_of(graph: Reader, results: Sequence[Result]) -> dict[str, str]:
     """Label each result with its method's name, or else by its paper."""
-    papers = graph.details({r.paper.paper for r in results if r.paper and not r.method})
-    return {
-        r.id: r.method.name if r.method else _label(papers[r.paper.paper]) if r.paper else "No name"
-        for r in results
-    }
+    nameless = [result for result in results if not result.method]
+    papers = graph.details({result.paper.paper for result in nameless if result.paper})
+    main = main_methods(graph, {result.origin.paper for result in nameless if result.origin})
+
+    def label(result: Result) -> str:
+        if method := result.method or (result.origin and main.get(result.origin.paper)):
+            return method.name
+        return _label(papers[result.paper.paper]) if result.paper else "No name"
+
+    return {result.id: label(result) for result in results}
 
 
 def _label(paper: PaperDetails) -> str:
@@ -103,5 +120,32 @@ def _label(paper: PaperDetails) -> str:
     if first and (others[1:] or paper.more_authors):
         return f"{first} et al."
     if first:
-        return " and ".join([first, *others])
-    return textwrap.shorten(paper.title or "", _LONGEST_LABEL, placeholder="…") or paper.id
+        return f"{first} and {others[0]}" if others else f"{first} ({paper.year or 'n.d.'})"
+    return _opening(paper.title) if paper.title else paper.id.replace("arxiv:", "arXiv:")
+
+
+def _opening(title: str) -> str:
+    """
+    >>> _opening("Towards All-in-one Pre-training via Maximizing Multi-modal Mutual Information")
+    'All-in-one Pre-training'
+    """
+    phrase = PHRASE_END.split(_OPENERS.sub("", title))[0]
+    phrase = phrase if " " in phrase or len(title) <= _LONGEST_LABEL else _OPENERS.sub("", title)
+    kept = textwrap.wrap(phrase or title, _LONGEST_LABEL, break_on_hyphens=False)[0].split()
+    while kept[1:] and kept[-1].lower() in FILLERS:
+        kept.pop()
+    return " ".join(kept).rstrip(",:")
+
+
+def own_results(table: Standings, named: Collection[str]) -> set[str]:
+    """The user's runs among other people's results. `named` are those asked for by their file.
+
+    A long table of runs with no papers is more likely someone's leaderboard than the user's work.
+    """
+    runs = [result for result in table.results if result.is_own_run]
+    sizes = Counter(source for result in runs for source in result.sources)
+    own = {r.id for r in runs if all(sizes[source] <= _FEW_RUNS for source in r.sources)}
+    own |= {
+        r.id for r in table.results if r.id in named and not (r.paper and is_public(r.paper.paper))
+    }
+    return own if any(r.paper and r.id not in own for r in table.results) else set()

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 from typing import Annotated
 
@@ -11,10 +11,11 @@ from rapidfuzz import fuzz
 from citewalk.graph import limits
 from citewalk.graph.answers.advice import join_metrics
 from citewalk.graph.answers.answer import Action, Advice
-from citewalk.graph.answers.options import About, several
-from citewalk.graph.errors import Candidate, InvalidInputError, NotFoundError
+from citewalk.graph.answers.options import About, chosen, several
+from citewalk.graph.errors import AmbiguousError, Candidate, InvalidInputError, NotFoundError
 from citewalk.graph.model.measures import quantity
 from citewalk.graph.model.nodes import Result
+from citewalk.graph.model.protocols import PROTOCOLS, Protocol
 from citewalk.graph.model.text import count, loose, shorten
 from citewalk.graph.names.board_names import metric_meant
 from citewalk.graph.names.naming import checked, checked_date, find_paper
@@ -36,8 +37,16 @@ PerPaper = Annotated[
 Include = Annotated[
     str | Sequence[str], About("Always show the rows of this method, paper or file. Repeatable.")
 ]
+Like = Annotated[
+    str | None, About("Only rows with the protocol of this row: its id, method, paper or file.")
+]
+Without = Annotated[
+    str | Sequence[str],
+    About(f"Leave out rows that state this protocol: {', '.join(PROTOCOLS)}. Repeatable."),
+]
 _LISTED = 20
-_UNDATED, _VAGUE = "undated", "vague"
+_UNDATED, _VAGUE, _UNSTATED = "undated", "vague", "unstated"
+_PART_OF_A_PROTOCOL = ("split", "shots")
 
 
 @dataclass
@@ -52,11 +61,13 @@ class Kept:
 
 @dataclass(frozen=True)
 class Selection:
-    conditions: list[Condition]
-    since: str | None
-    until: str | None
-    has_code: bool
-    per_paper: int | None
+    conditions: Sequence[Condition] = ()
+    since: str | None = None
+    until: str | None = None
+    has_code: bool = False
+    per_paper: int | None = None
+    without: Sequence[Protocol] = ()
+    like: Result | None = None
 
     @classmethod
     def of(
@@ -66,6 +77,23 @@ class Selection:
         if since and until and is_before(until, since):
             raise InvalidInputError(f"The start date, {since}, is after the end date, {until}.")
         return cls(list(map(Condition.read, several(where))), since, until, has_code, per_paper)
+
+    def by_protocol(
+        self, graph: Reader, results: Sequence[Result], like: Like, without: Without
+    ) -> "Selection":
+        meant = _called(graph, results, checked(like).removeprefix("result:")) if like else []
+        if len({tuple(result.protocol) for result in meant}) > 1:
+            raise AmbiguousError(
+                f"“{shorten(like or '')}” could mean rows of several protocols. Use one of these.",
+                [
+                    Candidate(
+                        "result", r.id, f"{r.name} ({', '.join(r.protocol) or 'none stated'})"
+                    )
+                    for r in meant[:_LISTED]
+                ],
+            )
+        left_out = chosen("without", without, PROTOCOLS)
+        return replace(self, without=left_out, like=next(iter(meant), None))
 
     def check(self, tables: Sequence[Standings]) -> None:
         """Reject a condition on a name that no row has, which is probably a typo."""
@@ -85,7 +113,7 @@ class Selection:
         """Describe the filters and the rows they cannot judge, in phrases that follow "Results"."""
         unjudged = sum((kept.unjudged for kept in outcomes), Counter[Condition | str]())
         marked = sum((kept.marked for kept in outcomes), Counter[Condition]())
-        said = []
+        said = list(self._on_protocols(unjudged[_UNSTATED]))
         for condition in self.conditions:
             silent = unjudged[condition]
             if condition.sign != "!=":
@@ -103,9 +131,25 @@ class Selection:
         said += ["with a known link to code"] if self.has_code else []
         return said + ([f"limited to {self.per_paper} per paper"] if self.per_paper else [])
 
+    def _on_protocols(self, unstated: int) -> Iterator[str]:
+        if self.like:
+            name = self.like.method.name if self.like.method else "the chosen row"
+            stated = " and ".join(self.like.protocol)
+            yield (
+                f"that state {stated}, like {name}"
+                + _remark(unstated, "leaving out {} stating nothing")
+                if stated
+                else f"that state no special protocol, like {name} ({count(unstated, 'row')})"
+            )
+        if self.without:
+            kept = _remark(unstated * (not self.like), "keeping {} stating no protocol")
+            yield f"leaving out rows that state {' or '.join(self.without)}{kept}"
+
     def apply(self, graph: Reader, table: Standings, results: list[Result]) -> Kept:
         """The results must come best first, and keep that order."""
         kept = Kept(results)
+        if self.like or self.without:
+            self._keep_alike(kept)
         for condition in self.conditions:
             _keep_where(kept, table, condition)
         if self.since or self.until:
@@ -123,6 +167,24 @@ class Selection:
             finding = f"There are no results {', '.join(filters)}."
             kept.advice.append(Advice.of("no-match", finding))
         return kept
+
+    def _keep_alike(self, kept: Kept) -> None:
+        like, silent = self.like, [result for result in kept.results if not result.protocol]
+        kept.results = [
+            result
+            for result in kept.results
+            if set(self.without).isdisjoint(result.protocol)
+            and (not like or _is_like(result, like))
+        ]
+        is_left_out = like and like.protocol
+        number = len(silent) if is_left_out else sum(not r.protocol for r in kept.results)
+        kept.unjudged[_UNSTATED] = number
+        if number:
+            finding = (
+                f"The filter {'leaves out' if is_left_out else 'keeps'} {count(number, 'result')} "
+                "with no protocol stated. Such a result may still have one."
+            )
+            kept.advice.append(Advice.of("not-stated", finding))
 
     def _keep_dated(self, graph: Reader, kept: Kept) -> None:
         """A result with no date of its own takes its paper's date."""
@@ -142,6 +204,13 @@ class Selection:
         kept.unjudged[_VAGUE] = sum(
             any(end != date and end.startswith(date) for end in ends) for _, date in dated
         )
+
+
+def _is_like(result: Result, other: Result) -> bool:
+    pairs = ((stated_as(result, name), stated_as(other, name)) for name in _PART_OF_A_PROTOCOL)
+    return result.protocol == other.protocol and all(
+        loose(a.raw) == loose(b.raw) for a, b in pairs if a and b
+    )
 
 
 def _remark(rows: int, template: str) -> str:
@@ -225,6 +294,11 @@ def named_among(graph: Reader, results: Sequence[Result], names: str | Sequence[
     return {r.id for name in several(names) for r in _called(graph, results, checked(name))}
 
 
+def from_files(results: Sequence[Result], names: str | Sequence[str]) -> set[str]:
+    """The ids of the results whose file is one of the names."""
+    return {r.id for r in results if set(several(names)).intersection(map(_file_name, r.sources))}
+
+
 def _file_name(source: str) -> str:
     return PurePath(source.partition("?")[0]).name
 
@@ -233,7 +307,7 @@ def _called(graph: Reader, results: Sequence[Result], name: str) -> list[Result]
     key = loose(name)
     methods = [(loose(result.method.name), result) for result in results if result.method]
     by_name = [result for method, result in methods if method == key]
-    by_source = (r for r in results if name in (r.id, *map(_file_name, r.sources)))
+    by_source = (r for r in results if name in (r.id, *r.former_ids, *map(_file_name, r.sources)))
     by_family = (result for method, result in methods if key and method.startswith(key))
     if found := by_name or list(by_source) or list(by_family):
         return found

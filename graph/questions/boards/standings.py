@@ -1,6 +1,8 @@
 """A board's results in the order of one metric, and the advice that goes with that order."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from citewalk.graph.answers import advice
@@ -8,7 +10,7 @@ from citewalk.graph.answers.answer import Advice, Taken
 from citewalk.graph.errors import Candidate, NotFoundError
 from citewalk.graph.model.measures import quantity
 from citewalk.graph.model.nodes import Benchmark, Method, Metric, PaperLink, Result, Score
-from citewalk.graph.model.text import count, metric_key, shorten
+from citewalk.graph.model.text import count, fold, metric_key, shorten
 from citewalk.graph.names.naming import checked, find_benchmark
 from citewalk.graph.resolve.metrics import is_named
 from citewalk.graph.stores.reader import Reader
@@ -27,9 +29,12 @@ class Standings:
         return replace(table, results=best_first)
 
     def unguessed(self) -> "Standings":
-        """Split rows that a guess merged. They keep the merged method, as theirs has no node."""
+        """Split rows that a guess merged, and drop the names that were taken from tables.
+
+        A split row keeps the merged method, as its own has no node.
+        """
         rows = [
-            part.model_copy(update={"method": part.method and result.method})
+            part.model_copy(update=_stated_name(part, result))
             for result in self.results
             for part in result.unguessed or [result]
         ]
@@ -81,6 +86,11 @@ class Standings:
             yield Advice.of("data-ends", finding)
 
 
+def _stated_name(part: Result, whole: Result) -> dict[str, object]:
+    is_stated = part.method and not whole.name_reason
+    return {"method": whole.method if is_stated else None, "name_reason": None}
+
+
 def standings(graph: Reader, name: str, metric: str | None = None) -> Standings:
     board, taken = find_benchmark(graph, name)
     results = graph.pointing_to(Result, "ON", [board.id])
@@ -113,6 +123,25 @@ def methods_of(graph: Reader, results: Iterable[Result]) -> dict[str, Method]:
     used = {result.id: result.method.id for result in results if result.method}
     methods = graph.nodes(Method, set(used.values()))
     return {result: methods[method] for result, method in used.items()}
+
+
+def main_methods(graph: Reader, papers: Collection[str]) -> dict[str, Method]:
+    """For each paper, the one of its methods that its title names, or else a catalogue's."""
+    introduced, titles = defaultdict(list), graph.papers(papers)
+    for method in graph.pointing_to(Method, "INTRODUCED_IN", papers):
+        introduced[method.origin.paper if method.origin else ""].append(method)
+    main = {}
+    for paper, methods in introduced.items():
+        known = [method for method in methods if method.in_catalogue]
+        titled = [m for m in known or methods if _is_in_title(m, titles[paper].title or "")]
+        if titled or len(known) == 1:
+            main[paper] = min(titled or known, key=lambda m: (-m.used_by, len(m.name), m.id))
+    return main
+
+
+def _is_in_title(method: Method, title: str) -> bool:
+    names = filter(None, (method.name, method.full_name))
+    return any(re.search(rf"\b{re.escape(fold(name))}s?\b", fold(title)) for name in names)
 
 
 def origins_of(graph: Reader, results: Sequence[Result]) -> dict[str, PaperLink | None]:

@@ -1,6 +1,8 @@
 """Lists the tasks, each with its boards and its parent task."""
 
+import re
 from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping
 from typing import Annotated
 
 from pydantic import Field
@@ -12,10 +14,14 @@ from citewalk.graph.model.records import Model
 from citewalk.graph.model.terms import parts
 from citewalk.graph.model.text import initials, slug
 from citewalk.graph.names.naming import checked
-from citewalk.graph.names.spelling import fits, terms_of
+from citewalk.graph.names.spelling import fits, forms, terms_of
+from citewalk.graph.questions.boards.twin_boards import twins_of
 from citewalk.graph.stores.reader import Reader
 
 _BOARDS_SHOWN = 3
+
+_ASKED = 10
+_WORDING = frozenset(["automatic", "automated", "task", "the", "of"])
 
 
 class SizedBoard(Ref):
@@ -31,6 +37,7 @@ class Task(Model):
     newest: str | None = Field(description="The date of its latest result.")
     largest: list[SizedBoard] = Field(description="Its three largest boards.")
     parent: Ref | None = Field(description="The task that most sources put it under.")
+    twins: list[Ref] = Field(description="The tasks that are probably this one, named otherwise.")
     results_within: int = Field(description="Its results plus those of its subtasks.")
 
 
@@ -72,6 +79,8 @@ def tasks(
 
     listed = sorted(wanted, key=place_in_tree)
 
+    twins = _twins(graph, boards, names, window.cut(listed)[:_ASKED] if q else [])
+
     def item(task: str) -> Task:
         own, parent = boards[task], parents.get(task)
         return Task(
@@ -82,6 +91,7 @@ def tasks(
             newest=max((board.newest for board in own if board.newest), default=None),
             largest=[SizedBoard(**dict(board)) for board in own[:_BOARDS_SHOWN]],
             parent=Ref(id=parent, name=names[parent]) if parent else None,
+            twins=[Ref(id=twin, name=names[twin]) for twin in twins(task)],
             results_within=within[task],
         )
 
@@ -91,6 +101,26 @@ def tasks(
     elif not listed:
         answer.advise([Advice.of("no-match", "No task matches.")])
     return answer
+
+
+def _twins(
+    graph: Reader, boards: Mapping[str, list[Benchmark]], names: dict[str, str], asked: list[str]
+) -> Callable[[str], list[str]]:
+    """Twins have one name but for its wording. Those `asked` for may also share their boards."""
+    keys = {task: _key(name) for task, name in names.items() if boards.get(task)}
+    named, sharing = defaultdict(set), defaultdict(set)
+    for task, key in keys.items():
+        named[key].add(task)
+    for task in asked:
+        largest = boards[task][:_BOARDS_SHOWN]
+        votes = Counter(t for b in largest for t in {slug(o.task) for o, _ in twins_of(graph, b)})
+        sharing[task] = {other for other, number in votes.items() if number > 1}
+    return lambda task: sorted((named[keys.get(task, ())] | sharing[task]) - {task})
+
+
+def _key(name: str) -> tuple[str, ...]:
+    said = parts(re.sub(r"\([A-Z]+\)", "", name))
+    return tuple(forms(word)[:2][-1].rstrip("l") for word in said if word not in _WORDING)
 
 
 def _tree(under: Counter[tuple[str, str]]) -> dict[str, str]:

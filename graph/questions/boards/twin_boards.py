@@ -1,51 +1,60 @@
-"""Finds pairs of boards that are probably one board under two names."""
+"""Finds boards that are one contest under two names, by the names and by their shared scores."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import combinations
+from typing import NamedTuple
 
+from citewalk.graph.answers.advice import join_them
+from citewalk.graph.answers.answer import Advice
 from citewalk.graph.model.nodes import Benchmark, Doubt, Ref
 from citewalk.graph.model.terms import parts
-from citewalk.graph.model.text import loose, slug
+from citewalk.graph.model.text import count, loose, slug
 from citewalk.graph.names.board_names import boards_meant, kinship, spelling
 from citewalk.graph.names.spelling import is_one_task
 from citewalk.graph.stores.reader import Reader
+from citewalk.graph.vocabulary import word_set
 
 _MOST_BOARDS_PER_MARK = 10
-_SHARE, _PLENTY = 0.25, 10
-"""Twins have in common this share of the smaller board's scores, or else this many scores."""
 _FAR_LARGER = 5
-_QUALIFIERS = frozenset(["dev", "val", "valid", "validation", "minival", "shot", "plus"])
+_MOST_AGREE = 0.7  # Of the papers that are on both boards, this share has the same score.
+_QUALIFIERS = word_set("contest-qualifiers")
 
 
-def twins_of(graph: Reader, board: Benchmark) -> list[Doubt]:
+class Twin(NamedTuple):
+    board: Benchmark
+    doubt: Doubt
+
+    def advice(self) -> Advice:
+        finding = f"“{self.board.name}” is probably the same board: {self.doubt.reason}."
+        return join_them("same-board", finding, self.doubt)
+
+
+def twins_of(graph: Reader, board: Benchmark) -> list[Twin]:
+    """The largest come first."""
     near = graph.named(Benchmark, f"task:{slug(board.task)}")
     near += graph.named(Benchmark, f"dataset:{slug(board.dataset)}")
-    near += boards_meant(graph, board.dataset)
+    near += boards_meant(graph, board.dataset.partition(" (")[0], or_longer=True)
     others = {other.id: other for other in near if other.id != board.id}
-    found = filter(None, (_doubt(board, other) for other in others.values()))
-    return sorted(found, key=lambda doubt: (-doubt.affects, doubt.second.id))
+    found = (Twin(other, doubt) for other in others.values() if (doubt := _doubt(board, other)))
+    return sorted(found, key=lambda twin: (-twin.board.results, twin.board.id))
 
 
 def all_twins(boards: Iterable[Benchmark]) -> Iterator[Doubt]:
     by_id, sharing = {}, defaultdict(list)
     for board in boards:
         by_id[board.id] = board
-        for mark in (*board.fingerprints, ("".join(spelling(board.dataset)), slug(board.task)[:4])):
+        marks = [(paper, s) for paper, scores in board.fingerprints.items() for s in scores.split()]
+        for mark in (*marks, ("".join(spelling(board.dataset)), slug(board.task)[:4])):
             sharing[mark].append(board.id)
-    pairs = Counter(
-        (first, second)
-        for names in sharing.values()
-        if len(names) <= _MOST_BOARDS_PER_MARK
-        for first in names
-        for second in names
-        if first < second
-    )
+    groups = (sorted(names) for names in sharing.values() if len(names) <= _MOST_BOARDS_PER_MARK)
+    pairs = sorted({pair for names in groups for pair in combinations(names, 2)})
     return filter(None, (_doubt(by_id[first], by_id[second]) for first, second in pairs))
 
 
 def _doubt(one: Benchmark, other: Benchmark) -> Doubt | None:
     large, small = sorted((one, other), key=lambda board: (-board.results, board.id))
-    if not (reason := _reason(large, small)):
+    if not (reason := _by_scores(large, small) or _by_names(large, small)):
         return None
     first, second = (Ref(id=f"benchmark:{b.id}", name=b.name) for b in (large, small))
     affects = large.results + small.results
@@ -54,7 +63,45 @@ def _doubt(one: Benchmark, other: Benchmark) -> Doubt | None:
     )
 
 
-def _reason(large: Benchmark, small: Benchmark) -> str | None:
+def _by_scores(one: Benchmark, other: Benchmark) -> str | None:
+    both = one.fingerprints.keys() & other.fingerprints
+    agreeing = sum(
+        not set(one.fingerprints[paper].split()).isdisjoint(other.fingerprints[paper].split())
+        for paper in both
+    )
+    if not agreeing or agreeing < _MOST_AGREE * len(both) or not _may_be_one(one, other):
+        return None
+    is_plain = spelling(one.dataset) == spelling(other.dataset)
+    if agreeing == 1 and not (_metrics(one) & _metrics(other) if is_plain else _is_kin(one, other)):
+        return None
+    papers = count(agreeing, "paper has", "papers have")
+    return f"their datasets are named alike, and {papers} the same score on both"
+
+
+def _may_be_one(one: Benchmark, other: Benchmark) -> bool:
+    """Whether one dataset's name only describes the other, and no task narrows the other."""
+    short, long = sorted((spelling(board.dataset) for board in (one, other)), key=len)
+    extra = set(long) - set(short)
+    if "".join(short) != "".join(long) and (
+        not set(short) <= set(long)
+        or any(word in _QUALIFIERS or not word.isalpha() or len(word) < 2 for word in extra)
+    ):
+        return False
+    ours, theirs = (set(parts(board.task)) for board in (one, other))
+    is_narrower = ours <= theirs or theirs <= ours
+    return not (is_narrower and _QUALIFIERS & (ours ^ theirs)) and "shot" not in ours ^ theirs
+
+
+def _is_kin(one: Benchmark, other: Benchmark) -> bool:
+    """One source would not list a contest twice under one task."""
+    return is_one_task(one.task, other.task) and set(one.sources).isdisjoint(other.sources)
+
+
+def _metrics(board: Benchmark) -> set[str]:
+    return {loose(metric.name) for metric in board.metrics}
+
+
+def _by_names(large: Benchmark, small: Benchmark) -> str | None:
     is_one = is_one_task(large.task, small.task)
     if is_one and loose(large.dataset) == loose(small.dataset):
         return "their names differ only in spelling"
@@ -65,12 +112,4 @@ def _reason(large: Benchmark, small: Benchmark) -> str | None:
     )
     if is_short and "".join(spelling(large.dataset)) == "".join(spelling(small.dataset)):
         return "their names mean the same"
-    if not is_one:
-        return None
-    ours, theirs = (set(parts(board.dataset.replace("+", " plus "))) for board in (large, small))
-    is_alike = large.on_dataset.id == small.on_dataset.id or ours <= theirs or theirs <= ours
-    shared = len(set(large.fingerprints).intersection(small.fingerprints))
-    enough = min(_PLENTY, _SHARE * min(len(large.fingerprints), len(small.fingerprints)))
-    if is_alike and _QUALIFIERS.isdisjoint(ours ^ theirs) and shared >= max(2, enough):
-        return f"their names are alike, and {shared:,} scores of the same papers are on both"
     return None

@@ -264,11 +264,17 @@ def _topic(number: int, label: str, papers: list[Paper], results: Reported) -> M
 
 def _on_task(graph: Reader, taken: list[Taken], papers: Collection[Paper]) -> Iterator[Advice]:
     """Sources give one task several names, and the name asked for may have almost no results."""
-    for said in (said for said in taken if said.kind == "task" and len(papers) < _SMALL_MAP):
-        names = {said.asked, said.name, said.name.partition(" ")[2]} - {""}
-        near = {task.id: task for name in sorted(names) for task in tasks(graph, name).items}
+    for said in (said for said in taken if said.kind == "task"):
+        wider = {said.asked, said.name.partition(" ")[2]} if len(papers) < _SMALL_MAP else set()
+        names = sorted({said.name, *wider} - {""})
+        near = {task.id: task for name in names for task in tasks(graph, name).items}
+        twins = near[said.id].twins if said.id in near else []
+        for twin in twins[:2]:
+            finding = f"The task “{twin.name}” is probably the same, with other results."
+            yield Advice.of("same-task", finding, Action.of("map", task=twin.id))
         largest = max(near.values(), key=lambda task: task.results, default=None)
-        if largest and said.id in near and largest.results >= 5 * near[said.id].results:
+        is_new = wider and largest and all(twin.id != largest.id for twin in twins)
+        if largest and is_new and said.id in near and largest.results >= 5 * near[said.id].results:
             size = count(largest.results, "result")
             finding = f"The task “{largest.name}” is much larger, with {size}."
             yield Advice.of("larger-task", finding, Action.of("map", task=largest.id))

@@ -11,6 +11,7 @@ from citewalk.graph.answers import advice
 from citewalk.graph.answers.answer import Action, Advice, Page, PaperRef, Window
 from citewalk.graph.answers.blind_spots import blind_spots
 from citewalk.graph.answers.chains import Chooser
+from citewalk.graph.answers.circumstances import Circumstances, circumstances_of
 from citewalk.graph.answers.evidence import (
     LeadIn,
     Path,
@@ -28,15 +29,15 @@ from citewalk.graph.answers.options import (
     Offset,
     PaperName,
     PurposeNames,
+    chosen,
     read_purposes,
 )
-from citewalk.graph.errors import InvalidInputError
 from citewalk.graph.model.nodes import Benchmark, Dataset, Ref, Result, Score
 from citewalk.graph.model.papers import Paper
 from citewalk.graph.model.purposes import Purpose, in_order, passes
-from citewalk.graph.model.records import Model, Setting
+from citewalk.graph.model.records import Setting
 from citewalk.graph.model.roles import CITING_ROLES, ROLES, Role
-from citewalk.graph.model.text import count, shorten
+from citewalk.graph.model.text import count
 from citewalk.graph.names.naming import find_paper, find_task
 from citewalk.graph.questions.boards.standings import methods_of
 from citewalk.graph.questions.papers.citing_order import (
@@ -49,7 +50,7 @@ from citewalk.graph.questions.papers.citing_order import (
 from citewalk.graph.stores.reader import CitingFilter, CitingHits, Hit, Reader, Route
 
 
-class CitingResult(Model):
+class CitingResult(Circumstances):
     id: str
     method: str | None = Field(examples=["OPT"])
     benchmark: Ref
@@ -87,16 +88,13 @@ class CitingResults(Page[CitingResult]):
 
 
 def read_roles(
-    via: str | Iterable[str], purposes: Collection[Purpose], usual: Iterable[Role] = CITING_ROLES
+    via: str | Sequence[str], purposes: Collection[Purpose], usual: Iterable[Role] = CITING_ROLES
 ) -> frozenset[Role]:
     """`uses` and `dataset` are added to the default roles, unless a citing role is named too.
 
     They are kinds of use, so a filter on other purposes leaves them out.
     """
-    parts = [via] if isinstance(via, str) else via
-    names = {name.strip().lower() for part in parts for name in part.split(",")} - {""}
-    if unknown := names.difference(ROLES):
-        raise InvalidInputError(f"via takes {', '.join(ROLES)}, not {shorten(min(unknown))!r}.")
+    names = set(chosen("via", via, ROLES))
     if names.isdisjoint(CITING_ROLES):
         names.update(usual)
     allowed = ROLES if passes(["uses"], purposes) else CITING_ROLES
@@ -181,7 +179,9 @@ def with_paths(
 
     trails = ((lead_in(hit, r), chains[hit.paper]) for hit, r in rows)
     paths = with_evidence(graph, trails)
-    return [_item(hit, result, path) for (hit, result), path in zip(rows, paths, strict=True)]
+    origins = {r.id: methods.get(r.id, r).origin for _, r in rows}
+    known = circumstances_of(graph, [result for _, result in rows], origins, inferred)
+    return [_item(*row, path, known[row[1].id]) for row, path in zip(rows, paths, strict=True)]
 
 
 def _through_dataset(graph: Reader, result: Result, inferred: bool) -> LeadIn:
@@ -192,9 +192,10 @@ def _through_dataset(graph: Reader, result: Result, inferred: bool) -> LeadIn:
     return lead.after(result, PathEdge(type="ON", sources=result.sources))
 
 
-def _item(hit: Hit, result: Result, path: Path) -> CitingResult:
+def _item(hit: Hit, result: Result, path: Path, known: Circumstances) -> CitingResult:
     reason = next((edge.reason for edge in path.edges if edge.inferred), None)
     return CitingResult(
+        **dict(known),
         id=result.id,
         method=result.method and result.method.name,
         benchmark=result.benchmark,

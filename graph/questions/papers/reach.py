@@ -14,6 +14,7 @@ from citewalk.graph.model.nodes import Ref, Result
 from citewalk.graph.model.papers import Paper
 from citewalk.graph.model.people import Author
 from citewalk.graph.model.person_names import read_name
+from citewalk.graph.model.protocols import Protocol
 from citewalk.graph.model.purposes import TELLING, Purpose, Purposes, in_order, passes, tier
 from citewalk.graph.model.records import Model
 from citewalk.graph.model.roles import Role
@@ -40,6 +41,7 @@ class RankedResult(Model):
     raw: str | None
     rank: int | None
     ranked: int
+    protocol: list[Protocol]
 
     @classmethod
     def of(cls, result: Result) -> "RankedResult":
@@ -52,6 +54,7 @@ class RankedResult(Model):
             raw=score and score.raw,
             rank=result.rank,
             ranked=result.ranked,
+            protocol=result.protocol,
         )
 
 

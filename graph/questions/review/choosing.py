@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterator, Mapping
 from math import fsum
 
 from citewalk.graph.model.manuscript import Grid
+from citewalk.graph.model.series import Series
 from citewalk.graph.model.text import squash
 from citewalk.graph.questions.review.features import NUMBER, Candidate
 from citewalk.graph.questions.review.placing import Placing
 from citewalk.graph.questions.review.scales import Scale
-from citewalk.graph.questions.review.series import Series
 
 POSSIBLE, LIKELY = 0.1, 0.15
 CLEAR = 0.4

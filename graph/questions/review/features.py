@@ -10,10 +10,7 @@ from typing import NamedTuple
 
 from citewalk.graph.model.manuscript import Manuscript
 from citewalk.graph.model.measures import leaning
-from citewalk.graph.model.nodes import Result
-from citewalk.graph.model.scores import rounding_of
-from citewalk.graph.model.text import squash
-from citewalk.graph.questions.review.name_matching import (
+from citewalk.graph.model.name_matching import (
     Name,
     Text,
     details_in,
@@ -23,8 +20,11 @@ from citewalk.graph.questions.review.name_matching import (
     split_in,
     text_of,
 )
+from citewalk.graph.model.nodes import Result
+from citewalk.graph.model.scores import rounding_of
+from citewalk.graph.model.series import Entry, Series
+from citewalk.graph.model.text import squash
 from citewalk.graph.questions.review.scales import Scale
-from citewalk.graph.questions.review.series import Entry, Series
 
 Origins = Mapping[Entry, frozenset[str]]
 """The papers that each row cites."""

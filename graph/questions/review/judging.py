@@ -13,12 +13,12 @@ from citewalk.graph.model.nodes import Ref, Result
 from citewalk.graph.model.papers import Paper
 from citewalk.graph.model.records import Model, Setting
 from citewalk.graph.model.scores import rounding_of
+from citewalk.graph.model.series import Entry
 from citewalk.graph.model.text import squash
 from citewalk.graph.questions.boards.best_so_far import is_before
 from citewalk.graph.questions.review.features import Candidate, papers_of
 from citewalk.graph.questions.review.references import References, Verdict
 from citewalk.graph.questions.review.scales import Scale
-from citewalk.graph.questions.review.series import Entry
 from citewalk.graph.stores.reader import Reader
 
 _RATIO_OF_OTHER_UNITS = 20

@@ -5,36 +5,17 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 from citewalk.graph.model.manuscript import Manuscript
-from citewalk.graph.model.terms import title_initials
-from citewalk.graph.model.text import fold, short_names, squash
-from citewalk.graph.questions.review.name_matching import text_of
-from citewalk.graph.questions.review.series import Entry
+from citewalk.graph.model.name_matching import text_of
+from citewalk.graph.model.own_names import OURS, coined_names, name_keys
+from citewalk.graph.model.series import Entry
 from citewalk.graph.vocabulary import any_of
 
-_OURS = re.compile(r"(?i)\b(?:ours?|proposed|this (?:work|paper))\b")
 _NOT_A_PROPOSAL = re.compile(any_of("baseline-row-words"), re.I)
 _A_VARIANT = re.compile(r"[+–-]|w/|with(?:out)? ")
-_NAME = r"([A-Za-z][\w-]*[A-Z\d][\w-]*|[A-Z][a-z]{3,}(?=[,.:]))"
-_INTRODUCED = re.compile(
-    rf"\b(?:call(?:ed)?(?: it)?|named|dubbed|termed|coined|propose|introduce|present),? "
-    rf"(?:the |as |an? )?{_NAME}"
-    rf"|\b(?:propose|introduce|present)\b[^.(]{{0,120}}\({_NAME}\)"
-)
-_ABBREVIATED = re.compile(rf"(\w+ \w+) \({_NAME}\)")
-_CALLED = re.compile(rf"\b[Ww]e (?:call|name|dub|term) (?:it|them|our \w+|this \w+) {_NAME}")
-_OPENING = 8_000
 
 
 def own_names(paper: Manuscript) -> set[str]:
-    title, abstract = paper.paper.title or "", paper.paper.abstract or ""
-    coined = [found[1] or found[2] for found in _INTRODUCED.finditer(abstract)]
-    coined += [
-        short for words, short in _ABBREVIATED.findall(abstract) if fold(words) in fold(title)
-    ]
-    coined += _CALLED.findall(paper.text[:_OPENING])[:1] if not coined else ()
-    spelled = [*short_names(title), *coined, *title_initials(title)]
-    singular = (re.sub(r"(?<=Net|[A-Z]{3})s$", "", name) for name in spelled)
-    return {squash(name) for name in singular if len(squash(name)) > 2}
+    return name_keys(coined_names(paper), paper.paper.title or "")
 
 
 def own_entries(
@@ -45,7 +26,7 @@ def own_entries(
     named = {
         entry
         for entry in open_
-        if _OURS.search(f"{entry.label} {entry.block}")
+        if OURS.search(f"{entry.label} {entry.block}")
         or names & text_of(f"{entry.label} . {entry.block}").runs
     }
     for above, entry in pairwise(entries):

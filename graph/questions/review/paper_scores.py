@@ -14,18 +14,18 @@ from citewalk.graph.errors import InvalidInputError
 from citewalk.graph.model import ids
 from citewalk.graph.model.manuscript import Grid, Manuscript
 from citewalk.graph.model.measures import is_setting
+from citewalk.graph.model.name_matching import is_spelled_in, name_of, text_of
 from citewalk.graph.model.nodes import Benchmark, Ref, Result
 from citewalk.graph.model.papers import PaperDetails
 from citewalk.graph.model.records import Model
+from citewalk.graph.model.series import Entry, series_in, ways_of
 from citewalk.graph.model.text import shorten
 from citewalk.graph.questions.review import choosing, placing
 from citewalk.graph.questions.review.features import Candidate
 from citewalk.graph.questions.review.judging import Claim
-from citewalk.graph.questions.review.name_matching import is_spelled_in, name_of, text_of
 from citewalk.graph.questions.review.ownership import own_entries, own_names
 from citewalk.graph.questions.review.references import References
 from citewalk.graph.questions.review.scales import Scale, kinship, likely_boards, scales_of
-from citewalk.graph.questions.review.series import Entry, series_in, ways_of
 from citewalk.graph.stores.reader import Reader
 
 _Score = TypeVar("_Score", float, tuple[float, float])

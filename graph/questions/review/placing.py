@@ -11,10 +11,10 @@ from math import exp, log1p
 from typing import NamedTuple
 
 from citewalk.graph.model.manuscript import Manuscript
+from citewalk.graph.model.name_matching import name_of, share, text_of
+from citewalk.graph.model.series import Series
 from citewalk.graph.questions.review.features import Candidate, Origins, Words, dataset_names, weigh
-from citewalk.graph.questions.review.name_matching import name_of, share, text_of
 from citewalk.graph.questions.review.scales import Scale
-from citewalk.graph.questions.review.series import Series
 from citewalk.graph.questions.review.weights import FIRST, SECOND
 from citewalk.graph.stores.reader import Deadline
 

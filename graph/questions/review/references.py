@@ -12,8 +12,8 @@ from citewalk.graph.model import ids
 from citewalk.graph.model.manuscript import Manuscript
 from citewalk.graph.model.papers import Paper
 from citewalk.graph.model.records import PaperRecord
+from citewalk.graph.model.series import Entry
 from citewalk.graph.model.text import fold, short_names, squash
-from citewalk.graph.questions.review.series import Entry
 from citewalk.graph.stores.reader import Reader
 
 Verdict = Literal["yes", "no", "not known"]

@@ -11,8 +11,8 @@ from citewalk.graph import limits
 from citewalk.graph.model import ids
 from citewalk.graph.model.manuscript import Manuscript
 from citewalk.graph.model.measures import is_setting
+from citewalk.graph.model.name_matching import name_of, share, stems, text_of
 from citewalk.graph.model.nodes import Benchmark, Metric, Result
-from citewalk.graph.questions.review.name_matching import name_of, share, stems, text_of
 from citewalk.graph.stores.reader import Reader
 
 _BY_NAME, _BY_CITATION = 120, 30

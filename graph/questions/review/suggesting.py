@@ -11,11 +11,11 @@ from rapidfuzz import fuzz
 
 from citewalk.graph.answers.answer import PaperRef
 from citewalk.graph.model.dates import months_after
+from citewalk.graph.model.name_matching import stems
 from citewalk.graph.model.papers import Paper
 from citewalk.graph.model.purposes import weight
 from citewalk.graph.model.records import Model
 from citewalk.graph.model.text import count, fold
-from citewalk.graph.questions.review.name_matching import stems
 from citewalk.graph.questions.review.references import ALIKE, References
 from citewalk.graph.stores.reader import Reader
 

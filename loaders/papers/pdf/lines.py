@@ -4,6 +4,7 @@ import ctypes
 import math
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import groupby
 from statistics import median_high
 from typing import Any, NamedTuple
@@ -18,6 +19,7 @@ from citewalk.loaders.papers.pdf.line_numbers import Word, without_line_numbers
 _HYPHENS = "\x02\ufffe"
 _SPELLING = str.maketrans(_HYPHENS, "--", NOTHING)
 _WORD = re.compile(rf"[^\s{_HYPHENS}]++[{_HYPHENS}]?|[{_HYPHENS}]")
+_DIGITS = re.compile(r"\d{2,}")
 _LETTER = re.compile(r"[^\W\d_ˆˇ]")
 _ITALIC_FONT = re.compile(rb"(?i:ital|obli|slant)|-\w*It\b|(?:CM|SF)(?:BX)?(?:TI|SL|MI)|Lin\w+TB?I")
 _BOLD_FONT = re.compile(rb"(?i:bold|-medi|demi)|CMB|SFBX|Lin\w+TB")
@@ -75,9 +77,7 @@ def _rows(page: int, text: Any) -> Iterator[list[Word]]:
             yield row
             row = []
         if row and is_after_break and abs(word.left - row[-1].right) < 0.1 * word.size:
-            is_power = word.size < row[-1].size and (row[-1].text[-1] + word.text[0]).isdecimal()
-            joined = row[-1].text + "^" * is_power + word.text
-            row[-1] = row[-1]._replace(right=word.right, text=joined)
+            row[-1] = row[-1]._replace(right=word.right, text=row[-1].text + word.text)
         else:
             row.append(word)
     if row:
@@ -101,6 +101,12 @@ def _words(page: int, text: Any) -> Iterator[tuple[Word, bool]]:
         raw.FPDFText_GetLooseCharBox(handle, place, box)
         return box.left, box.bottom, box.right, box.top
 
+    def with_power(start: int, digits: re.Match[str]) -> str:
+        """Set off a smaller last digit, or the resolution 384² would be read as 3842."""
+        ends = start + digits.start(), start + digits.end() - 1
+        first, last = (raw.FPDFText_GetFontSize(handle, place) for place in ends)
+        return f"{digits[0][:-1]}^{digits[0][-1]}" if last < 0.85 * first else digits[0]
+
     codes = (raw.FPDFText_GetUnicode(handle, n) for n in range(text.count_chars()))
     letters = with_accents("".join(chr(min(code, 0x10FFFF)) for code in codes), box_of)
     for start, end, is_after_break in _word_spans(letters, box_of):
@@ -112,7 +118,7 @@ def _words(page: int, text: Any) -> Iterator[tuple[Word, bool]]:
         raw.FPDFText_GetFontInfo(handle, place, font, len(font), None)
         size = raw.FPDFText_GetFontSize(handle, place) * abs(matrix.d)
         left, right = box_of(start)[0], box_of(end - 1)[2]
-        spelled = letters[start:end].translate(_SPELLING)
+        spelled = _DIGITS.sub(partial(with_power, start), letters[start:end]).translate(_SPELLING)
         if spelled and math.isfinite(left + right + y.value + size):
             word = Word(page, left, right, y.value, round(size, 1), font.value, spelled)
             yield word, is_after_break

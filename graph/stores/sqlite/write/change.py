@@ -29,8 +29,6 @@ class Change:
     revision: int
     aliases: KeySet = field(default_factory=KeySet)
     """The ids whose records or decisions were added or removed."""
-    with_contexts: KeySet = field(default_factory=KeySet)
-    """The citing papers of the citation contexts that were added or removed."""
     blocks: Moves = field(default_factory=Moves)
     """The titled records that were added or removed."""
     jobs: set[str] = field(default_factory=set)

@@ -29,7 +29,6 @@ from citewalk.graph.stores.sqlite.index.adjacency import (
     pack,
     unpack,
 )
-from citewalk.graph.stores.sqlite.read import contexts
 from citewalk.graph.stores.sqlite.write.change import Change, chunks
 from citewalk.graph.stores.sqlite.write.paper_rows import PaperRows, of_columns, of_records
 
@@ -79,7 +78,6 @@ class Intake:
             self._add_papers(of_records(kinds[PaperRecord]))
             self._add_contexts(kinds[CitationContext])
             self._add_entries(entries)
-        self._note_contexts()
 
     def keep_account(self, account: Account) -> None:
         body = account.model_dump_json(exclude_defaults=True)
@@ -99,7 +97,6 @@ class Intake:
                 source,
             )
         )
-        self._note_contexts()
         for table, column in (
             ("paper_record", "alias"),
             ("same_id", "first"),
@@ -115,20 +112,6 @@ class Intake:
     def remove(self) -> None:
         self.clear()
         self._db.execute("DELETE FROM source WHERE key = ?", [self._source])
-
-    def _note_contexts(self) -> None:
-        rows = (
-            self._db.execute(
-                """
-            SELECT paper FROM mention JOIN alias ON alias.key = alias WHERE source = ?1
-            AND EXISTS (SELECT 1 FROM citation_context WHERE (citing, source) = (alias, ?1))
-            """,
-                [self._source],
-            )
-            if contexts.has_any(self._db)
-            else ()
-        )
-        self._change.with_contexts.add(key for (key,) in rows if key)
 
     def _storing_batches(self, records: Iterable[Record]) -> Iterator[Record]:
         """Store `Papers` and `Citations` batches, merging small ones, and yield the rest."""

@@ -3,27 +3,24 @@
 import numpy as np
 
 from citewalk.graph.model.purposes import COMBINATIONS
-from citewalk.graph.model.tags import Tag
 from citewalk.graph.resolve.citation_details import purposes_of
 from citewalk.graph.stores.sqlite.index.adjacency import (
     BY_PURPOSE,
     Adjacency,
     Keys,
     Pairs,
-    distinct,
     keys_of,
     pack,
     unpack,
     without,
 )
-from citewalk.graph.stores.sqlite.index.walks import names_of
 from citewalk.graph.stores.sqlite.read import contexts
 from citewalk.graph.stores.sqlite.write.change import Change
 
 
 def refresh_purposes(change: Change, papers: Keys, citations: Pairs) -> None:
     """Judge these papers' citations again. `citations` are all that they now have, sorted."""
-    db, changed = change.db, [papers[change.with_contexts.holds(papers)]]
+    db = change.db
     if not change.had_contexts and not contexts.has_any(db):
         return
     found = {combination: list[int]() for combination in COMBINATIONS}
@@ -39,7 +36,3 @@ def refresh_purposes(change: Change, papers: Keys, citations: Pairs) -> None:
         references.update(added, removed)
         turned = (pack(*unpack(pairs)[::-1]) for pairs in (added, removed))
         Adjacency(db, BY_PURPOSE["citers"][combination]).update(*turned)
-        changed += unpack(added)[0], unpack(removed)[0]
-    if change.has_readers:  # Rules read the rows of a paper's tables.
-        names = names_of(db, distinct(np.concatenate(changed)))
-        change.invalidate(Tag.PAPER + name for name in names.values())

@@ -2,26 +2,28 @@
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
+from functools import lru_cache
 from itertools import chain
 from typing import Any
 
 from citewalk.graph.model.decisions import DECISIONS, FormerIds
+from citewalk.graph.model.manuscript import PaperTables
 from citewalk.graph.model.nodes import Benchmark, Result
 from citewalk.graph.model.papers import Paper
-from citewalk.graph.model.records import STATEMENTS, Entry, MethodRecord, Place
+from citewalk.graph.model.records import STATEMENTS, Entry, MethodRecord
 from citewalk.graph.model.tags import Tag, catalogue_tag
 from citewalk.graph.model.text import squash
-from citewalk.graph.resolve.citation_details import places_of
 from citewalk.graph.resolve.inputs import AnyEntry, Said
+from citewalk.graph.resolve.table_rows import Tables
 from citewalk.graph.stores.sqlite.database import as_json
-from citewalk.graph.stores.sqlite.read import contexts
 from citewalk.graph.stores.sqlite.read.lookups import name_lookup
 from citewalk.graph.stores.sqlite.read.reader import SqliteReader
 
 _ENTRY_TYPES: dict[str, type[Entry]] = {
-    entry.type: entry for entry in (*STATEMENTS, *DECISIONS, FormerIds)
+    entry.type: entry for entry in (*STATEMENTS, *DECISIONS, FormerIds, PaperTables)
 }
+_PAPERS_KEPT = 400  # The tables of this many papers stay in memory for the next board.
 
 
 def read_entry(entry_type: str, body: str) -> Entry:
@@ -37,15 +39,14 @@ class StoreInputs:
         self._filed: dict[str, list[Said[Any]]] = {}
         self._users: dict[str, list[Result]] = {}
         self._reported: dict[str, list[Result]] = {}
-        self._rows: dict[str, list[tuple[str, Place]]] = {}
-        self._has_contexts = contexts.has_any(db)
+        self._tables = lru_cache(_PAPERS_KEPT)(self._read_tables)
         self._unused = tuple(prefix for prefix in Tag if not self._has_any(prefix))
         self.tags: set[str] = set()
 
     def read_ahead(self, jobs: Collection[str]) -> None:
         """Prefetch the entries, results and papers that these jobs will ask for."""
         self._filed = self._read_entries(jobs)
-        self._users, self._reported, self._rows = {job: [] for job in jobs}, {}, {}
+        self._users, self._reported = {job: [] for job in jobs}, {}
         for job, body in self._db.execute(
             """
             SELECT value, body FROM json_each(?)
@@ -140,13 +141,12 @@ class StoreInputs:
             self._reported[paper] = self._graph.pointing_to(Result, "REPORTED_IN", [paper])
         return self._reported[paper]
 
-    def citing_rows(self, paper: str) -> list[tuple[Place, Paper]]:
-        self.tags.add(Tag.PAPER + paper)
-        if paper not in self._rows:
-            self._rows[paper] = list(self._read_rows(paper)) if self._has_contexts else []
-        if self._rows[paper]:
-            self.tags.add(Tag.IDS + paper)
-        return [(place, self.paper(cited)) for cited, place in self._rows[paper]]
+    def tables(self, paper: str) -> list[Tables]:
+        self.tags.update(tags := [Tag.TABLES + name for name in self.ids_of(paper)])
+        if Tag.TABLES in self._unused:
+            return []
+        query = "SELECT DISTINCT entry FROM json_each(?) CROSS JOIN filing ON tag = value"
+        return [self._tables(key) for (key,) in self._db.execute(query, [as_json(tags)])]
 
     def catalogued(self, squashed: str) -> list[Said[MethodRecord]]:
         tag = catalogue_tag(squashed)
@@ -175,13 +175,9 @@ class StoreInputs:
             filed[tag].append(Said(source, read_entry(entry_type, body)))
         return filed
 
-    def _read_rows(self, paper: str) -> Iterator[tuple[str, Place]]:
-        [key] = self._db.execute("SELECT key FROM alias WHERE name = ?", [paper])
-        for _, said in contexts.contexts_of(self._db, key):
-            found = (contexts.parsed(some) for some in said.values() if '"row"' in "".join(some))
-            for listed in sorted(found, key=lambda some: self.paper(some[0].cited).id):
-                places = (place for place in places_of(listed) if place.kind == "row")
-                yield from ((self.paper(listed[0].cited).id, place) for place in places)
+    def _read_tables(self, key: int) -> Tables:
+        [(body,)] = self._db.execute("SELECT body FROM entry WHERE key = ?", [key])
+        return Tables(PaperTables.model_validate_json(body))
 
     def _read_papers(self, ids: Collection[str]) -> None:
         rows = self._db.execute(

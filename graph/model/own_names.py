@@ -1,0 +1,36 @@
+"""The names that a paper coins for its own method."""
+
+import re
+
+from citewalk.graph.model.manuscript import Manuscript
+from citewalk.graph.model.terms import title_initials
+from citewalk.graph.model.text import fold, short_names, squash
+
+OURS = re.compile(r"(?i)\b(?:ours?|proposed|this (?:work|paper))\b")
+_NAME = r"([A-Za-z][\w-]*[A-Z\d][\w-]*|[A-Z][a-z]{3,}(?=[,.:]))"
+_INTRODUCED = re.compile(
+    rf"\b(?:call(?:ed)?(?: it)?|named|dubbed|termed|coined|propose|introduce|present),? "
+    rf"(?:the |as |an? )?{_NAME}"
+    rf"|\b(?:propose|introduce|present)\b[^.(]{{0,120}}\({_NAME}\)"
+)
+_ABBREVIATED = re.compile(rf"(\w+ \w+) \({_NAME}\)")
+_CALLED = re.compile(rf"\b[Ww]e (?:call|name|dub|term) (?:it|them|our \w+|this \w+) {_NAME}")
+_OPENING = 8_000
+
+
+def coined_names(paper: Manuscript) -> list[str]:
+    """The names as the paper spells them, those of its title first."""
+    title, abstract = paper.paper.title or "", paper.paper.abstract or ""
+    coined = [found[1] or found[2] for found in _INTRODUCED.finditer(abstract)]
+    coined += [
+        short for words, short in _ABBREVIATED.findall(abstract) if fold(words) in fold(title)
+    ]
+    coined += _CALLED.findall(paper.text[:_OPENING])[:1] if not coined else ()
+    return list(dict.fromkeys([*short_names(title), *coined]))
+
+
+def name_keys(coined: list[str], title: str) -> set[str]:
+    """The forms in which a table may have those names, or the title's initials."""
+    spelled = (*coined, *title_initials(title))
+    singular = (re.sub(r"(?<=Net|[A-Z]{3})s$", "", name) for name in spelled)
+    return {squash(name) for name in singular if len(squash(name)) > 2}
