@@ -76,7 +76,7 @@ def test_the_readmes_commands_run_and_print_what_it_shows(
     shutil.copy(ROOT / "api/demo/draft.tex", save("api/demo/draft.tex", ""))
     follow(README)
     assert "<svg" in (tmp_path / "path.html").read_text()
-    assert "Mine &" in (tmp_path / "table.tex").read_text()
+    assert "Mine (ours) &" in (tmp_path / "table.tex").read_text()
     assert "Lineage of" in (tmp_path / "lineage.html").read_text()
 
 

@@ -7,6 +7,8 @@ Name a paper by id, URL, title, short name or method, and a board by id or words
 Lists come best first; `shortened` says if one was cut; go on with `offset`, or give `limit`.
 `evidence: true` adds each hop's source.
 `inferred` marks a guess, and `inferred: false` leaves guesses out. `depth` counts citations.
+`like` keeps the rows with one row's protocol, and `without` drops ensemble, extra-data, zero-shot,
+few-shot or test-time.
 Data is partial: pass on what `advice` says is not known. Its `action` is a tool or, if there is no
 such tool, a `citewalk` command for the user. What is empty or false is left out.
 A paper is given as "ID Title (year)"."""

@@ -17,7 +17,9 @@ from citewalk.api.present.reports.formats import render
 from citewalk.graph.answers.options import About
 from citewalk.graph.errors import CitewalkError, InvalidInputError, NoStoreError, NotFoundError
 
-_EXPLAINED = ("limit", "offset", "inferred", "evidence", "paper", "depth", "benchmark")
+_EXPLAINED = (
+    "limit", "offset", "inferred", "evidence", "paper", "depth", "benchmark", "like", "without",
+)  # fmt: skip
 """`INSTRUCTIONS` explains these options once, so no tool's schema describes them."""
 _EVIDENCE = Option("evidence", bool, False, About(""), is_positional=False, is_variadic=False)
 _FORMAT = Option(

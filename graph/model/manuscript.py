@@ -46,6 +46,7 @@ class PaperTables(Entry):
     paper: str
     title: str = ""
     names: list[str] = Field(default_factory=list)  # Those that the paper coins for its method.
+    own_name: str = ""  # The one that "ours" stands for.
     tables: list[Grid]
     numbers: list[float]  # Every number in the paper, also outside its tables.
 

@@ -16,6 +16,14 @@ _INTRODUCED = re.compile(
 _ABBREVIATED = re.compile(rf"(\w+ \w+) \({_NAME}\)")
 _CALLED = re.compile(rf"\b[Ww]e (?:call|name|dub|term) (?:it|them|our \w+|this \w+) {_NAME}")
 _OPENING = 8_000
+_UNBROKEN = r"(?:(?! (?:for|on|in|to|of|using|with|via|from|that|which|by|and) )[^.(]){0,90}"
+_PROPOSED = re.compile(
+    rf"\b(?:call(?:ed)?(?: it)?|named|dubbed|termed|coined|propose|introduce|present),? "
+    rf"(?:the |as )?{_NAME}(?![\w-]| [A-Z])"
+    rf"|\b(?:propose|introduce|present|called|named|dubbed|termed)\b{_UNBROKEN}\({_NAME}\)"
+)
+_WORDS = re.compile(r"[a-z-]+|(?:[A-Z][a-z]+-)+[A-Za-z][a-z]+|.*-based|[A-Z]{2,}s")
+_DATA = r"(?:data ?set|benchmark|corpus|challenge|task)"
 
 
 def coined_names(paper: Manuscript) -> list[str]:
@@ -27,6 +35,31 @@ def coined_names(paper: Manuscript) -> list[str]:
     ]
     coined += _CALLED.findall(paper.text[:_OPENING])[:1] if not coined else ()
     return list(dict.fromkeys([*short_names(title), *coined]))
+
+
+def own_name(paper: Manuscript) -> str:
+    """The name that "ours" stands for. It is empty unless the paper has just one."""
+    title, abstract = paper.paper.title or "", paper.paper.abstract or ""
+    said = " . ".join((title, abstract, *(grid.caption for grid in paper.tables)))
+    titled = [name for name in short_names(title) if len(name.split()) < 3]
+    proposed = [found[1] or found[2] for found in _PROPOSED.finditer(abstract)]
+    proposed = proposed or _CALLED.findall(paper.text[:_OPENING])
+    names = {
+        name
+        for name in titled or proposed
+        if name in titled or not _WORDS.fullmatch(name)
+        if not _is_data(re.escape(name), said)
+    }
+    return names.pop() if len(names) == 1 else ""
+
+
+def _is_data(name: str, said: str) -> bool:
+    patterns = (
+        rf"\b{name}\)? {_DATA}|{_DATA},? (?:\(|called |named )?{name}\b",
+        rf"\b(?:results|performance|accuracy) on (?:the )?{name}\b",
+        rf"\b{name}[:,] an? (?:[\w-]+ ){{0,4}}{_DATA}",
+    )
+    return bool(re.search("|".join(patterns), said, re.IGNORECASE))
 
 
 def name_keys(coined: list[str], title: str) -> set[str]:

@@ -49,7 +49,7 @@ class BoardCells:
     def name(self, result: Result) -> tuple[str, str] | None:
         """A name for a nameless result, and the reason."""
         if (cell := self.own.get(result.id)) and cell.name:
-            return cell.name, f"its paper has this score in {cell.where}"
+            return _without_measures(cell.name, result), f"its paper has this score in {cell.where}"
         citing = [(p, c) for p, c in self._others[result.id] if c.name and self._cites(c, result)]
         if cell or len({loose(_core(cell.name or "")) for _, cell in citing}) != 1:
             return None
@@ -190,6 +190,12 @@ def _scores(result: Result) -> Iterator[tuple[Score, Iterable[float]]]:
         if value and _digits(score) >= _TELLING_DIGITS - (value >= 10):
             scaled = [value * 100] * (value <= 1) + [value / 100] * (10 < value <= 100)
             yield score, [_key(number) for number in (value, *scaled)]
+
+
+def _without_measures(name: str, result: Result) -> str:
+    """Where methods run across a table's top, a metric's heading may have joined the name."""
+    metrics = {loose(score.metric) for score in result.scores}
+    return _REMARK.sub(lambda remark: remark[0] * (loose(remark[0]) not in metrics), name).strip()
 
 
 def _key(value: float) -> float:

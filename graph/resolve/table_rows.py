@@ -15,14 +15,20 @@ from citewalk.graph.model.text import shorten
 from citewalk.graph.vocabulary import any_of
 
 _FOOTNOTES = "†‡*∗⋆§¶♯♢◊⋄♠♣♡"
+_MARK = re.compile(rf"\*+|[{_FOOTNOTES}]")
+_NOTE = re.compile(rf"({_MARK.pattern})([^.;{_FOOTNOTES}]*)")
 _OURS_ASIDE = re.compile(
     r"(?i)[ ,]*[(\[]?\b(?:the )?(?:ours?|proposed|this (?:work|paper))\b"
-    r"(?: (?:proposed|full|best|final))*(?: (?:method|model|approach|system|work)s?\b)?[)\]]?:?"
+    r"(?: (?:proposed|full|best|final))*(?: "
+    r"(?:method|model|approach|system|algorithm|(?:frame|net)?work)s?\b)?[)\]]?:?"
 )
-_RESIDUE = re.compile(rf"[{_FOOTNOTES}]|[(\[][ ,;]*[)\]]|\[[\d, ]+\]|\(\D{{0,8}}'?(?:20)?[012]\d\)")
+_RESIDUE = re.compile(
+    rf"[{_FOOTNOTES}]|[(\[][ ,;]*[)\]]|\[[\d, ]+\]"
+    r"|\(\D{0,8}'?(?:20)?[012]\d\)|\((?:[\d.]+[ ,/]+)+[\d.]+\)|\([nN]one\)"
+)
 _NO_NAME = re.compile(
-    r"(?i)^(?:[-+–\u2212(\[\d.✓✗]|w/|with|and |no |only )|\bet\.? al\b|=|\\|^\W*$"
-    rf"|^(?:{any_of('unnamed-rows')})\b"
+    r"(?i)^(?:[-+–\u2212(\[\d.✓✗]|w/|with|and |no |only )|\bet\.? al\b|[=|\\]|\(\(| \+$"
+    rf"|\dpt\b|^\W*$|^(?:{any_of('unnamed-rows')})\b"
 )
 _LONGEST_NAME = 48
 
@@ -46,9 +52,9 @@ class Cell(NamedTuple):
     @property
     def is_rerun(self) -> bool:
         """Whether the row, or the caption's note on its mark, says that the paper ran it anew."""
-        marks = (re.escape(mark) for mark in _FOOTNOTES if mark in self.entry.label)
-        notes = (re.search(rf"{m}([^.;{_FOOTNOTES}]*)", self.series.grid.caption) for m in marks)
-        return any(map(RERUN.search, (self.entry.label, *(note[1] for note in notes if note))))
+        caption, marks = self.series.grid.caption, _MARK.findall(self.entry.label)
+        notes = (note for mark, note in _NOTE.findall(caption) if mark in marks)
+        return any(map(RERUN.search, (self.entry.label, *notes)))
 
     @property
     def label(self) -> str:
@@ -58,19 +64,20 @@ class Cell(NamedTuple):
     @property
     def name(self) -> str | None:
         """The method's name, if the row has one that stands without the table around it."""
-        label, coined = self.label, self.tables.main_name
+        label, coined = self.label, self.tables.record.own_name
         rest = _RESIDUE.sub("", _OURS_ASIDE.sub("", label).replace("(, ", "(")).strip(" ,:")
         rest += ")" * (rest.count("(") - rest.count(")"))
         if self.tables.keys & text_of(rest).runs:
             name = rest
-        elif self.is_own:
-            is_detail = not rest or not OURS.search(label) or OURS.match(label)
+        elif self.is_own and OURS.search(label):
+            is_detail = not rest or OURS.match(label)
             detail = rest.strip("-_ ") if rest.startswith(("(", "+")) else f"({rest.strip('-_ ')})"
             name = (coined and f"{coined} {detail * bool(rest)}".strip()) if is_detail else rest
         else:
             is_among_rivals = sum(bool(entry.cites) for entry in self.series.entries) > 1
             is_a_name = any(map(str.isupper, rest[1:])) or self.entry.cites
-            name = rest if is_a_name and (is_among_rivals or self.entry.cites) else ""
+            is_placed = self.entry.cites or (is_among_rivals and not self.series.is_row)
+            name = rest if is_a_name and is_placed else ""
         is_clean = name and name.count("(") == name.count(")") and not _NO_NAME.search(name)
         return name if is_clean and len(name) <= _LONGEST_NAME else None
 
@@ -79,14 +86,6 @@ class Tables:
     def __init__(self, record: PaperTables) -> None:
         self.record = record
         self.keys = name_keys(record.names, record.title)
-
-    @cached_property
-    def main_name(self) -> str:
-        """The name that "ours" stands for. It is empty if the paper coins none, or several."""
-        names = [name for name in self.record.names if len(name.split()) < 3]
-        titled = [name for name in names if name in self.record.title]
-        meant = titled or names
-        return meant[0] if meant and not meant[1:] and not meant[0].islower() else ""
 
     @cached_property
     def by_value(self) -> dict[float, list[Cell]]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from citewalk.graph import limits
 from citewalk.graph.model.manuscript import Cell, Manuscript, PaperTables
-from citewalk.graph.model.own_names import coined_names
+from citewalk.graph.model.own_names import coined_names, own_name
 from citewalk.graph.model.records import CitationContext, Citations, Edition, Record
 from citewalk.graph.model.text import digest, shorten
 from citewalk.loaders.input.decoding import RefusalError
@@ -79,6 +79,7 @@ def _tables(manuscript: Manuscript) -> Iterator[PaperTables]:
             paper=manuscript.paper.ids[0],
             title=manuscript.paper.title or "",
             names=coined_names(manuscript),
+            own_name=own_name(manuscript),
             tables=tables,
             numbers=manuscript.numbers,
         )

@@ -46,6 +46,17 @@ _BOLD = re.compile(r"\\(?:textbf|bf|bfseries|mathbf|bm|boldsymbol)\b")
 _ON_A_NUMBER = re.compile(
     r"(?<=[\d}$ %])[_^]\s*(?:{(?![^{}]*\\pm)(?:[^{}]|{[^{}]*})*}|\\[a-z]+|[*\d])"
 )
+_FOOTNOTES = {
+    "ddag": "‡",
+    "daggerdbl": "‡",
+    "dag": "†",
+    "ast": "*",
+    "star": "⋆",
+    "S": "§",
+    "P": "¶",
+}
+_FOOTNOTE = re.compile(rf"\\(?:text)?({'|'.join(_FOOTNOTES)})(?:ger)?\b|[*†‡]")
+_RAISED = re.compile(r"\$ ?(?:{})?\^[^$]{1,40}\$|\\textsuperscript{[^{}]{1,40}}")
 _CELLS_OF_A_TABLE = 50
 """Each table counts as at least this many cells, since even a small one takes time."""
 _REFERRING, _CONTEXT = 3, 4_000
@@ -92,7 +103,7 @@ def _captions(latex: str, offset: int) -> list[tuple[int, str]]:
     found, end = [], 0
     while use := _CAPTION.search(latex, end):
         text, end = (use[1].strip()[1:-1], use.end()) if use[1] else group_at(latex, use.end())
-        found.append((offset + use.start(), plain(text)))
+        found.append((offset + use.start(), plain(_with_footnotes(text))))
     return found
 
 
@@ -192,8 +203,22 @@ def _cell(latex: str) -> tuple[int, int, Cell]:
     for layout in (_COLUMNS, _ROWS, _RULE, _LAYOUT):
         latex = layout.sub(" ", latex) if "\\" in latex else latex
     is_number = re.match(r"[\W_]*(?:\\[a-z]+[\W_]*)*\d", latex) is not None
-    text = plain(_ON_A_NUMBER.sub("", latex) if is_number else latex)
+    text = plain(_ON_A_NUMBER.sub("", latex) if is_number else _with_footnotes(latex))
     text = re.sub(r"[_^]", "" if is_number else " ", text) if "$" in latex else text
     text, cites = " ".join(text.split()), tuple(keys_in(latex))
     is_bold = _BOLD.search(latex) is not None
     return width, height, Cell(text=text, cites=cites, is_bold=is_bold, spans=width > 1)
+
+
+def _with_footnotes(latex: str) -> str:
+    r"""Lower the marks that tie a row to a note in its caption. `plain` drops what is raised.
+
+    >>> _with_footnotes(r"Net$^{\dagger,\ddagger}$ Kelp$^*$ Ash$^2$")
+    'Net†‡ Kelp* Ash$^2$'
+    """
+
+    def lowered(raised: re.Match[str]) -> str:
+        marks = _FOOTNOTE.finditer(raised[0])
+        return "".join(_FOOTNOTES.get(mark[1], mark[0]) for mark in marks) or raised[0]
+
+    return _RAISED.sub(lowered, latex)

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from functools import lru_cache, partial
 from typing import Literal
 
+from citewalk.graph.model.protocols import stated_in
 from citewalk.graph.model.records import Record, ResultRecord, ScoreRecord
 from citewalk.graph.model.text import fold
 from citewalk.graph.vocabulary import any_of
@@ -61,7 +62,8 @@ def _is_setting(heading: str) -> bool:
     """Whether a column tells runs apart. An id or a count may vary within one run, so does not."""
     name = fold(heading)
     is_of_line = re.fullmatch(r"(?!run ).*(?:id|count)|(?:n|num|number of) (?!.*shot).*", name)
-    return (is_knob(heading) and not is_of_line) or bool(_CONDITION.fullmatch(name))
+    is_condition = _CONDITION.fullmatch(name) or stated_in(heading)
+    return (is_knob(heading) and not is_of_line) or bool(is_condition)
 
 
 class _Links:

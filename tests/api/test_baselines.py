@@ -248,3 +248,30 @@ def test_named_rows_with_another_metric_are_pointed_out(graph, save):
     assert [(i.values, i.config) for i in graph.compare("Tides", method="New").items] == [
         ([95.5], {})
     ]
+
+
+def test_rows_and_columns_are_renamed_and_scores_rounded(graph, cli):
+    labels = ["--label=Lantern-S=Small & $", f"--label=arxiv:{D}=Kindling", "--label=F1=F"]
+    lines = cli("leaderboard", "Tides", *labels, "--digits=1", "--format=latex").stdout.split("\n")
+    assert r"Method & F $\uparrow$ \\" in lines
+    assert r"Small \& \$~\cite{nunez2020lantern} & 88.3 \\" in lines
+    refused = cli("leaderboard", "Tides", "--label=Lanturn=L", "--format=latex")
+    assert (refused.exit_code, "Lantern-L" in refused.stderr) == (3, True)
+    assert cli("leaderboard", "Tides", "--label=Lantern-L").exit_code == 2
+
+
+@pytest.mark.parametrize("command", ["leaderboard Tides", "compare Tides Reefs"])
+def test_the_users_rows_come_last_below_a_line(graph, cli, save, command):
+    graph.load(save("best.csv", "Model,Dataset,F1\nWick,Tides,99"), task="Parsing")
+    latex = cli(*command.split(), "--format=latex").stdout
+    _, others, own = latex.split(r"\midrule")
+    assert "Wick (ours)" in own
+    assert ("[Ours]" in own, "Kiln" in others) == (True, True)
+
+
+def test_means_and_deviations_are_aligned(graph, cli, save):
+    text = "Model,F1\nA,81.25 ± 0.3\nB,79.1 ± 0.45\nC,70"
+    graph.load(save("runs.csv", text), task="Parsing", dataset="Runs")
+    lines = cli("leaderboard", "Runs", "--format=latex").stdout.split("\n")
+    assert r"B & 79.1\phantom{0} {\ensuremath{\pm}} 0.45 \\" in lines
+    assert r"C & 70\phantom{.00}\phantom{ {\ensuremath{\pm}} 0.00} \\" in lines

@@ -202,6 +202,21 @@ def test_rows_ticked_on_two_pages_give_their_latex_and_bibtex(page, graph):
     assert keys == set(re.findall(r"@\w+{(\w+),", bibtex)) != set()
 
 
+@pytest.mark.parametrize("view", [f"/benchmarks/{BOARD}?", f"/compare?benchmark={BOARD}&"])
+def test_the_table_follows_the_ticks_and_a_row_that_is_gone_is_left_out(page, graph, view):
+    first, second = graph.leaderboard(BOARD).items[:2]
+    page.goto(f"{view}row={first.id}&row={BOARD}/gone#table")
+    latex = page.get_by_label("LaTeX", exact=True)
+    expect(page.locator("#table")).to_contain_text("1 ticked row has since been changed")
+    page.get_by_label(f"Tick {second.label}", exact=True).check()
+    expect(latex).to_have_value(re.compile(f"(?s){first.label}~.*{second.label}~"))
+    page.get_by_label(f"Tick {first.label}", exact=True).uncheck()
+    expect(latex).to_have_value(re.compile(f"(?s)^(?!.*{first.label}~).*{second.label}~"))
+    page.get_by_label("Rename", exact=True).fill(f"{second.label}=Renamed")
+    page.get_by_role("button", name="Rename and round").click()
+    expect(latex).to_have_value(re.compile("Renamed~"))
+
+
 def test_a_dropped_paper_is_reviewed_and_not_stored(page, graph):
     before = graph.stats()
     page.goto("/review")

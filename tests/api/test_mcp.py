@@ -101,3 +101,12 @@ def test_the_largest_answers_stay_small_and_say_what_they_leave_out(arxiv):
     assert lineage["shortened"]["scores"].startswith("the first")
     assert f"{len(lineage['records'])} records took" in lineage["finding"]
     assert len(run(arxiv, "citers", paper=BERT, limit=100)["items"]) == 100
+
+
+def test_an_agent_gets_a_table_and_its_bibliography(pages):
+    asked = {"benchmark": "Cornell Movie", "label": ["MASS=Masked"]}
+    latex = run(pages, "leaderboard", format="latex", **asked)["latex"]
+    bibtex = run(pages, "leaderboard", format="bibtex", **asked)["bibtex"]
+    key = latex.partition(r"Masked~\cite{")[2].split(",")[0].partition("}")[0]
+    assert f"@article{{{key}," in bibtex
+    assert "bold" not in json.dumps(run(pages, "leaderboard", **asked))

@@ -108,6 +108,7 @@ function suggest(input, number) {
   const list = element("ul", { id: `suggestions-${number}`, className: "suggestions", role: "listbox", ariaLabel: "Suggestions" });
   let items = [];
   let active = -1;
+  let wanted = null;
   input.role = "combobox";
   input.setAttribute("aria-controls", list.id);
   input.after(list);
@@ -134,16 +135,17 @@ function suggest(input, number) {
   }
 
   input.oninput = async () => {
-    const q = input.value;
+    const q = (wanted = input.value);
     if ("id" in input.dataset) input.dataset.id = "";
     if (q.trim().length < 2) return show([]);
     const query = new URLSearchParams({ q, prefix: true, limit: 8 });
     if (kinds.length === 1 && kinds[0] !== "open") query.set("kind", kinds[0]);
     const found = await fetch(`/api/v1/search?${query}`).then((response) => response.json(), () => ({}));
-    const isCurrent = input.value === q && document.activeElement === input;
+    const isCurrent = wanted === q && input.value === q && document.activeElement === input;
     if (isCurrent) show((found.items ?? []).filter((item) => kinds[0] === "open" || kinds.includes(item.kind)));
   };
   input.onkeydown = (event) => {
+    if (event.key === "Escape") wanted = null; // Suggestions that are still on their way stay closed too.
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (step && items.length) show(items, (Math.max(active, -step) + step + items.length) % items.length);
     else if (event.key === "Enter" && active >= 0) choose(items[active]);

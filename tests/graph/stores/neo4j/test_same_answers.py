@@ -12,7 +12,7 @@ from bench.scale import tables
 from citewalk.api.demo import EXAMPLES
 from citewalk.api.present import cypher
 from citewalk.graph.stores.neo4j.browser import links
-from tests import citers
+from tests import citers, tabled
 from tests.support import BERT, CONVAI2, FULL, OPT, PAGES, all_answers, table
 from tests.worlds import PAPERS, sources
 
@@ -54,6 +54,23 @@ def test_on_random_histories_which_leave_what_a_fresh_sync_writes(neo4j_server, 
         step_by_step = neo4j_server.contents()
         graph.sync(force=True)
         assert neo4j_server.contents() == step_by_step
+
+
+def test_on_names_protocols_and_quotes_from_papers_tables(neo4j, store, save):
+    graph, files = neo4j.open(store), [save(name, text) for name, text in tabled.FILES.items()]
+    graph.load(*files)
+    with neo4j.open("absent.db") as remote:
+        for ask in (
+            lambda graph: graph.leaderboard(tabled.BOARD),
+            lambda graph: graph.compare(tabled.BOARD, without="ensemble"),
+            lambda graph: graph.lineage(tabled.BOARD, like="BoatNet"),
+            lambda graph: graph.method("BoatNet"),
+        ):
+            assert ask(remote) == ask(citewalk.open(store))
+    ensembles = "MATCH (r:Result)-[:USES]->(m) WHERE 'ensemble' IN r.protocol RETURN m.name"
+    assert [name for (name,) in neo4j.rows(ensembles)] == ["WickNet (ensemble)"]
+    graph.unload(files[2])
+    assert neo4j.rows(ensembles) == []
 
 
 def test_on_a_lattice_and_on_ids_beyond_the_basic_plane(neo4j, store, save):
