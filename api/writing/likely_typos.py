@@ -11,7 +11,7 @@ from citewalk.graph.model.measures import is_setting
 from citewalk.graph.model.nodes import Benchmark
 from citewalk.graph.model.text import count, slug, squash
 from citewalk.graph.names.board_names import boards_meant, kinship, metric_meant, spelling
-from citewalk.graph.questions.boards.twin_boards import twins_of
+from citewalk.graph.questions.boards.twin_boards import may_be_one, twins_of
 from citewalk.graph.stores.reader import Reader
 
 _CLOSE = 80
@@ -68,6 +68,8 @@ def _new_board(graph: Reader, board: Benchmark, fresh: set[str]) -> Iterator[Adv
     near = [other for other in meant if kinship(board.task, other.task)]
     near += (other for other in _misspelt(graph, board) if other.id not in fresh)
     others = [b for b in boards_meant(graph, board.dataset, or_longer=True) if b.id not in fresh]
+    longer = [b for b in others if slug(b.task) == slug(board.task) and may_be_one(board, b)]
+    near += longer if len(longer) == 1 else ()
     finding = f"“{board.name}” is a new board, so its ranks mean little."
     if near:
         finding += f" Perhaps you mean “{near[0].name}”, with {count(near[0].results, 'result')}."

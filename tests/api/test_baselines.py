@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from citewalk import InvalidInputError, NotFoundError
+from citewalk import AmbiguousError, InvalidInputError, NotFoundError
 from citewalk.api.present.actions import words_of
 from tests.support import advice_of, cells, codes, finding, numbers_in, unavailable
 
@@ -275,3 +275,18 @@ def test_means_and_deviations_are_aligned(graph, cli, save):
     lines = cli("leaderboard", "Runs", "--format=latex").stdout.split("\n")
     assert r"B & 79.1\phantom{0} {\ensuremath{\pm}} 0.45 \\" in lines
     assert r"C & 70\phantom{.00}\phantom{ {\ensuremath{\pm}} 0.00} \\" in lines
+
+
+@pytest.mark.parametrize("command", ["leaderboard", "compare"])
+def test_the_users_model_does_not_cite_its_namesake(graph, cli, save, command):
+    graph.load(save("own.csv", "Model,F1\nKindling-S,99"), benchmark="Tides")
+    assert graph.leaderboard("Tides").items[0].origin.inferred
+    assert "\nKindling-S (ours) &" in cli(command, "Tides", "--format=latex").stdout
+
+
+def test_a_dataset_of_several_tasks_is_taken_for_that_of_the_other_boards(graph, save):
+    graph.load(save("other.csv", "Model,F1\nKiln,5"), task="Tagging", dataset="Reefs")
+    boards = [taken.id for taken in graph.compare("Reefs", "Tides").taken_for]
+    assert boards == ["parsing-on-reefs", "parsing-on-tides"]
+    with pytest.raises(AmbiguousError):
+        graph.compare("Reefs")

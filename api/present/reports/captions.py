@@ -33,6 +33,7 @@ class Row(NamedTuple):
     results: Sequence[str | None]
     runs: Sequence[int | None]
     name: str  # As printed.
+    has_method: bool
     protocol: Sequence[Protocol]
     is_own: bool
     place: int  # In the answer's order, from 1.
@@ -46,7 +47,7 @@ def caption(answer: Leaderboard | Comparison, rows: list[Row], is_bold: bool) ->
     if exempt := _labels(rows, answer.exempt):
         yield f"Added for comparison, outside these limits: {exempt}."
     if is_cut := len(rows) < answer.total:
-        yield _extent(answer, len(rows))
+        yield _extent(answer, rows)
     loaded = answer.benchmark.results if isinstance(answer, Leaderboard) else 0
     if isinstance(answer, Leaderboard) and (answer.declared or 0) > loaded:
         verb = "was" if loaded == 1 else "were"
@@ -85,9 +86,12 @@ def common_protocols(rows: list[Row]) -> list[Protocol]:
     return [p for p in PROTOCOLS if rows and all(p in row.protocol for row in rows)]
 
 
-def _extent(answer: Leaderboard | Comparison, shown: int) -> str:
-    listed, whole = min(answer.limit, shown), count(answer.total, "row")
-    added = f", and {shown - listed:,} added for comparison" if shown > listed else ""
+def _extent(answer: Leaderboard | Comparison, rows: list[Row]) -> str:
+    listed, whole = min(answer.limit, len(rows)), count(answer.total, "row")
+    more = [row for row in rows if row.place > listed]
+    is_ours = all(row.is_own for row in more) or sum(row.is_own for row in rows) == len(more)
+    which = "ours" if is_ours else f"{len(more):,} added for comparison"
+    added = f", and {which}" * bool(more)
     if answer.offset and listed:
         return f"Rows {answer.offset + 1:,} to {answer.offset + listed:,} of {whole}{added}."
     # A comparison shows each board's leader, wherever that stands in its order.

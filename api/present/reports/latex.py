@@ -14,6 +14,7 @@ from citewalk.graph.model.text import slug
 
 _CITATION, _LONG, _COLUMN = 4.5, 20, 42
 _NUMBER = re.compile(r"-?\d+(\.\d+)?(?: ± (\d+)(\.\d+)?)?")
+_NARROW_BOLD = r"\renewcommand{\bfdefault}{b}"  # Its digits are as wide as plain ones.
 _FOOTNOTES = "".join(MARKS.values())
 _WIDTHS = {" fijlrst.,:;'()[]-!|I": 0.7, "mw%+=<>±↑↓†‡‖&": 1.6, "MW—": 2.0}
 """The widths of Computer Modern's letters, where a digit has 1 and most capitals 1.5."""
@@ -43,10 +44,7 @@ def latex(report: Report) -> str:
         f"p{{{shares[n]:.2f}\\linewidth}}" if n in shares else "r" if is_number else "l"
         for n, is_number in enumerate(table.are_numbers)
     )
-    headings = (
-        _stacked(name, "r" if is_number else "l", style.heading)
-        for name, is_number in zip(table.columns, table.are_numbers, strict=True)
-    )
+    headings = (_heading(table, place, style) for place in range(len(table.columns)))
     natural = sum(_width(table, n, style) + style.gap for n in range(len(table.columns)))
     floating = "table*" if natural > _COLUMN else "table"  # In one column, both look alike.
     is_scaled = not shares and natural - style.gap > style.line
@@ -56,7 +54,7 @@ def latex(report: Report) -> str:
         r"\centering",
         rf"\caption{{{typeset(f'{report.title}. {report.finding}')}}}",
         rf"\label{{tab:{slug(report.title).encode('ascii', 'ignore').decode()[:60]}}}",
-        rf"\smallskip{style.commands}",
+        rf"\smallskip{style.commands}{_NARROW_BOLD}",
         r"\resizebox{\linewidth}{!}{" * is_scaled
         + rf"\begin{{tabular}}{{@{{}}{shape or 'l'}@{{}}}}",
         r"\toprule",
@@ -106,7 +104,7 @@ def _length(text: str) -> float:
 def _width(table: Table, place: int, style: _Style) -> float:
     def of_span(span: Span) -> float:
         citation = _CITATION + 2.5 * (len(span.papers) - 1) if span.papers else 0
-        return _length(span.text) * (1 + 0.15 * span.is_best) + citation
+        return _length(span.text) * (1 + 0.02 * span.is_best) + citation
 
     pads = _Padding.of(table, place)
     cells = (
@@ -141,7 +139,7 @@ class _Padding(NamedTuple):
     def of_cell(self, cell: Cell) -> tuple[str, str]:
         """What a number lacks after its mean, and after its deviation."""
         if not cell or not (number := _NUMBER.fullmatch(cell[0].text)):
-            return "", ""
+            return "", self.deviation if cell and cell[0].text == "–" else ""
         deviation = number[0][number[0].index(" ±") :] if number[2] else ""
         return self.decimals[len(number[1] or "") :], self.deviation[len(deviation) :]
 
@@ -159,6 +157,14 @@ def _groups(table: Table, style: _Style) -> Iterator[str]:
     if rules:
         yield " & ".join(cells) + r" \\"
         yield " ".join(rules)
+
+
+def _heading(table: Table, place: int, style: _Style) -> str:
+    name = table.columns[place]
+    if _Padding.of(table, place).deviation:
+        edge = "@{}" * (place == len(table.columns) - 1)
+        return rf"\multicolumn{{1}}{{c{edge}}}{{{_stacked(name, 'c', style.heading)}}}"
+    return _stacked(name, "r" if table.are_numbers[place] else "l", style.heading)
 
 
 def _stacked(text: str, side: str, width: int) -> str:

@@ -37,12 +37,13 @@ def leaderboard(answer: Leaderboard) -> Report:
         Row(
             item.label,
             item.config,
-            _to_cite(item.origin, item.paper),
+            _to_cite(None if _is_doubtful(item) else item.origin, item.paper),
             [column.cell(item)[0] for column in answer.columns],
             [column.cell(item)[1] for column in answer.columns],
             [item.id],
             [item.runs],
             name,
+            bool(item.method),
             item.protocol,
             item.is_own,
             place,
@@ -58,7 +59,13 @@ def leaderboard(answer: Leaderboard) -> Report:
 
 def _adds_guessed_origin(item: Standing) -> bool:
     origin = item.origin
-    return bool(origin and origin.inferred and origin.id != (item.paper and item.paper.id))
+    is_added = origin and origin.id != (item.paper and item.paper.id) and not item.is_own
+    return bool(origin and origin.inferred and is_added)
+
+
+def _is_doubtful(item: Standing) -> bool:
+    """A user's new model may well share its name with a published one."""
+    return bool(item.is_own and item.origin and item.origin.inferred)
 
 
 def comparison(answer: Comparison) -> Report:
@@ -66,12 +73,13 @@ def comparison(answer: Comparison) -> Report:
         Row(
             item.label,
             item.config,
-            _to_cite(item.paper, *item.papers),
+            _to_cite(None if item.is_own and item.inferred else item.paper, *item.papers),
             item.values,
             item.cells,
             item.results,
             item.runs,
             name,
+            bool(item.method),
             item.protocol,
             item.is_own,
             place,
@@ -87,7 +95,9 @@ def comparison(answer: Comparison) -> Report:
     is_one_measure = len({*map(heading, columns, printed.metrics)}) == 1 < len(boards)
     measure = heading(columns[0], printed.metrics[0]) if is_one_measure else "Results"
     title = f"{measure} on {wording.in_words(list(boards))}"
-    guessed = [item.label for item in answer.items if item.inferred and not item.by_paper]
+    guessed = [
+        item.label for item in answer.items if item.inferred and not (item.by_paper or item.is_own)
+    ]
     if is_one_measure:
         return _report(title, answer, rows, [("", name) for name in printed.datasets], guessed)
     headings = zip(printed.datasets, map(heading, columns, printed.metrics), strict=True)
@@ -187,8 +197,10 @@ def _report(
 def _to_check(rows: list[Row], guessed: list[str]) -> Iterator[str]:
     if guessed:
         yield f"Check the citations of {wording.listing(guessed, 10)}: they rest on a guess."
-    if bare := [row.name for row in rows if row.papers and row.name.lower() == row.papers[-1].id]:
-        yield f"No name is known for {wording.listing(bare, 5)}. Give one as a label, OLD=NEW."
+    by_paper = (row for row in rows if not row.has_method and row.name == row.label)
+    if bare := [r.name for r in by_paper if re.search("[ :]", r.name) and "et al" not in r.name]:
+        listed = wording.listing(bare, 10)
+        yield f"No method is known for {listed}. To name one, give the label OLD=NEW."
 
 
 def _cited(text: str, row: Row) -> Span:

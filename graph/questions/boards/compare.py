@@ -45,7 +45,7 @@ from citewalk.graph.questions.boards.standings import (
     Standings,
     methods_of,
     metric_called,
-    standings,
+    side_by_side,
 )
 from citewalk.graph.resolve.metrics import Ranking
 from citewalk.graph.stores.reader import Reader
@@ -149,7 +149,7 @@ def compare(
         raise InvalidInputError(f"Name from 1 to {limits.SEEDS} boards to compare.")
     window = Window(limit, offset)
     selection = Selection.of(where, since, until, has_code, per_paper)
-    tables = list({t.board.id: t for t in (standings(graph, name) for name in benchmarks)}.values())
+    tables = side_by_side(graph, benchmarks)
     selection.check(tables)
     metrics = _metrics(tables, several(metric))
     tables = [table.by(next(iter(metrics[table.board.id]), None)) for table in tables]

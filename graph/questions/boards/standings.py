@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 
 from citewalk.graph.answers import advice
 from citewalk.graph.answers.answer import Advice, Taken
-from citewalk.graph.errors import Candidate, NotFoundError
+from citewalk.graph.errors import AmbiguousError, Candidate, NotFoundError
 from citewalk.graph.model.measures import quantity
 from citewalk.graph.model.nodes import Benchmark, Method, Metric, PaperLink, Result, Score
-from citewalk.graph.model.text import count, fold, metric_key, shorten
+from citewalk.graph.model.text import count, fold, metric_key, shorten, slug
 from citewalk.graph.names.naming import checked, find_benchmark
 from citewalk.graph.resolve.metrics import is_named
 from citewalk.graph.stores.reader import Reader
@@ -95,6 +95,25 @@ def standings(graph: Reader, name: str, metric: str | None = None) -> Standings:
     board, taken = find_benchmark(graph, name)
     results = graph.pointing_to(Result, "ON", [board.id])
     return Standings(board, taken, None, results).by(find_metric(board, metric))
+
+
+def side_by_side(graph: Reader, names: Sequence[str]) -> list[Standings]:
+    """Each board once. A dataset that has several boards means that of the other boards' task."""
+    found, unclear = dict[str, Standings](), dict[str, AmbiguousError]()
+    for name in names:
+        try:
+            found[name] = standings(graph, name)
+        except AmbiguousError as error:
+            unclear[name] = error
+    tasks = {table.board.task for table in found.values()}
+    for name, error in unclear.items():
+        boards = graph.named(Benchmark, f"dataset:{slug(name)}")
+        if len(fitting := [board for board in boards if {board.task} == tasks]) != 1:
+            raise error
+        table = standings(graph, fitting[0].id)
+        taken = table.taken.model_copy(update={"asked": name, "how": "the other boards' task"})
+        found[name] = replace(table, taken=taken)
+    return list({found[name].board.id: found[name] for name in names}.values())
 
 
 def find_metric(board: Benchmark, name: str | None) -> Metric | None:

@@ -18,6 +18,7 @@ from citewalk.graph.vocabulary import word_set
 _MOST_BOARDS_PER_MARK = 10
 _FAR_LARGER = 5
 _MOST_AGREE = 0.7  # Of the papers that are on both boards, this share has the same score.
+_LEAST_SHARED = 0.3  # Of the smaller board's papers, if the tasks' names have nothing in common.
 _QUALIFIERS = word_set("contest-qualifiers")
 
 
@@ -69,7 +70,10 @@ def _by_scores(one: Benchmark, other: Benchmark) -> str | None:
         not set(one.fingerprints[paper].split()).isdisjoint(other.fingerprints[paper].split())
         for paper in both
     )
-    if not agreeing or agreeing < _MOST_AGREE * len(both) or not _may_be_one(one, other):
+    if not agreeing or agreeing < _MOST_AGREE * len(both) or not may_be_one(one, other):
+        return None
+    fewest = min(len(one.fingerprints), len(other.fingerprints))
+    if agreeing < _LEAST_SHARED * fewest and set(parts(one.task)).isdisjoint(parts(other.task)):
         return None
     is_plain = spelling(one.dataset) == spelling(other.dataset)
     if agreeing == 1 and not (_metrics(one) & _metrics(other) if is_plain else _is_kin(one, other)):
@@ -78,7 +82,7 @@ def _by_scores(one: Benchmark, other: Benchmark) -> str | None:
     return f"their datasets are named alike, and {papers} the same score on both"
 
 
-def _may_be_one(one: Benchmark, other: Benchmark) -> bool:
+def may_be_one(one: Benchmark, other: Benchmark) -> bool:
     """Whether one dataset's name only describes the other, and no task narrows the other."""
     short, long = sorted((spelling(board.dataset) for board in (one, other)), key=len)
     extra = set(long) - set(short)
