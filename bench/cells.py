@@ -6,6 +6,7 @@ The store is the real one, with the papers of `papers/tables*.tar.xz` and `sourc
 The samples are drawn as in `bench.samples`.
 """
 
+import re
 import sys
 import tarfile
 from collections.abc import Iterator
@@ -38,7 +39,7 @@ def _papers_with_tables() -> Iterator[str]:
     for archive in TABLES:
         with tarfile.open(archive) as packed:
             files = (name.rpartition("/")[2] for name in packed.getnames())
-            yield from (f"arxiv:{name.removesuffix('.tex')}" for name in files)
+            yield from (f"arxiv:{re.sub(r'(v[0-9]+)?[.]tex$', '', name)}" for name in files)
 
 
 def main(graph: citewalk.Citewalk) -> None:
