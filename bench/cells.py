@@ -17,6 +17,8 @@ from bench.support import DATA, real_store
 from citewalk.graph.questions.boards.leaderboard import Standing
 
 TABLES = sorted((DATA / "papers").glob("tables*.tar.xz"))
+TUNED_ON = 150
+"""The cases that hash lowest were used to write the rules, and are left out."""
 
 
 def names(board: str, row: Standing) -> Iterator[tuple[Case, str]]:
@@ -49,8 +51,8 @@ def main(graph: citewalk.Citewalk) -> None:
     theirs = [row for _, row in rows if row.paper and row.paper.id in loaded]
     named = [bool(row.method) for row in theirs if row.name_reason or not row.method]
     print(f"Nameless results of those papers that get a name: {sum(named):,} of {len(named):,}")
-    judge("names", dict(case for pair in rows for case in names(*pair)))
-    judge("quotes", dict(case for pair in rows for case in quotes(*pair)))
+    judge("names", dict(case for pair in rows for case in names(*pair)), TUNED_ON)
+    judge("quotes", dict(case for pair in rows for case in quotes(*pair)), TUNED_ON)
 
 
 if __name__ == "__main__":

@@ -74,10 +74,10 @@ def _described(row: Standing) -> str:
     return f"{row.method}: {scores}; {row.date}; in {row.paper.name if row.paper else None}"
 
 
-def judge(name: str, cases: dict[Case, str]) -> None:
+def judge(name: str, cases: dict[Case, str], skipped: int = 0) -> None:
     with Path(__file__).with_name(f"{name}.csv").open(encoding="utf-8") as file:
         verdicts = {tuple(case): verdict for *case, verdict in csv.reader(file)}
-    sample = sorted(cases, key=lambda case: digest(*case[:2]))[:SIZE]
+    sample = sorted(cases, key=lambda case: digest(*case[:2]))[skipped : skipped + SIZE]
     counts = Counter(verdicts.get(case, "unlabelled") for case in sample)
     print(f"{name}: {len(cases):,} cases. Of the sample: {dict(counts)}")
     for case in sample:

@@ -41,7 +41,7 @@ def own_name(paper: Manuscript) -> str:
     """The name that "ours" stands for. It is empty unless the paper has just one."""
     title, abstract = paper.paper.title or "", paper.paper.abstract or ""
     said = " . ".join((title, abstract, *(grid.caption for grid in paper.tables)))
-    titled = [name for name in short_names(title) if len(name.split()) < 3]
+    titled = [name for name in short_names(title) if " " not in name or name in abstract]
     proposed = [found[1] or found[2] for found in _PROPOSED.finditer(abstract)]
     proposed = proposed or _CALLED.findall(paper.text[:_OPENING])
     names = {

@@ -26,6 +26,8 @@ class Entry:
     is_bold: bool
     part: int
     """How many horizontal rules are above the row."""
+    head: str
+    """The label without the details that the next columns add to it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -171,6 +173,7 @@ def _entries(
                 block=" ".join([block, *(row[n].text for n in grouping)]).strip(),
                 is_bold=row[column].is_bold,
                 part=sum(rule <= line for rule in rules),
+                head=name,
             )
 
 

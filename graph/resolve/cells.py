@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from citewalk.graph.model import protocols
 from citewalk.graph.model.dates import months_after
 from citewalk.graph.model.measures import is_setting
-from citewalk.graph.model.name_matching import name_of, share, text_of
+from citewalk.graph.model.name_matching import name_of, share, split_in, text_of
 from citewalk.graph.model.nodes import Benchmark, Rerun, Result, Score
 from citewalk.graph.model.papers import Paper
 from citewalk.graph.model.reruns import plain_name
@@ -22,6 +22,8 @@ from citewalk.graph.resolve.table_rows import Cell, Tables
 
 _REMARK = re.compile(r"\([^()]*\)|\[[^][]*\]")
 _TELLING_DIGITS = 3
+_SURE = 2.0
+_RUNS_ITS_BASELINES = re.compile(r"(?i)\b(?:benchmark|data ?set)")
 
 
 class BoardCells:
@@ -92,17 +94,30 @@ class BoardCells:
             if found and paper == own.id:
                 self.own.update((result.id, cell) for cell in self._clear_choice(found, result))
             elif found and months_after(own.appeared, self._inputs.paper(paper).appeared) <= 0:
-                fits = self._fits(found)
+                fits = self._fits(found, scores[0][0].value)
                 self._others[result.id] += ((paper, cell) for cell, fit in fits if fit >= 1)
 
-    def _fits(self, found: list[tuple[Score, Cell]]) -> Iterator[tuple[Cell, float]]:
-        """How well each cell's surroundings fit the board, and its row the other scores."""
-        on_line = defaultdict(set)
+    def _fits(
+        self, found: list[tuple[Score, Cell]], main: float | None
+    ) -> Iterator[tuple[Cell, float]]:
+        """How well each cell's surroundings fit the board, and its row the other scores.
+
+        A row that has just one of several scores must have the main one, and be the only such row.
+        """
+        on_line, in_table = defaultdict(set), defaultdict(set)
         for score, cell in found:
             on_line[_line(cell)].add(score.value)
+            in_table[id(cell.series.grid)].add(score.value)
         dataset = name_of(self._board.dataset)
         for score, cell in found:
             near = text_of(f"{cell.series.heading} . {cell.entry.block}")
+            splits = {split_in(near), split_in(text_of(f"{self._board.dataset} {score.metric}"))}
+            shared = on_line[_line(cell)]
+            is_stray = len(shared) == 1 and (
+                len(in_table[id(cell.series.grid)]) > 1 or main not in shared
+            )
+            if is_stray or splits == {"dev", "test"}:
+                continue
             named = max(
                 1.5 * share(dataset, near), share(dataset, text_of(cell.series.grid.caption))
             )
@@ -115,8 +130,9 @@ class BoardCells:
         dataset = name_of(self._board.dataset)
         fits = [
             (cell, fit + cell.is_own + 2 * self._is_called(cell, result))
-            for cell, fit in self._fits(found)
-            if share(dataset, text_of(cell.entry.label)) < 1 or cell.is_own
+            for cell, fit in self._fits(found, next(_scores(result))[0].value)
+            if cell.is_own or share(dataset, text_of(cell.entry.label)) < 1
+            if fit >= _SURE or self._is_called(cell, result) or not _may_be_chance(cell, result)
         ]
         most = max((fit for _, fit in fits), default=0)
         best = [cell for cell, fit in fits if fit >= most - 0.25 and most >= 0.6]
@@ -137,7 +153,8 @@ class BoardCells:
 
     def _quotes(self, cell: Cell, result: Result) -> bool:
         is_it = self._cites(cell, result) or self._is_called(cell, result)
-        return is_it and not cell.is_own and not cell.is_rerun
+        is_run = cell.is_rerun or _RUNS_ITS_BASELINES.search(cell.tables.record.title)
+        return is_it and not cell.is_own and not is_run
 
     def _protocols(self, cell: Cell) -> protocols.Reasons:
         """A heading that names several protocols is of the whole table, and tells nothing."""
@@ -152,10 +169,8 @@ class BoardCells:
         found, seen = defaultdict(list), set()
         for result in (result for result in self._results if result.id in self.own):
             tables, series, entry = cell = self.own[result.id]
-            metric = next(s.metric for s, values in _scores(result) if _key(entry.value) in values)
-            fit = max(
-                fit for _, fit in self._fits([(result.score(metric) or result.scores[0], cell)])
-            )
+            score = next(s for s, values in _scores(result) if _key(entry.value) in values)
+            fit = max((fit for _, fit in self._fits([(score, cell)], score.value)), default=0)
             for other in (
                 Cell(tables, series, e) for e in series.entries if e.block == entry.block
             ):
@@ -163,7 +178,9 @@ class BoardCells:
                 if fit >= 1 and other.is_rerun and (paper, name) not in seen:
                     seen.add((paper, name))
                     found[name].append(
-                        Rerun(paper=paper, metric=metric, raw=other.entry.raw, where=other.where)
+                        Rerun(
+                            paper=paper, metric=score.metric, raw=other.entry.raw, where=other.where
+                        )
                     )
         return found
 
@@ -190,6 +207,17 @@ def _scores(result: Result) -> Iterator[tuple[Score, Iterable[float]]]:
         if value and _digits(score) >= _TELLING_DIGITS - (value >= 10):
             scaled = [value * 100] * (value <= 1) + [value / 100] * (10 < value <= 100)
             yield score, [_key(number) for number in (value, *scaled)]
+
+
+def _may_be_chance(cell: Cell, result: Result) -> bool:
+    """Whether the row cites someone else, while a row that does not has the same number."""
+    margin = max(rounding_of(score.raw, cell.entry.value) for score, _ in _scores(result)) * 1.01
+    return bool(cell.entry.cites) and any(
+        not other.entry.cites
+        for value, cells in cell.tables.by_value.items()
+        if abs(value - cell.entry.value) <= margin
+        for other in cells
+    )
 
 
 def _without_measures(name: str, result: Result) -> str:

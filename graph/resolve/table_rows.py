@@ -23,13 +23,14 @@ _OURS_ASIDE = re.compile(
     r"(?:method|model|approach|system|algorithm|(?:frame|net)?work)s?\b)?[)\]]?:?"
 )
 _RESIDUE = re.compile(
-    rf"[{_FOOTNOTES}]|[(\[][ ,;]*[)\]]|\[[\d, ]+\]"
+    rf"[{_FOOTNOTES}]|[(\[][ ,;]*[)\]]|\(\[[^][]*\]\)|\[[\d, ]+\]"
     r"|\(\D{0,8}'?(?:20)?[012]\d\)|\((?:[\d.]+[ ,/]+)+[\d.]+\)|\([nN]one\)"
 )
 _NO_NAME = re.compile(
     r"(?i)^(?:[-+–\u2212(\[\d.✓✗]|w/|with|and |no |only )|\bet\.? al\b|[=|\\]|\(\(| \+$"
     rf"|\dpt\b|^\W*$|^(?:{any_of('unnamed-rows')})\b"
 )
+_NO_DETAIL = re.compile(r"(?i)[(,] ?(?:yes|no|n/a|none|\d[^,)]{5,}|test|dev|val)[,)]")
 _LONGEST_NAME = 48
 
 
@@ -58,8 +59,12 @@ class Cell(NamedTuple):
 
     @property
     def label(self) -> str:
-        """The row's name without its footnote marks and the remains of its citation."""
-        return " ".join(_RESIDUE.sub("", self.entry.label).split()).strip(" ,:;")
+        """The row's name, without footnote marks, remains of citations and needless details."""
+        entry = self.entry
+        is_shared = sum(other.head == entry.head for other in self.series.entries) > 1
+        is_telling = is_shared and not _NO_DETAIL.search(entry.label.removeprefix(entry.head))
+        said = entry.label if is_telling or not entry.head else entry.head
+        return " ".join(_RESIDUE.sub("", said).split()).strip(" ,:;")
 
     @property
     def name(self) -> str | None:
