@@ -25,7 +25,7 @@ _COMMENT_OR_VERBATIM = re.compile(
 _UNSEEN = re.compile(
     rf"\\(?:noop|noopsort|label|[hv]space\*?|[hv]?phantom|index|(?:cell|row|text)?color{OPTION}?)"
     rf"\s*{GROUP}|\\(?:kern|raise|lower|[hv]skip) ?-?[\d.]+ ?[a-z]{{2}}"
-    r"(?: plus [^\s\\]+ minus [\d.]+em)?|\\penalty-?\d+ ?|\\[-/@!]"
+    r"(?: plus [^\s\\]+ minus [\d.]+em)?|\\usefont(?:{[^{}]*}){4}|\\penalty-?\d+ ?|\\[-/@!]"
 )
 _STYLE = re.compile(
     r"\\(?:emph|text(?:bf|it|sc|tt|rm|sf|sl|up|md|normal)?|math(?:bf|rm|it|sf|tt)|mbox|url|natexlab"

@@ -27,7 +27,7 @@ _RESIDUE = re.compile(
     r"|\(\D{0,8}'?(?:20)?[012]\d\)|\((?:[\d.]+[ ,/]+)+[\d.]+\)|\([nN]one\)"
 )
 _NO_NAME = re.compile(
-    r"(?i)^(?:[-+–\u2212(\[\d.✓✗]|w/|with|and |no |only )|\bet\.? al\b|[=|\\]|\(\(| \+$"
+    r"(?i)^(?:[-+–\u2212(\[\d.✓✗]|w/|with|and |no |only )|\bet\.? al\b|[=|\\]|\(\(| (?:\+|w/)$"
     rf"|\dpt\b|^\W*$|^(?:{any_of('unnamed-rows')})\b"
 )
 _NO_DETAIL = re.compile(r"(?i)[(,] ?(?:yes|no|n/a|none|\d[^,)]{5,}|test|dev|val)[,)]")

@@ -87,13 +87,18 @@ def common_protocols(rows: list[Row]) -> list[Protocol]:
 
 
 def _extent(answer: Leaderboard | Comparison, rows: list[Row]) -> str:
-    listed, whole = min(answer.limit, len(rows)), count(answer.total, "row")
-    more = [row for row in rows if row.place > listed]
-    is_ours = all(row.is_own for row in more) or sum(row.is_own for row in rows) == len(more)
-    which = "ours" if is_ours else f"{len(more):,} added for comparison"
-    added = f", and {which}" * bool(more)
+    own = sum(row.is_own for row in rows)
+    others = [row for row in rows if not row.is_own]
+    listed, whole = (
+        sum(row.place <= answer.limit for row in others),
+        count(answer.total - own, "row"),
+    )
+    added = f", and {len(others) - listed:,} added for comparison" * (len(others) > listed)
+    added += ", and ours" * bool(own)
     if answer.offset and listed:
         return f"Rows {answer.offset + 1:,} to {answer.offset + listed:,} of {whole}{added}."
+    if not listed:
+        return f"Only chosen ones of {count(answer.total, 'row')} are shown."
     # A comparison shows each board's leader, wherever that stands in its order.
     start = "The first" if isinstance(answer, Leaderboard) else "Shown are"
     return f"{start} {listed:,} of {whole}{added}."

@@ -22,6 +22,7 @@ from citewalk.graph.model import ids
 from citewalk.graph.model.measures import quantity
 from citewalk.graph.model.nodes import RUNS
 from citewalk.graph.model.records import Setting
+from citewalk.graph.model.scores import read_number
 from citewalk.graph.questions.boards.compare import Comparison
 from citewalk.graph.questions.boards.leaderboard import Leaderboard, Standing
 from citewalk.graph.questions.boards.score_columns import Column
@@ -128,7 +129,12 @@ def tidy(column: Column, value: float | None, raw: str | None, digits: int | Non
     text = _PLUS_MINUS.sub(" ± ", (raw or "").replace("**", "")) if value is not None else raw or ""
     if value and value >= 1e3 and what in ("parameters", "flops") and "±" not in text:
         if column.metric.startswith("G") or "(" in column.metric:  # The heading gives the unit.
-            return raw or ""
+            unit = 1e9 if column.metric.startswith("G") else 1e6 * ("(M" in column.metric)
+            return (
+                f"{value / unit:.1f}"
+                if unit and value >= 1e6 and text[-1].isdigit() and value == read_number(text)
+                else raw or ""
+            )
         scale, letter = next(pair for pair in _SCALES if value >= pair[0])
         decimals = 1 if "." in (raw or "") or value % scale else 0
         letter = "G" if (what, letter) == ("flops", "B") else letter
@@ -188,13 +194,15 @@ def _report(
     is_one = isinstance(answer, Leaderboard)
     plain = [metric if is_one else f"{dataset} ({metric})" for dataset, metric in names]
     data = _data(answer, rows, plain)
-    checks = list(_to_check(rows, guessed))
+    checks = list(_to_check(rows, guessed, answer.printing.from_tables))
     notes = [*map(spelled, answer.advice), *checks]
     report = Report(title, finding, Picture(), [table], notes, data, is_table=True)
     return replace(report, refusal=refusal(answer, rows), checks=checks)
 
 
-def _to_check(rows: list[Row], guessed: list[str]) -> Iterator[str]:
+def _to_check(rows: list[Row], guessed: list[str], found: list[str]) -> Iterator[str]:
+    if found:
+        yield f"Check the names {wording.listing(found, 10)}: they were found by their scores."
     if guessed:
         yield f"Check the citations of {wording.listing(guessed, 10)}: they rest on a guess."
     by_paper = (row for row in rows if not row.has_method and row.name == row.label)

@@ -23,6 +23,7 @@ from citewalk.graph.questions.boards.score_columns import (
     Scaling,
     columns_of,
     labels_of,
+    on_missing,
     own_results,
     usual_metrics,
 )
@@ -47,6 +48,7 @@ from citewalk.graph.questions.boards.standings import (
     metric_called,
     side_by_side,
 )
+from citewalk.graph.questions.boards.twin_boards import on_splits
 from citewalk.graph.resolve.metrics import Ranking
 from citewalk.graph.stores.reader import Reader
 
@@ -172,7 +174,9 @@ def compare(
         kept += (rows := [result for result in rows if result.id in wanted])
         leaders.update([result.id for result in rows if result.id not in included][:1])
         shares |= _shares(table, rows)
-        notes += _on_board(table, [*chosen.advice, *on_unscored(table, named)])
+        notes += _on_board(
+            table, [*chosen.advice, *on_unscored(table, named), *on_splits(graph, table.board)]
+        )
 
     lines = list(_lines(graph, kept, inferred))
     if ticked := {find_result(graph, name)[0].id for name in several(row)}:
@@ -184,7 +188,10 @@ def compare(
     cells = [result for line in shown for result in line.results.values()]
     passing = {result.id for outcome in outcomes for result in outcome.results}
     items = _items(graph, shown, columns, users)
-    printed = [Named(i.label, i.config, i.paper, i.results, i.is_own) for i in items]
+    printed = [
+        Named(i.label, i.config, i.paper, i.results, i.is_own, bool(line.lead.name_reason))
+        for i, line in zip(items, shown, strict=True)
+    ]
     answer = Comparison(
         **window.of(len(lines)),
         items=items,
@@ -197,6 +204,7 @@ def compare(
         advice=notes,
     )
     answer.advise(_on_lines(shown, len(tables)))
+    answer.advise(on_missing(cells, labels_of(graph, cells)))
     return answer
 
 

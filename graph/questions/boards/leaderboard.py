@@ -1,11 +1,11 @@
 """A board's results, ranked on one metric."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Annotated
 
 from pydantic import Field
 
-from citewalk.graph.answers.answer import Advice, Page, PaperRef, Window
+from citewalk.graph.answers.answer import Page, PaperRef, Window
 from citewalk.graph.answers.circumstances import Circumstances, circumstances_of
 from citewalk.graph.answers.options import (
     DEFAULT_LIMIT,
@@ -20,7 +20,6 @@ from citewalk.graph.model.nodes import Metric, PaperLink, Ref, Result, Score
 from citewalk.graph.model.papers import Paper
 from citewalk.graph.model.records import Setting
 from citewalk.graph.model.scores import Direction
-from citewalk.graph.model.text import count, shorten
 from citewalk.graph.names.naming import find_result
 from citewalk.graph.questions.boards.printing import Digits, Labels, Named, Printing, printing
 from citewalk.graph.questions.boards.score_columns import (
@@ -28,6 +27,7 @@ from citewalk.graph.questions.boards.score_columns import (
     Scaling,
     columns_of,
     labels_of,
+    on_missing,
     own_results,
     usual_metrics,
 )
@@ -46,7 +46,7 @@ from citewalk.graph.questions.boards.selection import (
     on_unscored,
 )
 from citewalk.graph.questions.boards.standings import find_metric, origins_of, standings
-from citewalk.graph.questions.boards.twin_boards import twins_of
+from citewalk.graph.questions.boards.twin_boards import on_splits, twins_of
 from citewalk.graph.questions.inventory import BenchmarkItem
 from citewalk.graph.resolve.metrics import Ranking
 from citewalk.graph.stores.reader import Reader
@@ -199,7 +199,9 @@ def leaderboard(
         )
 
     items = list(map(standing, shown))
-    named = [Named(i.label, i.config, i.paper, [i.id], i.is_own) for i in items]
+    named = [
+        Named(i.label, i.config, i.paper, [i.id], i.is_own, bool(i.name_reason)) for i in items
+    ]
     return Leaderboard(
         **window.of(len(results)),
         items=items,
@@ -226,7 +228,8 @@ def leaderboard(
             *table.caveats(),
             *kept.advice,
             *on_unscored(table, included),
-            *_on_missing(items),
+            *on_missing(shown, labels),
+            *on_splits(graph, board),
             *(twin.advice() for twin in twins[:_MOST_TWINS_NAMED]),
             *table.age(),
         ],
@@ -247,13 +250,3 @@ def _followed(link: PaperLink | None, inferred: bool) -> PaperLink | None:
     if inferred or not link:
         return link
     return PaperLink(paper=paper) if (paper := link.followed(inferred)) else None
-
-
-def _on_missing(items: list[Standing]) -> Iterator[Advice]:
-    if missing := [f"{i.label} {i.raw or i.scores[0].raw}" for i in items if i.is_missing]:
-        scores, listed = count(len(missing), "score is", "scores are"), "; ".join(missing)
-        finding = (
-            f"{scores} not in the loaded text of the paper that is given for it, and may be from "
-            f"another version: {shorten(listed, 200)}."
-        )
-        yield Advice.of("not-in-paper", finding)

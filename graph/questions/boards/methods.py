@@ -92,12 +92,21 @@ def method(
     results.sort(key=lambda r: (-r.weight if sort == "best" else 0, by_rank(r.rank)))
     leads = from_method(found, inferred=True, components=True)
     origin = LinkedPaper.behind(found.origin, graph.papers([lead.paper for lead in leads]))
-    known = circumstances_of(graph, results, origins_of(graph, results), inferred=True)
+    origins = origins_of(graph, results)
+    known = circumstances_of(graph, results, origins, inferred=True)
+
+    def is_its(result: Result) -> bool:
+        """A method that only builds on this one has another origin."""
+        link = origins[result.id]
+        return not link or not origin or link.paper == origin.id or bool(result.reproduction)
+
     return MethodAnswer(
         **window.of(len(results)),
         **{**dict(found), "origin": origin},
         items=[Use(**dict(r) | dict(known[r.id])) for r in window.cut(results)],
-        accounts=list(_accounts(graph, results, known))[:_ACCOUNTS],
+        accounts=list(_accounts(graph, [r for r in results if is_its(r)], known, found.name))[
+            :_ACCOUNTS
+        ],
         evidence=with_evidence(graph, ((lead, [lead.paper]) for lead in leads)),
         taken_for=[taken],
         advice=list(_advice(found, results)),
@@ -112,7 +121,7 @@ def _reproductions(graph: Reader, results: list[Result]) -> list[Result]:
 
 
 def _accounts(
-    graph: Reader, results: list[Result], known: dict[str, Circumstances]
+    graph: Reader, results: list[Result], known: dict[str, Circumstances], method: str
 ) -> Iterator[Account]:
     reproducing = defaultdict(list)
     for result in results:
@@ -132,9 +141,9 @@ def _accounts(
             yield Reproduction(raw=rerun.raw, value=value, paper=papers[rerun.paper], reason=why)
 
     for result in results:
-        if known[result.id].provenance != "reported" or not result.method or not result.scores:
+        if known[result.id].provenance != "reported" or not result.scores:
             continue
-        score, name = result.scores[0], result.method.name
+        score, name = result.scores[0], result.method.name if result.method else method
         found = {(r.value, r.paper and r.paper.id): r for r in reruns(result, name, score.metric)}
         if found or result.quoted_by:
             yield Account(

@@ -33,6 +33,7 @@ class Printing(Model):
     metrics: list[str] = Field(description="One for each column, like `datasets`.")
     datasets: list[str]
     digits: int | None
+    from_tables: list[str] = Field(description="The rows' names that a paper's table gave.")
 
 
 class Named(NamedTuple):
@@ -41,6 +42,7 @@ class Named(NamedTuple):
     paper: PaperRef | None
     results: Sequence[str | None]
     is_own: bool
+    is_from_table: bool
 
 
 class _Slot(NamedTuple):
@@ -81,7 +83,14 @@ def printing(
     renamed = dict(_read(label, known, [*names, *metrics]) for label in several(labels))
     for slot in slots:
         slot.rename(renamed)
-    return Printing(rows=names, metrics=metrics, datasets=datasets, digits=digits)
+    found = [
+        name
+        for name, row in zip(names, rows, strict=True)
+        if row.is_from_table and name.startswith(row.label)
+    ]
+    return Printing(
+        rows=names, metrics=metrics, datasets=datasets, digits=digits, from_tables=found
+    )
 
 
 def _read(label: str, known: set[str], names: list[str]) -> tuple[str, str]:

@@ -3,10 +3,11 @@
 import re
 import textwrap
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from pydantic import Field
 
+from citewalk.graph.answers.answer import Advice
 from citewalk.graph.model.ids import is_public
 from citewalk.graph.model.measures import is_setting, quantity
 from citewalk.graph.model.nodes import Benchmark, Metric, Ref, Result
@@ -15,7 +16,7 @@ from citewalk.graph.model.person_names import surname
 from citewalk.graph.model.records import Model
 from citewalk.graph.model.scores import Direction
 from citewalk.graph.model.terms import FILLERS, PHRASE_END
-from citewalk.graph.model.text import short_names
+from citewalk.graph.model.text import count, short_names, shorten
 from citewalk.graph.questions.boards.conditions import Condition, Scored, stated_as
 from citewalk.graph.questions.boards.standings import Standings, main_methods
 from citewalk.graph.stores.reader import Reader
@@ -149,3 +150,13 @@ def own_results(table: Standings, named: Collection[str]) -> set[str]:
         r.id for r in table.results if r.id in named and not (r.paper and is_public(r.paper.paper))
     }
     return own if any(r.paper and r.id not in own for r in table.results) else set()
+
+
+def on_missing(results: Sequence[Result], labels: Mapping[str, str]) -> Iterator[Advice]:
+    if missing := [f"{labels[r.id]} {r.scores[0].raw}" for r in results if r.is_missing]:
+        scores, listed = count(len(missing), "score is", "scores are"), "; ".join(missing)
+        finding = (
+            f"{scores} not in the loaded text of the paper that is given for it, and may be from "
+            f"another version: {shorten(listed, 200)}."
+        )
+        yield Advice.of("not-in-paper", finding)

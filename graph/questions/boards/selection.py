@@ -21,6 +21,7 @@ from citewalk.graph.names.board_names import metric_meant
 from citewalk.graph.names.naming import checked, checked_date, find_paper
 from citewalk.graph.questions.boards.best_so_far import is_before
 from citewalk.graph.questions.boards.conditions import Condition, all_stated, stated_as
+from citewalk.graph.questions.boards.score_columns import labels_of
 from citewalk.graph.questions.boards.standings import Standings
 from citewalk.graph.stores.reader import Reader
 
@@ -44,8 +45,8 @@ Without = Annotated[
     str | Sequence[str],
     About(f"Leave out rows that state this protocol: {', '.join(PROTOCOLS)}. Repeatable."),
 ]
-_LISTED = 20
-_UNDATED, _VAGUE, _UNSTATED = "undated", "vague", "unstated"
+_LISTED, _SUSPECTS = 20, 5
+_UNDATED, _VAGUE = "undated", "vague"
 _PART_OF_A_PROTOCOL = ("split", "shots")
 
 
@@ -113,7 +114,7 @@ class Selection:
         """Describe the filters and the rows they cannot judge, in phrases that follow "Results"."""
         unjudged = sum((kept.unjudged for kept in outcomes), Counter[Condition | str]())
         marked = sum((kept.marked for kept in outcomes), Counter[Condition]())
-        said = list(self._on_protocols(unjudged[_UNSTATED]))
+        said = list(self._on_protocols())
         for condition in self.conditions:
             silent = unjudged[condition]
             if condition.sign != "!=":
@@ -131,25 +132,18 @@ class Selection:
         said += ["with a known link to code"] if self.has_code else []
         return said + ([f"limited to {self.per_paper} per paper"] if self.per_paper else [])
 
-    def _on_protocols(self, unstated: int) -> Iterator[str]:
+    def _on_protocols(self) -> Iterator[str]:
         if self.like:
-            name = self.like.method.name if self.like.method else "the chosen row"
             stated = " and ".join(self.like.protocol)
-            yield (
-                f"that state {stated}, like {name}"
-                + _remark(unstated, "leaving out {} stating nothing")
-                if stated
-                else f"that state no special protocol, like {name} ({count(unstated, 'row')})"
-            )
+            yield f"that state {stated}" if stated else "that state no special protocol"
         if self.without:
-            kept = _remark(unstated * (not self.like), "keeping {} stating no protocol")
-            yield f"leaving out rows that state {' or '.join(self.without)}{kept}"
+            yield f"that do not state {' or '.join(self.without)}"
 
     def apply(self, graph: Reader, table: Standings, results: list[Result]) -> Kept:
         """The results must come best first, and keep that order."""
         kept = Kept(results)
         if self.like or self.without:
-            self._keep_alike(kept)
+            self._keep_alike(graph, kept)
         for condition in self.conditions:
             _keep_where(kept, table, condition)
         if self.since or self.until:
@@ -168,7 +162,8 @@ class Selection:
             kept.advice.append(Advice.of("no-match", finding))
         return kept
 
-    def _keep_alike(self, kept: Kept) -> None:
+    def _keep_alike(self, graph: Reader, kept: Kept) -> None:
+        before = kept.results
         like, silent = self.like, [result for result in kept.results if not result.protocol]
         kept.results = [
             result
@@ -178,13 +173,13 @@ class Selection:
         ]
         is_left_out = like and like.protocol
         number = len(silent) if is_left_out else sum(not r.protocol for r in kept.results)
-        kept.unjudged[_UNSTATED] = number
         if number:
             finding = (
                 f"The filter {'leaves out' if is_left_out else 'keeps'} {count(number, 'result')} "
                 "with no protocol stated. Such a result may still have one."
             )
             kept.advice.append(Advice.of("not-stated", finding))
+        kept.advice += _on_suspects(graph, before, kept.results)
 
     def _keep_dated(self, graph: Reader, kept: Kept) -> None:
         """A result with no date of its own takes its paper's date."""
@@ -204,6 +199,24 @@ class Selection:
         kept.unjudged[_VAGUE] = sum(
             any(end != date and end.startswith(date) for end in ends) for _, date in dated
         )
+
+
+def _on_suspects(graph: Reader, before: list[Result], kept: list[Result]) -> Iterator[Advice]:
+    """Name the silent rows that beat a row of their own paper which the filter left out."""
+    passing, behind, suspects = {result.id for result in kept}, dict[str, str](), []
+    for result in reversed(before):
+        paper = result.paper.paper if result.paper else ""
+        if paper and result.protocol and result.id not in passing:
+            behind[paper] = " and ".join(result.protocol)
+        elif paper in behind and result.id in passing and not result.protocol:
+            suspects.append((result, behind[paper]))
+    if suspects := [s for s in suspects[::-1] if "shot" not in s[1]][:_SUSPECTS]:
+        labels = labels_of(graph, [result for result, _ in suspects])
+        listed = "; ".join(
+            f"{labels[r.id]} {r.scores[0].raw} ({p})" for r, p in suspects if r.scores
+        )
+        finding = f"These rows state nothing, but a weaker row of their paper does: {listed}."
+        yield Advice.of("perhaps-unlike", finding)
 
 
 def _is_like(result: Result, other: Result) -> bool:
@@ -309,8 +322,13 @@ def _called(graph: Reader, results: Sequence[Result], name: str) -> list[Result]
     by_name = [result for method, result in methods if method == key]
     by_source = (r for r in results if name in (r.id, *r.former_ids, *map(_file_name, r.sources)))
     by_family = (result for method, result in methods if key and method.startswith(key))
-    if found := by_name or list(by_source) or list(by_family):
+    if found := by_name or list(by_source):
         return found
+    if found := list(by_family):
+        papers = {result.paper.paper for result in found if result.paper}
+        nameless = [r for r in results if not r.method and r.paper and r.paper.paper in papers]
+        labels = labels_of(graph, nameless)
+        return found + [result for result in nameless if loose(labels[result.id]) == key]
     near = {r.method.name for method, r in methods if r.method and key[:4] in method}
     failure = NotFoundError(
         f"No result here has the method, paper or file “{shorten(name)}”.",

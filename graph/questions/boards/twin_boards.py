@@ -18,7 +18,7 @@ from citewalk.graph.vocabulary import word_set
 _MOST_BOARDS_PER_MARK = 10
 _FAR_LARGER = 5
 _MOST_AGREE = 0.7  # Of the papers that are on both boards, this share has the same score.
-_LEAST_SHARED = 0.3  # Of the smaller board's papers, if the tasks' names have nothing in common.
+_LEAST_SHARED = 0.3  # Of the smaller board's papers, if little else speaks for it.
 _QUALIFIERS = word_set("contest-qualifiers")
 
 
@@ -41,6 +41,20 @@ def twins_of(graph: Reader, board: Benchmark) -> list[Twin]:
     return sorted(found, key=lambda twin: (-twin.board.results, twin.board.id))
 
 
+def on_splits(graph: Reader, board: Benchmark) -> Iterator[Advice]:
+    """Warn of a board that names no split, where others of its task and dataset name theirs."""
+    named = [
+        other
+        for other in graph.named(Benchmark, f"task:{slug(board.task)}")
+        if loose(other.dataset).startswith(loose(board.dataset))
+        and "split" in other.dataset.lower()
+    ]
+    if named[1:] and "split" not in board.dataset.lower():
+        listed = ", ".join(b.id for b in sorted(named, key=lambda b: (-b.results, b.id))[:3])
+        finding = f"It names no split, and may mix several. These boards name theirs: {listed}."
+        yield Advice.of("splits-mixed", finding)
+
+
 def all_twins(boards: Iterable[Benchmark]) -> Iterator[Doubt]:
     by_id, sharing = {}, defaultdict(list)
     for board in boards:
@@ -51,6 +65,10 @@ def all_twins(boards: Iterable[Benchmark]) -> Iterator[Doubt]:
     groups = (sorted(names) for names in sharing.values() if len(names) <= _MOST_BOARDS_PER_MARK)
     pairs = sorted({pair for names in groups for pair in combinations(names, 2)})
     return filter(None, (_doubt(by_id[first], by_id[second]) for first, second in pairs))
+
+
+def are_twins(one: Benchmark, other: Benchmark) -> bool:
+    return _doubt(one, other) is not None
 
 
 def _doubt(one: Benchmark, other: Benchmark) -> Doubt | None:
@@ -64,16 +82,20 @@ def _doubt(one: Benchmark, other: Benchmark) -> Doubt | None:
     )
 
 
-def _by_scores(one: Benchmark, other: Benchmark) -> str | None:
-    both = one.fingerprints.keys() & other.fingerprints
-    agreeing = sum(
+def _agreeing(one: Benchmark, other: Benchmark) -> int:
+    return sum(
         not set(one.fingerprints[paper].split()).isdisjoint(other.fingerprints[paper].split())
-        for paper in both
+        for paper in one.fingerprints.keys() & other.fingerprints
     )
+
+
+def _by_scores(one: Benchmark, other: Benchmark) -> str | None:
+    both, agreeing = one.fingerprints.keys() & other.fingerprints, _agreeing(one, other)
     if not agreeing or agreeing < _MOST_AGREE * len(both) or not may_be_one(one, other):
         return None
     fewest = min(len(one.fingerprints), len(other.fingerprints))
-    if agreeing < _LEAST_SHARED * fewest and set(parts(one.task)).isdisjoint(parts(other.task)):
+    is_weak = agreeing == 1 or set(parts(one.task)).isdisjoint(parts(other.task))
+    if is_weak and agreeing < _LEAST_SHARED * fewest:
         return None
     is_plain = spelling(one.dataset) == spelling(other.dataset)
     if agreeing == 1 and not (_metrics(one) & _metrics(other) if is_plain else _is_kin(one, other)):

@@ -81,3 +81,17 @@ def test_a_dataset_means_its_far_larger_board(graph, load):
     load(more=boards(results("Telling", "Squid", range(9))))
     with pytest.raises(AmbiguousError):
         graph.origins("Squid")
+
+
+def test_a_board_that_mixes_splits_says_so(graph, load):
+    values = (89.5, 88.6, 83.1, 82.2, 81.5)
+    load(
+        boards=boards(
+            results("Nodes", "Cora", values),
+            results("Nodes", "Cora (60/20/20 split)", values[:2]),
+            results("Nodes", "Cora with public split", values[2:]),
+        )
+    )
+    assert "splits-mixed" in codes(graph.leaderboard("nodes-on-cora"))
+    assert "splits-mixed" in codes(graph.compare("nodes-on-cora"))
+    assert "splits-mixed" not in codes(graph.leaderboard("nodes-on-cora-60-20-20-split"))

@@ -3,7 +3,7 @@
 import pytest
 
 from citewalk import AmbiguousError, InvalidInputError
-from tests.support import ids, numbers_in, table
+from tests.support import finding, ids, numbers_in, table
 
 BOARD = table(
     "model,accuracy,date,extra training data",
@@ -118,3 +118,10 @@ def test_every_face_marks_it(board, cli):
     assert r"Vast\textsuperscript{{\textdaggerdbl}}" in latex
     assert "trained with extra data" in latex
     assert "extra-data" in cli("leaderboard", "Shells", "--format", "csv").stdout
+
+
+def test_a_silent_row_that_beats_a_marked_one_of_its_paper_is_named(board, save):
+    rows = "model,accuracy,paper\nHuge,99,2101.00001\nBig (JFT),98,2101.00001\nWee,50,2101.00001"
+    board.load(save("more.csv", rows), benchmark="Shells")
+    said = finding(board.leaderboard("Shells", without="extra-data"), "perhaps-unlike")
+    assert ("Huge" in said, "Wee" in said) == (True, False)
