@@ -5,6 +5,7 @@ from collections.abc import Callable
 from citewalk.api.declaration import CATALOGUE, question
 from citewalk.api.present import cypher, views
 from citewalk.api.present.reports import contents, credit, scores
+from citewalk.api.present.reports.review import review as review_report
 from citewalk.api.present.terminal import AnyAnswer
 from citewalk.graph.questions import impact, inventory, matches
 from citewalk.graph.questions.boards import compare, leaderboard, lineage, methods, origins, tasks
@@ -60,7 +61,7 @@ class Questions:
         WEIGH,
         {"paper": "OPT"},
         views.review.review,
-        report=contents.review,
+        report=review_report,
         takes_file=True,
     )
     compare = question(

@@ -17,7 +17,7 @@ from citewalk.loaders.input.options import Options
 from citewalk.loaders.papers import isolated
 
 _FILE_NAME = re.compile(
-    r"(?i)(?!\w+://|url:|arxiv)\D\S*\.(?:tex|bbl|pdf|zip|tar|t?gz)|[.~]*[/\\].*"
+    r"(?i)(?!\w+://|url:|arxiv)\D\S*\.(?:tex|bbl|bib|pdf|zip|tar|t?gz)|[.~]*[/\\].*"
 )
 _NAMED = 10
 

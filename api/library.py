@@ -64,13 +64,17 @@ class Citewalk(Questions):
     def review(
         self,
         paper: Annotated[
-            _Path, About("A .tex, .bbl, PDF, source folder or archive; or a paper in the store.")
+            _Path,
+            About("A .tex, .bbl, .bib, PDF, source folder or archive; or a paper in the store."),
         ],
         *,
         as_of: AsOf = None,
         benchmark: Boards = (),
         limit: Suggestions = SHORT_LIMIT,
         encoding: _Encoding = None,
+        ask: Annotated[
+            bool, About("Send the ids or titles of unknown references to Semantic Scholar.")
+        ] = False,
     ) -> Review:
         """Is this really the best result, whom does it not cite, and are its baselines right?
 
@@ -81,7 +85,14 @@ class Citewalk(Questions):
         if isinstance(paper, str) and not is_file_name(paper):
             return super().review(paper, as_of=as_of, benchmark=benchmark, limit=limit)
         draft = read_draft(Path(paper).expanduser(), encoding=encoding)
-        return review_read(self, draft, as_of, benchmark, limit)
+        answer = review_read(self, draft, as_of, benchmark, limit)
+        if ask:
+            from citewalk.api.asking import ask_about
+
+            ask_about(
+                answer, draft.manuscript.references, self._settings, self._stores.file.progress
+            )
+        return answer
 
     # Writing
 

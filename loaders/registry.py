@@ -14,7 +14,14 @@ from citewalk.loaders.paperswithcode import catalogues, evaluations, opencodepap
 from citewalk.loaders.paperswithcode import papers_and_code as pwc_papers
 from citewalk.loaders.paperswithcode import parquet as pwc_parquet
 from citewalk.loaders.results import eval_results, lm_eval, lm_eval_table, mteb, wide
-from citewalk.loaders.tables import citations, edge_list, exported, paper_table, results
+from citewalk.loaders.tables import (
+    citations,
+    edge_list,
+    exported,
+    paper_table,
+    results,
+    retractions,
+)
 
 FORMATS = (
     lm_eval_table.FORMAT,
@@ -42,6 +49,7 @@ FORMATS = (
     tagged.PUBMED,
     endnote.FORMAT,
     bibtex.FORMAT,
+    retractions.FORMAT,
     *exported.FORMATS,
     opencitations.FORMAT,
     results.FORMAT,

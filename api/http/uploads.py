@@ -9,7 +9,7 @@ from citewalk.api.drafts import Draft
 from citewalk.api.http import failures
 from citewalk.api.http.routes import check_parameters, report_response
 from citewalk.api.library import review_read
-from citewalk.api.present.reports import contents
+from citewalk.api.present.reports.review import review as review_report
 from citewalk.api.web.uploads import with_draft
 from citewalk.graph import limits
 from citewalk.graph.answers.options import SHORT_LIMIT
@@ -38,12 +38,12 @@ async def review_file(
     encoding: Annotated[str | None, Query(description="The file's encoding, if not UTF-8.")] = None,
     format: Annotated[str | None, Query(description="A report: html, markdown or csv.")] = None,
 ) -> Any:
-    """Review a .tex, .bbl, PDF or source archive. It is not stored."""
+    """Review a .tex, .bbl, .bib, PDF or source archive, or a source's files. None is stored."""
     known = ["as_of", "benchmark", "limit", "name", "encoding", "format"]
     check_parameters(request, known, repeatable=["benchmark"])
 
     def judged(draft: Draft) -> Any:
         answer = review_read(request.app.state.graph, draft, as_of, benchmark or (), limit)
-        return report_response(request, contents.review(answer), format) if format else answer
+        return report_response(request, review_report(answer), format) if format else answer
 
     return await with_draft(request, name, judged, encoding)

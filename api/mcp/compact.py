@@ -16,7 +16,7 @@ _EVIDENCE = frozenset(
     """
     evidence main_path_evidence sources id_links other_titles labels former_ids former_methods links
     fingerprints problems citations unplaced rows places sentences intents
-    protocol_reasons provenance_reason
+    protocol_reasons provenance_reason versions authorships
     """.split()  # noqa: SIM905
 )
 _SAID_ELSEWHERE = frozenset(("limit", "cells", "method_id", "printing"))

@@ -2,13 +2,15 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from citewalk.api.present import wording
-from citewalk.graph.model.text import count
-from citewalk.graph.questions.review.judging import Stronger
+from citewalk.graph.model.text import count, shorten
+from citewalk.graph.questions.review.checking import Checked
+from citewalk.graph.questions.review.claims import TableCell
 from citewalk.graph.questions.review.paper_scores import Placed
 from citewalk.graph.questions.review.review import Review
+from citewalk.graph.questions.review.rivals import Stronger
 
 RESULTS_TABLE = "id, task, dataset, metric, value, method, paper, paper title, origin, config"
 
@@ -23,56 +25,87 @@ def main_file(answer: Review) -> str:
 
 
 def finding(answer: Review) -> str:
-    """Three sentences: whether the paper is beaten, whether it misquotes, and what to cite."""
-    quoted = sum(bool(row.origin) for column in answer.placed for row in column.rows)
-    if differing := len(answer.differing):
-        verb = "differs" if differing == 1 else "differ"
-        scores = count(differing, "quoted score")
-        quoting = f"{scores} {verb} from the board, which is worth a check."
-    elif quoted:
-        quoting = "No quoted baseline was found to differ from the board."
-    else:
-        quoting = "No quoted baseline could be checked."
-    references = count(answer.references, "reference")
-    known = f"The store has {answer.references_known:,} of its {references}"
-    if not answer.references:
-        known = "None of its references is known"
-    if answer.suggested:
-        known += f", and suggests {count(len(answer.suggested), 'more paper')} to cite"
-    return f"{_standing(answer)} {quoting} {known}."
+    """The weightiest finding, then the others in short, then how much was checked."""
+    first, *others = list(_findings(answer)) or [(_nothing(answer), "")]
+    rest = wording.in_words([short for _, short in others]) if others else ""
+    return " ".join(filter(None, (first[0], rest and f"There is more: {rest}.", _extent(answer))))
 
 
-def _standing(answer: Review) -> str:
-    boards = {c.benchmark.id for c in answer.placed if c.compared and any(r.own for r in c.rows)}
-    ahead = [line for line in answer.stronger if line.own is not None]
-    if not boards:
-        return "No score is known to be its own on a loaded board, so nothing was compared."
-    if not ahead and any(piece.code == "perhaps-beaten" for piece in answer.advice):
-        return f"As of {answer.as_of}, an earlier result may beat its best: see the notes."
-    compared = f"the {count(len(boards), 'board')} compared".replace("the 1 ", "the one ")
-    if not ahead:
-        where = compared if len(boards) == 1 else f"any of {compared}"
-        return f"As of {answer.as_of}, no loaded result beats its best on {where}."
-    beaten = len({line.benchmark.id for line in ahead})
-    where = compared if len(boards) == 1 else f"{beaten:,} of {compared}"
-    papers = {line.paper.id if line.paper else line.result: line.cited for line in ahead}
-    verdicts = list(papers.values())
-    uncited, unknown = verdicts.count("no"), verdicts.count("not known")
-    citing = (
-        "it cites none of them" if uncited == len(papers) > 1
-        else f"it does not cite {uncited:,} of them" if uncited and len(papers) > 1
-        else "it does not cite that work" if uncited
-        else f"for {unknown:,} it is not known whether it cites them" if unknown
-        else "it cites all of them" if len(papers) > 1 else "it cites that work"
-    )  # fmt: skip
-    beat = count(len(papers), "earlier work beats", "earlier works beat")
-    return f"As of {answer.as_of}, {beat} this paper's best score on {where}, and {citing}."
+def _findings(answer: Review) -> Iterator[tuple[str, str]]:
+    """Each kind of finding in full and in short, the weightiest first."""
+    if retracted := [entry for entry in answer.checked if entry.verdict == "retracted"]:
+        titles = wording.listing([f"“{shorten(e.title or e.key, 60)}”" for e in retracted], 2)
+        yield f"It cites retracted work: {titles}.", ""
+    if ahead := [line for line in answer.stronger if line.own is not None]:
+        line, works = ahead[0], len({one.paper.id if one.paper else one.result for one in ahead})
+        name = line.method or f"“{shorten(line.paper.name if line.paper else '', 60)}”"
+        aside = ", which it does not cite," * (line.cited == "no")
+        more = f" {count(works - 1, 'more work is', 'more works are')} ahead of it too." * (
+            works > 1
+        )
+        full = (
+            f"As of {answer.as_of}, {name}{aside} beats it on {line.benchmark.name}: {score(line)}."
+        )
+        yield full + more, count(works, "earlier work beats it", "earlier works beat it")
+    if answer.differing:
+        quote, scores = answer.differing[0], len(answer.differing)
+        short = count(scores, "quoted score differs", "quoted scores differ")
+        full = (
+            f"{quote.table} quotes {quote.method} with {quote.metric} {number(quote.quoted)}, "
+            f"where {'its paper' if quote.cell else 'the board'} has {number(quote.reported)}."
+        )
+        yield full + f" In all, {short}." * (scores > 1), short
+    if wrong := sum(entry.verdict == "differs" for entry in answer.checked):
+        short = count(wrong, "reference differs", "references differ")
+        yield f"{short} from what the store knows.", short
 
 
-def by_board(answer: Review) -> dict[str, list[Stronger]]:
+def _nothing(answer: Review) -> str:
+    if not answer.compared:
+        return "No fault was found, but no score could be compared with a board."
+    works = len({line.paper.id if line.paper else line.result for line in answer.unlike})
+    unlike = f" {count(works, 'work is', 'works are')} ahead under other conditions." * bool(works)
+    return f"As of {answer.as_of}, no comparable result in the store beats it.{unlike}"
+
+
+def _extent(answer: Review) -> str:
+    known = sum(entry.verdict != "not known" for entry in answer.checked)
+    parts = (
+        answer.compared and f"its scores on {count(len(answer.compared), 'board')}",
+        (quotes := answer.quotes_confirmed + len(answer.differing))
+        and count(quotes, "quoted score"),
+        answer.checked and f"{known:,} of its {count(len(answer.checked), 'reference')}",
+    )
+    said = [part for part in parts if isinstance(part, str)]
+    return f"Checked: {wording.in_words(said)}." if said else ""
+
+
+def cell(own: TableCell | None) -> str:
+    if not own:
+        return ""
+    names = (
+        f"{what} “{shorten(text, 50)}”"
+        for what, text in (("row", own.row), ("column", own.column))
+        if text
+    )
+    return ", ".join((own.table, *names))
+
+
+def remarks(entry: Checked) -> str:
+    said = [*entry.differences, *[f"it has appeared in {entry.published}"] * bool(entry.published)]
+    return "; ".join(said)
+
+
+def remarkable(answer: Review) -> list[Checked]:
+    """The entries that need an edit, the retracted first and those that are only preprints last."""
+    order = ("retracted", "differs", "agrees", "not known")
+    return sorted(filter(remarks, answer.checked), key=lambda entry: order.index(entry.verdict))
+
+
+def by_board(found: Sequence[Stronger]) -> dict[str, list[Stronger]]:
     """Group the stronger results by board. Boards with an uncited result come first."""
     lines = defaultdict(list)
-    for line in answer.stronger:
+    for line in found:
         lines[line.benchmark.name].append(line)
     return lines
 

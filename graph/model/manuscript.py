@@ -68,6 +68,7 @@ class Manuscript(Model):
     references: list[Cited] = Field(default_factory=list)
     """`paper.references_complete` says whether these are all."""
     tables: list[Grid] = Field(default_factory=list)
+    unread_tables: list[str] = Field(default_factory=list)  # Those with a caption and no grid.
     numbers: list[float] = Field(default_factory=list)
     text: str = ""  # The paper's prose, roughly extracted. It is good only for looking up words.
     is_pdf: bool = False

@@ -112,6 +112,15 @@ class Rerun(Model):
     where: str
 
 
+class Beside(Model):
+    """Another of a paper's own scores, in the column of its table that has a result's score."""
+
+    metric: str
+    name: str
+    raw: str
+    where: str
+
+
 class Result(Node):
     kind = "result"
 
@@ -134,6 +143,8 @@ class Result(Node):
     protocol_reasons: Reasons = Field(default_factory=dict)
     name_reason: str | None = None  # Why it has its method, if a table and no source gave that.
     reproduction: str | None = None  # What says that another party ran it, if anything does.
+    cell: str | None = None  # Where its paper's tables have its score.
+    beside: list[Beside] = Field(default_factory=list)
     quoted_by: list[str] = Field(default_factory=list)
     reruns: list[Rerun] = Field(default_factory=list)
     is_missing: bool = False  # Whether its paper's text is loaded, and does not hold its score.

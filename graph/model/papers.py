@@ -53,6 +53,31 @@ class Spelling(Model):
     sources: SourceNames
 
 
+AGREED = 2
+"""The support that one reference list alone does not reach."""
+
+
+class Version(Model):
+    """A venue in which sources say that a paper appeared."""
+
+    venue: str
+    year: int | None
+    years: list[int] = Field(description="All that they give for this venue.")
+    support: int = Field(description="A reference list counts 1, and a service's record 10.")
+
+    @property
+    def name(self) -> str:
+        return f"{self.venue}, {self.year}" if self.year else self.venue
+
+
+class Authorship(Model):
+    """A list of authors, with the support of the sources that give these family names."""
+
+    names: list[str]
+    is_cut: bool
+    support: int
+
+
 class PaperDetails(Model):
     """Everything that the sources say about one paper."""
 
@@ -83,6 +108,15 @@ class PaperDetails(Model):
         default_factory=dict,
         description="Family names of several words, by author. An organisation has its whole name.",
     )
+    versions: list[Version] = Field(default_factory=list, description="The best supported first.")
+    authorships: list[Authorship] = Field(default_factory=list)
+    retraction: str | None = Field(None, description="What says that it was retracted.")
+
+    @property
+    def published(self) -> Version | None:
+        """The version that the sources agree on, if one is clearly ahead."""
+        rival = self.versions[1].support if self.versions[1:] else 0
+        return next((v for v in self.versions[:1] if v.support >= max(AGREED, 1.5 * rival)), None)
 
     @property
     def byline(self) -> list[Author]:

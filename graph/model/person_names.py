@@ -272,3 +272,7 @@ def read_name(written: str) -> Name:
         elif not names or part.lower() not in _PARTICLES:
             names.append(squash(part))
     return Name("".join(names[:1]), "".join(name[0] for name in names[1:]), squash(parts[-1])[:40])
+
+
+def family_key(name: str) -> str:
+    return read_name(name).family

@@ -96,6 +96,7 @@ class PaperRecord(Model):
     anthology_doi: Name | None = None
     key: Name | None = None  # The key and entry type in the user's BibTeX library.
     entry_type: Name | None = None
+    retraction: Title | None = None
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from citewalk.graph.model import protocols
 from citewalk.graph.model.dates import months_after
 from citewalk.graph.model.measures import is_setting
 from citewalk.graph.model.name_matching import name_of, share, split_in, text_of
-from citewalk.graph.model.nodes import Benchmark, Rerun, Result, Score
+from citewalk.graph.model.nodes import Benchmark, Beside, Rerun, Result, Score
 from citewalk.graph.model.papers import Paper
 from citewalk.graph.model.reruns import plain_name
 from citewalk.graph.model.scores import read_number, rounding_of
@@ -21,7 +21,7 @@ from citewalk.graph.resolve.inputs import RuleInputs
 from citewalk.graph.resolve.table_rows import Cell, Tables
 
 _REMARK = re.compile(r"\([^()]*\)|\[[^][]*\]")
-_TELLING_DIGITS = 3
+_TELLING_DIGITS, _BESIDE = 3, 12
 _SURE = 2.0
 _RUNS_ITS_BASELINES = re.compile(r"(?i)\b(?:benchmark|data ?set)")
 
@@ -72,6 +72,7 @@ class BoardCells:
         reruns = self._reruns()
         for result in self._results if self._tables else ():
             if cell := self.own.get(result.id):
+                result.cell, result.beside = cell.where, list(_beside(cell, result))[:_BESIDE]
                 result.protocol_reasons = self._protocols(cell) | result.protocol_reasons
                 if cell.is_rerun and not result.reproduction:
                     result.reproduction = f"its paper says so in {cell.where}"
@@ -207,6 +208,15 @@ def _scores(result: Result) -> Iterator[tuple[Score, Iterable[float]]]:
         if value and _digits(score) >= _TELLING_DIGITS - (value >= 10):
             scaled = [value * 100] * (value <= 1) + [value / 100] * (10 < value <= 100)
             yield score, [_key(number) for number in (value, *scaled)]
+
+
+def _beside(cell: Cell, result: Result) -> Iterator[Beside]:
+    tables, series, entry = cell
+    for score in [score for score in result.scores if score.value == entry.value][:1]:
+        for other in (Cell(tables, series, e) for e in series.entries if e is not entry):
+            if other.is_own:
+                name = other.name or other.label
+                yield Beside(metric=score.metric, name=name, raw=other.entry.raw, where=other.where)
 
 
 def _may_be_chance(cell: Cell, result: Result) -> bool:

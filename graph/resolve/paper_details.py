@@ -1,7 +1,7 @@
 """Merging all the records about a paper into one description."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import compress
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from citewalk.graph.model.people import ids_by_name
 from citewalk.graph.model.person_names import surname
 from citewalk.graph.model.records import PaperRecord
 from citewalk.graph.model.text import fold, without_markup, words
+from citewalk.graph.resolve import publication
 
 PRINTED = 2
 
@@ -111,7 +112,7 @@ def _are_two_works(one: Heading, other: Heading) -> bool:
 
 def describe(
     heading: Heading,
-    all_ids: Iterable[str],
+    all_ids: Collection[str],
     sources: Iterable[str],
     said: Sequence[tuple[str, PaperRecord]],
     links: Iterable[IdLink],
@@ -123,8 +124,12 @@ def describe(
     headings = [
         Heading(r.ids[0], r.title, r.year, r.secondhand + r.printed, r.authors) for r in records
     ]
-    own = list(compress(records, of_one_work(headings)))
+    own = list(compress(records, fitting := of_one_work(headings)))
     authors, venue = fullest(r.authors for r in own), longest(r.venue for r in own)
+    best, month = _best_titled(list(compress(headings, fitting))), ids.arxiv_month(all_ids)
+    attesting = [
+        r for r, h in zip(records, headings, strict=True) if not (best and _are_two_works(best, h))
+    ]
     references = [r.declared_references for r in records if r.declared_references is not None]
     return PaperDetails(
         id=heading.id,
@@ -151,6 +156,9 @@ def describe(
         anthology_doi=longest(r.anthology_doi for r in records),
         author_ids=ids_by_name(authors, (r.author_ids for r in own)),
         families=_families(authors, own),
+        versions=publication.versions(attesting, int(month[:4]) if month else None),
+        authorships=publication.authorships(attesting),
+        retraction=longest(r.retraction for r in records),
     )
 
 

@@ -9,21 +9,18 @@ from typing import NamedTuple
 from citewalk.graph.model.manuscript import PaperTables
 from citewalk.graph.model.name_matching import text_of
 from citewalk.graph.model.own_names import OURS, name_keys
-from citewalk.graph.model.reruns import RERUN
+from citewalk.graph.model.reruns import FOOTNOTES, is_rerun
 from citewalk.graph.model.series import Entry, Series, series_in, ways_of
 from citewalk.graph.model.text import shorten
 from citewalk.graph.vocabulary import any_of
 
-_FOOTNOTES = "†‡*∗⋆§¶♯♢◊⋄♠♣♡"
-_MARK = re.compile(rf"\*+|[{_FOOTNOTES}]")
-_NOTE = re.compile(rf"({_MARK.pattern})([^.;{_FOOTNOTES}]*)")
 _OURS_ASIDE = re.compile(
     r"(?i)[ ,]*[(\[]?\b(?:the )?(?:ours?|proposed|this (?:work|paper))\b"
     r"(?: (?:proposed|full|best|final))*(?: "
     r"(?:method|model|approach|system|algorithm|(?:frame|net)?work)s?\b)?[)\]]?:?"
 )
 _RESIDUE = re.compile(
-    rf"[{_FOOTNOTES}]|[(\[][ ,;]*[)\]]|\(\[[^][]*\]\)|\[[\d, ]+\]"
+    rf"[{FOOTNOTES}]|[(\[][ ,;]*[)\]]|\(\[[^][]*\]\)|\[[\d, ]+\]"
     r"|\(\D{0,8}'?(?:20)?[012]\d\)|\((?:[\d.]+[ ,/]+)+[\d.]+\)|\([nN]one\)"
 )
 _NO_NAME = re.compile(
@@ -52,10 +49,7 @@ class Cell(NamedTuple):
 
     @property
     def is_rerun(self) -> bool:
-        """Whether the row, or the caption's note on its mark, says that the paper ran it anew."""
-        caption, marks = self.series.grid.caption, _MARK.findall(self.entry.label)
-        notes = (note for mark, note in _NOTE.findall(caption) if mark in marks)
-        return any(map(RERUN.search, (self.entry.label, *notes)))
+        return is_rerun(self.entry.label, self.series.grid.caption)
 
     @property
     def label(self) -> str:

@@ -6,10 +6,13 @@ Entries are separated by line breaks or by ", ". A line that starts with `#` is 
 from pathlib import Path
 
 
+def lines(name: str) -> list[str]:
+    every = Path(__file__).with_name(f"{name}.txt").read_text("utf-8").splitlines()
+    return [line for line in every if line and not line.startswith("#")]
+
+
 def entries(name: str) -> list[str]:
-    lines = Path(__file__).with_name(f"{name}.txt").read_text("utf-8").splitlines()
-    listed = (line.removesuffix(",") for line in lines if line and not line.startswith("#"))
-    return [entry for line in listed for entry in line.split(", ")]
+    return [entry for line in lines(name) for entry in line.removesuffix(",").split(", ")]
 
 
 def word_set(name: str) -> frozenset[str]:

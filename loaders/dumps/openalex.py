@@ -43,6 +43,7 @@ class _Work(Shape):
     primary_location: _Location | None = None
     locations: tuple[_Location, ...] = ()
     abstract_inverted_index: dict[str, list[int]] = Field(default_factory=dict)
+    is_retracted: bool = False
     cited_by_count: int | None = None
     referenced_works: tuple[str, ...] = ()
 
@@ -70,6 +71,7 @@ def work_records(file: InputFile, place: str, raw: object) -> list[Record]:
         declared_citers=work.cited_by_count,
         references_complete=bool(cited) and file.options.complete,
         anthology_doi=ids.anthology_doi([work.doi]),
+        retraction="OpenAlex marks it as retracted" if work.is_retracted else None,
         secondhand=True,  # Some records are known to carry another paper's title.
     )
     return [paper, Citations.of((own, other) for other in cited)] if cited else [paper]

@@ -11,6 +11,7 @@ from citewalk.graph.model.manuscript import Cell, Manuscript, PaperTables
 from citewalk.graph.model.own_names import coined_names, own_name
 from citewalk.graph.model.records import CitationContext, Citations, Edition, Record
 from citewalk.graph.model.text import digest, shorten
+from citewalk.loaders.bibliographies import bibtex
 from citewalk.loaders.input.decoding import RefusalError
 from citewalk.loaders.input.file import Format, InputFile
 from citewalk.loaders.papers import archives, folders
@@ -26,11 +27,15 @@ _LIST = re.compile(
 
 def one_manuscript(file: InputFile) -> Manuscript:
     """Read a draft, with its tables."""
+    if file.path.is_file() and not _is_latex(file) and bibtex.FORMAT.recognises(file):
+        from citewalk.loaders.papers.manuscripts import read_library
+
+        return read_library(file)
     if not file.path.is_dir() and not any(known.recognises(file) for known in FORMATS):
         if "\0d\0o\0c\0u\0m\0e\0n\0t" in file.head:  # LaTeX in UTF-16.
             raise file.refusal(file.wrong_encoding())
         raise file.refusal(
-            "it is no paper: give a .tex, .bbl or PDF, or a source folder or archive"
+            "it is no paper: give a .tex, .bbl, .bib or PDF, or a source folder or archive"
         )
     found = _manuscripts(file, limits.PAPER_SIZE * 3, is_draft=True)
     if not (first := next(found, None)):

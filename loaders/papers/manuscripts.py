@@ -19,9 +19,11 @@ from citewalk.loaders.papers import bbl, citations, passages, prose, source, tab
 from citewalk.loaders.papers.folders import documents_in, main_file
 from citewalk.loaders.papers.pdf import document
 from citewalk.loaders.papers.pdf.lines import lines_of
+from citewalk.loaders.papers.pdf.marks import Marker
 from citewalk.loaders.papers.pdf.pages import body_of
 from citewalk.loaders.papers.pdf.passages import passages_of
-from citewalk.loaders.papers.places import Passage, names_in, places_in
+from citewalk.loaders.papers.pdf.tables import tables_of
+from citewalk.loaders.papers.places import MARK, Passage, names_in, places_in
 from citewalk.loaders.papers.tex.expansion import expanded
 
 Entries = Iterable[tuple[str, Reference | None]]
@@ -52,6 +54,18 @@ def read(file: InputFile, paper: str | None, *, is_draft: bool = False) -> Manus
     if not bbl.has_entries(text):
         raise file.refusal("it holds no reference that citewalk can read")
     return _manuscript(file, paper, Reference(), _printed(file, text, "it"))
+
+
+def read_library(file: InputFile) -> Manuscript:
+    """Read a `.bib` file as the reference list of a paper that is named after it."""
+    from citewalk.loaders.bibliographies.bibtex_entries import by_key
+    from citewalk.loaders.bibliographies.bibtex_syntax import Broken, parse
+
+    for broken in (item for item in parse(file.text()) if isinstance(item, Broken)):
+        file.skip(f"line {broken.line}", broken.cause)
+    entries = by_key([file], None)
+    _check_count(file, len(entries))
+    return _manuscript(file, None, Reference(), entries.items())
 
 
 def _printed(file: InputFile, latex: str, name: str) -> list[tuple[str, Reference]]:
@@ -177,6 +191,9 @@ def _from_pdf(file: InputFile, paper: str | None) -> Manuscript:
     found.is_pdf, said = True, list(passages_of(body, entries))
     _add_names(found, said)
     _add_places(found, said, str)
+    found.text = " ".join(MARK.sub("", one.text) for one in said if one.kind == "sentence")
+    found.tables, found.unread_tables = tables_of(body, lines.rules, Marker(entries), said)
+    found.numbers = sorted({float(n) for line in body for n in _NUMBER.findall(line.text)})
     return found
 
 

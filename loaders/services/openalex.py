@@ -9,7 +9,7 @@ from citewalk.loaders.dumps.openalex import work_records
 from citewalk.loaders.input.file import InputFile
 from citewalk.loaders.services.service import Reply, Service, Side, Wanted, expect, new_account
 
-_LISTED = "id,doi,ids,title,publication_year,authorships,primary_location,locations"
+_LISTED = "id,doi,ids,title,publication_year,authorships,primary_location,locations,is_retracted"
 _DETAILS = f"{_LISTED},abstract_inverted_index,cited_by_count,referenced_works"
 _PAGE = 100
 _MOST_IDS = 20

@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 from citewalk.graph.model.records import PaperRecord
 from citewalk.loaders.dumps.semantic_scholar import listed_records, with_lists
-from citewalk.loaders.services.service import Reply, Service, Side, Wanted, expect
+from citewalk.loaders.services.service import Reply, Service, Side, Wanted, expect, new_account
 
 _PREFIXES = {
     "s2": "",
@@ -46,6 +46,13 @@ class SemanticScholar(Service):
             found = [None] * len(batch) if answer is None else expect(answer, list)
             expect(found if len(found) == len(batch) else None, list)
             yield [self._details(*pair) for pair in zip(batch, found, strict=True)]
+
+    def titled(self, title: str) -> PaperRecord | None:
+        """The service's best match, which may be another paper."""
+        answer = self.request("/paper/search/match", {"query": title, "fields": ",".join(_LISTED)})
+        rows, account = expect(expect(answer or {}, dict).get("data") or [], list), new_account()
+        records = account.record("match", with_lists, account, "match", rows[0]) if rows else []
+        return next((record for record in records if isinstance(record, PaperRecord)), None)
 
     def page(self, paper: Wanted, side: Side, cursor: str | None) -> Reply:
         offset = int(cursor or 0)

@@ -1,6 +1,6 @@
 """Builds the reports on paths, citing results, origins, lineage and reviews."""
 
-from citewalk.api.present import findings, reviews, wording
+from citewalk.api.present import findings, wording
 from citewalk.api.present.diagram import pictures
 from citewalk.api.present.diagram.picture import Picture
 from citewalk.api.present.reports.report import Report, Table, caveats, sources
@@ -10,7 +10,6 @@ from citewalk.graph.questions.boards.lineage import Ancestor, Lineage
 from citewalk.graph.questions.boards.origins import Origins
 from citewalk.graph.questions.papers.citing import CitingResults
 from citewalk.graph.questions.papers.paths import Paths
-from citewalk.graph.questions.review.review import Review
 
 _HOP_COLUMNS = "From, Link, To, Sources, Remarks"
 
@@ -145,61 +144,6 @@ def lineage(answer: Lineage) -> Report:
         caveats(answer),
         lineage=answer,
     )
-
-
-def review(answer: Review) -> Report:
-    stronger = (
-        (s.cited, s.benchmark.name, reviews.score(s), s.method, wording.config(s.config), s.paper)
-        for s in answer.stronger
-    )
-    differing = (
-        (
-            d.table,
-            d.method,
-            d.benchmark.name,
-            d.metric,
-            *map(reviews.number, (d.quoted, d.reported)),
-            d.paper,
-        )
-        for d in answer.differing
-    )
-    placed = (
-        (c.table, c.column, c.benchmark.name, c.metric, reviews.own_rows(c), c.reason)
-        for c in answer.placed
-    )
-    unplaced = (
-        (
-            u.table,
-            u.caption,
-            wording.listing([c for c in u.columns if c], 6),
-            u.likeliest and u.likeliest.name,
-        )
-        for u in answer.unplaced
-    )
-    suggested = ((s.paper, s.reason) for s in answer.suggested)
-    is_compared = any(line.own is not None for line in answer.stronger)
-    tables = [
-        Table.of(
-            "Earlier results that are stronger" if is_compared else "The leaders at that date",
-            "Cited, Benchmark, Score, Method, Configuration, Paper",
-            stronger,
-        ),
-        Table.of(
-            "Quoted scores to check",
-            "Table, Method, Benchmark, Metric, Quoted, On the board, Paper",
-            differing,
-        ),
-        Table.of("Not cited, and perhaps worth citing", "Paper, Why", suggested),
-        Table.of(
-            "Where its scores were placed",
-            "Table, Column, Benchmark, Metric, Its own rows, Why",
-            placed,
-        ),
-        Table.of("Not placed", "Table, Caption, Columns, Likeliest board", unplaced),
-    ]
-    data = Table.of("Results", reviews.RESULTS_TABLE, reviews.as_results(answer))
-    title = f"Review of {reviews.main_file(answer)}{answer.paper.name}"
-    return Report(title, reviews.finding(answer), Picture(), tables, caveats(answer), data=data)
 
 
 def _hop_rows(path: Path) -> list[tuple[object, ...]]:

@@ -5,8 +5,8 @@ from rich.text import Text
 from citewalk.api.present import reviews, wording
 from citewalk.api.present.terminal import GUESS, View, heading, paper, table
 from citewalk.graph.model.text import count, shorten
-from citewalk.graph.questions.review.judging import Stronger
 from citewalk.graph.questions.review.review import Review
+from citewalk.graph.questions.review.rivals import Stronger
 
 _ON_A_BOARD, _SUGGESTED, _PLACED = 5, 10, 25
 
@@ -14,8 +14,12 @@ _ON_A_BOARD, _SUGGESTED, _PLACED = 5, 10, 25
 def review(answer: Review) -> View:
     yield Text.assemble((f"Review of {reviews.main_file(answer)}", "bold"), paper(answer.paper))
     yield Text(reviews.finding(answer))
-    for board, lines in reviews.by_board(answer).items():
+    for board, lines in reviews.by_board(answer.stronger).items():
         yield heading(f"\n{'Leaders' if lines[0].own is None else 'Stronger'} on {board}")
+        cells = {reviews.cell(line.own_cell): line.own_cell for line in lines[:_ON_A_BOARD]}
+        yield from (
+            Text(f"Its {own.raw} is in {where}.", "dim") for where, own in cells.items() if own
+        )
         rows = map(_stronger, lines[:_ON_A_BOARD])
         yield table("Cited", "Score", "Method", "Configuration", "Paper", rows=rows)
         yield from _rest(len(lines) - _ON_A_BOARD)
@@ -23,18 +27,36 @@ def review(answer: Review) -> View:
         yield heading("\nQuoted scores to check")
         differing = (
             (
-                d.table,
-                d.method,
+                reviews.cell(d.own_cell),
                 f"{d.metric} on {d.benchmark.name}",
                 reviews.number(d.quoted),
                 reviews.number(d.reported),
-                paper(d.paper),
+                Text.assemble(paper(d.paper), f", {d.cell}" if d.cell else ", on the board"),
             )
             for d in answer.differing
         )
-        yield table(
-            "Table", "Method", "Metric", ">Quoted", ">On the board", "Paper", rows=differing
+        yield table("Cell", "Metric", ">Quoted", ">Reported", "By", rows=differing)
+    if entries := reviews.remarkable(answer):
+        yield heading("\nReferences to mend")
+        faults = sum(bool(entry.differences) for entry in entries)
+        shown = entries[: max(faults, _ON_A_BOARD)]
+        said = ((e.key, shorten(e.title or "", 50), e.verdict, reviews.remarks(e)) for e in shown)
+        yield table("Key", "Title", "Verdict", "Why", rows=said)
+        yield from _rest(len(entries) - len(shown))
+    if answer.unlike:
+        yield heading("\nAhead, but not comparable")
+        firsts = list({line.benchmark.id: line for line in reversed(answer.unlike)}.values())[::-1]
+        unlike = (
+            (
+                u.benchmark.name,
+                reviews.score(u),
+                u.method or (paper(u.paper) if u.paper else ""),
+                u.why,
+            )
+            for u in firsts[:_SUGGESTED]
         )
+        yield table("Benchmark", "Score", "By", "Why", rows=unlike)
+        yield from _rest(len(answer.unlike) - len(firsts[:_SUGGESTED]))
     if answer.suggested:
         yield heading("\nNot cited, and perhaps worth citing")
         suggested = ((paper(s.paper), s.reason) for s in answer.suggested[:_SUGGESTED])
@@ -46,6 +68,7 @@ def review(answer: Review) -> View:
 def _stronger(line: Stronger) -> tuple[str | Text, ...]:
     cited = Text(line.cited, {"no": "bold red", "not known": GUESS}.get(line.cited, ""))
     source = paper(line.paper) if line.paper else ""
+    source = Text.assemble(source, f", {line.cell}") if line.cell else source
     return cited, reviews.score(line), line.method or "", wording.config(line.config), source
 
 

@@ -5,7 +5,8 @@ from fastapi import Request, Response
 from citewalk.api.catalogue import Questions
 from citewalk.api.drafts import Draft
 from citewalk.api.library import review_read
-from citewalk.api.present.reports import contents, formats
+from citewalk.api.present.reports import formats
+from citewalk.api.present.reports.review import review as review_report
 from citewalk.api.web.forms import Form
 from citewalk.api.web.pages.routing import router
 from citewalk.api.web.rendering import page
@@ -41,7 +42,7 @@ async def review_file(request: Request) -> Response:
 
 def _shown(form: Form, answer: Review | None) -> Response:
     """The review is not stored, so its downloads are embedded in the page."""
-    report = answer and contents.review(answer)
+    report = answer and review_report(answer)
     entries = form.request.app.state.graph.bibliography
     downloads = formats.downloads(report, entries, ("html", "markdown", "csv")) if report else ()
     return page(form, "review.html", answer=answer, report=report, downloads=downloads)

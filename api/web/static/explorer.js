@@ -313,18 +313,63 @@ async function fetchMap(place) {
 
 // ---- Dropping a file ----
 
+const SOURCE_FILE = /\.(tex|bbl|bib|sty|cls|def|tikz|txt|json|XXX)$/i;
+
+/** The source files in a dropped folder, each named by its path. Its figures are not sent. */
+async function filesIn(entry) {
+  if (entry.isFile) {
+    if (!SOURCE_FILE.test(entry.name)) return [];
+    const file = await new Promise((resolve, reject) => entry.file(resolve, reject));
+    return [new File([file], entry.fullPath.slice(1))];
+  }
+  const [reader, found] = [entry.createReader(), []];
+  for (let some; (some = await new Promise((...ends) => reader.readEntries(...ends))).length; ) {
+    for (const inner of some) if (!inner.name.startsWith(".")) found.push(...(await filesIn(inner)));
+  }
+  return found;
+}
+
+/** The server keeps no review, so the tab's history does. */
+function showReview(html) {
+  const page = new DOMParser().parseFromString(html, "text/html");
+  document.querySelector("main").replaceWith(page.querySelector("main"));
+  document.title = page.title;
+  document.querySelectorAll(".drop").forEach(acceptDrop);
+}
+
 function acceptDrop(form) {
-  const field = form.elements.file;
+  const status = form.querySelector("[role=status]");
+  const [bar, words] = status.children;
+
+  function send(files) {
+    const [request, body] = [new XMLHttpRequest(), new FormData()];
+    for (const file of files) body.append("file", file);
+    [status.hidden, form.ariaBusy, words.textContent] = [false, true, "Sending…"];
+    request.upload.onprogress = ({ loaded, total }) => Object.assign(bar, { value: loaded, max: total });
+    request.upload.onload = () => (bar.removeAttribute("value"), (words.textContent = "Reading and comparing…"));
+    request.onerror = () => (words.textContent = "The server did not take the files. They may be too large.");
+    request.onload = () => {
+      if (!request.response.includes("<main")) return request.onerror();
+      history.pushState({ review: request.response }, "", form.action);
+      showReview(request.response);
+      scrollTo(0, 0);
+    };
+    request.open("POST", form.action);
+    request.send(body);
+  }
+
   document.ondragover = () => (form.classList.add("over"), false);
   document.ondragleave = () => form.classList.remove("over");
-  document.ondrop = (event) => {
+  document.ondrop = async (event) => {
     event.preventDefault();
     form.classList.remove("over");
-    field.files = event.dataTransfer.files;
-    form.requestSubmit();
+    const dropped = [...event.dataTransfer.items].map((item) => [item.webkitGetAsEntry(), item.getAsFile()]);
+    const files = dropped.map(([entry, file]) => (entry?.isDirectory ? filesIn(entry) : (file ?? [])));
+    send((await Promise.all(files)).flat());
   };
-  field.onchange = () => form.requestSubmit();
-  form.onsubmit = () => void (form.ariaBusy = true);
+  form.elements.file.onchange = () => form.requestSubmit();
+  form.onsubmit = () => (send(form.elements.file.files), false);
+  onpopstate = ({ state }) => (state?.review ? showReview(state.review) : location.reload());
 }
 
 const each = (selector, enhance) => document.querySelectorAll(selector).forEach(enhance);
@@ -334,7 +379,8 @@ each('.rows [name="row"]', tick);
 each(".show-ticked", showTicked);
 each(".needs-tick", needsTick);
 each(".swap", swap);
-each(".drop", acceptDrop);
+if (history.state?.review) showReview(history.state.review);
+else each(".drop", acceptDrop);
 each("#map", explore);
 each("[data-map]", fetchMap);
 addEventListener("pageshow", (event) => event.persisted && restore());

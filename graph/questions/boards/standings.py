@@ -106,10 +106,10 @@ def side_by_side(graph: Reader, names: Sequence[str]) -> list[Standings]:
         except AmbiguousError as error:
             unclear[name] = error
     tasks = {table.board.task for table in found.values()}
-    for name, error in unclear.items():
+    for name, refusal in unclear.items():
         boards = graph.named(Benchmark, f"dataset:{slug(name)}")
         if len(fitting := [board for board in boards if {board.task} == tasks]) != 1:
-            raise error
+            raise refusal
         table = standings(graph, fitting[0].id)
         taken = table.taken.model_copy(update={"asked": name, "how": "the other boards' task"})
         found[name] = replace(table, taken=taken)

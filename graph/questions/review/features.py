@@ -1,14 +1,14 @@
 """Computes the features that say how well a series of scores fits one metric of one board."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from math import log, log1p
-from statistics import median
+from statistics import fmean, median
 from typing import NamedTuple
 
-from citewalk.graph.model.manuscript import Manuscript
+from citewalk.graph.model.manuscript import Grid, Manuscript
 from citewalk.graph.model.measures import leaning
 from citewalk.graph.model.name_matching import (
     Name,
@@ -24,11 +24,14 @@ from citewalk.graph.model.nodes import Result
 from citewalk.graph.model.scores import rounding_of
 from citewalk.graph.model.series import Entry, Series
 from citewalk.graph.model.text import squash
-from citewalk.graph.questions.review.scales import Scale
+from citewalk.graph.questions.review.scales import Scale, decimals_of
 
 Origins = Mapping[Entry, frozenset[str]]
-"""The papers that each row cites."""
+"""The papers that each row cites, or whose titles have its name."""
 NUMBER = re.compile(r"\d+")
+_SUMS_UP = re.compile(r"(?i)\b(?:ave?g?|average|mean|all|overall|total|test|score|results?)\b")
+_ABLATION = re.compile(r"(?i)ablat|effect of|impact of|influence of|varying|different")
+_COMPARISON = re.compile(r"(?i)compar|state.of.the.art|sota|previous|existing")
 
 
 class Conversion(NamedTuple):
@@ -115,9 +118,20 @@ def weigh(
         "relative distance": min(1, abs(best - usual) / (abs(best) + abs(middle) + 1e-9) * 4),
         "scaled": conversion.factor != 1,
         "size": log(min(len(scale.values), 100)),
-        "tiny board": len(scale.values) < 3,
+        "papers": min(len(scale.papers), 30),
+        "share agreeing": agreeing / len(values),
+        "share of the board": agreeing / len(scale.values),
+        "share ahead": sum(scale.is_better(v, best) for v in scale.values) / len(scale.values),
+        "ahead of its time": (best - usual)
+        / spread
+        * (-1 if scale.metric.direction == "lower" else 1),
+        "share in range": fmean(scale.values[0] <= value <= scale.values[-1] for value in values),
+        "more decimals": max(map(decimals_of, values)) - scale.decimals,
+        "months to a result": scale.months_from(date),
+        "subtracted": conversion.whole is not None,
         **_dataset_features(*dataset_names(scale), scale.board.task, words),
         **_metric_features(series, scale, words),
+        **_number_features(scale, words),
         **_split_features(f"{scale.board.dataset} {scale.metric.name}", words),
     }
     return candidate
@@ -198,6 +212,39 @@ def _dataset_features(own: Name, family: Name, task_name: str, words: Words) -> 
     }
 
 
+def _number_features(scale: Scale, words: Words) -> dict[str, float]:
+    """Boards of one dataset often differ only in a number, as in "5-shot" or "4x upscaling"."""
+    theirs = set(NUMBER.findall(f"{scale.board.dataset} {scale.metric.name}"))
+    heading, caption = ({word for word in text.words if word.isdigit()} for text in words[:2])
+    return {
+        "numbers only in heading": len(heading - theirs),
+        "numbers in both": len(heading & theirs),
+        "numbers only on board": len(theirs - heading - caption),
+    }
+
+
+def of_series(series: Series, own: Collection[Entry], tables: Sequence[Grid]) -> dict[str, float]:
+    """The features that are the same for all candidates of a series."""
+    entries, caption = series.entries, series.grid.caption
+    return {
+        "row": series.is_row,
+        "block": bool(series.block),
+        "rows": min(len(entries), 40),
+        "rows cite": fmean(bool(entry.cites) for entry in entries),
+        "rows are numbers": fmean(not re.search("[A-Za-z]{2}", e.label) for e in entries),
+        "own rows": len(own) / len(entries),
+        "own row is bold": any(entry.is_bold for entry in own),
+        "whole numbers": not any("." in entry.raw for entry in entries),
+        "heading's words": len(series.heading.split()),
+        "heading sums up": bool(_SUMS_UP.search(series.lowest_heading)),
+        "heading is a measure": abs(leaning(series.lowest_heading)),
+        "ablation": bool(_ABLATION.search(caption)),
+        "comparison": bool(_COMPARISON.search(caption)),
+        "table's number": next(n for n, grid in enumerate(tables) if grid is series.grid),
+        "column's number": series.place,
+    }
+
+
 def _split_features(name: str, words: Words) -> dict[str, float]:
     ours, theirs = split_in(words.heading) or split_in(words.caption), split_in(text_of(name))
     return {
@@ -227,7 +274,10 @@ def _metric_features(series: Series, scale: Scale, words: Words) -> dict[str, fl
         "metric's details": details_in(names[0], words.heading),
         "other number": bool(ours and theirs and ours != theirs),
         "other direction": said * way < -1,
-        "only metric": len(board.metrics) == 1,
+        "metrics": min(len(board.metrics), 10),
+        "heading is another metric": any(
+            name_of(other.name).whole == lowest.whole != names[0].whole for other in board.metrics
+        ),
         "heading is a part": heading < 0.3
         and len(lowest.whole) > 1
         and share(lowest, text_of(board.dataset)) < 0.3

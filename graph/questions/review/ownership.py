@@ -18,17 +18,25 @@ def own_names(paper: Manuscript) -> set[str]:
     return name_keys(coined_names(paper), paper.paper.title or "")
 
 
-def own_entries(
-    entries: Sequence[Entry], names: set[str], is_others: Callable[[Entry], bool]
-) -> set[Entry]:
-    """Prefer rows marked "ours" or named for the paper's method, or else the rows at the bottom."""
-    open_ = [e for e in entries if not e.cites and not _NOT_A_PROPOSAL.search(e.label)]
-    named = {
+def marked_entries(entries: Sequence[Entry], names: set[str]) -> set[Entry]:
+    """The rows that say "ours", or have the name of the paper's method."""
+    return {
         entry
-        for entry in open_
+        for entry in filter(_is_open, entries)
         if OURS.search(f"{entry.label} {entry.block}")
         or names & text_of(f"{entry.label} . {entry.block}").runs
     }
+
+
+def _is_open(entry: Entry) -> bool:
+    return not entry.cites and not _NOT_A_PROPOSAL.search(entry.label)
+
+
+def own_entries(
+    entries: Sequence[Entry], names: set[str], is_others: Callable[[Entry], bool]
+) -> set[Entry]:
+    """Prefer the marked rows and their variants, or else the rows below other people's."""
+    open_, named = list(filter(_is_open, entries)), marked_entries(entries, names)
     for above, entry in pairwise(entries):
         is_same_part = bool(entry.block) and (entry.block, entry.part) == (above.block, above.part)
         is_variant = _A_VARIANT.match(entry.label) or (is_same_part and not is_others(entry))
@@ -37,11 +45,8 @@ def own_entries(
     if named:
         return named
     free = [entry for entry in open_ if not is_others(entry)]
-    if not free:
+    others = [entry.line for entry in entries if is_others(entry)]
+    if not free or not others:
         return set()
-    if others := [entry.line for entry in entries if is_others(entry)]:
-        # The paper's own rows come below the last row of other people's, or else are in bold.
-        below = [e for e in free if e.line > max(others)] or [e for e in free if e.is_bold]
-        return {entry for entry in below if entry.part == below[-1].part or entry.is_bold}
-    last = [entry for entry in free if entry.part == free[-1].part]
-    return set(last if len(last) < len(free) else [e for e in free if e.is_bold] or free[-1:])
+    below = [e for e in free if e.line > max(others)] or [e for e in free if e.is_bold]
+    return {entry for entry in below if entry.part == below[-1].part or entry.is_bold}

@@ -1,10 +1,10 @@
 """Places a paper's scores on boards, from its tables or from its rows in the store."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
-from typing import TypeVar
 
 from pydantic import Field
 
@@ -19,16 +19,25 @@ from citewalk.graph.model.nodes import Benchmark, Ref, Result
 from citewalk.graph.model.papers import PaperDetails
 from citewalk.graph.model.records import Model
 from citewalk.graph.model.series import Entry, series_in, ways_of
-from citewalk.graph.model.text import shorten
-from citewalk.graph.questions.review import choosing, placing
+from citewalk.graph.model.text import short_names, shorten, squash
+from citewalk.graph.questions.review import candidates as placing
+from citewalk.graph.questions.review import choosing
+from citewalk.graph.questions.review.claims import Claim
 from citewalk.graph.questions.review.features import Candidate
-from citewalk.graph.questions.review.judging import Claim
 from citewalk.graph.questions.review.ownership import own_entries, own_names
 from citewalk.graph.questions.review.references import References
-from citewalk.graph.questions.review.scales import Scale, kinship, likely_boards, scales_of
+from citewalk.graph.questions.review.scales import (
+    Scale,
+    dataset_names_in,
+    kinship,
+    likely_boards,
+    scales_of,
+    titles_on,
+)
+from citewalk.graph.questions.review.weighing import Weighed, weighed
 from citewalk.graph.stores.reader import Reader
 
-_Score = TypeVar("_Score", float, tuple[float, float])
+_POSSIBLE = 0.15
 _DECIMAL = re.compile(r"(?<![\w.])\d+\.\d+")
 _WHERE = {
     "heading": "its heading",
@@ -73,8 +82,6 @@ class Scores:
     placed: list[Placed] = field(default_factory=list)
     unplaced: list[Unplaced] = field(default_factory=list)
     claims: list[Claim] = field(default_factory=list)
-    placed_claims: list[Claim] = field(default_factory=list)
-    """The claims that follow from the placed columns alone, without the merely possible ones."""
     columns: list[Candidate] = field(default_factory=list)
     unconfirmed: set[str] = field(default_factory=set)
     """The boards that credit a stored paper with scores that may be someone else's."""
@@ -110,7 +117,8 @@ def stored_scores(graph: Reader, paper: PaperDetails) -> Scores:
             own = [row for row in credited if row.own]
             if (best := _best(scale, [row.value for row in credited])) in {r.value for r in own}:
                 found.placed.append(_placed(scale, own, reason="its own rows on the board"))
-                found.claims.append(Claim(scale, best))
+                row = next(r for r in rows if (s := r.score(metric.name)) and s.value == best)
+                found.claims.append(Claim.of_row(scale, best, row))
             else:
                 found.unconfirmed.add(board.id)
     found.unconfirmed -= {claim.scale.board.id for claim in found.claims}
@@ -135,7 +143,7 @@ def candidates(
     cited: References,
     own: Collection[str],
     named: Sequence[Benchmark],
-) -> placing.Field:
+) -> tuple[placing.Field, list[Scale]]:
     whole = [
         s for grid in paper.tables for way in ways_of(grid) for s in series_in(grid, by_row=way)
     ]
@@ -146,48 +154,77 @@ def candidates(
             f"The paper's tables have {len(series):,} rows and columns of scores, and a review "
             f"takes at most {limits.SERIES:,}. Leave out its appendix."
         )
-    boards = [*likely_boards(graph, paper, cited.ids), *named] if series else []
-    entries = {entry for one in whole for entry in one.entries}
-    origins = {entry: frozenset(paper.id for paper in cited.origins(entry)) for entry in entries}
+    every = graph.search("benchmark", [], limits.ITEMS)[1] if series else []
+    boards = [*likely_boards(graph, every, paper, cited.ids), *named] if series else []
     scales = scales_of(graph, boards, own)
+    titles, called = titles_on(graph, scales), defaultdict(set)
+    for name, title in titles.items():
+        for short in short_names(title):
+            called[squash(short)].add(name)
+    origins = {
+        entry: frozenset(paper.id for paper in cited.origins(entry))
+        or frozenset(called.get(squash(entry.head.partition("(")[0]), ()))
+        for one in whole
+        for entry in one.entries
+    }
     date = ids.arxiv_month(paper.paper.ids) or "9999"
-    known = placing.Setting(scales, kinship(graph, paper, scales), {b.id for b in named}, date)
-    return placing.candidates(paper, series, origins, known, graph.deadline)
+    known = placing.Setting(
+        scales, kinship(paper, scales, titles), {b.id for b in named}, date, dataset_names_in(every)
+    )
+    costs = [scale for scale in scales if scale.is_cost]
+    return placing.candidates(paper, series, origins, known, graph.deadline), costs
 
 
-def table_scores(paper: Manuscript, cited: References, options: placing.Field) -> Scores:
-    weighed, found = placing.weighed(options), Scores()
+def table_scores(
+    paper: Manuscript, cited: References, options: placing.Field, costs: list[Scale]
+) -> Scores:
+    chances, found = weighed(options), Scores()
     ours = cache(partial(_own_entries, names=own_names(paper), cited=cited))
     for grid in paper.tables:
-        columns = sorted(choosing.place(grid, weighed), key=lambda column: column.series.place)
-        found.columns += columns
-        found.unplaced += _unplaced(grid, weighed, columns)
-    compared = _compared([column for column in found.columns if ours(column)], cited)
+        columns = [column for column, _ in choosing.place(grid, chances, costs)]
+        found.columns += sorted(columns, key=lambda column: column.series.place)
+        found.unplaced += _unplaced(grid, chances, columns)
+    scored = [column for column in found.columns if not column.scale.is_cost]
+    sure = _compared([column for column in scored if ours(column) and _is_sure(column)], cited)
     for column in found.columns:
         series = column.series
         rows = [_row(column, entry, entry in ours(column), cited) for entry in series.entries]
         placed = _placed(column.scale, rows, _reason(column), series.grid.name)
         placed.column = f"{series.block} {series.heading}".strip()
-        placed.compared = column.scale in compared
+        placed.compared = column in sure
         found.placed.append(placed)
-    # A rival must also beat the paper's scores that only possibly belong on the board.
-    possible = [*found.columns, *choosing.possible(weighed, found.columns)]
+    possible = [c for listed in chances.values() for c, chance in listed if chance > _POSSIBLE]
+    scales = {c.scale for listed in options.values() for c in listed}
+    about = paper.paper.title or "", paper.paper.abstract or ""
+    sizes = [column for column in found.columns if column.scale.is_cost]
 
-    def claim(scale: Scale, columns: list[Candidate]) -> Claim:
-        scores = [
-            (column.conversion(entry.value), column.conversion.margin(entry))
-            for column in columns
-            if column.scale is scale or column.scale.is_twin_of(scale)
-            for entry in ours(column)
-        ]
-        return Claim(scale, *_best(scale, scores))
+    def best(columns: list[Candidate], on: Collection[Scale]) -> tuple[Candidate, Entry]:
+        cells = [(c, e) for c in columns if c.scale in on for e in c.series.entries if e in ours(c)]
+        pick = min if cells[0][0].scale.metric.direction == "lower" else max
+        return pick(cells, key=lambda cell: cell[0].conversion(cell[1].value))
 
-    found.claims += [claim(scale, possible) for scale in compared]
-    found.placed_claims += [claim(scale, found.columns) for scale in compared]
+    for scale in dict.fromkeys(column.scale for column in sure):
+        twins = sorted(filter(scale.is_twin_of, scales), key=lambda s: (s.board.id, s.metric.name))
+        if not any(claim.scale in twins for claim in found.claims):
+            claim = Claim.of_cell(*best(sure, {scale, *twins}), sizes, *about)
+            others = [*scored, *(c for c in possible if not choosing.is_vetoed(c))]
+            column, entry = best(others, {scale, *twins})
+            twins = [twin for twin in (scale, *twins) if twin is not claim.scale]
+            found.claims.append(claim._replace(twins=twins, perhaps=column.conversion(entry.value)))
     return found
 
 
-def _compared(columns: list[Candidate], cited: References) -> list[Scale]:
+def _is_sure(column: Candidate) -> bool:
+    """A comparison needs more than a likely placing: the table's own words, or its baselines."""
+    said = column.features
+    has_dataset = max(said["dataset in heading"], said["dataset in caption"]) > 0.6
+    has_dataset |= bool(said["heading names it"] or said["caption names it"] or said["named"])
+    has_metric = said["metrics"] == 1 or said["main metric"] or said["heading in metric"] > 0.25
+    is_joined = column.confirmed > 1 or (column.confirmed and said["two agree"])
+    return bool(is_joined or (has_metric and (has_dataset or column.confirmed)))
+
+
+def _compared(columns: list[Candidate], cited: References) -> list[Candidate]:
     """Skip ablation tables, if another table compares the paper with others on that dataset."""
 
     def dataset(column: Candidate) -> tuple[str, ...]:
@@ -195,8 +232,7 @@ def _compared(columns: list[Candidate], cited: References) -> list[Scale]:
 
     contests = [c for c in columns if c.confirmed or any(map(cited.keys_of, c.series.entries))]
     contested = set(map(dataset, contests))
-    kept = (c.scale for c in columns if c in contests or dataset(c) not in contested)
-    return list(dict.fromkeys(kept))
+    return [c for c in columns if c in contests or dataset(c) not in contested]
 
 
 def _own_entries(column: Candidate, names: set[str], cited: References) -> set[Entry]:
@@ -211,7 +247,7 @@ def _own_entries(column: Candidate, names: set[str], cited: References) -> set[E
     return own_entries(column.series.entries, names, is_others)
 
 
-def _best(scale: Scale, values: list[_Score]) -> _Score:
+def _best(scale: Scale, values: list[float]) -> float:
     return (min if scale.metric.direction == "lower" else max)(values)
 
 
@@ -237,6 +273,8 @@ def _placed(scale: Scale, rows: list[PlacedRow], reason: str, table: str | None 
 
 def _reason(column: Candidate) -> str:
     said, way = column.features, column.conversion
+    if column.scale.is_cost:
+        return "the table's scores are on this board"
 
     def named(what: str) -> str | None:
         where = next((p for p in _WHERE if said.get(f"{what} in {p}", 0) > 0.4), None)
@@ -253,12 +291,12 @@ def _reason(column: Candidate) -> str:
     return "; ".join(part for part in parts if isinstance(part, str)) or "its values fit the board"
 
 
-def _unplaced(grid: Grid, weighed: choosing.Weighed, placed: list[Candidate]) -> Iterator[Unplaced]:
+def _unplaced(grid: Grid, chances: Weighed, placed: list[Candidate]) -> Iterator[Unplaced]:
     is_row = any(column.series.is_row for column in placed)
     done = {column.series.place for column in placed}
-    whole = (s for s in weighed if s.grid is grid and s.is_row == is_row and not s.block)
+    whole = (s for s in chances if s.grid is grid and s.is_row == is_row and not s.block)
     if left := [series for series in whole if series.place not in done]:
-        options = [option for series in left for option in weighed[series][:1]]
+        options = [option for series in left for option in chances[series][:1]]
         best = max(options, key=lambda option: option.chance, default=None)
         board = (
             best.candidate.scale.board.ref() if best and best.chance > choosing.LIKELY / 2 else None

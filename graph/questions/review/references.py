@@ -1,6 +1,7 @@
 """Matches a paper's references to the store, and tells whether it cites a given paper."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -11,13 +12,14 @@ from citewalk.graph.answers.blind_spots import may_hide
 from citewalk.graph.model import ids
 from citewalk.graph.model.manuscript import Manuscript
 from citewalk.graph.model.papers import Paper
+from citewalk.graph.model.person_names import family_key
 from citewalk.graph.model.records import PaperRecord
 from citewalk.graph.model.series import Entry
 from citewalk.graph.model.text import fold, short_names, squash
 from citewalk.graph.stores.reader import Reader
 
 Verdict = Literal["yes", "no", "not known"]
-ALIKE = 90
+ALIKE, _RENAMED = 90, 60
 
 
 @dataclass
@@ -27,6 +29,8 @@ class References:
     papers: dict[str, list[Paper]] = field(default_factory=dict)
     """For each citation key, the matching papers in the store, the most cited first."""
     titles: list[str] = field(default_factory=list)
+    bylines: dict[tuple[str, ...], list[str]] = field(default_factory=dict)
+    """The titles of the references, by their first authors' family names."""
     keys_by_name: dict[str, str] = field(default_factory=dict)
     as_read: dict[str, PaperRef] = field(default_factory=dict)
     stored: Paper | None = None
@@ -42,6 +46,7 @@ class References:
                 id=cited.paper.ids[0], title=cited.paper.title, year=cited.paper.year
             )
             own.titles.append(fold(cited.paper.title or ""))
+            own.bylines.setdefault(_byline(cited.paper.authors), []).append(own.titles[-1])
             for name in (*cited.names, *short_names(cited.paper.title or "")):
                 named[squash(name)].add(cited.key)
         own.keys_by_name = {name: min(keys) for name, keys in named.items() if len(keys) == 1}
@@ -52,7 +57,11 @@ class References:
         cited = graph.papers(graph.neighbours([paper.id], "references")[paper.id])
         papers = {name: [cited[name]] for name in sorted(cited)}
         titles = [fold(other.title or "") for [other] in papers.values()]
-        return cls(len(cited), paper.complete, papers, titles, stored=paper)
+        own = cls(len(cited), paper.complete, papers, titles, stored=paper)
+        for name, authors in sorted(graph.bylines(cited).items()):
+            byline = _byline([author.name for author in authors])
+            own.bylines.setdefault(byline, []).append(fold(cited[name].title or ""))
+        return own
 
     @property
     def ids(self) -> set[str]:
@@ -84,12 +93,24 @@ class References:
             other.count(" ") > 3 and (title in other or other in title) for other in self.titles
         )
 
+    def may_have(self, graph: Reader, paper: Paper) -> bool:
+        """Whether it cites a work of the same authors and a like title, which may be this one."""
+        authors = graph.bylines([paper.id]).get(paper.id, [])
+        titles = self.bylines.get(_byline([a.name for a in authors]), ()) if authors[1:] else ()
+        return any(fuzz.token_set_ratio(fold(paper.name), title) >= _RENAMED for title in titles)
+
     def cites(self, graph: Reader, paper: Paper | None) -> Verdict:
         if paper and self.has(paper):
             return "yes"
+        if paper and self.may_have(graph, paper):
+            return "not known"
         if paper and self.stored:
             return "not known" if may_hide(graph, self.stored, paper) else "no"
         return "no" if paper and paper.title and self.is_complete else "not known"
+
+
+def _byline(authors: Sequence[str]) -> tuple[str, ...]:
+    return tuple(sorted(map(family_key, authors[:4])))
 
 
 def in_store(graph: Reader, record: PaperRecord) -> list[Paper]:

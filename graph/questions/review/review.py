@@ -14,11 +14,12 @@ from citewalk.graph.answers.options import SHORT_LIMIT, About, PaperName, severa
 from citewalk.graph.model import ids
 from citewalk.graph.model.dates import months_after
 from citewalk.graph.model.manuscript import Manuscript
-from citewalk.graph.model.nodes import Benchmark
-from citewalk.graph.model.text import count, shorten
+from citewalk.graph.model.nodes import Benchmark, Ref
+from citewalk.graph.model.text import count
 from citewalk.graph.names.naming import checked_date, find_benchmark, find_paper
 from citewalk.graph.questions.boards.best_so_far import date_of
-from citewalk.graph.questions.review.judging import Claim, Differing, Judge, Stronger
+from citewalk.graph.questions.review.checking import Checked, checked
+from citewalk.graph.questions.review.claims import Claim
 from citewalk.graph.questions.review.paper_scores import (
     Placed,
     Scores,
@@ -27,7 +28,9 @@ from citewalk.graph.questions.review.paper_scores import (
     stored_scores,
     table_scores,
 )
+from citewalk.graph.questions.review.quoting import Differing, Quotes
 from citewalk.graph.questions.review.references import References, in_store
+from citewalk.graph.questions.review.rivals import Rivals, Stronger, Unlike
 from citewalk.graph.questions.review.scales import scales_of
 from citewalk.graph.questions.review.suggesting import Suggestion, suggest
 from citewalk.graph.stores.reader import Reader
@@ -50,7 +53,11 @@ class Review(Answer):
     placed: list[Placed]
     unplaced: list[Unplaced]
     stronger: list[Stronger]
+    unlike: list[Unlike] = Field(description="Better results under other conditions, with why.")
     differing: list[Differing]
+    compared: list[Ref] = Field(description="The boards on which a score of its own was compared.")
+    quotes_confirmed: int = Field(description="How many quoted baselines agree with their papers.")
+    checked: list[Checked] = Field(default_factory=list, description="A file's references.")
     suggested: list[Suggestion]
 
 
@@ -88,11 +95,12 @@ def review_draft(
     )
     abstract = record.abstract or (known and known.abstract)
     case = _Case(graph, paper, abstract, {twin.id for twin in twins}, cited, benchmark)
-    scores = table_scores(draft, cited, candidates(graph, draft, cited, case.own, case.boards))
+    scores = table_scores(draft, cited, *candidates(graph, draft, cited, case.own, case.boards))
     answer = case.judged(scores, checked_date(as_of) or written, limit)
     answer.main_file = draft.main_file
-    if draft.is_pdf:
-        finding = "A PDF's tables are not read, so no score was compared. Review its LaTeX source."
+    answer.checked = checked(graph, draft.references, cited.papers)
+    if draft.unread_tables:
+        finding = f"No scores could be read from {', '.join(draft.unread_tables)}."
         answer.advise([Advice.of("tables-unread", finding)])
     if not cited.is_complete:
         finding = "The reference list is incomplete, so it is not known what the paper omits."
@@ -119,12 +127,15 @@ class _Case:
     def judged(self, scores: Scores, written: str | None, limit: int) -> Review:
         graph, cited, today = self._graph, self._cited, date.today().isoformat()
         as_of = written or today
-        judge = Judge(graph, cited, as_of, is_current=as_of >= today)
+        rivals = Rivals(graph, cited, as_of, is_current=as_of >= today)
         claimed = {claim.scale.board.id for claim in scores.claims}
         others = [board for board in self.boards if board.id not in claimed]
         scales = scales_of(graph, others, self.own)
         leaders = [Claim(scale, None) for scale in scales if scale.metric is scale.board.metrics[0]]
         claims = [c for c in scores.claims if c.scale.metric.direction != "unknown"] + leaders
+        rivals.find(claims)
+        quotes = Quotes(scores.columns, cited)
+        compared = {c.scale.board.id: c.scale.board.ref() for c in claims if c.best is not None}
         about = self._paper.title, self._abstract
         answer = Review(
             paper=self._paper,
@@ -133,21 +144,15 @@ class _Case:
             references_known=sum(map(bool, cited.papers.values())),
             placed=scores.placed,
             unplaced=scores.unplaced,
-            stronger=judge.stronger(claims),
-            differing=list(judge.differing(scores.columns)),
+            stronger=rivals.stronger,
+            unlike=rivals.unlike,
+            differing=quotes.differing(),
+            compared=list(compared.values()),
+            quotes_confirmed=quotes.confirmed,
             suggested=list(islice(suggest(graph, cited, about, self.own, as_of), limit)),
             taken_for=[taken for _, taken in self._named],
         )
-        answer.advise(self._limits(answer, scores, others, judge.undated))
-        beaten = {line.benchmark.id for line in answer.stronger}
-        sure = [c for c in scores.placed_claims if c.scale.metric.direction != "unknown"]
-        for line in [line for line in judge.stronger(sure) if line.benchmark.id not in beaten][:1]:
-            finding = (
-                f"“{shorten(line.paper.name if line.paper else line.method or '', 50)}” may beat "
-                f"this paper on {line.benchmark.name}, with {line.metric} {line.value:g} against "
-                f"{line.own:g}. Check whether a better score in an unplaced column belongs there."
-            )
-            answer.advise([Advice.of("perhaps-beaten", finding)])
+        answer.advise(self._limits(answer, scores, others, rivals.undated))
         return answer
 
     def _limits(
@@ -162,7 +167,11 @@ class _Case:
                 "compared, as they may be other people's runs. Review its LaTeX source instead."
             )
             yield Advice.of("scores-unconfirmed", finding)
-        elif not scores.claims and not uncompared:
+        elif (
+            not scores.claims
+            and not uncompared
+            and (scores.placed or scores.unplaced or self._cited.stored)
+        ):
             finding = "The paper has no known score on a loaded board, so nothing was compared."
             yield Advice.of("nothing-compared", finding)
         for scale in (c.scale for c in scores.claims if c.scale.metric.direction == "unknown"):
@@ -179,8 +188,8 @@ class _Case:
         if newest and months_after(answer.as_of, newest) > 6:
             finding = f"The newest dated result is from {newest[:7]}. Later ones may be better."
             yield Advice.of("data-ends", finding)
-        if answer.stronger or answer.differing:
-            finding = "Check each line: boards have errors, and mix in ensembles and extra data."
+        if any(line.own is not None and not line.protocol for line in answer.stronger):
+            finding = "Most boards do not say which results used extra data or an ensemble."
             yield Advice.of("to-check", finding)
         if answer.references and not answer.suggested and answer.references_known < 3:
             finding = "Too few of the paper's references are in the store to suggest others."

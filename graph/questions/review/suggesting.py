@@ -24,6 +24,8 @@ _SHORTLIST, _PEERS, _CANDIDATES = 400, 60, 300
 _RARITY, _LENGTH, _NEARNESS = 3.5, 0.3, 1.5
 """Exponents for a shared reference's rarity, a peer's number of references, and its likeness."""
 _TITLE, _OWN_VOTE = 6, 1.5
+_EVERYWHERE, _MANY_CITERS, _ON_ITS_SUBJECT = 0.002, 30, 0.3
+"""A work with this share of all citations, such as Adam, is suggested only on its own subject."""
 
 
 class Suggestion(Model):
@@ -78,6 +80,8 @@ def suggest(
     whole, is_current = sum(peers.values()), as_of >= date.today().isoformat()
     chance = fsum(peers[p] * len(lists[p]) for p in peers) / (graph.counts().citations or 1)
 
+    everywhere = max(_MANY_CITERS, _EVERYWHERE * graph.counts().citations)
+
     def telling(paper: Paper) -> float:
         """Its votes, less those that a work cited this often elsewhere would get by chance."""
         expected = chance * (paper.citers - voters[paper.id])
@@ -87,11 +91,12 @@ def suggest(
         name: telling(paper) / whole * (1 + alike[name])
         for name, paper in papers.items()
         if (is_current or not paper.appeared or months_after(paper.appeared, as_of) < 0)
+        and (paper.citers < everywhere or alike[name] > _ON_ITS_SUBJECT)
         and fuzz.ratio(fold(paper.title or "?"), fold(about[0] or "")) < ALIKE
     }
     most_alike = f"{count(len(peers), 'paper')} most like it"
     for name in sorted(scores, key=lambda name: (-round(scores[name], 6), name)):
-        if not cited.has(papers[name]):
+        if not cited.has(papers[name]) and not cited.may_have(graph, papers[name]):
             reasons = (
                 voters[name] and f"cited by {voters[name]} of the {most_alike}",
                 name in peers and f"shares {count(shared[name], 'reference')} with it",

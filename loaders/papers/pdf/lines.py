@@ -3,9 +3,9 @@
 import ctypes
 import math
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import groupby
+from itertools import groupby, islice
 from statistics import median_high
 from typing import Any, NamedTuple
 
@@ -19,10 +19,36 @@ from citewalk.loaders.papers.pdf.line_numbers import Word, without_line_numbers
 _HYPHENS = "\x02\ufffe"
 _SPELLING = str.maketrans(_HYPHENS, "--", NOTHING)
 _WORD = re.compile(rf"[^\s{_HYPHENS}]++[{_HYPHENS}]?|[{_HYPHENS}]")
+_SHAPES_A_PAGE = 20_000
 _DIGITS = re.compile(r"\d{2,}")
 _LETTER = re.compile(r"[^\W\d_ˆˇ]")
 _ITALIC_FONT = re.compile(rb"(?i:ital|obli|slant)|-\w*It\b|(?:CM|SF)(?:BX)?(?:TI|SL|MI)|Lin\w+TB?I")
 _BOLD_FONT = re.compile(rb"(?i:bold|-medi|demi)|CMB|SFBX|Lin\w+TB")
+
+
+class Piece(NamedTuple):
+    """A word of a page that has a table, or several words that are one cell."""
+
+    left: float
+    right: float
+    baseline: float
+    size: float
+    is_bold: bool
+    text: str
+    words: tuple["Piece", ...] = ()
+
+    @property
+    def middle(self) -> float:
+        return (self.left + self.right) / 2
+
+
+class Rule(NamedTuple):
+    """A horizontal line."""
+
+    page: int
+    height: float
+    left: float
+    right: float
 
 
 class Line(NamedTuple):
@@ -36,6 +62,7 @@ class Line(NamedTuple):
     is_bold: bool
     marked: str
     """The text, with italics between ⟦ and ⟧."""
+    words: tuple[Piece, ...] = ()
 
     @property
     def text(self) -> str:
@@ -45,16 +72,19 @@ class Line(NamedTuple):
 class Lines(list[Line]):
     link_targets = 0
     """The number of references that hyperref marked as targets for the links of citations."""
+    rules: Sequence[Rule] = ()
 
 
 def lines_of(path: str) -> Lines:
-    found, link_targets = isolated.ask(__name__, path)
-    lines = Lines(Line(*line) for line in found)
-    lines.link_targets = link_targets
+    found, rules, link_targets = isolated.ask(__name__, path)
+    lines = Lines(
+        Line(*line)._replace(words=tuple(Piece(*word[:-1]) for word in line[-1])) for line in found
+    )
+    lines.rules, lines.link_targets = [Rule(*rule) for rule in rules], link_targets
     return lines
 
 
-def _read(path: str) -> tuple[list[Line], int]:
+def _read(path: str) -> tuple[list[Line], list[Rule], int]:
     import pypdfium2
 
     try:
@@ -62,11 +92,34 @@ def _read(path: str) -> tuple[list[Line], int]:
         if len(document) > limits.PDF_PAGES:
             raise InvalidInputError(f"it has more than {limits.PDF_PAGES} pages")
         rows = [row for n, page in enumerate(document) for row in _rows(n, page.get_textpage())]
+        rows = without_line_numbers(rows)
+        tabled = {row[0].page for row in rows if row[0].text.lower().startswith("table")}
+        rules = [rule for page in sorted(tabled) for rule in _rules(page, document[page])]
     except pypdfium2.PdfiumError as error:
         is_locked = "password" in str(error).lower()
         cause = "it needs a password" if is_locked else "the PDF is damaged or cut short"
         raise InvalidInputError(cause) from None
-    return [_line(row) for row in without_line_numbers(rows)], _link_targets(document)
+    return [_line(row, row[0].page in tabled) for row in rows], rules, _link_targets(document)
+
+
+def _rules(number: int, page: Any) -> list[Rule]:
+    """TeX draws a rule as a path or an image, and often in one piece for each column."""
+    import pypdfium2.raw as raw
+
+    drawn = page.get_objects([raw.FPDF_PAGEOBJ_PATH, raw.FPDF_PAGEOBJ_IMAGE], max_depth=1)
+    boxes = (shape.get_bounds() for shape in islice(drawn, _SHAPES_A_PAGE))
+    flat = (
+        Rule(number, round((bottom + top) / 2, 1), left, right)
+        for left, bottom, right, top in boxes
+        if top - bottom < 3.5 and right - left > 8
+    )
+    rules: list[Rule] = []
+    for rule in sorted(flat):
+        if rules and rules[-1].height == rule.height and rule.left < rules[-1].right + 1.5:
+            rules[-1] = rules[-1]._replace(right=max(rule.right, rules[-1].right))
+        else:
+            rules.append(rule)
+    return rules
 
 
 def _rows(page: int, text: Any) -> Iterator[list[Word]]:
@@ -143,7 +196,7 @@ def _are_apart(one: Box, other: Box) -> bool:
     return max(other[0] - one[2], one[0] - other[2]) > 8
 
 
-def _line(row: list[Word]) -> Line:
+def _line(row: list[Word], with_words: bool) -> Line:
     spans = (
         ("⟦{}⟧" if is_italic else "{}").format(" ".join(word.text for word in words))
         for is_italic, words in groupby(row, lambda word: bool(_ITALIC_FONT.search(word.font)))
@@ -157,6 +210,10 @@ def _line(row: list[Word]) -> Line:
         size=median_high(word.size for word in worded),
         is_bold=all(_BOLD_FONT.search(word.font) for word in worded),
         marked=" ".join(spans),
+        words=tuple(
+            Piece(w.left, w.right, w.baseline, w.size, bool(_BOLD_FONT.search(w.font)), w.text)
+            for w in (row if with_words else ())
+        ),
     )
 
 

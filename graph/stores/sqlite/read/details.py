@@ -92,7 +92,7 @@ def paper_details(db: sqlite3.Connection, ids: Collection[str]) -> dict[str, Pap
     return {
         paper: describe(
             Heading(paper, title, year),
-            (name for (name,) in names[paper]),
+            [name for (name,) in names[paper]],
             (name for (name,) in sources[paper]),
             [(source, paper_record(*record)) for source, *record in records[paper]],
             (_id_link(*link) for link in links[paper]),

@@ -1,0 +1,153 @@
+"""Checks each entry of a reference list against what the store knows of its work."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import date
+from typing import Literal
+
+from pydantic import Field
+from rapidfuzz import fuzz
+
+from citewalk.graph.answers.answer import PaperRef
+from citewalk.graph.model import ids
+from citewalk.graph.model.manuscript import Cited
+from citewalk.graph.model.papers import AGREED, Authorship, Paper, PaperDetails
+from citewalk.graph.model.person_names import family_key, name_words, read_name, surname
+from citewalk.graph.model.records import Model, PaperRecord
+from citewalk.graph.model.text import count, fold, shorten
+from citewalk.graph.model.venues import is_meeting, is_preprint, usual_name, venue_key
+from citewalk.graph.stores.reader import Reader
+
+Verdict = Literal["agrees", "differs", "retracted", "not known"]
+_SAME_NAME, _SAME_TITLE, _NAMED = 80, 60, 4
+_YEARS_IN_REVIEW = 4
+
+
+class Checked(Model):
+    key: str
+    title: str | None = Field(description="As the entry has it.")
+    verdict: Verdict = Field(description="`not known` does not mean that the work does not exist.")
+    paper: PaperRef | None
+    differences: list[str]
+    published: str | None = Field(description="Where a work that is cited as a preprint appeared.")
+
+
+def checked(
+    graph: Reader, entries: Sequence[Cited], papers: Mapping[str, list[Paper]]
+) -> list[Checked]:
+    """`papers` has the stored papers that each entry may mean, by its key."""
+    details = graph.details({paper.id for some in papers.values() for paper in some})
+    return [check(entry, [details[p.id] for p in papers[entry.key]]) for entry in entries]
+
+
+def check(cited: Cited, works: Sequence[PaperDetails]) -> Checked:
+    """Several works may share a title, so the one that differs least is taken."""
+    entry = cited.paper
+    others = [work for work in works if _is_another_work(entry, work)]
+    meant = [work for work in works if work not in others]
+    judged = [(list(_differences(entry, work)), work) for work in meant]
+    differences, work = min(
+        judged, key=lambda pair: (len(pair[0]), not pair[1].authorships), default=([], None)
+    )
+    for other in others:
+        own = next(name for name in entry.ids if name in other.ids)
+        differences.append(f"{own} is another work: “{shorten(other.title or '', 80)}”")
+    if entry.year and entry.year > date.today().year + 1 and not differences:
+        differences.append(f"the year {entry.year} is in the future")
+    retraction = next(filter(None, (one.retraction for one in meant)), None)
+    fitting = [known for known in work.authorships if _fits(entry, known)] if work else []
+    is_confirmed = fitting and not any(_on_given_names(entry, fitting))
+    verdict: Verdict = "agrees" if is_confirmed else "not known"
+    version = work and work.published
+    is_superseded = version and (is_preprint(entry.venue) if entry.venue else _is_on_arxiv(entry))
+    return Checked(
+        key=cited.key,
+        title=entry.title,
+        verdict="retracted" if retraction else "differs" if differences else verdict,
+        paper=work and PaperRef(id=work.id, title=work.title, year=work.year),
+        differences=[*filter(None, [retraction]), *differences],
+        published=version.name if version and is_superseded else None,
+    )
+
+
+def _is_on_arxiv(entry: PaperRecord) -> bool:
+    return ids.arxiv_month(entry.ids) is not None
+
+
+def _is_another_work(entry: PaperRecord, work: PaperDetails) -> bool:
+    """A paper may have been renamed, so its authors must be unlike too, and be well attested."""
+    titles = [fold(t) for t in (work.title, *(other.title for other in work.other_titles)) if t]
+    if not entry.title or not titles or set(entry.ids).isdisjoint(work.ids):
+        return False
+    if any(fuzz.token_set_ratio(fold(entry.title), title) >= _SAME_TITLE for title in titles):
+        return False
+    is_by_others = all(not _shared(entry.authors, known.names) for known in work.authorships)
+    return is_by_others and (not work.authorships or work.authorships[0].support >= AGREED)
+
+
+def _differences(entry: PaperRecord, work: PaperDetails) -> Iterator[str]:
+    agreed = [known for known in work.authorships if known.support >= AGREED]
+    if entry.authors and agreed:
+        fitting = [known for known in work.authorships if _fits(entry, known)]
+        yield from _on_given_names(entry, fitting) if fitting else [_on_authors(entry, agreed[0])]
+    version, key, year = work.published, venue_key(entry.venue or ""), entry.year
+    same = next((v for v in work.versions if key and venue_key(v.venue) == key), None)
+    first = int(month[:4]) if (month := ids.arxiv_month(work.ids)) else None
+    if version and not same and usual_name(entry.venue or "") and usual_name(version.venue):
+        # A journal may have a later version of a conference's paper.
+        if is_meeting(key) and is_meeting(version.venue):
+            yield f"it appeared in {version.name}, and the entry says {entry.venue}"
+    elif same and same.support > AGREED and year and same.year:
+        if abs(year - same.year) > 1 or (year == first < same.year and "(ICLR)" in same.venue):
+            yield f"it appeared in {same.name}, and the entry says {year}"
+    elif year and first and not first - _YEARS_IN_REVIEW <= year <= first + _YEARS_IN_REVIEW:
+        yield f"its preprint is of {first}, and the entry says {year}"
+
+
+def _fits(entry: PaperRecord, known: Authorship) -> bool:
+    """Versions of a paper may differ by an author or so, and either list may be cut short."""
+    ours, theirs = entry.authors, known.names
+    shared = len(_shared(ours, theirs))
+    added = len(ours[: len(theirs) if known.is_cut or theirs[9:] else None]) - shared
+    lost = len(theirs[: len(ours) if entry.more_authors or ours[9:] else None]) - shared
+    return shared > 0 and max(0, added) + max(0, lost) <= (shared > 2) + shared // 8
+
+
+def _shared(ours: Sequence[str], theirs: Sequence[str]) -> list[tuple[str, list[str]]]:
+    """Each of our names whose family they have too, with those names of theirs."""
+
+    def is_same(one: str, other: str) -> bool:
+        family, other_family = family_key(one), family_key(other)
+        is_part = family in name_words(other) or other_family in name_words(one)
+        return is_part or fuzz.ratio(family, other_family) >= _SAME_NAME
+
+    found = ((name, [other for other in theirs if is_same(name, other)]) for name in ours)
+    return [(name, kin) for name, kin in found if kin]
+
+
+def _on_given_names(entry: PaperRecord, fitting: list[Authorship]) -> Iterator[str]:
+    """A long list may have a nickname or two."""
+
+    def is_unlike(one: str, other: str) -> bool:
+        ours, theirs = read_name(one), read_name(other)
+        if not ours.is_full or ours.family != theirs.family:
+            return False
+        is_short = ours.first[:3] == theirs.first[:3] or ours.first[0] in theirs.middle
+        is_short |= theirs.first[0] in ours.middle
+        return not is_short and fuzz.ratio(ours.first, theirs.first) < _SAME_NAME
+
+    shared = _shared(entry.authors, [name for known in fitting for name in known.names])
+    spelled = ((n, [other for other in kin if read_name(other).is_full]) for n, kin in shared)
+    unlike = {n: kin[0] for n, kin in spelled if kin and all(is_unlike(n, one) for one in kin)}
+    if unlike and len(unlike) >= len(entry.authors) // 8:
+        yield "; ".join(
+            f"its author {theirs} is given as {ours}" for ours, theirs in unlike.items()
+        )
+
+
+def _on_authors(entry: PaperRecord, known: Authorship) -> str:
+    def listed(names: Sequence[str]) -> str:
+        more = f" and {len(names) - _NAMED:,} more" if names[_NAMED:] else ""
+        return ", ".join(map(surname, names[:_NAMED])) + more
+
+    whose = f"its {count(len(known.names), 'author is', 'authors are')} {listed(known.names)}"
+    return f"{whose}, and the entry has {listed(entry.authors)}"

@@ -1,0 +1,188 @@
+"""Checks the baselines that a paper's tables quote, against their papers' tables and the boards."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from pydantic import Field
+from rapidfuzz.distance import OSA
+
+from citewalk.graph.answers.answer import PaperRef
+from citewalk.graph.model.name_matching import split_in, text_of
+from citewalk.graph.model.nodes import Ref, Result
+from citewalk.graph.model.papers import Paper
+from citewalk.graph.model.records import Model
+from citewalk.graph.model.reruns import RERUN, is_rerun
+from citewalk.graph.model.scores import read_number, rounding_of
+from citewalk.graph.model.series import Entry
+from citewalk.graph.model.text import squash
+from citewalk.graph.questions.review.claims import TableCell, protocol_of, split_of
+from citewalk.graph.questions.review.features import Candidate, papers_of
+from citewalk.graph.questions.review.references import References
+from citewalk.graph.questions.review.scales import is_in_scale
+
+_A_VARIANT = re.compile(r"(?i:\b(?:base|small|tiny|mini|lite|w/o?|with(?:out)?)\b)|-[BST]\b|\+|\(")
+
+
+class Differing(Model):
+    benchmark: Ref
+    metric: str
+    method: str
+    quoted: float
+    reported: float = Field(description="The cited paper's score that is most like the quoted one.")
+    paper: PaperRef
+    table: str
+    own_cell: TableCell
+    cell: str | None = Field(description="Where the cited paper has its score, if it is loaded.")
+    reason: str
+    result: str
+
+
+class _Reported(NamedTuple):
+    value: float
+    margin: float
+    name: str
+    cell: str | None
+    result: Result
+
+
+class _Quote(NamedTuple):
+    column: Candidate
+    entry: Entry
+    paper: Paper
+    reported: list[_Reported]
+
+    @property
+    def value(self) -> float:
+        return self.column.conversion(self.entry.value)
+
+    @property
+    def row(self) -> tuple[int, int, str]:
+        return id(self.column.series.grid), self.entry.line, self.paper.id
+
+    def agreeing(self) -> list[_Reported]:
+        """Either number may be the other one rounded, or with its last digit cut off."""
+        own = rounding_of(self.entry.raw, self.entry.value) * self.column.conversion.factor
+        return [r for r in self.reported if abs(self.value - r.value) <= 1.999 * max(own, r.margin)]
+
+
+class Quotes:
+    def __init__(self, placed: Sequence[Candidate], cited: References) -> None:
+        found = (
+            _Quote(column, entry, paper, list(_reported(column, paper)))
+            for column in placed
+            for entry in column.series.entries
+            if _is_quoted(column, entry)
+            for paper in cited.origins(entry)
+        )
+        self._quotes = [quote for quote in found if quote.reported]
+        self._agreeing = {(q.column, q.entry) for q in self._quotes if q.agreeing()}
+        self._in_column = Counter(column for column, _ in self._agreeing)
+        self._in_row = defaultdict[object, list[_Reported]](list)
+        self._taken = set[tuple[str, str, float]]()
+        for quote in self._quotes:
+            self._in_row[quote.row] += quote.agreeing()
+            self._taken.update(_key(quote, reported) for reported in quote.agreeing())
+        self._open = [q for q in self._quotes if (q.column, q.entry) not in self._agreeing]
+
+    @property
+    def confirmed(self) -> int:
+        return len(self._agreeing)
+
+    def differing(self) -> list[Differing]:
+        lines = {(q.column, q.entry): line for q in self._open for line in self._difference(q)}
+        return list(lines.values())
+
+    def _difference(self, quote: _Quote) -> Iterator[Differing]:
+        """A cited paper has many models, so something must show which one the row means."""
+        column, entry = quote.column, quote.entry
+        free = [
+            reported
+            for reported in quote.reported
+            if _key(quote, reported) not in self._taken and is_in_scale(reported.value, quote.value)
+            if set(protocol_of(column, entry)) == set(reported.result.protocol)
+        ]
+        for reported in sorted(
+            free, key=lambda r: (not _is_slip(quote, r), abs(r.value - quote.value))
+        ):
+            if reason := self._evidence(quote, reported):
+                yield Differing(
+                    benchmark=column.scale.board.ref(),
+                    metric=column.scale.metric.name,
+                    method=entry.label,
+                    quoted=quote.value,
+                    reported=reported.value,
+                    paper=PaperRef.of(quote.paper),
+                    table=column.series.grid.name,
+                    own_cell=TableCell.of(column, entry),
+                    cell=reported.cell,
+                    reason=reason,
+                    result=reported.result.id,
+                )
+                return
+
+    def _evidence(self, quote: _Quote, reported: _Reported) -> str | None:
+        label, beside = quote.entry.label, self._in_row[quote.row]
+        is_named, is_slip = squash(label) == squash(reported.name), _is_slip(quote, reported)
+        misses = sum(other.row == quote.row for other in self._open)
+        if beside and misses <= len(beside):
+            if any(other.result is reported.result for other in beside):
+                return "the row's other scores agree with that result"
+            if is_slip or is_named:
+                return "the row's scores on other boards agree with that paper"
+        if misses > 1:
+            return None
+        others = sum(q.column is quote.column for q in self._open) - 1
+        agreeing = self._in_column[quote.column]
+        is_only = not _A_VARIANT.search(label) and len(quote.entry.cites) < 2
+        if is_slip and (is_named or (is_only and agreeing > 0 and agreeing >= others / 2)):
+            return "they differ in one digit, or in the order of two"
+        if is_named and agreeing > others:
+            return "it has that name, and the column's other baselines agree"
+        return None
+
+
+def _key(quote: _Quote, reported: _Reported) -> tuple[str, str, float]:
+    return (
+        quote.paper.id,
+        f"{quote.column.scale.board.id}/{quote.column.scale.metric.name}",
+        reported.value,
+    )
+
+
+def _is_quoted(column: Candidate, entry: Entry) -> bool:
+    """Not if the paper ran the baseline itself, or gives it on another split than the board."""
+    caption, scale = column.series.grid.caption, column.scale
+    ours, theirs = (
+        split_of(column, entry),
+        split_in(text_of(f"{scale.board.dataset} {scale.metric.name}")),
+    )
+    is_other_split = ours and (ours != theirs if theirs else ours == "dev" and column.confirmed < 2)
+    is_run = is_rerun(entry.label, caption) or (
+        RERUN.search(caption) and not re.search("[*∗†‡]", caption)
+    )
+    return not (is_other_split or is_run or scale.is_cost)
+
+
+def _reported(column: Candidate, paper: Paper) -> Iterator[_Reported]:
+    """The paper's scores on the board, and those beside them in its own table."""
+    scale = column.scale
+    for value, result in scale.scores:
+        if paper.id in papers_of(result) and not result.is_missing:
+            name = result.method.name if result.method else ""
+            yield _Reported(value, scale.margin(result), name, result.cell, result)
+            for other in (one for one in result.beside if one.metric == scale.metric.name):
+                number = read_number(other.raw) or 0
+                yield _Reported(
+                    number, rounding_of(other.raw, number), other.name, other.where, result
+                )
+
+
+def _is_slip(quote: _Quote, reported: _Reported) -> bool:
+    """Whether one digit is changed, or two are swapped."""
+    way = quote.column.conversion
+    theirs = (reported.value if way.whole is None else way.whole - reported.value) / way.factor
+    decimals = max(0, len(f"{rounding_of(quote.entry.raw, quote.entry.value):.9f}".rstrip("0")) - 3)
+    one, other = (f"{number:.{decimals}f}" for number in (quote.entry.value, theirs))
+    return len(one) == len(other) > 2 and OSA.distance(one, other) == 1

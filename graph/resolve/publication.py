@@ -1,0 +1,71 @@
+"""Where and by whom a paper was published, by the weight of what its records say.
+
+A service or a table of papers outweighs reference lists, which copy each other's errors. A list or
+a library counts once.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from citewalk.graph.model.papers import Authorship, Version
+from citewalk.graph.model.person_names import family_key
+from citewalk.graph.model.records import PaperRecord
+from citewalk.graph.model.venues import usual_name, venue_key
+
+_OF_A_SERVICE, _KEPT = 10, 5
+_YEAR = re.compile(r"\b(?:19|20)\d\d\b(?!\.\d)")
+_SLIPS, _MINORITY = {"(ICLR)": 1, "(NeurIPS)": -1}, 0.1
+"""Many lists date ICLR by the submission, and NeurIPS by the printed volume. So the year beside the
+commonest one wins, if it has this share of its votes."""
+
+
+def _weight(record: PaperRecord) -> int:
+    return 1 if record.printed or record.key else _OF_A_SERVICE
+
+
+def versions(records: Sequence[PaperRecord], preprint_year: int | None) -> list[Version]:
+    """The venues that the records name, each with its year, the best supported first."""
+    by_venue = defaultdict(list)
+    for record in records:
+        if key := venue_key(record.venue or ""):
+            by_venue[key].append(record)
+    found = (_version(own, preprint_year) for own in by_venue.values())
+    return sorted(found, key=lambda version: (-version.support, version.venue))[:_KEPT]
+
+
+def _version(records: list[PaperRecord], preprint_year: int | None) -> Version:
+    spellings, years = Counter[str](), Counter[int]()
+    for record in records:
+        venue = record.venue or ""
+        spellings[usual_name(venue) or venue] += _weight(record)
+        named = (y for y in map(int, _YEAR.findall(venue)) if abs(y - (record.year or y)) < 3)
+        if year := next(named, record.year):
+            years[year] += _weight(record)
+    year = max(years, key=lambda year: (years[year], year), default=None)
+    venue = max(spellings, key=lambda text: (spellings[text], sum(map(str.isupper, text)), text))
+    step = _SLIPS.get(venue.rpartition(" ")[2], 0)
+    is_possible = year and preprint_year in (None, year) if step > 0 else year != preprint_year
+    if year and is_possible and years[year + step] >= _MINORITY * years[year]:
+        year += step
+    return Version(venue=venue, year=year, support=spellings.total(), years=sorted(years))
+
+
+def authorships(records: Sequence[PaperRecord]) -> list[Authorship]:
+    """The lists of authors in their fullest spellings, the best supported first."""
+    by_families = defaultdict(list)
+    for record in (record for record in records if record.authors):
+        by_families[tuple(map(family_key, record.authors)), record.more_authors].append(record)
+    found = (
+        Authorship(
+            names=list(max((r.authors for r in own), key=_fullness)),
+            is_cut=is_cut,
+            support=sum(map(_weight, own)),
+        )
+        for (_, is_cut), own in by_families.items()
+    )
+    return sorted(found, key=lambda one: (-one.support, one.names, one.is_cut))[:_KEPT]
+
+
+def _fullness(names: tuple[str, ...]) -> tuple[int, tuple[str, ...]]:
+    return sum(map(len, names)), names
