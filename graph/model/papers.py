@@ -74,6 +74,7 @@ class Authorship(Model):
     """A list of authors, with the support of the sources that give these family names."""
 
     names: list[str]
+    other_names: list[str] = Field(description="Other spellings of these people's names.")
     is_cut: bool
     support: int
 

@@ -156,7 +156,7 @@ def describe(
         anthology_doi=longest(r.anthology_doi for r in records),
         author_ids=ids_by_name(authors, (r.author_ids for r in own)),
         families=_families(authors, own),
-        versions=publication.versions(attesting, int(month[:4]) if month else None),
+        versions=publication.versions(attesting, month),
         authorships=publication.authorships(attesting),
         retraction=longest(r.retraction for r in records),
     )

@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from citewalk.graph.model.papers import Authorship, Version
-from citewalk.graph.model.person_names import family_key
+from citewalk.graph.model.person_names import family_key, read_name
 from citewalk.graph.model.records import PaperRecord
 from citewalk.graph.model.venues import usual_name, venue_key
 
@@ -24,17 +24,17 @@ def _weight(record: PaperRecord) -> int:
     return 1 if record.printed or record.key else _OF_A_SERVICE
 
 
-def versions(records: Sequence[PaperRecord], preprint_year: int | None) -> list[Version]:
+def versions(records: Sequence[PaperRecord], preprint: str | None) -> list[Version]:
     """The venues that the records name, each with its year, the best supported first."""
     by_venue = defaultdict(list)
     for record in records:
         if key := venue_key(record.venue or ""):
             by_venue[key].append(record)
-    found = (_version(own, preprint_year) for own in by_venue.values())
+    found = (_version(own, preprint) for own in by_venue.values())
     return sorted(found, key=lambda version: (-version.support, version.venue))[:_KEPT]
 
 
-def _version(records: list[PaperRecord], preprint_year: int | None) -> Version:
+def _version(records: list[PaperRecord], preprint: str | None) -> Version:
     spellings, years = Counter[str](), Counter[int]()
     for record in records:
         venue = record.venue or ""
@@ -45,7 +45,7 @@ def _version(records: list[PaperRecord], preprint_year: int | None) -> Version:
     year = max(years, key=lambda year: (years[year], year), default=None)
     venue = max(spellings, key=lambda text: (spellings[text], sum(map(str.isupper, text)), text))
     step = _SLIPS.get(venue.rpartition(" ")[2], 0)
-    is_possible = year and preprint_year in (None, year) if step > 0 else year != preprint_year
+    is_possible = f"{year}-05" < (preprint or "9") if step > 0 else (preprint or "") < str(year)
     if year and is_possible and years[year + step] >= _MINORITY * years[year]:
         year += step
     return Version(venue=venue, year=year, support=spellings.total(), years=sorted(years))
@@ -58,7 +58,11 @@ def authorships(records: Sequence[PaperRecord]) -> list[Authorship]:
         by_families[tuple(map(family_key, record.authors)), record.more_authors].append(record)
     found = (
         Authorship(
-            names=list(max((r.authors for r in own), key=_fullness)),
+            names=list(_fullest(own)),
+            other_names=sorted(
+                {name for r in own for name in r.authors if read_name(name).is_full}
+                - set(_fullest(own))
+            ),
             is_cut=is_cut,
             support=sum(map(_weight, own)),
         )
@@ -67,5 +71,5 @@ def authorships(records: Sequence[PaperRecord]) -> list[Authorship]:
     return sorted(found, key=lambda one: (-one.support, one.names, one.is_cut))[:_KEPT]
 
 
-def _fullness(names: tuple[str, ...]) -> tuple[int, tuple[str, ...]]:
-    return sum(map(len, names)), names
+def _fullest(records: list[PaperRecord]) -> tuple[str, ...]:
+    return max((r.authors for r in records), key=lambda names: (sum(map(len, names)), names))

@@ -11,7 +11,13 @@ from citewalk.graph.answers.answer import PaperRef
 from citewalk.graph.model import ids
 from citewalk.graph.model.manuscript import Cited
 from citewalk.graph.model.papers import AGREED, Authorship, Paper, PaperDetails
-from citewalk.graph.model.person_names import family_key, name_words, read_name, surname
+from citewalk.graph.model.person_names import (
+    family_key,
+    is_written_as_person,
+    name_words,
+    read_name,
+    surname,
+)
 from citewalk.graph.model.records import Model, PaperRecord
 from citewalk.graph.model.text import count, fold, shorten
 from citewalk.graph.model.venues import is_meeting, is_preprint, usual_name, venue_key
@@ -43,7 +49,7 @@ def check(cited: Cited, works: Sequence[PaperDetails]) -> Checked:
     """Several works may share a title, so the one that differs least is taken."""
     entry = cited.paper
     others = [work for work in works if _is_another_work(entry, work)]
-    meant = [work for work in works if work not in others]
+    meant = [work for work in works if work not in others and not _is_confused(entry, work)]
     judged = [(list(_differences(entry, work)), work) for work in meant]
     differences, work = min(
         judged, key=lambda pair: (len(pair[0]), not pair[1].authorships), default=([], None)
@@ -55,7 +61,7 @@ def check(cited: Cited, works: Sequence[PaperDetails]) -> Checked:
         differences.append(f"the year {entry.year} is in the future")
     retraction = next(filter(None, (one.retraction for one in meant)), None)
     fitting = [known for known in work.authorships if _fits(entry, known)] if work else []
-    is_confirmed = fitting and not any(_on_given_names(entry, fitting))
+    is_confirmed = work and fitting and not any(_on_given_names(entry, work.authorships))
     verdict: Verdict = "agrees" if is_confirmed else "not known"
     version = work and work.published
     is_superseded = version and (is_preprint(entry.venue) if entry.venue else _is_on_arxiv(entry))
@@ -73,6 +79,16 @@ def _is_on_arxiv(entry: PaperRecord) -> bool:
     return ids.arxiv_month(entry.ids) is not None
 
 
+def _is_confused(entry: PaperRecord, work: PaperDetails) -> bool:
+    """Whether some source gave the entry's title to this work, which is another."""
+    is_unlike = fuzz.token_set_ratio(fold(entry.title or ""), fold(work.title or "")) < _SAME_TITLE
+    return bool(entry.title and work.title) and is_unlike and _is_by_others(entry, work)
+
+
+def _is_by_others(entry: PaperRecord, work: PaperDetails) -> bool:
+    return all(2 * len(_shared(entry.authors, k.names)) < len(k.names) for k in work.authorships)
+
+
 def _is_another_work(entry: PaperRecord, work: PaperDetails) -> bool:
     """A paper may have been renamed, so its authors must be unlike too, and be well attested."""
     titles = [fold(t) for t in (work.title, *(other.title for other in work.other_titles)) if t]
@@ -80,15 +96,18 @@ def _is_another_work(entry: PaperRecord, work: PaperDetails) -> bool:
         return False
     if any(fuzz.token_set_ratio(fold(entry.title), title) >= _SAME_TITLE for title in titles):
         return False
-    is_by_others = all(not _shared(entry.authors, known.names) for known in work.authorships)
-    return is_by_others and (not work.authorships or work.authorships[0].support >= AGREED)
+    is_attested = not work.authorships or work.authorships[0].support >= AGREED
+    return is_attested and _is_by_others(entry, work)
 
 
 def _differences(entry: PaperRecord, work: PaperDetails) -> Iterator[str]:
     agreed = [known for known in work.authorships if known.support >= AGREED]
-    if entry.authors and agreed:
+    is_corporate = len(entry.authors) == 1 and not is_written_as_person(entry.authors[0])
+    if entry.authors and agreed and not (is_corporate and len(agreed[0].names) == 1):
         fitting = [known for known in work.authorships if _fits(entry, known)]
-        yield from _on_given_names(entry, fitting) if fitting else [_on_authors(entry, agreed[0])]
+        yield from (
+            _on_given_names(entry, work.authorships) if fitting else [_on_authors(entry, agreed[0])]
+        )
     version, key, year = work.published, venue_key(entry.venue or ""), entry.year
     same = next((v for v in work.versions if key and venue_key(v.venue) == key), None)
     first = int(month[:4]) if (month := ids.arxiv_month(work.ids)) else None
@@ -96,10 +115,10 @@ def _differences(entry: PaperRecord, work: PaperDetails) -> Iterator[str]:
         # A journal may have a later version of a conference's paper.
         if is_meeting(key) and is_meeting(version.venue):
             yield f"it appeared in {version.name}, and the entry says {entry.venue}"
-    elif same and same.support > AGREED and year and same.year:
-        if abs(year - same.year) > 1 or (year == first < same.year and "(ICLR)" in same.venue):
+    elif same and is_meeting(key) and same.support > AGREED and year and same.year:
+        if abs(year - same.year) > 1 or (first == year < same.year and "(ICLR)" in same.venue):
             yield f"it appeared in {same.name}, and the entry says {year}"
-    elif year and first and not first - _YEARS_IN_REVIEW <= year <= first + _YEARS_IN_REVIEW:
+    elif year and first and year > first + _YEARS_IN_REVIEW:
         yield f"its preprint is of {first}, and the entry says {year}"
 
 
@@ -124,7 +143,7 @@ def _shared(ours: Sequence[str], theirs: Sequence[str]) -> list[tuple[str, list[
     return [(name, kin) for name, kin in found if kin]
 
 
-def _on_given_names(entry: PaperRecord, fitting: list[Authorship]) -> Iterator[str]:
+def _on_given_names(entry: PaperRecord, lists: list[Authorship]) -> Iterator[str]:
     """A long list may have a nickname or two."""
 
     def is_unlike(one: str, other: str) -> bool:
@@ -132,10 +151,12 @@ def _on_given_names(entry: PaperRecord, fitting: list[Authorship]) -> Iterator[s
         if not ours.is_full or ours.family != theirs.family:
             return False
         is_short = ours.first[:3] == theirs.first[:3] or ours.first[0] in theirs.middle
-        is_short |= theirs.first[0] in ours.middle
+        is_short |= theirs.first[0] in ours.middle or ours.first in theirs.first
         return not is_short and fuzz.ratio(ours.first, theirs.first) < _SAME_NAME
 
-    shared = _shared(entry.authors, [name for known in fitting for name in known.names])
+    shared = _shared(
+        entry.authors, [name for known in lists for name in (*known.names, *known.other_names)]
+    )
     spelled = ((n, [other for other in kin if read_name(other).is_full]) for n, kin in shared)
     unlike = {n: kin[0] for n, kin in spelled if kin and all(is_unlike(n, one) for one in kin)}
     if unlike and len(unlike) >= len(entry.authors) // 8:

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from citewalk.graph.model import protocols
-from citewalk.graph.model.measures import quantity
+from citewalk.graph.model.measures import is_setting, quantity
 from citewalk.graph.model.name_matching import split_in, text_of
 from citewalk.graph.model.nodes import Result
 from citewalk.graph.model.protocols import Protocol
 from citewalk.graph.model.records import Model
-from citewalk.graph.model.series import Entry
+from citewalk.graph.model.series import Entry, series_in
 from citewalk.graph.questions.review.features import Candidate
 from citewalk.graph.questions.review.scales import Scale
 from citewalk.graph.vocabulary import any_of
@@ -44,14 +44,17 @@ class Claim(NamedTuple):
     margin: float = 0.0
     cell: TableCell | None = None
     protocol: Sequence[Protocol] = ()
-    split: str | None = None
+    other_split: str | None = None
     costs: dict[str, float] = {}  # noqa: RUF012
     """Its model's size and speed, by `quantity`."""
     perhaps: float | None = None
     """A better score of the paper's, in a column that may be on this board too."""
-    is_confirmed: bool = False  # Whether the board has several of the column's baselines.
+    column: Candidate | None = None
+    suite: int = 1  # On how many boards its table is.
+    deviation: float = 0.0
+    shows_costs: bool = False
     is_thrifty: bool = False  # Whether the paper is about small or fast models.
-    is_bold: bool = True  # Whether the paper says that it is the best.
+    is_bold: bool = False  # Whether the paper says that it is the best.
 
     @classmethod
     def of_row(cls, scale: Scale, value: float, row: Result) -> "Claim":
@@ -61,7 +64,7 @@ class Claim(NamedTuple):
     def of_cell(
         cls, column: Candidate, entry: Entry, costs: Sequence[Candidate], title: str, abstract: str
     ) -> "Claim":
-        series = column.series
+        series, spread = column.series, re.search(r"± ?(\d*\.?\d+)", entry.raw)
         beside = (
             (quantity(cost.scale.metric.name), cost.conversion(other.value))
             for cost in costs
@@ -75,9 +78,13 @@ class Claim(NamedTuple):
             margin=column.conversion.margin(entry),
             cell=TableCell.of(column, entry),
             protocol=protocol_of(column, entry),
-            split=split_of(column, entry),
+            other_split=other_split(column, entry),
             costs=dict(beside),
-            is_confirmed=column.confirmed > 1,
+            column=column,
+            deviation=float(spread[1]) * column.conversion.factor if spread else 0.0,
+            shows_costs=any(
+                is_setting(s.lowest_heading) for s in series_in(series.grid, by_row=series.is_row)
+            ),
             is_thrifty=bool(_IS_ABOUT_COST.search(title)),
             is_bold=bool(
                 _CLAIMS_THE_BEST.search(f"{abstract} {series.grid.caption} {series.grid.context}")
@@ -102,6 +109,14 @@ def protocol_of(column: Candidate, entry: Entry) -> tuple[Protocol, ...]:
     return protocols.in_order(found.union(shots))
 
 
-def split_of(column: Candidate, entry: Entry) -> str | None:
+def other_split(column: Candidate, entry: Entry) -> str | None:
+    """The cell's split, unless it is the board's. A board that names none is of a test set."""
+    ours, scale = _split_of(column, entry), column.scale
+    theirs = split_in(text_of(f"{scale.board.dataset} {scale.metric.name}"))
+    is_same = ours == theirs if theirs else ours == "test" or column.confirmed > 1
+    return None if is_same else ours
+
+
+def _split_of(column: Candidate, entry: Entry) -> str | None:
     texts = (f"{entry.block} . {column.series.heading}", entry.label, column.series.grid.caption)
     return next(filter(None, (split_in(text_of(text)) for text in texts)), None)

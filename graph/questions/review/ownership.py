@@ -44,7 +44,7 @@ def own_entries(
             named.add(entry)
     if named:
         return named
-    free = [entry for entry in open_ if not is_others(entry)]
+    free = [e for e in open_ if not is_others(e) and re.search("[A-Za-z]", e.label)]
     others = [entry.line for entry in entries if is_others(entry)]
     if not free or not others:
         return set()

@@ -210,15 +210,27 @@ def table_scores(
             others = [*scored, *(c for c in possible if not choosing.is_vetoed(c))]
             column, entry = best(others, {scale, *twins})
             twins = [twin for twin in (scale, *twins) if twin is not claim.scale]
-            found.claims.append(claim._replace(twins=twins, perhaps=column.conversion(entry.value)))
+            table = next(c.series.grid for c in sure if c is claim.column)
+            suite = {c.scale.board.id for c in scored if c.series.grid is table and c.series.is_row}
+            perhaps = _best(scale, [column.conversion(entry.value), *_in_abstract(scale, about[1])])
+            found.claims.append(claim._replace(twins=twins, perhaps=perhaps, suite=len(suite)))
     return found
+
+
+def _in_abstract(scale: Scale, abstract: str) -> Iterator[float]:
+    """The numbers in the board's range, from sentences that name its dataset."""
+    for sentence in re.split(r"\. ", abstract):
+        if is_spelled_in(name_of(scale.board.dataset), text_of(sentence)):
+            numbers = map(float, _DECIMAL.findall(sentence))
+            yield from (n for n in numbers if scale.values[0] <= n <= scale.values[-1])
 
 
 def _is_sure(column: Candidate) -> bool:
     """A comparison needs more than a likely placing: the table's own words, or its baselines."""
     said = column.features
     has_dataset = max(said["dataset in heading"], said["dataset in caption"]) > 0.6
-    has_dataset |= bool(said["heading names it"] or said["caption names it"] or said["named"])
+    has_dataset |= bool(said["heading names it"] or said["caption names it"])
+    has_dataset = (has_dataset and not said["dataset's words missing"]) or bool(said["named"])
     has_metric = said["metrics"] == 1 or said["main metric"] or said["heading in metric"] > 0.25
     is_joined = column.confirmed > 1 or (column.confirmed and said["two agree"])
     return bool(is_joined or (has_metric and (has_dataset or column.confirmed)))

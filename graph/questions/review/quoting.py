@@ -9,19 +9,19 @@ from pydantic import Field
 from rapidfuzz.distance import OSA
 
 from citewalk.graph.answers.answer import PaperRef
-from citewalk.graph.model.name_matching import split_in, text_of
 from citewalk.graph.model.nodes import Ref, Result
 from citewalk.graph.model.papers import Paper
 from citewalk.graph.model.records import Model
-from citewalk.graph.model.reruns import RERUN, is_rerun
+from citewalk.graph.model.reruns import FOOTNOTES, RERUN, is_rerun
 from citewalk.graph.model.scores import read_number, rounding_of
 from citewalk.graph.model.series import Entry
 from citewalk.graph.model.text import squash
-from citewalk.graph.questions.review.claims import TableCell, protocol_of, split_of
+from citewalk.graph.questions.review.claims import TableCell, other_split, protocol_of
 from citewalk.graph.questions.review.features import Candidate, papers_of
 from citewalk.graph.questions.review.references import References
 from citewalk.graph.questions.review.scales import is_in_scale
 
+_NEAR = 0.05  # A score that is further off, and no slip of the pen, is of another model.
 _A_VARIANT = re.compile(r"(?i:\b(?:base|small|tiny|mini|lite|w/o?|with(?:out)?)\b)|-[BST]\b|\+|\(")
 
 
@@ -90,6 +90,11 @@ class Quotes:
     def confirmed(self) -> int:
         return len(self._agreeing)
 
+    def tally(self, column: Candidate) -> tuple[int, int]:
+        """How many of the column's baselines agree with the board, and how many do not."""
+        agreeing = max(self._in_column[column], column.confirmed, column.agreeing - 1)
+        return agreeing, sum(quote.column is column for quote in self._open)
+
     def differing(self) -> list[Differing]:
         lines = {(q.column, q.entry): line for q in self._open for line in self._difference(q)}
         return list(lines.values())
@@ -124,10 +129,16 @@ class Quotes:
 
     def _evidence(self, quote: _Quote, reported: _Reported) -> str | None:
         label, beside = quote.entry.label, self._in_row[quote.row]
-        is_named, is_slip = squash(label) == squash(reported.name), _is_slip(quote, reported)
+        is_marked = any(mark in label for mark in FOOTNOTES)
+        is_near = abs(quote.value - reported.value) < _NEAR * abs(reported.value)
+        is_named, is_slip = (
+            squash(label) == squash(reported.name) and not is_marked,
+            _is_slip(quote, reported),
+        )
         misses = sum(other.row == quote.row for other in self._open)
         if beside and misses <= len(beside):
-            if any(other.result is reported.result for other in beside):
+            same = sum(other.result is reported.result for other in beside)
+            if (same > 1 and is_near) or (same and (is_slip or is_named)):
                 return "the row's other scores agree with that result"
             if is_slip or is_named:
                 return "the row's scores on other boards agree with that paper"
@@ -136,9 +147,9 @@ class Quotes:
         others = sum(q.column is quote.column for q in self._open) - 1
         agreeing = self._in_column[quote.column]
         is_only = not _A_VARIANT.search(label) and len(quote.entry.cites) < 2
-        if is_slip and (is_named or (is_only and agreeing > 0 and agreeing >= others / 2)):
+        if is_slip and (is_named or (is_only and agreeing > others)):
             return "they differ in one digit, or in the order of two"
-        if is_named and agreeing > others:
+        if is_named and is_near and agreeing > others:
             return "it has that name, and the column's other baselines agree"
         return None
 
@@ -154,22 +165,17 @@ def _key(quote: _Quote, reported: _Reported) -> tuple[str, str, float]:
 def _is_quoted(column: Candidate, entry: Entry) -> bool:
     """Not if the paper ran the baseline itself, or gives it on another split than the board."""
     caption, scale = column.series.grid.caption, column.scale
-    ours, theirs = (
-        split_of(column, entry),
-        split_in(text_of(f"{scale.board.dataset} {scale.metric.name}")),
-    )
-    is_other_split = ours and (ours != theirs if theirs else ours == "dev" and column.confirmed < 2)
     is_run = is_rerun(entry.label, caption) or (
         RERUN.search(caption) and not re.search("[*∗†‡]", caption)
     )
-    return not (is_other_split or is_run or scale.is_cost)
+    return not (other_split(column, entry) or is_run or scale.is_cost)
 
 
 def _reported(column: Candidate, paper: Paper) -> Iterator[_Reported]:
     """The paper's scores on the board, and those beside them in its own table."""
     scale = column.scale
     for value, result in scale.scores:
-        if paper.id in papers_of(result) and not result.is_missing:
+        if paper.id in papers_of(result) and not result.is_missing and not result.home:
             name = result.method.name if result.method else ""
             yield _Reported(value, scale.margin(result), name, result.cell, result)
             for other in (one for one in result.beside if one.metric == scale.metric.name):
@@ -185,4 +191,5 @@ def _is_slip(quote: _Quote, reported: _Reported) -> bool:
     theirs = (reported.value if way.whole is None else way.whole - reported.value) / way.factor
     decimals = max(0, len(f"{rounding_of(quote.entry.raw, quote.entry.value):.9f}".rstrip("0")) - 3)
     one, other = (f"{number:.{decimals}f}" for number in (quote.entry.value, theirs))
-    return len(one) == len(other) > 2 and OSA.distance(one, other) == 1
+    is_exact = abs(float(other) - theirs) < 1e-9
+    return is_exact and len(one) == len(other) > 2 and OSA.distance(one, other) == 1

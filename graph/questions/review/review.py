@@ -127,14 +127,14 @@ class _Case:
     def judged(self, scores: Scores, written: str | None, limit: int) -> Review:
         graph, cited, today = self._graph, self._cited, date.today().isoformat()
         as_of = written or today
-        rivals = Rivals(graph, cited, as_of, is_current=as_of >= today)
+        quotes = Quotes(scores.columns, cited)
+        rivals = Rivals(graph, cited, quotes, as_of, is_current=as_of >= today)
         claimed = {claim.scale.board.id for claim in scores.claims}
         others = [board for board in self.boards if board.id not in claimed]
         scales = scales_of(graph, others, self.own)
         leaders = [Claim(scale, None) for scale in scales if scale.metric is scale.board.metrics[0]]
         claims = [c for c in scores.claims if c.scale.metric.direction != "unknown"] + leaders
         rivals.find(claims)
-        quotes = Quotes(scores.columns, cited)
         compared = {c.scale.board.id: c.scale.board.ref() for c in claims if c.best is not None}
         about = self._paper.title, self._abstract
         answer = Review(

@@ -1,30 +1,24 @@
 """Finds the earlier results that beat a paper's scores, and tells the fair ones from the unlike."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from pydantic import Field
 
 from citewalk.graph.answers.answer import PaperRef
-from citewalk.graph.model import protocols
-from citewalk.graph.model.name_matching import split_in, text_of
 from citewalk.graph.model.nodes import Ref, Result
 from citewalk.graph.model.papers import Paper
 from citewalk.graph.model.protocols import Protocol
 from citewalk.graph.model.records import Model, Setting
 from citewalk.graph.questions.boards.best_so_far import is_before
-from citewalk.graph.questions.review.claims import Claim, TableCell, costs_of
+from citewalk.graph.questions.review.claims import Claim, TableCell
+from citewalk.graph.questions.review.fairness import Referee
+from citewalk.graph.questions.review.quoting import Quotes
 from citewalk.graph.questions.review.references import References, Verdict
 from citewalk.graph.questions.review.scales import Scale, is_in_scale
 from citewalk.graph.stores.reader import Reader
 
-_LEADERS, _CROWD, _FAR_LARGER = 5, 5, 2
-_RICHER: dict[Protocol, str] = {
-    "ensemble": "an ensemble",
-    "extra-data": "extra data",
-    "test-time": "work at test time",
-}
+_LEADERS = 5
 
 
 class Stronger(Model):
@@ -51,6 +45,7 @@ class Unlike(Stronger):
 class Rivals:
     graph: Reader
     cited: References
+    quotes: Quotes
     as_of: str
     is_current: bool
     """Whether the review is as of today, so that every stored result counts as earlier."""
@@ -59,16 +54,17 @@ class Rivals:
     unlike: list[Unlike] = field(default_factory=list)
 
     def find(self, claims: Sequence[Claim]) -> None:
-        """Each rival paper gets one line for each board. Those that are not cited come first."""
+        """A board is judged by its first metric, with a line for each rival paper.
+
+        Those that are not cited come first.
+        """
+        firsts: dict[str, Claim] = {}
+        for claim in sorted(claims, key=lambda c: c.scale.board.metrics.index(c.scale.metric)):
+            firsts.setdefault(claim.scale.board.id, claim)
         found: dict[tuple[str, str], Stronger] = {}
-        for claim in sorted(
-            claims, key=lambda c: (c.scale.board.id, c.scale.board.metrics.index(c.scale.metric))
-        ):
+        for board, claim in sorted(firsts.items()):
             for line in self._lines(claim):
-                key = (
-                    claim.scale.board.id,
-                    line.paper.id if line.paper else line.method or line.result,
-                )
+                key = board, line.paper.id if line.paper else line.method or line.result
                 if key not in found or (type(found[key]), type(line)) == (Unlike, Stronger):
                     found[key] = line
         lines = sorted(
@@ -79,9 +75,7 @@ class Rivals:
 
     def _lines(self, claim: Claim) -> Iterator[Stronger]:
         ahead = list(self._earlier(claim))
-        papers = {paper for *_, paper, _ in ahead if paper}
-        hints = _hints(self.graph, claim, papers)
-        rivals = len({paper or result.id for _, _, result, paper, _ in ahead})
+        referee = Referee(self.graph, claim, self.cited, self.quotes, [one[2] for one in ahead])
         seen = set()
         for scale, value, result, paper, date in ahead:
             seen.add(paper or result.id)
@@ -102,19 +96,18 @@ class Rivals:
                 date=date,
                 result=result.id,
             )
-            reasons = _differences(claim, scale, result, hints[paper.id] if paper else {}, rivals)
-            why = None if claim.best is None else next(reasons, None)
+            why = None if claim.best is None else next(referee.objections(value, result), None)
             yield Unlike(**dict(line), why=why) if why else line
 
     def _earlier(
         self, claim: Claim
     ) -> Iterator[tuple[Scale, float, Result, Paper | None, str | None]]:
-        """The best first. A score that its own paper lacks is no rival."""
+        """The best first. A score that its own paper lacks, or a model zoo's, is no rival."""
         ahead = [
             (scale, value, result)
             for scale in (claim.scale, *claim.twins)
             for value, result in scale.scores
-            if (result.paper or result.method) and not result.is_missing
+            if (result.paper or result.method) and not result.is_missing and not result.home
             if _beats(scale, value, result, claim)
         ]
         ahead.sort(key=lambda one: one[1], reverse=claim.scale.metric.direction != "lower")
@@ -132,56 +125,3 @@ def _beats(scale: Scale, value: float, result: Result, claim: Claim) -> bool:
         return True
     is_apart = abs(value - best) > 1.001 * max(claim.margin, scale.margin(result))
     return is_apart and scale.is_better(value, best) and is_in_scale(value, best)
-
-
-def _hints(graph: Reader, claim: Claim, papers: set[Paper]) -> dict[str, dict[Protocol, str]]:
-    """What a rival's paper says elsewhere, for the many rows that state no protocol themselves."""
-    found = defaultdict[str, dict[Protocol, str]](dict)
-    for paper in graph.details({paper.id for paper in papers}).values():
-        for place, text in (("abstract", paper.abstract), ("title", paper.title)):
-            stated = protocols.stated_in(text or "", claim.scale.board.name)
-            found[paper.id] |= dict.fromkeys(stated, f"its paper's {place} speaks of")
-    for result in graph.pointing_to(Result, "REPORTED_IN", {paper.id for paper in papers}):
-        if result.paper and result.benchmark.id == claim.scale.board.id:
-            found[result.paper.paper] |= dict.fromkeys(
-                result.protocol, "another row of its paper has"
-            )
-    return found
-
-
-def _differences(
-    claim: Claim, scale: Scale, result: Result, hints: dict[Protocol, str], rivals: int
-) -> Iterator[str]:
-    """Why the comparison may be unfair, the surest reason first."""
-    richer = [protocol for protocol in _RICHER if protocol not in claim.protocol]
-    yield from (f"it has {_RICHER[protocol]}" for protocol in richer if protocol in result.protocol)
-    named = protocols.stated_in(scale.board.name)
-    for shots in (p for p in claim.protocol if p.endswith("shot")):
-        if shots not in (*result.protocol, *named):
-            yield f"the paper's score is {shots}"
-    said = " ".join(
-        map(str, (scale.board.dataset, scale.metric.name, result.config.get("split", "")))
-    )
-    theirs = split_in(text_of(said))
-    if claim.split and (
-        claim.split != theirs if theirs else claim.split == "dev" and not claim.is_confirmed
-    ):
-        yield f"the paper's score is on the {claim.split} set, and this one " + (
-            f"on the {theirs} set" if theirs else "may be on the test set"
-        )
-    sizes = {
-        name: size / claim.costs[name] for name, size in costs_of(result) if claim.costs.get(name)
-    }
-    yield from (
-        f"it has {times:.1f} times the {name}"
-        for name, times in sizes.items()
-        if times > _FAR_LARGER
-    )
-    if not result.protocol:
-        yield from (
-            f"{hints[protocol]} {_RICHER[protocol]}" for protocol in richer if protocol in hints
-        )
-    if claim.is_thrifty and not sizes:
-        yield "the paper is about cost, and this one's is not known"
-    if rivals > _CROWD and not claim.is_bold:
-        yield f"the paper claims no record, and with {rivals} works ahead its setting seems its own"
