@@ -60,9 +60,7 @@ def misquotes(graph: citewalk.Citewalk, folder: Path) -> None:
                 rows = [(c.column, r.method) for c in before.placed for r in c.rows if r.raw == raw]
                 print(f"  missed in {path.name}, {table}: {raw} {rows}")
     for name, part in (("Tuned on", False), ("Held out", True)):
-        print(
-            f"{name}: {tally[part, True]} of {tally[part, True] + tally[part, False]} misquotes found"
-        )
+        print(f"{name}: {tally[part, True]} misquotes found, and {tally[part, False]} missed")
 
 
 def lines(answer: Review) -> set[tuple[str, str]]:

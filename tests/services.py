@@ -72,6 +72,8 @@ class Services(ThreadingHTTPServer):
                 else spelling[-10:].replace("a", ".")
             )
 
+        if path == "/paper/search/match":
+            return {"data": [brief(paper) for paper in self.titles][:1]}
         if path == "/paper/batch":
             assert len(body["ids"]) <= 500
             return [whole(p) if p in self.references else None for p in map(arxiv, body["ids"])]

@@ -207,7 +207,20 @@ OPENCITATIONS = Kind(
     is_foreign=True,
     synonyms={name: name for name in ("citing", "cited", "timespan")},
 )
+RETRACTIONS = Kind(
+    "retractions",
+    ("doi", "nature"),
+    {
+        "doi": "original paper doi",
+        "pmid": "original paper pubmed id",
+        "nature": "retraction nature",
+        "title": "title",
+        "reason": "reason",
+    },
+    is_foreign=True,
+)
 KINDS = (
+    RETRACTIONS,
     *(RESULTS, CITATIONS, PAPERS, OPENCITATIONS),
     *(ZOTERO, SCOPUS, WEB_OF_SCIENCE, PUBMED, SPRINGER, OPENCITATIONS_META),
     *(SCHOLAR, PUBLISH_OR_PERISH, IEEE, ACM, LENS, DIMENSIONS, OPENALEX),

@@ -8,28 +8,15 @@ from citewalk.graph.model.records import PaperRecord, Record
 from citewalk.graph.model.text import shorten
 from citewalk.loaders import fields
 from citewalk.loaders.input.file import Format, InputFile
-from citewalk.loaders.tables.columns import Kind
+from citewalk.loaders.tables.columns import RETRACTIONS
 from citewalk.loaders.tables.header import is_table
 from citewalk.loaders.tables.sheet import Sheet
-
-_KIND = Kind(
-    "retractions",
-    ("doi", "nature"),
-    {
-        "doi": "original paper doi",
-        "pmid": "original paper pubmed id",
-        "nature": "retraction nature",
-        "title": "title",
-        "reason": "reason",
-    },
-    is_foreign=True,
-)
 
 
 def _read(file: InputFile) -> Iterator[Record]:
     """A paper has a row for each notice. One that was reinstated is not retracted."""
     sheet, notices = (
-        Sheet(file, _KIND),
+        Sheet(file, RETRACTIONS),
         defaultdict[object, dict[str, tuple[str, dict[str, str]]]](dict),
     )
     for place, cells in sheet.rows():
@@ -67,4 +54,4 @@ def _retracted(file: InputFile, place: str, row: dict[str, str]) -> list[Record]
     ]
 
 
-FORMAT = Format("retraction-watch", partial(is_table, kind=_KIND), _read)
+FORMAT = Format("retraction-watch", partial(is_table, kind=RETRACTIONS), _read)

@@ -209,9 +209,9 @@ def test_the_table_follows_the_ticks_and_a_row_that_is_gone_is_left_out(page, gr
     latex = page.get_by_label("LaTeX", exact=True)
     expect(page.locator("#table")).to_contain_text("1 ticked row has since been changed")
     page.get_by_label(f"Tick {second.label}", exact=True).check()
-    expect(latex).to_have_value(re.compile(f"(?s){first.label}~.*{second.label}~"))
+    expect(latex).to_have_value(re.compile(f"{first.label}~.*{second.label}~", re.S))
     page.get_by_label(f"Tick {first.label}", exact=True).uncheck()
-    expect(latex).to_have_value(re.compile(f"(?s)^(?!.*{first.label}~).*{second.label}~"))
+    expect(latex).to_have_value(re.compile(f"^(?!.*{first.label}~).*{second.label}~", re.S))
     page.get_by_label("Rename", exact=True).fill(f"{second.label}=Renamed")
     page.get_by_role("button", name="Rename and round").click()
     expect(latex).to_have_value(re.compile("Renamed~"))
@@ -229,6 +229,10 @@ def test_a_dropped_paper_is_reviewed_and_not_stored(page, graph):
     expect(page.locator("h1")).to_contain_text("PlaceholderGAN")
     expect(page.locator("table").first).to_contain_text("RankGAN")
     assert graph.stats() == before
+    page.locator("table").first.get_by_role("link").first.click()
+    expect(page.locator("h1")).not_to_contain_text("PlaceholderGAN")
+    page.go_back()
+    expect(page.locator("h1")).to_contain_text("PlaceholderGAN")
 
 
 @pytest.mark.parametrize(

@@ -83,6 +83,7 @@ class Scores:
     unplaced: list[Unplaced] = field(default_factory=list)
     claims: list[Claim] = field(default_factory=list)
     columns: list[Candidate] = field(default_factory=list)
+    possible: list[Candidate] = field(default_factory=list)
     unconfirmed: set[str] = field(default_factory=set)
     """The boards that credit a stored paper with scores that may be someone else's."""
 
@@ -193,7 +194,8 @@ def table_scores(
         placed.column = f"{series.block} {series.heading}".strip()
         placed.compared = column in sure
         found.placed.append(placed)
-    possible = [c for listed in chances.values() for c, chance in listed if chance > _POSSIBLE]
+    likely = (c for listed in chances.values() for c, chance in listed if chance > _POSSIBLE)
+    found.possible = [column for column in likely if not choosing.is_vetoed(column)]
     scales = {c.scale for listed in options.values() for c in listed}
     about = paper.paper.title or "", paper.paper.abstract or ""
     sizes = [column for column in found.columns if column.scale.is_cost]
@@ -207,8 +209,7 @@ def table_scores(
         twins = sorted(filter(scale.is_twin_of, scales), key=lambda s: (s.board.id, s.metric.name))
         if not any(claim.scale in twins for claim in found.claims):
             claim = Claim.of_cell(*best(sure, {scale, *twins}), sizes, *about)
-            others = [*scored, *(c for c in possible if not choosing.is_vetoed(c))]
-            column, entry = best(others, {scale, *twins})
+            column, entry = best([*scored, *found.possible], {scale, *twins})
             twins = [twin for twin in (scale, *twins) if twin is not claim.scale]
             table = next(c.series.grid for c in sure if c is claim.column)
             suite = {c.scale.board.id for c in scored if c.series.grid is table and c.series.is_row}

@@ -19,10 +19,10 @@ from citewalk.graph.model.text import squash
 from citewalk.graph.questions.review.claims import TableCell, other_split, protocol_of
 from citewalk.graph.questions.review.features import Candidate, papers_of
 from citewalk.graph.questions.review.references import References
-from citewalk.graph.questions.review.scales import is_in_scale
+from citewalk.graph.questions.review.scales import is_in_scale, is_of_a_zoo
 
 _NEAR = 0.05  # A score that is further off, and no slip of the pen, is of another model.
-_A_VARIANT = re.compile(r"(?i:\b(?:base|small|tiny|mini|lite|w/o?|with(?:out)?)\b)|-[BST]\b|\+|\(")
+_A_VARIANT = re.compile(rf"(?i:\b(?:base|small|tiny|mini|lite|sup\w*)\b)|[{FOOTNOTES}]")
 
 
 class Differing(Model):
@@ -61,6 +61,11 @@ class _Quote(NamedTuple):
     def row(self) -> tuple[int, int, str]:
         return id(self.column.series.grid), self.entry.line, self.paper.id
 
+    @property
+    def cell(self) -> tuple[object, ...]:
+        series = self.column.series
+        return id(series.grid), series.is_row, series.place, self.entry.line
+
     def agreeing(self) -> list[_Reported]:
         """Either number may be the other one rounded, or with its last digit cut off."""
         own = rounding_of(self.entry.raw, self.entry.value) * self.column.conversion.factor
@@ -68,27 +73,33 @@ class _Quote(NamedTuple):
 
 
 class Quotes:
-    def __init__(self, placed: Sequence[Candidate], cited: References) -> None:
+    """A misquote makes its column fit the board less, so `possible` columns are checked too."""
+
+    def __init__(
+        self, placed: Sequence[Candidate], possible: Sequence[Candidate], cited: References
+    ) -> None:
         found = (
             _Quote(column, entry, paper, list(_reported(column, paper)))
-            for column in placed
+            for column in dict.fromkeys((*placed, *possible))
             for entry in column.series.entries
             if _is_quoted(column, entry)
             for paper in cited.origins(entry)
         )
-        self._quotes = [quote for quote in found if quote.reported]
-        self._agreeing = {(q.column, q.entry) for q in self._quotes if q.agreeing()}
-        self._in_column = Counter(column for column, _ in self._agreeing)
+        quotes, self._placed = [quote for quote in found if quote.reported], set(placed)
+        agreeing = [quote for quote in quotes if quote.agreeing()]
+        self._in_column = Counter(column for column, _ in {(q.column, q.entry) for q in agreeing})
         self._in_row = defaultdict[object, list[_Reported]](list)
-        self._taken = set[tuple[str, str, float]]()
-        for quote in self._quotes:
+        for quote in agreeing:
             self._in_row[quote.row] += quote.agreeing()
-            self._taken.update(_key(quote, reported) for reported in quote.agreeing())
-        self._open = [q for q in self._quotes if (q.column, q.entry) not in self._agreeing]
+        self._taken = {_key(q, reported) for q in agreeing for reported in q.agreeing()}
+        cells = {quote.cell for quote in agreeing}
+        self._open = [quote for quote in quotes if quote.cell not in cells]
+        missed = {(q.row, q.cell) for q in self._open if q.column in self._placed}
+        self._misses = Counter(row for row, _ in missed)
 
     @property
     def confirmed(self) -> int:
-        return len(self._agreeing)
+        return sum(self._in_column[column] for column in self._placed)
 
     def tally(self, column: Candidate) -> tuple[int, int]:
         """How many of the column's baselines agree with the board, and how many do not."""
@@ -96,7 +107,10 @@ class Quotes:
         return agreeing, sum(quote.column is column for quote in self._open)
 
     def differing(self) -> list[Differing]:
-        lines = {(q.column, q.entry): line for q in self._open for line in self._difference(q)}
+        lines: dict[object, Differing] = {}
+        for quote in self._open:
+            for line in self._difference(quote):
+                lines.setdefault(quote.cell, line)
         return list(lines.values())
 
     def _difference(self, quote: _Quote) -> Iterator[Differing]:
@@ -106,7 +120,6 @@ class Quotes:
             reported
             for reported in quote.reported
             if _key(quote, reported) not in self._taken and is_in_scale(reported.value, quote.value)
-            if set(protocol_of(column, entry)) == set(reported.result.protocol)
         ]
         for reported in sorted(
             free, key=lambda r: (not _is_slip(quote, r), abs(r.value - quote.value))
@@ -128,28 +141,24 @@ class Quotes:
                 return
 
     def _evidence(self, quote: _Quote, reported: _Reported) -> str | None:
-        label, beside = quote.entry.label, self._in_row[quote.row]
-        is_marked = any(mark in label for mark in FOOTNOTES)
+        label, beside, column = quote.entry.label, self._in_row[quote.row], quote.column
+        is_slip, is_placed = _is_slip(quote, reported), column in self._placed
         is_near = abs(quote.value - reported.value) < _NEAR * abs(reported.value)
-        is_named, is_slip = (
-            squash(label) == squash(reported.name) and not is_marked,
-            _is_slip(quote, reported),
-        )
-        misses = sum(other.row == quote.row for other in self._open)
-        if beside and misses <= len(beside):
-            same = sum(other.result is reported.result for other in beside)
-            if (same > 1 and is_near) or (same and (is_slip or is_named)):
-                return "the row's other scores agree with that result"
-            if is_slip or is_named:
-                return "the row's scores on other boards agree with that paper"
-        if misses > 1:
+        unlike = set(protocol_of(column, quote.entry)) ^ set(reported.result.protocol)
+        misses = self._misses[quote.row] + (not is_placed)
+        if misses > max(1, len(beside)) or unlike - {"zero-shot", "few-shot"}:
             return None
-        others = sum(q.column is quote.column for q in self._open) - 1
-        agreeing = self._in_column[quote.column]
-        is_only = not _A_VARIANT.search(label) and len(quote.entry.cites) < 2
-        if is_slip and (is_named or (is_only and agreeing > others)):
-            return "they differ in one digit, or in the order of two"
-        if is_named and is_near and agreeing > others:
+        if is_slip and beside and (is_placed or len(beside) > 1 or reported.name):
+            return "they differ in one digit, and the row's other scores agree"
+        if is_placed and is_near and sum(other.result is reported.result for other in beside) > 1:
+            return "the row's other scores agree with that result"
+        agreeing, differing = self.tally(column)
+        if unlike or _A_VARIANT.search(label) or not (is_placed or agreeing >= differing):
+            return None
+        is_named = squash(quote.entry.head) == squash(reported.name)
+        if is_slip and (is_named or len(quote.entry.cites) < 2):
+            return "they differ in one digit"
+        if is_placed and is_named and is_near and agreeing >= differing:
             return "it has that name, and the column's other baselines agree"
         return None
 
@@ -175,7 +184,7 @@ def _reported(column: Candidate, paper: Paper) -> Iterator[_Reported]:
     """The paper's scores on the board, and those beside them in its own table."""
     scale = column.scale
     for value, result in scale.scores:
-        if paper.id in papers_of(result) and not result.is_missing and not result.home:
+        if paper.id in papers_of(result) and not result.is_missing and not is_of_a_zoo(result):
             name = result.method.name if result.method else ""
             yield _Reported(value, scale.margin(result), name, result.cell, result)
             for other in (one for one in result.beside if one.metric == scale.metric.name):

@@ -127,7 +127,7 @@ class _Case:
     def judged(self, scores: Scores, written: str | None, limit: int) -> Review:
         graph, cited, today = self._graph, self._cited, date.today().isoformat()
         as_of = written or today
-        quotes = Quotes(scores.columns, cited)
+        quotes = Quotes(scores.columns, scores.possible, cited)
         rivals = Rivals(graph, cited, quotes, as_of, is_current=as_of >= today)
         claimed = {claim.scale.board.id for claim in scores.claims}
         others = [board for board in self.boards if board.id not in claimed]

@@ -15,7 +15,7 @@ from citewalk.graph.questions.review.claims import Claim, TableCell
 from citewalk.graph.questions.review.fairness import Referee
 from citewalk.graph.questions.review.quoting import Quotes
 from citewalk.graph.questions.review.references import References, Verdict
-from citewalk.graph.questions.review.scales import Scale, is_in_scale
+from citewalk.graph.questions.review.scales import Scale, is_in_scale, is_of_a_zoo
 from citewalk.graph.stores.reader import Reader
 
 _LEADERS = 5
@@ -107,7 +107,7 @@ class Rivals:
             (scale, value, result)
             for scale in (claim.scale, *claim.twins)
             for value, result in scale.scores
-            if (result.paper or result.method) and not result.is_missing and not result.home
+            if (result.paper or result.method) and not result.is_missing and not is_of_a_zoo(result)
             if _beats(scale, value, result, claim)
         ]
         ahead.sort(key=lambda one: one[1], reverse=claim.scale.metric.direction != "lower")

@@ -93,6 +93,11 @@ class Scale:
         return value < than if self.metric.direction == "lower" else value > than
 
 
+def is_of_a_zoo(result: Result) -> bool:
+    """Whether the score is a model zoo's own run, whatever paper it names."""
+    return bool(result.home) or "model-index" in (result.own_method or "")
+
+
 def is_in_scale(value: float, other: float) -> bool:
     return max(abs(value), abs(other)) < _RATIO_OF_OTHER_UNITS * min(abs(value), abs(other))
 

@@ -18,7 +18,8 @@ def captions_in(lines: list[Line]) -> Iterator[Block]:
     caption: list[Line] = []
     for above, line in pairwise([*lines[:1], *lines]):
         is_next = 0 < drop(above, line) < 1.45 * line.size and abs(above.size - line.size) < 0.6
-        if caption and is_next and not is_row(line.text):
+        has_cells = any(b.left - a.right > 1.1 * line.size for a, b in pairwise(line.words))
+        if caption and is_next and not has_cells and not is_row(line.text):
             caption.append(line)
             continue
         if caption:

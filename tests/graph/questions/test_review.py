@@ -70,11 +70,77 @@ def test_a_misquoted_baseline_is_found(review):
     assert (line.method, line.quoted, line.reported, line.paper.id) == ("Kelp", 82.7, 84.7, KELP)
 
 
-def test_a_baseline_is_set_against_the_nearest_score_of_its_paper(review, load):
+def test_a_changed_digit_is_found_though_other_rows_differ(review, load):
     row = ("Image Classification", "Harbour-10", "Accuracy", 83.0, "Small Kelp", KELP)
     load(more=table("task,dataset,metric,value,method,paper", [row]))
-    [line] = review(draft(PLAIN.replace("84.7", "82.7"))).differing
-    assert (line.quoted, line.reported) == (82.7, 83.0)
+    [line] = review(draft(PLAIN.replace("84.7", "82.7").replace("81.3", "70.9"))).differing
+    assert (line.quoted, line.reported) == (82.7, 84.7)
+    assert dict(line.own_cell) == {
+        "table": "Table 1",
+        "row": "Kelp",
+        "column": "Accuracy",
+        "raw": "82.7",
+    }
+
+
+@pytest.mark.parametrize(
+    ("row", "note"),
+    [
+        ("Kelp (our impl.)", ""),
+        ("Kelp$^*$", "$^*$: reproduced by us."),
+        ("Kelp", "We re-ran all."),
+        ("Kelp", "On the dev set."),
+    ],
+)
+def test_a_baseline_that_was_run_again_or_elsewhere_is_no_misquote(review, row, note):
+    tabular = PLAIN.replace("84.7", "82.7").replace("Kelp", row)
+    answer = review(draft(tabular, f"Image classification on Harbour-10. {note}"))
+    assert (len(answer.placed), answer.differing) == (1, [])
+
+
+def test_a_quote_is_checked_by_the_cited_papers_own_table(graph, review, save):
+    rows = r"Method & Accuracy \\ Ours & 84.7 \\ Ours (small) & 82.7 \\ Ours (tiny) & 79.35"
+    text = draft(rows).replace(r"\net: Wicks for", "Kelp: Forests for").replace("WickNet", "Kelp")
+    graph.load(save("1902.00002.tex", text))
+    assert not review(draft(PLAIN.replace("84.7", "82.7"))).differing
+    [line] = review(draft(PLAIN.replace("84.7", "79.53"))).differing
+    assert (line.reported, line.cell) == (79.35, "Table 1, row “Ours (tiny)”")
+
+
+@pytest.mark.parametrize(
+    ("rival", "changed", "why"),
+    [
+        ("Armada (ensemble)", ("", ""), "an ensemble"),
+        ("Armada, JFT-300M", ("", ""), "extra data"),
+        ("Armada", ("on Harbour-10.", "on Harbour-10, zero-shot."), "zero-shot"),
+        ("Armada", (r"\textbf{88.4}", r"88.4 $\pm$ 2.1"), "deviation"),
+        ("Armada", ("Wicks for", "Efficient Wicks for"), "cost"),
+    ],
+)
+def test_a_result_under_other_conditions_is_unlike_and_says_why(review, load, rival, changed, why):
+    row = ("Image Classification", "Harbour-10", "Accuracy", 89.9, rival, "arxiv:2001.00001")
+    load(more=table("task,dataset,metric,value,method,paper", [row]))
+    answer = review(draft().replace(*changed))
+    assert rival not in [line.method for line in answer.stronger]
+    assert why in next(line.why for line in answer.unlike if line.method == rival)
+
+
+def test_a_line_shows_the_cell_of_the_papers_score(review):
+    [line] = review(draft()).stronger
+    assert dict(line.own_cell) == {
+        "table": "Table 1",
+        "row": "WickNet",
+        "column": "Accuracy",
+        "raw": "88.4",
+    }
+
+
+@pytest.mark.parametrize("heading", ["Ferry", "Top-5"])
+def test_a_heading_that_names_another_dataset_or_metric_is_a_veto(review, load, heading):
+    rows = [("Image Classification", "Harbour-10", "Top-5", v, f"Net{v}") for v in (20, 30, 40)]
+    load(more=table("task,dataset,metric,value,method", rows))
+    placed = review(draft(PLAIN.replace("Accuracy", heading))).placed
+    assert (BOARD, "Accuracy") not in [(column.benchmark.id, column.metric) for column in placed]
 
 
 def test_a_variant_with_improvements_is_its_own_and_a_row_of_gains_is_not(review):
@@ -160,12 +226,24 @@ def test_too_many_columns_are_refused(review, monkeypatch):
         review(draft())
 
 
-def test_a_work_that_everyone_cites_is_not_suggested_first(graph, load, save):
+def test_a_work_that_everyone_cites_is_not_suggested(graph, load, save):
     links = [(f"x:{n}", cited) for n in range(3) for cited in (BOATS, KELP, "x:adam")]
     links += [("x:0", TIDES), ("x:1", TIDES), *((f"y:{n}", "x:adam") for n in range(40))]
     load(papers=PAPERS, links=table("citing,cited", links))
     suggested = [item.paper.id for item in graph.review(save("a.tex", draft())).suggested]
-    assert suggested.index(TIDES) < suggested.index("x:adam")
+    assert (TIDES in suggested, "x:adam" in suggested) == (True, False)
+
+
+def test_a_cited_work_is_not_suggested_under_its_other_title(graph, load, save):
+    renamed = ("x:renamed", "Counting Boats by Generative Pre-Training", "Ola Ade; Kai van Brin")
+    links = [(f"x:{n}", cited) for n in range(3) for cited in (BOATS, KELP, TIDES, renamed[0])]
+    load(
+        papers=PAPERS,
+        other=table("id,title,authors", [renamed]),
+        links=table("citing,cited", links),
+    )
+    suggested = [item.paper.id for item in graph.review(save("a.tex", draft())).suggested]
+    assert (TIDES in suggested, renamed[0] in suggested) == (True, False)
 
 
 def test_what_its_peers_cite_is_suggested(graph, review, load):
@@ -182,7 +260,7 @@ def test_what_its_peers_cite_is_suggested(graph, review, load):
 
 def test_reports_open_with_the_finding_and_the_table_loads(graph, review, cli, save, tmp_path):
     path = save("2101.00009.tex", draft(PLAIN.replace("BoatNet", "<b>BoatNet</b>")))
-    finding = "best score on the one board compared, and it does not cite that work."
+    finding = "Tidal, which it does not cite, beats it on Image Classification on Harbour-10"
     assert finding in cli("review", path).stdout
     for name in ("a.html", "a.md", "a.csv"):
         assert cli("review", path, "-o", name).exit_code == 0
@@ -211,6 +289,21 @@ def test_the_server_reviews_an_upload_but_no_file_of_its_own(graph, review, save
     assert http.post("/api/v1/reviews", content=iter([packed])).status_code == 422
 
 
+@pytest.mark.parametrize("folder", ["", "2101.00009/", "../../"])
+def test_the_server_takes_a_sources_files(graph, review, folder):
+    http = TestClient(create_app(graph))
+    texts = {
+        "main.tex": draft(ending=r"\input{parts/end}\bibliography{refs}"),
+        "main.bbl": BBL,
+        "parts/end.tex": "End.",
+    }
+    files = [("file", (folder + name, text)) for name, text in texts.items()]
+    answer = http.post("/api/v1/reviews?as_of=2021", files=files).json()
+    assert (answer["references"], [line["cited"] for line in answer["stronger"]]) == (2, ["no"])
+    assert http.post("/api/v1/reviews", files=files + files[:1]).status_code == 422
+
+
 def test_the_demo_ends_with_a_review(cli):
     output = " ".join(cli("demo").stdout.split())
-    assert "it does not cite that work. 1 quoted score differs" in output
+    assert "RankGAN, which it does not cite, beats it" in output
+    assert "1 quoted score differs" in output
