@@ -100,10 +100,13 @@ class Citewalk(Questions):
         self,
         *,
         papers: Annotated[bool, About("Also 576,000 papers with abstracts: 564 MB.")] = False,
+        model: Annotated[bool, About("Only the sentence model for search: 23 MB.")] = False,
     ) -> Changed:
         """Download and load the Papers with Code archive: boards, methods, datasets and code."""
-        from citewalk.api.writing.getting import get
+        from citewalk.api.writing.getting import get, get_model
 
+        if model:
+            return get_model(self._stores.file)
         return self._stores.after(get(self._stores.file, papers))
 
     def load(

@@ -159,6 +159,7 @@ class Found:
             return
         if options.papers:
             paths = self._add_papers(folder.resolve(), paths, options)
+        found = set(paths)
         for path in paths:
             file = _file_at(path, options)
             file.link = None if _shown(str(path)) == file.name else _shown(str(path))
@@ -171,6 +172,10 @@ class Found:
             else:
                 self.add_as(file, known)
                 inputs = -1
+        for kin in self._by_format.values():
+            inside = [file for file in kin if file.path in found]
+            for file in inside if inside[1:] else ():
+                file.is_in_a_collection = True
         if inputs != len(self.inputs):
             self.passed_over |= {f"the papers in {folder}": "--papers reads them"} if papers else {}
         else:

@@ -41,6 +41,7 @@ os.environ.setdefault("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
 # No test may reach a store, server or service that the user's settings name.
 for name in [name for name in os.environ if name.startswith("CITEWALK_")]:
     del os.environ[name]
+os.environ["CITEWALK_MODEL"] = "off"
 # A test that forgets its stand-in must not reach the real service.
 for name in ("HF_ENDPOINT", *(f"CITEWALK_{s}_URL" for s in ("S2", "OPENALEX", "PWC", "ARXIV"))):
     os.environ[name] = "http://127.0.0.1:0"

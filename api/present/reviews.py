@@ -51,7 +51,8 @@ def _findings(answer: Review) -> Iterator[tuple[str, str]]:
         quote, scores = answer.differing[0], len(answer.differing)
         short = count(scores, "quoted score differs", "quoted scores differ")
         full = (
-            f"{quote.table} quotes {quote.method} with {quote.metric} {number(quote.quoted)}, "
+            f"{quote.table} quotes {quote.method} with {number(quote.quoted)} "
+            f"on {quote.benchmark.name}, "
             f"where {'its paper' if quote.cell else 'the board'} has {number(quote.reported)}."
         )
         yield full + f" In all, {short}." * (scores > 1), short
@@ -61,23 +62,25 @@ def _findings(answer: Review) -> Iterator[tuple[str, str]]:
 
 
 def _nothing(answer: Review) -> str:
-    if not answer.compared:
-        return "No fault was found, but no score could be compared with a board."
+    """This does not say that the paper is the best, since the store may lack what beats it."""
     works = len({line.paper.id if line.paper else line.result for line in answer.unlike})
-    unlike = f" {count(works, 'work is', 'works are')} ahead under other conditions." * bool(works)
-    return f"As of {answer.as_of}, no comparable result in the store beats it.{unlike}"
+    if works:
+        ahead = count(works, "earlier work has a better score", "earlier works have better scores")
+        return f"No sure fault was found. {ahead}, perhaps under other conditions."
+    return "No fault was found" + ("." if answer.compared else ", but no score could be compared.")
 
 
 def _extent(answer: Review) -> str:
     known = sum(entry.verdict != "not known" for entry in answer.checked)
+    scores = [f"{c.metric} {number(c.own)} on {c.benchmark.name}" for c in answer.compared]
     parts = (
-        answer.compared and f"its scores on {count(len(answer.compared), 'board')}",
+        answer.compared and f"its {wording.listing(scores, 2)}",
         (quotes := answer.quotes_confirmed + len(answer.differing))
         and count(quotes, "quoted score"),
         answer.checked and f"{known:,} of its {count(len(answer.checked), 'reference')}",
     )
     said = [part for part in parts if isinstance(part, str)]
-    return f"Checked: {wording.in_words(said)}." if said else ""
+    return f"Checked: {'; '.join(said)}." if said else ""
 
 
 def cell(own: TableCell | None) -> str:
@@ -92,14 +95,12 @@ def cell(own: TableCell | None) -> str:
 
 
 def remarks(entry: Checked) -> str:
-    said = [*entry.differences, *[f"it has appeared in {entry.published}"] * bool(entry.published)]
-    return "; ".join(said)
+    return "; ".join(entry.differences)
 
 
-def remarkable(answer: Review) -> list[Checked]:
-    """The entries that need an edit, the retracted first and those that are only preprints last."""
-    order = ("retracted", "differs", "agrees", "not known")
-    return sorted(filter(remarks, answer.checked), key=lambda entry: order.index(entry.verdict))
+def faulty(answer: Review) -> list[Checked]:
+    """The retracted entries come first."""
+    return sorted(filter(remarks, answer.checked), key=lambda entry: entry.verdict != "retracted")
 
 
 def by_board(found: Sequence[Stronger]) -> dict[str, list[Stronger]]:

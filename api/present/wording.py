@@ -22,6 +22,7 @@ from citewalk.graph.questions.papers.citing import CitingResults
 from citewalk.graph.questions.papers.reach import Linked, RankedResult
 from citewalk.graph.questions.papers.show import Introduced, PaperAnswer
 from citewalk.graph.questions.people.author import AuthorAnswer, Namesake
+from citewalk.graph.questions.search.grounds import Leader
 
 AGAINST_TIME = "against time: it cites a later paper, perhaps in a revision"
 _NOISE = re.compile(r"\d+\.\d*(?:0{6}|9{6})\d+")
@@ -322,3 +323,7 @@ def nested(tasks: list[Task]) -> list[tuple[int, Task]]:
     for task in tasks:
         depths[task.id] = depths.get(task.parent.id, -1) + 1 if task.parent else 0
     return [(depths[task.id], task) for task in tasks]
+
+
+def leader(first: Leader) -> str:
+    return f"{called(first.method, first.paper, 44) or 'a row'}, with {first.metric} {first.raw}"

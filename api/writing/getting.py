@@ -9,6 +9,7 @@ from citewalk.api.writing.outcome import counts_of
 from citewalk.graph.answers.answer import Action, Advice
 from citewalk.graph.errors import InvalidInputError, NoStoreError
 from citewalk.graph.model.nodes import LoadedSource
+from citewalk.graph.questions.search import meaning
 from citewalk.graph.stores.sqlite.store import SqliteStore
 from citewalk.loaders.discovery import Found
 from citewalk.loaders.input.decoding import RefusalError
@@ -30,6 +31,12 @@ def get(store: SqliteStore, papers: bool) -> Changed:
         changed = Changed.between(counts, counts, "The archive is loaded already.")
     changed.advise([_NEXT])
     return changed
+
+
+def get_model(store: SqliteStore) -> Changed:
+    meaning.download()
+    counts = counts_of(store)
+    return Changed.between(counts, counts, f"Searches now use {meaning.USUAL}.")
 
 
 def _load(store: SqliteStore, files: list[archive.ArchiveFile]) -> Changed:

@@ -55,6 +55,8 @@ class Spelling(Model):
 
 AGREED = 2
 """The support that one reference list alone does not reach."""
+_NOTICED = 0.1
+"""A venue that a smaller share of the lists names is their error."""
 
 
 class Version(Model):
@@ -117,7 +119,8 @@ class PaperDetails(Model):
     def published(self) -> Version | None:
         """The version that the sources agree on, if one is clearly ahead."""
         rival = self.versions[1].support if self.versions[1:] else 0
-        return next((v for v in self.versions[:1] if v.support >= max(AGREED, 1.5 * rival)), None)
+        least = max(AGREED, 1.5 * rival, _NOTICED * sum(one.support for one in self.authorships))
+        return next((version for version in self.versions[:1] if version.support >= least), None)
 
     @property
     def byline(self) -> list[Author]:

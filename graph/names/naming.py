@@ -6,6 +6,8 @@ from collections.abc import Callable, Sequence
 from datetime import date
 from shlex import quote
 
+from rapidfuzz import fuzz
+
 from citewalk.graph import limits
 from citewalk.graph.answers.answer import Taken
 from citewalk.graph.errors import AmbiguousError, Candidate, InvalidInputError, NotFoundError
@@ -69,8 +71,11 @@ def find_paper(graph: Reader, name: str) -> tuple[Paper, Taken]:
         return taken(graph.papers([known])[known], "its id")
     if len(words(name)) > 2:
         titled = [paper for paper in graph.papers_called(name) if fold(paper.name) == fold(name)]
-        if len(titled) == 1:
-            return taken(titled[0], "its title")
+        titled.sort(key=lambda paper: (-paper.citers, paper.id))
+        if titled and all(
+            _FAR_LARGER * (other.citers + 1) <= titled[0].citers for other in titled[1:]
+        ):
+            return taken(titled[0], "its title", titled[1:])
     found = readings(graph, name) if words(name) and not public_id(name) else []
     papers = [reading.paper for reading in found if reading.paper]
     firm = [reading.paper for reading in found if reading.paper and reading.strength >= FIRM]
@@ -264,6 +269,12 @@ def _suggestions(graph: Reader, kind: str, name: str) -> list[Candidate]:
         for anywhere in (False, True):
             if hits := graph.with_terms(kind, terms, _MOST_SUGGESTIONS, anywhere=anywhere)[1]:
                 return [Candidate(hit.kind, hit.id, hit.name) for hit in hits]
+        if kind == "paper" and terms[2:]:
+            near = graph.papers(graph.with_any(terms, _MOST_CHOICES * 10)).values()
+            likeness = {paper: fuzz.ratio(fold(paper.name), fold(name)) for paper in near}
+            alike = sorted(likeness, key=lambda paper: (-likeness[paper], -paper.citers, paper.id))
+            if alike := [paper for paper in alike[:_MOST_SUGGESTIONS] if likeness[paper] > 80]:
+                return [Candidate("paper", paper.id, paper.name) for paper in alike]
         if mended := without_typos(graph, name, [kind]):
             return _suggestions(graph, kind, mended)
     for attempt in (asked, asked[:-1], [word[:5] for word in asked[:1]]):

@@ -195,6 +195,8 @@ def _is_enough(
     if titles is Likeness.SAME:
         if authors == "unknown":
             return length >= (3 if years == "unknown" else 2)
+        if length == 2 and authors == "overlap":  # As a book and an article, "Deep Learning".
+            return agreement(one.authors[:1], other.authors[:1]) == "agree"
         return length >= 2 or (authors, years) == ("agree", "agree")
     if authors == "unknown":
         return titles is Likeness.TYPO and length >= 6

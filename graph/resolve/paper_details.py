@@ -9,7 +9,7 @@ from citewalk.graph.model import ids
 from citewalk.graph.model.dates import earliest_first
 from citewalk.graph.model.papers import IdLink, PaperDetails, Spelling
 from citewalk.graph.model.people import ids_by_name
-from citewalk.graph.model.person_names import surname
+from citewalk.graph.model.person_names import family_key, surname
 from citewalk.graph.model.records import PaperRecord
 from citewalk.graph.model.text import fold, without_markup, words
 from citewalk.graph.resolve import publication
@@ -60,6 +60,7 @@ def typical(printed: list[Heading]) -> Heading | None:
         usual = _commonest(printed, lambda heading: len(heading.authors))
         whole = [heading for heading in printed if _continues(heading.authors, usual)]
         printed = _commonest(whole, lambda heading: len(heading.authors)) if whole else usual
+        printed = _commonest(printed, lambda heading: tuple(map(family_key, heading.authors)))
     return max(
         printed,
         key=lambda h: (min(3, len("".join(h.authors[:1])) // 4), _capitals(h), repr(h)),
@@ -131,7 +132,7 @@ def describe(
         r for r, h in zip(records, headings, strict=True) if not (best and _are_two_works(best, h))
     ]
     references = [r.declared_references for r in records if r.declared_references is not None]
-    return PaperDetails(
+    details = PaperDetails(
         id=heading.id,
         ids=sorted(all_ids, key=ids.preference),
         title=heading.title,
@@ -160,6 +161,9 @@ def describe(
         authorships=publication.authorships(attesting),
         retraction=longest(r.retraction for r in records),
     )
+    if details.published and not details.key:
+        details.venue = details.published.venue
+    return details
 
 
 def _families(authors: Sequence[str], records: list[PaperRecord]) -> dict[str, str]:

@@ -15,13 +15,13 @@ from citewalk.graph.model.venues import usual_name, venue_key
 
 _OF_A_SERVICE, _KEPT = 10, 5
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b(?!\.\d)")
-_SLIPS, _MINORITY = {"(ICLR)": 1, "(NeurIPS)": -1}, 0.1
+_SLIPS, _MINORITY, _RIVAL = {"(ICLR)": 1, "(NeurIPS)": -1}, 0.1, 0.5
 """Many lists date ICLR by the submission, and NeurIPS by the printed volume. So the year beside the
-commonest one wins, if it has this share of its votes."""
+commonest one wins, if it has a share of its votes: the smaller one if the preprint's date fits."""
 
 
 def _weight(record: PaperRecord) -> int:
-    return 1 if record.printed or record.key else _OF_A_SERVICE
+    return 1 if record.printed or record.entry_type else _OF_A_SERVICE
 
 
 def versions(records: Sequence[PaperRecord], preprint: str | None) -> list[Version]:
@@ -45,8 +45,8 @@ def _version(records: list[PaperRecord], preprint: str | None) -> Version:
     year = max(years, key=lambda year: (years[year], year), default=None)
     venue = max(spellings, key=lambda text: (spellings[text], sum(map(str.isupper, text)), text))
     step = _SLIPS.get(venue.rpartition(" ")[2], 0)
-    is_possible = f"{year}-05" < (preprint or "9") if step > 0 else (preprint or "") < str(year)
-    if year and is_possible and years[year + step] >= _MINORITY * years[year]:
+    is_likely = f"{year}-05" < (preprint or "9") if step > 0 else (preprint or "") < str(year)
+    if year and step and years[year + step] >= (_MINORITY if is_likely else _RIVAL) * years[year]:
         year += step
     return Version(venue=venue, year=year, support=spellings.total(), years=sorted(years))
 

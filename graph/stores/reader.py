@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import IntFlag
 from functools import cached_property
 from itertools import chain
+from math import log
 from typing import Literal, NamedTuple, Protocol, TypeVar
 
 import numpy as np
@@ -37,6 +38,14 @@ class Counts(NamedTuple):
     results: int
     methods: int
     sources: int
+
+
+COMMON = 60_000
+"""A term that more papers have is not searched for."""
+
+
+def rarity(holders: int, papers: int) -> int:
+    return 0 if holders > COMMON else round(100 * log(1 + papers / (holders + 3)))
 
 
 class SearchHit(NamedTuple):
@@ -211,6 +220,12 @@ class Reader(Protocol):
         `exact`.
 
         If `anywhere` is false, only names are searched, and not authors, abstracts or other terms.
+        """
+
+    def with_any(self, terms: Terms, limit: int) -> dict[str, int]:
+        """The papers with the rarest of the terms, each with its sum of `rarity`. The best first.
+
+        A term counts twice in a title. Ties go to the most cited, and then by id.
         """
 
     def nodes(self, node_type: type[AnyNode], ids: Collection[str]) -> dict[str, AnyNode]: ...

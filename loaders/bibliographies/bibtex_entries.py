@@ -64,7 +64,9 @@ class _Fields:
                 self._values.setdefault(name, []).append(value)
 
     def records(self) -> list[Record]:
-        return to_records(self._file, self.place, replace(self.reference(), key=self._entry.key))
+        """Only the user's own library gives keys, and a folder of several holds other people's."""
+        key = "" if self._file.is_in_a_collection else self._entry.key
+        return to_records(self._file, self.place, replace(self.reference(), key=key))
 
     def reference(self) -> Reference:
         some, first = self._some, self._first

@@ -57,6 +57,8 @@ class InputFile(DecodedFile):
     """The path of the symbolic link by which the file was found in a folder, if any."""
     counted: Counter[str] = field(default_factory=Counter)
     """Counts of problems too common to report one by one. Each becomes a note."""
+    is_in_a_collection: bool = False
+    """Whether it was found in a folder, beside other files of its format."""
     beside: list["InputFile"] = field(default_factory=list)
     """All the files of this load, or the parts of this file, that have this one's format."""
     layouts: list[Layout] = field(default_factory=list)

@@ -114,7 +114,7 @@ def test_every_option_reaches_the_question_from_every_face(pages, cli, http, que
     routes = [None, f"/reports/{question.command}"] if question.report else [None]
     assert {http.get(url(question, values, route)).status_code for route in routes} == {200}
     assert cli(*command_line(question, values)).exit_code == 0
-    assert calls == [values] * (len(routes) + 1)
+    assert [{name: call[name] for name in values} for call in calls] == [values] * (len(routes) + 1)
 
 
 @every_question

@@ -104,9 +104,9 @@ def test_the_largest_answers_stay_small_and_say_what_they_leave_out(arxiv):
 
 
 def test_an_agent_gets_a_table_and_its_bibliography(pages):
-    asked = {"benchmark": "Cornell Movie", "label": ["MASS=Masked"]}
+    asked = {"benchmark": "4 dialogue datasets", "label": ["OPT=Open"], "per_paper": 1}
     latex = run(pages, "leaderboard", format="latex", **asked)["latex"]
     bibtex = run(pages, "leaderboard", format="bibtex", **asked)["bibtex"]
-    key = latex.partition(r"Masked~\cite{")[2].split(",")[0].partition("}")[0]
+    key = latex.partition(r"Open~\cite{")[2].split(",")[0].partition("}")[0]
     assert f"@article{{{key}," in bibtex
     assert "bold" not in json.dumps(run(pages, "leaderboard", **asked))

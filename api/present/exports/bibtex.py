@@ -19,9 +19,16 @@ from citewalk.loaders.bibliographies.titles import without_tex
 _VENUES = {"article": "journal", "inproceedings": "booktitle", "incollection": "booktitle"}
 
 
-def of_bibliography(answer: Bibliography, kept: Mapping[str, str] | None = None) -> str:
+def of_bibliography(
+    answer: Bibliography,
+    kept: Mapping[str, str] | None = None,
+    annotations: Mapping[str, str] | None = None,
+) -> str:
     """`kept` holds a file's earlier entries by key. Those not in the answer are appended."""
-    entries = {entry.key: _entry(entry, typeset) for entry in answer.items}
+    entries = {
+        entry.key: _entry(entry, typeset, (annotations or {}).get(entry.paper.id))
+        for entry in answer.items
+    }
     entries |= {key: text for key, text in (kept or {}).items() if key not in entries}
     return signed("".join(f"\n{text}" for text in entries.values()))
 
@@ -58,7 +65,7 @@ def _export_key(paper: PaperDetails) -> str:
     return f"{next(telling, 'paper')}{paper.year or ''}-{digest(paper.id, length=8)}"
 
 
-def _entry(entry: Entry, written: Callable[[str], str]) -> str:
+def _entry(entry: Entry, written: Callable[[str], str], annotation: str | None = None) -> str:
     paper = entry.paper
     authors = [_name(name, entry.families.get(name), written) for name in entry.authors]
     fields = {
@@ -70,6 +77,7 @@ def _entry(entry: Entry, written: Callable[[str], str]) -> str:
         "archiveprefix": entry.arxiv and "arXiv",
         "doi": _verbatim(entry.doi),
         "url": _verbatim(entry.url),
+        "annote": annotation and written(annotation),
     }
     if written is typeset and (entry.arxiv or entry.doi):
         del fields["url"]  # Styles would print the same address twice.

@@ -131,38 +131,43 @@ def _svg(report: Report) -> str:
 
 def _markdown(report: Report) -> str:
     if report.is_table:
-        caption = _plain(f"{report.title}. {report.finding}".strip())
+        caption = plain_markdown(f"{report.title}. {report.finding}".strip())
         lines = ["", *_markdown_table(report.tables[0]), caption, ""]
         return signed("\n".join(lines), "<!-- {} -->")
-    lines = [f"# {_plain(report.title)}", "", f"**Finding:** {_plain(report.finding)}", ""]
+    lines = [
+        f"# {plain_markdown(report.title)}",
+        "",
+        f"**Finding:** {plain_markdown(report.finding)}",
+        "",
+    ]
     if report.picture.nodes and report.is_pictured and not report.map:
         lines += ["```mermaid", _mermaid(report) + "```", ""]
     by_year = ((str(y.year), y.citers, y.results) for y in report.years)
     years = Table.of("By year", "Year, Citers, Results", by_year)
     for table in (*report.shown, *[years] * bool(report.years)):
-        lines += [f"## {_plain(table.heading)}", "", *_markdown_table(table)]
+        lines += [f"## {plain_markdown(table.heading)}", "", *_markdown_table(table)]
     terms = [f"{term}: {meaning}" for term, meaning in report.terms.items()]
     for heading, sentences in (*report.closing, ("Terms", terms)):
         if sentences:
-            points = (f"- {_plain(text.replace('`', ''))}" for text in sentences)
+            points = (f"- {plain_markdown(text.replace('`', ''))}" for text in sentences)
             lines += [f"## {heading}", "", *points, ""]
     return "\n".join([*lines, f"Made by citewalk on {report.date}.", ""])
 
 
 def _markdown_table(table: Table) -> list[str]:
     def written(span: Span) -> str:
-        text = f"**{_plain(span.text)}**" if span.is_best else _plain(span.text)
+        text = f"**{plain_markdown(span.text)}**" if span.is_best else plain_markdown(span.text)
         return f"[{text}]({quote(span.url, safe=':/?=&%+,;@')})" if span.url else text
 
     rows = [
-        map(_plain, table.headings),
+        map(plain_markdown, table.headings),
         ("---:" if is_number else "---" for is_number in table.are_numbers),
         *((", ".join(map(written, cell)) for cell in row) for row in table.rows),
     ]
     return [*(f"| {' | '.join(row)} |" for row in rows), ""]
 
 
-def _plain(text: str) -> str:
+def plain_markdown(text: str) -> str:
     text = text.replace("\n", " ")
     return re.sub(r"[\\`*_\[\]<>|#~&$!]|:(?=//)|(?<=www)\.", r"\\\g<0>", text)
 

@@ -18,7 +18,7 @@ def review(answer: Review) -> Report:
         )
         for d in answer.differing
     )
-    entries = ((e.key, e.title, e.verdict, reviews.remarks(e)) for e in reviews.remarkable(answer))
+    entries = ((e.key, e.title, e.verdict, reviews.remarks(e)) for e in reviews.faulty(answer))
     placed = (
         (c.table, c.column, c.benchmark.name, c.metric, reviews.own_rows(c), c.reason)
         for c in answer.placed
@@ -56,9 +56,22 @@ def review(answer: Review) -> Report:
             ((s.paper, s.reason) for s in answer.suggested),
         ),
         Table.of(
+            "Cited as preprints, and since published",
+            "Key, Title, In",
+            ((e.key, e.title, e.published) for e in answer.checked if e.published),
+        ),
+        Table.of(
             "Where its scores were placed",
             "Table, Column, Benchmark, Metric, Its own rows, Why",
             placed,
+        ),
+        Table.of(
+            "Where to evaluate",
+            "Benchmark, Why, Leader",
+            (
+                (g.benchmark.name, g.why, g.leader and wording.leader(g.leader))
+                for g in answer.boards
+            ),
         ),
         Table.of("Not placed", "Table, Caption, Columns, Likeliest board", unplaced),
     ]

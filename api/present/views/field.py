@@ -7,6 +7,7 @@ from rich.text import Text
 
 from citewalk.api.present import terminal, wording
 from citewalk.api.present.terminal import GUESS, View, facts, heading, more, table
+from citewalk.api.present.views.store import grounds
 from citewalk.graph.model.text import count
 from citewalk.graph.questions.boards.tasks import Tasks
 from citewalk.graph.questions.maps.field import Map
@@ -52,6 +53,7 @@ def reading_list(answer: Map) -> View:
         for lead in topic.leads:
             by = wording.called(lead.method, lead.paper, 44)
             yield Text(f"   Leads {lead.benchmark.name}: {by}, first of {lead.ranked:,}", "green")
+    yield from grounds(answer)
 
 
 def author(answer: AuthorAnswer) -> View:

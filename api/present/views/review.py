@@ -4,6 +4,7 @@ from rich.text import Text
 
 from citewalk.api.present import reviews, wording
 from citewalk.api.present.terminal import GUESS, View, heading, paper, table
+from citewalk.api.present.views.store import grounds
 from citewalk.graph.model.text import count, shorten
 from citewalk.graph.questions.review.review import Review
 from citewalk.graph.questions.review.rivals import Stronger
@@ -36,13 +37,7 @@ def review(answer: Review) -> View:
             for d in answer.differing
         )
         yield table("Cell", "Metric", ">Quoted", ">Reported", "By", rows=differing)
-    if entries := reviews.remarkable(answer):
-        yield heading("\nReferences to mend")
-        faults = sum(bool(entry.differences) for entry in entries)
-        shown = entries[: max(faults, _ON_A_BOARD)]
-        said = ((e.key, shorten(e.title or "", 50), e.verdict, reviews.remarks(e)) for e in shown)
-        yield table("Key", "Title", "Verdict", "Why", rows=said)
-        yield from _rest(len(entries) - len(shown))
+    yield from _references(answer)
     if answer.unlike:
         yield heading("\nAhead, but not comparable")
         firsts = list({line.benchmark.id: line for line in reversed(answer.unlike)}.values())[::-1]
@@ -62,7 +57,26 @@ def review(answer: Review) -> View:
         suggested = ((paper(s.paper), s.reason) for s in answer.suggested[:_SUGGESTED])
         yield table("Paper", "Why", rows=suggested)
         yield from _rest(len(answer.suggested) - _SUGGESTED)
+    yield from grounds(answer)
     yield from _placings(answer)
+
+
+def _references(answer: Review) -> View:
+    if entries := reviews.faulty(answer):
+        yield heading("\nReferences to mend")
+        said = ((e.key, shorten(e.title or "", 50), e.verdict, reviews.remarks(e)) for e in entries)
+        yield table("Key", "Title", "Verdict", "Why", rows=said)
+    if preprints := [entry for entry in answer.checked if entry.published]:
+        yield heading("\nCited as preprints, and since published")
+        venues = (
+            (e.key, shorten(e.title or "", 50), e.published or "") for e in preprints[:_ON_A_BOARD]
+        )
+        yield table("Key", "Title", "In", rows=venues)
+        yield from _rest(len(preprints) - _ON_A_BOARD)
+    if unknown := [entry.key for entry in answer.checked if entry.verdict == "not known"]:
+        yield Text(
+            f"Not known to the store, and so not checked: {wording.listing(unknown, 8)}.", "dim"
+        )
 
 
 def _stronger(line: Stronger) -> tuple[str | Text, ...]:

@@ -12,6 +12,7 @@ from citewalk.api.present.terminal import GUESS, View, facts, heading, more, tab
 from citewalk.graph.model.records import Layout
 from citewalk.graph.model.text import count
 from citewalk.graph.questions.inventory import SourceItem, Sources, Stats
+from citewalk.graph.questions.search.grounds import Grounds
 from citewalk.graph.questions.search.search import Search
 
 _COUNTED = ("papers", "citations", "benchmarks", "results", "methods")
@@ -38,7 +39,7 @@ def search(answer: Search) -> View:
     rows = (
         (
             item.kind,
-            item.name,
+            Text.assemble(item.name, (f"\n{item.why}" * (item.kind == "paper"), "dim")),
             item.first_author or "",
             str(item.year or ""),
             f"{item.citers:,}" if item.citers else "",
@@ -49,6 +50,21 @@ def search(answer: Search) -> View:
     )
     yield table("Kind", "Name", "Author", ">Year", ">Citers", ">Results", "Id", rows=rows)
     yield from more(answer)
+    yield from grounds(answer)
+    if answer.authors:
+        yield Text(f"Authors: {', '.join(answer.authors)}")
+    if answer.model:
+        yield Text(f"Ranked by words, citations and {answer.model}.", "dim")
+
+
+def grounds(answer: Grounds) -> View:
+    if answer.boards:
+        yield heading("\nWhere to evaluate")
+        rows = (
+            (g.benchmark.name, g.why, wording.leader(g.leader) if g.leader else "")
+            for g in answer.boards
+        )
+        yield table("Benchmark", "Why", "Leader", rows=rows)
 
 
 def loaded(answer: Changed) -> View:

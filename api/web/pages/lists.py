@@ -45,8 +45,10 @@ def _home(graph: Snapshot, form: Form) -> Response:
 def search(graph: Snapshot, form: Form) -> Response:
     if not (q := form.text("q")):
         return RedirectResponse("/")
-    found = graph.search(q, prefix=True, limit=_SHORT, offset=form.offset())
-    return page(form, "search.html", q=q, found=found, is_author=is_author(graph.graph, q))
+    is_unfinished = " " not in q and not graph.search(q, limit=0).total
+    found = graph.search(q, prefix=is_unfinished, limit=_SHORT, offset=form.offset())
+    said = {"is_author": is_author(graph.graph, q), "is_unfinished": is_unfinished}
+    return page(form, "search.html", q=q, found=found, **said)
 
 
 @at("/benchmarks")

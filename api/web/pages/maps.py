@@ -25,7 +25,13 @@ def field(graph: Snapshot, form: Form) -> Response:
     found = None
     if subject:
         found = form.tried(
-            lambda: graph.map(**subject, size=size, purpose=form.purposes, inferred=form.inferred)
+            lambda: graph.map(
+                **subject,
+                also=form.many("also"),
+                size=size,
+                purpose=form.purposes,
+                inferred=form.inferred,
+            )
         )
     if not found:
         return page(form, "map.html", found=None, subject=subject)
@@ -33,7 +39,8 @@ def field(graph: Snapshot, form: Form) -> Response:
     def link(paper: MapPaper) -> str:
         return f"/map{form.here(select=paper.id)}#map"
 
-    subject |= {taken.kind: taken.id for taken in found.taken_for}
+    subject |= {taken.kind: taken.id for taken in found.taken_for[:1]}
+    subject |= {"also": also} if (also := form.many("also")) else {}
     selected = form.text("select")
     panel = None
     with suppress(NotFoundError):

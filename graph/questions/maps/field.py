@@ -1,7 +1,7 @@
 """Maps the most important papers around a paper, task, board or search, grouped by topic."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
@@ -9,7 +9,7 @@ from pydantic import Field
 from citewalk.graph import limits
 from citewalk.graph.answers import advice
 from citewalk.graph.answers.answer import Action, Advice, Answer, PaperRef, Taken
-from citewalk.graph.answers.options import About, Inferred, PurposeNames, read_purposes
+from citewalk.graph.answers.options import About, Inferred, PurposeNames, read_purposes, several
 from citewalk.graph.errors import AmbiguousError, InvalidInputError, NotFoundError
 from citewalk.graph.model.nodes import Result
 from citewalk.graph.model.papers import Paper
@@ -23,6 +23,7 @@ from citewalk.graph.questions.maps import literature, topic_labels
 from citewalk.graph.questions.maps.literature import Literature
 from citewalk.graph.questions.maps.topics import find_topics
 from citewalk.graph.questions.papers.reach import RankedResult, reported_by
+from citewalk.graph.questions.search.grounds import Grounds, grounds_of
 from citewalk.graph.stores.reader import Reader
 
 if TYPE_CHECKING:
@@ -59,7 +60,7 @@ class MapTopic(Model):
     leads: list[Lead] = Field(description="The largest boards on which its papers are first.")
 
 
-class Map(Answer):
+class Map(Answer, Grounds):
     """Papers and topics, each with the most important first."""
 
     name: str = Field(description="The subject of the map.")
@@ -89,7 +90,8 @@ def map(
     *,
     task: Annotated[str | None, About("Around this task's boards.")] = None,
     benchmark: Annotated[str | None, About("Around this board.")] = None,
-    query: Annotated[str | None, About("Around the papers that have these words.")] = None,
+    query: Annotated[str | None, About("Around the papers on this subject or idea.")] = None,
+    also: Annotated[str | Sequence[str], About("Around this paper too. Repeatable.")] = (),
     size: Annotated[int, About("How many papers.", (1, limits.MAP_SIZE))] = 150,
     purpose: PurposeNames = (),
     inferred: Inferred = True,
@@ -98,11 +100,17 @@ def map(
     if sum(subject is not None for subject in (paper, task, benchmark, query)) != 1:
         raise InvalidInputError("Give one of a paper, a task, a benchmark and a query.")
     around, taken, boards = _subject(graph, paper, task, benchmark, query, inferred)
+    if others := several(also):
+        limits.check_range("The number of papers", len(others), 0, limits.SEEDS)
+        if paper is None:
+            raise InvalidInputError("also needs a first paper.")
+        taken += (find_paper(graph, name)[1] for name in others)
+        around = literature.around_papers(graph, [one.id for one in taken])
     scores = around.most_important(graph, size)
     papers = [around.papers[name] for name in scores]
     listed = around.references | graph.neighbours(scores.keys() - around.references, "references")
     references = {name: set(listed[name]) for name in scores}
-    centre = taken[0].id if paper is not None else None
+    centre = taken[0].id if paper is not None and not others else None
     groups = _topics(graph, around, references)
     groups.sort(key=lambda group: (-round(sum(scores[p] ** 0.5 for p in group), 6), group))
     groups = [_by_importance(group, scores, references) for group in groups]
@@ -117,7 +125,16 @@ def map(
     pairs = sorted((a, b) for a in scores for b in references[a] if b in scores)
     pairs = [pair for pair in pairs if passes(known.get(pair, ()), wanted)]
     return Map(
-        name=taken[0].name if taken else f"“{checked(query or '')}”",
+        **dict(
+            Grounds()
+            if boards
+            else grounds_of(graph, {p: around.belonging.get(p, 0) for p in scores})
+        ),
+        name=count(len(taken), "paper")
+        if others
+        else taken[0].name
+        if taken
+        else f"“{checked(query or '')}”",
         centre=centre,
         papers=[
             _paper(p, names[p.id], topic_of[p.id], scores[p.id], results.get(p.id, []))

@@ -14,6 +14,8 @@ from math import log1p
 from citewalk.graph.model.nodes import Result
 from citewalk.graph.model.papers import Paper
 from citewalk.graph.names.spelling import terms_of
+from citewalk.graph.questions.search.meaning import chosen_model
+from citewalk.graph.questions.search.sentences import ranked
 from citewalk.graph.stores.reader import Reader
 
 _MOST = 2_000
@@ -105,7 +107,15 @@ def around_words(graph: Reader, text: str) -> Literature:
         return Literature({})
     belonging = {hit.id: _IN_ABSTRACT for hit in graph.with_terms("paper", terms, _MOST)[1]}
     belonging |= {hit.id: 1 for hit in graph.with_terms("paper", terms, _MOST, anywhere=False)[1]}
+    if len(terms) > 2 and len(belonging) < _ENOUGH:
+        hits = ranked(graph, text, chosen_model())[:_ENOUGH]
+        belonging = {hit.paper.id: hit.fit for hit in hits if hit.fit > 0.1} | belonging
     return Literature(_with_followers(graph, belonging))
+
+
+def around_papers(graph: Reader, papers: Sequence[str]) -> Literature:
+    belonging = _with_followers(graph, dict.fromkeys(papers, 1.0))
+    return Literature(_widened(graph, belonging), dict.fromkeys(papers, 1.0), papers)
 
 
 def _with_followers(graph: Reader, own: dict[str, float]) -> dict[str, float]:

@@ -11,8 +11,8 @@ from citewalk.graph import limits
 from citewalk.graph.answers.answer import Action, Advice, Page, PaperRef, Window
 from citewalk.graph.answers.options import About
 from citewalk.graph.model import ids
-from citewalk.graph.model.papers import PaperDetails
-from citewalk.graph.model.person_names import surname
+from citewalk.graph.model.papers import AGREED, Authorship, PaperDetails
+from citewalk.graph.model.person_names import family_key, surname
 from citewalk.graph.model.records import Model
 from citewalk.graph.model.terms import FILLERS
 from citewalk.graph.model.text import count, words
@@ -48,9 +48,11 @@ class Entry(Model):
     @classmethod
     def of(cls, paper: PaperDetails, key: str) -> "Entry":
         known = {ids.scheme_of(name): name.partition(":")[2] for name in reversed(paper.ids)}
+        listed = PaperRef(id=paper.id, title=paper.title, year=paper.year)
+        paper = _by_evidence(paper)
         entry_type, venue = _published(paper, known.get("arxiv"))
         return cls(
-            paper=PaperRef(id=paper.id, title=paper.title, year=paper.year),
+            paper=listed,
             key=key,
             type=entry_type,
             authors=paper.authors,
@@ -117,6 +119,7 @@ def _keys(papers: list[PaperDetails]) -> Iterator[tuple[str, str]]:
 
 def _key(paper: PaperDetails) -> str:
     """Make a key such as "devlin2019bert". With no author, the title's first word comes first."""
+    paper = _by_evidence(paper)
     title = [word for word in words(paper.title or "") if word.isascii() and word not in _WEAK]
     author = "".join(words(surname(paper.authors[0]))) if paper.authors else ""
     author = re.sub(r"[^a-z\d]", "", author)
@@ -124,6 +127,29 @@ def _key(paper: PaperDetails) -> str:
         return re.sub(r"[^a-z\d.]", "", paper.id.lower())[:30]
     lead, *rest = [author, *title] if author else title
     return f"{lead}{_year(paper) or ''}{''.join(rest[:1])}"
+
+
+def _by_evidence(paper: PaperDetails) -> PaperDetails:
+    """Take what the sources agree on, or else the preprint. The user's own entry stays as it is."""
+    if paper.key:
+        return paper
+    said: dict[str, object] = {}
+    if version := paper.published:
+        said = {"venue": version.venue, "year": version.year or paper.year}
+    elif month := ids.arxiv_month(paper.ids):
+        said = {"venue": None, "year": int(month[:4])}
+    lists = [one for one in paper.authorships if one.support >= AGREED] or paper.authorships
+    if best := max(lists, key=lambda one: _backing(one, paper.authorships), default=None):
+        said |= {"authors": best.names, "more_authors": best.is_cut}
+    return paper.model_copy(update=said)
+
+
+def _backing(one: Authorship, every: list[Authorship]) -> tuple[int, bool]:
+    """A list that was cut short supports the longer ones that start like it."""
+    ours = list(map(family_key, one.names))
+    shorter = (other for other in every if other.is_cut or len(other.names) in (10, len(ours)))
+    fitting = (o for o in shorter if list(map(family_key, o.names)) == ours[: len(o.names)])
+    return sum(other.support for other in fitting), not one.is_cut
 
 
 def _year(paper: PaperDetails) -> int | None:

@@ -1,5 +1,6 @@
 """Checks each entry of a reference list against what the store knows of its work."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from typing import Literal
@@ -24,8 +25,11 @@ from citewalk.graph.model.venues import is_meeting, is_preprint, usual_name, ven
 from citewalk.graph.stores.reader import Reader
 
 Verdict = Literal["agrees", "differs", "retracted", "not known"]
+_MANY, _ONE_WORD_JOURNALS = 10, frozenset(["natu", "scie"])
 _SAME_NAME, _SAME_TITLE, _NAMED = 80, 60, 4
 _YEARS_IN_REVIEW = 4
+_SLIGHT = 0.05
+"""What has less than this share of the commonest version's support is those lists' own error."""
 
 
 class Checked(Model):
@@ -50,13 +54,16 @@ def check(cited: Cited, works: Sequence[PaperDetails]) -> Checked:
     entry = cited.paper
     others = [work for work in works if _is_another_work(entry, work)]
     meant = [work for work in works if work not in others and not _is_confused(entry, work)]
+    meant = [work for work in meant if _usual(work)] or meant
     judged = [(list(_differences(entry, work)), work) for work in meant]
     differences, work = min(
         judged, key=lambda pair: (len(pair[0]), not pair[1].authorships), default=([], None)
     )
     for other in others:
         own = next(name for name in entry.ids if name in other.ids)
-        differences.append(f"{own} is another work: “{shorten(other.title or '', 80)}”")
+        differences.append(
+            f"{own} is in the store as another work, “{shorten(other.title or '', 80)}”"
+        )
     if entry.year and entry.year > date.today().year + 1 and not differences:
         differences.append(f"the year {entry.year} is in the future")
     retraction = next(filter(None, (one.retraction for one in meant)), None)
@@ -64,6 +71,7 @@ def check(cited: Cited, works: Sequence[PaperDetails]) -> Checked:
     is_confirmed = work and fitting and not any(_on_given_names(entry, work.authorships))
     verdict: Verdict = "agrees" if is_confirmed else "not known"
     version = work and work.published
+    version = version if version and usual_name(version.venue) else None
     is_superseded = version and (is_preprint(entry.venue) if entry.venue else _is_on_arxiv(entry))
     return Checked(
         key=cited.key,
@@ -100,20 +108,28 @@ def _is_another_work(entry: PaperRecord, work: PaperDetails) -> bool:
     return is_attested and _is_by_others(entry, work)
 
 
+def _usual(work: PaperDetails) -> list[Authorship]:
+    return [known for known in work.authorships if known.support >= AGREED]
+
+
 def _differences(entry: PaperRecord, work: PaperDetails) -> Iterator[str]:
-    agreed = [known for known in work.authorships if known.support >= AGREED]
+    agreed = _usual(work)
     is_corporate = len(entry.authors) == 1 and not is_written_as_person(entry.authors[0])
     if entry.authors and agreed and not (is_corporate and len(agreed[0].names) == 1):
-        fitting = [known for known in work.authorships if _fits(entry, known)]
+        least = agreed[0].support * _SLIGHT
+        fitting = [k for k in work.authorships if k.support >= least and _fits(entry, k)]
         yield from (
             _on_given_names(entry, work.authorships) if fitting else [_on_authors(entry, agreed[0])]
         )
     version, key, year = work.published, venue_key(entry.venue or ""), entry.year
     same = next((v for v in work.versions if key and venue_key(v.venue) == key), None)
+    same = None if same and version and same.support < _SLIGHT * version.support else same
     first = int(month[:4]) if (month := ids.arxiv_month(work.ids)) else None
-    if version and not same and usual_name(entry.venue or "") and usual_name(version.venue):
+    if version and key and not same:
         # A journal may have a later version of a conference's paper.
-        if is_meeting(key) and is_meeting(version.venue):
+        are_meetings = usual_name(key) and is_meeting(key) and is_meeting(version.venue)
+        is_long_known = version.support >= _MANY and year == version.year
+        if are_meetings or (is_long_known and _are_unlike_venues(key, venue_key(version.venue))):
             yield f"it appeared in {version.name}, and the entry says {entry.venue}"
     elif same and is_meeting(key) and same.support > AGREED and year and same.year:
         if abs(year - same.year) > 1 or (first == year < same.year and "(ICLR)" in same.venue):
@@ -122,13 +138,21 @@ def _differences(entry: PaperRecord, work: PaperDetails) -> Iterator[str]:
         yield f"its preprint is of {first}, and the entry says {year}"
 
 
+def _are_unlike_venues(one: str, other: str) -> bool:
+    """For two keys. One of initials, or with a word of the other, may be a short form."""
+    ours, theirs = ({word[:3] for word in fold(key).split()} for key in (one, other))
+    return ours.isdisjoint(theirs) and one in _ONE_WORD_JOURNALS | {usual_name(one)}
+
+
 def _fits(entry: PaperRecord, known: Authorship) -> bool:
     """Versions of a paper may differ by an author or so, and either list may be cut short."""
     ours, theirs = entry.authors, known.names
     shared = len(_shared(ours, theirs))
     added = len(ours[: len(theirs) if known.is_cut or theirs[9:] else None]) - shared
     lost = len(theirs[: len(ours) if entry.more_authors or ours[9:] else None]) - shared
-    return shared > 0 and max(0, added) + max(0, lost) <= (shared > 2) + shared // 8
+    is_earlier = is_preprint(entry.venue or "") and added <= 0  # Later versions gain authors.
+    is_near = is_earlier or max(0, added) + max(0, lost) <= (shared > 2) + shared // 8
+    return bool(is_near and _shared(ours[:1], theirs[: 1 + len(theirs) // 4]))
 
 
 def _shared(ours: Sequence[str], theirs: Sequence[str]) -> list[tuple[str, list[str]]]:
@@ -157,7 +181,9 @@ def _on_given_names(entry: PaperRecord, lists: list[Authorship]) -> Iterator[str
     shared = _shared(
         entry.authors, [name for known in lists for name in (*known.names, *known.other_names)]
     )
-    spelled = ((n, [other for other in kin if read_name(other).is_full]) for n, kin in shared)
+    families = Counter(map(family_key, entry.authors))
+    single = (pair for pair in shared if families[family_key(pair[0])] == 1)
+    spelled = ((n, [other for other in kin if read_name(other).is_full]) for n, kin in single)
     unlike = {n: kin[0] for n, kin in spelled if kin and all(is_unlike(n, one) for one in kin)}
     if unlike and len(unlike) >= len(entry.authors) // 8:
         yield "; ".join(

@@ -18,6 +18,10 @@ from citewalk.graph.vocabulary import any_of
 _CLAIMS_THE_BEST = re.compile(
     r"(?i)state.of.the.art|\bsota\b|best (?:published|reported|known)|new record"
 )
+_A_SIZE = re.compile(
+    r"(?i:\b(?:res(?:net|next)|rn|vgg|wrn)-?\d\d"
+    r"|\b(?:base|small|tiny|same (?:backbone|size|\w+ budget))\b)|[a-zT]-[BST]\b"
+)
 _IS_ABOUT_COST = re.compile(rf"(?i)\b(?:{any_of('thrift-words')})")
 
 
@@ -52,6 +56,8 @@ class Claim(NamedTuple):
     column: Candidate | None = None
     suite: int = 1  # On how many boards its table is.
     deviation: float = 0.0
+    is_secondary: bool = False  # Whether its metric is a lesser one of the board.
+    has_fixed_size: bool = False
     shows_costs: bool = False
     is_thrifty: bool = False  # Whether the paper is about small or fast models.
     is_bold: bool = False  # Whether the paper says that it is the best.
@@ -84,6 +90,9 @@ class Claim(NamedTuple):
             deviation=float(spread[1]) * column.conversion.factor if spread else 0.0,
             shows_costs=any(
                 is_setting(s.lowest_heading) for s in series_in(series.grid, by_row=series.is_row)
+            ),
+            has_fixed_size=bool(
+                _A_SIZE.search(f"{series.grid.caption} . {entry.label} . {entry.block}")
             ),
             is_thrifty=bool(_IS_ABOUT_COST.search(title)),
             is_bold=bool(

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from citewalk.graph.model import protocols
+from citewalk.graph.model.measures import is_setting
 from citewalk.graph.model.nodes import Result
 from citewalk.graph.model.protocols import Protocol
 from citewalk.graph.questions.review.claims import Claim, costs_of, protocol_of
@@ -12,7 +13,7 @@ from citewalk.graph.questions.review.references import References
 from citewalk.graph.stores.reader import Reader
 
 _CROWD, _FAR_LARGER, _FAR_AHEAD = 3, 2, 4
-_SUITE, _USUAL = 8, 0.6
+_SUITE = 8
 _RICHER: dict[Protocol, str] = {
     "ensemble": "an ensemble",
     "extra-data": "extra data",
@@ -46,9 +47,9 @@ class Referee:
             for place, text in (("abstract", work.abstract), ("title", work.title)):
                 stated = protocols.stated_in(text or "", claim.scale.board.name)
                 self._hints[work.id] |= dict.fromkeys(stated, f"its paper's {place} speaks of")
-        self._on_board = set[Protocol]()
+        self._is_varied = any(is_setting(metric.name) for metric in claim.scale.board.metrics)
         for _, row in (score for scale in (claim.scale, *claim.twins) for score in scale.scores):
-            self._on_board.update(row.protocol)
+            self._is_varied |= bool(row.protocol)
             if row.paper:
                 self._hints[row.paper.paper] |= dict.fromkeys(
                     row.protocol, "another row of its paper has"
@@ -74,8 +75,12 @@ class Referee:
             p for p in claim.protocol if p.endswith("shot") and p not in (*stated, *named)
         ):
             yield f"the paper's score is {shots}"
+        if claim.perhaps is not None and not claim.scale.is_better(value, claim.perhaps):
+            yield f"the paper also has {claim.perhaps:g}, which may belong on this board"
+        if claim.is_secondary:
+            yield "it is not the board's first metric"
         if claim.other_split:
-            yield f"the paper's score is on the {claim.other_split} set, and the board is not"
+            yield f"the paper's score is on the {claim.other_split} set, and the board may not be"
         for name, times in self._sizes(result).items():
             yield from [f"it has {times:.1f} times the {name}"] * (times > _FAR_LARGER)
         if claim.suite >= _SUITE:
@@ -95,8 +100,10 @@ class Referee:
             yield "the paper uses extra data, and this one's may be more"
         open_ = [] if result.protocol else [p for p in _RICHER if p not in claim.protocol]
         yield from (f"{hints[p]} {_RICHER[p]}" for p in open_ if p in hints)
-        for protocol in (p for p in open_ if p in self._on_board and not result.method):
-            yield f"some rows of the board have {_RICHER[protocol]}, and this one is not described"
+        if not result.method and (self._is_varied or len(self._rivals) > 1):
+            yield "the board does not say which model this is"
+        if claim.has_fixed_size and not self._sizes(result):
+            yield "the paper compares at one model size, and this one's is not known"
         if claim.is_thrifty and not self._sizes(result):
             yield "the paper is about cost, and this one's is not known"
         yield from self._by_its_table(value)
@@ -113,8 +120,6 @@ class Referee:
         leads = not any(claim.scale.is_better(other, claim.best) for other in column)
         if not leads and claim.shows_costs:
             yield "the table weighs scores against cost, and claims no record"
-        if claim.scale.metric.results < _USUAL * claim.scale.board.metrics[0].results:
-            yield "few rows of the board have this metric"
         if rivals > _CROWD and not (leads and claim.is_bold and rivals <= 2 * _CROWD):
             yield f"with {rivals} works ahead, the table seems to compare in a setting of its own"
 

@@ -226,12 +226,22 @@ def _in_abstract(scale: Scale, abstract: str) -> Iterator[float]:
             yield from (n for n in numbers if scale.values[0] <= n <= scale.values[-1])
 
 
+def names_its_dataset(column: Candidate) -> bool:
+    said = column.features
+    places = (
+        ("heading",)
+        if said["heading names others"] or column.series.is_row
+        else ("heading", "caption")
+    )
+    return any(said[f"dataset in {place}"] > 0.6 or said[f"{place} names it"] for place in places)
+
+
 def _is_sure(column: Candidate) -> bool:
     """A comparison needs more than a likely placing: the table's own words, or its baselines."""
     said = column.features
-    has_dataset = max(said["dataset in heading"], said["dataset in caption"]) > 0.6
-    has_dataset |= bool(said["heading names it"] or said["caption names it"])
-    has_dataset = (has_dataset and not said["dataset's words missing"]) or bool(said["named"])
+    has_dataset = (names_its_dataset(column) and not said["dataset's words missing"]) or said[
+        "named"
+    ]
     has_metric = said["metrics"] == 1 or said["main metric"] or said["heading in metric"] > 0.25
     is_joined = column.confirmed > 1 or (column.confirmed and said["two agree"])
     return bool(is_joined or (has_metric and (has_dataset or column.confirmed)))

@@ -15,16 +15,18 @@ from citewalk.graph.model import ids
 from citewalk.graph.model.dates import months_after
 from citewalk.graph.model.manuscript import Manuscript
 from citewalk.graph.model.nodes import Benchmark, Ref
+from citewalk.graph.model.records import Model
 from citewalk.graph.model.text import count
 from citewalk.graph.names.naming import checked_date, find_benchmark, find_paper
 from citewalk.graph.questions.boards.best_so_far import date_of
 from citewalk.graph.questions.review.checking import Checked, checked
-from citewalk.graph.questions.review.claims import Claim
+from citewalk.graph.questions.review.claims import Claim, TableCell
 from citewalk.graph.questions.review.paper_scores import (
     Placed,
     Scores,
     Unplaced,
     candidates,
+    names_its_dataset,
     stored_scores,
     table_scores,
 )
@@ -32,7 +34,10 @@ from citewalk.graph.questions.review.quoting import Differing, Quotes
 from citewalk.graph.questions.review.references import References, in_store
 from citewalk.graph.questions.review.rivals import Rivals, Stronger, Unlike
 from citewalk.graph.questions.review.scales import scales_of
-from citewalk.graph.questions.review.suggesting import Suggestion, suggest
+from citewalk.graph.questions.review.suggesting import Suggestion, by_subject, suggest
+from citewalk.graph.questions.search.grounds import Grounds, grounds_of
+from citewalk.graph.questions.search.meaning import chosen_model
+from citewalk.graph.questions.search.sentences import ranked
 from citewalk.graph.stores.reader import Reader
 
 AsOf = Annotated[str | None, About("Judge as of this date, such as 2024-01, not the paper's own.")]
@@ -40,9 +45,17 @@ Boards = Annotated[
     str | Sequence[str], About("A board that the paper is on. Repeatable.", optional=True)
 ]
 Suggestions = Annotated[int, About("How many papers to suggest.", (0, limits.SUGGESTIONS))]
+_FEW_REFERENCES = 3
 
 
-class Review(Answer):
+class Compared(Model):
+    benchmark: Ref
+    metric: str
+    own: float
+    own_cell: TableCell | None
+
+
+class Review(Answer, Grounds):
     _main_list: ClassVar[str] = "stronger"
 
     paper: PaperRef
@@ -55,7 +68,7 @@ class Review(Answer):
     stronger: list[Stronger]
     unlike: list[Unlike] = Field(description="Better results under other conditions, with why.")
     differing: list[Differing]
-    compared: list[Ref] = Field(description="The boards on which a score of its own was compared.")
+    compared: list[Compared] = Field(description="Its scores that were set against earlier ones.")
     quotes_confirmed: int = Field(description="How many quoted baselines agree with their papers.")
     checked: list[Checked] = Field(default_factory=list, description="A file's references.")
     suggested: list[Suggestion]
@@ -127,7 +140,7 @@ class _Case:
     def judged(self, scores: Scores, written: str | None, limit: int) -> Review:
         graph, cited, today = self._graph, self._cited, date.today().isoformat()
         as_of = written or today
-        quotes = Quotes(scores.columns, scores.possible, cited)
+        quotes = Quotes(scores.columns, list(filter(names_its_dataset, scores.possible)), cited)
         rivals = Rivals(graph, cited, quotes, as_of, is_current=as_of >= today)
         claimed = {claim.scale.board.id for claim in scores.claims}
         others = [board for board in self.boards if board.id not in claimed]
@@ -135,9 +148,13 @@ class _Case:
         leaders = [Claim(scale, None) for scale in scales if scale.metric is scale.board.metrics[0]]
         claims = [c for c in scores.claims if c.scale.metric.direction != "unknown"] + leaders
         rivals.find(claims)
-        compared = {c.scale.board.id: c.scale.board.ref() for c in claims if c.best is not None}
         about = self._paper.title, self._abstract
+        suggested = list(islice(suggest(graph, cited, about, self.own, as_of), limit))
+        is_idea = self._abstract and len(cited.ids) < _FEW_REFERENCES and not scores.placed
+        hits = ranked(graph, " ".join(filter(None, about)), chosen_model()) if is_idea else []
+        suggested = list(islice(by_subject(hits, cited, self.own, as_of), limit)) or suggested
         answer = Review(
+            **dict(grounds_of(graph, {hit.paper.id: hit.fit for hit in hits[:100]})),
             paper=self._paper,
             as_of=as_of,
             references=cited.count,
@@ -147,9 +164,18 @@ class _Case:
             stronger=rivals.stronger,
             unlike=rivals.unlike,
             differing=quotes.differing(),
-            compared=list(compared.values()),
+            compared=[
+                Compared(
+                    benchmark=c.scale.board.ref(),
+                    metric=c.scale.metric.name,
+                    own=c.best,
+                    own_cell=c.cell,
+                )
+                for c in rivals.compared.values()
+                if c.best is not None
+            ],
             quotes_confirmed=quotes.confirmed,
-            suggested=list(islice(suggest(graph, cited, about, self.own, as_of), limit)),
+            suggested=suggested,
             taken_for=[taken for _, taken in self._named],
         )
         answer.advise(self._limits(answer, scores, others, rivals.undated))
@@ -191,6 +217,6 @@ class _Case:
         if any(line.own is not None and not line.protocol for line in answer.stronger):
             finding = "Most boards do not say which results used extra data or an ensemble."
             yield Advice.of("to-check", finding)
-        if answer.references and not answer.suggested and answer.references_known < 3:
+        if answer.references and not answer.suggested and answer.references_known < _FEW_REFERENCES:
             finding = "Too few of the paper's references are in the store to suggest others."
             yield Advice.of("references-unknown", finding)

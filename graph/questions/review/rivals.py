@@ -18,7 +18,7 @@ from citewalk.graph.questions.review.references import References, Verdict
 from citewalk.graph.questions.review.scales import Scale, is_in_scale, is_of_a_zoo
 from citewalk.graph.stores.reader import Reader
 
-_LEADERS = 5
+_LEADERS, _USUAL = 5, 0.6
 
 
 class Stronger(Model):
@@ -52,17 +52,21 @@ class Rivals:
     undated: int = 0
     stronger: list[Stronger] = field(default_factory=list)
     unlike: list[Unlike] = field(default_factory=list)
+    compared: dict[str, Claim] = field(default_factory=dict)
+    """By board, the claims that were set against earlier results."""
 
     def find(self, claims: Sequence[Claim]) -> None:
         """A board is judged by its first metric, with a line for each rival paper.
 
         Those that are not cited come first.
         """
-        firsts: dict[str, Claim] = {}
-        for claim in sorted(claims, key=lambda c: c.scale.board.metrics.index(c.scale.metric)):
-            firsts.setdefault(claim.scale.board.id, claim)
         found: dict[tuple[str, str], Stronger] = {}
-        for board, claim in sorted(firsts.items()):
+        for claim in sorted(claims, key=_by_board_and_metric):
+            board, main = claim.scale.board.id, claim.scale.board.metrics[0]
+            is_rare = claim.scale.metric.results < _USUAL * main.results
+            claim = claim._replace(is_secondary=is_rare or board in self.compared)
+            if claim.best is not None and not claim.is_secondary and self._has_earlier(claim):
+                self.compared[board] = claim
             for line in self._lines(claim):
                 key = board, line.paper.id if line.paper else line.method or line.result
                 if key not in found or (type(found[key]), type(line)) == (Unlike, Stronger):
@@ -72,6 +76,12 @@ class Rivals:
         )
         self.stronger = [line for line in lines if not isinstance(line, Unlike)]
         self.unlike = [line for line in lines if isinstance(line, Unlike)]
+
+    def _has_earlier(self, claim: Claim) -> bool:
+        dated = (date for scale in (claim.scale, *claim.twins) for date, _ in scale.by_month[:1])
+        return bool(claim.scale.scores) and (
+            self.is_current or any(is_before(d, self.as_of) for d in dated)
+        )
 
     def _lines(self, claim: Claim) -> Iterator[Stronger]:
         ahead = list(self._earlier(claim))
@@ -120,8 +130,12 @@ class Rivals:
                 yield scale, value, result, paper, date
 
 
+def _by_board_and_metric(claim: Claim) -> tuple[str, int]:
+    return claim.scale.board.id, claim.scale.board.metrics.index(claim.scale.metric)
+
+
 def _beats(scale: Scale, value: float, result: Result, claim: Claim) -> bool:
-    if (best := claim.perhaps or claim.best) is None:
+    if (best := claim.best) is None:
         return True
     is_apart = abs(value - best) > 1.001 * max(claim.margin, scale.margin(result))
     return is_apart and scale.is_better(value, best) and is_in_scale(value, best)

@@ -53,6 +53,7 @@ class Scale:
         shared = len(self.rows & other.rows)
         is_same = 2 * shared > len(self.papers & other.papers) > 0
         is_same |= quantity(self.metric.name) == quantity(other.metric.name)
+        is_same &= self.metric.direction == other.metric.direction
         return is_same and self.board.id != other.board.id and are_twins(self.board, other.board)
 
     @cached_property

@@ -1,7 +1,7 @@
 """Suggests missing references: works cited by "peers", the papers with similar reference lists."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import date
 from math import fsum, log
 from typing import NamedTuple
@@ -17,6 +17,7 @@ from citewalk.graph.model.purposes import weight
 from citewalk.graph.model.records import Model
 from citewalk.graph.model.text import count, fold
 from citewalk.graph.questions.review.references import ALIKE, References
+from citewalk.graph.questions.search.sentences import Hit, ubiquity
 from citewalk.graph.stores.reader import Reader
 
 _MOST_CITERS = 3_000
@@ -24,8 +25,8 @@ _SHORTLIST, _PEERS, _CANDIDATES = 400, 60, 300
 _RARITY, _LENGTH, _NEARNESS = 3.5, 0.3, 1.5
 """Exponents for a shared reference's rarity, a peer's number of references, and its likeness."""
 _TITLE, _OWN_VOTE = 6, 1.5
-_EVERYWHERE, _MANY_CITERS, _ON_ITS_SUBJECT = 0.002, 30, 0.3
-"""A work with this share of all citations, such as Adam, is suggested only on its own subject."""
+_ON_ITS_SUBJECT = 0.3
+"""A work that everyone cites is suggested only if this much of its title is in the paper's."""
 
 
 class Suggestion(Model):
@@ -80,7 +81,7 @@ def suggest(
     whole, is_current = sum(peers.values()), as_of >= date.today().isoformat()
     chance = fsum(peers[p] * len(lists[p]) for p in peers) / (graph.counts().citations or 1)
 
-    everywhere = max(_MANY_CITERS, _EVERYWHERE * graph.counts().citations)
+    everywhere = ubiquity(graph)
 
     def telling(paper: Paper) -> float:
         """Its votes, less those that a work cited this often elsewhere would get by chance."""
@@ -107,6 +108,16 @@ def suggest(
                 reason="; ".join(reason for reason in reasons if isinstance(reason, str)),
                 cited_by_peers=voters[name],
             )
+
+
+def by_subject(
+    hits: Sequence[Hit], cited: References, own: Collection[str], as_of: str
+) -> Iterator[Suggestion]:
+    """For a draft that has an abstract, and next to no references yet."""
+    for paper, score, _, why in hits:
+        is_earlier = not paper.appeared or months_after(paper.appeared, as_of) <= 0
+        if is_earlier and paper.id not in own and not cited.has(paper):
+            yield Suggestion(paper=PaperRef.of(paper), score=score, reason=why, cited_by_peers=0)
 
 
 def _peers(

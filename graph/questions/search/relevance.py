@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from math import log
 
+from citewalk.graph.model.person_names import surname
 from citewalk.graph.model.terms import FILLERS, parts
 from citewalk.graph.model.text import short_names, words
 from citewalk.graph.names.readings import FIRM, readings
@@ -14,6 +15,7 @@ _RANKED = 200
 _NAMED = 2
 """If the query is a paper's name, such as "BERT", up to this many such papers come first."""
 _SLIGHT = 0.2
+_LEADING, _LONGEST_NAME = 5, 16
 
 
 def best_matches(
@@ -35,8 +37,32 @@ def best_matches(
     return total, list(dict.fromkeys(named + ranked + rest))
 
 
+def leading(graph: Reader, text: str, terms: Terms, hits: list[SearchHit]) -> list[SearchHit]:
+    """Of the matches of all words, those that a sentence's other papers must not displace."""
+    named = _named(graph, text) if len(terms) < _LONGEST_NAME else []
+    authors = graph.bylines([hit.id for hit in hits[:_LEADING] if hit.kind == "paper"])
+
+    def is_meant(hit: SearchHit) -> bool:
+        """It is all that was asked for, or an author's paper, as in "Vaswani attention 2017"."""
+        people = " ".join(surname(author.name) for author in authors.get(hit.id, ())[:2])
+        if _share_of_terms_found(terms, people):
+            return True
+        is_whole = hit.kind != "paper" or _share_of_name_matched(terms, hit.name) == 1
+        return is_whole and _share_of_terms_found(terms, hit.name) == 1
+
+    return [*named, *filter(is_meant, hits[:_LEADING])]
+
+
+def why(hit: SearchHit, terms: Terms) -> str:
+    if hit.exact:
+        return "its id"
+    if _share_of_terms_found(terms, hit.name) == 1:
+        return f"its {'title' if hit.kind == 'paper' else 'name'} has all the words"
+    return "the words are its other name, or in its abstract or authors"
+
+
 def _named(graph: Reader, text: str) -> list[SearchHit]:
-    found = readings(graph, text)[:_NAMED]
+    found = [reading for reading in readings(graph, text) if reading.paper][:_NAMED]
     return [
         SearchHit("paper", reading.paper.id, reading.paper.name, False, reading.paper.citers)
         for reading in found

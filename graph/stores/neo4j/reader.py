@@ -15,6 +15,7 @@ from citewalk.graph.stores.neo4j.connection import Transaction
 from citewalk.graph.stores.neo4j.layout import SEARCH_INDEX, TERM, citation_of, key_of, token
 from citewalk.graph.stores.neo4j.marker import Marker, read_marker
 from citewalk.graph.stores.reader import (
+    COMMON,
     AnyNode,
     CitingFilter,
     CitingHits,
@@ -27,6 +28,7 @@ from citewalk.graph.stores.reader import (
     Side,
     Steps,
     Terms,
+    rarity,
 )
 
 _PAPER = "[node.id, node.title, node.year, node.citers, node.references, node.reference_list]"
@@ -118,6 +120,24 @@ class Neo4jReader:
             limit=limit,
         )
         return total, [SearchHit(kind, *row) for row in rows]
+
+    def with_any(self, terms: Terms, limit: int) -> dict[str, int]:
+        def holders(forms: Sequence[str], *fields: str) -> list[tuple[int, str]]:
+            wanted = " ".join(field + form for form in forms for field in fields)
+            query = f"{_BY_TEXT} WITH node LIMIT $most RETURN collect([-node.citers, node.id])"
+            return list(
+                map(tuple, self._list(query, text=f"+names:paper +({wanted})", most=COMMON + 1))
+            )
+
+        sums, papers = Counter[tuple[int, str]](), self.counts().papers
+        for forms in terms:
+            anywhere = holders(forms, "words:", f"names:{TERM}")
+            if anywhere and (weight := rarity(len(anywhere), papers)):
+                for paper in (*anywhere, *holders(forms, "words:")):
+                    sums[paper] += weight
+        return {
+            paper[1]: sums[paper] for paper in sorted(sums, key=lambda p: (-sums[p], p))[:limit]
+        }
 
     def nodes(self, node_type: type[AnyNode], ids: Collection[str]) -> dict[str, AnyNode]:
         found = self._records(node_type, _BY_KEY, keys=_keys(node_type.kind, ids))

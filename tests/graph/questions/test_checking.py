@@ -39,11 +39,12 @@ def check(graph, save):
         ({"author": "Ade, O. and Brin, K. and others", "booktitle": "Proc. ICLR"}, "agrees", ""),
         ({"author": "John Doe and Jane Smith"}, "differs", "Ade, Brin, Cole"),
         ({"author": AUTHORS.replace("Kai", "Peter")}, "differs", "Kai Brin is given as Peter"),
+        ({"author": "Kai Brin and Ola Ade and Mia Cole"}, "differs", "Ade, Brin, Cole"),
         ({"booktitle": "CVPR"}, "differs", "(ICLR), 2019"),
         ({"year": 2018}, "differs", "(ICLR), 2019"),
         ({"eprint": "1811.00002"}, "differs", "Kelp Grows Fast"),
         ({"title": "A Work That Nobody Here Has Heard Of"}, "not known", ""),
-        ({"booktitle": "arXiv preprint arXiv:1810.00001", "year": 2018}, "agrees", "appeared in"),
+        ({"booktitle": "arXiv preprint arXiv:1810.00001", "year": 2018}, "agrees", ""),
     ],
 )
 def test_an_entry_is_judged_by_what_several_lists_agree_on(
@@ -54,6 +55,7 @@ def test_an_entry_is_judged_by_what_several_lists_agree_on(
     checked = check(entry(**fields))
     assert (checked.verdict, bool(reviews.remarks(checked))) == (verdict, bool(said))
     assert said in reviews.remarks(checked)
+    assert bool(checked.published) == ("arXiv" in fields.get("booktitle", ""))
 
 
 def test_one_printed_list_proves_no_fault(graph, save, check):

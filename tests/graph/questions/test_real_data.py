@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support import PAGES, codes, finding
+from tests.support import PAGES
 
 
 @pytest.fixture(scope="module")
@@ -40,7 +40,11 @@ def test_a_bare_edge_list(graph, data):
     assert loaded.sources[0].self_citations == 39
 
 
-def test_a_review_says_when_only_an_unplaced_score_keeps_a_paper_from_being_beaten(arxiv, data):
-    review = arxiv.review(data / "papers/latex/2111.06377")
-    assert codes(review).count("perhaps-beaten") == 1
-    assert "Self-Supervised Image Classification on ImageNet" in finding(review, "perhaps-beaten")
+def test_a_review_places_no_column_against_its_heading_and_shows_the_papers_own_score(arxiv, data):
+    review = arxiv.review(data / "papers/latex/1910.13461")
+    placed = {(column.column.split()[0], column.dataset.split()[0]) for column in review.placed}
+    assert ("RTE", "RTE") in placed
+    assert placed.isdisjoint([("SST", "WNLI"), ("MRPC", "Quora")])
+    lines = [*review.stronger, *review.unlike]
+    assert {line.own_cell.row for line in lines} == {"BART"}
+    assert {line.own for line in lines if "SQuAD2.0" in line.benchmark.name} <= {89.2, 86.1}

@@ -135,6 +135,9 @@ class SqliteReader:
     ) -> tuple[int, list[SearchHit]]:
         return search.with_terms(self.db, self._walker, kind, terms, limit, anywhere)
 
+    def with_any(self, terms: Terms, limit: int) -> dict[str, int]:
+        return search.with_any(self.db, self._walker, terms, limit, self.counts().papers)
+
     def nodes(self, node_type: type[AnyNode], ids: Collection[str]) -> dict[str, AnyNode]:
         rows = self.db.execute(
             "SELECT body FROM json_each(?) CROSS JOIN node ON kind = ? AND node.id = value",

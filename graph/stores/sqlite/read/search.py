@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from citewalk.graph.model.text import squash
-from citewalk.graph.stores.reader import SearchHit, Terms
+from citewalk.graph.stores.reader import COMMON, SearchHit, Terms, rarity
 from citewalk.graph.stores.sqlite.database import as_json, as_numbers
 from citewalk.graph.stores.sqlite.index.adjacency import Keys, distinct
 from citewalk.graph.stores.sqlite.index.walks import Walker
@@ -102,12 +102,40 @@ def with_terms(
     return rows[0][-1] if rows else 0, hits
 
 
+def with_any(
+    db: sqlite3.Connection, walker: Walker, terms: Terms, limit: int, papers: int
+) -> dict[str, int]:
+    lists, weights = list[Keys](), list[int]()
+    for forms in (" OR ".join(map(_quoted, forms)) for forms in terms):
+        holders = _matching(db, f"{{words terms}}: ({forms})", COMMON + 1)
+        if len(holders) and (weight := rarity(len(holders), papers)):
+            lists += holders, _matching(db, f"words: ({forms})")
+            weights += weight, weight
+    if not lists:
+        return {}
+    sums = np.bincount(np.concatenate(lists), np.repeat(weights, list(map(len, lists))))
+    least = max(1, np.partition(sums, -limit)[-limit]) if len(sums) > limit else 1
+    keys = np.append(
+        np.flatnonzero(sums > least), walker.most_cited(np.flatnonzero(sums == least), limit)
+    )
+    rows = db.execute(
+        "SELECT value, paper.id, citers FROM json_each(?) CROSS JOIN paper ON paper.key = value",
+        [as_json(keys)],
+    )
+    best = sorted((-int(sums[key]), -citers, paper) for key, paper, citers in rows)[:limit]
+    return {paper: -weight for weight, _, paper in best}
+
+
 def _quoted(form: str) -> str:
     return f'"{form[:-1]}"*' if form.endswith("*") else f'"{form}"'
 
 
-def _matching(db: sqlite3.Connection, query: str) -> Keys:
+def _matching(db: sqlite3.Connection, query: str, most: int = -1) -> Keys:
     [(keys,)] = db.execute(
-        "SELECT group_concat(rowid) FROM paper_search WHERE paper_search MATCH ?", [query]
+        """
+        SELECT group_concat(rowid)
+        FROM (SELECT rowid FROM paper_search WHERE paper_search MATCH ? LIMIT ?)
+        """,
+        [query, most],
     )
     return as_numbers(keys)
