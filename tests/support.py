@@ -222,6 +222,7 @@ def all_answers(graph, papers, boards=None):
         {"benchmarks": boards},
         *({"start": s, "goal": papers[0]} for s in (*papers, *(f"benchmark:{b}" for b in boards))),
         {"method": "NetA"},
+        {"q": "papers on generating dialogue with pre-trained nets"},
         *({"author": name} for name in ("Jo Marsh", "J. Marsh", "Brin")),
         {"paper": papers[0], "also": papers[1:2], "self_citations": False},
     ]

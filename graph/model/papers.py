@@ -79,6 +79,7 @@ class Authorship(Model):
     other_names: list[str] = Field(description="Other spellings of these people's names.")
     is_cut: bool
     support: int
+    in_print: int = Field(description="The support of the sources that name a venue.")
 
 
 class PaperDetails(Model):

@@ -48,6 +48,8 @@ def _version(records: list[PaperRecord], preprint: str | None) -> Version:
     is_likely = f"{year}-05" < (preprint or "9") if step > 0 else (preprint or "") < str(year)
     if year and step and years[year + step] >= (_MINORITY if is_likely else _RIVAL) * years[year]:
         year += step
+    elif year and step > 0 and f"{year}-09" <= (preprint or "") < str(year + 1):
+        year += 1  # It was posted after that year's meeting, when the next one's papers are due.
     return Version(venue=venue, year=year, support=spellings.total(), years=sorted(years))
 
 
@@ -65,6 +67,7 @@ def authorships(records: Sequence[PaperRecord]) -> list[Authorship]:
             ),
             is_cut=is_cut,
             support=sum(map(_weight, own)),
+            in_print=sum(_weight(record) for record in own if venue_key(record.venue or "")),
         )
         for (_, is_cut), own in by_families.items()
     )

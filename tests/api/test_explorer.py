@@ -19,7 +19,12 @@ PHONE, DESK = {"width": 390, "height": 800}, {"width": 1360, "height": 900}
 VIEWS = (
     *("/", "/papers/Keystone", f"/benchmarks/{BOARD}", "/tasks", "/tasks/tide-forecasting"),
     *("/authors/Ola Berg", f"/compare?benchmark={BOARD}", "/review?paper=SeqGAN", "/sources"),
-    *("/paths?from=4 dialogue datasets&to=ConvAI2", "/search?q=tide", "/methods/OPT"),
+    *(
+        "/paths?from=4 dialogue datasets&to=ConvAI2",
+        "/search?q=tide",
+        "/list?paper=1902.00098&why=Famous",
+        "/methods/OPT",
+    ),
     *(
         f"/map?paper=Keystone&select={landscape.paper(0, 9)}",
         "/reports/results-citing?paper=ConvAI2",
@@ -215,6 +220,28 @@ def test_the_table_follows_the_ticks_and_a_row_that_is_gone_is_left_out(page, gr
     page.get_by_label("Rename", exact=True).fill(f"{second.label}=Renamed")
     page.get_by_role("button", name="Rename and round").click()
     expect(latex).to_have_value(re.compile("Renamed~"))
+
+
+def test_papers_ticked_on_several_pages_make_a_list_that_can_be_shared(page, browser, site, graph):
+    page.goto("/search?q=ConvAI2")
+    page.get_by_label("Keep The Second Conversational").first.check()
+    page.goto("/map?paper=Keystone")
+    page.locator(".reading .keep").first.check()
+    page.reload()
+    expect(page.locator(".reading .keep").first).to_be_checked()
+    page.get_by_role("link", name="List (2)").click()
+    expect(page.locator("#reading-list .why").first).to_contain_text("ConvAI2")
+    for name, opening in (("BibTeX", "\n@"), ("RIS", "TY  - "), ("Markdown", "From “")):
+        with page.expect_download() as download:
+            page.get_by_role("link", name=name, exact=True).click()
+        assert download.value.path().read_text().count(opening) == 2
+    with browser.new_page(base_url=site) as other:
+        other.goto(page.url)
+        expect(other.locator("#reading-list li")).to_have_count(2)
+        other.get_by_role("link", name="Map these papers").click()
+        expect(other.locator("h1")).to_have_text("2 papers")
+    page.locator("#reading-list .keep").first.click()
+    expect(page.locator("#reading-list li")).to_have_count(1)
 
 
 def test_a_dropped_paper_is_reviewed_and_not_stored(page, graph):

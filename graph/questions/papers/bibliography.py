@@ -139,17 +139,23 @@ def _by_evidence(paper: PaperDetails) -> PaperDetails:
     elif month := ids.arxiv_month(paper.ids):
         said = {"venue": None, "year": int(month[:4])}
     lists = [one for one in paper.authorships if one.support >= AGREED] or paper.authorships
-    if best := max(lists, key=lambda one: _backing(one, paper.authorships), default=None):
+    if best := max(lists, key=lambda one: _backing(one, paper), default=None):
         said |= {"authors": best.names, "more_authors": best.is_cut}
     return paper.model_copy(update=said)
 
 
-def _backing(one: Authorship, every: list[Authorship]) -> tuple[int, bool]:
-    """A list that was cut short supports the longer ones that start like it."""
+def _backing(one: Authorship, paper: PaperDetails) -> tuple[int, int, bool]:
+    """A list that was cut short supports the longer ones that start like it.
+
+    The authors of a published paper may differ from its preprint's, so its own citers decide.
+    """
     ours = list(map(family_key, one.names))
-    shorter = (other for other in every if other.is_cut or len(other.names) in (10, len(ours)))
-    fitting = (o for o in shorter if list(map(family_key, o.names)) == ours[: len(o.names)])
-    return sum(other.support for other in fitting), not one.is_cut
+    shorter = (
+        other for other in paper.authorships if other.is_cut or len(other.names) in (10, len(ours))
+    )
+    fitting = [o for o in shorter if list(map(family_key, o.names)) == ours[: len(o.names)]]
+    in_print = sum(other.in_print for other in fitting) if paper.published else 0
+    return in_print, sum(other.support for other in fitting), not one.is_cut
 
 
 def _year(paper: PaperDetails) -> int | None:

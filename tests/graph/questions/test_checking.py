@@ -100,3 +100,33 @@ def test_nothing_leaves_the_machine_unless_the_user_asks(services, graph, save, 
     services.script.append((403, {}, ""))
     assert "service-refused" in codes(graph.review(save("refs.bib", text), ask=True))
     assert graph.stats() == before
+
+
+def test_an_entry_is_written_by_what_the_lists_agree_on(graph, save, check):
+    short, garbled = "O. Ade, K. Brin, and M. Cole", "O. Ade2019CountingAde, K. Brin, and M. Cole"
+    printed(graph, save, (garbled, "APACaddressPublisher ICML", 2018))
+    assert graph.bibliography(TITLE).items[0].venue == "arXiv preprint arXiv:1810.00001"
+    printed(graph, save, (garbled, "ICML", 2018), (AUTHORS, VENUE, 2018), (short, "ICLR", 2018))
+    [written] = graph.bibliography(TITLE).items
+    assert (written.key, written.venue, written.year) == (
+        "ade2019counting",
+        f"{VENUE} (ICLR)",
+        2019,
+    )
+    assert written.authors == graph.paper(TITLE).authors == AUTHORS.split(" and ")
+
+
+def test_only_the_users_own_library_gives_a_key(graph, save, tmp_path):
+    for name in ("one", "other"):
+        save(f"theirs/{name}.bib", entry().replace("{boats,", f"{{{name},"))
+    graph.load(tmp_path / "theirs")
+    assert graph.bibliography(TITLE).items[0].key == "ade2019counting"
+    graph.load(save("mine.bib", entry()))
+    assert graph.bibliography(TITLE).items[0].key == "boats"
+
+
+def test_a_book_is_not_merged_with_an_article_of_its_title(graph, save):
+    article = entry(title="Deep Rowing", doi="10.1000/rowing")
+    book = entry(title="Deep Rowing", author="Al Reed and Kai Brin and Jo Marsh", year=2020)
+    graph.load(save("both.bib", article + book.replace("inproceedings{boats", "book{book")))
+    assert (graph.stats().papers, graph.paper("10.1000/rowing").authors[0]) == (2, "Ola Ade")

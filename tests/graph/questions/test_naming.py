@@ -66,11 +66,11 @@ def test_an_empty_or_endless_name_is_refused(pages, name):
         pages.paper(name)
 
 
-def test_search_needs_all_words_and_puts_exact_matches_first(graph, load):
+def test_a_short_search_needs_all_words_and_puts_exact_matches_first(graph, load):
     load(
         papers="id,title\na,Déjà Vu Networks\nb,Deja vu\nc,Vu\nd,More deja-vu\n",
         citations="citing,cited\nc,d\n",
     )
     assert ids(graph.search("DEJA vu")) == ["id:b", "id:d", "id:a"]
     assert ids(graph.search('deja "netw', prefix=True)) == ["id:a"]
-    assert graph.search("vu AND NOT (").total == 0
+    assert graph.search("vu AND NOT (").total == 4, "the engine's operators are plain words"
