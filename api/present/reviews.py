@@ -65,8 +65,10 @@ def _nothing(answer: Review) -> str:
     """This does not say that the paper is the best, since the store may lack what beats it."""
     works = len({line.paper.id if line.paper else line.result for line in answer.unlike})
     if works:
-        ahead = count(works, "earlier work has a better score", "earlier works have better scores")
-        return f"No sure fault was found. {ahead}, perhaps under other conditions."
+        return (
+            f"No sure fault was found. The boards list {count(works, 'earlier work')} as better, "
+            "perhaps under other conditions or in a later version."
+        )
     return "No fault was found" + ("." if answer.compared else ", but no score could be compared.")
 
 

@@ -102,6 +102,9 @@ class PaperDetails(Model):
     other_titles: list[Spelling] = Field(default_factory=list)
     id_links: list[IdLink] = Field(default_factory=list)
     anthology_doi: str | None = Field(None, description="The DOI behind its `acl:` id, if given.")
+    doubtful_dois: list[str] = Field(
+        default_factory=list, description="Its ids that only a few of many reference lists give."
+    )
     more_authors: bool = Field(False, description="Whether the authors end in “et al.”.")
     key: str | None = Field(None, description="The paper's key in a loaded BibTeX library.")
     entry_type: str | None = Field(None, description="The paper's entry type in that library.")

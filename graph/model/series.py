@@ -81,7 +81,8 @@ def _sections(
         texts = list(dict.fromkeys(cell.text for cell in row if any(map(str.isalnum, cell.text))))
         has_numbers = any(_numbers(cell.text) for cell in row[1:] if not cell.spans or body)
         is_above_rule = line < first_rule and not any("." in t for t in texts if _numbers(t))
-        if has_numbers and not is_above_rule:
+        is_subheading = texts == [row[0].text] and len(row[0].text.split()) > 1
+        if has_numbers and not is_above_rule and not is_subheading:
             body.append((line, block, row))
         elif len(texts) == 1 and (body or row[0].text):
             block = texts[0]

@@ -155,6 +155,7 @@ def describe(
             (r.entry_type for r in own if r.entry_type and r.venue == venue), default=None
         ),
         anthology_doi=longest(r.anthology_doi for r in records),
+        doubtful_dois=publication.doubtful_dois(records),
         author_ids=ids_by_name(authors, (r.author_ids for r in own)),
         families=_families(authors, own),
         versions=publication.versions(attesting, month),

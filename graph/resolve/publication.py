@@ -13,7 +13,7 @@ from citewalk.graph.model.person_names import family_key, read_name
 from citewalk.graph.model.records import PaperRecord
 from citewalk.graph.model.venues import usual_name, venue_key
 
-_OF_A_SERVICE, _KEPT = 10, 5
+_OF_A_SERVICE, _KEPT, _FEW = 10, 5, 0.05
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b(?!\.\d)")
 _SLIPS, _MINORITY, _RIVAL = {"(ICLR)": 1, "(NeurIPS)": -1}, 0.1, 0.5
 """Many lists date ICLR by the submission, and NeurIPS by the printed volume. So the year beside the
@@ -51,6 +51,14 @@ def _version(records: list[PaperRecord], preprint: str | None) -> Version:
     elif year and step > 0 and f"{year}-09" <= (preprint or "") < str(year + 1):
         year += 1  # It was posted after that year's meeting, when the next one's papers are due.
     return Version(venue=venue, year=year, support=spellings.total(), years=sorted(years))
+
+
+def doubtful_dois(records: Sequence[PaperRecord]) -> list[str]:
+    """Reference managers hand out wrong DOIs, which then stand in a few lists."""
+    listed = Counter(name for r in records if r.printed for name in r.ids)
+    vouched = {name for r in records if not r.printed for name in r.ids}
+    rare = (name for name in listed.keys() - vouched if listed[name] < _FEW * len(records))
+    return sorted(name for name in rare if name.startswith("doi:"))
 
 
 def authorships(records: Sequence[PaperRecord]) -> list[Authorship]:

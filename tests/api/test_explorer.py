@@ -174,7 +174,7 @@ def test_no_labels_overlap_and_zooming_brings_more(page, size):
 
 def test_by_keyboard_alone(page):
     page.goto("/")
-    for _ in range(10):
+    for _ in range(11):
         page.keyboard.press("Tab")
     page.keyboard.type("Keystone")
     expect(page.get_by_role("option")).to_have_count(1)
@@ -229,6 +229,7 @@ def test_papers_ticked_on_several_pages_make_a_list_that_can_be_shared(page, bro
     page.locator(".reading .keep").first.check()
     page.reload()
     expect(page.locator(".reading .keep").first).to_be_checked()
+    assert page.locator(".reading li a").first.bounding_box()["width"] > 150
     page.get_by_role("link", name="List (2)").click()
     expect(page.locator("#reading-list .why").first).to_contain_text("ConvAI2")
     for name, opening in (("BibTeX", "\n@"), ("RIS", "TY  - "), ("Markdown", "From “")):
@@ -238,6 +239,10 @@ def test_papers_ticked_on_several_pages_make_a_list_that_can_be_shared(page, bro
     with browser.new_page(base_url=site) as other:
         other.goto(page.url)
         expect(other.locator("#reading-list li")).to_have_count(2)
+        other.get_by_role("button", name="Add all to my list").click()
+        expect(other.get_by_role("link", name="List (2)")).to_be_visible()
+        with other.expect_navigation(url=re.compile("paper=")):
+            other.goto("/list", wait_until="commit")
         other.get_by_role("link", name="Map these papers").click()
         expect(other.locator("h1")).to_have_text("2 papers")
     page.locator("#reading-list .keep").first.click()

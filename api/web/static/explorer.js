@@ -325,6 +325,9 @@ function showList() {
   const [papers, link] = [listed(), document.querySelector('header a[href^="/list"]')];
   Object.assign(link, { href: addressOfList(), textContent: papers.size ? `List (${papers.size})` : "List" });
   for (const box of document.querySelectorAll(".keep")) box.checked = papers.has(box.value);
+  if (location.pathname === "/list" && !location.search && papers.size) location.replace(addressOfList());
+  const [shared, others] = [document.getElementById("shared"), document.querySelectorAll("#reading-list .keep:not(:checked)")];
+  if (shared) [shared.hidden, shared.lastElementChild.onclick] = [!others.length, () => others.forEach((box) => box.click())];
 }
 
 function offerTick(link) {
@@ -333,7 +336,7 @@ function offerTick(link) {
   box.ariaLabel = `Keep ${link.textContent}`;
   box.onchange = () => {
     const [papers, why] = [listed(), link.closest("li")?.querySelector(".why")?.textContent];
-    const isOwnPage = location.pathname + location.search === addressOfList();
+    const isOwnPage = location.pathname + location.search === addressOfList() && !(box.checked && link.closest("#reading-list"));
     const place = [document.title.replace(" · citewalk", ""), link.closest("section")?.querySelector("h2, h3")?.firstChild?.textContent];
     const found = link.closest("#reading-list") ? why ?? "" : `From “${place.filter(Boolean).join(": ").trim().slice(0, 90)}”${why ? `: ${why}` : ""}`;
     if (box.checked) papers.set(paper, found.slice(0, 200));

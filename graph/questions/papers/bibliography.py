@@ -47,7 +47,8 @@ class Entry(Model):
 
     @classmethod
     def of(cls, paper: PaperDetails, key: str) -> "Entry":
-        known = {ids.scheme_of(name): name.partition(":")[2] for name in reversed(paper.ids)}
+        sure = [name for name in paper.ids if name == paper.id or name not in paper.doubtful_dois]
+        known = {ids.scheme_of(name): name.partition(":")[2] for name in reversed(sure)}
         listed = PaperRef(id=paper.id, title=paper.title, year=paper.year)
         paper = _by_evidence(paper)
         entry_type, venue = _published(paper, known.get("arxiv"))

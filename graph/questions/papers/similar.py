@@ -77,18 +77,18 @@ class _Evidence:
     is_guessed: bool
 
 
-def _similarity(paper: Paper, score: float, evidence: list[_Evidence]) -> Similarity:
-    references = sum(seen.shared_references for seen in evidence)
-    together = sum(seen.cited_together for seen in evidence)
-    boards = sum(seen.boards for seen in evidence)
-    is_guessed = any(seen.is_guessed for seen in evidence)
-    purposes = {purpose for seen in evidence for purpose in seen.purposes}
-    how = next((link for purpose, link in _LINKS.items() if purpose in purposes), "a citation")
+def _similarity(paper: Paper, score: float, evidence: list[tuple[float, _Evidence]]) -> Similarity:
+    """The counts are for the nearest seed alone, since a sum would count a paper many times."""
+    _, seen = max(evidence, key=lambda scored: scored[0])
+    references, together, boards = seen.shared_references, seen.cited_together, seen.boards
+    is_guessed, others = seen.is_guessed, len(evidence) - 1
+    how = next((link for purpose, link in _LINKS.items() if purpose in seen.purposes), "a citation")
     parts = (
         (references, f"shares {count(references, 'reference')}"),
         (together, f"cited together by {count(together, 'paper')}"),
         (boards, f"on {boards:,} of the same boards{' (inferred)' if is_guessed else ''}"),
-        (any(seen.is_linked for seen in evidence), f"linked by {how}"),
+        (seen.is_linked, f"linked by {how}"),
+        (others, f"and like {others} more of the given papers"),
     )
     return Similarity(
         paper=PaperRef.of(paper),
@@ -115,7 +115,7 @@ def similar(
     found = [find_paper(graph, name) for name in papers]
     seeds = sorted({paper for paper, _ in found}, key=lambda paper: paper.id)
     scores: defaultdict[str, float] = defaultdict(float)
-    evidence: defaultdict[str, list[_Evidence]] = defaultdict(list)
+    evidence: defaultdict[str, list[tuple[float, _Evidence]]] = defaultdict(list)
     related: dict[str, Paper] = {}
     known = {paper.id for paper in seeds}
     if uncited:
@@ -126,8 +126,8 @@ def similar(
         related |= graph.papers(candidates)
         title_words = set(words(seed.title or ""))
         for name, seen in candidates.items():
-            scores[name] += _score(seed, title_words, related[name], seen)
-            evidence[name].append(seen)
+            scores[name] += (score := _score(seed, title_words, related[name], seen))
+            evidence[name].append((score, seen))
     ranked = sorted(scores, key=lambda name: (-round(scores[name], 6), name))
     group = [seed.id for seed in seeds] + (ranked[:_GROUP] if len(seeds) == 1 else [])
     details = graph.details([seed.id for seed in seeds])

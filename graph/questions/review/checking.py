@@ -174,8 +174,9 @@ def _on_given_names(entry: PaperRecord, lists: list[Authorship]) -> Iterator[str
         ours, theirs = read_name(one), read_name(other)
         if not ours.is_full or ours.family != theirs.family:
             return False
-        is_short = ours.first[:3] == theirs.first[:3] or ours.first[0] in theirs.middle
+        is_short = ours.first[:2] == theirs.first[:2] or ours.first[0] in theirs.middle
         is_short |= theirs.first[0] in ours.middle or ours.first in theirs.first
+        is_short |= theirs.first in ours.first
         return not is_short and fuzz.ratio(ours.first, theirs.first) < _SAME_NAME
 
     shared = _shared(

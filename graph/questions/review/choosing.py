@@ -1,5 +1,6 @@
 """Decides which of a table's candidate placings are accepted."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from math import fsum
@@ -13,6 +14,7 @@ from citewalk.graph.questions.review.weighing import Placing, Weighed
 
 LIKELY = 0.45
 _FEWEST = 3
+_NUMBERED = re.compile(r"([a-z]+)[ @_-]?(\d+)\b(?!\.)")
 
 
 def place(grid: Grid, field: Weighed, costs: Sequence[Scale]) -> list[Placing]:
@@ -32,9 +34,15 @@ def is_vetoed(candidate: Candidate) -> bool:
     is_of_another = said["heading names only others"] and said["another dataset in heading"] > 0.5
     is_of_another = is_of_another and said["heading in metric"] < 0.25
     is_tiny = len(candidate.scale.values) < _FEWEST and not (said["named"] or candidate.confirmed)
-    return bool(
-        said["other split"] or said["heading is another metric"] or is_of_another or is_tiny
-    )
+    is_other_metric = said["heading is another metric"] or _has_other_number(candidate)
+    return bool(said["other split"] or is_other_metric or is_of_another or is_tiny)
+
+
+def _has_other_number(candidate: Candidate) -> bool:
+    """As "Top-5" has beside "Top 1 Accuracy"."""
+    texts = candidate.series.lowest_heading, candidate.scale.metric.name
+    ours, theirs = (dict(_NUMBERED.findall(text.lower())) for text in texts)
+    return any(ours[word] != theirs[word] for word in ours.keys() & theirs.keys())
 
 
 def _sure(listed: list[Placing]) -> Iterator[Placing]:

@@ -115,7 +115,8 @@ def protocol_of(column: Candidate, entry: Entry) -> tuple[Protocol, ...]:
         for p in protocols.stated_in(text, board)
     }
     shots = [p for p in protocols.stated_in(series.grid.caption) if p.endswith("shot")]
-    return protocols.in_order(found.union(shots))
+    is_tuned = re.search(r"(?i)fine.?tun", f"{entry.label} {entry.block}")
+    return protocols.in_order(found if is_tuned else found.union(shots))
 
 
 def other_split(column: Candidate, entry: Entry) -> str | None:

@@ -92,7 +92,7 @@ class Referee:
         claim, hints = self._claim, self._hints[paper]
         if not paper:
             yield "no paper says how it was obtained"
-        for number, _ in self._quoted[paper][:1]:
+        for number, _ in sorted(self._quoted[paper], key=lambda one: abs(one[0] - value))[:1]:
             yield f"the paper quotes this work with {number:g}, so this is another model or setting"
         if self._differing > max(1, self._agreeing):
             yield "the paper's baselines differ from the board's, so its setting is another"

@@ -48,5 +48,7 @@ def own_entries(
     others = [entry.line for entry in entries if is_others(entry)]
     if not free or not others:
         return set()
-    below = [e for e in free if e.line > max(others)] or [e for e in free if e.is_bold]
+    below, bold = [e for e in free if e.line > max(others)], [e for e in free if e.is_bold]
+    if not below or (bold and set(bold).isdisjoint(below)):
+        below = bold
     return {entry for entry in below if entry.part == below[-1].part or entry.is_bold}

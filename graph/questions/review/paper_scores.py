@@ -208,14 +208,23 @@ def table_scores(
     for scale in dict.fromkeys(column.scale for column in sure):
         twins = sorted(filter(scale.is_twin_of, scales), key=lambda s: (s.board.id, s.metric.name))
         if not any(claim.scale in twins for claim in found.claims):
-            claim = Claim.of_cell(*best(sure, {scale, *twins}), sizes, *about)
+            claim = Claim.of_cell(*(cell := best(sure, {scale, *twins})), sizes, *about)
             column, entry = best([*scored, *found.possible], {scale, *twins})
             twins = [twin for twin in (scale, *twins) if twin is not claim.scale]
             table = next(c.series.grid for c in sure if c is claim.column)
             suite = {c.scale.board.id for c in scored if c.series.grid is table and c.series.is_row}
-            perhaps = _best(scale, [column.conversion(entry.value), *_in_abstract(scale, about[1])])
+            others = *_in_other_blocks(*cell), *_in_abstract(scale, about[1])
+            perhaps = _best(scale, [column.conversion(entry.value), *others])
             found.claims.append(claim._replace(twins=twins, perhaps=perhaps, suite=len(suite)))
     return found
+
+
+def _in_other_blocks(column: Candidate, own: Entry) -> Iterator[float]:
+    """The same method's scores in the whole column, of which one block may have been placed."""
+    for whole in series_in(column.series.grid, by_row=column.series.is_row):
+        if whole.place == column.series.place and own.head:
+            same = (e for e in whole.entries if e.head.startswith(own.head) and not e.cites)
+            yield from (column.conversion(entry.value) for entry in same)
 
 
 def _in_abstract(scale: Scale, abstract: str) -> Iterator[float]:

@@ -154,7 +154,7 @@ class _Case:
         hits = ranked(graph, " ".join(filter(None, about)), chosen_model()) if is_idea else []
         suggested = list(islice(by_subject(hits, cited, self.own, as_of), limit)) or suggested
         answer = Review(
-            **dict(grounds_of(graph, {hit.paper.id: hit.fit for hit in hits[:100]})),
+            **dict(grounds_of(graph, {hit.paper.id: hit.fit for hit in hits[:30]})),
             paper=self._paper,
             as_of=as_of,
             references=cited.count,
@@ -198,7 +198,7 @@ class _Case:
             and not uncompared
             and (scores.placed or scores.unplaced or self._cited.stored)
         ):
-            finding = "The paper has no known score on a loaded board, so nothing was compared."
+            finding = "No score of the paper is surely on a loaded board, so nothing was compared."
             yield Advice.of("nothing-compared", finding)
         for scale in (c.scale for c in scores.claims if c.scale.metric.direction == "unknown"):
             metric = f"{scale.metric.name} on {scale.board.name}"

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import date
-from math import fsum, log
+from math import exp, fsum, log, log1p
 from typing import NamedTuple
 
 from pydantic import Field
@@ -22,9 +22,11 @@ from citewalk.graph.stores.reader import Reader
 
 _MOST_CITERS = 3_000
 _SHORTLIST, _PEERS, _CANDIDATES = 400, 60, 300
-_RARITY, _LENGTH, _NEARNESS = 3.5, 0.3, 1.5
+_RARITY, _LENGTH, _NEARNESS = 2, 0.3, 1.5
 """Exponents for a shared reference's rarity, a peer's number of references, and its likeness."""
 _TITLE, _OWN_VOTE = 6, 1.5
+_VOTES, _SUBJECT, _BEHIND, _CITERS, _AGE = 1.2, 4.4, 0.7, 0.13, -0.33
+"""A logistic fit to hidden references. A work is "behind" the references that cite it."""
 _ON_ITS_SUBJECT = 0.3
 """A work that everyone cites is suggested only if this much of its title is in the paper's."""
 
@@ -79,17 +81,21 @@ def suggest(
     papers = graph.papers(likely[:_CANDIDATES])
     alike = subject.shares({name: paper.title for name, paper in papers.items()})
     whole, is_current = sum(peers.values()), as_of >= date.today().isoformat()
-    chance = fsum(peers[p] * len(lists[p]) for p in peers) / (graph.counts().citations or 1)
-
+    behind = Counter(name for its in graph.neighbours(known, "references").values() for name in its)
     everywhere = ubiquity(graph)
 
-    def telling(paper: Paper) -> float:
-        """Its votes, less those that a work cited this often elsewhere would get by chance."""
-        expected = chance * (paper.citers - voters[paper.id])
-        return max(votes[paper.id] - expected, votes[paper.id] / 10)
+    def odds(paper: Paper) -> float:
+        age = max(0, months_after(as_of, paper.appeared)) if paper.appeared else 120
+        return exp(
+            _VOTES * log(votes[paper.id] / whole + 0.01)
+            + _SUBJECT * alike[paper.id]
+            + _BEHIND * log1p(behind[paper.id])
+            + _CITERS * log1p(paper.citers)
+            + _AGE * log(age + 6)
+        )
 
     scores = {
-        name: telling(paper) / whole * (1 + alike[name])
+        name: odds(paper)
         for name, paper in papers.items()
         if (is_current or not paper.appeared or months_after(paper.appeared, as_of) < 0)
         and (paper.citers < everywhere or alike[name] > _ON_ITS_SUBJECT)
@@ -100,6 +106,7 @@ def suggest(
         if not cited.has(papers[name]) and not cited.may_have(graph, papers[name]):
             reasons = (
                 voters[name] and f"cited by {voters[name]} of the {most_alike}",
+                behind[name] and f"cited by {behind[name]} of its references",
                 name in peers and f"shares {count(shared[name], 'reference')} with it",
             )
             yield Suggestion(

@@ -8,7 +8,7 @@ from pydantic import Field
 from citewalk.graph.answers.answer import PaperRef
 from citewalk.graph.model.nodes import Benchmark, Dataset, Ref, Result
 from citewalk.graph.model.records import Model
-from citewalk.graph.model.text import count, slug
+from citewalk.graph.model.text import slug
 from citewalk.graph.stores.reader import Reader
 
 _BOARDS, _OF_A_TASK, _TASKS, _FEWEST_RESULTS = 6, 2, 3, 3
@@ -37,12 +37,14 @@ class Grounds(Model):
 def grounds_of(graph: Reader, weights: Mapping[str, float]) -> Grounds:
     """`weights` says how well each paper fits. One with results everywhere counts less for each."""
     on_boards, introduced = defaultdict[str, set[str]](set), dict[str, str]()
-    for result in graph.pointing_to(Result, "REPORTED_IN", weights):
+    results = graph.pointing_to(Result, "REPORTED_IN", weights)
+    worked_on = {slug(result.task) for result in results}
+    for result in results:
         if result.paper:
             on_boards[result.paper.paper].add(result.benchmark.id)
     datasets = {d.id: d.origin for d in graph.pointing_to(Dataset, "INTRODUCED_IN", weights)}
     for board in graph.pointing_to(Benchmark, "ON_DATASET", datasets):
-        if origin := datasets.get(board.on_dataset.id):
+        if slug(board.task) in worked_on and (origin := datasets.get(board.on_dataset.id)):
             introduced[board.id] = origin.paper
             on_boards[origin.paper].add(board.id)
     scores, papers = defaultdict[str, float](float), Counter[str]()
@@ -61,23 +63,24 @@ def grounds_of(graph: Reader, weights: Mapping[str, float]) -> Grounds:
         if (
             is_backed
             and scores[board.id] >= _LEAST * max(weights.values())
-            and tasks[board.task] < _OF_A_TASK
+            and tasks[slug(board.task)] < _OF_A_TASK
             and slug(board.dataset) not in datasets_seen
         ):
             chosen.append(board)
-            tasks[board.task] += 1
+            tasks[slug(board.task)] += 1
             datasets_seen.add(slug(board.dataset))
     del chosen[_BOARDS:]
 
     def ground(board: Benchmark) -> Ground:
-        why = count(papers[board.id], "of the papers has", "of the papers have") + " results on it"
+        among = f"of the {len(weights)} best papers"
+        why = f"{papers[board.id]} {among} have results on it"
         if board.id in introduced and papers[board.id] == 1:
-            why = "one of the papers introduced its dataset"
+            why = f"one {among} introduced its dataset"
         return Ground(
             benchmark=board.ref(), results=board.results, why=why, leader=_leader(graph, board)
         )
 
-    names = list(dict.fromkeys(board.task for board in chosen))[:_TASKS]
+    names = list({slug(board.task): board.task for board in chosen}.values())[:_TASKS]
     return Grounds(boards=list(map(ground, chosen)), tasks=[Ref(id=slug(n), name=n) for n in names])
 
 

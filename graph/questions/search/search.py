@@ -18,12 +18,12 @@ from citewalk.graph.names.spelling import terms_of, without_typos
 from citewalk.graph.questions.search.grounds import Grounds, grounds_of
 from citewalk.graph.questions.search.meaning import chosen_model
 from citewalk.graph.questions.search.relevance import best_matches, leading, why
-from citewalk.graph.questions.search.sentences import Hit, ranked
+from citewalk.graph.questions.search.sentences import Hit, ranked, terms_of_art
 from citewalk.graph.stores.reader import Reader, SearchHit, Terms
 
 _A_NAME = 2
 """A text of more words is taken for a sentence, and need not be matched whole."""
-_BEST, _EVALUATED, _PEOPLE = 30, 100, 5
+_BEST, _PEOPLE = 30, 5
 _BY_WORDS = Advice.of("by-words", "Ranked by words and citations, with no sentence model.")
 
 
@@ -84,6 +84,8 @@ def search(
             )
             more, hits = total - len(hits), list(dict.fromkeys([*lead, *others, *hits]))
             total = len(hits) + more
+            if idea and (added := terms_of_art(text)):
+                remarks.append(Advice.of("terms-added", f"Searched also for: {'; '.join(added)}."))
             remarks += [_BY_WORDS] * bool(idea and not model and not prefix)
     if sort == "weight":
         hits.sort(key=lambda hit: (-hit.weight, hit.kind, hit.id))
@@ -94,7 +96,7 @@ def search(
         remarks.append(Advice.of("no-match", "No title or name has any of these words."))
     reasons = {hit.paper.id: hit.why for hit in idea}
     best = [hit for hit in hits[:_BEST] if hit.kind == "paper"]
-    fits = {hit.paper.id: hit.fit for hit in idea[:_EVALUATED]} or {hit.id: 1 for hit in best}
+    fits = {hit.paper.id: hit.fit for hit in idea[:_BEST]} or {hit.id: 1 for hit in best}
     is_whole = not (prefix or offset or kind)
     people, is_a_person = _authors(graph, text, best) if is_whole else ([], False)
     return Search(

@@ -9,16 +9,21 @@ from rapidfuzz import fuzz
 
 from citewalk.graph.model.papers import Paper
 from citewalk.graph.model.terms import FILLERS, parts
-from citewalk.graph.model.text import count, fold
+from citewalk.graph.model.text import count, fold, words
 from citewalk.graph.names.spelling import fits, forms
 from citewalk.graph.questions.search.meaning import Model
 from citewalk.graph.stores.reader import Reader, Terms
-from citewalk.graph.vocabulary import word_set
+from citewalk.graph.vocabulary import lines, word_set
 
 _EMPTY = FILLERS | word_set("function-words") | word_set("question-words")
 _DERIVED = re.compile(
     r"(?<=\w{5})(?:i[sz]ations?|ations?|ions?|ities|ity|ness|ively|ive|ally|al|ers?|ing|ed|es|s|e|y)$"
 )
+_PLAIN = [
+    (terms, re.compile(rf"\b(?:{phrases})\b"))
+    for terms, _, phrases in (line.partition(": ") for line in lines("plain-phrases"))
+]
+_A_SENTENCE = 30
 _MOST_TERMS, _POOL, _VOTERS, _VOTED = 40, 400, 60, 100
 _NEARLY_ITS_TITLE = 88
 
@@ -45,6 +50,17 @@ class Hit(NamedTuple):
     why: str
 
 
+def terms_of_art(text: str) -> list[str]:
+    """The field's terms for what a sentence says in plain words. An abstract has its own.
+
+    >>> terms_of_art("Telling birds apart from a few photos")
+    ['few-shot']
+    """
+    typed = words(text)
+    said = " ".join(typed) if len(typed) <= _A_SENTENCE else ""
+    return [term for term, plain in _PLAIN if plain.search(said) and set(words(term)) - {*typed}]
+
+
 def telling_terms(text: str) -> Terms:
     """The words that tell of the subject, in all their forms. A long text keeps its commonest."""
     typed = Counter(word for word in parts(text) if word not in _EMPTY)
@@ -60,6 +76,7 @@ def ubiquity(graph: Reader) -> float:
 
 
 def ranked(graph: Reader, text: str, model: Model | None = None) -> list[Hit]:
+    typed, text = fold(text), " ".join([*terms_of_art(text), text])
     terms = telling_terms(text)
     matched = graph.with_any(terms, _POOL) if terms else {}
     if not matched:
@@ -91,7 +108,7 @@ def ranked(graph: Reader, text: str, model: Model | None = None) -> list[Hit]:
         name: votes[name] / (10 + p.citers) ** weights.obscurity for name, p in papers.items()
     }
     nearest = max(fit.values())
-    strongest, typed = max(telling.values()) or 1, fold(text)
+    strongest = max(telling.values()) or 1
 
     def hit(name: str, paper: Paper) -> Hit:
         is_its_title = fuzz.ratio(typed, fold(paper.title or "")) >= _NEARLY_ITS_TITLE

@@ -130,3 +130,12 @@ def test_a_book_is_not_merged_with_an_article_of_its_title(graph, save):
     book = entry(title="Deep Rowing", author="Al Reed and Kai Brin and Jo Marsh", year=2020)
     graph.load(save("both.bib", article + book.replace("inproceedings{boats", "book{book")))
     assert (graph.stats().papers, graph.paper("10.1000/rowing").authors[0]) == (2, "Ola Ade")
+
+
+@pytest.mark.parametrize(("others", "doi"), [(2, "10.1234/boats"), (24, None)])
+def test_a_doi_that_one_of_many_lists_gives_is_not_written(graph, save, check, others, doi):
+    for number, link in enumerate([r"\doi{10.1234/boats}", *[""] * others]):
+        item = rf"\bibitem{{b}}{AUTHORS}.\newblock {TITLE}. \newblock In ICLR, 2019. {link}"
+        text = rf"\begin{{thebibliography}}{{1}}{item}\end{{thebibliography}}"
+        graph.load(save(f"2101.{number + 1:05}.bbl", text))
+    assert graph.bibliography("1810.00001").items[0].doi == doi

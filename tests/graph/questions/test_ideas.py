@@ -37,7 +37,7 @@ def test_a_sentence_finds_papers_by_any_word_and_by_their_references(graph):
     assert set(ids(answer)[:2]) == {"x:1", "x:4"}
     assert (why["x:4"], "x:7" in why) == ("cited by 3 good matches", False)
     assert why["x:1"] == "its title has counting, boats, harbours"
-    assert (answer.model, codes(answer)) == (None, ["by-words"])
+    assert (answer.model, codes(answer)) == (None, ["terms-added", "by-words"])
 
 
 def test_a_search_and_a_map_name_where_to_evaluate(graph, cli):
@@ -48,6 +48,18 @@ def test_a_search_and_a_map_name_where_to_evaluate(graph, cli):
     assert "Net3, with Accuracy 73" in cli("search", IDEA).stdout
     assert "x:1" in [one.id for one in graph.map(query=IDEA).papers]
     assert graph.search("Ade").authors == ["Ola Ade"]
+
+
+def test_plain_words_bring_their_term_of_art(graph, load):
+    load(more=table("id,title", [("x:9", "Unsupervised Boat Detectors")]))
+    answer = graph.search("detectors of boats that need no people, without any labels")
+    assert (ids(answer)[0], codes(answer)[0]) == ("x:9", "terms-added")
+
+
+def test_one_citer_of_several_seeds_counts_once(graph, load):
+    load(more=table("citing,cited", [("x:8", f"x:{n}") for n in (5, 6, 7)]))
+    [item] = [one for one in graph.similar("x:5", "x:6").items if one.paper.id == "x:7"]
+    assert item.reason == "cited together by 1 paper, and like 1 more of the given papers"
 
 
 def test_a_typo_that_another_title_has_is_no_obstacle(graph):

@@ -183,6 +183,30 @@ def test_fitting_numbers_do_not_place_a_table_of_another_dataset(review):
     assert not review(text.replace("Ferry", "Ferrets").replace("arbour", "ut")).placed
 
 
+def test_a_heading_with_another_number_is_not_the_metric(review, load):
+    rows = [("Image Classification", "Quay", "Top 1", v, f"Net{v}") for v in (81.3, 84.7, 90)]
+    load(more=table("task,dataset,metric,value,method", rows))
+    for heading, metrics in (("Top-1", ["Top 1"]), ("Top-5", [])):
+        placed = review(draft(PLAIN.replace("Accuracy", heading), "Results on Quay.")).placed
+        assert [column.metric for column in placed if column.dataset == "Quay"] == metrics
+
+
+def test_a_subheading_may_hold_numbers(review):
+    block = r"\multicolumn{2}{l}{Ensembles on test (as of Sept. 16, 2019)} \\"
+    tabular = r"Method & Accuracy \\ BoatNet~\cite{boats} & 81.3 \\ Kelp~\cite{kelp} & 84.7 \\"
+    [column] = review(draft(f"{tabular}{block} Ours & 88.4")).placed
+    assert [row.value for row in column.rows] == [81.3, 84.7, 88.4]
+    assert column.rows[-1].setting.startswith("Ensembles on test")
+
+
+def test_an_unmarked_row_in_bold_is_the_papers_before_one_below_the_baselines(review):
+    rows = (
+        r"V3 & \textbf{88.4} \\ BoatNet~\cite{boats} & 81.3 \\ Kelp~\cite{kelp} & 84.7 \\ V2 & 80"
+    )
+    [column] = review(draft(rf"Method & Accuracy \\ {rows}")).placed
+    assert [row.method for row in column.rows if row.own] == ["V3"]
+
+
 def test_a_better_score_under_the_same_heading_is_its_best(review):
     first = PLAIN.replace("Accuracy", "Harbour-10")
     second = r"""\begin{table}\caption{With longer training.}\begin{tabular}{lc}
