@@ -181,7 +181,7 @@ def test_by_keyboard_alone(page):
     for key in ("ArrowDown", "Enter"):
         page.keyboard.press(key)
     page.get_by_label("Zoom out").focus()
-    for key in ("Tab", "Enter"):
+    for key in ("Tab", "Tab", "Enter"):
         page.keyboard.press(key)
     expect(page.locator(".panel")).to_be_focused()
     page.keyboard.press("Escape")

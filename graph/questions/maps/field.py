@@ -128,7 +128,7 @@ def map(
         **dict(
             Grounds()
             if boards
-            else grounds_of(graph, {p: around.belonging.get(p, 0) for p in scores})
+            else grounds_of(graph, [p for p in scores if around.belonging.get(p, 0) > 0.1])
         ),
         name=count(len(taken), "paper")
         if others

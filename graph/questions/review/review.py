@@ -154,7 +154,7 @@ class _Case:
         hits = ranked(graph, " ".join(filter(None, about)), chosen_model()) if is_idea else []
         suggested = list(islice(by_subject(hits, cited, self.own, as_of), limit)) or suggested
         answer = Review(
-            **dict(grounds_of(graph, {hit.paper.id: hit.fit for hit in hits[:30]})),
+            **dict(grounds_of(graph, [hit.paper.id for hit in hits])),
             paper=self._paper,
             as_of=as_of,
             references=cited.count,

@@ -1,18 +1,21 @@
 """Where a literature is evaluated: the boards and tasks on which its papers have results."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Sequence
+from itertools import chain
 
 from pydantic import Field
 
 from citewalk.graph.answers.answer import PaperRef
-from citewalk.graph.model.nodes import Benchmark, Dataset, Ref, Result
+from citewalk.graph.model.name_matching import stems
+from citewalk.graph.model.nodes import Benchmark, Ref, Result
 from citewalk.graph.model.records import Model
 from citewalk.graph.model.text import slug
 from citewalk.graph.stores.reader import Reader
 
-_BOARDS, _OF_A_TASK, _TASKS, _FEWEST_RESULTS = 6, 2, 3, 3
-_LEAST = 0.2  # Of the best paper's weight, which a board's papers must have together.
+_PAPERS, _FIRST, _SEVERAL = 100, 20, 3
+_BOARDS, _OF_A_TASK, _TASKS = 6, 3, 3
+_LEAST = 0.25  # Of the best board's fit.
 
 
 class Leader(Model):
@@ -34,54 +37,51 @@ class Grounds(Model):
     tasks: list[Ref] = Field(default_factory=list)
 
 
-def grounds_of(graph: Reader, weights: Mapping[str, float]) -> Grounds:
-    """`weights` says how well each paper fits. One with results everywhere counts less for each."""
-    on_boards, introduced = defaultdict[str, set[str]](set), dict[str, str]()
-    results = graph.pointing_to(Result, "REPORTED_IN", weights)
-    worked_on = {slug(result.task) for result in results}
-    for result in results:
+def grounds_of(graph: Reader, papers: Sequence[str]) -> Grounds:
+    """`papers` has the best first. One with results everywhere counts less for each board."""
+    ranks = {paper: rank for rank, paper in enumerate(papers[:_PAPERS])}
+    on_boards = defaultdict[str, set[str]](set)
+    for result in graph.pointing_to(Result, "REPORTED_IN", ranks):
         if result.paper:
             on_boards[result.paper.paper].add(result.benchmark.id)
-    datasets = {d.id: d.origin for d in graph.pointing_to(Dataset, "INTRODUCED_IN", weights)}
-    for board in graph.pointing_to(Benchmark, "ON_DATASET", datasets):
-        if slug(board.task) in worked_on and (origin := datasets.get(board.on_dataset.id)):
-            introduced[board.id] = origin.paper
-            on_boards[origin.paper].add(board.id)
-    scores, papers = defaultdict[str, float](float), Counter[str]()
+    scores, entrants = defaultdict[str, float](float), defaultdict[str, list[int]](list)
     for paper, own in sorted(on_boards.items()):
-        papers.update(own)
         for name in own:
-            scores[name] += weights.get(paper, 0) / len(own) ** 0.5
-    boards = graph.nodes(Benchmark, sorted(scores, key=lambda b: (-round(scores[b], 6), b))[:60])
-    chosen, tasks, datasets_seen = list[Benchmark](), Counter[str](), set[str]()
-    for board in sorted(
-        boards.values(), key=lambda b: (-round(scores[b.id] / b.results**0.15, 6), b.id)
-    ):
-        is_backed = board.results >= _FEWEST_RESULTS and (
-            papers[board.id] > 1 or board.id in introduced
-        )
-        if (
-            is_backed
-            and scores[board.id] >= _LEAST * max(weights.values())
-            and tasks[slug(board.task)] < _OF_A_TASK
-            and slug(board.dataset) not in datasets_seen
-        ):
+            scores[name] += 1 / (ranks[paper] + _FIRST) / len(own) ** 0.5
+            entrants[name].append(ranks[paper])
+    titles = (paper.title or "" for paper in graph.papers(papers[:_FIRST]).values())
+    subject = {stem for stem, n in Counter(chain(*map(_stems, titles))).items() if n > 1}
+
+    def fit(board: Benchmark) -> float:
+        """A task must be named in the first titles, unless several of the first papers agree."""
+        named = len(_stems(board.task) & subject) / (len(_stems(board.task)) or 1)
+        is_agreed = sum(rank < _FIRST for rank in entrants[board.id]) >= _SEVERAL
+        is_named = named > 0.5 and len(entrants[board.id]) > 1
+        is_backed = board.results >= _SEVERAL and (is_named or is_agreed)
+        return round(float(is_backed * scores[board.id] * (0.5 + named) ** 2), 9)
+
+    likely = sorted(scores, key=lambda name: (-round(scores[name], 9), name))[:_PAPERS]
+    boards = sorted(graph.nodes(Benchmark, likely).values(), key=lambda b: (-fit(b), b.id))
+    chosen, tasks, datasets = list[Benchmark](), Counter[str](), set[str]()
+    for board in (board for board in boards if fit(board) > _LEAST * fit(boards[0])):
+        if tasks[slug(board.task)] < _OF_A_TASK and slug(board.dataset) not in datasets:
             chosen.append(board)
             tasks[slug(board.task)] += 1
-            datasets_seen.add(slug(board.dataset))
+            datasets.add(slug(board.dataset))
     del chosen[_BOARDS:]
 
     def ground(board: Benchmark) -> Ground:
-        among = f"of the {len(weights)} best papers"
-        why = f"{papers[board.id]} {among} have results on it"
-        if board.id in introduced and papers[board.id] == 1:
-            why = f"one {among} introduced its dataset"
+        why = f"{len(entrants[board.id])} of the {len(ranks)} best papers are on it"
         return Ground(
             benchmark=board.ref(), results=board.results, why=why, leader=_leader(graph, board)
         )
 
     names = list({slug(board.task): board.task for board in chosen}.values())[:_TASKS]
     return Grounds(boards=list(map(ground, chosen)), tasks=[Ref(id=slug(n), name=n) for n in names])
+
+
+def _stems(text: str) -> set[str]:
+    return {stem.removesuffix("s") for stem in stems(text)}
 
 
 def _leader(graph: Reader, board: Benchmark) -> Leader | None:

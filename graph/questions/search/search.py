@@ -96,12 +96,12 @@ def search(
         remarks.append(Advice.of("no-match", "No title or name has any of these words."))
     reasons = {hit.paper.id: hit.why for hit in idea}
     best = [hit for hit in hits[:_BEST] if hit.kind == "paper"]
-    fits = {hit.paper.id: hit.fit for hit in idea[:_BEST]} or {hit.id: 1 for hit in best}
+    papers = [hit.id for hit in hits if hit.kind == "paper"]
     is_whole = not (prefix or offset or kind)
     people, is_a_person = _authors(graph, text, best) if is_whole else ([], False)
     return Search(
         **window.of(total),
-        **dict(grounds_of(graph, fits) if is_whole and not is_a_person else Grounds()),
+        **dict(grounds_of(graph, papers) if is_whole and not is_a_person else Grounds()),
         items=_items(graph, window.cut(hits), reasons, terms_of(text, prefix)),
         model=model and model.name,
         authors=people,

@@ -20,9 +20,7 @@ IDEA = "Which papers count the boats in a harbour cheaply?"
 
 @pytest.fixture
 def graph(graph, load):
-    rows = [
-        ("Boat Counting", "Harbours", "Accuracy", 70 + n, f"Net{n}", f"x:{n}") for n in (1, 2, 3)
-    ]
+    rows = [("Boats", "Harbours", "Accuracy", 70 + n, f"Net{n}", f"x:{n}") for n in (1, 2, 3)]
     load(
         papers=table("id,title,authors", [(*pair, "Ola Ade") for pair in TITLES.items()]),
         links=table("citing,cited", [(f"x:{n}", "x:4") for n in (1, 2, 3)]),
@@ -43,8 +41,8 @@ def test_a_sentence_finds_papers_by_any_word_and_by_their_references(graph):
 def test_a_search_and_a_map_name_where_to_evaluate(graph, cli):
     for answer in (graph.search(IDEA), graph.map(query="boats"), graph.map("x:1", also="x:2")):
         [board] = answer.boards
-        assert (board.benchmark.id, board.leader.method) == ("boat-counting-on-harbours", "Net3")
-        assert [task.name for task in answer.tasks] == ["Boat Counting"]
+        assert (board.benchmark.id, board.leader.method) == ("boats-on-harbours", "Net3")
+        assert [task.name for task in answer.tasks] == ["Boats"]
     assert "Net3, with Accuracy 73" in cli("search", IDEA).stdout
     assert "x:1" in [one.id for one in graph.map(query=IDEA).papers]
     assert graph.search("Ade").authors == ["Ola Ade"]
@@ -70,7 +68,7 @@ def test_a_bare_abstract_is_given_what_to_read_and_to_run(graph, save):
     text = r"\documentclass{article}\title{Tallies}\begin{document}\begin{abstract}%s\end{abstract}"
     answer = graph.review(save("idea.tex", text % IDEA + r"\end{document}"))
     assert "x:1" in [one.paper.id for one in answer.suggested[:2]]
-    assert [one.benchmark.name for one in answer.boards] == ["Boat Counting on Harbours"]
+    assert [one.benchmark.name for one in answer.boards] == ["Boats on Harbours"]
 
 
 @pytest.mark.parametrize("is_a_folder", [False, True])
