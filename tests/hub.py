@@ -57,6 +57,7 @@ class Hub(ThreadingHTTPServer):
             "HF_ENDPOINT": f"http://127.0.0.1:{self.server_port}",
             "HF_HOME": str(home),
             "HF_HUB_DISABLE_TELEMETRY": "1",
+            "HF_HUB_DISABLE_XET": "0",
         }
 
 
@@ -80,12 +81,14 @@ class _Handler(BaseHTTPRequestHandler):
             etag = hashlib.file_digest(content, "sha256").hexdigest()
         elsewhere = f"http://localhost:{self.server.server_port}/blobs/{file.name}"
         linked = {"x-linked-etag": f'"{etag}"', "x-linked-size": file.stat().st_size}
+        # The real hub offers Xet. This one offers it too, and fails a client that takes it.
+        linked |= {"x-xet-hash": etag, "x-xet-refresh-route": f"{elsewhere}/no-token"}
         return self._begin(302, {"location": elsewhere, "x-repo-commit": "c" * 40} | linked)
 
     def do_GET(self):
         hub, name = self.server, self.path.removeprefix("/blobs/")
         if not self.path.startswith("/blobs/"):
-            return self._begin(404, {})
+            return self.do_HEAD()
         start = int(self.headers.get("range", "bytes=0-")[6:].partition("-")[0])
         hub.downloads.append((name, start))
         fate = hub.script[name].pop(0) if hub.script.get(name) else None

@@ -26,6 +26,7 @@ class Services(ThreadingHTTPServer):
         self.counts, self.titles, self.merged = {}, {}, set()
         self.boards, self.sources = {}, {}
         self.recorded, self.script, self.requests = {}, [], []
+        self.failing = lambda ids: None  # The status with which a batch fails, if it does.
         self.closing = threading.Event()
 
     def successor(self, path, query):
@@ -131,6 +132,8 @@ class _Handler(BaseHTTPRequestHandler):
         body = json.loads(self.rfile.read(int(self.headers.get("content-length", 0))) or "null")
         server.requests.append((self.path, self.headers))
         answer = server.script.pop(0) if server.script else None
+        if not answer and body and (status := server.failing(body["ids"])):
+            answer = (status, {}, "")
         if answer == HANG:
             server.closing.wait(30)
             return

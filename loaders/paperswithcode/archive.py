@@ -39,7 +39,7 @@ PAPERS = ArchiveFile("jul-29-papers-with-abstracts.json.gz", "papers", 564, pape
 
 def download(file: ArchiveFile, progress: Progress) -> InputFile:
     import httpx2
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import constants, hf_hub_download
     from huggingface_hub.utils import tqdm  # type: ignore[attr-defined]
 
     class Watched(tqdm):
@@ -53,6 +53,8 @@ def download(file: ArchiveFile, progress: Progress) -> InputFile:
         def update(self, n: float | None = 1) -> None:
             self.arrived += int(n or 0)
 
+    # Xet, the hub's other way to download, fails or hangs behind many proxies.
+    constants.HF_HUB_DISABLE_XET = True
     try:
         path = hf_hub_download(REPOSITORY, file.name, repo_type="dataset", tqdm_class=Watched)
     except (OSError, httpx2.HTTPError) as error:

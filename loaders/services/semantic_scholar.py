@@ -5,7 +5,15 @@ from urllib.parse import quote
 
 from citewalk.graph.model.records import PaperRecord
 from citewalk.loaders.dumps.semantic_scholar import listed_records, with_lists
-from citewalk.loaders.services.service import Reply, Service, Side, Wanted, expect, new_account
+from citewalk.loaders.services.service import (
+    Reply,
+    RequestFailedError,
+    Service,
+    Side,
+    Wanted,
+    expect,
+    new_account,
+)
 
 _PREFIXES = {
     "s2": "",
@@ -21,6 +29,7 @@ _PAGE = 1_000
 _LAST_REACHABLE = 9_999
 # A batch may have 500 ids, but its nested lists are cut at 9,999 items and its answer at 10 MB.
 _BATCH, _BATCH_WITH_REFERENCES = 500, 50
+_AN_OUTAGE = 3  # Single papers in a row that fail.
 
 
 class SemanticScholar(Service):
@@ -37,15 +46,31 @@ class SemanticScholar(Service):
         return bool(_spelling(paper))
 
     def look_up(self, papers: Sequence[Wanted], *, references: bool) -> Iterator[list[Reply]]:
+        """A failing batch is halved until the id at fault stands alone, or it is quick enough."""
         fields = [*_DETAILS, *(f"references.{name}" for name in _LISTED if references)]
-        size = _BATCH_WITH_REFERENCES if references else _BATCH
-        for start in range(0, len(papers), size):
-            batch = papers[start : start + size]
-            body = {"ids": [_spelling(paper) for paper in batch]}
-            answer = self.request("/paper/batch", {"fields": ",".join(fields)}, body)
-            found = [None] * len(batch) if answer is None else expect(answer, list)
-            expect(found if len(found) == len(batch) else None, list)
-            yield [self._details(*pair) for pair in zip(batch, found, strict=True)]
+        size = most = _BATCH_WITH_REFERENCES if references else _BATCH
+        done = failures = 0
+        while batch := papers[done : done + size]:
+            try:
+                replies, failures, size = self._batch(batch, fields), 0, min(2 * size, most)
+            except RequestFailedError as error:
+                if len(batch) > 1:
+                    size = len(batch) // 2
+                    most = size if error.is_slow else most
+                    continue
+                if (failures := failures + 1) >= min(_AN_OUTAGE, len(papers)):
+                    raise
+                remark = f"The last fetch from {self.title} failed: {error}."
+                replies = [Reply(batch[0], is_failed=True).remark(remark)]
+            done += len(batch)
+            yield replies
+
+    def _batch(self, batch: Sequence[Wanted], fields: list[str]) -> list[Reply]:
+        body = {"ids": [_spelling(paper) for paper in batch]}
+        answer = self.request("/paper/batch", {"fields": ",".join(fields)}, body)
+        found = [None] * len(batch) if answer is None else expect(answer, list)
+        expect(found if len(found) == len(batch) else None, list)
+        return [self._details(*pair) for pair in zip(batch, found, strict=True)]
 
     def titled(self, title: str) -> PaperRecord | None:
         """The service's best match, which may be another paper."""

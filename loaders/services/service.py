@@ -1,10 +1,11 @@
 """The base of the service clients: requests, replies, rate limits and the request budget."""
 
 import json
+import random
 import re
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar, Literal
@@ -18,9 +19,19 @@ from citewalk.loaders.input.file import InputFile
 
 Side = Literal["references", "citers"]
 
+PATIENCE_SECONDS, BUSY_PAUSE_SECONDS = 900.0, 40.0
+
 
 class ServiceRefusedError(Exception):
     """A service will not answer for now. The text is the cause."""
+
+
+class RequestFailedError(ServiceRefusedError):
+    """The service failed on this request, and may answer a smaller one."""
+
+    def __init__(self, cause: str, *, is_slow: bool) -> None:
+        super().__init__(cause)
+        self.is_slow = is_slow
 
 
 class BudgetSpentError(Exception):
@@ -69,6 +80,7 @@ class Reply:
     next_page: str | None = None
     account: InputFile = field(default_factory=new_account)
     is_unknown: bool = False
+    is_failed: bool = False
 
     def remark(self, sentence: str) -> "Reply":
         """Record that data is missing, so that it is not mistaken for an empty list."""
@@ -98,6 +110,8 @@ class Client:
         self._headers = self.key_header(key) if key else {}
         self._session: httpx2.Client | None = None
         self._next_request = 0.0
+        self.on_wait: Callable[[str], None] | None = None
+        """If set, a busy service is waited for, and this is told of each pause."""
 
     def key_header(self, key: str) -> dict[str, str]:
         """A key travels only in a header, so that it is in no address, message or source."""
@@ -113,20 +127,36 @@ class Client:
         redirects = self.follows_redirects
         session = self._session = self._session or http.client(self._headers, redirects=redirects)
 
+        status, asked, is_slow = 0, 0.0, False
+
         def attempt() -> Any:
+            nonlocal status, asked, is_slow
             self.budget.spend()
             time.sleep(max(0.0, self._next_request - time.monotonic()))
             try:
-                method = "GET" if body is None else "POST"
+                method, status, is_slow = "GET" if body is None else "POST", 0, False
                 with session.stream(method, self._url + path, params=parameters, json=body) as got:
+                    status, asked = got.status_code, http.retry_after(got)
                     return self._read(got, http.content_of(got))
+            except httpx2.ReadTimeout:
+                is_slow = True
+                raise
             finally:
                 self._next_request = time.monotonic() + self.seconds_between_requests
 
-        try:
-            return http.patiently(attempt)
-        except (UnavailableError, InvalidInputError) as error:
-            raise ServiceRefusedError(str(error)) from None
+        gives_up = time.monotonic() + PATIENCE_SECONDS
+        while True:
+            try:
+                return http.patiently(attempt)
+            except (UnavailableError, InvalidInputError) as error:
+                if is_slow or (status >= 500 and not asked):
+                    raise RequestFailedError(str(error), is_slow=is_slow or status == 504) from None
+                pause = max(asked, BUSY_PAUSE_SECONDS * random.uniform(0.5, 1.5))
+                if status != 429 or not self.on_wait or time.monotonic() + pause > gives_up:
+                    raise ServiceRefusedError(str(error)) from None
+                key = "" if self._headers else f" A key in CITEWALK_{self.name.upper()}_KEY helps."
+                self.on_wait(f"{self.title} is busy. Waiting {pause:.0f} seconds.{key}")
+                time.sleep(pause)
 
     def _read(self, response: httpx2.Response, content: bytes) -> Any:
         status = response.status_code
@@ -141,6 +171,8 @@ class Client:
             raise ServiceRefusedError(f"it refused {refused} ({status})")
         if status == 404 or (status == 400 and b"no valid paper ids" in content.lower()):
             return None
+        if status == 400:
+            raise RequestFailedError("it answered 400", is_slow=False)
         if not response.is_success:
             raise ServiceRefusedError(f"it answered {status}")
         return self.decoded(content)

@@ -1,9 +1,11 @@
 """The real clients, over HTTP, against `tests/services.py`. No test calls the real services."""
 
 import gzip
+import itertools
 import json
 import logging
 import signal
+from contextlib import closing
 
 import pytest
 import tenacity
@@ -12,6 +14,8 @@ import citewalk
 from citewalk import InvalidInputError, NotFoundError, UnavailableError
 from citewalk.graph import limits
 from citewalk.loaders.input import http
+from citewalk.loaders.services import service as clients
+from citewalk.loaders.services.semantic_scholar import SemanticScholar
 from tests.services import HANG, KEY, A, B, C, D
 from tests.support import PAGES, advice_of, codes, finding, numbers_in, running, table, wait_until
 
@@ -183,6 +187,50 @@ def test_429_and_503_back_off_and_mind_retry_after(graph, services, pauses):
     graph.fetch(A, service="s2")
     assert pauses == [1, 2, 17]
     assert graph.references(A).total == 1
+
+
+@pytest.fixture
+def field(services, load):
+    """Seventy papers with a result each, which all cite B."""
+    papers = [f"2002.{number:05}" for number in range(1, 71)]
+    services.references |= {paper: [B] for paper in papers}
+    rows = [("Boats", "Quay", "Accuracy", n, f"Net{n}", paper) for n, paper in enumerate(papers)]
+    load(results=table("task,dataset,metric,value,method,paper", rows))
+    return papers
+
+
+@pytest.mark.parametrize("status", [400, 500])
+def test_all_papers_arrive_on_a_bad_day_but_the_one_that_fails(
+    graph, services, field, pauses, status
+):
+    bad, turns = f"ARXIV:{field[40]}", itertools.cycle([True] * 9 + [False] * 9)
+    services.failing = lambda ids: (
+        429 if next(turns) else 504 if len(ids) > 20 else status * (bad in ids)
+    )
+    graph.fetch(all=True, service="s2")
+    assert [paper for paper in field if not graph.references(paper).total] == [field[40]]
+    assert str(status) in finding(graph.paper(field[40]), "source-remark")
+    assert max(pauses) >= clients.BUSY_PAUSE_SECONDS / 2
+    services.failing = lambda ids: None
+    assert graph.fetch(all=True, service="s2").outcome == "Made 1 request."
+    assert graph.citers(B).total == len(field)
+
+
+@pytest.mark.parametrize("status", [429, 503])
+def test_an_outage_ends_a_run_as_unfinished(graph, services, field, pauses, monkeypatch, status):
+    monkeypatch.setattr(clients, "PATIENCE_SECONDS", 0)
+    services.failing = lambda ids: status
+    with pytest.raises(UnavailableError, match=f"{status}.*goes on from there"):
+        graph.fetch(all=True)
+    assert sum("/batch" in path for path, _ in services.requests) <= 8 * http.ATTEMPTS
+
+
+def test_a_wait_is_shown_and_names_the_key(services, pauses):
+    client, said = SemanticScholar(services.url, None, clients.Budget(9)), []
+    client.on_wait, services.script = said.append, [(429, {}, "")] * http.ATTEMPTS
+    with closing(client):
+        [[reply]] = client.look_up([clients.Wanted((f"arxiv:{A}",))], references=False)
+    assert (reply.is_unknown, ["CITEWALK_S2_KEY" in line for line in said]) == (False, [True])
 
 
 def test_when_one_service_refuses_the_other_is_asked(graph, services, pauses):

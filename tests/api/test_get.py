@@ -73,7 +73,6 @@ def test_all_takes_the_best_first_and_goes_on_after_an_interrupt(field, services
     with running("fetch", "--all", "--store", store) as process:
         said = process.stderr.readline()
         assert "120 papers" in said
-        assert "under a minute" in said
         wait_until(lambda: len(services.requests) == 2)
         os.kill(process.pid, signal.SIGINT)
         assert process.wait() == 130

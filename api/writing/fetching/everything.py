@@ -16,8 +16,6 @@ from citewalk.loaders.services.service import Service, Wanted
 
 _FIRST, _MOST = 250, 2_000
 """The first and the largest batch size. Starting small saves the most useful papers early."""
-_PAPERS_A_SECOND = 12
-"""The rate assumed until a run has measured its own. `bench/archive.py` measures it."""
 
 
 def most_useful(graph: Reader) -> list[Wanted]:
@@ -41,6 +39,7 @@ def fetch_all(
 ) -> None:
     """Each further service is asked only about the papers that still have no references."""
     for service in services:
+        service.on_wait = progress.say
         _pass(run, service, run.unasked(service, papers), progress)
         papers = ledger.without_references(papers)
 
@@ -49,14 +48,14 @@ def _pass(run: Run, service: Service, papers: list[Wanted], progress: Progress) 
     if papers:
         progress.say(
             f"Asking {service.title} about {count(len(papers), 'paper')}, the most useful first. "
-            f"That takes {about(len(papers) / _PAPERS_A_SECOND)}. Ctrl-C stops it, and the same "
-            "command goes on from there."
+            "Ctrl-C stops it, and the same command goes on from there."
         )
     began, done = time.monotonic(), 0
     while done < len(papers):
-        rate = done / (time.monotonic() - began) if done > _FIRST else _PAPERS_A_SECOND
-        left, size = about((len(papers) - done) / rate), min(_FIRST + 2 * done, _MOST)
-        with progress.held(f"{done:,} of {len(papers):,} papers, {left} left", len(papers), done):
+        left = done and (len(papers) - done) * (time.monotonic() - began) / done
+        state = f"{done:,} of {len(papers):,} papers" + f", {about(left)} left" * bool(done)
+        size = min(_FIRST + 2 * done, _MOST)
+        with progress.held(state, len(papers), done):
             run.batches(service, papers[done : done + size])
         done += size
 

@@ -104,7 +104,8 @@ def _from_services(
     refusals = [f"{title} gave no answer: {cause}." for title, cause in run.refusals.items()]
     known = ledger.known([*named, *on_board])
     missing = [paper.id for paper in named if paper not in known]
-    if run.is_stuck or (refusals and (is_spent or missing) and not ledger.change().added.sources):
+    is_in_vain = (is_spent or missing) and not ledger.change().added.sources
+    if run.is_stuck or (refusals and (request.all or is_in_vain)):
         raise UnavailableError(
             f"{' '.join(refusals)} What arrived is kept, and a new run goes on from there."
         )

@@ -96,10 +96,12 @@ class Run:
             done = {}
         found = [paper for paper, page in done.items() if page.tally.loaded]
         stored = {paper for paper, _ in self._ledger.known(askable).values()}
-        arrived: list[Reply] = []
+        arrived, failed = list[Reply](), list[Reply]()
         new = [paper for paper in askable if paper not in done]
         try:
-            for replies in service.look_up(new, references=references):
+            for answered in service.look_up(new, references=references):
+                failed += (reply for reply in answered if reply.is_failed and reply.paper in stored)
+                replies = [reply for reply in answered if not reply.is_failed]
                 found += (reply.paper for reply in replies if not reply.is_unknown)
                 # An id that no one knows must not become a paper by being asked about.
                 arrived += (
@@ -111,6 +113,7 @@ class Run:
                 )
         finally:  # Save in one write, since every write re-ranks the boards of its papers.
             self._ledger.keep(service, part, arrived)
+            self._ledger.keep(service, "failure", failed)
         return found
 
     def _page_through(self, service: Service, paper: Wanted, side: Side) -> bool:
