@@ -8,7 +8,7 @@ READY := .venv/ready
 install: $(READY)
 
 $(INSTALLED): pyproject.toml constraints.txt
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "citewalk needs Python 3.11+")'
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11, 5) and "citewalk needs Python 3.11.5+")'
 	@echo "Installing citewalk into .venv, which takes about half a minute."
 	@$(PYTHON) -m venv .venv
 	@$(BIN)/pip install --quiet --constraint constraints.txt --editable .

@@ -8,6 +8,7 @@ import pytest
 
 from citewalk import AmbiguousError, InvalidInputError, NotFoundError
 from citewalk.api.present.actions import words_of
+from citewalk.graph.model.venues import usual_name
 from tests.support import advice_of, cells, codes, finding, numbers_in, unavailable
 
 A, B, C, D = (f"{year}01.00001" for year in (18, 19, 20, 21))
@@ -127,7 +128,7 @@ def test_entries_have_usual_keys_and_types_or_the_users_own(graph, save):
     answer = graph.bibliography(A, B, C, D)
     assert [(entry.key, entry.type, entry.venue) for entry in answer.items] == [
         (f"arxiv{A}", "article", f"arXiv preprint arXiv:{A}"),
-        ("zak2019ember", "inproceedings", "NAACL 2019"),
+        ("zak2019ember", "inproceedings", usual_name("NAACL")),
         ("nunez2020lantern", "article", "Journal of Lights"),
         ("kindling2021start", "article", f"arXiv preprint arXiv:{D}"),
     ]

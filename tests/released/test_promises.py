@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pytest
 
+from citewalk import NotFoundError
 from citewalk.graph.stores.sqlite.database import format_version
 from tests.citers import BOATS, KELP, SOURCES
 from tests.support import CONVAI2, OPT, all_answers, finding
@@ -63,4 +64,5 @@ def test_a_released_store_can_still_be_changed(kept):
     assert all_answers(kept, [CONVAI2, OPT]) == before
     assert kept.different("mine:twin", CONVAI2, undo=True).added.papers == -1
     assert kept.unload("mine.csv").added.sources == -1
-    assert kept.search("mine:opt").total == 0
+    with pytest.raises(NotFoundError):
+        kept.paper("mine:opt")

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, ClassVar
 
 from pydantic import Field
 
@@ -62,6 +62,8 @@ class MapTopic(Model):
 
 class Map(Answer, Grounds):
     """Papers and topics, each with the most important first."""
+
+    _main_list: ClassVar[str] = "papers"
 
     name: str = Field(description="The subject of the map.")
     centre: str | None = Field(description="The id of the central paper, if there is one.")

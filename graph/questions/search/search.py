@@ -1,7 +1,7 @@
 """Searches for papers, boards, methods and datasets."""
 
 from collections import Counter, defaultdict
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
@@ -42,6 +42,8 @@ class SearchItem(Model):
 
 class Search(Page[SearchItem], Grounds):
     """The most relevant first. Word forms, typos, authors and abstracts all match."""
+
+    _main_list: ClassVar[str] = "items"
 
     model: str | None = Field(description="The sentence model that ranked too, if one did.")
     authors: list[str] = Field(description="People of that name, or who wrote several of the best.")

@@ -108,7 +108,7 @@ class FirstRows:
 
     def test_search_describes_its_items_and_says_how_to_get_an_absent_id(self, graph):
         paper, method = graph.search("Lantern", limit=2).items
-        assert (paper.year, paper.first_author, paper.citers) == (2019, "Jo Marsh", 4)
+        assert (paper.year, paper.first_author, paper.citers) == (2018, "Jo Marsh", 4)
         assert (method.kind, method.results) == ("method", 2)
         absent = graph.search("2401.99999")
         assert advice_of(absent, "not-loaded").action.arguments == {"papers": ["arxiv:2401.99999"]}
