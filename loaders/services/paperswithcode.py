@@ -1,6 +1,7 @@
 """The API of the archive's successor, paperswithcode.co."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
@@ -12,6 +13,7 @@ from citewalk.loaders.paperswithcode.papers_and_code import mentioned
 from citewalk.loaders.services.service import Client, expect
 
 _PAGE = 100
+_ONE_ROW = ("paper_id", "model_name", "harness", "external")
 
 
 class Named(NamedTuple):
@@ -53,9 +55,9 @@ class PapersWithCode(Client):
     def results(
         self, task: Named, dataset: Named, board: dict[str, str], account: InputFile
     ) -> Iterator[Record]:
-        """Rows are fetched oldest first, so that one that is added meanwhile shifts no page."""
-        query = {"task_id": task.id, "dataset_id": dataset.id, "ordering": "created_at"}
-        for number, raw in enumerate(self._listed("/evaluations/", query), 1):
+        """`best_rank` is the one order without ties, across which pages would lose rows."""
+        query = {"task_id": task.id, "dataset_id": dataset.id, "ordering": "best_rank"}
+        for number, raw in enumerate(_joined(self._listed("/evaluations/", query)), 1):
             place = f"evaluation {number}"
             yield from account.record(place, _result, account, place, board, raw, key=repr(raw))
 
@@ -65,6 +67,23 @@ class PapersWithCode(Client):
             answer = expect(self.request(path, query | {"page": page, "page_size": _PAGE}), dict)
             yield from expect(answer.get("results"), list)
             page = page + 1 if answer.get("next_page") and answer["results"] else 0
+
+
+def _joined(evaluations: Iterable[Any]) -> list[Any]:
+    """One row may come as a record for each metric. Records that disagree stay apart."""
+    rows, by_model = [], defaultdict[str, list[Any]](list)
+    for raw in evaluations:
+        if not isinstance(raw, dict) or not isinstance(scores := raw.get("metrics"), dict):
+            rows.append(raw)
+            continue
+        kin = by_model[repr([raw.get(name) for name in _ONE_ROW])]
+        fitting = (r for r in kin if all(r["metrics"].get(n, v) == v for n, v in scores.items()))
+        if row := next(fitting, None):
+            row["metrics"] |= scores
+        else:
+            kin.append(raw)
+            rows.append(raw)
+    return rows
 
 
 def _named(raw: object) -> Named:

@@ -134,6 +134,20 @@ def test_the_successors_rows_join_those_of_the_loaded_board(services, load, grap
     assert graph.unload("fetched/pwc").stats.results == 1
 
 
+def test_the_successors_records_for_each_metric_are_one_result(services, graph):
+    scores = [{"F1": "90"}, {"EM": "80"}, {"F1": "90", "EM": "80"}, {"F1": "70"}]
+    services.boards["Parsing", "Tides"] = [
+        {"id": n, "paper_id": 7, "model_name": "Kiln", "metrics": own}
+        for n, own in enumerate(scores)
+    ]
+    graph.fetch(benchmark="Tides", service="pwc")
+    rows = graph.leaderboard("Tides", metric="F1").items
+    assert [{s.metric: s.value for s in row.scores} for row in rows] == [
+        {"F1": 90, "EM": 80},
+        {"F1": 70},
+    ]
+
+
 def test_a_board_that_is_not_loaded_is_found_by_its_name(services, graph):
     services.boards = {("Parsing", "Tides"): [evaluation(1, "2")], ("Tagging", "Tides"): []}
     with pytest.raises(AmbiguousError) as several:

@@ -109,7 +109,8 @@ def around_words(graph: Reader, text: str) -> Literature:
     belonging |= {hit.id: 1 for hit in graph.with_terms("paper", terms, _MOST, anywhere=False)[1]}
     if len(terms) > 2 and len(belonging) < _ENOUGH:
         hits = ranked(graph, text, chosen_model())[:_ENOUGH]
-        belonging = {hit.paper.id: hit.fit for hit in hits if hit.fit > 0.1} | belonging
+        # These only resemble the text, so their citers would lead off its subject.
+        return Literature({hit.paper.id: hit.fit for hit in hits if hit.fit > 0.1} | belonging)
     return Literature(_with_followers(graph, belonging))
 
 
