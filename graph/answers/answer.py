@@ -10,7 +10,7 @@ from citewalk.graph.answers.frames import frame
 from citewalk.graph.errors import InvalidInputError
 from citewalk.graph.model.dates import first_appeared
 from citewalk.graph.model.nodes import Ref
-from citewalk.graph.model.papers import Paper
+from citewalk.graph.model.papers import Paper, PaperDetails
 from citewalk.graph.model.purposes import PURPOSES, Purposes
 from citewalk.graph.model.records import Model
 
@@ -28,7 +28,7 @@ class PaperRef(Model):
     year: int | None = Field(examples=[2019])
 
     @classmethod
-    def of(cls, paper: Paper) -> "PaperRef":
+    def of(cls, paper: Paper | PaperDetails) -> "PaperRef":
         return cls(id=paper.id, title=paper.title, year=paper.year)
 
     @property

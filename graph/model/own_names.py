@@ -8,9 +8,9 @@ from citewalk.graph.model.text import fold, short_names, squash
 
 OURS = re.compile(r"(?i)\b(?:ours?|proposed|this (?:work|paper))\b")
 _NAME = r"([A-Za-z][\w-]*[A-Z\d][\w-]*|[A-Z][a-z]{3,}(?=[,.:]))"
+_NAMING = r"\b(?:call(?:ed)?(?: it)?|named|dubbed|termed|coined|propose|introduce|present),? "
 _INTRODUCED = re.compile(
-    rf"\b(?:call(?:ed)?(?: it)?|named|dubbed|termed|coined|propose|introduce|present),? "
-    rf"(?:the |as |an? )?{_NAME}"
+    rf"{_NAMING}(?:the |as |an? )?{_NAME}"
     rf"|\b(?:propose|introduce|present)\b[^.(]{{0,120}}\({_NAME}\)"
 )
 _ABBREVIATED = re.compile(rf"(\w+ \w+) \({_NAME}\)")
@@ -18,8 +18,7 @@ _CALLED = re.compile(rf"\b[Ww]e (?:call|name|dub|term) (?:it|them|our \w+|this \
 _OPENING = 8_000
 _UNBROKEN = r"(?:(?! (?:for|on|in|to|of|using|with|via|from|that|which|by|and) )[^.(]){0,90}"
 _PROPOSED = re.compile(
-    rf"\b(?:call(?:ed)?(?: it)?|named|dubbed|termed|coined|propose|introduce|present),? "
-    rf"(?:the |as )?{_NAME}(?![\w-]| [A-Z])"
+    rf"{_NAMING}(?:the |as )?{_NAME}(?![\w-]| [A-Z])"
     rf"|\b(?:propose|introduce|present|called|named|dubbed|termed)\b{_UNBROKEN}\({_NAME}\)"
 )
 _WORDS = re.compile(r"[a-z-]+|(?:[A-Z][a-z]+-)+[A-Za-z][a-z]+|.*-based|[A-Z]{2,}s")

@@ -14,12 +14,17 @@ _KNOWN = {
 _PREPRINT = re.compile(
     r"(?i)ar[xχ]iv|rxiv|^corr\b|pre-?print|\babs/|openreview|^under review|^submitted"
 )
+_YEAR = re.compile(r"\b(?:19|20)\d\d\b(?!\.\d)")
 _SIDE_EVENT = re.compile(r"workshop(?! track| and conference)|tutorial|demonstration")
 _EMPTY = {*FILLERS, "proceedings", "proc", "annual", "ieee", "acm", "volume", "vol", "pp", "pages"}
 
 
 def is_preprint(venue: str) -> bool:
     return bool(_PREPRINT.search(venue))
+
+
+def years_in(venue: str) -> list[int]:
+    return list(map(int, _YEAR.findall(venue)))
 
 
 def is_meeting(name: str) -> bool:

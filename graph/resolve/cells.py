@@ -18,7 +18,7 @@ from citewalk.graph.model.reruns import plain_name
 from citewalk.graph.model.scores import read_number, rounding_of
 from citewalk.graph.model.text import loose
 from citewalk.graph.resolve.inputs import RuleInputs
-from citewalk.graph.resolve.table_rows import Cell, Tables
+from citewalk.graph.resolve.table_rows import Cell, Tables, value_key
 
 _REMARK = re.compile(r"\([^()]*\)|\[[^][]*\]")
 _TELLING_DIGITS, _BESIDE = 3, 12
@@ -170,7 +170,7 @@ class BoardCells:
         found, seen = defaultdict(list), set()
         for result in (result for result in self._results if result.id in self.own):
             tables, series, entry = cell = self.own[result.id]
-            score = next(s for s, values in _scores(result) if _key(entry.value) in values)
+            score = next(s for s, values in _scores(result) if value_key(entry.value) in values)
             fit = max((fit for _, fit in self._fits([(score, cell)], score.value)), default=0)
             for other in (
                 Cell(tables, series, e) for e in series.entries if e.block == entry.block
@@ -207,7 +207,7 @@ def _scores(result: Result) -> Iterator[tuple[Score, Iterable[float]]]:
         value = None if is_setting(score.metric) else read_number(score.raw)
         if value and _digits(score) >= _TELLING_DIGITS - (value >= 10):
             scaled = [value * 100] * (value <= 1) + [value / 100] * (10 < value <= 100)
-            yield score, [_key(number) for number in (value, *scaled)]
+            yield score, [value_key(number) for number in (value, *scaled)]
 
 
 def _beside(cell: Cell, result: Result) -> Iterator[Beside]:
@@ -234,10 +234,6 @@ def _without_measures(name: str, result: Result) -> str:
     """Where methods run across a table's top, a metric's heading may have joined the name."""
     metrics = {loose(score.metric) for score in result.scores}
     return _REMARK.sub(lambda remark: remark[0] * (loose(remark[0]) not in metrics), name).strip()
-
-
-def _key(value: float) -> float:
-    return round(value, 6)
 
 
 def _digits(score: Score) -> int:

@@ -4,17 +4,15 @@ A service or a table of papers outweighs reference lists, which copy each other'
 a library counts once.
 """
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from citewalk.graph.model.papers import Authorship, Version
 from citewalk.graph.model.person_names import family_key, read_name
 from citewalk.graph.model.records import PaperRecord
-from citewalk.graph.model.venues import usual_name, venue_key
+from citewalk.graph.model.venues import usual_name, venue_key, years_in
 
 _OF_A_SERVICE, _KEPT, _FEW = 10, 5, 0.05
-_YEAR = re.compile(r"\b(?:19|20)\d\d\b(?!\.\d)")
 _SLIPS, _MINORITY, _RIVAL = {"(ICLR)": 1, "(NeurIPS)": -1}, 0.1, 0.5
 """Many lists date ICLR by the submission, and NeurIPS by the printed volume. So the year beside the
 commonest one wins, if it has a share of its votes: the smaller one if the preprint's date fits."""
@@ -39,7 +37,7 @@ def _version(records: list[PaperRecord], preprint: str | None) -> Version:
     for record in records:
         venue = record.venue or ""
         spellings[usual_name(venue) or venue] += _weight(record)
-        named = (y for y in map(int, _YEAR.findall(venue)) if abs(y - (record.year or y)) < 3)
+        named = (y for y in years_in(venue) if abs(y - (record.year or y)) < 3)
         if year := next(named, record.year):
             years[year] += _weight(record)
     year = max(years, key=lambda year: (years[year], year), default=None)

@@ -81,6 +81,10 @@ class Cell(NamedTuple):
         return name if is_clean and len(name) <= _LONGEST_NAME else None
 
 
+def value_key(value: float) -> float:
+    return round(value, 6)
+
+
 class Tables:
     def __init__(self, record: PaperTables) -> None:
         self.record = record
@@ -90,7 +94,7 @@ class Tables:
     def by_value(self) -> dict[float, list[Cell]]:
         found = defaultdict(list)
         for cell in self._cells():
-            found[round(cell.entry.value, 6)].append(cell)
+            found[value_key(cell.entry.value)].append(cell)
         return dict(found)
 
     def _cells(self) -> Iterator[Cell]:

@@ -60,8 +60,7 @@ class SemanticScholar(Service):
                     continue
                 if (failures := failures + 1) >= min(_AN_OUTAGE, len(papers)):
                     raise
-                remark = f"The last fetch from {self.title} failed: {error}."
-                replies = [Reply(batch[0], is_failed=True).remark(remark)]
+                replies = [self.failed(batch[0], error)]
             done += len(batch)
             yield replies
 

@@ -188,6 +188,10 @@ class Service(Client, ABC):
     pages_references: ClassVar[bool]
     """Whether `page` can give references, and tells more than `look_up` does."""
 
+    def failed(self, paper: Wanted, error: ServiceRefusedError) -> Reply:
+        remark = f"The last fetch from {self.title} failed: {error}."
+        return Reply(paper, is_failed=True).remark(remark)
+
     @abstractmethod
     def can_ask(self, paper: Wanted) -> bool: ...
 

@@ -35,7 +35,7 @@ def in_browser(form: Form, query: Callable[[], str]) -> str | None:
     return links.link(address, query()) if address else None
 
 
-@router.get("/static/explorer.{ending}")
-def static(ending: Literal["css", "js"]) -> Response:
-    kind = "text/css" if ending == "css" else "text/javascript"
-    return Response(rendering.static(f"explorer.{ending}"), media_type=kind)
+@router.get("/static/{name}")
+def static(name: Literal["explorer.css", "explorer.js", "reading-list.js"]) -> Response:
+    kind = "text/css" if name.endswith(".css") else "text/javascript"
+    return Response(rendering.static(name), media_type=kind)

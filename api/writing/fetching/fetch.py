@@ -104,14 +104,14 @@ def _from_services(
     refusals = [f"{title} gave no answer: {cause}." for title, cause in run.refusals.items()]
     known = ledger.known([*named, *on_board])
     missing = [paper.id for paper in named if paper not in known]
-    is_in_vain = (is_spent or missing) and not ledger.change().added.sources
+    changed = ledger.change()
+    is_in_vain = (is_spent or missing) and not changed.added.sources
     if run.is_stuck or (refusals and (request.all or is_in_vain)):
         raise UnavailableError(
             f"{' '.join(refusals)} What arrived is kept, and a new run goes on from there."
         )
     if missing and not known and not is_spent:
         raise NotFoundError(f"No service that was asked knows {', '.join(missing)}.")
-    changed = ledger.change()
     changed.outcome = f"Made {count(budget.spent, 'request')}."
     if not budget.spent and not opaque:
         changed.outcome = "There was nothing new to ask for. --refresh asks again."

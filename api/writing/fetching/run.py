@@ -57,10 +57,9 @@ class Run:
             return bool(work())
         except ServiceRefusedError as error:
             self.refusals[service.title] = str(error)
-            remark = f"The last fetch from {service.title} failed: {error}."
             known = self._ledger.known(papers).values()
             unfinished = [paper for paper, complete in known if len(papers) == 1 or not complete]
-            self._ledger.keep(service, "failure", [Reply(p).remark(remark) for p in unfinished])
+            self._ledger.keep(service, "failure", [service.failed(p, error) for p in unfinished])
             return False
 
     def _references(self, service: Service, papers: Sequence[Wanted], in_detail: bool) -> None:

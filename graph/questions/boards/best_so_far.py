@@ -88,7 +88,7 @@ def dated_scores(graph: Reader, table: Standings, inferred: bool) -> list[DatedS
             protocol=result.protocol,
             date=date,
             date_assumed=not result.date,
-            paper=paper and PaperRef(id=paper.id, title=paper.title, year=paper.year),
+            paper=paper and PaperRef.of(paper),
             inferred=bool(reason),
             reason=reason,
         )

@@ -16,6 +16,7 @@ from citewalk.graph.model.person_names import family_key, surname
 from citewalk.graph.model.records import Model
 from citewalk.graph.model.terms import FILLERS
 from citewalk.graph.model.text import count, words
+from citewalk.graph.model.venues import years_in
 from citewalk.graph.names.naming import find_paper
 from citewalk.graph.stores.reader import Reader
 from citewalk.graph.vocabulary import any_of, word_set
@@ -49,7 +50,7 @@ class Entry(Model):
     def of(cls, paper: PaperDetails, key: str) -> "Entry":
         sure = [name for name in paper.ids if name == paper.id or name not in paper.doubtful_dois]
         known = {ids.scheme_of(name): name.partition(":")[2] for name in reversed(sure)}
-        listed = PaperRef(id=paper.id, title=paper.title, year=paper.year)
+        listed = PaperRef.of(paper)
         paper = _by_evidence(paper)
         entry_type, venue = _published(paper, known.get("arxiv"))
         return cls(
@@ -160,7 +161,7 @@ def _backing(one: Authorship, paper: PaperDetails) -> tuple[int, int, bool]:
 
 
 def _year(paper: PaperDetails) -> int | None:
-    named = map(int, re.findall(r"\b(?:19|20)\d\d\b(?!\.\d)", paper.venue or ""))
+    named = years_in(paper.venue or "")
     return next((year for year in named if 0 < year - (paper.year or 0) < 3), paper.year)
 
 

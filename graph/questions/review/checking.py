@@ -77,7 +77,7 @@ def check(cited: Cited, works: Sequence[PaperDetails]) -> Checked:
         key=cited.key,
         title=entry.title,
         verdict="retracted" if retraction else "differs" if differences else verdict,
-        paper=work and PaperRef(id=work.id, title=work.title, year=work.year),
+        paper=work and PaperRef.of(work),
         differences=[*filter(None, [retraction]), *differences],
         published=version.name if version and is_superseded else None,
     )

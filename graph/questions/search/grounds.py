@@ -61,9 +61,12 @@ def grounds_of(graph: Reader, papers: Sequence[str]) -> Grounds:
         return round(float(is_backed * scores[board.id] * (0.5 + named) ** 2), 9)
 
     likely = sorted(scores, key=lambda name: (-round(scores[name], 9), name))[:_PAPERS]
-    boards = sorted(graph.nodes(Benchmark, likely).values(), key=lambda b: (-fit(b), b.id))
+    boards = graph.nodes(Benchmark, likely)
+    fits = {name: fit(board) for name, board in boards.items()}
+    least = _LEAST * max(fits.values(), default=0)
+    fitting = sorted((name for name in fits if fits[name] > least), key=lambda n: (-fits[n], n))
     chosen, tasks, datasets = list[Benchmark](), Counter[str](), set[str]()
-    for board in (board for board in boards if fit(board) > _LEAST * fit(boards[0])):
+    for board in (boards[name] for name in fitting):
         if tasks[slug(board.task)] < _OF_A_TASK and slug(board.dataset) not in datasets:
             chosen.append(board)
             tasks[slug(board.task)] += 1

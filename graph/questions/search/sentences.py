@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from functools import cache
 from math import log1p
 from typing import NamedTuple
 
@@ -19,10 +20,6 @@ _EMPTY = FILLERS | word_set("function-words") | word_set("question-words")
 _DERIVED = re.compile(
     r"(?<=\w{5})(?:i[sz]ations?|ations?|ions?|ities|ity|ness|ively|ive|ally|al|ers?|ing|ed|es|s|e|y)$"
 )
-_PLAIN = [
-    (terms, re.compile(rf"\b(?:{phrases})\b"))
-    for terms, _, phrases in (line.partition(": ") for line in lines("plain-phrases"))
-]
 _A_SENTENCE = 30
 _MOST_TERMS, _POOL, _VOTERS, _VOTED = 40, 400, 60, 100
 _NEARLY_ITS_TITLE = 88
@@ -50,6 +47,12 @@ class Hit(NamedTuple):
     why: str
 
 
+@cache
+def _plain_phrases() -> list[tuple[str, re.Pattern[str]]]:
+    pairs = (line.partition(": ") for line in lines("plain-phrases"))
+    return [(terms, re.compile(rf"\b(?:{phrases})\b")) for terms, _, phrases in pairs]
+
+
 def terms_of_art(text: str) -> list[str]:
     """The field's terms for what a sentence says in plain words. An abstract has its own.
 
@@ -58,7 +61,8 @@ def terms_of_art(text: str) -> list[str]:
     """
     typed = words(text)
     said = " ".join(typed) if len(typed) <= _A_SENTENCE else ""
-    return [term for term, plain in _PLAIN if plain.search(said) and set(words(term)) - {*typed}]
+    meant = (term for term, plain in _plain_phrases() if plain.search(said))
+    return [term for term in meant if set(words(term)) - {*typed}]
 
 
 def telling_terms(text: str) -> Terms:
