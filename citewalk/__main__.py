@@ -1,16 +1,19 @@
 """The `citewalk` command. It is tuned for start-up, which takes most of a question's time."""
 
+import _thread
 import errno
 import gc
 import os
 import signal
 import sys
+import time
 from collections.abc import Callable
 
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # We need no BLAS threads.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # Skips a slow plugin scan.
+    sys.unraisablehook = _keep_interrupt
     gc.disable()
     try:
         from citewalk.api.cli.main import narrowed_to
@@ -28,6 +31,19 @@ def main() -> None:
         sys.exit(4)
     finally:
         signal.signal(signal.SIGINT, signal.SIG_DFL)  # A late Ctrl-C would print a traceback.
+
+
+def _keep_interrupt(lost: "sys.UnraisableHookArgs") -> None:
+    """Python prints and drops a Ctrl-C that arrives during a finaliser. Send it again."""
+
+    def again() -> None:
+        time.sleep(0.01)  # By then this hook has returned.
+        _thread.interrupt_main()
+
+    if isinstance(lost.exc_value, KeyboardInterrupt):
+        _thread.start_new_thread(again, ())
+    else:
+        sys.__unraisablehook__(lost)
 
 
 def _run(app: Callable[..., object]) -> None:

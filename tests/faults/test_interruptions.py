@@ -146,6 +146,26 @@ def test_ctrl_c_as_the_command_exits_is_quiet(pages, store):
     assert (ended.returncode, ended.stderr.strip()) == (-signal.SIGINT, "")
 
 
+def test_ctrl_c_during_a_finaliser_still_stops_the_command(store):
+    script = """
+import signal, time
+import citewalk
+from citewalk.__main__ import main
+class Garbage:
+    def __del__(self):
+        signal.raise_signal(signal.SIGINT)
+def work(*_):
+    Garbage()
+    while True:
+        time.sleep(0.01)
+citewalk.Citewalk._ask = work
+main()
+"""
+    command = [sys.executable, "-c", script, "--store", store, "stats"]
+    ended = subprocess.run(command, capture_output=True, text=True, check=False, timeout=60)
+    assert (ended.returncode, ended.stderr.strip()) == (130, "")
+
+
 def test_a_killed_first_load_leaves_no_store_or_a_whole_one(graph, store, tables, tmp_path):
     seconds = run(tmp_path / "whole.db", ["load", tables])
     run(store, ["load", tables], signal.SIGKILL, seconds / 2)
