@@ -5,11 +5,13 @@ from collections.abc import Callable
 from citewalk.api.declaration import CATALOGUE, question
 from citewalk.api.present import cypher, views
 from citewalk.api.present.reports import contents, credit, scores
+from citewalk.api.present.reports.news import news as news_report
 from citewalk.api.present.reports.review import review as review_report
 from citewalk.api.present.terminal import AnyAnswer
 from citewalk.graph.questions import impact, inventory, matches
 from citewalk.graph.questions.boards import compare, leaderboard, lineage, methods, origins, tasks
 from citewalk.graph.questions.maps import field
+from citewalk.graph.questions.news import news
 from citewalk.graph.questions.papers import bibliography, citing, influential, paths, show, similar
 from citewalk.graph.questions.people import author
 from citewalk.graph.questions.review import review
@@ -19,6 +21,7 @@ from citewalk.graph.stores.reader import Reader
 __all__ = ["CATALOGUE", "Questions"]
 
 TRACE, WEIGH, LOOK_UP, LOAD, CORRECT = "Trace", "Analyse and export", "Look up", "Load", "Correct"
+FOLLOW = "Keep up"
 _PAPER, _BOARD = {"paper": "ConvAI2"}, {"benchmark": "4 dialogue datasets"}
 
 
@@ -161,6 +164,8 @@ class Questions:
         cypher=cypher.leaderboard,
         is_table=True,
     )
+
+    news = question(news.news, "/news", FOLLOW, {}, views.news.news, report=news_report)
 
     sources = question(
         inventory.sources, "/sources", LOAD, {}, views.store.sources, lists_papers=False

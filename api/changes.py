@@ -5,6 +5,7 @@ from pydantic import Field
 from citewalk.graph.answers.answer import Answer
 from citewalk.graph.model.records import Layout
 from citewalk.graph.questions.inventory import SourceItem, Stats
+from citewalk.graph.questions.news.subjects import Subject
 from citewalk.graph.stores.reader import Counts
 
 
@@ -21,6 +22,10 @@ class Changed(Answer):
     def between(cls, before: Counts, after: Counts, outcome: str | None = None) -> "Changed":
         added = Counts(*(new - old for old, new in zip(before, after, strict=True)))
         return cls(outcome=outcome, added=Stats(**added._asdict()), stats=Stats(**after._asdict()))
+
+
+class Watched(Changed):
+    watched: list[Subject] = Field(description="All that is watched now.")
 
 
 class Synced(Answer):

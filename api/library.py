@@ -8,14 +8,22 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from citewalk.api.catalogue import Questions
-from citewalk.api.changes import Changed, Copied, Synced, Verified
+from citewalk.api.changes import Changed, Copied, Synced, Verified, Watched
 from citewalk.api.present.exports import formats
 from citewalk.api.present.terminal import AnyAnswer
 from citewalk.api.settings import Settings
 from citewalk.api.stores import Outcome, Snapshot, Stores
 from citewalk.graph import limits
 from citewalk.graph.answers.answer import Advice
-from citewalk.graph.answers.options import SHORT_LIMIT, About, chosen, several
+from citewalk.graph.answers.options import (
+    DEFAULT_LIMIT,
+    SHORT_LIMIT,
+    About,
+    Limit,
+    Offset,
+    chosen,
+    several,
+)
 from citewalk.graph.errors import CitewalkError, InvalidInputError, NoStoreError
 from citewalk.graph.garbage import collected_rarely
 from citewalk.graph.model.nodes import LoadedSource
@@ -23,6 +31,7 @@ from citewalk.graph.model.protocols import PROTOCOLS
 from citewalk.graph.model.text import clean
 from citewalk.graph.progress import Progress
 from citewalk.graph.questions.extract import Extract, extract
+from citewalk.graph.questions.news.news import News
 from citewalk.graph.questions.review.review import AsOf, Boards, Review, Suggestions, review_draft
 from citewalk.graph.stores.reader import Reader
 
@@ -94,20 +103,85 @@ class Citewalk(Questions):
             )
         return answer
 
+    def news(
+        self,
+        *,
+        seen: Annotated[bool, About("List all of it, and then mark it as seen.")] = False,
+        limit: Limit = DEFAULT_LIMIT,
+        offset: Offset = 0,
+    ) -> News:
+        """What is new on the watched papers, authors, boards and tasks?"""
+        is_whole = seen and limit == DEFAULT_LIMIT
+        answer = super().news(limit=limits.ITEMS if is_whole else limit, offset=offset)
+        if seen:
+            self.mark_seen(answer)
+        return answer
+
     # Writing
+
+    def mark_seen(self, answer: News) -> None:
+        """Mark all the news that an answer counts as seen, and nothing that was loaded since."""
+        from citewalk.api.writing.watching import mark_seen
+
+        with self._stores.syncing():
+            mark_seen(self._stores.file, answer)
+
+    def watch(
+        self,
+        *names: Annotated[
+            str,
+            About("Papers, authors, boards or tasks. task:NAME settles the kind.", optional=True),
+        ],
+        undo: Annotated[bool, About("Stop watching them.")] = False,
+    ) -> Watched:
+        """Watch papers, authors, boards and tasks for news. Without a name, list them."""
+        from citewalk.api.writing.watching import watch
+
+        answer = watch(self._stores.file, names, undo)
+        return self._stores.after(answer) if names else answer
+
+    def update(
+        self, *, budget: Annotated[int | None, About("The most requests to make.")] = None
+    ) -> Changed:
+        """Ask the services for new citers and results of what is watched."""
+        from citewalk.api.writing.fetching.updating import update
+
+        with self._stores.syncing():
+            return update(self._stores.file, self._settings, budget)
 
     def get(
         self,
+        address: Annotated[
+            str | None, About("Install the store at this URL or path, and get nothing else.")
+        ] = None,
         *,
+        task: Annotated[
+            str | None, About("Get the references only for this task and its subtasks.")
+        ] = None,
+        references: Annotated[bool, About("Go on to the papers' references.")] = True,
         papers: Annotated[bool, About("Also 576,000 papers with abstracts: 564 MB.")] = False,
         model: Annotated[bool, About("Only the sentence model for search: 23 MB.")] = False,
     ) -> Changed:
-        """Download and load the Papers with Code archive: boards, methods, datasets and code."""
-        from citewalk.api.writing.getting import get, get_model
+        """Get the Papers with Code archive and its papers' references, or a published store."""
+        from citewalk.api.writing import getting
+        from citewalk.api.writing.installing import install
 
+        store = self._stores.file
+        if sum(map(bool, (address, model, task or papers or not references))) > 1:
+            raise InvalidInputError("An address and --model each go with no other option.")
+        if task is not None and not (references and task.strip()):
+            raise InvalidInputError("--task needs a name, and does not go with --no-references.")
+        if address:  # Neo4j is left alone, since it may be the publisher's.
+            return install(store, os.fspath(address))
         if model:
-            return get_model(self._stores.file)
-        return self._stores.after(get(self._stores.file, papers))
+            return getting.get_model(store)
+        with self._stores.syncing():
+            loaded = getting.get_archive(store, papers)
+        if not references:
+            loaded.advise([getting.NEXT])
+            return loaded
+        with self._stores.syncing():
+            return getting.get_references(store, self._settings, task, loaded)
 
     def load(
         self,

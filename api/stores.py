@@ -1,17 +1,17 @@
 """Chooses whether SQLite or Neo4j answers a question, and keeps Neo4j in sync."""
 
 import weakref
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
 from citewalk.api.catalogue import Questions
-from citewalk.api.changes import Changed, Synced
+from citewalk.api.changes import Synced
 from citewalk.api.present.terminal import AnyAnswer
 from citewalk.api.settings import Settings
-from citewalk.graph.answers.answer import Action, Advice
+from citewalk.graph.answers.answer import Action, Advice, Answer
 from citewalk.graph.errors import CitewalkError, InvalidInputError, MidSyncError, UnavailableError
 from citewalk.graph.progress import Progress
 from citewalk.graph.stores.reader import Reader
@@ -66,7 +66,7 @@ class Stores:
             finding = "Another sync has taken over, and will finish the work."
             return Synced(advice=[Advice.of("sync-taken-over", finding)])
 
-    def after(self, changed: Changed) -> Changed:
+    def after(self, changed: AnyAnswer) -> AnyAnswer:
         """Every write ends by bringing Neo4j up to date, if there is one."""
         if self._settings.neo4j:
             try:
@@ -77,6 +77,17 @@ class Stores:
                     saved += ", and `citewalk sync` will catch up"
                 raise type(error)(f"{error} {saved}.") from None
         return changed
+
+    @contextmanager
+    def syncing(self) -> Iterator[None]:
+        """For work in several writes: those that succeeded reach Neo4j even if the rest fails."""
+        try:
+            yield
+        except UnavailableError:
+            with suppress(CitewalkError):
+                self.after(Answer())
+            raise
+        self.after(Answer())
 
     def close(self) -> None:
         if "_neo4j" in vars(self):

@@ -23,9 +23,9 @@ from citewalk.loaders.paperswithcode import archive
 from tests.hub import serving
 from tests.services import Services
 
-ROWS, LINKS, PAPERS, DATASETS, METHODS, SPAM = 155_000, 300_161, 576_261, 15_008, 2_019, 6_706
-REPEATED = 0.2
-"""The share of tasks that are repeated as a subtask. `ROWS` does not count the repeated rows."""
+ROWS, LINKS, PAPERS, DATASETS, METHODS, SPAM = 60_000, 300_161, 576_261, 15_008, 2_019, 6_706
+REPEATED = 0.62
+"""The chance that a task is listed again, under the next. That makes about 155,000 rows in all."""
 METRICS = ("Accuracy", "F1", "mAP", "BLEU", "WER", "PSNR", "mIoU", "Error", "AUC", "Params")
 VARIANTS = ("", "-S", "-B", "-L", " (ensemble)", " + ResNet-50", " (single model)", "++", " v2")
 
@@ -110,7 +110,7 @@ class Field:
         left, number, again = self.many(ROWS), 0, []
         while left:
             task, left = self.task(number := number + 1, left)
-            yield task | {"subtasks": again}
+            yield (task := task | {"subtasks": again})
             again = [task] if self.chance.random() < REPEATED else []
 
     def methods(self):
@@ -203,9 +203,10 @@ def main(*words):
         os.waitpid(child, 0)
         environment = hub.environment(folder / "cache") | {"CITEWALK_STORE": f"{place}/s.db"}
         measured("json.load", ["-c", PARSE, *(folder / file.name for file in archive.CORE)], {})
-        measured("get", ["-m", "citewalk", "get"], environment)
+        archive_only = ["-m", "citewalk", "get", "--no-references"]
+        measured("get --no-references", archive_only, environment)
         if with_papers:
-            measured("get --papers", ["-m", "citewalk", "get", "--papers"], environment)
+            measured("get --papers", [*archive_only, "--papers"], environment)
         fetch_some(field, environment)
 
 

@@ -2,8 +2,12 @@
 
 import json
 import threading
+import time
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, unquote, urlsplit
+
+from citewalk.graph.model.text import slug
 
 HANG = "hang"
 A, B, C, D = (f"2001.0000{n}" for n in range(1, 5))
@@ -15,6 +19,7 @@ class Services(ThreadingHTTPServer):
 
     `counts` has what Semantic Scholar says of a list's length, and `merged` OpenAlex's dead ids.
     `boards` has the successor's evaluations, by task and dataset, and `sources` arXiv's archives.
+    `directions` has the successor's directions by metric, and `authors` each paper's (name, id).
     `script` holds answers to give first: (status, headers, body), HANG, or None to answer as usual.
     `recorded` maps the end of a path, with its offset or cursor, to a recorded body.
     """
@@ -24,37 +29,53 @@ class Services(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.references = {A: [B], B: [C], C: None, D: [A]}
         self.counts, self.titles, self.merged = {}, {}, set()
-        self.boards, self.sources = {}, {}
-        self.recorded, self.script, self.requests = {}, [], []
-        self.failing = lambda ids: None  # The status with which a batch fails, if it does.
+        self.boards, self.directions, self.sources, self.authors = {}, {}, {}, {}
+        self.recorded, self.script, self.requests, self.times = {}, [], [], []
+        self.failing = lambda ids: None  # The status with which a batch fails, or HANG.
         self.closing = threading.Event()
 
     def successor(self, path, query):
+        """A task's id is its slug, and a dataset's is its name. None stands for a 404."""
+
         def page(rows):
             number, size = int(query["page"]), int(query["page_size"])
             assert size <= 100
             following = number + 1 if number * size < len(rows) else None
-            return {"next_page": following, "results": rows[(number - 1) * size : number * size]}
+            listed = rows[(number - 1) * size : number * size]
+            return {"count": len(rows), "next_page": following, "results": listed}
 
-        boards = list(enumerate(self.boards))
-        if path == "/datasets/":
-            named = {data: n for n, (_, data) in boards[::-1] if query["name"] in data.lower()}
-            return page([{"id": str(n), "name": data} for data, n in named.items()])
-        if path == "/evaluations/":
-            return page(self.boards[boards[int(query["task_id"])][1]])
-        dataset = boards[int(path.split("/")[2])][1][1]
-        return {"results": [{"id": str(n), "name": t} for n, (t, d) in boards if d == dataset]}
+        boards = {(slug(task), data): rows for (task, data), rows in self.boards.items()}
+        tasks = {slug(task): {"id": slug(task), "name": task} for task, _ in self.boards}
+        match path.strip("/").split("/"):
+            case ["datasets"]:  # An unknown task is ignored.
+                wanted = [query["task"]] if query.get("task") in tasks else tasks
+                names = dict.fromkeys(data for task, data in boards if task in wanted)
+                return page(
+                    [{"id": n, "name": n} for n in names if query.get("name", "") in n.lower()]
+                )
+            case ["evaluations"]:  # Only `best_rank` keeps its order from page to page.
+                rows = boards.get((query["task_id"], query["dataset_id"]), [])
+                is_stable = query["ordering"] == "best_rank" or query["page"] == "1"
+                return page(rows if is_stable else rows[::-1])
+            case ["datasets", data, "tasks"]:
+                return {"results": [tasks[task] for task, other in boards if other == data]}
+            case ["datasets", _, "tasks", _, "metrics"]:
+                said = self.directions.items()
+                return {"metrics": [{"metric_name": m, "metric_direction": d} for m, d in said]}
+            case ["tasks", task]:
+                return tasks.get(task)
 
     def citers(self, paper):
         return [citing for citing, cited in self.references.items() if paper in (cited or ())]
 
     def semantic_scholar(self, path, query, body):
         def brief(paper):
+            name, number = self.authors.get(paper, ("Ola Berg", None))
             return {
                 "paperId": paper.replace(".", "a").zfill(40),
                 "externalIds": {"ArXiv": paper},
                 "title": self.titles.get(paper, f"Paper {paper}"),
-                "authors": [{"name": "Ola Berg"}],
+                "authors": [{"name": name, "authorId": number}],
             }
 
         def whole(paper):
@@ -82,9 +103,13 @@ class Services(ThreadingHTTPServer):
         offset, limit = int(query["offset"]), int(query["limit"])
         assert limit <= 1000
         assert offset + limit < 10_000
+        if side == "papers":
+            return {"data": [brief(p) for p, (_, own) in self.authors.items() if own == spelling]}
         listed = (self.citers if side == "citations" else self.references.get)(arxiv(spelling))
         if listed is None:
             return {"data": None}
+        if since := query.get("publicationDateOrYear"):
+            listed = [paper for paper in listed if f"20{paper[:2]}-{paper[2:4]}" >= since[:7]]
         key = "citingPaper" if side == "citations" else "citedPaper"
         said = (
             {"contexts": ["We follow them."], "intents": ["methodology"]} if len(listed) < 9 else {}
@@ -131,9 +156,12 @@ class _Handler(BaseHTTPRequestHandler):
         path, query = unquote(url.path), dict(parse_qsl(url.query))
         body = json.loads(self.rfile.read(int(self.headers.get("content-length", 0))) or "null")
         server.requests.append((self.path, self.headers))
+        server.times.append(time.monotonic())
         answer = server.script.pop(0) if server.script else None
         if not answer and body and (status := server.failing(body["ids"])):
-            answer = (status, {}, "")
+            answer = HANG if status == HANG else (status, {}, "")
+        if len(self.path) > 4_094:
+            answer = (400, {}, "Request Line is too large")
         if answer == HANG:
             server.closing.wait(30)
             return
@@ -145,8 +173,9 @@ class _Handler(BaseHTTPRequestHandler):
         if not answer and path.startswith("/e-print/"):
             source = server.sources.get(path.removeprefix("/e-print/"))
             answer = (200, {}, source) if source else (404, {}, "")
-        if not answer and path.startswith(("/datasets/", "/evaluations/")):
-            answer = (200, {}, json.dumps(server.successor(path, query)))
+        if not answer and path.startswith(("/datasets/", "/evaluations/", "/tasks/")):
+            found = server.successor(path, query)
+            answer = (404 if found is None else 200, {}, json.dumps(found))
         if not answer:
             found = (
                 server.openalex(query)
@@ -163,6 +192,10 @@ class _Handler(BaseHTTPRequestHandler):
         self.wfile.write(content)
 
     do_POST = do_GET  # noqa: N815
+
+    def handle(self):
+        with suppress(ConnectionError):  # The client was killed.
+            super().handle()
 
     def log_message(self, *_):
         pass

@@ -1,6 +1,7 @@
 """Commands made from the signatures of the library's methods."""
 
 import inspect
+import sys
 from collections.abc import Callable
 from inspect import Parameter
 from typing import Any
@@ -13,7 +14,9 @@ from citewalk.api.cli.options import Wishes, opened
 from citewalk.api.declaration import REQUIRED, Option, Question, call, options_of
 from citewalk.api.library import Citewalk
 from citewalk.api.present.terminal import View, show
+from citewalk.graph import limits
 from citewalk.graph.errors import InvalidInputError
+from citewalk.graph.model.text import count
 
 
 def command_for(
@@ -39,8 +42,11 @@ def command_for(
         given |= {o.name: " ".join(given[o.name] or ()) for o in options if o.about.words}
         wishes = Wishes(report_format, output, bib, as_json, overwrite)
         source = context.get_parameter_source("limit")
-        if question and wishes.report_format and source and source.name == "DEFAULT":
-            given["limit"] = question.report_limit(wishes.report_format)
+        is_seen = given.pop("seen", False)  # News is marked only once it has reached the user.
+        if question and source and source.name == "DEFAULT" and (is_seen or wishes.report_format):
+            given["limit"] = (
+                limits.ITEMS if is_seen else question.report_limit(wishes.report_format)
+            )
         if as_cypher and (report_format or output or bib):
             raise InvalidInputError("--cypher prints a query. Leave out --format, -o and --bib.")
         tell = None
@@ -56,6 +62,12 @@ def command_for(
             show(answer, view, as_json, verbose)
         if tell:
             tell()
+        if is_seen:
+            sys.stdout.flush()
+            with opened(store) as graph:
+                graph.mark_seen(answer)
+            if answer.total:
+                print(f"Marked {count(answer.total, 'item')} as seen.", file=sys.stderr)
 
     own = inspect.signature(command).parameters
     offered = ["report_format", "output"] if report else []

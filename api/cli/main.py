@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand, TyperGroup
 
-from citewalk.api.catalogue import CATALOGUE, CORRECT, LOAD, LOOK_UP, TRACE, WEIGH
+from citewalk.api.catalogue import CATALOGUE, CORRECT, FOLLOW, LOAD, LOOK_UP, TRACE, WEIGH
 from citewalk.api.cli import irregular, neo4j, running
 from citewalk.api.cli.commands import command_for
 from citewalk.api.cli.options import Store
@@ -99,6 +99,7 @@ _BESIDE_QUESTIONS: dict[str, list[Callable[..., None]]] = {
         command_for("fetch", views.store.changed),
         command_for("unload", views.store.unloaded),
     ],
+    FOLLOW: [command_for("watch", views.news.watched), command_for("update", views.store.changed)],
     CORRECT: [
         command_for("same", views.store.changed),
         command_for("different", views.store.changed),

@@ -25,11 +25,14 @@ _COMMANDS = {
     "show": (("paper",), "says why"),
     "sync": ((), "catches it up"),
     "unload": (("sources",), "removes that from the store"),
+    "update": ((), "asks the services what is new"),
+    "watch": (("names",), "watches a paper, an author, a board or a task"),
 }
 _USUAL = ("paper", "benchmark"), "shows more"
 # The advice codes after which a command needs other words.
 _EFFECTS = {
     "decision-unmatched": "drops the decision",
+    "archive-alone": "gets its papers' references",
     "entries-bare": "gets their details",
     "none-within-depth": "looks further",
     "not-loaded": "gets it",
@@ -37,7 +40,7 @@ _EFFECTS = {
 }
 _ADDS_ID = "adds one: put the arXiv id or DOI in place of ID"
 # Placeholders for the arguments that only the user can supply.
-_PLACEHOLDERS = {"second": "ID", "better": "WAY"}
+_PLACEHOLDERS = {"second": "ID", "better": "WAY", "names": "NAME"}
 
 
 def spelled(advice: Advice) -> str:

@@ -1,6 +1,6 @@
 """Builds the Cypher query that reproduces an answer. It holds resolved ids, not typed names."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from textwrap import indent
 
 from citewalk.graph.model.nodes import setting_key
@@ -33,6 +33,10 @@ def _has(purposes: Sequence[Purpose]) -> str:
     return " OR ".join(f"{literal(purpose)} IN c.purposes" for purpose in purposes)
 
 
+def _among(results: Iterable[str]) -> str:
+    return f"result.id IN [{', '.join(map(literal, results))}]"
+
+
 def results_citing(answer: CitingResults, *, inferred: bool, **_: object) -> str:
     citing = [role for role in answer.via if role in CITING_ROLES]
     direct = [role for role in answer.via if role not in CITING_ROLES]
@@ -48,6 +52,7 @@ def results_citing(answer: CitingResults, *, inferred: bool, **_: object) -> str
             for task in answer.taken_for
             if task.kind == "task"
         ),
+        *[f"WITH * WHERE {_among(item.id for item in answer.items)}"] * bool(answer.since),
         f"MATCH citations = shortestPath((paper)-[:CITES*0..{answer.depth}]->(target))",
         *[f"WHERE all(c IN relationships(citations) WHERE {_has(answer.purposes)})"]
         * bool(answer.purposes),
@@ -84,7 +89,7 @@ def leaderboard(
     stated = ({setting_key(*pair) for pair in item.config.items()} for item in answer.items)
     tests = [f"{literal(setting)} IN result.settings" for setting in settings]
     if include or len(settings) < len(answer.filters) or not all(s >= {*settings} for s in stated):
-        tests = [f"result.id IN [{', '.join(literal(item.id) for item in answer.items)}]"]
+        tests = [_among(item.id for item in answer.items)]
     lines = [
         _board(answer.benchmark.id),
         "MATCH (board)<-[:ON]-(result:Result)",

@@ -175,6 +175,7 @@ def citing_headline(answer: CitingResults) -> str:
     uses = "" if set(answer.via) <= {"reporting", "origin"} else f" or use{ending}"
     within = f", within {answer.depth} citations" if answer.depth > 1 else ""
     within += f", {only(answer.purposes)}" * bool(answer.purposes)
+    within += f", since {answer.since}" * bool(answer.since)
     on = "".join(f" on {taken.name}" for taken in answer.taken_for if taken.kind == "task")
     return f"{count(answer.total, 'result')}{on} cite{ending}{uses} {answer.paper.name}{within}"
 

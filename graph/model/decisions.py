@@ -11,6 +11,7 @@ from citewalk.graph.model.protocols import Protocol
 from citewalk.graph.model.records import Config, Entry, Model, ResultRecord
 from citewalk.graph.model.tags import Tag
 from citewalk.graph.model.text import digest, method_key
+from citewalk.graph.model.watches import Watching
 
 
 class Decision(Entry):
@@ -199,6 +200,16 @@ class ComponentDecision(MethodDecision):
 
     def claim(self) -> str:
         return f"{self.method} does not build on {self.component}"
+
+
+class WatchDecision(Watching, Decision):
+    """It changes nothing in the graph, so it is not among the `DECISIONS` that are checked."""
+
+    type = "watch decision"
+
+    def tags(self) -> Iterator[str]:
+        yield from super().tags()
+        yield Tag.WATCH + digest(self.about, self.subject)
 
 
 DECISIONS = (

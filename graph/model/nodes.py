@@ -16,6 +16,7 @@ from citewalk.graph.model.scores import Direction
 from citewalk.graph.model.tags import Tag
 from citewalk.graph.model.terms import further_terms
 from citewalk.graph.model.text import fold, loose, method_key, slug, squash
+from citewalk.graph.model.watches import Watching
 
 # Look-up names for methods with a guessed origin: GUESSED via an opaque id, INFERRED otherwise.
 GUESSED, INFERRED = "guessed", "inferred"
@@ -406,9 +407,13 @@ class UnmatchedDecision(Node):
     kind = "decision"
 
 
+class Watch(Watching, Node):
+    kind = "watch"
+
+
 NODE_TYPES: dict[str, type[Node]] = {
     node.kind: node
-    for node in (Benchmark, Result, Method, Dataset, LoadedSource, UnmatchedDecision)
+    for node in (Benchmark, Result, Method, Dataset, LoadedSource, UnmatchedDecision, Watch)
 }
 SEARCHED_KINDS = ("paper", *(kind for kind, node in NODE_TYPES.items() if node.searched))
 

@@ -322,6 +322,7 @@ class Account(Model):
     """The file's checksum, if only some of its sheets or columns were read."""
     page: int | None = None  # Which page of a service's list this is.
     next_page: str | None = None  # The service's cursor for the rest of that list.
+    counted: int | None = None  # How long the service said that list was, if it was asked.
 
 
 class Layout(Model):

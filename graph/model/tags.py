@@ -15,6 +15,7 @@ class Tag(StrEnum):
     CATALOGUE = "catalogue:"  # The catalogue's methods: see `catalogue_tag`.
     ORIGIN = "origin:"  # The entries that give a paper id as a method's origin.
     DECISION = "decision:"  # One of the user's decisions, by its digest.
+    WATCH = "watch:"  # A watch, by the digest of its subject.
     PAPER = "paper:"  # Which paper has an id, and that paper's title and year.
     IDS = "ids:"  # The ids of a paper, and the decisions about them.
     REPORTS = "reports:"  # The results that a paper reports.

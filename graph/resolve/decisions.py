@@ -1,4 +1,4 @@
-"""Which boards the user has joined, and which decisions no longer match anything."""
+"""Which boards the user has joined, what they watch, and which decisions match nothing."""
 
 from collections.abc import Iterable
 
@@ -15,8 +15,9 @@ from citewalk.graph.model.decisions import (
     RowDecision,
     RowOriginDecision,
     StatedRow,
+    WatchDecision,
 )
-from citewalk.graph.model.nodes import Node, UnmatchedDecision
+from citewalk.graph.model.nodes import Node, UnmatchedDecision, Watch
 from citewalk.graph.model.records import BenchmarkRecord, ResultRecord
 from citewalk.graph.model.tags import Tag
 from citewalk.graph.resolve.inputs import AnyEntry, RuleInputs, Said
@@ -49,6 +50,11 @@ def metric_names(boards: list[str], inputs: RuleInputs) -> list[list[str]]:
     declared = (m for _, r in on_boards(boards, BenchmarkRecord, inputs) for m in r.metrics)
     rows = (record for _, record in on_boards(boards, ResultRecord, inputs))
     return [*([m.name] for m in declared), *([s.name for s in row.scores] for row in rows)]
+
+
+def resolve_watch(key: str, inputs: RuleInputs) -> list[Node]:
+    said = inputs.filed(Tag.WATCH + key, WatchDecision)
+    return [Watch(id=key, **dict(decision)) for _, decision in said[-1:]]
 
 
 def check_decision(key: str, inputs: RuleInputs) -> list[Node]:

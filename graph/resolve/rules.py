@@ -13,7 +13,7 @@ from citewalk.graph.model.tags import Tag
 from citewalk.graph.model.text import method_key
 from citewalk.graph.resolve.boards import resolve_board
 from citewalk.graph.resolve.datasets import resolve_dataset
-from citewalk.graph.resolve.decisions import check_decision
+from citewalk.graph.resolve.decisions import check_decision, resolve_watch
 from citewalk.graph.resolve.inputs import RuleInputs
 from citewalk.graph.resolve.methods import resolve_methods
 
@@ -40,4 +40,5 @@ RULES = (
     Rule(Tag.METHOD, resolve_methods),
     Rule(Tag.DATASET, resolve_dataset),
     Rule(Tag.DECISION, check_decision, batch=100),
+    Rule(Tag.WATCH, resolve_watch, batch=100),
 )

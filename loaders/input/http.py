@@ -28,9 +28,15 @@ class TryAgainError(Exception):
 
     def __init__(self, response: httpx2.Response) -> None:
         super().__init__(f"it answered {response.status_code}")
-        self.pause = retry_after(response)
-        if self.pause > LONGEST_PAUSE_SECONDS:
-            raise UnavailableError(f"it asks us to wait {self.pause / 60:.0f} minutes")
+        self.status, self.pause = response.status_code, retry_after(response)
+
+
+class GaveUpError(UnavailableError):
+    """`status` and `pause` are those of the last answer. A time-out counts as 504."""
+
+    def __init__(self, cause: str, status: int, pause: float = 0.0) -> None:
+        super().__init__(cause)
+        self.status, self.pause = status, pause
 
 
 def client(headers: dict[str, str], *, redirects: bool) -> httpx2.Client:
@@ -55,16 +61,27 @@ def content_of(response: httpx2.Response) -> bytes:
     return bytes(content)
 
 
-def patiently(attempt: Callable[[], Outcome]) -> Outcome:
-    """Retry after temporary failures. An error's message gives the cause, but never the URL."""
+def patiently(attempt: Callable[[], Outcome], *, is_divisible: bool = False) -> Outcome:
+    """Retry after temporary failures. An error's message gives the cause, but never the URL.
+
+    A request that `is_divisible` is not repeated after a time-out, since a smaller one is quicker.
+    """
     back_off = tenacity.wait_exponential(multiplier=FIRST_PAUSE_SECONDS)
 
     def pause(state: tenacity.RetryCallState) -> float:
         error = state.outcome and state.outcome.exception()
         return max(back_off(state), getattr(error, "pause", 0.0))
 
+    def may_pass(error: BaseException) -> bool:
+        if isinstance(error, TryAgainError):
+            return error.pause <= LONGEST_PAUSE_SECONDS and not (
+                is_divisible and error.status == 504
+            )
+        is_slow = isinstance(error, httpx2.ReadTimeout)
+        return isinstance(error, httpx2.TransportError) and not (is_divisible and is_slow)
+
     retrying = tenacity.Retrying(
-        retry=tenacity.retry_if_exception_type((TryAgainError, httpx2.TransportError)),
+        retry=tenacity.retry_if_exception(may_pass),
         stop=tenacity.stop_after_attempt(ATTEMPTS),
         wait=pause,
         reraise=True,
@@ -72,9 +89,12 @@ def patiently(attempt: Callable[[], Outcome]) -> Outcome:
     try:
         return retrying(attempt)
     except TryAgainError as error:
-        raise UnavailableError(f"{error}, {ATTEMPTS} times") from None
-    except httpx2.TimeoutException:
-        raise UnavailableError(f"it did not answer within {TIMEOUT_SECONDS:g} seconds") from None
+        wait = f"it asks us to wait {error.pause / 60:.0f} minutes"
+        cause = wait if error.pause > LONGEST_PAUSE_SECONDS else f"{error}, again and again"
+        raise GaveUpError(cause, error.status, error.pause) from None
+    except httpx2.TimeoutException as error:
+        status = 504 if isinstance(error, httpx2.ReadTimeout) else 0
+        raise GaveUpError(f"it did not answer within {TIMEOUT_SECONDS:g} seconds", status) from None
     except httpx2.TooManyRedirects:
         raise InvalidInputError(f"it redirects more than {limits.REDIRECTS} times") from None
     except (httpx2.InvalidURL, UnicodeError):
@@ -103,8 +123,10 @@ def download(url: str, into: Path, watch: Callable[[int | None, Callable[[], int
     with client({"accept-encoding": "identity"}, redirects=True) as session:
         try:
             patiently(attempt)
-        except (InvalidInputError, UnavailableError) as error:
-            raise type(error)(f"Cannot load {shown}: {error}.") from None
+        except InvalidInputError as error:
+            raise InvalidInputError(f"Cannot load {shown}: {error}.") from None
+        except UnavailableError as error:
+            raise UnavailableError(f"Cannot load {shown}: {error}.") from None
         except OSError as error:
             raise UnavailableError(f"Cannot save {shown}: {error.strerror}.") from None
 

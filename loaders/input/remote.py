@@ -17,6 +17,7 @@ from citewalk.loaders.input.file import InputFile
 from citewalk.loaders.input.options import Options
 
 ARXIV = "https://arxiv.org"
+ARXIV_FOR_HARVESTS = "https://export.arxiv.org"  # Where arXiv asks programs to get many papers.
 SECONDS_BETWEEN_PAPERS = 3.0
 
 

@@ -19,6 +19,8 @@ class ArchiveFile(NamedTuple):
     holds: str
     megabytes: int
     format: Format
+    sha256: str
+    """That of a third party's copy. The hub's own may differ, so a mismatch is only noted."""
 
     @property
     def source(self) -> str:
@@ -27,14 +29,28 @@ class ArchiveFile(NamedTuple):
 
 
 CORE = (
-    ArchiveFile("jul-28-evaluation-tables.json.gz", "leaderboards", 22, evaluations.FORMAT),
-    ArchiveFile("jul-28-methods.json.gz", "methods", 5, catalogues.METHODS),
-    ArchiveFile("jul-28-datasets.json.gz", "datasets", 8, catalogues.DATASETS),
     ArchiveFile(
-        "jul-28-links-between-papers-and-code.json.gz", "code links", 26, papers_and_code.CODE_LINKS
+        "jul-28-evaluation-tables.json.gz", "leaderboards", 22, evaluations.FORMAT,
+        "9da9cd53fabf88bd7728551aadaf3dc91c86f87621c884ff7cc4da969b0d95ee",
     ),
-)
-PAPERS = ArchiveFile("jul-29-papers-with-abstracts.json.gz", "papers", 564, papers_and_code.PAPERS)
+    ArchiveFile(
+        "jul-28-methods.json.gz", "methods", 5, catalogues.METHODS,
+        "fc5a66d3274d8e39c7673563096bea94d9b52525c754ce944ff843d6f935ac7f",
+    ),
+    ArchiveFile(
+        "jul-28-datasets.json.gz", "datasets", 8, catalogues.DATASETS,
+        "6ef923aaf24ff62c6ef567518728d4c85dba1b23eecbc8e1bb5ad5d6990fe25f",
+    ),
+    ArchiveFile(
+        "jul-28-links-between-papers-and-code.json.gz", "code links", 26,
+        papers_and_code.CODE_LINKS,
+        "e7c60f2170880af3bd5a5b9469a951341435e4ccfd21d3d18393c52cfec24694",
+    ),
+)  # fmt: skip
+PAPERS = ArchiveFile(
+    "jul-29-papers-with-abstracts.json.gz", "papers", 564, papers_and_code.PAPERS,
+    "6a0a820800d4487d838ce96f12383ea9ae68ffac8ddd08c525c896cf30d4a260",
+)  # fmt: skip
 
 
 def download(file: ArchiveFile, progress: Progress) -> InputFile:

@@ -17,7 +17,7 @@ _A_PAGE = re.compile(rb"(?i)\s*<(?:!doctype html|html)")
 class Arxiv(Client):
     name = "arxiv"
     title = "arXiv"
-    default_url = remote.ARXIV
+    default_url = remote.ARXIV_FOR_HARVESTS
     seconds_between_requests = remote.SECONDS_BETWEEN_PAPERS
     follows_redirects = True
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
+from urllib.parse import quote
 
 from citewalk.graph.model.records import Citations, PaperRecord
 from citewalk.loaders.dumps.openalex import work_records
@@ -13,6 +14,7 @@ _LISTED = "id,doi,ids,title,publication_year,authorships,primary_location,locati
 _DETAILS = f"{_LISTED},abstract_inverted_index,cited_by_count,referenced_works"
 _PAGE = 100
 _MOST_IDS = 20
+_FILTER_BYTES = 3_600  # An address may have 4,094, and its other parameters take under 400.
 _BATCH = 50  # An arXiv id takes two of a filter's 100 values.
 
 
@@ -92,9 +94,8 @@ class OpenAlex(Service):
             reply.records += [named[paper] for paper in papers if paper in named]
 
     def _works(self, name: str, values: Sequence[str], select: str) -> Iterator[Any]:
-        for start in range(0, len(values), _PAGE):
-            query = {"filter": f"{name}:{'|'.join(values[start : start + _PAGE])}"}
-            yield from self._list(query | {"select": select}, None)[0]
+        for some in _in_parts(values):
+            yield from self._list({"filter": f"{name}:{'|'.join(some)}", "select": select}, None)[0]
 
     def _list(self, query: dict[str, str], cursor: str | None) -> tuple[list[Any], str | None]:
         paging = {"per_page": _PAGE, "corpus": "all"} | ({"cursor": cursor} if cursor else {})
@@ -102,6 +103,19 @@ class OpenAlex(Service):
         works = expect(answer.get("results"), list)
         following = expect(answer.get("meta") or {}, dict).get("next_cursor")
         return works, str(following) if works and following else None
+
+
+def _in_parts(values: Sequence[str]) -> Iterator[list[str]]:
+    """Split a filter's values, so that no address is too long."""
+    part, length = list[str](), 0
+    for value in values:
+        size = len(quote(f"{value}|", safe=""))
+        if part and (len(part) == _PAGE or length + size > _FILTER_BYTES):
+            yield part
+            part, length = [], 0
+        part.append(value)
+        length += size
+    yield from [part] * bool(part)
 
 
 def _filters(paper: Wanted) -> dict[str, list[str]]:

@@ -6,14 +6,16 @@ from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from citewalk.graph.model.records import Record, ResultRecord
+from citewalk.graph.model.text import slug
 from citewalk.loaders import fields
 from citewalk.loaders.containers.jsonfile import Shape, shaped
 from citewalk.loaders.input.file import InputFile
 from citewalk.loaders.paperswithcode.papers_and_code import mentioned
-from citewalk.loaders.services.service import Client, expect
+from citewalk.loaders.services.service import Client, ServiceRefusedError, expect
 
 _PAGE = 100
 _ONE_ROW = ("paper_id", "model_name", "harness", "external")
+_DIRECTIONS = {"higher_is_better": "higher", "lower_is_better": "lower"}
 
 
 class Named(NamedTuple):
@@ -30,6 +32,7 @@ class _Evaluation(Shape):
     num_parameters: int | None = None
     external: bool = False
     source_url: str = ""
+    result_url: str = ""
     evaluated_on: str = ""
     paper_title: str = ""
     paper_arxiv_id: str = ""
@@ -48,6 +51,14 @@ class PapersWithCode(Client):
         query = {"name": name} | ({"task": task} if task else {})
         return list(map(_named, self._listed("/datasets/", query)))
 
+    def task_called(self, name: str) -> Named | None:
+        answer = self.request(f"/tasks/{slug(name)}", {})
+        return None if answer is None else _named(answer)
+
+    def datasets_of(self, task: Named) -> list[Named]:
+        query = {"task": task.id, "min_eval_count": "1"}
+        return list(map(_named, self._listed("/datasets/", query)))
+
     def tasks(self, dataset: Named) -> list[Named]:
         answer = self.request(f"/datasets/{quote(dataset.id, safe='')}/tasks/", {})
         return list(map(_named, expect(expect(answer, dict).get("results"), list)))
@@ -57,16 +68,35 @@ class PapersWithCode(Client):
     ) -> Iterator[Record]:
         """`best_rank` is the one order without ties, across which pages would lose rows."""
         query = {"task_id": task.id, "dataset_id": dataset.id, "ordering": "best_rank"}
-        for number, raw in enumerate(_joined(self._listed("/evaluations/", query)), 1):
+        evaluations, directions = (
+            self._listed("/evaluations/", query),
+            self._directions(task, dataset),
+        )
+        for number, raw in enumerate(_joined(evaluations), 1):
             place = f"evaluation {number}"
-            yield from account.record(place, _result, account, place, board, raw, key=repr(raw))
+            said = account, place, board, directions, raw
+            yield from account.record(place, _result, *said, key=repr(raw))
 
-    def _listed(self, path: str, query: dict[str, str]) -> Iterator[Any]:
-        page = 1
+    def _directions(self, task: Named, dataset: Named) -> dict[str, str | None]:
+        ends = (quote(part.id, safe="") for part in (dataset, task))
+        answer = expect(self.request("/datasets/{}/tasks/{}/metrics".format(*ends), {}) or {}, dict)
+        metrics = (expect(metric, dict) for metric in expect(answer.get("metrics") or [], list))
+        return {
+            str(metric.get("metric_name")): _DIRECTIONS.get(str(metric.get("metric_direction")))
+            for metric in metrics
+        }
+
+    def _listed(self, path: str, query: dict[str, str]) -> list[Any]:
+        """A list that changes between its pages would lose rows, so it is held to its count."""
+        rows, page = dict[str, Any](), 1
         while page:
             answer = expect(self.request(path, query | {"page": page, "page_size": _PAGE}), dict)
-            yield from expect(answer.get("results"), list)
-            page = page + 1 if answer.get("next_page") and answer["results"] else 0
+            listed = expect(answer.get("results"), list)
+            rows |= {repr(row.get("id") if isinstance(row, dict) else row): row for row in listed}
+            page = page + 1 if answer.get("next_page") and listed else 0
+        if isinstance(counted := answer.get("count"), int) and len(rows) < counted:
+            raise ServiceRefusedError(f"it listed {len(rows):,} rows of {counted:,}; try again")
+        return list(rows.values())
 
 
 def _joined(evaluations: Iterable[Any]) -> list[Any]:
@@ -91,11 +121,22 @@ def _named(raw: object) -> Named:
     return Named(str(said.get("id")), expect(said.get("name"), str))
 
 
-def _result(account: InputFile, place: str, board: dict[str, str], raw: object) -> list[Record]:
-    """An `external` score was measured by someone else, so its paper is only the model's origin."""
+def _result(
+    account: InputFile,
+    place: str,
+    board: dict[str, str],
+    directions: dict[str, str | None],
+    raw: object,
+) -> list[Record]:
+    """An `external` score is from someone else's page, so its paper is only the model's origin."""
     row = shaped(account, place, _Evaluation, raw)
-    address = row.paper_arxiv_id and f"https://arxiv.org/abs/{row.paper_arxiv_id}"
+    links = [url for url in (row.source_url, row.result_url) if url.startswith("http")]
+    own_page = row.result_url if not row.external and row.result_url in links else ""
+    address = f"https://arxiv.org/abs/{row.paper_arxiv_id}" if row.paper_arxiv_id else own_page
     paper, _ = mentioned(account, place, address, row.paper_title)
+    if not paper:
+        paper, _ = mentioned(account, place, "", row.paper_title)
+    scores = (fields.score(name, str(raw)) for name, raw in row.metrics.items() if raw)
     config = {
         "extra training data": row.uses_additional_data,
         "harness": row.harness,
@@ -109,9 +150,9 @@ def _result(account: InputFile, place: str, board: dict[str, str], raw: object) 
         **{"origin" if row.external else "paper": paper and paper.ids[0]},
         label=f"pwc-{row.id}",
         method=row.model_name.strip() or None,
-        scores=[fields.score(name, str(raw)) for name, raw in row.metrics.items() if raw],
+        scores=[s.model_copy(update={"direction": directions.get(s.name)}) for s in scores],
         config={name: value for name, value in config.items() if value},
-        links=[row.source_url] * row.source_url.startswith("http"),
+        links=links[:1],
         repositories=[row.code_url] * bool(row.code_url),
         date=account.optional(
             place, fields.read_date, row.evaluated_on or row.paper_published_date

@@ -26,10 +26,12 @@ _PREFIXES = {
 _LISTED = ("paperId", "externalIds", "title", "year", "authors", "venue")
 _DETAILS = (*_LISTED, "abstract", "publicationDate", "citationCount", "referenceCount")
 _PAGE = 1_000
-_LAST_REACHABLE = 9_999
+LAST_REACHABLE = 9_999
 # A batch may have 500 ids, but its nested lists are cut at 9,999 items and its answer at 10 MB.
 _BATCH, _BATCH_WITH_REFERENCES = 500, 50
-_AN_OUTAGE = 3  # Single papers in a row that fail.
+_FEWEST = 10  # One slow paper must not make all later batches tiny.
+_WELL_KNOWN = Wanted(("arxiv:1706.03762",))
+"""If a request for this paper fails too, the fault is the service's and not that of an id."""
 
 
 class SemanticScholar(Service):
@@ -38,6 +40,7 @@ class SemanticScholar(Service):
     default_url = "https://api.semanticscholar.org/graph/v1"
     seconds_between_requests = 1.0
     pages_references = True
+    _largest = _BATCH  # It shrinks for good when a batch times out.
 
     def key_header(self, key: str) -> dict[str, str]:
         return {"x-api-key": key}
@@ -49,24 +52,26 @@ class SemanticScholar(Service):
         """A failing batch is halved until the id at fault stands alone, or it is quick enough."""
         fields = [*_DETAILS, *(f"references.{name}" for name in _LISTED if references)]
         size = most = _BATCH_WITH_REFERENCES if references else _BATCH
-        done = failures = 0
-        while batch := papers[done : done + size]:
+        done = 0
+        while batch := papers[done : done + min(size, self._largest)]:
             try:
-                replies, failures, size = self._batch(batch, fields), 0, min(2 * size, most)
+                replies, size = self._batch(batch, fields), min(2 * len(batch), most)
             except RequestFailedError as error:
                 if len(batch) > 1:
                     size = len(batch) // 2
-                    most = size if error.is_slow else most
+                    self._largest = max(size, _FEWEST) if error.is_slow else self._largest
                     continue
-                if (failures := failures + 1) >= min(_AN_OUTAGE, len(papers)):
+                if not self.on_wait and len(papers) == 1:
                     raise
+                self._batch([_WELL_KNOWN], fields)
                 replies = [self.failed(batch[0], error)]
             done += len(batch)
             yield replies
 
     def _batch(self, batch: Sequence[Wanted], fields: list[str]) -> list[Reply]:
         body = {"ids": [_spelling(paper) for paper in batch]}
-        answer = self.request("/paper/batch", {"fields": ",".join(fields)}, body)
+        query = {"fields": ",".join(fields)}
+        answer = self.request("/paper/batch", query, body, is_batch=len(batch) > 1)
         found = [None] * len(batch) if answer is None else expect(answer, list)
         expect(found if len(found) == len(batch) else None, list)
         return [self._details(*pair) for pair in zip(batch, found, strict=True)]
@@ -78,11 +83,27 @@ class SemanticScholar(Service):
         records = account.record("match", with_lists, account, "match", rows[0]) if rows else []
         return next((record for record in records if isinstance(record, PaperRecord)), None)
 
-    def page(self, paper: Wanted, side: Side, cursor: str | None) -> Reply:
+    def written_by(self, author: str) -> Reply:
+        """All the papers of one of the service's authors, whose id is `s2:NUMBER`."""
+        reply, path = Reply(Wanted((f"author:{author}",))), f"/author/{author[3:]}/papers"
+        for offset in range(0, LAST_REACHABLE - _PAGE, _PAGE):
+            query = {"fields": ",".join(_LISTED), "offset": offset, "limit": _PAGE}
+            answer, account = expect(self.request(path, query) or {}, dict), reply.account
+            for raw in expect(answer.get("data") or [], list):
+                reply.records += account.record("paper", with_lists, account, "paper", raw)
+            if not answer.get("next"):
+                break
+        return reply
+
+    def page(self, paper: Wanted, side: Side, cursor: str | None, since: str = "") -> Reply:
+        """`since` is a day. It keeps only the citers that are dated from then on."""
         offset = int(cursor or 0)
         path = f"/paper/{quote(_spelling(paper), safe=':/')}/{side.replace('citers', 'citations')}"
-        fields, limit = (*_LISTED, "contexts", "intents"), min(_PAGE, _LAST_REACHABLE - offset)
-        answer = self.request(path, {"fields": ",".join(fields), "offset": offset, "limit": limit})
+        fields, limit = (*_LISTED, "contexts", "intents"), min(_PAGE, LAST_REACHABLE - offset)
+        query = {"fields": ",".join(fields), "offset": offset, "limit": limit}
+        answer = self.request(
+            path, query | ({"publicationDateOrYear": f"{since}:"} if since else {})
+        )
         reply = Reply(paper)
         if answer is None:
             return reply.remark(f"{self.title} has no list of this paper's {side}.")
@@ -95,8 +116,8 @@ class SemanticScholar(Service):
                 place, listed_records, account, place, expect(item, dict), paper.id
             )
         following = answer.get("next")
-        if isinstance(following, int) and following >= _LAST_REACHABLE:
-            reply.remark(f"{self.title} lists only the first {_LAST_REACHABLE:,} {side}.")
+        if isinstance(following, int) and following >= LAST_REACHABLE:
+            reply.remark(f"{self.title} lists only the first {LAST_REACHABLE:,} {side}.")
         elif isinstance(following, int) and following > offset:
             reply.next_page = str(following)
         elif side == "references" and (listed := offset + len(items)):

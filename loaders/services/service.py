@@ -7,6 +7,7 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar, Literal
 
@@ -100,6 +101,7 @@ class Client:
     default_url: ClassVar[str]
     seconds_between_requests: ClassVar[float]
     follows_redirects: ClassVar[bool] = False
+    takes_key: ClassVar[bool] = False
 
     def __init__(self, url: str | None, key: str | None, budget: Budget) -> None:
         key = (key or "").strip()
@@ -121,42 +123,45 @@ class Client:
         if self._session:
             self._session.close()
 
-    def request(self, path: str, parameters: dict[str, Any], body: object = None) -> Any:
+    def request(
+        self, path: str, parameters: dict[str, Any], body: object = None, *, is_batch: bool = False
+    ) -> Any:
         """The decoded answer, or None for what the service does not know."""
-        # Without redirects, a key cannot be led to another host.
-        redirects = self.follows_redirects
-        session = self._session = self._session or http.client(self._headers, redirects=redirects)
-
-        status, asked, is_slow = 0, 0.0, False
-
-        def attempt() -> Any:
-            nonlocal status, asked, is_slow
-            self.budget.spend()
-            time.sleep(max(0.0, self._next_request - time.monotonic()))
-            try:
-                method, status, is_slow = "GET" if body is None else "POST", 0, False
-                with session.stream(method, self._url + path, params=parameters, json=body) as got:
-                    status, asked = got.status_code, http.retry_after(got)
-                    return self._read(got, http.content_of(got))
-            except httpx2.ReadTimeout:
-                is_slow = True
-                raise
-            finally:
-                self._next_request = time.monotonic() + self.seconds_between_requests
-
         gives_up = time.monotonic() + PATIENCE_SECONDS
+        attempt = partial(self._attempt, path, parameters, body)
         while True:
             try:
-                return http.patiently(attempt)
-            except (UnavailableError, InvalidInputError) as error:
-                if is_slow or (status >= 500 and not asked):
-                    raise RequestFailedError(str(error), is_slow=is_slow or status == 504) from None
-                pause = max(asked, BUSY_PAUSE_SECONDS * random.uniform(0.5, 1.5))
-                if status != 429 or not self.on_wait or time.monotonic() + pause > gives_up:
+                return http.patiently(attempt, is_divisible=is_batch)
+            except http.GaveUpError as error:
+                if error.status >= 500 and not error.pause:
+                    raise RequestFailedError(str(error), is_slow=error.status == 504) from None
+                pause = max(error.pause, BUSY_PAUSE_SECONDS * random.uniform(0.5, 1.5))
+                is_busy = error.status == 429 or error.pause
+                if not is_busy or not self.on_wait or time.monotonic() + pause > gives_up:
                     raise ServiceRefusedError(str(error)) from None
-                key = "" if self._headers else f" A key in CITEWALK_{self.name.upper()}_KEY helps."
-                self.on_wait(f"{self.title} is busy. Waiting {pause:.0f} seconds.{key}")
+                self.on_wait(f"{self.title} is busy. Waiting {pause:.0f} seconds.{self.key_hint}")
                 time.sleep(pause)
+            except (UnavailableError, InvalidInputError) as error:
+                raise ServiceRefusedError(str(error)) from None
+
+    @property
+    def key_hint(self) -> str:
+        is_of_use = self.takes_key and not self._headers
+        return f" A key in CITEWALK_{self.name.upper()}_KEY makes it faster." * is_of_use
+
+    def _attempt(self, path: str, parameters: dict[str, Any], body: object) -> Any:
+        # Without redirects, a key cannot be led to another host.
+        self._session = self._session or http.client(
+            self._headers, redirects=self.follows_redirects
+        )
+        self.budget.spend()
+        time.sleep(max(0.0, self._next_request - time.monotonic()))
+        method, url = "GET" if body is None else "POST", self._url + path
+        try:
+            with self._session.stream(method, url, params=parameters, json=body) as got:
+                return self._read(got, http.content_of(got))
+        finally:
+            self._next_request = time.monotonic() + self.seconds_between_requests
 
     def _read(self, response: httpx2.Response, content: bytes) -> Any:
         status = response.status_code
@@ -185,6 +190,7 @@ class Client:
 
 
 class Service(Client, ABC):
+    takes_key = True
     pages_references: ClassVar[bool]
     """Whether `page` can give references, and tells more than `look_up` does."""
 

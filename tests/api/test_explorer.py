@@ -174,7 +174,7 @@ def test_no_labels_overlap_and_zooming_brings_more(page, size):
 
 def test_by_keyboard_alone(page):
     page.goto("/")
-    for _ in range(11):
+    for _ in range(12):
         page.keyboard.press("Tab")
     page.keyboard.type("Keystone")
     expect(page.get_by_role("option")).to_have_count(1)

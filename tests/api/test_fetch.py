@@ -15,6 +15,7 @@ from citewalk import InvalidInputError, NotFoundError, UnavailableError
 from citewalk.graph import limits
 from citewalk.loaders.input import http
 from citewalk.loaders.services import service as clients
+from citewalk.loaders.services.arxiv import Arxiv
 from citewalk.loaders.services.semantic_scholar import SemanticScholar
 from tests.services import HANG, KEY, A, B, C, D
 from tests.support import PAGES, advice_of, codes, finding, numbers_in, running, table, wait_until
@@ -53,6 +54,16 @@ def test_openalex_is_asked_to_name_only_the_references(graph, services):
     assert [paper for paper in (A, B, C) if paper.replace(".", "") in naming] == [B, C]
 
 
+def test_no_address_is_too_long_for_openalex(graph, services, field):
+    graph.fetch(all=True, service="openalex")
+    assert graph.citers(B).total == len(field)
+    assert 3_000 < max(len(path) for path, _ in services.requests) <= 4_000
+
+
+def test_many_papers_come_from_arxivs_host_for_programs():
+    assert Arxiv(None, None, clients.Budget(1))._url == "https://export.arxiv.org"
+
+
 def test_citing_sentences_stand_on_a_paths_hops(graph, cli):
     graph.fetch(A)
     output = cli("path", A, B).stdout
@@ -84,7 +95,7 @@ def test_an_answer_past_the_size_limit_is_refused(graph, services, monkeypatch):
         graph.fetch(A, service="s2")
 
 
-@pytest.mark.parametrize(("service", "most"), [("s2", 4), ("openalex", 12)])
+@pytest.mark.parametrize(("service", "most"), [("s2", 4), ("openalex", 13)])
 def test_a_board_of_200_papers_takes_batches_and_gets_checked(graph, services, load, service, most):
     papers = [f"2101.{n:05}" for n in range(1, 201)]
     services.references |= {paper: [A if n % 2 else B] for n, paper in enumerate(papers)}
@@ -211,6 +222,7 @@ def test_all_papers_arrive_on_a_bad_day_but_the_one_that_fails(
     assert [paper for paper in field if not graph.references(paper).total] == [field[40]]
     assert str(status) in finding(graph.paper(field[40]), "source-remark")
     assert max(pauses) >= clients.BUSY_PAUSE_SECONDS / 2
+    assert field[40] in finding(graph.fetch(all=True, service="s2"), "passed-over")
     services.failing = lambda ids: None
     assert graph.fetch(all=True, service="s2").outcome == "Made 1 request."
     assert graph.citers(B).total == len(field)

@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -13,7 +14,7 @@ from citewalk import AmbiguousError, InvalidInputError, NotFoundError, Unavailab
 from citewalk.loaders.paperswithcode import archive
 from tests import hub as hubs
 from tests.services import HANG, A, B, C
-from tests.support import numbers_in, running, table, wait_until
+from tests.support import all_answers, numbers_in, running, table, wait_until
 
 BOARDS, METHODS, DATASETS, LINKS = (file.name for file in archive.CORE)
 RESULTS = "task,dataset,metric,value,method,paper"
@@ -46,16 +47,16 @@ def test_the_field_arrives_through_a_broken_download_and_an_interrupt(hub, servi
     hub.downloads.clear()
     code, said = finished("get", "--store", store)
     assert (code, "it answered 403" in said, "Traceback" in said) == (4, True, False)
-    code, said = finished("get", "--papers", "--store", store)
+    code, said = finished("get", "--papers", "--no-references", "--store", store)
     assert [name for name, _ in hub.downloads] == [DATASETS, LINKS, LINKS, archive.PAPERS.name]
     assert code == 0
-    for words in ("625 MB", "skipped as spam: 1", "`citewalk fetch --all"):
+    for words in ("625 MB", "skipped as spam: 1", "`citewalk get`", "differ from the known copy"):
         assert words in said
     assert [row.method for row in graph.leaderboard("ImageNet", has_code=True).items] == ["Lantern"]
     assert graph.paper("Lantern").abstract == "It glows."
-    assert "loaded already" in graph.get().outcome
+    assert "loaded already" in graph.get(references=False).outcome
 
-    graph.fetch(all=True)
+    graph.get()
     assert [row.method for row in graph.results_citing(C).items] == ["Ember"]
     assert graph.unload("pwc-archive").stats.results == 0
 
@@ -156,3 +157,69 @@ def test_a_board_that_is_not_loaded_is_found_by_its_name(services, graph):
         graph.fetch(benchmark="Rhyming on Tides", service="pwc")
     graph.fetch(benchmark=several.value.candidates[0].id, service="pwc")
     assert graph.leaderboard("parsing-on-tides").total == 1
+
+
+def test_the_successor_says_which_way_a_metric_is_better(services, graph):
+    services.boards["Parsing", "Tides"] = [evaluation(1, "2"), evaluation(2, "9")]
+    services.directions = {"F1": "lower_is_better", "Other": None}
+    graph.fetch(benchmark="Tides", service="pwc")
+    board = graph.leaderboard("Tides")
+    assert ([row.value for row in board.items], board.direction_basis) == ([2, 9], "stated")
+
+
+def test_a_row_with_no_arxiv_paper_keeps_its_page(services, graph):
+    page, doi = "https://example.org/news/kiln", "https://doi.org/10.1000/ember"
+    services.boards["Parsing", "Tides"] = [
+        evaluation(1, "9", paper_title="Kiln 4", result_url=page),
+        evaluation(2, "8", paper_title="Ember", result_url=doi),
+        evaluation(3, "7", paper_title="Ash 2", result_url=doi, external=True),
+    ]
+    graph.fetch(benchmark="Tides", service="pwc")
+    kiln, ember, ash = graph.leaderboard("Tides").items
+    assert (kiln.paper.title, kiln.links, ember.paper.id) == ("Kiln 4", [page], "doi:10.1000/ember")
+    assert (ash.paper, ash.origin) == (None, None)
+
+
+def test_a_board_that_loses_rows_between_pages_is_not_taken(services, graph):
+    rows = services.boards["Parsing", "Tides"] = [evaluation(n, str(n + 1)) for n in range(250)]
+    assert graph.fetch(benchmark="Tides", service="pwc").stats.results == 250
+    rows[100] = rows[99]
+    with pytest.raises(UnavailableError, match="249 rows of 250"):
+        graph.fetch(benchmark="Tides", service="pwc")
+    assert graph.stats().results == 250
+
+
+@pytest.fixture
+def published(pages, tmp_path):
+    pages.watch("ConvAI2")
+    return Path(pages.copy(tmp_path / "group.db").file)
+
+
+@pytest.mark.parametrize("is_remote", [True, False])
+def test_a_published_store_is_installed(published, pages, services, tmp_path, is_remote):
+    services.script = [(200, {}, published.read_bytes())]
+    address = services.url.replace("//", "//me:secret@") + "/group.db" if is_remote else published
+    mine = citewalk.open(tmp_path / "mine.db")
+    assert "secret" not in mine.get(address).outcome
+    assert all_answers(mine, ["ConvAI2"]) == all_answers(pages, ["ConvAI2"])
+    with pytest.raises(InvalidInputError, match="not overwritten"):
+        mine.get(address)
+    assert len(services.requests) == is_remote
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda content: b"<html>Sign in</html>", "not a whole"),
+        (lambda content: b"", "empty"),
+        (lambda content: content[: len(content) // 2], "not a whole"),
+        (lambda content: content.replace(b'"raw":"12.9"', b'"raw":"92.9"'), "damaged"),
+        (lambda content: content[:63] + b"\x63" + content[64:], "newer"),
+    ],
+)
+def test_a_spoiled_store_is_not_installed(published, tmp_path, spoil, cause):
+    published.write_bytes(spoil(published.read_bytes()))
+    (folder := tmp_path / "mine").mkdir()
+    with pytest.raises(InvalidInputError, match=cause):
+        citewalk.open(folder / "mine.db").get(published)
+    assert list(folder.iterdir()) == []

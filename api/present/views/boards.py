@@ -16,6 +16,7 @@ from citewalk.graph.questions.boards.leaderboard import Leaderboard, LinkedPaper
 from citewalk.graph.questions.boards.methods import MethodAnswer, Use
 from citewalk.graph.questions.boards.origins import Feeder, Origins
 from citewalk.graph.questions.boards.score_columns import Column
+from citewalk.graph.questions.boards.selection import WITH_CODE
 from citewalk.graph.questions.inventory import Benchmarks
 
 _REASONS_SHOWN = 4
@@ -56,12 +57,14 @@ def leaderboard(answer: Leaderboard) -> View:
             _settings(item.config, answer.columns),
             item.date or "",
             _linked(item.paper),
+            "".join(item.repositories[: WITH_CODE in answer.filters]),
         )
         for item, name in zip(answer.items, answer.printing.rows, strict=True)
     )
     if answer.items:
         metrics = [f">{name}" for name in answer.printing.metrics] or [""]
-        yield table(">Rank", "Method", *metrics, "Configuration", "Date", "Reported in", rows=rows)
+        rest = "Configuration", "Date", "Reported in", "Code"
+        yield table(">Rank", "Method", *metrics, *rest, rows=rows)
     yield from more(answer, shown=min(answer.limit, len(answer.items)))
     if any(item.name_reason for item in answer.items):
         yield Text("~ marks a name that was found in a paper's table, by its score.", GUESS)

@@ -59,6 +59,7 @@ def paper(answer: PaperAnswer) -> View:
 
 def neighbours(answer: Neighbours) -> View:
     only = f", {wording.only(answer.purposes)}" * bool(answer.purposes)
+    only += f", since {answer.since}" * bool(answer.since)
     title = heading(f"{count(answer.total, answer.side[:-1])} of ") + terminal.paper(answer.paper)
     yield title + Text(only)
     if answer.by_purpose.uses or answer.by_purpose.compares or answer.by_purpose.mentions:

@@ -2,13 +2,15 @@
 
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import chain
 
 from citewalk.api.writing.fetching.ledger import Ledger
 from citewalk.api.writing.fetching.run import Run
 from citewalk.graph.model import ids
 from citewalk.graph.model.nodes import Benchmark, Result
-from citewalk.graph.model.text import count
+from citewalk.graph.model.text import count, slug
+from citewalk.graph.names.naming import find_task
 from citewalk.graph.progress import Progress
 from citewalk.graph.questions.boards.standings import methods_of
 from citewalk.graph.stores.reader import Reader
@@ -18,10 +20,18 @@ _FIRST, _MOST = 250, 2_000
 """The first and the largest batch size. Starting small saves the most useful papers early."""
 
 
-def most_useful(graph: Reader) -> list[Wanted]:
+def boards_within(graph: Reader, task: str) -> list[Benchmark]:
+    """The boards of a task and of its subtasks. A broad task may have none of its own."""
+    boards = graph.every(Benchmark)
+    lines = [{slug(t) for t in chain([board.task], *board.parent_tasks)} for board in boards]
+    name = slug(task) if any(slug(task) in line for line in lines) else find_task(graph, task)[1].id
+    return [board for board, line in zip(boards, lines, strict=True) if name in line]
+
+
+def most_useful(graph: Reader, boards: Iterable[Benchmark]) -> list[Wanted]:
     """Order papers by the summed weight of their best result on each board, highest first."""
     worth: Counter[str] = Counter()
-    for board in graph.every(Benchmark):
+    for board in boards:
         graph.deadline.restart()
         results = graph.pointing_to(Result, "ON", [board.id])
         methods, best = methods_of(graph, results), Counter[str]()
@@ -48,10 +58,11 @@ def _pass(run: Run, service: Service, papers: list[Wanted], progress: Progress) 
     if papers:
         progress.say(
             f"Asking {service.title} about {count(len(papers), 'paper')}, the most useful first. "
-            "Ctrl-C stops it, and the same command goes on from there."
+            "Questions work meanwhile. Ctrl-C stops it, and the same command goes on from there."
+            + service.key_hint
         )
     began, done = time.monotonic(), 0
-    while done < len(papers):
+    while done < len(papers) and service.title not in run.refusals:
         left = done and (len(papers) - done) * (time.monotonic() - began) / done
         state = f"{done:,} of {len(papers):,} papers" + f", {about(left)} left" * bool(done)
         size = min(_FIRST + 2 * done, _MOST)

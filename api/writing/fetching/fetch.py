@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from citewalk.api.changes import Changed
 from citewalk.api.present.actions import spelled
+from citewalk.api.present.wording import listing
 from citewalk.api.settings import Settings
-from citewalk.api.writing.fetching.everything import fetch_all, most_useful
+from citewalk.api.writing.fetching.everything import boards_within, fetch_all, most_useful
 from citewalk.api.writing.fetching.ledger import Ledger
 from citewalk.api.writing.fetching.pwc_board import fetch_board
 from citewalk.api.writing.fetching.run import Run
@@ -16,6 +17,7 @@ from citewalk.graph import limits
 from citewalk.graph.answers.answer import Action, Advice
 from citewalk.graph.errors import InvalidInputError, NoStoreError, NotFoundError, UnavailableError
 from citewalk.graph.model import ids
+from citewalk.graph.model.nodes import Benchmark
 from citewalk.graph.model.text import count
 from citewalk.graph.names.naming import find_paper, spelled_id
 from citewalk.graph.questions.boards.standings import papers_and_guesses, standings
@@ -39,6 +41,7 @@ class Request:
     all: bool = False
     details: bool = False
     text: bool = False
+    task: str | None = None  # With `all`, only this task and its subtasks.
 
     def __post_init__(self) -> None:
         is_named = bool(self.papers or self.benchmark)
@@ -101,7 +104,7 @@ def _from_services(
         except BudgetSpentError:
             is_spent = True
 
-    refusals = [f"{title} gave no answer: {cause}." for title, cause in run.refusals.items()]
+    refusals = run.causes
     known = ledger.known([*named, *on_board])
     missing = [paper.id for paper in named if paper not in known]
     changed = ledger.change()
@@ -121,6 +124,7 @@ def _from_services(
         again = ", without refresh," * request.refresh
         finding = f"The budget is spent. The same command{again} goes on from here."
         changed.advise([Advice.of("budget-spent", finding)])
+    changed.advise(on_passed_over(run))
     changed.advise(_gaps(missing, [] if request.details else incomplete, opaque))
     return changed
 
@@ -157,11 +161,21 @@ def _with_results(store: SqliteStore, request: Request) -> list[Wanted]:
     """The reporting and origin papers that still lack their references, best rank first."""
     with store.read() as graph:
         if request.all:
-            return most_useful(graph)
+            task = request.task
+            return most_useful(
+                graph, boards_within(graph, task) if task else graph.every(Benchmark)
+            )
         ranked, _ = papers_and_guesses(graph, standings(graph, request.benchmark or "").results)
         papers = graph.papers(ranked)
     is_any = request.refresh or request.details
     return [Wanted((paper,)) for paper in ranked if is_any or not papers[paper].complete]
+
+
+def on_passed_over(run: Run) -> Iterator[Advice]:
+    for title in dict.fromkeys(run.passed_over.values()):
+        papers = listing([paper for paper, by in run.passed_over.items() if by == title], 3)
+        finding = f"{title} answers for other papers, but fails on {papers}. A new run asks again."
+        yield Advice.of("passed-over", finding)
 
 
 def _gaps(missing: list[str], incomplete: list[str], opaque: list[Wanted]) -> Iterator[Advice]:

@@ -58,7 +58,14 @@ class Ledger:
             return [_pages(graph, service, paper, part) for paper in papers]
         return [[] for _ in papers]
 
-    def keep(self, service: Client, part: str, replies: Sequence[Reply], page: int = 1) -> None:
+    def keep(
+        self,
+        service: Client,
+        part: str,
+        replies: Sequence[Reply],
+        page: int = 1,
+        counted: int | None = None,
+    ) -> None:
         """Store each reply, replacing that page's old version and any recorded failure.
 
         Only a list's last page removes later ones, so an interrupted refresh loses nothing.
@@ -79,6 +86,7 @@ class Ledger:
                     tally=reply.account.tally,
                     page=page,
                     next_page=reply.next_page,
+                    counted=counted,
                 )
                 writer.load(Source(f"{folder}/{page}", account, reply.records))
         self._advice += advice_after(writer)

@@ -1,6 +1,8 @@
 """`fetch --benchmark B --service pwc`: gets a board's current results from paperswithcode.co."""
 
+from collections.abc import Callable, Iterable
 from contextlib import closing
+from typing import TypeVar
 
 from citewalk.api.changes import Changed
 from citewalk.api.settings import Settings
@@ -28,34 +30,51 @@ from citewalk.loaders.services.service import (
 )
 
 _LISTED = 15
+_Item = TypeVar("_Item")
 
 
 def fetch_board(store: SqliteStore, settings: Settings, name: str, budget: Budget) -> Changed:
     """A board takes few requests, so it is always fetched in full and replaced in one write."""
     task, dataset, is_loaded = _meant(store, name)
-    account = new_account()
     store.progress.stage(f"Fetching from {PapersWithCode.title}")
     try:
         with closing(
             PapersWithCode(*settings.services.get("pwc", (None, None)), budget)
         ) as service:
-            theirs = _find(service, task, dataset)
-            task, dataset = (task, dataset) if is_loaded else (part.name for part in theirs)
-            records = list(service.results(*theirs, {"task": task, "dataset": dataset}, account))
+            theirs = find_board(service, task, dataset)
+            ours = (task, dataset) if is_loaded else (theirs[0].name, theirs[1].name)
+            source = board_source(service, theirs, *ours)
     except ServiceRefusedError as error:
         raise UnavailableError(f"{PapersWithCode.title} gave no answer: {error}.") from None
     except BudgetSpentError:
         cause = f"The board takes more than {count(budget.allowed, 'request')}: raise --budget."
         raise UnavailableError(cause) from None
-    source = f"fetched/pwc/{slug(f'{task} on {dataset}')}"
     with store.write() as writer:
-        loaded = writer.load(Source(source, Account(format="pwc", tally=account.tally), records))
-    found = f"{count(account.tally.loaded, 'result')} for {' on '.join(p.name for p in theirs)}"
+        loaded = writer.load(source)
+    found = f"{count(loaded.tally.loaded, 'result')} for {' on '.join(p.name for p in theirs)}"
     changed = changed_by(writer, clean(f"{PapersWithCode.title} has {found}."))
     changed.sources = [SourceItem.of(loaded)]
     with store.read() as graph:
-        changed.advise(likely_typos(graph, writer.change.boards, {source}))
+        changed.advise(likely_typos(graph, writer.change.boards, {source.name}))
     return changed
+
+
+def board_source(
+    service: PapersWithCode, theirs: tuple[Named, Named], task: str, dataset: str
+) -> Source:
+    """The results of the service's task and dataset, put on our board of these names."""
+    account = new_account()
+    records = list(service.results(*theirs, {"task": task, "dataset": dataset}, account))
+    name = f"fetched/pwc/{slug(f'{task} on {dataset}')}"
+    return Source(name, Account(format="pwc", tally=account.tally), records)
+
+
+def called(dataset: str, among: Iterable[_Item], name: Callable[[_Item], str]) -> list[_Item]:
+    """Those that have the dataset's name, or else another spelling of it."""
+    names = [(item, name(item)) for item in among]
+    wanted = "".join(spelling(dataset))
+    same = [item for item, other in names if other.casefold() == dataset.casefold()]
+    return same or [item for item, other in names if "".join(spelling(other)) == wanted]
 
 
 def _meant(store: SqliteStore, name: str) -> tuple[str, str, bool]:
@@ -69,11 +88,9 @@ def _meant(store: SqliteStore, name: str) -> tuple[str, str, bool]:
         return task, dataset, False
 
 
-def _find(service: PapersWithCode, task: str, dataset: str) -> tuple[Named, Named]:
-    wanted = spelling(dataset)
-    near = service.datasets("".join(wanted[:1]) or dataset, slug(task) or None)
-    same = [other for other in near if other.name.casefold() == dataset.casefold()]
-    same = same or [other for other in near if "".join(spelling(other.name)) == "".join(wanted)]
+def find_board(service: PapersWithCode, task: str, dataset: str) -> tuple[Named, Named]:
+    near = service.datasets("".join(spelling(dataset)[:1]) or dataset, slug(task) or None)
+    same = called(dataset, near, lambda other: other.name)
     boards = [(theirs, data) for data in same[:_LISTED] for theirs in service.tasks(data)]
     best = max((kinship(task, theirs.name) for theirs, _ in boards), default=0)
     fitting = [b for b in boards if not task or 0 < kinship(task, b[0].name) == best]

@@ -14,6 +14,12 @@ class Run:
         self._services = services
         self._refresh = refresh
         self.refusals: dict[str, str] = {}
+        self.passed_over: dict[str, str] = {}
+        """The papers on which a working service failed, each with the service's title."""
+
+    @property
+    def causes(self) -> list[str]:
+        return [f"{title} gave no answer: {cause}." for title, cause in self.refusals.items()]
 
     @property
     def is_stuck(self) -> bool:
@@ -100,6 +106,7 @@ class Run:
         try:
             for answered in service.look_up(new, references=references):
                 failed += (reply for reply in answered if reply.is_failed and reply.paper in stored)
+                self.passed_over |= {reply.paper.id: service.title for reply in failed}
                 replies = [reply for reply in answered if not reply.is_failed]
                 found += (reply.paper for reply in replies if not reply.is_unknown)
                 # An id that no one knows must not become a paper by being asked about.

@@ -29,6 +29,7 @@ Where = Annotated[
     str | Sequence[str],
     About("A condition on a setting or score: Shots=5, Data!=JFT, Params<30M. Repeatable."),
 ]
+WITH_CODE = "with a known link to code"
 Since = Annotated[str | None, About("Only results from this year, month or day on.")]
 Until = Annotated[str | None, About("Only results up to the end of this year, month or day.")]
 HasCode = Annotated[bool, About("Only results with a link to code, their own or their paper's.")]
@@ -129,7 +130,7 @@ class Selection:
                 + _remark(unjudged[_UNDATED], "leaving out {} with no date")
                 + _remark(unjudged[_VAGUE], "keeping {} dated too roughly to tell")
             )
-        said += ["with a known link to code"] if self.has_code else []
+        said += [WITH_CODE] if self.has_code else []
         return said + ([f"limited to {self.per_paper} per paper"] if self.per_paper else [])
 
     def _on_protocols(self) -> Iterator[str]:

@@ -38,7 +38,8 @@ from citewalk.graph.model.purposes import Purpose, in_order, passes
 from citewalk.graph.model.records import Setting
 from citewalk.graph.model.roles import CITING_ROLES, ROLES, Role
 from citewalk.graph.model.text import count
-from citewalk.graph.names.naming import find_paper, find_task
+from citewalk.graph.names.naming import checked_date, find_paper, find_task
+from citewalk.graph.questions.boards.selection import Since
 from citewalk.graph.questions.boards.standings import methods_of
 from citewalk.graph.questions.papers.citing_order import (
     Row,
@@ -47,6 +48,7 @@ from citewalk.graph.questions.papers.citing_order import (
     nearest_first,
     surroundings,
 )
+from citewalk.graph.questions.papers.recent import Recent
 from citewalk.graph.stores.reader import CitingFilter, CitingHits, Hit, Reader, Route
 
 
@@ -77,6 +79,7 @@ class CitingResults(Page[CitingResult]):
     paper: PaperRef
     depth: int
     via: list[Role]
+    since: str | None
     purposes: list[Purpose] = Field(description="If any, only such citations were followed.")
     unchecked: int = Field(
         description="How many other results lack a paper or a complete reference list."
@@ -113,6 +116,7 @@ def results_citing(
     purpose: PurposeNames = (),
     inferred: Inferred = True,
     task: Annotated[str | None, About("Only results on this task.")] = None,
+    since: Since = None,
     sort: Annotated[
         Literal["best", "nearest"],
         About("best puts uses and comparisons first, and mentions last."),
@@ -132,12 +136,18 @@ def results_citing(
     task_id = taken_tasks[0].id if task else None
     around = surroundings(graph, target) if sort == "best" else None
     scope = CitingFilter(depth, roles, inferred, task_id, purposes, around)
-    found = graph.citing_results(target.id, scope, window.end)
+    since = checked_date(since)
+    found = graph.citing_results(target.id, scope, graph.counts().results if since else window.end)
     details, hits = graph.details([target.id])[target.id], best_hits(found.hits)
+    recent = since and Recent.of_results(
+        graph, since, graph.nodes(Result, [h.result for h in hits])
+    )
+    hits = [hit for hit in hits if not recent or recent.keeps(hit.result)]
     rows = best_first(graph, hits, scope, window) if around else nearest_first(graph, hits, window)
     known = sum(graph.purpose_counts(target.id, "citers").values())
     return CitingResults(
-        **window.of(found.total),
+        **window.of(len(hits) if since else found.total),
+        since=since,
         items=with_paths(graph, target, rows, scope),
         paper=PaperRef.of(target),
         depth=depth,
@@ -150,7 +160,7 @@ def results_citing(
         inferred=inferred,
         taken_for=[taken, *taken_tasks],
         advice=[
-            *_advice(graph, target, scope, found),
+            *(recent.advice("result") if recent else _advice(graph, target, scope, found)),
             *blind_spots(graph, target, found, [result for _, result in rows], scope.task),
             *advice.on_citers(target, details),
             *advice.on_purposes(

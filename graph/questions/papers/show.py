@@ -1,7 +1,7 @@
 """One paper: its details, its citers and its references."""
 
 from collections.abc import Iterator
-from typing import ClassVar
+from typing import Annotated, ClassVar
 
 from pydantic import Field
 
@@ -9,6 +9,7 @@ from citewalk.graph.answers import advice
 from citewalk.graph.answers.answer import Advice, Answer, Page, PaperRef, PurposeCounts, Window
 from citewalk.graph.answers.options import (
     DEFAULT_LIMIT,
+    About,
     Limit,
     Offset,
     PaperName,
@@ -20,9 +21,10 @@ from citewalk.graph.model.nodes import Dataset, Method, Ref
 from citewalk.graph.model.papers import Citation, PaperDetails, ReferenceList
 from citewalk.graph.model.purposes import Purpose, in_order, passes
 from citewalk.graph.model.text import count
-from citewalk.graph.names.naming import find_paper
+from citewalk.graph.names.naming import checked_date, find_paper
 from citewalk.graph.questions.boards.best_so_far import date_of
 from citewalk.graph.questions.papers.reach import RankedResult, reported_by
+from citewalk.graph.questions.papers.recent import Recent
 from citewalk.graph.stores.reader import Reader, Side
 
 
@@ -55,6 +57,7 @@ class Neighbours(Page[Neighbour]):
     paper: PaperRef
     declared: int | None = Field(description="How many there are, by a source's count.")
     side: Side
+    since: str | None
     purposes: list[Purpose] = Field(description="If any, only such citations are listed.")
     by_purpose: PurposeCounts = Field(description="Of all that are loaded, whatever the filter.")
 
@@ -101,11 +104,13 @@ def citers(
     paper: PaperName,
     *,
     purpose: PurposeNames = (),
+    since: Annotated[str | None, About("Only papers from this year, month or day on.")] = None,
     limit: Limit = DEFAULT_LIMIT,
     offset: Offset = 0,
 ) -> Neighbours:
     """List the papers that cite a paper, the most cited first."""
-    return _neighbours(graph, paper, "citers", read_purposes(purpose), Window(limit, offset))
+    window = Window(limit, offset)
+    return _neighbours(graph, paper, "citers", read_purposes(purpose), window, checked_date(since))
 
 
 def references(
@@ -125,12 +130,21 @@ def _remarks(details: PaperDetails) -> list[Advice]:
 
 
 def _neighbours(
-    graph: Reader, name: str, side: Side, purposes: frozenset[Purpose], window: Window
+    graph: Reader,
+    name: str,
+    side: Side,
+    purposes: frozenset[Purpose],
+    window: Window,
+    since: str | None = None,
 ) -> Neighbours:
     found, taken = find_paper(graph, name)
     details = graph.details([found.id])[found.id]
-    listed = window.cut(graph.most_cited_neighbours(found.id, side, window.end, purposes))
-    counts = graph.purpose_counts(found.id, side)
+    listed = graph.most_cited_neighbours(
+        found.id, side, found.citers if since else window.end, purposes
+    )
+    recent = since and Recent.of_papers(graph, since, {paper.id: paper for paper in listed})
+    kept = [paper for paper in listed if not recent or recent.keeps(paper.id)]
+    listed, counts = window.cut(kept), graph.purpose_counts(found.id, side)
     known = sum(counts.values())
     if side == "citers":
         total, declared, gaps = found.citers, details.declared_citers, advice.on_citers
@@ -143,10 +157,10 @@ def _neighbours(
         unknown = _on_unread(graph, details, known, total)
     evidence = graph.citations(pairs)
     appeared = {paper.id: paper.appeared for paper in (found, *listed)}
+    passing = sum(n for kind, n in counts.items() if passes(kind, purposes)) if purposes else total
     return Neighbours(
-        **window.of(
-            sum(n for kind, n in counts.items() if passes(kind, purposes)) if purposes else total
-        ),
+        **window.of(len(kept) if since else passing),
+        since=since,
         items=[
             Neighbour(
                 **dict(PaperRef.of(other)),
@@ -162,7 +176,12 @@ def _neighbours(
         purposes=in_order(purposes),
         by_purpose=PurposeCounts.of(counts | {(): total - known}),
         taken_for=[taken],
-        advice=[*gaps(found, details), *unknown, *_remarks(details)],
+        advice=[
+            *(recent.advice("citer") if recent else ()),
+            *gaps(found, details),
+            *unknown,
+            *_remarks(details),
+        ],
     )
 
 

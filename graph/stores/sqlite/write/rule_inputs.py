@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import chain
 from typing import Any
 
-from citewalk.graph.model.decisions import DECISIONS, FormerIds
+from citewalk.graph.model.decisions import DECISIONS, FormerIds, WatchDecision
 from citewalk.graph.model.manuscript import PaperTables
 from citewalk.graph.model.nodes import Benchmark, Result
 from citewalk.graph.model.papers import Paper
@@ -21,7 +21,7 @@ from citewalk.graph.stores.sqlite.read.lookups import name_lookup
 from citewalk.graph.stores.sqlite.read.reader import SqliteReader
 
 _ENTRY_TYPES: dict[str, type[Entry]] = {
-    entry.type: entry for entry in (*STATEMENTS, *DECISIONS, FormerIds, PaperTables)
+    entry.type: entry for entry in (*STATEMENTS, *DECISIONS, WatchDecision, FormerIds, PaperTables)
 }
 _PAPERS_KEPT = 400  # The tables of this many papers stay in memory for the next board.
 

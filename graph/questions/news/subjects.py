@@ -1,0 +1,163 @@
+"""Finds what a user wants to watch, and what the graph holds about it."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+
+from citewalk.graph.answers.answer import Taken
+from citewalk.graph.errors import AmbiguousError, Candidate, NotFoundError
+from citewalk.graph.model.nodes import Benchmark, Ref, Result, Watch
+from citewalk.graph.model.people import author_id
+from citewalk.graph.model.text import shorten, slug
+from citewalk.graph.model.watches import Watching, WatchKind
+from citewalk.graph.names.naming import (
+    checked,
+    find_benchmark,
+    find_paper,
+    find_task,
+    paper_by_id,
+    public_id,
+)
+from citewalk.graph.questions.people.grouping import Person
+from citewalk.graph.questions.people.lookup import find_person, is_author
+from citewalk.graph.stores.reader import Reader
+
+_CHOICES = 15
+_BY_LIKENESS = ("words of its name", "its name in another form")
+
+
+class Subject(Ref):
+    kind: WatchKind
+
+    @property
+    def typed(self) -> str:
+        """The name that `watch` takes for it."""
+        return self.id if self.kind == "paper" else f"{self.kind}:{self.id}"
+
+
+@dataclass
+class Holdings:
+    """A watched paper or author has `papers`. A board or task has `boards`."""
+
+    graph: Reader
+    subject: Subject
+    papers: list[str]
+    boards: list[str]
+    person: Person | None = None
+
+    @cached_property
+    def results(self) -> list[Result]:
+        if self.boards:
+            return self.graph.pointing_to(Result, "ON", self.boards)
+        return self.graph.pointing_to(Result, "REPORTED_IN", self.papers)
+
+    @cached_property
+    def citers(self) -> dict[str, list[str]]:
+        """The watched papers that each other paper cites."""
+        cited: dict[str, list[str]] = {}
+        own = set(self.papers)
+        for paper, citers in sorted(self.graph.neighbours(own, "citers").items()):
+            for citer in citers:
+                if citer not in own:
+                    cited.setdefault(citer, []).append(paper)
+        return cited
+
+    @property
+    def lasting_id(self) -> str:
+        """A name alone would become ambiguous as soon as a namesake is loaded."""
+        if not self.person or self.subject.id.startswith("orcid:"):
+            return self.subject.id
+        signed = (a for a in self.person.authorships if a.paper in self.papers)
+        first = min(signed, key=lambda a: (a.author.name != self.subject.name, a.paper))
+        return f"{first.author.name.replace('@', ' ')}@{first.paper}"
+
+
+def holdings_of(graph: Reader, watch: Watching) -> Holdings | None:
+    """None if the subject is not loaded. Something with a similar name is not taken for it."""
+    with suppress(NotFoundError, AmbiguousError):
+        if watch.about == "paper" and not graph.paper_with(watch.subject):
+            return None
+        found, taken = _FINDERS[watch.about](graph, watch.subject)
+        return None if taken.how in _BY_LIKENESS else found
+    return None
+
+
+def all_holdings(graph: Reader) -> list[Holdings]:
+    return list(filter(None, (holdings_of(graph, watch) for watch in graph.every(Watch))))
+
+
+def find_subject(graph: Reader, name: str) -> tuple[Holdings, Taken]:
+    """A prefix such as `task:` settles the kind. Without one, the name must fit only one kind."""
+    prefix, _, rest = (name := checked(name)).partition(":")
+    if (kind := "benchmark" if prefix.lower() == "board" else prefix.lower()) in _FINDERS:
+        return _FINDERS[kind](graph, rest)
+    found, choices = [], list[Candidate]()
+    for kind in list(_kinds(graph, name)) or _FINDERS:
+        try:
+            found.append(_FINDERS[kind](graph, name))
+        except AmbiguousError as error:
+            choices += (Candidate(kind, f"{kind}:{c.id}", c.name) for c in error.candidates)
+        except NotFoundError:
+            continue
+    if len(found) == 1 and not choices:
+        return found[0]
+    subjects = (holdings.subject for holdings, _ in found)
+    choices[:0] = (Candidate(one.kind, one.typed, one.name) for one in subjects)
+    if choices:
+        message = f"“{shorten(name)}” could mean several things. Use one of these."
+        raise AmbiguousError(message, choices[:_CHOICES])
+    raise NotFoundError(
+        f"No paper, author, board or task is called “{shorten(name)}”. "
+        "`citewalk search` finds their ids."
+    )
+
+
+def _kinds(graph: Reader, name: str) -> Iterator[str]:
+    """The kinds to try if something has exactly this name. Otherwise there is none."""
+    if paper_by_id(graph, name) or public_id(name):
+        yield "paper"
+    elif graph.named(Benchmark, f"task:{slug(name)}"):
+        yield "task"
+    elif graph.nodes(Benchmark, [slug(name)]):
+        yield "benchmark"
+    elif author_id(name) or "@" in name or is_author(graph, name):
+        yield "author"
+    elif graph.named(Benchmark, f"dataset:{slug(name)}"):
+        yield from ("benchmark", "paper")
+    elif graph.papers_called(name):
+        yield "paper"
+
+
+def _paper(graph: Reader, name: str) -> tuple[Holdings, Taken]:
+    """A paper may be watched before it is loaded, since `update` gets it."""
+    if (spelled := public_id(name)) and not paper_by_id(graph, name):
+        taken = Taken(asked=name, kind="paper", id=spelled, name=spelled, how="its id")
+        return Holdings(graph, Subject(**dict(taken)), [], []), taken
+    paper, taken = find_paper(graph, name)
+    return Holdings(graph, Subject(**dict(taken)), [paper.id], []), taken
+
+
+def _author(graph: Reader, name: str) -> tuple[Holdings, Taken]:
+    """Papers that are the person's only by a guess are left out."""
+    person, taken = find_person(graph, name)
+    papers = sorted({a.paper for a in person.authorships if not a.guess} or person.papers)
+    return Holdings(graph, Subject(**dict(taken)), papers, [], person), taken
+
+
+def _board(graph: Reader, name: str) -> tuple[Holdings, Taken]:
+    board, taken = find_benchmark(graph, name)
+    return Holdings(graph, Subject(**dict(taken)), [], [board.id]), taken
+
+
+def _task(graph: Reader, name: str) -> tuple[Holdings, Taken]:
+    boards, taken = find_task(graph, name)
+    return Holdings(graph, Subject(**dict(taken)), [], [board.id for board in boards]), taken
+
+
+_FINDERS: dict[str, Callable[[Reader, str], tuple[Holdings, Taken]]] = {
+    "paper": _paper,
+    "author": _author,
+    "benchmark": _board,
+    "task": _task,
+}
