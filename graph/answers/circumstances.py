@@ -18,7 +18,7 @@ class Circumstances(Model):
     protocol: list[Protocol] = Field(description="Those that something states. It may have more.")
     protocol_reasons: Reasons
     provenance: Provenance = Field(
-        description="`reported` by its method's own paper, or `reproduced` by another party."
+        description="`reported` by its method's own paper or makers, or `reproduced` by others."
     )
     provenance_reason: str | None
     quoted_by: list[PaperRef] = Field(description="The loaded papers whose tables quote the score.")
@@ -53,6 +53,8 @@ def _provenance(
 ) -> tuple[Provenance, str | None]:
     if result.reproduction:
         return "reproduced", result.reproduction
+    if result.self_report:
+        return "reported", result.self_report
     own = origin and origin.followed(inferred)
     if origin and own and own == (result.paper and result.paper.followed(inferred)):
         return "reported", origin.reason or "its source gives its paper as the method's origin"

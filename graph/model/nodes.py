@@ -144,6 +144,7 @@ class Result(Node):
     protocol_reasons: Reasons = Field(default_factory=dict)
     name_reason: str | None = None  # Why it has its method, if a table and no source gave that.
     reproduction: str | None = None  # What says that another party ran it, if anything does.
+    self_report: str | None = None  # What says that its own makers ran it, besides their paper.
     cell: str | None = None  # Where its paper's tables have its score.
     beside: list[Beside] = Field(default_factory=list)
     quoted_by: list[str] = Field(default_factory=list)

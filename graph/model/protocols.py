@@ -41,11 +41,15 @@ def in_order(names: Collection[str]) -> tuple[Protocol, ...]:
     return tuple(protocol for protocol in PROTOCOLS if protocol in names)
 
 
+def is_shot_count(setting: str) -> bool:
+    return bool(_SHOTS.fullmatch(squash(setting)))
+
+
 def of_row(name: str | None, config: Mapping[str, Setting], board: str) -> Reasons:
     """A setting outweighs the name: a model that is called "few-shot" may be run with no shots."""
     found: Reasons = dict.fromkeys(stated_in(name or "", board), "its name says so")
     for key, value in config.items():
-        if value is not None and _SHOTS.fullmatch(squash(key)):
+        if value is not None and is_shot_count(key):
             found = {p: reason for p, reason in found.items() if not p.endswith("shot")}
         for protocol in _of_setting(key, str(value).lower(), board) if value is not None else ():
             found[protocol] = f"its source states {key}={shorten(str(value), 60)}"
@@ -53,7 +57,7 @@ def of_row(name: str | None, config: Mapping[str, Setting], board: str) -> Reaso
 
 
 def _of_setting(key: str, value: str, board: str) -> Iterator[Protocol]:
-    if _SHOTS.fullmatch(squash(key)):
+    if is_shot_count(key):
         yield from stated_in(f"{value.removesuffix('.0')} shot") or stated_in(value)
     elif flagged := stated_in(key):
         is_on = value in _YES or (value not in _NO and "extra-data" in flagged)

@@ -224,6 +224,8 @@ class ResultRecord(_OnBoard):
     """A board that identifies the method, if the source says that several rows share a model."""
     own_method: Title | None = None
     """The evidence that `paper` introduced the method, if the source only implies it."""
+    reproduction: Title | None = None  # What says that another party ran it.
+    self_report: Title | None = None  # What says that the method's own makers ran it.
     links: tuple[Url, ...] = ()
     repositories: tuple[Url, ...] = ()
     date: Date | None = None

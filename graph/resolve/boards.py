@@ -226,6 +226,8 @@ def _protocols(row: Row, board: Benchmark) -> protocols.Reasons:
 
 
 def _reproduction(row: Row) -> str | None:
+    if stated := longest(record.reproduction for record in row.records):
+        return stated
     if RERUN.search(row.method or ""):
         return "its name says so"
     stating = (f"{k}={v}" for k, v in row.config.items() if _says_rerun(k, str(v)))
@@ -271,7 +273,9 @@ def _result(
         own_method=longest(record.own_method for record in records),
         protocol_reasons=_protocols(row, board),
         reproduction=_reproduction(row),
-        is_own_run=not paper and all(record.is_own_run for record in records),
+        self_report=longest(record.self_report for record in records),
+        is_own_run=not paper
+        and all(r.is_own_run and not (r.reproduction or r.self_report) for r in records),
         date=row.date,
         guess=row.guess,
         labels=sorted({label for r in records if (label := r.site_id or r.label)}),

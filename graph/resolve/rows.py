@@ -183,6 +183,7 @@ def are_compatible(one: Row, other: Row, apart: Sequence[ResultDecision]) -> boo
         )
         and _either_or_equal(one.origin, other.origin)
         and not _are_two(one.paper, other.paper)
+        and not (_is_rerun_of(one, other) or _is_rerun_of(other, one))
         and all(ours[name] == theirs[name] for name in ours.keys() & theirs.keys())
         and _scores_agree(one, other)
         and not any(is_about(decision, one, other) for decision in apart)
@@ -264,6 +265,13 @@ def _split_name(method: str) -> tuple[str, str]:
 
 def _either_or_equal(one: str | None, other: str | None) -> bool:
     return not one or not other or one == other
+
+
+def _is_rerun_of(row: Row, report: Row) -> bool:
+    """A third party's run stays apart from a paper's or a maker's score, even an equal one."""
+    return any(record.reproduction for record in row.records) and any(
+        record.paper or record.self_report for record in report.records
+    )
 
 
 def _are_two(one: Paper | None, other: Paper | None) -> bool:
