@@ -13,7 +13,15 @@ from citewalk.loaders.papers import table_parts
 from citewalk.loaders.paperswithcode import catalogues, evaluations, opencodepapers
 from citewalk.loaders.paperswithcode import papers_and_code as pwc_papers
 from citewalk.loaders.paperswithcode import parquet as pwc_parquet
-from citewalk.loaders.results import eval_results, lm_eval, lm_eval_table, mteb, wide
+from citewalk.loaders.results import (
+    eval_results,
+    every_eval_ever,
+    inspect_log,
+    lm_eval,
+    lm_eval_table,
+    mteb,
+    wide,
+)
 from citewalk.loaders.tables import (
     citations,
     edge_list,
@@ -24,6 +32,8 @@ from citewalk.loaders.tables import (
 )
 
 FORMATS = (
+    inspect_log.FORMAT,
+    every_eval_ever.FORMAT,
     lm_eval_table.FORMAT,
     *paper_formats.FORMATS,
     pwc_parquet.FORMAT,

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +14,7 @@ from citewalk.loaders.containers.jsonfile import Shape, keys_in
 from citewalk.loaders.input.file import Format, InputFile, UnwantedError
 from citewalk.loaders.model_index.document import as_one_method
 from citewalk.loaders.results.layout import with_layout
+from citewalk.loaders.results.runs import day
 from citewalk.loaders.tables.boards import Boards
 from citewalk.loaders.tables.checkpoints import Model, model_at
 from citewalk.loaders.tables.headings import is_spread
@@ -92,7 +92,7 @@ def _result(file: InputFile, run: _Run, boards: Boards, model: Model, name: str)
         method=model.name,
         scores=scores,
         config=fields.settings({n: value for n, value in config.items() if value is not None}),
-        date=file.optional(name, _day, run.date),
+        date=file.optional(name, day, run.date),
     )
     return [result]
 
@@ -110,13 +110,6 @@ def _scores(run: _Run, name: str, task: _Task) -> Iterator[ScoreRecord]:
 
 def metric_name(metric: str, how: str) -> str:
     return metric if how in ("", "none") else f"{metric} ({how})"
-
-
-def _day(seconds: float) -> str:
-    try:
-        return datetime.fromtimestamp(seconds, UTC).date().isoformat()
-    except (OverflowError, OSError):
-        raise ValueError("its date is out of range") from None
 
 
 FORMAT = Format("lm-eval", _recognises, _read, takes_table=True)

@@ -27,6 +27,12 @@ SAMPLES = {
     "    dataset: {name: Quiz}\n    metrics: [{name: F1, value: 1.5}]\n---\n",
     "model-index": "Models:\n- Name: Réseau\n  Results:\n"
     "  - {Task: QA, Dataset: Quiz, Metrics: {F1: 1.5}}\n",
+    "inspect": '{"status": "success",\n"eval": {"run_id": "a", "created": "2025-01-02", "task": '
+    '"quiz", "model": "lab/Réseau", "dataset": {}, "config": {}},\n"results": {"scores": '
+    '[{"name": "match", "metrics": {"f1": {"value": 0.5}}}]}}\n',
+    "every-eval-ever": '{"source_metadata": {},\n"model_info": {"name": "Réseau"},\n'
+    '"evaluation_results": [{"evaluation_name": "Quiz", "metric_config": {}, '
+    '"score_details": {"score": 0.5}}]}\n',
 }
 SAVED = {
     "with CRLF": lambda text: text.replace("\n", "\r\n"),
