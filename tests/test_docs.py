@@ -41,8 +41,8 @@ def follow(cli, monkeypatch):
             case ["citewalk", "serve"]:
                 with serving() as address:
                     assert address.startswith("http://127.0.0.1:")
-            case ["citewalk", "get"]:
-                with running("get") as process:
+            case ["citewalk", "get", *arguments]:
+                with running("get", *arguments) as process:
                     assert process.wait() == 0
             case ["citewalk", *arguments]:
                 result = cli(*arguments, CITEWALK_STORE=store, COLUMNS="100")

@@ -14,7 +14,7 @@ from citewalk.loaders.containers.jsonfile import Shape, keys_in
 from citewalk.loaders.input.file import Format, InputFile, UnwantedError
 from citewalk.loaders.model_index.document import as_one_method
 from citewalk.loaders.results.layout import with_layout
-from citewalk.loaders.results.runs import day
+from citewalk.loaders.results.runs import day, part_of
 from citewalk.loaders.tables.boards import Boards
 from citewalk.loaders.tables.checkpoints import Model, model_at
 from citewalk.loaders.tables.headings import is_spread
@@ -44,6 +44,7 @@ class _Run(Shape):
     config: dict[str, Any] = Field(default_factory=dict)
     shots: dict[str, int | None] = Field(default_factory=dict, alias="n-shot")
     higher_is_better: dict[str, dict[str, bool | None]] = Field(default_factory=dict)
+    samples: dict[str, dict[str, int | None]] = Field(default_factory=dict, alias="n-samples")
     model_name: str = ""
     chat_template: object = None
     date: float | None = None
@@ -84,11 +85,16 @@ def _result(file: InputFile, run: _Run, boards: Boards, model: Model, name: str)
         "chat template": bool(run.chat_template) or None,
     } | {setting: run.arguments.get(setting) for setting in KEPT}
     config |= model.settings
+    board, counts = boards.of(name, TASK), run.samples.get(name, {})
+    if counts.get("effective") and counts.get("original"):
+        board = part_of(board, counts["effective"], counts["original"])
+    else:
+        board = limited(board, run.config.get("limit"))
     result = fields.lenient(
         file,
         name,
         ResultRecord,
-        **boards.of(name, TASK),
+        **board,
         method=model.name,
         scores=scores,
         config=fields.settings({n: value for n, value in config.items() if value is not None}),
@@ -106,6 +112,12 @@ def _scores(run: _Run, name: str, task: _Task) -> Iterator[ScoreRecord]:
         if isinstance(value, int | float) and metric not in _NOT_METRICS and not is_spread(metric):
             direction = {True: "higher", False: "lower", None: None}[is_higher.get(metric)]
             yield fields.score(metric_name(metric, how), repr(value), direction=direction)
+
+
+def limited(board: dict[str, str], limit: object) -> dict[str, str]:
+    """A run with `--limit` scores only some samples, so it gets its own board."""
+    said = str(limit).removesuffix(".0")
+    return board if said == "None" else board | {"dataset": f"{board['dataset']} (limit {said})"}
 
 
 def metric_name(metric: str, how: str) -> str:

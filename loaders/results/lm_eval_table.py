@@ -13,7 +13,7 @@ from citewalk.loaders.containers.markdown import LM_EVAL_HEADER
 from citewalk.loaders.input.file import Format, InputFile, UnwantedError
 from citewalk.loaders.model_index.document import as_one_method
 from citewalk.loaders.results.layout import with_layout
-from citewalk.loaders.results.lm_eval import KEPT, NAMING, NO_SCORE, TASK, metric_name
+from citewalk.loaders.results.lm_eval import KEPT, NAMING, NO_SCORE, TASK, limited, metric_name
 from citewalk.loaders.tables.boards import Boards
 from citewalk.loaders.tables.checkpoints import model_at
 from citewalk.loaders.tables.headings import directed
@@ -78,7 +78,8 @@ def _results(file: InputFile, boards: Boards, run: _Run) -> list[Record]:
         score = _score(said)
         shots = said.get("nshot") or run.arguments.get("num_fewshot", "")
         config = ({"shots": int(shots)} if shots.isdecimal() else {}) | kept
-        new = ResultRecord(**boards.of(said["task"], TASK), method=model.name, config=config)
+        board = limited(boards.of(said["task"], TASK), run.arguments.get("limit"))
+        new = ResultRecord(**board, method=model.name, config=config)
         result = results.setdefault((said["task"], shots), new)
         earlier = seen.setdefault((said["task"], shots, score.name), score)
         if earlier.value != score.value:

@@ -17,7 +17,14 @@ from tests.support import FULL, serving
 
 PHONE, DESK = {"width": 390, "height": 800}, {"width": 1360, "height": 900}
 VIEWS = (
-    *("/", "/papers/Keystone", f"/benchmarks/{BOARD}", "/tasks", "/tasks/tide-forecasting"),
+    *(
+        "/",
+        "/papers/Keystone",
+        f"/benchmarks/{BOARD}",
+        "/news",
+        "/tasks",
+        "/tasks/tide-forecasting",
+    ),
     *("/authors/Ola Berg", f"/compare?benchmark={BOARD}", "/review?paper=SeqGAN", "/sources"),
     *(
         "/paths?from=4 dialogue datasets&to=ConvAI2",

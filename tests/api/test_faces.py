@@ -28,6 +28,8 @@ def http(graph):
 @pytest.fixture
 def pages(pages, load):
     load(authors="id,authors\n1609.05473,Lantao Yu\n")
+    pages.watch("1609.05473")
+    load(citer="citing,cited\n2101.00001,1609.05473\n")
     return pages
 
 

@@ -26,6 +26,7 @@ def test_filters_directions_and_a_limit_are_kept(graph, save):
     board = graph.leaderboard("sums", metric="odd")
     assert [metric.name for metric in board.metrics] == ["exact_match (strict-match)", "odd"]
     assert (board.direction, board.direction_basis) == ("lower", "stated")
+    assert board.benchmark.dataset == "sums (limit 10)"
     assert [(i.method, i.config) for i in board.items] == [
         ("lab/lantern", {"shots": 8, "limit": 10})
     ]

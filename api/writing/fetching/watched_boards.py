@@ -25,7 +25,7 @@ class BoardUpdate:
         with self._store.read(limits.EXPORT_SECONDS) as graph:
             held = all_holdings(graph)
             ids = {board for one in held for board in one.boards}
-            ids |= {result.benchmark.id for one in held if one.papers for result in one.results}
+            ids |= {result.benchmark.id for one in held for result in one.reported}
             boards = [board for _, board in sorted(graph.nodes(Benchmark, ids).items())]
         for task in (one.subject for one in held if one.subject.kind == "task"):
             self._task(task.name, [board for board in boards if slug(board.task) == task.id])

@@ -1,8 +1,7 @@
 """Compares what the graph holds about a subject with what the user has seen of it."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
@@ -32,21 +31,21 @@ class Move:
 class Changes:
     now: Holdings
     seen: Seen
+    whole: dict[str, list[Result]] = field(default_factory=dict)
+    """The results of the boards that have been read. Subjects share it."""
 
     @cached_property
     def citers(self) -> dict[str, list[str]]:
         """A citer that has only gained a better id is not new."""
-        known = set(self.seen.citers)
-        new = self.now.citers.keys() - known
-        if new:
-            new -= set(map(self.now.graph.paper_with, known - self.now.citers.keys()))
+        if new := self.now.citers.keys() - self.seen.citers:
+            gone = set(self.seen.citers).difference(self.now.citers)
+            new -= set(map(self.now.graph.paper_with, gone))
         return {citer: self.now.citers[citer] for citer in sorted(new)}
 
     @cached_property
     def results(self) -> dict[str, Result]:
         known = set(self.seen.results)
-        unseen = (result for result in self.now.results if result.id not in known)
-        return {result.id: result for result in unseen if known.isdisjoint(_signs(result))}
+        return {r.id: r for r in self._other_ids if known.isdisjoint(_signs(r))}
 
     def moves(self) -> Iterator[Move]:
         for board, results in self._by_board.items():
@@ -60,7 +59,7 @@ class Changes:
             yield from (Move("result", result, metric) for result in others)
 
     def all_seen(self) -> Seen:
-        signs = (sign for result in self.results.values() for sign in _signs(result))
+        signs = (sign for result in self._other_ids for sign in _signs(result))
         best = dict(self.seen.best)
         for board, results in self._by_board.items():
             metric = _metric(results, None)
@@ -68,17 +67,22 @@ class Changes:
                 best[board] = Best(result=first.id, **dict(score))
         return Seen(
             at=self.seen.at,
-            citers=sorted({*self.seen.citers, *self.now.citers}),
-            results=sorted({*self.seen.results, *signs, *(r.id for r in self.now.results)}),
+            citers=self.seen.citers + sorted(self.now.citers.keys() - self.seen.citers),
+            results=self.seen.results + sorted(set(signs).difference(self.seen.results)),
             best=best,
         )
 
     @cached_property
     def _by_board(self) -> dict[str, list[Result]]:
-        boards = defaultdict(list)
-        for result in self.now.results:
-            boards[result.benchmark.id].append(result)
+        boards = {board: self._whole(board) for board in self.now.boards}
+        for result in self.now.reported:
+            boards.setdefault(result.benchmark.id, []).append(result)
         return boards
+
+    @cached_property
+    def _other_ids(self) -> list[Result]:
+        known = set(self.seen.results)
+        return [r for results in self._by_board.values() for r in results if r.id not in known]
 
     def _at_the_top(
         self, board: str, results: list[Result], metric: str | None, earlier: Best | None
@@ -102,9 +106,9 @@ class Changes:
         return Move("rank", best, metric, earlier.rank, leader)
 
     def _whole(self, board: str) -> list[Result]:
-        if self.now.boards:
-            return self._by_board[board]
-        return self.now.graph.pointing_to(Result, "ON", [board])
+        if board not in self.whole:
+            self.whole[board] = self.now.graph.pointing_to(Result, "ON", [board])
+        return self.whole[board]
 
 
 def _signs(result: Result) -> Iterator[str]:
@@ -132,9 +136,12 @@ def _metric(results: list[Result], earlier: Best | None) -> str | None:
 
 
 def _rank(result: Result, metric: str | None) -> int | None:
-    return score.rank if (score := result.score(metric)) else None
+    for score in result.scores:
+        if score.metric == metric:
+            return score.rank
+    return None
 
 
 def _first(results: Iterable[Result], metric: str | None) -> Result | None:
-    ranked = (result for result in results if _rank(result, metric))
-    return min(ranked, key=lambda result: (_rank(result, metric), result.position), default=None)
+    ranked = [(rank, r.position, r) for r in results if (rank := _rank(r, metric))]
+    return min(ranked, key=lambda placed: placed[:2])[2] if ranked else None

@@ -111,10 +111,11 @@ def news(graph: Reader, *, limit: Limit = DEFAULT_LIMIT, offset: Offset = 0) -> 
     """What is new on the watched papers, authors, boards and tasks?"""
     window, watches = Window(limit, offset), graph.every(Watch)
     changes, missing = dict[str, Changes](), list[Watch]()
+    whole: dict[str, list[Result]] = {}
     for watch in sorted(watches, key=lambda w: (_PERSONAL_FIRST.index(w.about), w.subject)):
         graph.deadline.check()
         if holdings := holdings_of(graph, watch):
-            changes[watch.id] = Changes(holdings, watch.seen)
+            changes[watch.id] = Changes(holdings, watch.seen, whole)
         else:
             missing.append(watch)
     stories = _stories(graph, changes.values())

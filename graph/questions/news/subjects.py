@@ -47,9 +47,7 @@ class Holdings:
     person: Person | None = None
 
     @cached_property
-    def results(self) -> list[Result]:
-        if self.boards:
-            return self.graph.pointing_to(Result, "ON", self.boards)
+    def reported(self) -> list[Result]:
         return self.graph.pointing_to(Result, "REPORTED_IN", self.papers)
 
     @cached_property
@@ -140,7 +138,7 @@ def _paper(graph: Reader, name: str) -> tuple[Holdings, Taken]:
 
 def _author(graph: Reader, name: str) -> tuple[Holdings, Taken]:
     """Papers that are the person's only by a guess are left out."""
-    person, taken = find_person(graph, name)
+    person, taken = find_person(graph, name, initials=False)
     papers = sorted({a.paper for a in person.authorships if not a.guess} or person.papers)
     return Holdings(graph, Subject(**dict(taken)), papers, [], person), taken
 

@@ -20,8 +20,11 @@ _AUTHORS_PER_PAPER = 4
 _IDS_AT_ONCE = 100
 
 
-def find_people(graph: Reader, asked: str) -> tuple[list[Person], Taken]:
-    """Return one person, or all of them if several people probably share the name."""
+def find_people(graph: Reader, asked: str, initials: bool = True) -> tuple[list[Person], Taken]:
+    """Return one person, or all of them if several people probably share the name.
+
+    Without `initials`, NAME@PAPER is not matched to papers signed "J. Doe", which is far quicker.
+    """
     asked = checked(asked)
     written, _, paper = asked.partition("@")
     runner_up, near = None, list[Person]()
@@ -32,7 +35,7 @@ def find_people(graph: Reader, asked: str) -> tuple[list[Person], Taken]:
         people, how = [person for person in near if own_id in person.ids], "their id"
     elif paper:
         name, paper = read_name(written), paper_by_id(graph, paper.strip()) or ""
-        near = people_called(graph, name)
+        near = people_called(graph, name, initials)
         people = [p for p in near if any(a.paper == paper for a in _signed_as(p, name))]
         how = "one of their papers"
     else:
@@ -65,8 +68,8 @@ def _add_by_id(graph: Reader, person: Person) -> None:
             person.absorb(Person([Authorship(paper, author, others)]))
 
 
-def find_person(graph: Reader, asked: str) -> tuple[Person, Taken]:
-    people, taken = find_people(graph, asked)
+def find_person(graph: Reader, asked: str, initials: bool = True) -> tuple[Person, Taken]:
+    people, taken = find_people(graph, asked, initials)
     if people[1:]:
         message = (
             f"“{shorten(asked)}” is probably several people. Give one of these ids, "
@@ -162,29 +165,30 @@ def _size(people: Iterable[Person]) -> int:
     return sum(len(person.authorships) for person in people)
 
 
-def people_called(graph: Reader, name: Name) -> list[Person]:
+def people_called(graph: Reader, name: Name, initials: bool = True) -> list[Person]:
     """Find everyone with this family name and, if the name has one, this initial."""
     term = name.term if name.first else f"{name.term}*"
     bylines = _papers_with(graph, limits.BYLINES, term)
-    by_initial = defaultdict(list)
+    by_initial, signed = defaultdict(list), defaultdict(set)
     for paper in sorted(bylines):
         authors = bylines[paper]
         for place, author in enumerate(authors):
             theirs = read_name(author.name)
             if theirs.family == name.family and theirs.first.startswith(name.first[:1]):
-                others = authors[:place] + authors[place + 1 :]
-                by_initial[theirs.term].append(Authorship(paper, author, others))
+                signed[theirs.term].add(paper)
+                if initials or not name.is_full or theirs.first == name.first:
+                    others = authors[:place] + authors[place + 1 :]
+                    by_initial[theirs.term].append(Authorship(paper, author, others))
     short = {a.paper for found in by_initial.values() for a in found if not a.name.is_full}
     references = graph.neighbours(short, "references")
     with_family = _count(graph, f"{name._replace(first='').term}*")
-    with_initial = {term: len({a.paper for a in found}) for term, found in by_initial.items()}
     all_authorships = _AUTHORS_PER_PAPER * max(graph.counts().papers, limits.BYLINES)
 
     def namesakes(full: Name, own: int) -> float:
         """How many papers would have the name if given and family names paired at random."""
         graph.deadline.check()
         with_given = max(0, _count(graph, full.first) - own)
-        return with_given * (with_family - with_initial.get(full.term, own)) / all_authorships
+        return with_given * (with_family - (len(signed[full.term]) or own)) / all_authorships
 
     people = [
         p for found in by_initial.values() for p in people_among(found, namesakes, references)
