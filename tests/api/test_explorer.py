@@ -46,6 +46,7 @@ BOXES = """selector => [...document.querySelectorAll(selector)]
 @pytest.fixture(scope="module")
 def store(tmp_path_factory):
     folder = tmp_path_factory.mktemp("site")
+    citewalk.open(folder / "site.db").watch("1902.00098")
     load_examples(folder / "site.db")
     citewalk.open(folder / "site.db").load(*landscape.write(folder))
     return folder / "site.db"

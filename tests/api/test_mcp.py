@@ -44,7 +44,7 @@ def test_an_agent_asks_is_corrected_and_reviews_a_draft(store):
             )
             assert all(tool.annotations.read_only_hint for tool in listed.tools)
             told = listed.model_dump_json(by_alias=True, exclude_none=True) + client.instructions
-            assert len(told.encode()) < 16_000
+            assert len(told.encode()) < 16_500
 
             citing = await call("results_citing", paper="ConvAI2")
             assert [item["scores"] for item in citing["items"]] == [

@@ -28,6 +28,7 @@ main()
 
 
 def test_every_answer_shows_as_html_and_every_list_is_a_frame(graph, store):
+    graph.watch("1902.00098")
     load_examples(store)
     for question in CATALOGUE:
         answer = ask(graph, question, question.example)

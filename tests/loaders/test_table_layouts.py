@@ -199,7 +199,7 @@ def test_a_harnesss_printed_tables(read, text):
         ("lab/kiln", "tides", "acc"): "0.5120",
         ("lab/kiln", "tides", "perplexity"): "3.2500",
         ("lab/kiln", "sums", "exact_match (strict-match)"): "0.2500",
-        ("ember/step-9", "tides", "acc"): "0.4000",
+        ("ember/step-9", "tides (limit 50)", "acc"): "0.4000",
     }
     assert [r.config for r in found] == [{"shots": 0}, {"shots": 5}, {"shots": 2, "limit": "50"}]
     assert [score.direction for score in found[0].scores] == ["higher", "lower"]
