@@ -31,7 +31,7 @@ from citewalk.graph.model.protocols import PROTOCOLS
 from citewalk.graph.model.text import clean
 from citewalk.graph.progress import Progress
 from citewalk.graph.questions.extract import Extract, extract
-from citewalk.graph.questions.news.news import News
+from citewalk.graph.questions.news.news import News, OnlyKind
 from citewalk.graph.questions.review.review import AsOf, Boards, Review, Suggestions, review_draft
 from citewalk.graph.stores.reader import Reader
 
@@ -107,12 +107,13 @@ class Citewalk(Questions):
         self,
         *,
         seen: Annotated[bool, About("List all of it, and then mark it as seen.")] = False,
+        kind: OnlyKind = None,
         limit: Limit = DEFAULT_LIMIT,
         offset: Offset = 0,
     ) -> News:
         """What is new on the watched papers, authors, boards and tasks?"""
         is_whole = seen and limit == DEFAULT_LIMIT
-        answer = super().news(limit=limits.ITEMS if is_whole else limit, offset=offset)
+        answer = super().news(kind=kind, limit=limits.ITEMS if is_whole else limit, offset=offset)
         if seen:
             self.mark_seen(answer)
         return answer

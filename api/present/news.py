@@ -1,54 +1,40 @@
 """News in words, for the terminal, pages, reports and the feed."""
 
 from citewalk.api.present import wording
+from citewalk.graph.answers.answer import PaperRef
 from citewalk.graph.model.text import count, shorten
 from citewalk.graph.questions.news.news import Entrant, News, NewsItem
-
-_NOUNS = {
-    "record": "new record",
-    "rank": "changed rank",
-    "result": "new result",
-    "citer": "new citer",
-}
 
 
 def finding(answer: News) -> str:
     if not answer.since:
         return "There is no news."
-    kinds = [count(number, _NOUNS[kind]) for kind, number in answer.by_kind.items() if number]
-    watched = count(answer.watched, "watched thing")
-    return f"{wording.in_words(kinds) or 'No news'} on {watched}, since {answer.since[:10]}."
+    nouns = {kind: "changed rank" if kind == "rank" else f"new {kind}" for kind in answer.by_kind}
+    kinds = [count(number, nouns[kind]) for kind, number in answer.by_kind.items() if number]
+    watched = count(answer.watched, "thing is", "things are")
+    return f"{wording.in_words(kinds) or 'No news'} since {answer.since[:10]}. {watched} watched."
 
 
 def headline(item: NewsItem) -> str:
-    if item.citer:
-        cited = [wording.short_title(paper, 70) for paper in item.cited]
-        others = f", and cites {wording.listing(cited[1:], 2)}" * bool(cited[1:])
-        return f"{shorten(item.citer.name, 150)} {wording.cites(item.purposes)} {cited[0]}{others}."
-    assert item.result
-    assert item.benchmark
-    who, board, score = _called(item.result), item.benchmark.name, item.result.score
-    rival = item.rival and f"{_called(item.rival)} with {_score(item.rival, named=False)}"
-    if item.kind == "record":
-        return f"{who} now leads {board} with {_score(item.result)}, ahead of {rival}."
-    place = score and score.rank and wording.rank(score.rank, item.ranked or 0)
-    if item.kind == "result":
-        standing = f": rank {place}" if place and item.ranked != 1 else ""
-        return f"{who} is new on {board}{f' with {_score(item.result)}' * bool(score)}{standing}."
-    if not item.was:
-        return f"{who} is now first on {board} with {_score(item.result)}."
-    verb = "fell" if score and item.was < (score.rank or 0) else "rose"
-    leader = f" The leader is {rival}." * bool(rival)
-    change = f"{verb} from rank {item.was} to {place} on {board}"
-    return f"{who}, with {_score(item.result)}, {change}.{leader}"
+    if item.result and item.benchmark:
+        return _on_a_board(item, item.result, item.benchmark.name)
+    title = shorten(item.paper.name if item.paper else "", 150)
+    if not item.cited:
+        verb = "now counts as a" if item.is_older else "is a new"
+        return f"{title} {verb} paper of {item.subject.name}."
+    first, *others = (wording.short_title(paper, 70) for paper in item.cited)
+    also = f" It also cites {wording.listing(others, 2, '; ')}." * bool(others)
+    return f"{title} {wording.cites(item.purposes)} {first}.{also}"
+
+
+def paper_of(item: NewsItem) -> PaperRef | None:
+    return item.result.paper if item.result else item.paper
 
 
 def evidence(item: NewsItem) -> str:
     """The citing sentence, or the paper of a result."""
-    if item.citer:
-        return wording.why(item) or ""
     paper = item.result and item.result.paper
-    return f"From {shorten(paper.name, 150)}" if paper and paper.title else ""
+    return f"From {shorten(paper.name, 150)}" if paper and paper.title else wording.why(item) or ""
 
 
 def dated(item: NewsItem) -> str:
@@ -59,13 +45,31 @@ def subjects(item: NewsItem) -> str:
     return wording.listing([shorten(one.name, 60) for one in (item.subject, *item.also)], 3, "; ")
 
 
+def _on_a_board(item: NewsItem, own: Entrant, board: str) -> str:
+    score = f" with {wording.scores([own.score])}" if own.score else ""
+    rank = own.score and own.score.rank
+    place = wording.rank(rank, item.ranked or 0)
+    rival = item.rival and f"{_called(item.rival)} with {_value(item.rival)}"
+    if item.kind == "result":
+        standing = f": rank {place}" * bool(rank and item.ranked != 1)
+        apart = f" The board is ranked by {item.main_metric}." * bool(item.main_metric)
+        return f"{_called(own)} is new on {board}{score}{standing}.{apart}"
+    if own.was and rank and rank > 1:
+        change = f"{'fell' if rank > own.was else 'rose'} from rank {own.was} to {place}"
+        return f"{_called(own)}{score} {change} on {board}." + f" The leader is {rival}." * bool(
+            rival
+        )
+    lead = f"{_called(own)} now leads {board}{score}" + f", up from rank {own.was}" * bool(own.was)
+    if item.rival and item.rival.was and item.rival.score:
+        return f"{lead}. {rival} fell from rank 1 to {item.rival.score.rank}."
+    return f"{lead}, ahead of {rival}." if rival else f"{lead}."
+
+
 def _called(entrant: Entrant) -> str:
-    name = wording.called(entrant.method, entrant.paper, 60) or "A nameless result"
+    paper = entrant.paper and f"“{wording.short_title(entrant.paper, 60)}”"
     marks = [*entrant.protocol, *["reproduced"] * (entrant.provenance == "reproduced")]
-    return name + wording.protocol(marks)
+    return (shorten(entrant.method or "", 60) or paper or "A result") + wording.protocol(marks)
 
 
-def _score(entrant: Entrant, named: bool = True) -> str:
-    if not (score := entrant.score):
-        return ""
-    return wording.scores([score]) if named else wording.as_written(score.text)
+def _value(entrant: Entrant) -> str:
+    return wording.as_written(entrant.score.text) if entrant.score else ""

@@ -10,7 +10,7 @@ from citewalk.graph.answers.answer import Action, Advice, Taken
 from citewalk.graph.errors import InvalidInputError, NotFoundError
 from citewalk.graph.model.decisions import WatchDecision
 from citewalk.graph.model.nodes import Watch
-from citewalk.graph.model.text import count, shorten
+from citewalk.graph.model.text import shorten
 from citewalk.graph.model.watches import Seen
 from citewalk.graph.names.naming import checked
 from citewalk.graph.questions.news.changes import Changes
@@ -78,7 +78,7 @@ def _stop(writer: Writer, names: Sequence[str]) -> tuple[str, list[Taken]]:
         asked = name.casefold()
         meant = [w for w, s in watched if asked in map(str.casefold, (s.typed, s.id, s.name))]
         if len(meant) != 1:
-            found = find_subject(writer.graph, name)[0].subject
+            found = find_subject(writer.graph, name, {one.about for one, _ in watched})[0].subject
             meant = [one for one, subject in watched if subject == found]
         if not meant:
             raise NotFoundError(
@@ -86,7 +86,7 @@ def _stop(writer: Writer, names: Sequence[str]) -> tuple[str, list[Taken]]:
             )
         dropped |= {one.id: one for one in meant}
     _retract(writer, list(dropped.values()))
-    return f"Stopped watching {count(len(dropped), 'thing')}.", []
+    return f"Stopped watching {listing([one.name for one in dropped.values()], 3, '; ')}.", []
 
 
 def _watched(graph: Reader) -> list[tuple[Watch, Subject]]:

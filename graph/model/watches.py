@@ -25,9 +25,11 @@ class Seen(Model):
     """
 
     at: str = Field(examples=["2026-01-31T08:00:00Z"])
+    papers: list[str] = Field(default_factory=list)
     citers: list[str] = Field(default_factory=list)
     results: list[str] = Field(default_factory=list)  # Their ids, and digests of their scores.
     best: dict[str, Best] = Field(default_factory=dict)  # By board.
+    joined: list[str] = Field(default_factory=list)  # The boards that are part of those.
 
 
 class Watching(Model):

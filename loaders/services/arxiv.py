@@ -25,7 +25,7 @@ class Arxiv(Client):
         """A source that is missing or unreadable gives a remark, so it is not asked for again."""
         number = paper.in_scheme("arxiv")
         if not (content := self.request(f"/e-print/{number}", {})):
-            return Reply(paper, is_unknown=True).remark("arXiv has no source of this paper.")
+            return Reply(paper, is_unknown=True).remark("arXiv has no public source of this paper.")
         if _A_PAGE.match(content):
             raise ServiceRefusedError("it sent a web page in place of a paper, as if to a robot")
         with tempfile.TemporaryDirectory(prefix="citewalk-") as place:
@@ -37,6 +37,9 @@ class Arxiv(Client):
             except InvalidInputError as error:
                 return Reply(paper, is_unknown=True).remark(str(error))
         return Reply(paper, records, account=file)
+
+    def is_absent(self, status: int, content: bytes) -> bool:
+        return status == 404 or (status == 403 and b"Source Not Public" in content)
 
     def decoded(self, content: bytes) -> bytes:
         return content

@@ -14,7 +14,7 @@ _LISTED = "id,doi,ids,title,publication_year,authorships,primary_location,locati
 _DETAILS = f"{_LISTED},abstract_inverted_index,cited_by_count,referenced_works"
 _PAGE = 100
 _MOST_IDS = 20
-_FILTER_BYTES = 3_600  # An address may have 4,094, and its other parameters take under 400.
+_FILTER_BYTES = 3_600  # The service has stated limits of 4,094 and 8,190 for a whole address.
 _BATCH = 50  # An arXiv id takes two of a filter's 100 values.
 
 

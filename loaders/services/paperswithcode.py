@@ -1,5 +1,6 @@
 """The API of the archive's successor, paperswithcode.co."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
@@ -15,6 +16,7 @@ from citewalk.loaders.services.service import Client, ServiceRefusedError, expec
 
 _PAGE = 100
 _ONE_ROW = ("paper_id", "model_name", "harness", "external")
+_ON_ARXIV = re.compile(r"/paper/(\d{4}\.\d{4,5})(?:v\d+)?")  # How the site links to arXiv.
 _DIRECTIONS = {"higher_is_better": "higher", "lower_is_better": "lower"}
 
 
@@ -136,6 +138,8 @@ def _result(
     paper, _ = mentioned(account, place, address, row.paper_title)
     if not paper:
         paper, _ = mentioned(account, place, "", row.paper_title)
+    on_arxiv = _ON_ARXIV.fullmatch(row.source_url) if row.external else None
+    source, _ = mentioned(account, place, on_arxiv[1] if on_arxiv else "", "")
     scores = (fields.score(name, str(raw)) for name, raw in row.metrics.items() if raw)
     config = {
         "extra training data": row.uses_additional_data,
@@ -147,7 +151,8 @@ def _result(
         place,
         ResultRecord,
         **board,
-        **{"origin" if row.external else "paper": paper and paper.ids[0]},
+        paper=(source and source.ids[0]) if row.external else (paper and paper.ids[0]),
+        origin=paper.ids[0] if paper and row.external else None,
         label=f"pwc-{row.id}",
         method=row.model_name.strip() or None,
         scores=[s.model_copy(update={"direction": directions.get(s.name)}) for s in scores],
@@ -158,4 +163,4 @@ def _result(
             place, fields.read_date, row.evaluated_on or row.paper_published_date
         ),
     )
-    return [result, paper] if paper else [result]
+    return [result, *filter(None, (paper, source))]

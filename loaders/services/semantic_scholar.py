@@ -1,6 +1,7 @@
 """The Semantic Scholar Graph API."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 from urllib.parse import quote
 
 from citewalk.graph.model.records import PaperRecord
@@ -45,6 +46,9 @@ class SemanticScholar(Service):
     def key_header(self, key: str) -> dict[str, str]:
         return {"x-api-key": key}
 
+    def is_absent(self, status: int, content: bytes) -> bool:
+        return status == 404 or (status == 400 and b"no valid paper ids" in content.lower())
+
     def can_ask(self, paper: Wanted) -> bool:
         return bool(_spelling(paper))
 
@@ -59,7 +63,7 @@ class SemanticScholar(Service):
             except RequestFailedError as error:
                 if len(batch) > 1:
                     size = len(batch) // 2
-                    self._largest = max(size, _FEWEST) if error.is_slow else self._largest
+                    self._largest = max(size, _FEWEST) if error.status == 504 else self._largest
                     continue
                 if not self.on_wait and len(papers) == 1:
                     raise
@@ -85,29 +89,37 @@ class SemanticScholar(Service):
 
     def written_by(self, author: str) -> Reply:
         """All the papers of one of the service's authors, whose id is `s2:NUMBER`."""
-        reply, path = Reply(Wanted((f"author:{author}",))), f"/author/{author[3:]}/papers"
-        for offset in range(0, LAST_REACHABLE - _PAGE, _PAGE):
-            query = {"fields": ",".join(_LISTED), "offset": offset, "limit": _PAGE}
-            answer, account = expect(self.request(path, query) or {}, dict), reply.account
+        reply, offset = Reply(Wanted((f"author:{author}",))), 0
+        account = reply.account
+        while answer := self._part(f"/author/{author[3:]}/papers", _LISTED, offset, {}):
             for raw in expect(answer.get("data") or [], list):
                 reply.records += account.record("paper", with_lists, account, "paper", raw)
-            if not answer.get("next"):
+            if not offset < (offset := expect(answer.get("next") or 0, int)) < LAST_REACHABLE:
                 break
+        reply.is_unknown = not reply.records
         return reply
+
+    def _part(self, path: str, fields: Sequence[str], offset: int, more: dict[str, str]) -> Any:
+        """An answer may have 10 MB, and the service refuses a longer page with 400."""
+        limit = min(_PAGE, LAST_REACHABLE - offset)
+        while True:
+            query = {"fields": ",".join(fields), "offset": offset, "limit": limit, **more}
+            try:
+                answer = self.request(path, query)
+                return answer if answer is None else expect(answer, dict)
+            except RequestFailedError as error:
+                if error.status != 400 or (limit := limit // 2) < _PAGE // 10:
+                    raise
 
     def page(self, paper: Wanted, side: Side, cursor: str | None, since: str = "") -> Reply:
         """`since` is a day. It keeps only the citers that are dated from then on."""
-        offset = int(cursor or 0)
+        offset, window = int(cursor or 0), {"publicationDateOrYear": f"{since}:"} if since else {}
         path = f"/paper/{quote(_spelling(paper), safe=':/')}/{side.replace('citers', 'citations')}"
-        fields, limit = (*_LISTED, "contexts", "intents"), min(_PAGE, LAST_REACHABLE - offset)
-        query = {"fields": ",".join(fields), "offset": offset, "limit": limit}
-        answer = self.request(
-            path, query | ({"publicationDateOrYear": f"{since}:"} if since else {})
-        )
-        reply = Reply(paper)
+        answer = self._part(path, (*_LISTED, "contexts", "intents"), offset, window)
+        reply = Reply(paper, is_unknown=answer is None or answer.get("data") is None)
         if answer is None:
             return reply.remark(f"{self.title} has no list of this paper's {side}.")
-        if expect(answer, dict).get("data") is None:
+        if reply.is_unknown:
             return reply.remark(f"{self.title} withholds this paper's {side}.")
         items = expect(answer["data"], list)
         for number, item in enumerate(items, offset + 1):

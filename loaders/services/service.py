@@ -30,9 +30,9 @@ class ServiceRefusedError(Exception):
 class RequestFailedError(ServiceRefusedError):
     """The service failed on this request, and may answer a smaller one."""
 
-    def __init__(self, cause: str, *, is_slow: bool) -> None:
+    def __init__(self, cause: str, status: int) -> None:
         super().__init__(cause)
-        self.is_slow = is_slow
+        self.status = status
 
 
 class BudgetSpentError(Exception):
@@ -134,7 +134,7 @@ class Client:
                 return http.patiently(attempt, is_divisible=is_batch)
             except http.GaveUpError as error:
                 if error.status >= 500 and not error.pause:
-                    raise RequestFailedError(str(error), is_slow=error.status == 504) from None
+                    raise RequestFailedError(str(error), error.status) from None
                 pause = max(error.pause, BUSY_PAUSE_SECONDS * random.uniform(0.5, 1.5))
                 is_busy = error.status == 429 or error.pause
                 if not is_busy or not self.on_wait or time.monotonic() + pause > gives_up:
@@ -171,16 +171,19 @@ class Client:
             )
         if http.is_passing(response):
             raise http.TryAgainError(response)
+        if self.is_absent(status, content):
+            return None
         if status in (401, 403):
             refused = "the key" if self._headers else "us"
             raise ServiceRefusedError(f"it refused {refused} ({status})")
-        if status == 404 or (status == 400 and b"no valid paper ids" in content.lower()):
-            return None
         if status == 400:
-            raise RequestFailedError("it answered 400", is_slow=False)
+            raise RequestFailedError("it answered 400", status)
         if not response.is_success:
             raise ServiceRefusedError(f"it answered {status}")
         return self.decoded(content)
+
+    def is_absent(self, status: int, content: bytes) -> bool:
+        return status == 404
 
     def decoded(self, content: bytes) -> Any:
         try:

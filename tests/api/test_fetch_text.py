@@ -61,3 +61,11 @@ def test_a_refusal_keeps_what_arrived_and_a_broken_source_costs_only_itself(
     harbour.fetch(BOATS, text=True)
     assert asked(services) == [LANTERN, WICK, TIDAL, TIDAL, KELP]
     assert harbour.citers(BOATS).by_purpose.not_known == 1
+
+
+@pytest.mark.parametrize("answers", [[(403, {}, "Source Not Public for it")], [(500, {}, "")] * 4])
+def test_a_source_that_arxiv_withholds_blocks_no_other(harbour, services, monkeypatch, answers):
+    monkeypatch.setattr(time, "sleep", lambda _: None)
+    services.script = list(answers)
+    assert LANTERN in finding(harbour.fetch(BOATS, text=True), "not-found")
+    assert asked(services)[-1] == KELP

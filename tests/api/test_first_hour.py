@@ -88,7 +88,7 @@ def test_the_first_hour(field, hub, services, cli, store):
     record, citer = json.loads(cli("news", "--json").stdout)["items"]
     assert (record["kind"], record["result"]["method"]) == ("record", "Usurper")
     assert (record["rival"]["id"], record["subject"]["id"]) == (leader.id, leader.paper.id)
-    assert (citer["kind"], citer["citer"]["id"]) == ("citer", f"arxiv:{newcomer}")
+    assert (citer["kind"], citer["paper"]["id"]) == ("citer", f"arxiv:{newcomer}")
     assert "We follow them." in citer["purpose_reason"]
     assert graph.results_citing(leader.paper.id, since="2026").items[0].method == "Usurper"
 

@@ -52,7 +52,8 @@ def test_a_fallen_record_is_one_item_however_it_is_watched(field, load):
     assert told(field) == []
     load(more=rows((95, "Duo ensemble", NEW), (85, "Moth", NEWER)))
     assert told(field) == [
-        "Duo ensemble [ensemble] now leads Parsing on Tides with F1 95, ahead of Lantern with 90.",
+        "Duo ensemble [ensemble] now leads Parsing on Tides with F1 95. "
+        "Lantern with 90 fell from rank 1 to 2.",
         "Moth is new on Parsing on Tides with F1 85: rank 3 of 5.",
     ]
     record = field.news().items[0]
@@ -65,13 +66,13 @@ def test_a_paper_hears_of_its_ranks_and_its_own_results(field, load):
     field.watch(A, B)
     load(more=rows((95, "Comet", NEW)), other=rows((5, "Ember", B), dataset="Reef"))
     assert told(field, seen=True) == [
-        "Lantern, with F1 90, fell from rank 1 to 2 of 4 on Parsing on Tides. "
+        "Lantern with F1 90 fell from rank 1 to 2 of 4 on Parsing on Tides. "
         "The leader is Comet with 95.",
         "Ember is new on Parsing on Reef with F1 5.",
-        "Ember, with F1 80, fell from rank 2 to 3 of 4 on Parsing on Tides.",
+        "Ember with F1 80 fell from rank 2 to 3 of 4 on Parsing on Tides.",
     ]
     field.unload("more.txt")
-    assert "rose from rank 2 to 1" in told(field)[0]
+    assert told(field)[0] == "Lantern now leads Parsing on Tides with F1 90, up from rank 2."
 
 
 @pytest.mark.parametrize(("value", "metric"), [(90, "F1"), (99, "Zork")])
@@ -102,9 +103,58 @@ def test_citers_come_once_and_those_that_use_the_work_first(field, services, loa
     services.references = {A: [B], B: [], NEWER: [A]}
     field.update()
     items = field.news().items
-    assert [item.citer.id for item in items] == [f"arxiv:{n}" for n in (NEWER, NEW, C)]
+    assert [item.paper.id for item in items] == [f"arxiv:{n}" for n in (NEWER, NEW, C)]
     assert (items[0].purposes, "We follow them." in items[0].purpose_reason) == (["uses"], True)
     assert [(len(item.cited), item.is_older) for item in items[1:]] == [(2, False), (1, True)]
+
+
+def test_an_old_paper_that_becomes_an_authors_brings_no_old_citers(field, load):
+    load(cites=f"citing,cited\n{D},{C}\n")
+    field.watch("Mira Holt")
+    load(byline=table("id,title,authors", [(C, "Kiln: A Fire", "Mira Holt")]))
+    assert told(field, seen=True) == ["Kiln: A Fire now counts as a paper of Mira Holt."]
+    load(more=f"citing,cited\n{NEW},{C}\n")
+    assert told(field) == [f"arxiv:{NEW} cites Kiln."]
+
+
+def test_joining_boards_makes_no_results_new(field, load):
+    load(twin=rows((95, "Comet", D), (1, "Moth", D), dataset="Reef"))
+    field.watch(BOARD, A)
+    field.same(f"benchmark:{BOARD}", "benchmark:parsing-on-reef")
+    assert (told(field), codes(field.news(seen=True))) == ([], ["boards-joined"])
+    load(more=rows((99, "Nova", NEW)))
+    assert [item.kind for item in field.news().items] == ["record", "rank"]
+    assert field.news(kind="rank").total == 1
+    with pytest.raises(InvalidInputError, match="--kind"):
+        field.news(kind="rank", seen=True)
+
+
+def test_one_failing_or_withheld_list_costs_only_itself(field, services, monkeypatch):
+    monkeypatch.setattr(http, "FIRST_PAUSE_SECONDS", 0)
+    services.references = {A: [], B: [], C: [A, B]}
+    field.watch(A, B)
+    field.update()
+    services.references[NEW] = [A, B]
+    services.script = [None, (200, {}, '{"data": null}')]
+    assert "Semantic Scholar has no answer" in finding(field.update(), "not-found")
+    assert (field.citers(A).total, field.citers(B).total) in ((1, 3), (2, 2))
+    services.references[NEWER] = [A, B]
+    services.script = [None, *[(500, {}, "")] * http.ATTEMPTS, (400, {}, "over 10 MB")]
+    with pytest.raises(UnavailableError, match="Nothing arrived for the citers"):
+        field.update()
+    assert f"arxiv:{NEWER}" in ids(field.citers(A)) + ids(field.citers(B))
+    assert any("limit=500" in path for path, _ in services.requests)
+
+
+def test_a_task_that_the_site_spells_otherwise_is_updated_by_its_boards(graph, load, services):
+    load(board=table(RESULTS, [("Language Modelling", "S3-Text", "F1", 1, "Kiln", C)]))
+    row = {"id": 1, "model_name": "Comet", "metrics": {"F1": "5"}, "paper_arxiv_id": A}
+    elsewhere = {"external": True, "source_url": f"/paper/{B}"}
+    services.boards["Language Modeling", "S3-Text"] = [row | elsewhere]
+    graph.watch("Language Modeling")
+    graph.update()
+    [record] = graph.news().items
+    assert (record.result.method, record.result.paper.id) == ("Comet", f"arxiv:{B}")
 
 
 def test_only_what_was_shown_is_marked(field, load, cli, save):
@@ -114,7 +164,7 @@ def test_only_what_was_shown_is_marked(field, load, cli, save):
     answer = field.news()
     load(late=f"citing,cited\n{NEW},{A}\n")
     field.mark_seen(answer)
-    assert [item.citer.id for item in field.news().items] == [f"arxiv:{NEW}"]
+    assert [item.paper.id for item in field.news().items] == [f"arxiv:{NEW}"]
     load(many=table("citing,cited", [(f"2102.{n:05}", A) for n in range(1, 61)]))
     assert cli("news", "--seen").stdout.count("arxiv:2102.") >= 2 * 60
     assert field.news().total == 0
@@ -155,7 +205,7 @@ def test_update_asks_only_about_what_is_watched_and_has_changed(field, services)
         {"id": 1, "model_name": "Comet", "metrics": {"F1": "75"}}
     ]
     field.update()
-    assert field.news().by_kind == {"record": 0, "rank": 1, "result": 0, "citer": 2}
+    assert field.news().by_kind == {"record": 0, "rank": 1, "result": 0, "paper": 0, "citer": 2}
     before = field.news(seen=True)
     services.requests.clear()
     field.update()
@@ -174,6 +224,7 @@ def test_update_finds_an_authors_new_paper_and_a_tasks_new_board(field, services
     field.update()
     assert told(field) == [
         f"Paper {NEWER} uses Paper {NEW}.",
+        f"Paper {NEW} is a new paper of Mira Holt.",
         "Comet is new on Parsing on Reef with F1 5.",
     ]
     assert field.results_citing(NEW).total == 1
@@ -184,7 +235,7 @@ def test_a_famous_paper_gets_its_recent_citers(field, services):
     services.references |= {f"2101.{n:05}": [A] for n in range(1, 10_100)} | {NEW: [A]}
     field.watch(A)
     field.update()
-    assert [item.citer.id for item in field.news().items] == [f"arxiv:{NEW}"]
+    assert [item.paper.id for item in field.news().items] == [f"arxiv:{NEW}"]
 
 
 def test_the_watch_list_and_its_mark_survive(field, services, store, load, tmp_path):

@@ -11,7 +11,7 @@ def news(answer: News) -> Report:
     rows = (
         (
             *(item.kind, words.headline(item), wording.why(item), words.dated(item)),
-            *(item.citer or (item.result and item.result.paper), words.subjects(item)),
+            *(words.paper_of(item), words.subjects(item)),
             sources(item.sources),
         )
         for item in answer.items

@@ -21,13 +21,13 @@ def watched(answer: Watched) -> View:
 def news(answer: News) -> View:
     def rows(is_whole: bool) -> Rows:
         for item in answer.items:
-            paper = item.citer or (item.result and item.result.paper)
-            said = words.evidence(item)
+            paper, said = words.paper_of(item), words.evidence(item)
+            is_short = paper and (is_whole or not paper.id.startswith(("title:", "url:")))
             yield (
                 item.kind,
                 Text.assemble(words.headline(item), (f"\n{said}" * bool(said), "dim")),
                 words.dated(item),
-                Text(paper.id if paper else "", "cyan"),
+                Text(paper.id if paper and is_short else "", "cyan"),
                 Text(f"{words.subjects(item)}\n{wording.sources(item.sources)}" * is_whole, "dim"),
             )
 

@@ -62,7 +62,8 @@ def neighbours(answer: Neighbours) -> View:
     only += f", since {answer.since}" * bool(answer.since)
     title = heading(f"{count(answer.total, answer.side[:-1])} of ") + terminal.paper(answer.paper)
     yield title + Text(only)
-    if answer.by_purpose.uses or answer.by_purpose.compares or answer.by_purpose.mentions:
+    counts = answer.by_purpose
+    if (counts.uses or counts.compares or counts.mentions) and not answer.since:
         yield Text(f"By purpose: {wording.by_purpose(answer.by_purpose)}.")
 
     def rows(is_whole: bool) -> Iterator[tuple[str | Text, ...]]:

@@ -54,4 +54,4 @@ def _add(parent: Element, **texts: str) -> None:
 def _address(item: NewsItem) -> str:
     if item.result:
         return page_of("result", item.result.id)
-    return page_of("paper", (item.citer or item.subject).id)
+    return page_of("paper", (item.paper or item.subject).id)

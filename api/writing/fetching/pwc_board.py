@@ -89,7 +89,9 @@ def _meant(store: SqliteStore, name: str) -> tuple[str, str, bool]:
 
 
 def find_board(service: PapersWithCode, task: str, dataset: str) -> tuple[Named, Named]:
-    near = service.datasets("".join(spelling(dataset)[:1]) or dataset, slug(task) or None)
+    word = "".join(spelling(dataset)[:1])  # The service looks for it within its names.
+    is_telling = len(word) > 2 and word in dataset.casefold()
+    near = service.datasets(word if is_telling else dataset.casefold(), slug(task) or None)
     same = called(dataset, near, lambda other: other.name)
     boards = [(theirs, data) for data in same[:_LISTED] for theirs in service.tasks(data)]
     best = max((kinship(task, theirs.name) for theirs, _ in boards), default=0)

@@ -1,11 +1,39 @@
 """One run of `fetch`: which service to ask for what, and what to do when one refuses."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 
 from citewalk.api.writing.fetching.ledger import Ledger
 from citewalk.graph.model.records import Citations
-from citewalk.loaders.services.service import Reply, Service, ServiceRefusedError, Side, Wanted
+from citewalk.loaders.services.service import (
+    Reply,
+    RequestFailedError,
+    Service,
+    ServiceRefusedError,
+    Side,
+    Wanted,
+)
+
+_AN_OUTAGE = 3
+
+
+class Failures(list[str]):
+    """What a service failed on. One failure stops nothing else, but several in a row do."""
+
+    _in_a_row = 0
+
+    @contextmanager
+    def passing(self, what: str) -> Iterator[None]:
+        try:
+            yield
+            self._in_a_row = 0
+        except RequestFailedError as error:
+            self._in_a_row += 1
+            if self._in_a_row == _AN_OUTAGE:
+                self._in_a_row = 0
+                raise
+            self.append(f"Nothing arrived for {what}: {error}.")
 
 
 class Run:

@@ -6,6 +6,7 @@ from contextlib import closing
 from citewalk.api.changes import Changed
 from citewalk.api.writing.fetching.everything import about
 from citewalk.api.writing.fetching.ledger import Ledger
+from citewalk.api.writing.fetching.run import Failures
 from citewalk.graph import limits
 from citewalk.graph.answers.answer import Action, Advice, Window
 from citewalk.graph.errors import UnavailableError
@@ -77,6 +78,7 @@ def _fetch(
 ) -> tuple[int, list[str], str | None]:
     """Return how many papers were asked for, those that gave no text, and why arXiv refused."""
     done, failed, most = 0, list[str](), min(len(papers), arxiv.budget.allowed)
+    failures = Failures()
     if papers:
         store.progress.say(
             f"Asking arXiv for {count(most, 'paper')}, the best ranked first. That takes "
@@ -86,10 +88,13 @@ def _fetch(
     with closing(arxiv):
         try:
             for paper in papers:
-                with store.progress.held(f"{done:,} of {most:,} papers", most, done):
-                    reply = arxiv.text_of(paper)
-                    ledger.keep(arxiv, "text", [reply])
-                failed += [paper.id] * reply.is_unknown
+                reply = None
+                with (
+                    store.progress.held(f"{done:,} of {most:,} papers", most, done),
+                    failures.passing(paper.id),
+                ):
+                    ledger.keep(arxiv, "text", [reply := arxiv.text_of(paper)])
+                failed += [paper.id] * (not reply or reply.is_unknown)
                 done += 1
         except ServiceRefusedError as error:
             return done, failed, f"arXiv gave no answer: {error}."

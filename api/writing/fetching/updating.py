@@ -10,7 +10,7 @@ from citewalk.api.settings import Settings
 from citewalk.api.writing.fetching.everything import fetch_all, most_useful
 from citewalk.api.writing.fetching.fetch import on_passed_over
 from citewalk.api.writing.fetching.ledger import Ledger
-from citewalk.api.writing.fetching.run import Run
+from citewalk.api.writing.fetching.run import Failures, Run
 from citewalk.api.writing.fetching.watched_boards import BoardUpdate
 from citewalk.api.writing.fetching.watched_papers import PaperUpdate
 from citewalk.graph import files, limits
@@ -33,13 +33,16 @@ def update(store: SqliteStore, settings: Settings, allowed: int | None) -> Chang
     with store.read() as graph:
         if not graph.every(Watch):
             raise InvalidInputError("Nothing is watched. Start with `citewalk watch NAME`.")
-    ledger, left = Ledger(store), list[str]()
+    ledger, left = Ledger(store), Failures()
     scholar = SemanticScholar(*settings.services.get("s2", (None, None)), budget)
     successor = PapersWithCode(*settings.services.get("pwc", (None, None)), budget)
     scholar.on_wait = successor.on_wait = store.progress.say
     with _alone(store), closing(scholar), closing(successor):
         run = Run(ledger, [scholar], refresh=False)
-        papers, boards = PaperUpdate(store, ledger, scholar), BoardUpdate(store, successor)
+        papers, boards = (
+            PaperUpdate(store, ledger, scholar, left),
+            BoardUpdate(store, successor, left),
+        )
 
         def references() -> None:
             """New results bring new papers, which join the graph only by their references."""
@@ -57,8 +60,8 @@ def update(store: SqliteStore, settings: Settings, allowed: int | None) -> Chang
                     left.append(f"{service.title} gave no answer: {cause}.")
         except BudgetSpentError:
             left.append(f"The budget of {count(budget.allowed, 'request')} is spent.")
-    if left := left + papers.failures + run.causes:
-        raise UnavailableError(f"{' '.join(left)} What arrived is kept, and a new run goes on.")
+    if causes := " ".join(left + run.causes):
+        raise UnavailableError(f"{causes} What arrived is kept, and a new run goes on.")
     changed = ledger.change()
     changed.outcome = f"Made {count(budget.spent, 'request')}."
     changed.advise([*papers.gaps(), *boards.gaps(), *on_passed_over(run)])

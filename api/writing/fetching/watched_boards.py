@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from citewalk.api.present.wording import listing
 from citewalk.api.writing.fetching.pwc_board import board_source, called, find_board
+from citewalk.api.writing.fetching.run import Failures
 from citewalk.graph import limits
 from citewalk.graph.answers.answer import Advice
 from citewalk.graph.errors import AmbiguousError, NotFoundError
@@ -15,8 +16,8 @@ from citewalk.loaders.services.paperswithcode import Named, PapersWithCode
 
 
 class BoardUpdate:
-    def __init__(self, store: SqliteStore, service: PapersWithCode) -> None:
-        self._store, self._service = store, service
+    def __init__(self, store: SqliteStore, service: PapersWithCode, failures: Failures) -> None:
+        self._store, self._service, self._failures = store, service, failures
         self._done: set[str] = set()
         self._absent: list[str] = []
 
@@ -31,29 +32,32 @@ class BoardUpdate:
             self._task(task.name, [board for board in boards if slug(board.task) == task.id])
         rest = [board for board in boards if board.id not in self._done and not board.is_own_table]
         for done, board in enumerate(rest):
-            with self._store.progress.held("Getting boards", len(rest), done):
+            stage = self._store.progress.held("Getting boards", len(rest), done)
+            with stage, self._failures.passing(board.name):
                 self._board(board)
 
     def gaps(self) -> Iterator[Advice]:
         if self._absent:
-            names = f"{count(len(self._absent), 'board or task', 'boards or tasks')}"
-            finding = f"{self._service.title} has no sure match for {names}"
+            boards = count(len(self._absent), "board")
+            finding = f"{self._service.title} has no sure match for {boards}"
             yield Advice.of("not-found", f"{finding}: {listing(self._absent, 3, '; ')}.")
 
     def _task(self, name: str, ours: list[Benchmark]) -> None:
         """Get the service's boards of a task, which may include new ones."""
-        self._done.update(board.id for board in ours)
         if not (task := self._service.task_called(name)):
-            self._absent.append(name)
-            return
+            return  # It may spell the task otherwise, so each board is looked for by its dataset.
+        self._done.update(board.id for board in ours)
         datasets = self._service.datasets_of(task)
         names = {dataset: dataset.name for dataset in datasets}
         for board in ours:
             same = called(board.dataset, datasets, lambda dataset: dataset.name)
             if len(same) == 1 and called(same[0].name, ours, lambda b: b.dataset) == [board]:
                 names[same[0]] = board.dataset
+            else:
+                self._absent.append(board.name)
         for done, (dataset, own_name) in enumerate(names.items()):
-            with self._store.progress.held(f"Getting the boards of {name}", len(names), done):
+            stage = self._store.progress.held(f"Getting the boards of {name}", len(names), done)
+            with stage, self._failures.passing(f"{name} on {own_name}"):
                 self._load((task, dataset), name, own_name)
 
     def _board(self, board: Benchmark) -> None:

@@ -6,44 +6,45 @@ from itertools import takewhile
 
 from citewalk.api.present.wording import listing
 from citewalk.api.writing.fetching.ledger import Ledger
+from citewalk.api.writing.fetching.run import Failures
 from citewalk.graph import limits
 from citewalk.graph.answers.answer import Advice
 from citewalk.graph.model.nodes import Watch
 from citewalk.graph.model.records import PaperRecord
-from citewalk.graph.model.text import count
 from citewalk.graph.questions.news.subjects import all_holdings
 from citewalk.graph.stores.sqlite.store import SqliteStore
 from citewalk.loaders.services.semantic_scholar import LAST_REACHABLE, SemanticScholar
-from citewalk.loaders.services.service import RequestFailedError, Wanted
+from citewalk.loaders.services.service import Reply, Wanted
 
 _RECENT = timedelta(days=90)
 
 
 class PaperUpdate:
-    def __init__(self, store: SqliteStore, ledger: Ledger, service: SemanticScholar) -> None:
+    def __init__(
+        self, store: SqliteStore, ledger: Ledger, service: SemanticScholar, failures: Failures
+    ) -> None:
         self._store, self._ledger, self._service = store, ledger, service
         self._counted: dict[str, tuple[Wanted, int]] = {}
         self._asked: set[str] = set()
         self._unknown: list[str] = []
-        self.failures: list[str] = []
+        self._failures = failures
 
     def run(self) -> None:
         """The details come first, because they give the service's ids for the authors."""
         self._count(self._watched()[0])
         for author in self._watched()[1]:
-            self._ledger.keep(self._service, "papers", [self._service.written_by(author)])
+            with self._failures.passing(f"the author {author}"):
+                self._keep("papers", self._service.written_by(author))
         self._count(self._watched()[0])
         for done, (paper, citers) in enumerate(self._counted.values()):
-            with self._store.progress.held("Getting citers", len(self._counted), done):
-                try:
-                    self._get_citers(paper, citers)
-                except RequestFailedError as error:
-                    self.failures.append(f"The citers of {paper.id} did not arrive: {error}.")
+            stage = self._store.progress.held("Getting citers", len(self._counted), done)
+            with stage, self._failures.passing(f"the citers of {paper.id}"):
+                self._get_citers(paper, citers)
 
     def gaps(self) -> Iterator[Advice]:
         if self._unknown:
-            papers = f"{count(len(self._unknown), 'paper')}: {listing(self._unknown, 3)}"
-            yield Advice.of("not-found", f"{self._service.title} has no answer for {papers}.")
+            named = listing(self._unknown, 3)
+            yield Advice.of("not-found", f"{self._service.title} has no answer for {named}.")
 
     def _watched(self) -> tuple[list[str], list[str]]:
         """The ids of the papers, loaded or not, and the service's ids of the authors."""
@@ -85,4 +86,11 @@ class PaperUpdate:
         while cursor or (counted and not number):
             reply = self._service.page(paper, "citers", cursor, since)
             number, cursor = number + 1, reply.next_page
-            self._ledger.keep(self._service, part, [reply], number, counted)
+            self._keep(part, reply, number, counted)
+
+    def _keep(self, part: str, reply: Reply, page: int = 1, counted: int | None = None) -> None:
+        """A list that is withheld today does not replace the one that arrived before."""
+        if reply.is_unknown:
+            self._unknown.append(reply.paper.id)
+        else:
+            self._ledger.keep(self._service, part, [reply], page, counted)

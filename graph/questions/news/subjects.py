@@ -1,13 +1,13 @@
 """Finds what a user wants to watch, and what the graph holds about it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
 from citewalk.graph.answers.answer import Taken
 from citewalk.graph.errors import AmbiguousError, Candidate, NotFoundError
-from citewalk.graph.model.nodes import Benchmark, Ref, Result, Watch
+from citewalk.graph.model.nodes import Benchmark, Method, Ref, Result, Watch
 from citewalk.graph.model.people import author_id
 from citewalk.graph.model.text import shorten, slug
 from citewalk.graph.model.watches import Watching, WatchKind
@@ -23,8 +23,9 @@ from citewalk.graph.questions.people.grouping import Person
 from citewalk.graph.questions.people.lookup import find_person, is_author
 from citewalk.graph.stores.reader import Reader
 
-_CHOICES = 15
-_BY_LIKENESS = ("words of its name", "its name in another form")
+_CHOICES, _NEAR = 15, 5
+_BY_WORDS = "words of its name"
+_BY_LIKENESS = (_BY_WORDS, "its name in another form")
 
 
 class Subject(Ref):
@@ -49,6 +50,16 @@ class Holdings:
     @cached_property
     def reported(self) -> list[Result]:
         return self.graph.pointing_to(Result, "REPORTED_IN", self.papers)
+
+    @cached_property
+    def results(self) -> list[tuple[Result, str]]:
+        """Each with its watched paper, which reports it or is stated as its method's origin."""
+        introduced = self.graph.pointing_to(Method, "INTRODUCED_IN", self.papers)
+        origins = {m.id: m.origin.paper for m in introduced if m.origin and not m.origin.inferred}
+        using = self.graph.pointing_to(Result, "USES", origins)
+        found = {r.id: (r, origins[r.method.id]) for r in using if r.method}
+        found |= {r.id: (r, r.paper.paper) for r in self.reported if r.paper}
+        return [found[name] for name in sorted(found)]
 
     @cached_property
     def citers(self) -> dict[str, list[str]]:
@@ -85,19 +96,24 @@ def all_holdings(graph: Reader) -> list[Holdings]:
     return list(filter(None, (holdings_of(graph, watch) for watch in graph.every(Watch))))
 
 
-def find_subject(graph: Reader, name: str) -> tuple[Holdings, Taken]:
-    """A prefix such as `task:` settles the kind. Without one, the name must fit only one kind."""
+def find_subject(graph: Reader, name: str, among: Collection[str] = ()) -> tuple[Holdings, Taken]:
+    """A prefix such as `task:` settles the kind, and `among` limits it.
+
+    Otherwise things with exactly this name come first, and must all be of one kind.
+    """
     prefix, _, rest = (name := checked(name)).partition(":")
     if (kind := "benchmark" if prefix.lower() == "board" else prefix.lower()) in _FINDERS:
         return _FINDERS[kind](graph, rest)
-    found, choices = [], list[Candidate]()
-    for kind in list(_kinds(graph, name)) or _FINDERS:
+    exact = [kind for kind in _kinds(graph, name) if not among or kind in among]
+    found, choices, near = [], list[Candidate](), list[Candidate]()
+    for kind in exact or (kind for kind in _FINDERS if not among or kind in among):
         try:
             found.append(_FINDERS[kind](graph, name))
-        except AmbiguousError as error:
-            choices += (Candidate(kind, f"{kind}:{c.id}", c.name) for c in error.candidates)
-        except NotFoundError:
-            continue
+        except (AmbiguousError, NotFoundError) as error:
+            offered = choices if isinstance(error, AmbiguousError) else near
+            offered += (Candidate(kind, f"{kind}:{c.id}", c.name) for c in error.candidates)
+    if firm := [pair for pair in found if not exact and pair[1].how != _BY_WORDS]:
+        found, choices = firm, []
     if len(found) == 1 and not choices:
         return found[0]
     subjects = (holdings.subject for holdings, _ in found)
@@ -105,10 +121,8 @@ def find_subject(graph: Reader, name: str) -> tuple[Holdings, Taken]:
     if choices:
         message = f"“{shorten(name)}” could mean several things. Use one of these."
         raise AmbiguousError(message, choices[:_CHOICES])
-    raise NotFoundError(
-        f"No paper, author, board or task is called “{shorten(name)}”. "
-        "`citewalk search` finds their ids."
-    )
+    message = f"No paper, author, board or task is called “{shorten(name)}”."
+    raise NotFoundError(message, near[:_NEAR])
 
 
 def _kinds(graph: Reader, name: str) -> Iterator[str]:
