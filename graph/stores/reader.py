@@ -240,6 +240,9 @@ class Reader(Protocol):
         self, node_type: type[AnyNode], edge: EdgeType, targets: Collection[str]
     ) -> list[AnyNode]: ...
 
+    def result_ids(self, boards: Collection[str]) -> dict[str, list[str]]:
+        """For each board that has results, their ids in no particular order."""
+
     def neighbours(self, ids: Collection[str], side: Side) -> dict[str, list[str]]:
         """The references or the citers of each paper, in no particular order."""
 

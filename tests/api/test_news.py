@@ -314,3 +314,14 @@ def test_since_keeps_the_recent_citers_and_results(field, load):
     assert {r.method for r in field.results_citing(B, since="2021").items} == {"Net0"}
     with pytest.raises(InvalidInputError, match="not a date"):
         field.citers(B, since="last week")
+
+
+def test_neo4j_tells_the_same_news(field, load, neo4j, store):
+    field.watch(A, "Mira Holt", "Parsing")
+    load(more=rows((95, "Comet", NEW), (1, "Moth", NEWER)), cites=f"citing,cited\n{NEW},{A}\n")
+    with neo4j.open(store) as remote:
+        remote.sync()
+        assert (remote.news(), remote.news().total) == (field.news(), 3)
+        assert remote.results_citing(A, since="2025") == field.results_citing(A, since="2025")
+        remote.news(seen=True)
+        assert remote.news().total == 0

@@ -91,7 +91,10 @@ def _agreeing(one: Benchmark, other: Benchmark) -> int:
 
 def _by_scores(one: Benchmark, other: Benchmark) -> str | None:
     both, agreeing = one.fingerprints.keys() & other.fingerprints, _agreeing(one, other)
-    if not agreeing or agreeing < _MOST_AGREE * len(both) or not may_be_one(one, other):
+    if not agreeing or agreeing < _MOST_AGREE * len(both):
+        return None
+    is_renumbered = f"{one.id}-1" == other.id or f"{other.id}-1" == one.id  # As in old addresses.
+    if not is_renumbered and not may_be_one(one, other):
         return None
     fewest = min(len(one.fingerprints), len(other.fingerprints))
     is_weak = agreeing == 1 or set(parts(one.task)).isdisjoint(parts(other.task))

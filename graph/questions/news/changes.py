@@ -124,7 +124,7 @@ class Changes:
 
     @cached_property
     def _by_board(self) -> dict[str, list[Result]]:
-        boards = {board: self._whole(board) for board in self.now.boards}
+        boards = self._telling_results() if self.now.boards else {}
         for result, _ in self.now.results:
             boards.setdefault(result.benchmark.id, []).append(result)
         return boards
@@ -133,6 +133,20 @@ class Changes:
     def _other_ids(self) -> list[Result]:
         known = set(self.seen.results)
         return [r for results in self._by_board.values() for r in results if r.id not in known]
+
+    def _telling_results(self) -> dict[str, list[Result]]:
+        """Read only the unseen results and the last leader of a board, if one of them leads."""
+        graph, known, boards = self.now.graph, set(self.seen.results), {}
+        leaders = {best.result for best in self.seen.best.values()}
+        listed = sorted(graph.result_ids(self.now.boards).items())
+        wanted = {b: sorted(r for r in ids if r not in known or r in leaders) for b, ids in listed}
+        read = graph.nodes(Result, [name for names in wanted.values() for name in names])
+        for board, names in wanted.items():
+            some, earlier = [read[name] for name in names], self.seen.best.get(board)
+            metric = earlier.metric if earlier else _main_metric(some)
+            is_led = any(_rank(result, metric) == result.rank == 1 for result in some)
+            boards[board] = some if is_led or not (some or earlier) else self._whole(board)
+        return boards
 
     def _at_the_top(
         self, board: str, results: list[Result], metric: str | None, earlier: Best | None

@@ -159,6 +159,16 @@ class Neo4jReader:
         """
         return self._records(node_type, match, keys=_keys(EDGES[edge].target, targets))
 
+    def result_ids(self, boards: Collection[str]) -> dict[str, list[str]]:
+        rows = self._list(
+            f"""
+            {_BY_KEY} MATCH (node)<-[:ON]-(result:Citewalk:Result)
+            WITH node, collect(result.id) AS results RETURN collect([node.id, results])
+            """,
+            keys=_keys("benchmark", boards),
+        )
+        return dict(rows)
+
     def neighbours(self, ids: Collection[str], side: Side) -> dict[str, list[str]]:
         rows = self._list(
             f"""

@@ -158,6 +158,18 @@ class SqliteReader:
         names = [edge_lookup(node_type.kind, edge, target) for target in targets]
         return self._looked_up(node_type, names)
 
+    def result_ids(self, boards: Collection[str]) -> dict[str, list[str]]:
+        names = {edge_lookup("result", "ON", board): board for board in boards}
+        rows = self.db.execute(
+            """
+            SELECT value, json_group_array(node.id) FROM json_each(?)
+            CROSS JOIN lookup ON lookup.name = value CROSS JOIN node ON node.key = node
+            GROUP BY value
+            """,
+            [as_json(names)],
+        )
+        return {names[name]: json.loads(listed) for name, listed in rows}
+
     def neighbours(self, ids: Collection[str], side: Side) -> dict[str, list[str]]:
         return self._walker.neighbours(ids, side)
 
