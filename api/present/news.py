@@ -5,12 +5,13 @@ from citewalk.graph.answers.answer import PaperRef
 from citewalk.graph.model.text import count, shorten
 from citewalk.graph.questions.news.news import Entrant, News, NewsItem
 
+_NOUNS = {"rank": "changed rank", "paper": "added paper"}
+
 
 def finding(answer: News) -> str:
     if not answer.since:
         return "There is no news."
-    nouns = {kind: "changed rank" if kind == "rank" else f"new {kind}" for kind in answer.by_kind}
-    kinds = [count(number, nouns[kind]) for kind, number in answer.by_kind.items() if number]
+    kinds = [count(n, _NOUNS.get(kind, f"new {kind}")) for kind, n in answer.by_kind.items() if n]
     watched = count(answer.watched, "thing is", "things are")
     return f"{wording.in_words(kinds) or 'No news'} since {answer.since[:10]}. {watched} watched."
 
@@ -18,7 +19,7 @@ def finding(answer: News) -> str:
 def headline(item: NewsItem) -> str:
     if item.result and item.benchmark:
         return _on_a_board(item, item.result, item.benchmark.name)
-    title = shorten(item.paper.name if item.paper else "", 150)
+    title = f"“{shorten(item.paper.name if item.paper else '', 150)}”"
     if not item.cited:
         verb = "now counts as a" if item.is_older else "is a new"
         return f"{title} {verb} paper of {item.subject.name}."
@@ -67,8 +68,9 @@ def _on_a_board(item: NewsItem, own: Entrant, board: str) -> str:
 
 def _called(entrant: Entrant) -> str:
     paper = entrant.paper and f"“{wording.short_title(entrant.paper, 60)}”"
+    name = shorten(entrant.method or "", 60) or paper or "A result"
     marks = [*entrant.protocol, *["reproduced"] * (entrant.provenance == "reproduced")]
-    return (shorten(entrant.method or "", 60) or paper or "A result") + wording.protocol(marks)
+    return name + wording.protocol([mark for mark in marks if mark not in name.lower()])
 
 
 def _value(entrant: Entrant) -> str:

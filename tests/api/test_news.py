@@ -52,7 +52,7 @@ def test_a_fallen_record_is_one_item_however_it_is_watched(field, load):
     assert told(field) == []
     load(more=rows((95, "Duo ensemble", NEW), (85, "Moth", NEWER)))
     assert told(field) == [
-        "Duo ensemble [ensemble] now leads Parsing on Tides with F1 95. "
+        "Duo ensemble now leads Parsing on Tides with F1 95. "
         "Lantern with 90 fell from rank 1 to 2.",
         "Moth is new on Parsing on Tides with F1 85: rank 3 of 5.",
     ]
@@ -112,9 +112,9 @@ def test_an_old_paper_that_becomes_an_authors_brings_no_old_citers(field, load):
     load(cites=f"citing,cited\n{D},{C}\n")
     field.watch("Mira Holt")
     load(byline=table("id,title,authors", [(C, "Kiln: A Fire", "Mira Holt")]))
-    assert told(field, seen=True) == ["Kiln: A Fire now counts as a paper of Mira Holt."]
+    assert told(field, seen=True) == ["“Kiln: A Fire” now counts as a paper of Mira Holt."]
     load(more=f"citing,cited\n{NEW},{C}\n")
-    assert told(field) == [f"arxiv:{NEW} cites Kiln."]
+    assert told(field) == [f"“arxiv:{NEW}” cites Kiln."]
 
 
 def test_joining_boards_makes_no_results_new(field, load):
@@ -223,8 +223,8 @@ def test_update_finds_an_authors_new_paper_and_a_tasks_new_board(field, services
     field.watch("Mira Holt", "task:Parsing")
     field.update()
     assert told(field) == [
-        f"Paper {NEWER} uses Paper {NEW}.",
-        f"Paper {NEW} is a new paper of Mira Holt.",
+        f"“Paper {NEWER}” uses Paper {NEW}.",
+        f"“Paper {NEW}” is a new paper of Mira Holt.",
         "Comet is new on Parsing on Reef with F1 5.",
     ]
     assert field.results_citing(NEW).total == 1

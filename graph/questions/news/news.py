@@ -95,7 +95,9 @@ class _Story:
 
     def importance(self) -> tuple[int, int, int, int]:
         if not self.move:
-            why = min(map(tier, self.cites.values()), default=TELLING)
+            why = min(
+                map(tier, self.cites.values()), default=IN_PASSING if self.is_older else TELLING
+            )
             level = {TELLING: 3, IN_PASSING: 7}.get(why, 6)
             return level, self.is_older, -len(self.cites), -(self.paper.citers if self.paper else 0)
         move, is_own = self.move, self.subjects[0].kind in ("paper", "author")
