@@ -69,6 +69,8 @@ BATCH_SIZE = 20_000  # Rows. The stages of a write that hold only numbers take m
 PASSAGE_SIZE = 4 * 2**20  # The characters of a table that are parsed at a time.
 LARGE_FILE = 512 * 2**10  # A table of this many bytes or more is read with polars.
 MANY_TITLES = 4_000  # Fewer titles do not repay the import of polars.
+MANY_TASKS = 8  # Fewer tasks do not repay the start of worker processes.
+CORES = 8
 RANKS_FILE_PAPERS = 20_000  # A store of this many papers or more keeps its PageRank in a file.
 
 

@@ -3,10 +3,11 @@
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from urllib.parse import quote
 
+from citewalk.graph import limits
 from citewalk.graph.errors import InvalidInputError
 from citewalk.graph.files import checksum_of
 from citewalk.graph.model.privacy import public_settings
@@ -35,6 +36,7 @@ from citewalk.loaders.tables.header import missing_columns
 
 _DATA_SUFFIXES = {".csv", ".tsv", ".bib", ".ris", ".nbib", ".jsonl"}
 _PAPER_ENDINGS = {".pdf": paper_formats.PDF, ".bbl": paper_formats.BBL, ".tex": paper_formats.LATEX}
+_SMALL_PAPER = 8 * 2**20
 _NOTHING_KNOWN = "no file in it has a known format"
 _ONLY_TABLES = "its tables are read only if asked for. Name each, or give --task and --dataset"
 _UNCLEAN = re.compile(r"(?<= ) | $|[^\S ]|[\x00-\x1f\x7f-\x9f\ud800-\udfff\u200b\u202a-\u202e]")
@@ -50,6 +52,12 @@ class Input:
     @property
     def formats(self) -> str:
         return ", ".join(dict.fromkeys(part.format.name for part in self.parts))
+
+    @property
+    def is_small_paper(self) -> bool:
+        """A large archive may hold many papers, and is read as a stream."""
+        is_own_source = self.parts[0].format.is_paper and not self.file.options.cited_by
+        return is_own_source and self.file.path.stat().st_size <= _SMALL_PAPER
 
     def source(self) -> Source:
         name = self.parts[0].format.source_name(self.file) or self.file.name
@@ -124,6 +132,15 @@ class Found:
     """The files of a folder that are in no known format, each with the reason."""
     folders: list[str] = field(default_factory=list)
     _by_format: dict[str, list[InputFile]] = field(default_factory=dict)
+
+    def each(self) -> Iterator[Input]:
+        """The inputs, which must be read in this order: many papers are read ahead on all cores."""
+        small = {name: item.file for name, item in self.inputs.items() if item.is_small_paper}
+        read = paper_formats.read_ahead(list(small.values()))
+        for name, item in self.inputs.items():
+            if name in small and len(small) >= limits.MANY_TASKS:
+                item = Input(item.file, [Part(item.file, replace(item.parts[0].format, read=read))])
+            yield item
 
     def add_path(self, path: Path, options: Options) -> None:
         if os.path.isdir(path):

@@ -93,7 +93,7 @@ def _only_read(store: SqliteStore, found: Found) -> Changed:
     counts = counts_of(store)
     changed = Changed.between(counts, counts, "This was a dry run: nothing is stored.")
     changed.advise(_on_passed_over(found))
-    for item in found.inputs.values():
+    for item in found.each():
         name, account, records = item.source()
         deque(records, maxlen=0)
         changed.sources.append(SourceItem.of(LoadedSource(id=name, name=name, **dict(account))))
@@ -144,7 +144,7 @@ def load_found(store: SqliteStore, found: Found) -> Changed:
         is_many = len(found.inputs) > _FILES_NAMED
         if is_many:
             store.progress.stage("Reading files", len(found.inputs), loaded.__len__)
-        for item in found.inputs.values():
+        for item in found.each():
             file = item.file
             if not is_many:
                 size = file.path.stat().st_size

@@ -62,12 +62,14 @@ def ids_by_name(
     names: Sequence[str], said: Iterable[Mapping[str, Sequence[str]]]
 ) -> dict[str, list[str]]:
     """Collect the ids of several records, whose spellings may differ from those in `names`."""
+    if not (stated := [pair for record in said for pair in record.items()]):
+        return {}
     found: dict[str, set[str]] = {}
     distinct = set(names)
     by_family = defaultdict(list)
     for name in distinct:
         by_family[read_name(name).family].append(name)
-    for spelling, ids in (pair for record in said for pair in record.items()):
+    for spelling, ids in stated:
         theirs = read_name(spelling)
         near = (name for name in by_family[theirs.family] if read_name(name).fits(theirs))
         fitting = [spelling] if spelling in distinct else list(near)

@@ -28,9 +28,8 @@ class Heading(NamedTuple):
     authors: Sequence[str] = ()
 
 
-def choose_heading(paper: str, said: Sequence[Heading]) -> Heading:
-    """The best title, and that work's earliest stated year or else the year of the arXiv id."""
-    own = list(compress(said, of_one_work(said)))
+def choose_heading(paper: str, own: Sequence[Heading]) -> Heading:
+    """The best title of one work's records, and their earliest year or else the arXiv id's."""
     year = min(((h.secondhand == PRINTED, h.year) for h in own if h.year), default=(0, None))[1]
     if year is None and (month := ids.arxiv_month([paper])):
         year = int(month[:4])
@@ -88,10 +87,13 @@ def _capitals(heading: Heading) -> int:
     return 0 if title.isupper() else sum(map(str.isupper, title))
 
 
-def unrelated_title(said: Sequence[Heading]) -> str | None:
+def unrelated_title(said: Sequence[Heading], fits: Sequence[bool]) -> str | None:
     """A title that belongs to another work, as when two tables use one id for two papers."""
-    fitting = zip(said, of_one_work(said), strict=True)
-    others = (h.title for h, fits in fitting if not fits and h.secondhand != PRINTED)
+    others = (
+        h.title
+        for h, is_own in zip(said, fits, strict=True)
+        if not is_own and h.secondhand != PRINTED
+    )
     return min(filter(None, others), default=None)
 
 

@@ -68,8 +68,9 @@ def authorships(records: Sequence[PaperRecord]) -> list[Authorship]:
         Authorship(
             names=list(_fullest(own)),
             other_names=sorted(
-                {name for r in own for name in r.authors if read_name(name).is_full}
-                - set(_fullest(own))
+                name
+                for name in {name for r in own for name in r.authors}.difference(_fullest(own))
+                if read_name(name).is_full
             ),
             is_cut=is_cut,
             support=sum(map(_weight, own)),

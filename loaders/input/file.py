@@ -71,6 +71,17 @@ class InputFile(DecodedFile):
     def part(self, content: str | Table) -> "InputFile":
         return replace(self, content=content)
 
+    def detached(self) -> "InputFile":
+        """A copy that shares nothing, so that another process can read it. See `absorb`."""
+        return replace(self, tally=Tally(), notes=[], counted=Counter(), beside=[], layouts=[])
+
+    def absorb(self, other: "InputFile") -> None:
+        """Add the other's tally and counts, but not its notes."""
+        ours, theirs = vars(self.tally), vars(other.tally)
+        ours |= {name: ours[name] + theirs[name] for name in ours}
+        del self.tally.problems[limits.PROBLEMS_KEPT :]
+        self.counted.update(other.counted)
+
     def untallied(self) -> "InputFile":
         """The same content, for a second pass that must not report its problems again."""
         options = replace(self.options, strict=False)

@@ -95,12 +95,14 @@ def patiently(attempt: Callable[[], Outcome], *, is_divisible: bool = False) -> 
     except httpx2.TimeoutException as error:
         status = 504 if isinstance(error, httpx2.ReadTimeout) else 0
         raise GaveUpError(f"it did not answer within {TIMEOUT_SECONDS:g} seconds", status) from None
+    except (httpx2.RemoteProtocolError, httpx2.ReadError):  # As from a gateway that lost patience.
+        raise GaveUpError("it broke off", 504) from None
     except httpx2.TooManyRedirects:
         raise InvalidInputError(f"it redirects more than {limits.REDIRECTS} times") from None
     except (httpx2.InvalidURL, UnicodeError):
         raise InvalidInputError("the address is not valid") from None
     except httpx2.HTTPError:
-        raise UnavailableError("it cannot be reached, or broke off") from None
+        raise UnavailableError("it cannot be reached") from None
 
 
 def download(url: str, into: Path, watch: Callable[[int | None, Callable[[], int]], None]) -> None:

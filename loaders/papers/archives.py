@@ -40,7 +40,7 @@ class Allowance:
     def __init__(self, file: InputFile, largest: int) -> None:
         in_proportion = limits.ARCHIVE_RATIO * file.path.stat().st_size
         self._largest = min(largest, max(in_proportion, limits.ARCHIVE_AT_ANY_RATIO))
-        self._file, self._size, self._files = file, 0, 0
+        self._size = self._files = 0
 
     def spend(self, size: int, files: int = 0) -> None:
         self._size, self._files = self._size + size, self._files + files
@@ -49,6 +49,9 @@ class Allowance:
                 f"unpacked, it would be over {self._largest >> 20:,} MB, the most for an archive "
                 f"of its size, or over {limits.ARCHIVE_FILES:,} files"
             )
+
+    def since(self, earlier: "Allowance") -> tuple[int, int]:
+        return self._size - earlier._size, self._files - earlier._files
 
     def spend_on(self, file: InputFile) -> None:
         """Count the unpacked size of a member that is itself compressed."""

@@ -1,21 +1,26 @@
 """Papers as formats of `load`, and as drafts for `review`. Their parsers are imported on use."""
 
 import re
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
+from copy import copy
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from citewalk.graph import limits
 from citewalk.graph.model.manuscript import Cell, Manuscript, PaperTables
 from citewalk.graph.model.own_names import coined_names, own_name
 from citewalk.graph.model.records import CitationContext, Citations, Edition, Record
 from citewalk.graph.model.text import digest, shorten
+from citewalk.graph.parallel import in_order
 from citewalk.loaders.bibliographies import bibtex
 from citewalk.loaders.input.decoding import RefusalError
 from citewalk.loaders.input.file import Format, InputFile
 from citewalk.loaders.papers import archives, folders
 
+_Item = TypeVar("_Item")
+_AT_ONCE = 5  # The papers that a worker reads in one task.
 _OTHER_ENDINGS = {".bib", ".md", ".csv", ".tsv", ".json", ".jsonl", ".ris", ".sty", ".cls", ".bst"}
 _COMPRESSED = {".gz", ".xz", ".bz2", ".tgz"}
 _A_SCORE = re.compile(r"\.\d|\d\d")
@@ -158,14 +163,59 @@ def _inside(
         key=lambda p: (-(folders.version_in(p.relative_to(folder)) or 0), p.suffix == ".pdf")
     )
     options = replace(file.options, papers=len(paths) > 1)
-    for number, path in enumerate(paths):
-        file.share_read = number / len(paths)
+
+    def member(path: Path) -> tuple[InputFile, str | None]:
         name = f"{file.name}/{path.relative_to(folder).as_posix()}".removesuffix("/.")
-        inner = replace(file, path=path, name=name, options=options, notes=[])
         own = folders.id_in_name(path.name) or (paper if len(paths) == 1 else None)
+        return replace(file.detached(), path=path, name=name, options=options), own
+
+    if len(paths) == 1:  # It may be an archive of many, which is not held in memory.
+        inner, own = member(paths[0])
+        inner.tally, inner.counted = file.tally, file.counted
         yield from _each(inner, own, search)
-        file.counted.update(inner.notes if len(paths) > 1 else ())
-        file.notes += inner.notes if len(paths) == 1 else ()
+        file.notes += inner.notes
+        return
+    tasks = ((list(map(member, some)), search) for some in _batches(paths))
+    for done, (read, spent) in enumerate(in_order(_read_members, tasks)):
+        file.share_read = done * _AT_ONCE / len(paths)
+        search.allowance.spend(*spent)
+        for inner, manuscripts in read:
+            file.absorb(inner)
+            file.counted.update(inner.notes)
+            yield from manuscripts
+
+
+def _read_members(
+    task: tuple[list[tuple[InputFile, str | None]], _Search],
+) -> tuple[list[tuple[InputFile, list[Manuscript]]], tuple[int, int]]:
+    """Also return the bytes and files that the members unpacked to."""
+    members, search = task
+    own = search._replace(allowance=copy(search.allowance))
+    read = [(file, list(_each(file, paper, own))) for file, paper in members]
+    return [(replace(file), found) for file, found in read], own.allowance.since(search.allowance)
+
+
+def read_ahead(files: list[InputFile]) -> Callable[[InputFile], Iterator[Record]]:
+    """Read papers on all cores. The function that is returned must be given them in this order."""
+    tasks = ([file.detached() for file in some] for some in _batches(files))
+    outcomes = chain.from_iterable(in_order(_read_files, tasks))
+
+    def read(file: InputFile) -> Iterator[Record]:
+        twin, records = next(outcomes)
+        file.absorb(twin)
+        file.notes += twin.notes
+        return iter(records)
+
+    return read
+
+
+def _read_files(files: list[InputFile]) -> list[tuple[InputFile, list[Record]]]:
+    read = [(file, list(_read(file))) for file in files]
+    return [(replace(file), records) for file, records in read]  # A copy holds no open file.
+
+
+def _batches(items: list[_Item]) -> Iterator[list[_Item]]:
+    return (items[start : start + _AT_ONCE] for start in range(0, len(items), _AT_ONCE))
 
 
 def _name_of(file: InputFile) -> str | None:

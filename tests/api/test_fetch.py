@@ -237,6 +237,13 @@ def test_an_outage_ends_a_run_as_unfinished(graph, services, field, pauses, monk
     assert sum("/batch" in path for path, _ in services.requests) <= 8 * http.ATTEMPTS
 
 
+def test_a_batch_whose_connection_is_dropped_is_halved(graph, services, field, pauses):
+    services.closing.set()
+    services.failing = lambda ids: HANG if len(ids) > 20 else None
+    graph.fetch(all=True, service="s2")
+    assert graph.citers(B).total == len(field)
+
+
 def test_a_wait_is_shown_and_names_the_key(services, pauses):
     client, said = SemanticScholar(services.url, None, clients.Budget(9)), []
     client.on_wait, services.script = said.append, [(429, {}, "")] * http.ATTEMPTS

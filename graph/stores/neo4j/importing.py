@@ -4,45 +4,41 @@ The import makes no indexes, so its marker says that a sync is unfinished. The n
 """
 
 import secrets
+from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import ExitStack
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
-from typing import IO
+from typing import NamedTuple, get_args
 
+from citewalk.graph.parallel import in_order
 from citewalk.graph.progress import Progress
 from citewalk.graph.stores.neo4j import layout
 from citewalk.graph.stores.neo4j.connection import Transaction
 from citewalk.graph.stores.neo4j.layout import Properties, Vertex
 from citewalk.graph.stores.neo4j.marker import Marker
-from citewalk.graph.stores.sqlite.read.history import History
+from citewalk.graph.stores.sqlite.read.history import History, Table
+from citewalk.graph.stores.sqlite.store import SqliteStore
 
 _BATCH = 2_500
 _BETWEEN_ITEMS = "\x1f"  # Loaded text has no control characters.
+_NOTHING: tuple[object, ...] = (None, [])
 _TYPES = {str: "string", bool: "boolean", int: "long", float: "double"}
 
 
-class _Files:
-    """One CSV file for each label or edge type. A row with a new property starts another file."""
+class _Sheet(NamedTuple):
+    """Rows for the CSV file of one label or edge type. Other columns make another file."""
 
-    def __init__(self, folder: Path, closing: ExitStack) -> None:
-        self._folder, self._closing = folder, closing
-        self._open: dict[str, tuple[IO[str], dict[str, str]]] = {}
-        self.arguments: list[str] = []
+    kind: str
+    name: str
+    header: str
+    lines: bytes
 
-    def add(self, kind: str, name: str, ends: dict[str, str], properties: Properties) -> None:
-        file, types = self._open.get(name, (None, {}))
-        new = {}
-        if not properties.keys() <= types.keys():
-            unseen = (item for item in properties.items() if item[0] not in types)
-            new = {key: _type(value) for key, value in unseen if value not in (None, [])}
-        if new or not file:
-            path = self._folder / f"{len(self.arguments):02}-{name.rpartition(':')[2].lower()}.csv"
-            file = self._closing.enter_context(path.open("w", encoding="utf-8", newline=""))
-            _, types = self._open[name] = file, types | new
-            file.write(",".join([*ends, *map(":".join, types.items())]) + "\n")
-            self.arguments.append(f"--{kind}={name}={path.name}")
-        file.write(",".join(map(_cell, (*ends.values(), *map(properties.get, types)))) + "\n")
+
+class _Part(NamedTuple):
+    size: int
+    sheets: list[_Sheet]
+    leaves: list[tuple[str, str, Properties]]  # Each one's label, key and properties.
 
 
 def is_empty(tx: Transaction) -> bool:
@@ -57,44 +53,83 @@ def is_empty(tx: Transaction) -> bool:
 
 def write_import(history: History, folder: Path, progress: Progress) -> list[str]:
     """Write the files, and return the arguments for running `neo4j-admin` in that folder."""
-    with ExitStack() as closing:
-        files = _Files(folder, closing)
-        for vertex in _vertices(history, progress):
-            files.add(
-                "nodes", f"Citewalk:{vertex.label}", {"key:ID": vertex.key}, vertex.properties
-            )
-            for edge_type, target, properties in vertex.relationships:
-                ends = {":START_ID": vertex.key, ":END_ID": target}
-                files.add("relationships", edge_type, ends, properties)
-        at, counts = history.revision, list(history.graph.counts())
-        marker = asdict(Marker(at, at, run=secrets.token_hex(8), counts=counts))
-        files.add("nodes", "CitewalkSync", {":ID": "marker"}, marker | {"id": 1})
+    files: dict[tuple[str, ...], Path] = {}
+    for sheet in _all_sheets(history, progress):
+        name = f"{len(files):02}-{sheet.name.rpartition(':')[2].lower()}.csv"
+        with files.setdefault(sheet[:3], folder / name).open("ab") as file:
+            file.write(sheet.lines if file.tell() else sheet.header.encode() + sheet.lines)
     progress.stage("Importing")
-    return ["database", "import", "full", "--array-delimiter=U+001F", *files.arguments]
+    arguments = (f"--{kind}={name}={path.name}" for (kind, name, _), path in files.items())
+    return ["database", "import", "full", "--array-delimiter=U+001F", *arguments]
+
+
+def _all_sheets(history: History, progress: Progress) -> Iterator[_Sheet]:
+    """Every vertex once. A leaf with several spellings gets the one that a sync chooses."""
+    done, seen, spelled = 0, set[str](), dict[str, Vertex]()
+    progress.stage("Writing the import's files", history.size_since(0), lambda: done)
+    batches = ((t, keys) for t in get_args(Table) for keys in history.keys_since(t, 0, _BATCH))
+    elsewhere = partial(_part_of_file, history.path, history.revision)
+    for part in in_order(elsewhere, batches, here=partial(_part, history)):
+        done += part.size
+        plain = []
+        for leaf in (Vertex(*leaf) for leaf in part.leaves if leaf[1] not in seen):
+            if leaf.has_spellings:
+                spelled[leaf.key] = _better(spelled.get(leaf.key, leaf), leaf)
+            else:
+                seen.add(leaf.key)
+                plain.append(leaf)
+        yield from (*part.sheets, *_sheets(plain))
+    yield from _sheets(list(spelled.values()))
+    at, counts = history.revision, list(history.graph.counts())
+    marker = asdict(Marker(at, at, run=secrets.token_hex(8), counts=counts)) | {"id": 1}
+    yield _sheet("nodes", "CitewalkSync", ":ID", [(_cell("marker"), marker)])
+
+
+def _part_of_file(path: Path, revision: str, batch: tuple[Table, list[int]]) -> _Part:
+    with SqliteStore(path).history() as history:
+        if history.revision != revision:
+            raise LookupError("The store has changed, so only the first snapshot can give this.")
+        return _part(history, batch)
+
+
+def _part(history: History, batch: tuple[Table, list[int]]) -> _Part:
+    table, keys = batch
+    if table == "paper":
+        vertices = [layout.paper_vertex(*paper) for paper in history.papers(keys)]
+    else:
+        vertices = list(map(layout.node_vertex, history.nodes(keys)))
+    for vertex in vertices:
+        vertex.properties["digest"] = vertex.fingerprint()
+    leaves = [(leaf.label, leaf.key, leaf.properties) for v in vertices for leaf in v.leaves]
+    return _Part(len(keys), list(_sheets(vertices)), leaves)
+
+
+def _sheets(vertices: list[Vertex]) -> Iterator[_Sheet]:
+    nodes, edges = defaultdict(list), defaultdict(list)
+    for vertex in vertices:
+        nodes[vertex.label].append((key := _cell(vertex.key), vertex.properties))
+        for edge_type, target, properties in vertex.relationships:
+            edges[edge_type].append((f"{key},{_cell(target)}", properties))
+    for label, rows in nodes.items():
+        yield _sheet("nodes", f"Citewalk:{label}", "key:ID", rows)
+    for edge_type, rows in edges.items():
+        yield _sheet("relationships", edge_type, ":START_ID,:END_ID", rows)
+
+
+def _sheet(kind: str, name: str, ends: str, rows: list[tuple[str, Properties]]) -> _Sheet:
+    """Most citations share one object for their properties, whose cells are made only once."""
+    distinct = {id(properties): properties for _, properties in rows}
+    stated = (pair for own in distinct.values() for pair in own.items() if pair[1] not in _NOTHING)
+    examples = dict(stated)
+    columns = sorted(examples)
+    header = ",".join([ends, *(f"{column}:{_type(examples[column])}" for column in columns)])
+    cells = {n: ",".join(["", *map(_cell, map(own.get, columns))]) for n, own in distinct.items()}
+    lines = "".join([f"{start}{cells[id(own)]}\n" for start, own in rows])
+    return _Sheet(kind, name, f"{header}\n", lines.encode())
 
 
 def _type(value: object) -> str:
     return f"{_type(value[0])}[]" if isinstance(value, list) else _TYPES[type(value)]
-
-
-def _vertices(history: History, progress: Progress) -> Iterator[Vertex]:
-    """Yield every vertex once. A leaf with several spellings gets the one that a sync chooses."""
-    done, seen, spelled = 0, set[str](), dict[str, Vertex]()
-    progress.stage("Writing the import's files", history.size_since(0), lambda: done)
-    papers = (layout.paper_vertex(*p) for batch in history.papers_since(0, _BATCH) for p in batch)
-    nodes = (layout.node_vertex(node) for batch in history.nodes_since(0, _BATCH) for node in batch)
-    for part in (papers, nodes):
-        for vertex in part:
-            done += 1
-            vertex.properties["digest"] = vertex.fingerprint()
-            yield vertex
-            for leaf in vertex.leaves:
-                if leaf.has_spellings:
-                    spelled[leaf.key] = _better(spelled.get(leaf.key, leaf), leaf)
-                elif leaf.key not in seen:
-                    seen.add(leaf.key)
-                    yield leaf
-    yield from spelled.values()
 
 
 def _better(*leaves: Vertex) -> Vertex:

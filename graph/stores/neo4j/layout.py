@@ -7,6 +7,7 @@ node has `record` (its JSON, for the reader), and `words` and `names` for the fu
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from pydantic_core import from_json, to_json
@@ -118,8 +119,15 @@ def paper_vertex(
 
 def _properties_of(citation: Citation) -> Properties:
     """A property cannot hold a map, so each place is kept as JSON."""
+    if citation.model_fields_set == {"sources"}:
+        return _stated_by(tuple(citation.sources))
     places = [place.model_dump_json(exclude_defaults=True) for place in citation.places]
     return {name: value for name, value in (vars(citation) | {"places": places}).items() if value}
+
+
+@lru_cache(maxsize=1_000)
+def _stated_by(sources: tuple[str, ...]) -> Properties:
+    return {"sources": list(sources)}
 
 
 def citation_of(properties: Properties) -> Citation:

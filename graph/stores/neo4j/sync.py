@@ -92,9 +92,9 @@ class _Run:
     def _steps(self, since: int, *, are_new: bool) -> Iterator[Step]:
         """Removals come last, when no remaining node points to the removed ones."""
         history = self._history
-        for papers in history.papers_since(since, _BATCH):
+        for papers in map(history.papers, history.keys_since("paper", since, _BATCH)):
             yield self._writing([layout.paper_vertex(*paper) for paper in papers], are_new)
-        for nodes in history.nodes_since(since, _BATCH):
+        for nodes in map(history.nodes, history.keys_since("node", since, _BATCH)):
             yield self._writing([layout.node_vertex(node) for node in nodes], are_new)
         for removed in () if are_new else history.removed_since(since, _BATCH):
             yield partial(_removing, [layout.key_of(*name) for name in removed])

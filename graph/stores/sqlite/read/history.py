@@ -2,12 +2,15 @@
 
 import sqlite3
 from collections.abc import Iterator
-from typing import Any
+from pathlib import Path
+from typing import Any, Literal
 
 from citewalk.graph.model.nodes import NODE_TYPES, Node
 from citewalk.graph.model.papers import Citation, Paper, PaperDetails
+from citewalk.graph.stores.sqlite.database import as_json
 from citewalk.graph.stores.sqlite.read.reader import SqliteReader
 
+Table = Literal["paper", "node"]
 WholePaper = tuple[Paper, PaperDetails, dict[str, Citation], str]
 """A paper, its details, its citations by cited id, and its further search terms."""
 
@@ -17,6 +20,11 @@ class History:
         self._db = db
         self.graph = SqliteReader(db)
         self.revision = self.graph.revision
+
+    @property
+    def path(self) -> Path:
+        [(file,)] = self._db.execute("SELECT file FROM pragma_database_list WHERE name = 'main'")
+        return Path(file)
 
     def number(self, token: str | None) -> int:
         """The number of the revision with this token, or 0 if this store never had it."""
@@ -34,22 +42,24 @@ class History:
         )
         return int(size)
 
-    def papers_since(self, number: int, batch: int) -> Iterator[list[WholePaper]]:
-        for rows in self._batches("SELECT id, terms FROM paper WHERE revision > ?", number, batch):
-            ids = [paper for paper, _ in rows]
-            papers, details = self.graph.papers(ids), self.graph.details(ids)
-            references = self.graph.neighbours(ids, "references")
-            evidence = self.graph.citations(
-                [(paper, cited) for paper in ids for cited in references[paper]]
-            )
-            yield [
-                (papers[p], details[p], {c: evidence[p, c] for c in references[p]}, terms)
-                for p, terms in rows
-            ]
+    def keys_since(self, table: Table, number: int, batch: int) -> Iterator[list[int]]:
+        """Batches for `papers` or `nodes`."""
+        query = f"SELECT key FROM {table} WHERE revision > ?"
+        return ([key for (key,) in rows] for rows in self._batches(query, number, batch))
 
-    def nodes_since(self, number: int, batch: int) -> Iterator[list[Node]]:
-        for rows in self._batches("SELECT kind, body FROM node WHERE revision > ?", number, batch):
-            yield [NODE_TYPES[kind].model_validate_json(body) for kind, body in rows]
+    def papers(self, keys: list[int]) -> list[WholePaper]:
+        terms = dict(self._rows("id, terms", "paper", keys))
+        papers, details = self.graph.papers(terms), self.graph.details(terms)
+        references = self.graph.neighbours(terms, "references")
+        evidence = self.graph.citations([(p, cited) for p in terms for cited in references[p]])
+        return [
+            (papers[p], details[p], {c: evidence[p, c] for c in references[p]}, own)
+            for p, own in terms.items()
+        ]
+
+    def nodes(self, keys: list[int]) -> list[Node]:
+        rows = self._rows("kind, body", "node", keys)
+        return [NODE_TYPES[kind].model_validate_json(body) for kind, body in rows]
 
     def removed_since(self, number: int, batch: int) -> Iterator[list[tuple[str, str]]]:
         """The kind and id of what was removed and has not come back."""
@@ -62,6 +72,10 @@ class History:
               )
         """
         return self._batches(query, number, batch)
+
+    def _rows(self, columns: str, table: Table, keys: list[int]) -> list[Any]:
+        query = f"SELECT {columns} FROM {table} WHERE key IN (SELECT value FROM json_each(?))"
+        return self._db.execute(query, [as_json(keys)]).fetchall()
 
     def _batches(self, query: str, number: int, batch: int) -> Iterator[list[Any]]:
         cursor = self._db.execute(query, [number])

@@ -2,8 +2,8 @@
 
 import json
 import sqlite3
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import chain
 from typing import Any
@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from citewalk.graph import limits
+from citewalk.graph.parallel import in_order
 from citewalk.graph.resolve.blocking import LARGEST_BLOCK, alike
 from citewalk.graph.resolve.matching import Profile, match_block
 from citewalk.graph.resolve.paper_details import PRINTED, Heading, typical
@@ -23,6 +24,7 @@ from citewalk.graph.stores.sqlite.write.title_blocks import MEMBER, Members, app
 
 _PAIRS_AT_ONCE = 500_000
 _Row = tuple[int, int, int, str, str, bool]
+_Blocks = dict[int, dict[int, list[Any]]]  # The rows of `paper_record`, by block and alias.
 
 
 def refresh_matches(change: Change) -> None:
@@ -95,27 +97,34 @@ def _matches(db: sqlite3.Connection, members: Members) -> Iterator[_Row]:
     oldest = np.repeat(np.minimum.reduceat(members["record"], starts), sizes)
     order = np.argsort(oldest, kind="stable")
     members, oldest = members[order], oldest[order]
-    for some in np.split(
-        members, np.searchsorted(oldest, oldest[limits.BATCH_SIZE :: limits.BATCH_SIZE])
-    ):
-        records = distinct(some["record"])
-        rows = _read(db, "name, title, year, body, secondhand", records)
-        said = dict(zip(records.tolist(), rows, strict=True))
-        profile = cache(lambda row: Profile.of(paper_record(*row)))
-        blocks: defaultdict[int, defaultdict[int, list[Any]]] = defaultdict(
-            lambda: defaultdict(list)
-        )
-        for block, record, alias in some.tolist():
-            blocks[block][alias].append(said[record])
-        for block, inside in blocks.items():
-            key_of = {rows[0][0]: alias for alias, rows in inside.items()}
-            profiles = [profile(row) for rows in inside.values() for row in _telling(rows)]
-            weights = {rows[0][0]: len(rows) for rows in inside.values()}
-            for first, second, basis, reason, same_title in match_block(profiles, weights):
-                yield block, key_of[first], key_of[second], basis, reason, same_title
+    step = limits.BATCH_SIZE // 5
+    parts = np.split(members, np.searchsorted(oldest, oldest[step::step]))
+    return chain.from_iterable(in_order(_match, (_blocks(db, some) for some in parts)))
 
 
-def _telling(rows: list[Any]) -> list[Any]:
+def _blocks(db: sqlite3.Connection, members: Members) -> _Blocks:
+    records = distinct(members["record"])
+    rows = _read(db, "name, title, year, body, secondhand", records)
+    said = dict(zip(records.tolist(), rows, strict=True))
+    blocks: _Blocks = {}
+    for block, record, alias in members.tolist():
+        blocks.setdefault(block, {}).setdefault(alias, []).append(said[record])
+    return blocks
+
+
+def _match(blocks: _Blocks) -> list[_Row]:
+    profile = cache(lambda row: Profile.of(paper_record(*row)))
+    telling, found = cache(_telling), list[_Row]()
+    for block, inside in blocks.items():
+        key_of = {rows[0][0]: alias for alias, rows in inside.items()}
+        profiles = [profile(row) for rows in inside.values() for row in telling(tuple(rows))]
+        weights = {rows[0][0]: len(rows) for rows in inside.values()}
+        for first, second, basis, reason, same_title in match_block(profiles, weights):
+            found.append((block, key_of[first], key_of[second], basis, reason, same_title))
+    return found
+
+
+def _telling(rows: Sequence[Any]) -> Sequence[Any]:
     """Reduce the printed references among one id's records to the most typical one."""
     printed = {row: n for row, n in Counter(rows).items() if row[4] == PRINTED}
     if len(printed) < 2:

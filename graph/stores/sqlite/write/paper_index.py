@@ -1,6 +1,5 @@
 """Keeping the `paper` table and its search index in step with the records."""
 
-import json
 import re
 import sqlite3
 from collections import Counter, defaultdict
@@ -140,10 +139,11 @@ class _Batch:
         """Merge several records of one paper, in the same way as `paper_details.describe`."""
         name = next(name for _, alias, name, *_ in rows if alias == key)
         said = [
-            Heading._make((*row[2:6], tuple(json.loads(row[8])) if row[8] else ())) for row in rows
+            Heading._make((*row[2:6], tuple(from_json(row[8])) if row[8] else ())) for row in rows
         ]
-        chosen, fits = choose_heading(name, said), of_one_work(said)
-        stranger = unrelated_title(said)
+        fits = of_one_work(said)
+        chosen = choose_heading(name, list(compress(said, fits)))
+        stranger = unrelated_title(said, fits)
         if stranger and any(row[3] and row[6] in self._change.sources for row in rows):
             doubt = f"{name} is titled both “{chosen.title}” and “{stranger}”."
             if _ROW_NUMBER.fullmatch(name) and len({row[6] for row in rows if row[3]}) > 1:
@@ -192,8 +192,8 @@ def _is_complete(rows: list[Any], loaded: int) -> bool:
 def _about(rows: list[Any]) -> tuple[Sequence[Author], str | None]:
     if not (said := [row[8:10] for row in rows if row[8] or row[9]]):
         return (), None
-    authors = fullest(json.loads(names or "[]") for names, _ in said)
-    ids = ids_by_name(authors, (json.loads(row[12]) for row in rows if row[12]))
+    authors = fullest(from_json(names or "[]") for names, _ in said)
+    ids = ids_by_name(authors, (from_json(row[12]) for row in rows if row[12]))
     return byline(authors, ids), longest(text for _, text in said)
 
 
