@@ -35,13 +35,13 @@ def in_order(
     here, tasks = here or work, iter(tasks)
     first = list(islice(tasks, limits.MANY_TASKS))
     tasks, cores = chain(first, tasks), _cores()
-    if len(first) < limits.MANY_TASKS or cores < 2:
-        yield from map(here, tasks)
-        return
     with ExitStack() as stack:
-        # There is one more than there are cores, since each waits until its outcome is taken.
-        starting = list(islice(tasks, cores + 1))
-        busy = deque((stack.enter_context(_Worker()), task) for task in starting)
+        workers = []
+        with suppress(OSError):  # The system may allow no more processes.
+            # There is one more than there are cores, since each waits until its outcome is taken.
+            for _ in range(cores + 1 if cores > 1 and len(first) == limits.MANY_TASKS else 0):
+                workers.append(stack.enter_context(_Worker()))
+        busy = deque(zip(workers, tasks, strict=False))
         for worker, task in busy:
             worker.send(work, task)
         while busy:
@@ -51,6 +51,7 @@ def in_order(
                 worker.send(work, following)
                 busy.append((worker, following))
             yield outcomes[0] if outcomes else here(task)
+    yield from map(here, tasks)
 
 
 def _cores() -> int:
@@ -79,12 +80,15 @@ class _Worker(subprocess.Popen[bytes]):
     def receive(self) -> list[Any]:
         """The outcome, or an empty list if the task failed or the worker is gone."""
         assert self.stdout
-        with suppress(EOFError, pickle.UnpicklingError):
+        try:
             return list(pickle.load(self.stdout))
-        return []
+        except Exception:  # It has died, or something else wrote to its output.
+            self.kill()
+            self.stdout.close()
+            return []
 
     def __exit__(self, *_: object) -> None:
-        """A worker that is still busy fails to write its outcome, after it has tidied up."""
+        """Close the pipes. A busy worker is not killed, so that it removes its temporary files."""
         with suppress(OSError):
             super().__exit__(None, None, None)
 

@@ -57,10 +57,11 @@ def _on_a_board(item: NewsItem, own: Entrant, board: str) -> str:
         return f"{_called(own)} is new on {board}{score}{standing}.{apart}"
     if own.was and rank and rank > 1:
         change = f"{'fell' if rank > own.was else 'rose'} from rank {own.was} to {place}"
-        return f"{_called(own)}{score} {change} on {board}." + f" The leader is {rival}." * bool(
-            rival
-        )
-    lead = f"{_called(own)} now leads {board}{score}" + f", up from rank {own.was}" * bool(own.was)
+        moved = f"{_called(own)}{score} {change} on {board}."
+        return f"{moved} {rival} is first." if rival else moved
+    lead = f"{_called(own)} now {'shares the lead of' if item.is_tied else 'leads'} {board}{score}"
+    if own.was:
+        lead += f", up from rank {own.was}"
     if item.rival and item.rival.was and item.rival.score:
         return f"{lead}. {rival} fell from rank 1 to {item.rival.score.rank}."
     return f"{lead}, ahead of {rival}." if rival else f"{lead}."

@@ -44,7 +44,7 @@ def get_archive(store: SqliteStore, papers: bool) -> Changed:
 def get_references(
     store: SqliteStore, settings: Settings, task: str | None, loaded: Changed
 ) -> Changed:
-    """Go on from the archive's load, and tell of both."""
+    """The answer also has the counts and advice of `loaded`, the archive's load."""
     request = Request((), None, None, 1, limits.REQUESTS, refresh=False, all=True, task=task)
     try:
         fetched = fetch(store, settings, request)

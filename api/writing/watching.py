@@ -13,7 +13,7 @@ from citewalk.graph.model.nodes import Watch
 from citewalk.graph.model.text import shorten
 from citewalk.graph.model.watches import Seen
 from citewalk.graph.names.naming import checked
-from citewalk.graph.questions.news.changes import Changes
+from citewalk.graph.questions.news.changes import Boards, Changes
 from citewalk.graph.questions.news.news import News, marks_of
 from citewalk.graph.questions.news.subjects import Subject, find_subject, holdings_of
 from citewalk.graph.stores.reader import Reader
@@ -32,7 +32,10 @@ def watch(store: SqliteStore, names: Sequence[str], undo: bool) -> Watched:
         with store.write(create=not undo) as writer:
             outcome, taken = (_stop if undo else _start)(writer, names)
     with store.read() as graph:
-        watched = sorted((one for _, one in _watched(graph)), key=lambda s: (s.kind, s.name, s.id))
+        watched = sorted(
+            {one.typed: one for _, one in _watched(graph)}.values(),
+            key=lambda s: (s.kind, s.name, s.id),
+        )
     counts = counts_of(store)
     answer = Watched(**dict(Changed.between(counts, counts, outcome)), watched=watched)
     answer.taken_for = taken
@@ -48,7 +51,7 @@ def mark_seen(store: SqliteStore, answer: News) -> None:
         watches, at = list(writer.graph.nodes(Watch, marks).values()), _now()
         _retract(writer, watches)
         for one in watches:
-            seen = marks[one.id].model_copy(update={"at": at})
+            seen = one.seen.with_later(marks[one.id].model_copy(update={"at": at}))
             writer.decide(WatchDecision(**dict(one) | {"seen": seen}))
 
 
@@ -62,7 +65,7 @@ def _start(writer: Writer, names: Sequence[str]) -> tuple[str, list[Taken]]:
         if now.subject.typed not in known:
             known.add(now.subject.typed)
             added.append(now.subject.name)
-            seen = Changes(now, Seen(at=_now())).all_seen()
+            seen = Changes(now, Seen(at=_now()), Boards(writer.graph)).all_seen()
             about, called = now.subject.kind, now.subject.name
             writer.decide(
                 WatchDecision(about=about, subject=now.lasting_id, name=called, seen=seen)

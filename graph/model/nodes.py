@@ -21,6 +21,7 @@ from citewalk.graph.model.watches import Watching
 # Look-up names for methods with a guessed origin: GUESSED via an opaque id, INFERRED otherwise.
 GUESSED, INFERRED = "guessed", "inferred"
 OUTDATED = "outdated"  # The look-up name of the sources that should be loaded again.
+JOINED = "joined"  # The look-up name of the boards that the user has joined with others.
 RUNS = "runs averaged"  # The setting that holds the number of runs in a mean.
 
 
@@ -285,6 +286,7 @@ class Benchmark(Node):
         yield f"task:{slug(self.task)}"
         yield f"dataset:{slug(self.dataset)}"
         yield from (f"id:{board}" for board in self.same_as)
+        yield from [JOINED] * bool(self.same_as)
         yield from (f"url:{url}" for url in self.urls)
 
     def edges(self) -> Iterator[Edge]:

@@ -14,22 +14,32 @@ class Best(Model):
 
     result: str
     metric: str
-    raw: str
     rank: int
 
 
 class Seen(Model):
-    """News is whatever the graph has and this lacks, so no write needs to know of it.
+    """News is whatever the graph has and this lacks.
 
-    The lists only grow. What is unloaded and loaded again is therefore no news.
+    Papers and results are only ever added, so what is unloaded and loaded again is no news.
     """
 
     at: str = Field(examples=["2026-01-31T08:00:00Z"])
     papers: list[str] = Field(default_factory=list)
     citers: list[str] = Field(default_factory=list)
-    results: list[str] = Field(default_factory=list)  # Their ids, and digests of their scores.
+    results: dict[str, str] = Field(default_factory=dict)  # The `Traits` of each, by its id.
     best: dict[str, Best] = Field(default_factory=dict)  # By board.
-    joined: list[str] = Field(default_factory=list)  # The boards that are part of those.
+    joins: dict[str, str] = Field(default_factory=dict)
+    """For each board that the user has joined with others, the id that they share."""
+
+    def with_later(self, later: "Seen") -> "Seen":
+        return Seen(
+            at=later.at,
+            papers=self.papers + sorted(set(later.papers).difference(self.papers)),
+            citers=self.citers + sorted(set(later.citers).difference(self.citers)),
+            results=self.results | later.results,
+            best=self.best | later.best,
+            joins=later.joins,
+        )
 
 
 class Watching(Model):

@@ -9,6 +9,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from copy import copy
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple, cast
@@ -49,6 +50,12 @@ class Allowance:
                 f"unpacked, it would be over {self._largest >> 20:,} MB, the most for an archive "
                 f"of its size, or over {limits.ARCHIVE_FILES:,} files"
             )
+
+    def share(self, parts: int) -> "Allowance":
+        """A copy that may spend one of so many equal parts of the bytes that are left."""
+        own = copy(self)
+        own._largest = self._size + (self._largest - self._size) // parts
+        return own
 
     def since(self, earlier: "Allowance") -> tuple[int, int]:
         return self._size - earlier._size, self._files - earlier._files

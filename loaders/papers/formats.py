@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Callable, Generator, Iterator
-from copy import copy
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -176,7 +176,8 @@ def _inside(
         file.notes += inner.notes
         return
     tasks = ((list(map(member, some)), search) for some in _batches(paths))
-    for done, (read, spent) in enumerate(in_order(_read_members, tasks)):
+    outcomes = in_order(partial(_read_members, readers=limits.CORES + 1), tasks, _read_members)
+    for done, (read, spent) in enumerate(outcomes):
         file.share_read = done * _AT_ONCE / len(paths)
         search.allowance.spend(*spent)
         for inner, manuscripts in read:
@@ -186,11 +187,11 @@ def _inside(
 
 
 def _read_members(
-    task: tuple[list[tuple[InputFile, str | None]], _Search],
+    task: tuple[list[tuple[InputFile, str | None]], _Search], readers: int = 1
 ) -> tuple[list[tuple[InputFile, list[Manuscript]]], tuple[int, int]]:
     """Also return the bytes and files that the members unpacked to."""
     members, search = task
-    own = search._replace(allowance=copy(search.allowance))
+    own = search._replace(allowance=search.allowance.share(readers))
     read = [(file, list(_each(file, paper, own))) for file, paper in members]
     return [(replace(file), found) for file, found in read], own.allowance.since(search.allowance)
 

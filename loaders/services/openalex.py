@@ -45,7 +45,8 @@ class OpenAlex(Service):
 
     def page(self, paper: Wanted, side: Side, cursor: str | None) -> Reply:
         if not (alive := self._alive(_filters(paper)["openalex"])):
-            return Reply(paper).remark(f"{self.title} no longer knows this paper's ids.")
+            gone = f"{self.title} no longer knows this paper's ids."
+            return Reply(paper, is_unknown=True).remark(gone)
         query = {"filter": f"cites:{'|'.join(alive)}", "select": _LISTED}
         works, following = self._list(query, cursor or "*")
         reply = Reply(paper, next_page=following)

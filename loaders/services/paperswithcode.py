@@ -12,7 +12,7 @@ from citewalk.loaders import fields
 from citewalk.loaders.containers.jsonfile import Shape, shaped
 from citewalk.loaders.input.file import InputFile
 from citewalk.loaders.paperswithcode.papers_and_code import mentioned
-from citewalk.loaders.services.service import Client, ServiceRefusedError, expect
+from citewalk.loaders.services.service import Client, RequestFailedError, expect
 
 _PAGE = 100
 _ONE_ROW = ("paper_id", "model_name", "harness", "external")
@@ -63,12 +63,14 @@ class PapersWithCode(Client):
 
     def tasks(self, dataset: Named) -> list[Named]:
         answer = self.request(f"/datasets/{quote(dataset.id, safe='')}/tasks/", {})
-        return list(map(_named, expect(expect(answer, dict).get("results"), list)))
+        return (
+            list(map(_named, expect(expect(answer, dict).get("results"), list))) if answer else []
+        )
 
     def results(
         self, task: Named, dataset: Named, board: dict[str, str], account: InputFile
     ) -> Iterator[Record]:
-        """`best_rank` is the one order without ties, across which pages would lose rows."""
+        """The other orders have ties, so rows would go missing between their pages."""
         query = {"task_id": task.id, "dataset_id": dataset.id, "ordering": "best_rank"}
         evaluations, directions = (
             self._listed("/evaluations/", query),
@@ -97,7 +99,7 @@ class PapersWithCode(Client):
             rows |= {repr(row.get("id") if isinstance(row, dict) else row): row for row in listed}
             page = page + 1 if answer.get("next_page") and listed else 0
         if isinstance(counted := answer.get("count"), int) and len(rows) < counted:
-            raise ServiceRefusedError(f"it listed {len(rows):,} rows of {counted:,}; try again")
+            raise RequestFailedError(f"it listed {len(rows):,} rows of {counted:,}", 200)
         return list(rows.values())
 
 

@@ -141,7 +141,9 @@ class Client:
                     raise ServiceRefusedError(str(error)) from None
                 self.on_wait(f"{self.title} is busy. Waiting {pause:.0f} seconds.{self.key_hint}")
                 time.sleep(pause)
-            except (UnavailableError, InvalidInputError) as error:
+            except InvalidInputError as error:  # Its answer is past a limit.
+                raise RequestFailedError(str(error), 200) from None
+            except UnavailableError as error:
                 raise ServiceRefusedError(str(error)) from None
 
     @property
@@ -182,6 +184,10 @@ class Client:
             raise ServiceRefusedError(f"it answered {status}")
         return self.decoded(content)
 
+    def failed(self, paper: Wanted, error: ServiceRefusedError) -> Reply:
+        remark = f"The last fetch from {self.title} failed: {error}."
+        return Reply(paper, is_failed=True).remark(remark)
+
     def is_absent(self, status: int, content: bytes) -> bool:
         return status == 404
 
@@ -196,10 +202,6 @@ class Service(Client, ABC):
     takes_key = True
     pages_references: ClassVar[bool]
     """Whether `page` can give references, and tells more than `look_up` does."""
-
-    def failed(self, paper: Wanted, error: ServiceRefusedError) -> Reply:
-        remark = f"The last fetch from {self.title} failed: {error}."
-        return Reply(paper, is_failed=True).remark(remark)
 
     @abstractmethod
     def can_ask(self, paper: Wanted) -> bool: ...

@@ -67,7 +67,7 @@ def test_a_paper_hears_of_its_ranks_and_its_own_results(field, load):
     load(more=rows((95, "Comet", NEW)), other=rows((5, "Ember", B), dataset="Reef"))
     assert told(field, seen=True) == [
         "Lantern with F1 90 fell from rank 1 to 2 of 4 on Parsing on Tides. "
-        "The leader is Comet with 95.",
+        "Comet with 95 is first.",
         "Ember is new on Parsing on Reef with F1 5.",
         "Ember with F1 80 fell from rank 2 to 3 of 4 on Parsing on Tides.",
     ]
@@ -155,6 +155,64 @@ def test_a_task_that_the_site_spells_otherwise_is_updated_by_its_boards(graph, l
     graph.update()
     [record] = graph.news().items
     assert (record.result.method, record.result.paper.id) == ("Comet", f"arxiv:{B}")
+
+
+BASE = [(90, "Lantern", A), (80, "Ember", B), (70, "Kiln", C)]
+
+
+@pytest.mark.parametrize(
+    ("watched", "board", "expected"),
+    [
+        (BOARD, [(89, "Lantern", A), *BASE[1:]], []),
+        (BOARD, [(90, "Lamp", A), *BASE[1:]], []),
+        (BOARD, [(60, "Lantern", A), *BASE[1:]], ["Ember now leads"]),
+        (BOARD, [*BASE, (80, "Moth", "")], ["Moth is new"]),
+        (BOARD, [*BASE, (95, "Comet", D), (95, "Nova", NEW)], ["Comet now shares", "Nova is new"]),
+        (A, [*BASE, (92, "XL", A), (95, "Nova", D)], ["Lantern with F1", "XL is new"]),
+    ],
+)
+def test_a_table_that_is_loaded_again_with_changes(field, load, watched, board, expected):
+    field.watch(watched)
+    load(board=rows(*board))
+    assert [" ".join(line.split()[:3]) for line in told(field, seen=True)] == expected
+    assert told(field) == []
+
+
+def test_a_quiet_join_hides_no_later_fall_and_parting_is_no_news(field, load):
+    load(twin=rows((10, "Moth", D), dataset="Reef"))
+    field.watch(A, "Parsing")
+    boards = f"benchmark:{BOARD}", "benchmark:parsing-on-reef"
+    field.same(*boards)
+    field.news(seen=True)
+    load(more=rows((99, "Nova", NEW)))
+    assert "Lantern with 90 fell" in told(field, seen=True)[0]
+    field.same(*boards, undo=True)
+    assert told(field) == []
+
+
+def test_a_watch_follows_merges_and_outlives_one_paper_of_an_author(field, load):
+    load(other=f"citing,cited\n{D},lab:1\n", byline="id,title,authors\n1901.00001,Ash,Mira Holt\n")
+    field.watch(A, "lab:1", "Mira Holt")
+    stale = field.news()
+    field.same(A, "lab:1")
+    field.unload("byline.txt")
+    assert [item.subject.kind for item in field.news(seen=True).items] == ["author"]
+    field.mark_seen(stale)
+    assert (field.news().total, codes(field.news()), len(field.watch().watched)) == (0, [], 2)
+
+
+@pytest.mark.parametrize("body", ['{"data": null}', '{"data": []}'])
+def test_a_list_that_stays_out_erases_nothing(field, services, body):
+    field.watch(A)
+    field.update()
+    services.references[NEW] = [A]
+    services.script = [None, (200, {}, body)]
+    field.update()
+    assert ids(field.citers(A)) == [f"arxiv:{D}"]
+    field.update()
+    services.script = [None, None, (200, {}, '{"data": null}')]
+    field.fetch(A, service="s2", refresh=True)
+    assert field.citers(A).total == 2
 
 
 def test_only_what_was_shown_is_marked(field, load, cli, save):

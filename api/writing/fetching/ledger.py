@@ -68,7 +68,8 @@ class Ledger:
     ) -> None:
         """Store each reply, replacing that page's old version and any recorded failure.
 
-        Only a list's last page removes later ones, so an interrupted refresh loses nothing.
+        Only a list's last page removes later ones, so an interrupted refresh loses nothing. Nor
+        does a reply in which the service knows nothing replace what it once sent.
         """
         if not replies:
             return
@@ -76,6 +77,8 @@ class Ledger:
             for reply in replies:
                 stale = _pages(writer.graph, service, reply.paper, "failure")
                 earlier = _pages(writer.graph, service, reply.paper, part)
+                if reply.is_unknown and any(old.tally.loaded for old in earlier[page - 1 :]):
+                    continue
                 stale += earlier[page - 1 : page if reply.next_page else None]
                 for source in stale:
                     writer.unload(source.name)

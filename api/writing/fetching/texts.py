@@ -18,7 +18,12 @@ from citewalk.graph.questions.papers.citing_order import best_first, best_hits, 
 from citewalk.graph.stores.reader import CitingFilter, Reader
 from citewalk.graph.stores.sqlite.store import SqliteStore
 from citewalk.loaders.services.arxiv import Arxiv
-from citewalk.loaders.services.service import BudgetSpentError, ServiceRefusedError, Wanted
+from citewalk.loaders.services.service import (
+    BudgetSpentError,
+    RequestFailedError,
+    ServiceRefusedError,
+    Wanted,
+)
 
 _MOST_NAMED = 5
 
@@ -37,6 +42,8 @@ def fetch_texts(
     ledger = Ledger(store)
     asked = ledger.pages(arxiv, unread, "text")
     waiting = [paper for paper, pages in zip(unread, asked, strict=True) if refresh or not pages]
+    failed_before = dict(zip(waiting, ledger.pages(arxiv, waiting, "failure"), strict=True))
+    waiting.sort(key=lambda paper: bool(failed_before[paper]))
     done, failed, refusal = _fetch(store, ledger, arxiv, waiting)
     if refusal and not done:
         raise UnavailableError(f"{refusal} A new run goes on from here.")
@@ -88,19 +95,30 @@ def _fetch(
     with closing(arxiv):
         try:
             for paper in papers:
-                reply = None
-                with (
+                stage, has_text = (
                     store.progress.held(f"{done:,} of {most:,} papers", most, done),
-                    failures.passing(paper.id),
-                ):
-                    ledger.keep(arxiv, "text", [reply := arxiv.text_of(paper)])
-                failed += [paper.id] * (not reply or reply.is_unknown)
+                    False,
+                )
+                with stage, failures.passing(paper.id):
+                    has_text = _get_text(ledger, arxiv, paper)
+                failed += [] if has_text else [paper.id]
                 done += 1
         except ServiceRefusedError as error:
             return done, failed, f"arXiv gave no answer: {error}."
         except BudgetSpentError:
             pass
     return done, failed, None
+
+
+def _get_text(ledger: Ledger, arxiv: Arxiv, paper: Wanted) -> bool:
+    """A failure is noted, so that the next run asks for the other papers first."""
+    try:
+        reply = arxiv.text_of(paper)
+    except RequestFailedError as error:
+        ledger.keep(arxiv, "failure", [arxiv.failed(paper, error)])
+        raise
+    ledger.keep(arxiv, "text", [reply])
+    return not reply.is_unknown
 
 
 def _gaps(failed: list[str], elsewhere: int) -> Iterator[Advice]:

@@ -22,14 +22,17 @@ class BoardUpdate:
         self._absent: list[str] = []
 
     def run(self) -> None:
-        """The boards of a watched paper's results count too, since its record falls there."""
+        """Also get the boards on which a watched paper has results, to learn if it is beaten."""
         with self._store.read(limits.EXPORT_SECONDS) as graph:
             held = all_holdings(graph)
             ids = {board for one in held for board in one.boards}
             ids |= {result.benchmark.id for one in held for result in one.reported}
             boards = [board for _, board in sorted(graph.nodes(Benchmark, ids).items())]
         for task in (one.subject for one in held if one.subject.kind == "task"):
-            self._task(task.name, [board for board in boards if slug(board.task) == task.id])
+            ours = [board for board in boards if slug(board.task) == task.id]
+            if not all(board.is_own_table for board in ours):
+                with self._failures.passing(task.name):
+                    self._task(task.name, ours)
         rest = [board for board in boards if board.id not in self._done and not board.is_own_table]
         for done, board in enumerate(rest):
             stage = self._store.progress.held("Getting boards", len(rest), done)
@@ -38,13 +41,14 @@ class BoardUpdate:
 
     def gaps(self) -> Iterator[Advice]:
         if self._absent:
-            boards = count(len(self._absent), "board")
+            boards = count(len(self._absent), "board or task", "boards or tasks")
             finding = f"{self._service.title} has no sure match for {boards}"
             yield Advice.of("not-found", f"{finding}: {listing(self._absent, 3, '; ')}.")
 
     def _task(self, name: str, ours: list[Benchmark]) -> None:
         """Get the service's boards of a task, which may include new ones."""
         if not (task := self._service.task_called(name)):
+            self._absent.append(name)
             return  # It may spell the task otherwise, so each board is looked for by its dataset.
         self._done.update(board.id for board in ours)
         datasets = self._service.datasets_of(task)
@@ -70,5 +74,6 @@ class BoardUpdate:
 
     def _load(self, theirs: tuple[Named, Named], task: str, dataset: str) -> None:
         source = board_source(self._service, theirs, task, dataset)
-        with self._store.write() as writer:
-            writer.load(source)
+        if source.account.tally.loaded:  # The site lists boards whose rows are kept elsewhere.
+            with self._store.write() as writer:
+                writer.load(source)

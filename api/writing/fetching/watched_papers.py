@@ -74,7 +74,7 @@ class PaperUpdate:
         self._unknown += (paper.id for paper in papers if paper.id not in self._counted)
 
     def _get_citers(self, paper: Wanted, counted: int) -> None:
-        """Pages that were fetched at this count still hold, so a stopped run goes on after them.
+        """Ask only for the pages that have not arrived since the count last changed.
 
         The service cannot list all the citers of a famous paper. It is asked for the recent ones.
         """
@@ -85,11 +85,12 @@ class PaperUpdate:
         number, cursor = len(fresh), fresh[-1].next_page if fresh else None
         while cursor or (counted and not number):
             reply = self._service.page(paper, "citers", cursor, since)
+            reply.is_unknown |= not reply.records and not number and not since  # It counted some.
             number, cursor = number + 1, reply.next_page
             self._keep(part, reply, number, counted)
 
     def _keep(self, part: str, reply: Reply, page: int = 1, counted: int | None = None) -> None:
-        """A list that is withheld today does not replace the one that arrived before."""
+        """A withheld list is not stored, so that the next run asks for it again."""
         if reply.is_unknown:
             self._unknown.append(reply.paper.id)
         else:

@@ -1,43 +1,75 @@
 """Compares what the graph holds about a subject with what the user has seen of it."""
 
-from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from citewalk.graph.model.dates import months_after
-from citewalk.graph.model.nodes import Benchmark, Result, Score
+from citewalk.graph.model.nodes import JOINED, Benchmark, Result, Score
 from citewalk.graph.model.papers import Paper
 from citewalk.graph.model.text import digest, method_key
 from citewalk.graph.model.watches import Best, Seen
 from citewalk.graph.questions.news.subjects import Holdings
+from citewalk.graph.stores.reader import Reader
 
 _LATE_MONTHS = 6  # Services take a few months to list a paper. Anything slower is older work.
 
 
+def is_older(date: str | None, seen_at: str) -> bool:
+    return months_after(seen_at[:7], date) > _LATE_MONTHS
+
+
 @dataclass
 class Move:
-    """A result that is new, or whose rank has changed."""
+    """A result that is new, or whose rank on the board's main metric has changed."""
 
     kind: Literal["record", "rank", "result"]
     result: Result
-    metric: str | None = None
     was: int | None = None
+    is_tied: bool = False  # Whether it shares the lead.
     rival: Result | None = None
     """The best of the results that a record is ahead of, or the leader of a result that fell."""
     rival_was: int | None = None  # It is set if the rival is watched, and has lost its lead.
 
     @property
     def score(self) -> Score | None:
-        return self.result.score(self.metric) or next(iter(self.result.scores), None)
+        return next(iter(self.result.scores), None)
+
+
+class Traits(NamedTuple):
+    """Digests that identify a row after its id has changed, as it does with any of its cells."""
+
+    claim: str  # Its paper and score, which another source may list again.
+    score: str  # Its source and score, which outlast a new name.
+    name: str  # Its paper and name, which outlast a corrected score.
+
+    @classmethod
+    def of(cls, result: Result) -> "Traits":
+        value = next((s.raw if s.value is None else s.value for s in result.scores), None)
+        paper, source = result.paper and result.paper.paper, result.sources[0]
+        method = result.method and method_key(result.method.name)
+        parts = (paper or method, value), (source, value), (paper or source, method)
+        return cls(*(digest(result.benchmark.id, *part, length=9) for part in parts))
+
+
+class Boards(dict[str, list[Result]]):
+    """The results of each board, read once for all subjects."""
+
+    def __init__(self, graph: Reader) -> None:
+        self._graph = graph
+        joined = graph.named(Benchmark, JOINED)
+        self.joins = {part: board.id for board in joined for part in (board.id, *board.same_as)}
+
+    def __missing__(self, board: str) -> list[Result]:
+        return self.setdefault(board, self._graph.pointing_to(Result, "ON", [board]))
 
 
 @dataclass
 class Changes:
     now: Holdings
     seen: Seen
-    whole: dict[str, list[Result]] = field(default_factory=dict)
-    """The results of the boards that have been read. Subjects share it."""
+    boards: Boards
 
     @cached_property
     def papers(self) -> list[Paper]:
@@ -52,41 +84,66 @@ class Changes:
         return {citer: papers for citer, papers in cited.items() if papers}
 
     @cached_property
-    def joined(self) -> list[Benchmark]:
-        """The boards that have gained another board's rows, which are not new for that."""
-        return [
-            board
-            for board in self._changed_boards
-            if not set(board.same_as) <= set(self.seen.joined)
-            if not self.seen.best.keys().isdisjoint([board.id, *board.same_as])
-        ]
+    def regrouped(self) -> set[str]:
+        """The subject's boards that were joined or parted. Their rows cannot be compared."""
+        changed = self.seen.joins.items() ^ self.boards.joins.items()
+        return {name for pair in changed for name in pair} & self._results.keys()
 
     def moves(self) -> list[Move]:
-        unclear = {board.id for board in self.joined}
         old = {result.id for result, paper in self.now.results if paper in self._old_papers}
-        return [
-            m
-            for m in self._moves
-            if m.result.benchmark.id not in unclear and m.result.id not in old
-        ]
+        moves = []
+        for board in sorted(self._results.keys() - self.regrouped):
+            results = self._results[board]
+            top = self._at_the_top(board, results)
+            others = (r for r in results if r.id in self._new and not (top and top.result is r))
+            moves += [*filter(None, [top]), *(Move("result", result) for result in others)]
+        return [move for move in moves if move.result.id not in old]
 
     def all_seen(self) -> Seen:
-        def grown(known: list[str], now: Iterable[str]) -> list[str]:
-            return known + sorted(set(now).difference(known))
-
-        seen, best = self.seen, dict(self.seen.best)
-        for board, results in self._by_board.items():
-            metric = _main_metric(results)
-            if (first := _first(results, metric)) and (score := first.score(metric)) and score.rank:
-                best[board] = Best(result=first.id, **dict(score))
+        """What `seen` lacks. `Seen.with_later` adds it."""
+        firsts = {board: _first(results) for board, results in self._results.items()}
         return Seen(
-            at=seen.at,
-            papers=grown(seen.papers, self.now.papers),
-            citers=grown(seen.citers, self.now.citers),
-            results=grown(seen.results, (sign for r in self._other_ids for sign in _signs(r))),
-            best=best,
-            joined=grown(seen.joined, (part for b in self._changed_boards for part in b.same_as)),
+            at=self.seen.at,
+            papers=self.now.papers,
+            citers=sorted(self.now.citers.keys() - self.seen.citers),
+            results={name: " ".join(traits) for name, traits in self._traits.items()},
+            best={
+                board: Best(result=first.id, metric=first.scores[0].metric, rank=first.rank)
+                for board, first in firsts.items()
+                if first and first.rank
+            },
+            joins=self.boards.joins,
         )
+
+    def _at_the_top(self, board: str, results: list[Result]) -> Move | None:
+        """What has happened to the subject's best result on a board, or to its former leader."""
+        if not (best := _first(results)):
+            return None
+        earlier = self.seen.best.get(board)
+        if best.id in self._new and best.rank == 1:
+            rival = _first(r for r in self.boards[board] if r.id not in self._new)
+            is_ahead = rival and rival.rank != 1
+            return Move("record", best, None, self._is_tied(best), rival) if is_ahead else None
+        if not earlier or earlier.metric != best.scores[0].metric:
+            return None
+        held = next((r for r in results if r.rank and self._is_same(r, earlier.result)), None)
+        if earlier.rank == 1 != best.rank:
+            return held and Move("rank", held, 1, rival=_first(self.boards[board]))
+        if held and held.rank == best.rank:
+            is_moved = held.rank != earlier.rank
+            return Move("rank", held, earlier.rank, self._is_tied(held)) if is_moved else None
+        is_promoted = best.rank == 1 and (earlier.rank != 1 or not self.now.papers)
+        return Move("rank", best, is_tied=self._is_tied(best)) if is_promoted else None
+
+    def _is_tied(self, result: Result) -> bool:
+        others = self.boards[result.benchmark.id] if result.rank == 1 else ()
+        return any(other.rank == 1 and other.id != result.id for other in others)
+
+    def _is_same(self, result: Result, seen_id: str) -> bool:
+        if seen_id in (result.id, *result.former_ids):
+            return True
+        ours, theirs = self._traits.get(result.id, ()), self.seen.results.get(seen_id, "").split()
+        return seen_id not in self._ids and not set(ours).isdisjoint(theirs)
 
     def _unseen(self, papers: Collection[str], seen: list[str]) -> list[str]:
         """A paper that has only gained a better id is not new."""
@@ -101,113 +158,57 @@ class Changes:
 
     @cached_property
     def _new(self) -> set[str]:
-        known = set(self.seen.results)
-        return {result.id for result in self._other_ids if known.isdisjoint(_signs(result))}
+        """The results that are neither a seen one under another id, nor a seen claim repeated."""
+        if not self._traits:
+            return set()
+        known = set[str]()
+        for name, traits in self.seen.results.items():
+            known.update(traits.split()[: 1 if name in self._ids else None])
+        unseen = (r for results in self._results.values() for r in results if r.id in self._traits)
+        return {
+            result.id
+            for result in unseen
+            if known.isdisjoint(self._traits[result.id])
+            and self.seen.results.keys().isdisjoint(result.former_ids)
+        }
 
     @cached_property
-    def _moves(self) -> list[Move]:
-        moves = []
-        for board, results in self._by_board.items():
-            earlier = self.seen.best.get(board)
-            is_kept = earlier and any(result.score(earlier.metric) for result in results)
-            # Ranks are compared on the metric that was the main one when they were seen.
-            metric = earlier.metric if earlier and is_kept else _main_metric(results)
-            top = self._at_the_top(board, results, metric, earlier)
-            others = (r for r in results if r.id in self._new and not (top and top.result is r))
-            moves += [*filter(None, [top]), *(Move("result", result, metric) for result in others)]
-        return moves
+    def _traits(self) -> dict[str, Traits]:
+        """Those of the results whose ids have not been seen."""
+        every = (result for results in self._results.values() for result in results)
+        return {r.id: Traits.of(r) for r in every if r.id not in self.seen.results}
 
     @cached_property
-    def _changed_boards(self) -> list[Benchmark]:
-        ids = {move.result.benchmark.id for move in self._moves}
-        return list(self.now.graph.nodes(Benchmark, ids).values()) if ids else []
+    def _ids_by_board(self) -> dict[str, list[str]]:
+        return self.now.graph.result_ids(self.now.boards) if self.now.boards else {}
 
     @cached_property
-    def _by_board(self) -> dict[str, list[Result]]:
-        boards = self._telling_results() if self.now.boards else {}
-        for result, _ in self.now.results:
-            boards.setdefault(result.benchmark.id, []).append(result)
-        return boards
+    def _ids(self) -> set[str]:
+        return {result.id for result, _ in self.now.results}.union(*self._ids_by_board.values())
 
     @cached_property
-    def _other_ids(self) -> list[Result]:
-        known = set(self.seen.results)
-        return [r for results in self._by_board.values() for r in results if r.id not in known]
+    def _results(self) -> dict[str, list[Result]]:
+        """The subject's results by board.
 
-    def _telling_results(self) -> dict[str, list[Result]]:
-        """Read only the unseen results and the last leader of a board, if one of them leads."""
-        graph, known, boards = self.now.graph, set(self.seen.results), {}
+        To save time, a watched board gives only its unseen results and its last leader. It is read
+        whole if none of those has rank 1.
+        """
         leaders = {best.result for best in self.seen.best.values()}
-        listed = sorted(graph.result_ids(self.now.boards).items())
-        wanted = {b: sorted(r for r in ids if r not in known or r in leaders) for b, ids in listed}
-        read = graph.nodes(Result, [name for names in wanted.values() for name in names])
+        wanted = {
+            board: sorted(r for r in ids if r not in self.seen.results or r in leaders)
+            for board, ids in sorted(self._ids_by_board.items())
+        }
+        read = self.now.graph.nodes(Result, [name for names in wanted.values() for name in names])
+        found = {}
         for board, names in wanted.items():
-            some, earlier = [read[name] for name in names], self.seen.best.get(board)
-            metric = earlier.metric if earlier else _main_metric(some)
-            is_led = any(_rank(result, metric) == result.rank == 1 for result in some)
-            boards[board] = some if is_led or not (some or earlier) else self._whole(board)
-        return boards
-
-    def _at_the_top(
-        self, board: str, results: list[Result], metric: str | None, earlier: Best | None
-    ) -> Move | None:
-        """What has happened to the subject's best result on a board."""
-        if not (best := _first(results, metric)):
-            return None
-        rank, is_new = _rank(best, metric), best.id in self._new
-        if is_new and rank == 1:
-            older = (r for r in self._whole(board) if r.id not in self._new)
-            rival = _first(older, metric)
-            is_ahead = rival and _rank(rival, metric) != 1
-            return Move("record", best, metric, rival=rival) if is_ahead else None
-        if is_new or not earlier or earlier.metric != metric:
-            return None
-        if not _is_the_one(best, earlier):  # A score was corrected, or a better one is gone.
-            return Move("rank", best, metric) if rank == 1 else None
-        if rank == earlier.rank:
-            return None
-        leader = _first(self._whole(board), metric) if earlier.rank == 1 else None
-        return Move("rank", best, metric, earlier.rank, leader)
-
-    def _whole(self, board: str) -> list[Result]:
-        if board not in self.whole:
-            self.whole[board] = self.now.graph.pointing_to(Result, "ON", [board])
-        return self.whole[board]
+            some = [read[name] for name in names]
+            is_quiet = not some and board not in self.seen.best
+            is_enough = is_quiet or any(result.rank == 1 for result in some)
+            found[board] = some if is_enough else self.boards[board]
+        for result, _ in self.now.results:
+            found.setdefault(result.benchmark.id, []).append(result)
+        return found
 
 
-def _signs(result: Result) -> Iterator[str]:
-    """A result's id changes when its row gains a column, so its score marks it too."""
-    yield from (result.id, *result.former_ids)
-    home = result.paper.paper if result.paper else result.sources[0]
-    owners = home, result.method and method_key(result.method.name)
-    for score in result.scores[:1]:
-        value = score.raw if score.value is None else score.value
-        yield from (
-            digest(result.benchmark.id, owner, value, length=10) for owner in owners if owner
-        )
-
-
-def _is_the_one(result: Result, earlier: Best) -> bool:
-    score = result.score(earlier.metric)
-    is_same_score = score is not None and score.raw == earlier.raw
-    return is_same_score or earlier.result in (result.id, *result.former_ids)
-
-
-def _main_metric(results: list[Result]) -> str | None:
-    return next((result.scores[0].metric for result in results if result.rank), None)
-
-
-def is_older(date: str | None, seen_at: str) -> bool:
-    return months_after(seen_at[:7], date) > _LATE_MONTHS
-
-
-def _rank(result: Result, metric: str | None) -> int | None:
-    for score in result.scores:
-        if score.metric == metric:
-            return score.rank
-    return None
-
-
-def _first(results: Iterable[Result], metric: str | None) -> Result | None:
-    ranked = [(rank, r.position, r) for r in results if (rank := _rank(r, metric))]
-    return min(ranked, key=lambda placed: placed[:2])[2] if ranked else None
+def _first(results: Iterable[Result]) -> Result | None:
+    return min((r for r in results if r.rank), key=lambda result: result.position, default=None)

@@ -17,7 +17,7 @@ from citewalk.graph.model.records import SourceNames
 from citewalk.graph.model.text import count, digest
 from citewalk.graph.model.watches import Seen
 from citewalk.graph.questions.boards.standings import origins_of
-from citewalk.graph.questions.news.changes import Changes, Move, is_older
+from citewalk.graph.questions.news.changes import Boards, Changes, Move, is_older
 from citewalk.graph.questions.news.subjects import Subject, holdings_of
 from citewalk.graph.stores.reader import Pair, Reader
 
@@ -36,7 +36,7 @@ class Entrant(Circumstances):
 
 
 class NewsItem(Why):
-    id: str = Field(description="It stays the same until the item is marked as seen.")
+    id: str = Field(description="The same item has the same id in every answer.")
     kind: Kind
     subject: Subject = Field(description="The watched thing that this is about.")
     also: list[Subject] = Field(description="Other watched things that it is about.")
@@ -47,13 +47,15 @@ class NewsItem(Why):
     benchmark: Ref | None = None
     result: Entrant | None = None
     ranked: int | None = Field(None, description="How many results have a score on that metric.")
+    is_tied: bool = Field(False, description="Whether a result that took the lead shares it.")
     main_metric: str | None = Field(None, description="Set if the result has no score on it.")
     rival: Entrant | None = Field(
         None, description="The best that a record is ahead of, or who took a first place."
     )
     paper: PaperRef | None = Field(None, description="The citer, or an author's new paper.")
     cited: list[PaperRef] = Field(
-        default_factory=list, description="The purposes are those for the first of these."
+        default_factory=list,
+        description="The watched papers that it cites. `purposes` is about the first.",
     )
 
 
@@ -118,14 +120,7 @@ def news(
 ) -> News:
     """What is new on the watched papers, authors, boards and tasks?"""
     window, watches = Window(limit, offset), graph.every(Watch)
-    changes, missing = dict[str, Changes](), list[Watch]()
-    whole: dict[str, list[Result]] = {}
-    for watch in sorted(watches, key=lambda w: (_PERSONAL_FIRST.index(w.about), w.subject)):
-        graph.deadline.check()
-        if holdings := holdings_of(graph, watch):
-            changes[watch.id] = Changes(holdings, watch.seen, whole)
-        else:
-            missing.append(watch)
+    changes, missing = _changes(graph, watches)
     stories = {k: s for k, s in _stories(graph, changes.values()).items() if kind in (None, s.kind)}
     listed = window.cut(sorted(stories, key=lambda key: (stories[key].importance(), key)))
     kinds = [story.kind for story in stories.values()]
@@ -145,6 +140,25 @@ def marks_of(answer: News) -> dict[str, Seen]:
     if answer._marks is None:
         raise InvalidInputError("News is marked as seen all at once, so leave out --kind.")
     return answer._marks
+
+
+def _changes(graph: Reader, watches: list[Watch]) -> tuple[dict[str, Changes], list[Watch]]:
+    """By the watch's id, and then the watches whose subject is not loaded.
+
+    After a merge, two watches may have one subject. They then share what they have seen.
+    """
+    boards, subjects, changes, missing = Boards(graph), dict[str, Changes](), {}, []
+    for watch in sorted(watches, key=lambda w: (_PERSONAL_FIRST.index(w.about), w.subject)):
+        graph.deadline.check()
+        if not (now := holdings_of(graph, watch)):
+            missing.append(watch)
+            continue
+        found = changes[watch.id] = subjects.setdefault(
+            now.subject.typed, Changes(now, watch.seen, boards)
+        )
+        if found.now is not now:
+            found.seen = found.seen.with_later(watch.seen)
+    return changes, missing
 
 
 def _stories(graph: Reader, changes: Iterable[Changes]) -> dict[str, _Story]:
@@ -178,7 +192,7 @@ def _stories(graph: Reader, changes: Iterable[Changes]) -> dict[str, _Story]:
 
 
 def _fold_lost_leads(stories: dict[str, _Story]) -> None:
-    """That one result took the lead and a watched one lost it is a single event."""
+    """Merge a watched result's loss of the lead into the story of the one that took it."""
     for key, fall in list(stories.items()):
         if not (lost := fall.move) or lost.was != 1 or not lost.rival:
             continue
@@ -227,14 +241,14 @@ def _items(graph: Reader, stories: dict[str, _Story]) -> list[NewsItem]:
             "result": entrant(move.result, score, move.was),
             "ranked": next((m.results for m in metrics if score and m.name == score.metric), None),
             "main_metric": main,
-            "rival": move.rival
-            and entrant(move.rival, move.rival.score(move.metric), move.rival_was),
+            "is_tied": move.is_tied,
+            "rival": move.rival and entrant(move.rival, move.rival.scores[0], move.rival_was),
         }
 
     def item(key: str, told: _Story) -> NewsItem:
-        rank = told.move.score.rank if told.move and told.kind == "rank" and told.move.score else 0
+        change = (told.move.result.rank, told.since) if told.move and told.kind == "rank" else ()
         common = {
-            "id": digest(told.kind, key, rank, length=16),
+            "id": digest(told.kind, key, *change, length=16),
             "subject": told.subjects[0],
             "also": told.subjects[1:],
         }
@@ -247,8 +261,8 @@ def _items(graph: Reader, stories: dict[str, _Story]) -> list[NewsItem]:
 def _advice(
     watches: list[Watch], missing: list[Watch], changes: Iterable[Changes]
 ) -> Iterator[Advice]:
-    for name in sorted({board.name for found in changes for board in found.joined}):
-        finding = f"{name} was joined with another board. Its news resumes once this is seen."
+    for board in sorted({board for found in changes for board in found.regrouped}):
+        finding = f"{board} was joined or parted. Its news resumes once this is marked as seen."
         yield Advice.of("boards-joined", finding)
     if not watches:
         yield Advice.of("nothing-watched", "Nothing is watched yet.", Action.of("watch"))

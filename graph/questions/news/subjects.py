@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 from citewalk.graph.answers.answer import Taken
 from citewalk.graph.errors import AmbiguousError, Candidate, NotFoundError
@@ -84,11 +85,13 @@ class Holdings:
 
 def holdings_of(graph: Reader, watch: Watching) -> Holdings | None:
     """None if the subject is not loaded. Something with a similar name is not taken for it."""
-    with suppress(NotFoundError, AmbiguousError):
-        if watch.about == "paper" and not graph.paper_with(watch.subject):
-            return None
-        found, taken = _FINDERS[watch.about](graph, watch.subject)
-        return None if taken.how in _BY_LIKENESS else found
+    if watch.about == "paper" and not graph.paper_with(watch.subject):
+        return None
+    by_other_papers = (f"{watch.name}@{paper}" for paper in watch.seen.papers)
+    for name in chain([watch.subject], by_other_papers if watch.about == "author" else ()):
+        with suppress(NotFoundError, AmbiguousError):
+            found, taken = _FINDERS[watch.about](graph, name)
+            return None if taken.how in _BY_LIKENESS else found
     return None
 
 
@@ -126,7 +129,7 @@ def find_subject(graph: Reader, name: str, among: Collection[str] = ()) -> tuple
 
 
 def _kinds(graph: Reader, name: str) -> Iterator[str]:
-    """The kinds to try if something has exactly this name. Otherwise there is none."""
+    """The kinds of the things that have exactly this name."""
     if paper_by_id(graph, name) or public_id(name):
         yield "paper"
     elif graph.named(Benchmark, f"task:{slug(name)}"):

@@ -88,7 +88,7 @@ def _all_sheets(history: History, progress: Progress) -> Iterator[_Sheet]:
 def _part_of_file(path: Path, revision: str, batch: tuple[Table, list[int]]) -> _Part:
     with SqliteStore(path).history() as history:
         if history.revision != revision:
-            raise LookupError("The store has changed, so only the first snapshot can give this.")
+            raise LookupError("The store has changed since the export began.")
         return _part(history, batch)
 
 
