@@ -83,6 +83,17 @@ def test_all_takes_the_best_first_and_goes_on_after_an_interrupt(field, services
     assert "nothing new" in graph.fetch(all=True).outcome
 
 
+def test_all_goes_on_to_an_origin_that_only_a_fetched_title_reveals(load, services, graph):
+    load(
+        results=table(RESULTS, [("T", "D", "F1", 1, "TideNet", C), ("T", "D", "F1", 2, "Kiln", C)])
+    )
+    services.titles[B] = "TideNet: Forecasting the Sea"
+    services.references[B], services.references[C] = [A], [B]
+    graph.fetch(all=True, service="s2")
+    assert graph.method("TideNet").origin.id == f"arxiv:{B}"
+    assert graph.paper(B).references == 1
+
+
 def test_all_asks_openalex_only_about_what_is_left(field, services, graph):
     services.references[field[0]] = None
     assert numbers_in(graph.fetch(all=True), "references-missing") == [1]

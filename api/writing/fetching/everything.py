@@ -2,8 +2,8 @@
 
 import time
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from itertools import chain
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, repeat
 
 from citewalk.api.writing.fetching.ledger import Ledger
 from citewalk.api.writing.fetching.run import Run
@@ -14,6 +14,7 @@ from citewalk.graph.names.naming import find_task
 from citewalk.graph.progress import Progress
 from citewalk.graph.questions.boards.standings import methods_of
 from citewalk.graph.stores.reader import Reader
+from citewalk.graph.stores.sqlite.store import SqliteStore
 from citewalk.loaders.services.service import Service, Wanted
 
 _FIRST, _MOST = 250, 2_000
@@ -28,7 +29,7 @@ def boards_within(graph: Reader, task: str) -> list[Benchmark]:
     return [board for board, line in zip(boards, lines, strict=True) if name in line]
 
 
-def most_useful(graph: Reader, boards: Iterable[Benchmark]) -> list[Wanted]:
+def most_useful(graph: Reader, boards: Iterable[Benchmark], inferred: bool = True) -> list[Wanted]:
     """Order papers by the summed weight of their best result on each board, highest first."""
     worth: Counter[str] = Counter()
     for board in boards:
@@ -38,10 +39,27 @@ def most_useful(graph: Reader, boards: Iterable[Benchmark]) -> list[Wanted]:
         for result in results:
             origin = methods[result.id].origin if result.id in methods else None
             for link in filter(None, (result.paper, origin)):
-                best[link.paper] = max(best[link.paper], result.weight + 1)
+                if paper := link.followed(inferred):
+                    best[paper] = max(best[paper], result.weight + 1)
         worth.update(best)
     ranked = sorted(worth, key=lambda paper: (-worth[paper], paper))
     return [Wanted((paper,)) for paper in ranked if ids.is_public(paper)]
+
+
+def rounds(store: SqliteStore, task: str | None) -> Iterator[list[Wanted]]:
+    """First the papers that sources name, and then guessed origins until no new one appears.
+
+    What is fetched changes those guesses, so each round is worked out after the one before.
+    """
+    given = set[Wanted]()
+    for inferred in chain([False], repeat(True)):
+        with store.read() as graph:
+            boards = boards_within(graph, task) if task else graph.every(Benchmark)
+            new = [paper for paper in most_useful(graph, boards, inferred) if paper not in given]
+        if inferred and not new:
+            return
+        given.update(new)
+        yield new
 
 
 def fetch_all(

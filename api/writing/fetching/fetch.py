@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
+from functools import partial
 
 from citewalk.api.changes import Changed
 from citewalk.api.present.actions import spelled
 from citewalk.api.present.wording import listing
 from citewalk.api.settings import Settings
-from citewalk.api.writing.fetching.everything import boards_within, fetch_all, most_useful
+from citewalk.api.writing.fetching.everything import fetch_all, rounds
 from citewalk.api.writing.fetching.ledger import Ledger
 from citewalk.api.writing.fetching.pwc_board import fetch_board
 from citewalk.api.writing.fetching.run import Run
@@ -17,7 +18,6 @@ from citewalk.graph import limits
 from citewalk.graph.answers.answer import Action, Advice
 from citewalk.graph.errors import InvalidInputError, NoStoreError, NotFoundError, UnavailableError
 from citewalk.graph.model import ids
-from citewalk.graph.model.nodes import Benchmark
 from citewalk.graph.model.text import count
 from citewalk.graph.names.naming import find_paper, spelled_id
 from citewalk.graph.questions.boards.standings import papers_and_guesses, standings
@@ -75,7 +75,7 @@ def _from_services(
     store: SqliteStore, settings: Settings, request: Request, budget: Budget
 ) -> Changed:
     named = list(dict.fromkeys(_paper(store, name) for name in request.papers))
-    on_board = _with_results(store, request) if request.benchmark or request.all else []
+    on_board = _with_results(store, request) if request.benchmark else []
     opaque = [paper for paper in (*named, *on_board) if not ids.is_public(paper.id)]
     if named and set(named) <= set(opaque) and not on_board:
         raise NotFoundError(spelled(_on_opaque(opaque)))
@@ -93,11 +93,15 @@ def _from_services(
             if request.service in (None, name)
         ]
         run = Run(ledger, services, refresh=request.refresh)
+        in_full = partial(fetch_all, run, ledger, services, progress=store.progress)
+        ask = run.details if request.details else in_full
         try:
-            if request.details:
+            if request.all:
+                for papers in rounds(store, request.task):
+                    on_board += papers
+                    ask(papers)
+            elif request.details:
                 run.details([*named, *on_board])
-            elif request.all:
-                fetch_all(run, ledger, services, on_board, store.progress)
             else:
                 run.references(on_board, in_detail=False)
                 _spread(run, ledger, named, request.depth)
@@ -160,11 +164,6 @@ def _paper(store: SqliteStore, name: str) -> Wanted:
 def _with_results(store: SqliteStore, request: Request) -> list[Wanted]:
     """The reporting and origin papers that still lack their references, best rank first."""
     with store.read() as graph:
-        if request.all:
-            task = request.task
-            return most_useful(
-                graph, boards_within(graph, task) if task else graph.every(Benchmark)
-            )
         ranked, _ = papers_and_guesses(graph, standings(graph, request.benchmark or "").results)
         papers = graph.papers(ranked)
     is_any = request.refresh or request.details
