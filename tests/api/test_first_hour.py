@@ -13,9 +13,10 @@ import pytest
 import citewalk
 from bench.archive import Field
 from tests.services import HANG
-from tests.support import all_answers, wait_until
+from tests.support import FULL, all_answers, wait_until
 
 PACE = 0.02
+SHARE = 0.03 if FULL else 0.005  # Of the real archive's size.
 # The command line, with every pause of the clients a fiftieth as long.
 HURRIED = f"""
 from citewalk.__main__ import main
@@ -32,7 +33,7 @@ def field(hub, services, monkeypatch):
     """Every paper cites the first one, and two others."""
     for name in ("S2", "OPENALEX"):
         monkeypatch.delenv(f"CITEWALK_{name}_KEY")
-    field, chance = Field(0.015), random.Random(3)
+    field, chance = Field(SHARE), random.Random(3)
     field.write(hub.folder)
     papers = [arxiv for _, _, arxiv in field.papers]
     services.titles = {arxiv: title for _, title, arxiv in field.papers}
@@ -56,7 +57,7 @@ def run(*words, store):
 
 def test_the_first_hour(field, hub, services, cli, store):
     rows = Counter()
-    for task in Field(0.015).evaluations():
+    for task in Field(SHARE).evaluations():
         rows[task["task"]] = sum(len(board["sota"]["rows"]) for board in task["datasets"])
     [(task, _)] = rows.most_common(1)
     assert "CITEWALK_S2_KEY" in run("get", "--task", task.lower(), store=store)
@@ -126,7 +127,8 @@ def test_get_ends_on_a_bad_day_and_survives_being_killed(field, services, store,
             process.kill()
         services.failing = answer
     run("get", store=killed)
-    assert all_answers(citewalk.open(killed), papers[4:6]) == all_answers(graph, papers[4:6])
+    sample = papers[5:6], [boards[0].benchmark.id]
+    assert all_answers(citewalk.open(killed), *sample) == all_answers(graph, *sample)
 
 
 def test_get_does_not_end_well_while_a_service_is_out(hub, services, store):

@@ -93,5 +93,6 @@ def test_the_real_model_ranks_by_meaning(graph, monkeypatch, tmp_path, is_a_fold
 
 def test_a_model_that_cannot_be_had_leaves_the_words(graph, monkeypatch):
     monkeypatch.setenv("CITEWALK_MODEL", "nobody/nothing")
+    monkeypatch.setattr("time.sleep", lambda _: None)  # The hub's client waits between attempts.
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     assert (graph.search(IDEA).model, graph.search(IDEA).total > 0) == (None, True)

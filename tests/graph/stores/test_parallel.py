@@ -8,8 +8,9 @@ import citewalk
 from citewalk import InvalidInputError
 from citewalk.graph import limits, parallel
 from citewalk.graph.stores.neo4j import importing
+from citewalk.graph.stores.sqlite.write import matches
 from tests.drafts import archive
-from tests.support import all_answers
+from tests.support import all_answers, table
 
 
 @pytest.fixture(autouse=True)
@@ -50,6 +51,15 @@ def test_papers_load_alike(save, tmp_path, monkeypatch, is_packed):
     monkeypatch.setattr(limits, "MANY_TASKS", 10**6)
     assert together.load(given, papers=True) == loaded
     assert all_answers(apart, ["2101.00001"]) == all_answers(together, ["2101.00001"])
+
+
+def test_titles_match_alike(save, tmp_path, monkeypatch):
+    subjects = ["Tides", "Kelp", "Harbours", "Lanterns", "Gulls", "Anchors", "Sails", "Reefs"]
+    titles = [f"{subject}: A Study of {subject} at Night" for subject in subjects]
+    rows = [(f"{site}:{t[:4]}", t, 2020, "Ann Lee") for t in titles for site in ("lab", "site")]
+    papers = save("papers.csv", table("id,title,year,authors", rows))
+    monkeypatch.setattr(matches, "_A_TASK", 2)
+    assert citewalk.open(tmp_path / "apart.db").load(papers).stats.papers == len(subjects)
 
 
 def test_an_import_holds_one_state_even_if_the_store_changes(pages, store, tmp_path, monkeypatch):

@@ -23,6 +23,7 @@ from citewalk.graph.stores.sqlite.write.change import Change, chunks
 from citewalk.graph.stores.sqlite.write.title_blocks import MEMBER, Members, apply_moves
 
 _PAIRS_AT_ONCE = 500_000
+_A_TASK = 4_000  # The members of blocks that are matched together.
 _Row = tuple[int, int, int, str, str, bool]
 _Blocks = dict[int, dict[int, list[Any]]]  # The rows of `paper_record`, by block and alias.
 
@@ -97,8 +98,7 @@ def _matches(db: sqlite3.Connection, members: Members) -> Iterator[_Row]:
     oldest = np.repeat(np.minimum.reduceat(members["record"], starts), sizes)
     order = np.argsort(oldest, kind="stable")
     members, oldest = members[order], oldest[order]
-    step = limits.BATCH_SIZE // 5
-    parts = np.split(members, np.searchsorted(oldest, oldest[step::step]))
+    parts = np.split(members, np.searchsorted(oldest, oldest[_A_TASK::_A_TASK]))
     return chain.from_iterable(in_order(_match, (_blocks(db, some) for some in parts)))
 
 
