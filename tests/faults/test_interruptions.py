@@ -19,7 +19,7 @@ import pytest
 import citewalk
 from bench.scale.generate import generate
 from tests.services import A
-from tests.support import CONVAI2, PAGES, running, serving
+from tests.support import CONVAI2, FULL, PAGES, running, serving
 
 KILLS = int(os.environ.get("KILLS", "2"))
 # This runs the command line, and prints a line after its imports so that the kills hit real work.
@@ -104,7 +104,7 @@ def stops(seconds):
         yield (signal.SIGKILL, signal.SIGINT)[number % 2], seconds * chance.uniform(0.1, 1)
 
 
-@pytest.mark.parametrize("write", ["load", "unload", "same"])
+@pytest.mark.parametrize("write", ["load", "unload", "same"] if FULL else ["load"])
 def test_a_stopped_write_is_all_or_nothing(pages, store, tables, tmp_path, write):
     hub = CONVAI2
     if write != "load":

@@ -140,11 +140,11 @@ class TestOnRealData:
             chains = [[node.id for node in p.nodes if node.kind == "paper"] for p in found.paths]
             assert [row["papers"] for row in neo4j_server.rows(query)] == chains
 
+    @pytest.mark.slow
     def test_the_answers_are_equal_after_a_reload_and_an_unload(self, neo4j_server, copy):
         papers, boards = [BERT, CONVAI2, OPT, "transformer"], [IMAGENET, "WikiText-103"]
-        if FULL:
-            assert_same(neo4j_server, copy, papers, boards)
+        assert_same(neo4j_server, copy, papers, boards)
         graph = neo4j_server.open(copy)
         graph.load(copy.with_name("citations.csv"))
         graph.unload(*PAGES)
-        assert_same(neo4j_server, copy, [CONVAI2, OPT] if FULL else [CONVAI2], boards[1:])
+        assert_same(neo4j_server, copy, [CONVAI2, OPT], boards[1:])
