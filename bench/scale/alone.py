@@ -119,7 +119,8 @@ def _memory(server: int) -> int:
 
 
 def _paths(workload: Workload) -> list[str]:
-    hub = workload["hub"][:1]
+    """Longer searches are left out. They weigh words by rarity, which any new paper changes."""
+    hub, short = workload["hub"][:1], [q for (q,) in workload["search"] if len(q.split()) < 3]
     return [
         f"/api/v1/{path}"
         for path in (
@@ -127,6 +128,6 @@ def _paths(workload: Workload) -> list[str]:
             *(f"papers/{quote(paper)}/similar" for (paper,) in workload["similar"]),
             *(f"benchmarks/{quote(board)}/origins" for (board,) in workload["origins"]),
             *(f"paths?{urlencode({'from': a, 'to': b})}" for a, b in workload["path"]),
-            *(f"search?{urlencode({'q': words})}" for (words,) in workload["search"]),
+            *(f"search?{urlencode({'q': words})}" for words in short),
         )
     ]
