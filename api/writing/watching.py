@@ -57,6 +57,7 @@ def mark_seen(store: SqliteStore, answer: News) -> None:
 
 def _start(writer: Writer, names: Sequence[str]) -> tuple[str, list[Taken]]:
     known = {subject.typed for _, subject in _watched(writer.graph)}
+    boards = Boards(writer.graph)
     added, taken = [], []
     for name in names:
         writer.graph.deadline.restart()
@@ -65,7 +66,7 @@ def _start(writer: Writer, names: Sequence[str]) -> tuple[str, list[Taken]]:
         if now.subject.typed not in known:
             known.add(now.subject.typed)
             added.append(now.subject.name)
-            seen = Changes(now, Seen(at=_now()), Boards(writer.graph)).all_seen()
+            seen = Changes(now, Seen(at=_now()), boards).all_seen()
             about, called = now.subject.kind, now.subject.name
             writer.decide(
                 WatchDecision(about=about, subject=now.lasting_id, name=called, seen=seen)

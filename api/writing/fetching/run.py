@@ -134,7 +134,6 @@ class Run:
         try:
             for answered in service.look_up(new, references=references):
                 failed += (reply for reply in answered if reply.is_failed and reply.paper in stored)
-                self.passed_over |= {reply.paper.id: service.title for reply in failed}
                 replies = [reply for reply in answered if not reply.is_failed]
                 found += (reply.paper for reply in replies if not reply.is_unknown)
                 # An id that no one knows must not become a paper by being asked about.
@@ -148,6 +147,7 @@ class Run:
         finally:  # Save in one write, since every write re-ranks the boards of its papers.
             self._ledger.keep(service, part, arrived)
             self._ledger.keep(service, "failure", failed)
+            self.passed_over |= {reply.paper.id: service.title for reply in failed}
         return found
 
     def _page_through(self, service: Service, paper: Wanted, side: Side) -> bool:
