@@ -70,11 +70,12 @@ def without_accents(texts: pl.Series) -> pl.Series:
     return texts.clone().scatter(odd, where(bare, ~_VALUE.str.contains(r"[^\x00-\x7f]")))
 
 
+def foldable(texts: pl.Series) -> pl.Series:
+    """In lower case and without accents, or null if that leaves an odd letter or a long word."""
+    has_long_word = _VALUE.str.contains(f"[a-z0-9]{{{text.LONGEST_WORD + 1}}}")
+    return where(without_accents(texts).str.to_lowercase(), ~has_long_word)
+
+
 def fold(texts: pl.Series) -> pl.Series:
-    lower = without_accents(texts).str.to_lowercase()
-    usual = where(
-        lower,
-        ~_VALUE.str.contains(f"[a-z0-9]{{{text.LONGEST_WORD + 1}}}"),
-        _VALUE.str.replace_all("[^a-z0-9 ]", " ").str.replace_all("  +", " ").str.strip_chars(" "),
-    )
-    return filled(usual, texts, text.fold)
+    spaced = foldable(texts).str.replace_all("[^a-z0-9 ]", " ")
+    return filled(spaced.str.replace_all("  +", " ").str.strip_chars(" "), texts, text.fold)

@@ -58,6 +58,18 @@ def byline(names: Sequence[str], ids: Mapping[str, Sequence[str]]) -> list[Autho
     return authors
 
 
+def byline_of(names: Sequence[str], said: Iterable[Mapping[str, Sequence[str]]]) -> str:
+    """A line for each author, with a tab before each of the ids that the records give."""
+    if not (ids := ids_by_name(names, said)):
+        return "\n".join(names)
+    return "\n".join("\t".join((name, *own)) for name, own in byline(names, ids))
+
+
+def read_byline(text: str) -> list[Author]:
+    lines = (line.split("\t") for line in text.split("\n") if line)
+    return [Author(name, tuple(ids)) for name, *ids in lines]
+
+
 def ids_by_name(
     names: Sequence[str], said: Iterable[Mapping[str, Sequence[str]]]
 ) -> dict[str, list[str]]:

@@ -1,12 +1,11 @@
 """The terms by which a paper or a node is found, besides the words of its name."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import filterfalse
-from typing import NamedTuple
 
 from citewalk.graph.model.ids import arxiv_month
-from citewalk.graph.model.people import id_term
+from citewalk.graph.model.people import id_term, read_byline
 from citewalk.graph.model.person_names import read_name
 from citewalk.graph.model.text import fold, initials, short_names, squash, words
 from citewalk.graph.vocabulary import word_set
@@ -19,15 +18,8 @@ PHRASE_END = re.compile(r"[:?] | (?:for|via|with|using|in|by|from|on) ")
 JOINING = re.compile(r"^(?:An?|The) | (?:an?|and|of|the|to) ")
 
 
-class Searchable(NamedTuple):
-    """The fields of a paper that are indexed for search."""
-
-    id: str
-    title: str | None
-    year: int | None
-    authors: Sequence[str]
-    author_ids: Sequence[str]
-    abstract: str | None
+Searchable = tuple[str, str | None, int | None, str, str | None]
+"""What a search reads of a paper: its id, title, year, `people.byline_of` and abstract."""
 
 
 def parts(text: str) -> list[str]:
@@ -70,18 +62,20 @@ def short_terms(title: str) -> str:
     return " ".join(map(squash, short_names(title)))
 
 
+def author_terms(byline: str) -> str:
+    authors = read_byline(byline)
+    ids = (id_term(one) for author in authors for one in author.ids)
+    return " ".join(filter(None, [*(read_name(author.name).term for author in authors), *ids]))
+
+
 def searched_as(paper: Searchable) -> tuple[str, str, str]:
     """The title's words, its short names, and all further terms.
 
     The terms include the paper's years, so that "Vaswani 2017" finds it.
     """
-    title, texts = paper.title or "", [*paper.authors, paper.abstract or ""]
+    name, title, year, byline, abstract = paper
+    title, texts = title or "", [*(author.name for author in read_byline(byline)), abstract or ""]
     if any(texts):
-        texts += [str(paper.year or ""), (arxiv_month([paper.id]) or "")[:4]]
-    terms = [
-        initials_terms(title),
-        *(read_name(name).term for name in paper.authors),
-        *map(id_term, paper.author_ids),
-        further_terms(title, texts),
-    ]
+        texts += [str(year or ""), (arxiv_month([name]) or "")[:4]]
+    terms = initials_terms(title), author_terms(byline), further_terms(title, texts)
     return fold(title), short_terms(title), " ".join(filter(None, terms))

@@ -7,9 +7,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from citewalk.graph.model import terms
-from citewalk.graph.model.columns import filled, fold, where, without_accents
-from citewalk.graph.model.people import id_term
-from citewalk.graph.model.person_names import read_name
+from citewalk.graph.model.columns import filled, fold, foldable, where, without_accents
 from citewalk.graph.model.terms import FILLERS, Searchable
 from citewalk.graph.model.text import INITIAL
 from citewalk.graph.resolve import blocking
@@ -18,7 +16,7 @@ _VALUE = pl.first()
 _WORD = pl.element()
 _MARKUP = r"[&<]|\+\+"
 _STOP = "[:.?,)] "
-_NAME = r"([A-Z])[a-z]*\.? (?:[A-Z][a-z]*\.? )*([A-Z][a-z]{1,39})"
+_NAME = r"(?:[A-Z][a-z]*\.? )+[A-Z][a-z]{1,39}"
 
 
 def letters_of(titles: Sequence[str]) -> list[str]:
@@ -56,18 +54,17 @@ def block_names(titles: Sequence[str]) -> tuple[NDArray[np.intp], list[str]]:
 
 
 def searched_as(papers: Sequence[Searchable]) -> list[tuple[str, str, str]]:
-    paper_ids, titles, years, authors, author_ids, abstracts = zip(*papers, strict=True)
+    paper_ids, titles, years, bylines, abstracts = zip(*papers, strict=True)
     title, byline, abstract = (
-        pl.Series(texts, dtype=pl.String).fill_null("")
-        for texts in (titles, list(map("\n".join, authors)), abstracts)
+        pl.Series(texts, dtype=pl.String).fill_null("") for texts in (titles, bylines, abstracts)
     )
-    about = _joined(byline, abstract, pl.Series(years, dtype=pl.Int64), _years_posted(paper_ids))
+    names = byline.str.replace_all("\t.*", "")
+    about = _joined(names, abstract, pl.Series(years, dtype=pl.Int64), _years_posted(paper_ids))
     words = fold(title)
     short = filled(where(title, ~_VALUE.str.contains("[:)]"), pl.lit("")), title, terms.short_terms)
     further = _joined(
         _initials_terms(title),
-        _name_terms(byline),
-        pl.Series([" ".join(map(id_term, own)) if own else "" for own in author_ids]),
+        _author_terms(byline),
         _further_terms(words, where(about, pl.lit((byline != "") | (abstract != "")))),
     )
     return list(zip(words.to_list(), short.to_list(), further.to_list(), strict=True))
@@ -101,19 +98,15 @@ def _initials_terms(titles: pl.Series) -> pl.Series:
     return filled(where(both, pl.lit(plain.is_not_null())), titles, terms.initials_terms)
 
 
-def _name_terms(bylines: pl.Series) -> pl.Series:
-    """Each byline has one name per line."""
-    usual = where(
-        without_accents(bylines),
-        _VALUE.str.contains(f"^(?:{_NAME}(?:\n{_NAME})*)?$") & ~_VALUE.str.contains(" [JS]r"),
-        _VALUE.str.replace_all(_NAME, "00${2}0${1}").str.replace_all("\n", " ").str.to_lowercase(),
-    )
-    return filled(
-        usual, bylines, lambda names: " ".join(read_name(n).term for n in names.split("\n"))
-    )
+def _author_terms(bylines: pl.Series) -> pl.Series:
+    is_usual = _VALUE.str.contains(f"^{_NAME}(?:\n{_NAME})*$") & ~_VALUE.str.contains(" [JS]r")
+    names = where(without_accents(bylines), is_usual).str.to_lowercase().str.split("\n")
+    term = "00" + _WORD.str.split(" ").list.last() + "0" + _WORD.str.head(1)
+    return filled(names.list.eval(term).list.join(" "), bylines, terms.author_terms)
 
 
 def _further_terms(words: pl.Series, about: pl.Series) -> pl.Series:
-    mixed = where(words, _VALUE.str.contains(terms.MIXED.pattern))
-    said = fold(about).fill_null("") + " " + mixed.fill_null("")
-    return _telling(said.str.replace_all(r"\d+", " $0 ")).list.join(" ")
+    said = _joined(about, where(words, _VALUE.str.contains(terms.MIXED.pattern)))
+    parts = foldable(said).str.extract_all("[a-z]+|[0-9]+")
+    usual = parts.list.filter(~_WORD.is_in(list(FILLERS))).list.join(" ")
+    return filled(usual, said, lambda text: terms.further_terms("", [text]))

@@ -80,13 +80,15 @@ def test_folding_and_blocks(written):
 
 
 lines = texts.map(text.clean).map(lambda line: line or None)
-papers = st.builds(
-    terms.Searchable,
+bylines = st.lists(
+    st.tuples(names.map(text.clean).filter(bool), made_of("\ts2:1", "", "", most=2)).map("".join),
+    max_size=3,
+).map("\n".join)
+papers = st.tuples(
     st.sampled_from(["arxiv:1902.00098", "arxiv:hep-th/9711200", "doi:10.1/97"]),
     lines,
     st.none() | st.integers(1990, 2020),
-    st.lists(names.map(text.clean).filter(bool), max_size=3),
-    st.lists(st.sampled_from(["s2:1", "openalex:A5"]), max_size=2),
+    bylines,
     st.none() | lines,
 )
 

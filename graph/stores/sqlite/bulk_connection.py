@@ -2,10 +2,11 @@
 
 import sqlite3
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain, islice
+from threading import get_ident
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -23,6 +24,7 @@ class BulkConnection(sqlite3.Connection):
         super().__init__(*arguments, **options)
         self._waiting: deque[Future[None]] = deque()
         self._has_failed = False
+        self._second_thread: int | None = None
 
     def insert(self, target: str, rows: Iterable[Sequence[object]]) -> None:
         """Run `INSERT target VALUES rows`. Starting `target` with `OR FAIL`, `OR IGNORE` or `OR
@@ -38,13 +40,19 @@ class BulkConnection(sqlite3.Connection):
                 continue
             # Send one long statement, since the thread must wait for the GIL after each call.
             statement = f"INSERT {target} VALUES {','.join([marks] * len(chunk))}"
-            self._send(statement, list(chain.from_iterable(chunk)))
+            self.later(partial(self.execute, statement, [*chain.from_iterable(chunk)]))
 
-    def insert_each(self, selection: str, numbers: list[int]) -> None:
-        """Run `INSERT selection FROM numbers`, where `selection` refers to a number as `value`."""
-        statement = f"INSERT {selection} FROM json_each(?)"
-        run = self._send if len(numbers) > _FEW_ROWS or self._waiting else self.execute
-        run(statement, [str(numbers)])
+    def for_each(self, statement: str, numbers: list[int]) -> None:
+        """Run a statement that returns nothing, and reads the numbers with `json_each(?)`."""
+        if len(numbers) <= _FEW_ROWS and not self._waiting:
+            self.execute(statement, [str(numbers)])
+        else:
+            self.later(partial(self.execute, statement, [str(numbers)]))
+
+    def later(self, work: Callable[[], object]) -> None:
+        """Do the work on the second core, after all that waits for it."""
+        self._wait(until=_MOST_WAITING)
+        self._waiting.append(self._worker.submit(self._run, work))
 
     def execute(self, statement: str, parameters: Any = (), /) -> sqlite3.Cursor:
         self._wait()
@@ -72,21 +80,18 @@ class BulkConnection(sqlite3.Connection):
 
         return ThreadPoolExecutor(1)
 
-    def _send(self, statement: str, values: list[Any]) -> None:
-        self._wait(until=_MOST_WAITING)
-        self._waiting.append(self._worker.submit(self._run, statement, values))
-
-    def _run(self, statement: str, values: list[object]) -> None:
+    def _run(self, work: Callable[[], object]) -> None:
+        self._second_thread = get_ident()
         # A full disk ends the transaction, and any insert after that would be committed at once.
         if not self._has_failed:
             try:
-                super().execute(statement, values)
+                work()
             except BaseException:
                 self._has_failed = True
                 raise
 
     def _wait(self, until: int = 0) -> None:
-        while len(self._waiting) > until:
+        while len(self._waiting) > until and get_ident() != self._second_thread:
             self._waiting[0].result()
             self._waiting.popleft()
 

@@ -21,6 +21,7 @@ from citewalk.graph.stores.sqlite.migrations import MIGRATIONS
 
 APPLICATION_ID = int.from_bytes(b"cwlk")
 _OLDEST_SQLITE = (3, 35)
+_LOGGED = "PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 67108864"
 
 
 def format_version() -> int:
@@ -46,7 +47,7 @@ def reading(
         f"There is no store at {path} yet. Start one with `citewalk load FILE`, "
         "or try `citewalk demo`."
     )
-    if not os.path.exists(path):
+    if not os.path.exists(path) or _is_in_first_write(path):
         raise nothing
     with explained(path, deadline), closing(_connect(path, _reading_mode(path))) as db:
         version = _version(db, path)
@@ -70,15 +71,9 @@ def writing(path: Path) -> Iterator[tuple[BulkConnection, bool]]:
     is_new = not os.path.exists(path)
     _unlock_side_files(path)
     with explained(path), closing(_connect(path, "mode=rwc")) as db:
-        _version(db, path)
-        db.executescript(
-            """
-            PRAGMA page_size = 8192;
-            PRAGMA journal_mode = WAL;
-            PRAGMA journal_size_limit = 67108864;
-            BEGIN IMMEDIATE;
-            """
-        )
+        # A first write has no readers to spare, and a write-ahead log would save it all twice.
+        journal = _LOGGED if _version(db, path) else "PRAGMA page_size = 8192"
+        db.executescript(f"{journal}; BEGIN IMMEDIATE")
         fit_cache(db, ids=0)
         try:
             yield db, (was_migrated := _bring_up_to_date(db, _version(db, path)))
@@ -88,9 +83,9 @@ def writing(path: Path) -> Iterator[tuple[BulkConnection, bool]]:
             if is_new:
                 _discard_if_unused(db, path)
             raise
-        if was_migrated:
-            with suppress(sqlite3.OperationalError):  # The write itself has succeeded.
-                # An older store's free pages may hold credentials from sources that were unloaded.
+        with suppress(sqlite3.OperationalError):  # The write itself has succeeded.
+            db.executescript(_LOGGED)
+            if was_migrated:  # Its free pages may hold credentials from sources that were unloaded.
                 db.executescript("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")
 
 
@@ -114,6 +109,18 @@ def run_script(db: sqlite3.Connection, script: str) -> None:
     # `executescript` would commit, and a first load must be all or nothing too.
     for statement in script.split(";\n"):
         db.execute(statement)
+
+
+def _is_in_first_write(path: Path) -> bool:
+    """Only a first write has a rollback journal. It locks readers out, who need not wait."""
+    if not os.path.exists(f"{path.resolve()}-journal"):
+        return False
+    with closing(_connect(path, "mode=rw")) as db:
+        try:
+            db.executescript("PRAGMA busy_timeout = 200; PRAGMA user_version")
+        except sqlite3.OperationalError as error:
+            return error.sqlite_errorcode == sqlite3.SQLITE_BUSY
+    return False
 
 
 def _unlock_side_files(path: Path) -> None:

@@ -32,20 +32,33 @@ CREATE TABLE refusal (
 
 CREATE TABLE total (name TEXT PRIMARY KEY, value INTEGER NOT NULL) WITHOUT ROWID;
 
--- `key` is the alias key of `id`. `words` and `short` are the title's words and short names, and
--- `terms` the other search terms. `byline` is the authors as JSON, each a name with its ids.
--- `letters` lets a search find an exact title among the many that contain its words.
-CREATE TABLE paper (
+-- What a paper's records say. `key` is the alias key of `id`. `byline` is from `people.byline_of`.
+-- `words` and `short` are the title's words and short names, and `terms` the other search terms.
+CREATE TABLE heading (
     key INTEGER PRIMARY KEY, id TEXT NOT NULL, title TEXT, year INTEGER,
-    citers INTEGER NOT NULL, refs INTEGER NOT NULL, complete INTEGER NOT NULL,
-    words TEXT NOT NULL, short TEXT NOT NULL, revision INTEGER NOT NULL, terms TEXT NOT NULL,
-    byline TEXT, letters INTEGER AS (length(words))
+    words TEXT NOT NULL, short TEXT NOT NULL, byline TEXT NOT NULL, terms TEXT NOT NULL
 );
-CREATE INDEX paper_by_revision ON paper (revision);
+
+-- What the index reads of a heading. read/search.py explains the marks.
+CREATE VIEW searched AS SELECT key,
+    iif(words = '', '', '_' || replace(words, ' ', ' _') || ' =' || length(words))
+    || iif(short = '', '', ' #' || replace(short, ' ', ' #')) || ' ' || terms AS tokens
+FROM heading;
 CREATE VIRTUAL TABLE paper_search USING fts5 (
-    words, short, letters, terms, content = paper, content_rowid = key,
-    tokenize = ascii, detail = column, columnsize = 0
+    tokens, content = searched, content_rowid = key,
+    tokenize = "ascii tokenchars '_=#'", detail = none, columnsize = 0
 );
+-- Larger pieces are merged less often, which halves the time of indexing.
+INSERT INTO paper_search (paper_search, rank) VALUES ('hashsize', 67108864), ('automerge', 8);
+
+-- What a paper's citations say. It is apart, so that a new citation rewrites only a narrow row.
+CREATE TABLE standing (
+    key INTEGER PRIMARY KEY, citers INTEGER NOT NULL, refs INTEGER NOT NULL,
+    complete INTEGER NOT NULL, revision INTEGER NOT NULL
+);
+CREATE INDEX standing_by_revision ON standing (revision);
+
+CREATE VIEW paper AS SELECT * FROM heading CROSS JOIN standing USING (key);
 
 -- Citations and roles, packed for walking: see adjacency.py.
 CREATE TABLE adjacency (

@@ -72,4 +72,5 @@ MIGRATIONS = [
     "ALTER TABLE source ADD COLUMN seal TEXT",
     "",
     _OUTDATED_PAPERS,
+    "",
 ]

@@ -22,8 +22,8 @@ from citewalk.graph.stores.sqlite.write.rebuild import derive_all
 _NODE = "LEFT JOIN node ON node.key ="
 _PARTS = {
     "the papers": [
-        "SELECT key, id, title, year, citers, refs, complete, words, short, terms, byline "
-        "FROM paper",
+        "SELECT * FROM heading",
+        "SELECT key, citers, refs, complete FROM standing",
         "SELECT value, name FROM total WHERE value",
     ],
     "the ids that are one paper": [

@@ -84,8 +84,8 @@ def paper_details(db: sqlite3.Connection, ids: Collection[str]) -> dict[str, Pap
     links = _by_paper(db.execute(over_all_links(_LINKS), asked))
     headings = db.execute(
         """
-        SELECT paper.id, title, year
-        FROM json_each(?) JOIN alias ON name = value JOIN paper ON paper.key = alias.key
+        SELECT name, title, year
+        FROM json_each(?) JOIN alias ON name = value JOIN heading ON heading.key = alias.key
         """,
         asked,
     )

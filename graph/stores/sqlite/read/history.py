@@ -34,7 +34,7 @@ class History:
     def size_since(self, number: int) -> int:
         [(size,)] = self._db.execute(
             """
-            SELECT (SELECT count(*) FROM paper WHERE revision > ?1)
+            SELECT (SELECT count(*) FROM standing WHERE revision > ?1)
                  + (SELECT count(*) FROM node WHERE revision > ?1)
                  + (SELECT count(*) FROM removed WHERE revision > ?1)
             """,
@@ -44,7 +44,7 @@ class History:
 
     def keys_since(self, table: Table, number: int, batch: int) -> Iterator[list[int]]:
         """Batches for `papers` or `nodes`."""
-        query = f"SELECT key FROM {table} WHERE revision > ?"
+        query = f"SELECT key FROM {'standing' if table == 'paper' else table} WHERE revision > ?"
         return ([key for (key,) in rows] for rows in self._batches(query, number, batch))
 
     def papers(self, keys: list[int]) -> list[WholePaper]:

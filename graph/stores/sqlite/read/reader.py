@@ -9,9 +9,9 @@ import numpy as np
 
 from citewalk.graph.model.edges import EdgeType
 from citewalk.graph.model.papers import Citation, Paper, PaperDetails
-from citewalk.graph.model.people import Author
+from citewalk.graph.model.people import Author, read_byline
 from citewalk.graph.model.purposes import Purpose, Purposes
-from citewalk.graph.model.text import fold, squash
+from citewalk.graph.model.text import fold
 from citewalk.graph.stores.reader import (
     AnyNode,
     CitingFilter,
@@ -61,7 +61,7 @@ class SqliteReader:
 
     def paper_with(self, any_id: str) -> str | None:
         row = self.db.execute(
-            "SELECT id FROM alias JOIN paper ON paper.key = alias.paper WHERE name = ?", [any_id]
+            "SELECT id FROM alias JOIN heading ON heading.key = paper WHERE name = ?", [any_id]
         ).fetchone()
         return str(row[0]) if row else None
 
@@ -81,16 +81,13 @@ class SqliteReader:
     def bylines(self, ids: Collection[str]) -> dict[str, list[Author]]:
         rows = self.db.execute(
             """
-            SELECT paper.id, byline
-            FROM json_each(?) JOIN alias ON name = value JOIN paper ON paper.key = alias.key
-            WHERE byline NOTNULL
+            SELECT name, byline
+            FROM json_each(?) JOIN alias ON name = value JOIN heading ON heading.key = alias.key
+            WHERE byline != ''
             """,
             [as_json(ids)],
         )
-        return {
-            paper: [Author(name, tuple(own)) for name, own in json.loads(listed)]
-            for paper, listed in rows
-        }
+        return {paper: read_byline(text) for paper, text in rows}
 
     def papers_called(self, name: str) -> list[Paper]:
         if not (folded := fold(name)):
@@ -100,13 +97,13 @@ class SqliteReader:
             SELECT {_PAPER} FROM paper WHERE key IN (
                 SELECT rowid FROM paper_search WHERE paper_search MATCH :short
                 UNION ALL
-                SELECT paper.key FROM paper_search JOIN paper ON paper.key = paper_search.rowid
-                WHERE paper_search MATCH :all AND paper.words = :words
+                SELECT key FROM paper_search JOIN heading ON key = paper_search.rowid
+                WHERE paper_search MATCH :all AND words = :words
             )
             ORDER BY id
             """,
             {
-                "short": search.all_of("short", [squash(name)]),
+                "short": search.short_named(name),
                 "all": search.titled(folded.split()),
                 "words": folded,
             },
@@ -204,7 +201,7 @@ class SqliteReader:
         return details.citations(self.db, pairs)
 
     def paper_ids(self) -> list[str]:
-        return [paper for (paper,) in self.db.execute("SELECT id FROM paper")]
+        return [paper for (paper,) in self.db.execute("SELECT id FROM heading")]
 
     def ranks(self) -> Ranks:
         references = self._walker.side("references")

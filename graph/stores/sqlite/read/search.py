@@ -1,7 +1,10 @@
-"""Full-text search. Words are letters and digits only, so they cannot be query syntax."""
+"""Full-text search. Words are letters and digits only, so they cannot be query syntax.
+
+In the index of papers, `_` marks a title's word, `#` its short name, and `=` its length.
+"""
 
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -12,15 +15,16 @@ from citewalk.graph.stores.sqlite.index.adjacency import Keys, distinct
 from citewalk.graph.stores.sqlite.index.walks import Walker
 
 Found = tuple[int, list[SearchHit]]
+_IN_TITLE, _ANYWHERE = ["_"], ["_", ""]
 
 
-def all_of(column: str, words: Sequence[str], prefix: bool = False) -> str:
-    return " AND ".join(f'{column}: "{word}"' for word in words) + ("*" if prefix else "")
+def short_named(name: str) -> str:
+    return f'"#{squash(name)}"'
 
 
 def titled(words: Sequence[str]) -> str:
     """A query for the exact title. It matches the words and the length, so a few others may fit."""
-    return f"{all_of('words', words)} AND letters: {len(' '.join(words))}"
+    return f'{_all_of("_", words)} AND "={len(" ".join(words))}"'
 
 
 def papers(
@@ -28,12 +32,11 @@ def papers(
 ) -> Found:
     """Search titles. A common word matches very many, so only the likely top rows are read."""
     if words:
-        query = all_of("words", words, prefix)
-        matches = _matching(db, query)
-        exact = _matching(db, f'({titled(words)}) OR (short: "{squash(" ".join(words))}")')
+        matches = _matching(db, _all_of("_", words, prefix))
+        exact = _matching(db, f"({titled(words)}) OR {short_named(' '.join(words))}")
         exact = np.intersect1d(exact, matches, assume_unique=True)
     else:
-        matches = as_numbers(db.execute("SELECT group_concat(key) FROM paper").fetchone()[0])
+        matches = as_numbers(db.execute("SELECT group_concat(key) FROM standing").fetchone()[0])
         exact = matches[:0]
     rows = db.execute(
         """
@@ -64,7 +67,7 @@ def nodes(
         ORDER BY exact DESC, weight DESC, id LIMIT max(:limit, 1)
         """,
         {
-            "query": f"kind: {kind} AND {all_of('words', words, prefix)}",
+            "query": f"kind: {kind} AND words: ({_all_of('', words, prefix)})",
             "kind": kind,
             "words": " ".join(words),
             "limit": limit,
@@ -77,10 +80,9 @@ def nodes(
 def with_terms(
     db: sqlite3.Connection, walker: Walker, kind: str, terms: Terms, limit: int, anywhere: bool
 ) -> Found:
-    columns = "{words terms}" if anywhere else "words"
-    query = " AND ".join(f"{columns}: ({' OR '.join(map(_quoted, forms))})" for forms in terms)
     if kind == "paper":
-        matches = _matching(db, query)
+        marks = _ANYWHERE if anywhere else _IN_TITLE
+        matches = _matching(db, " AND ".join(_any_of(marks, forms) for forms in terms))
         rows = db.execute(
             """
             SELECT paper.id, coalesce(title, paper.id), citers, ?
@@ -90,6 +92,8 @@ def with_terms(
             [len(matches), as_json(walker.most_cited(matches, max(limit, 1))), max(limit, 1)],
         ).fetchall()
     else:
+        columns = "{words terms}" if anywhere else "words"
+        query = " AND ".join(f"{columns}: {_any_of([''], forms)}" for forms in terms)
         rows = db.execute(
             """
             SELECT id, name, weight, count(*) OVER () FROM node
@@ -106,10 +110,10 @@ def with_any(
     db: sqlite3.Connection, walker: Walker, terms: Terms, limit: int, papers: int
 ) -> dict[str, int]:
     lists, weights = list[Keys](), list[int]()
-    for forms in (" OR ".join(map(_quoted, forms)) for forms in terms):
-        holders = _matching(db, f"{{words terms}}: ({forms})", COMMON + 1)
+    for forms in terms:
+        holders = _matching(db, _any_of(_ANYWHERE, forms), COMMON + 1)
         if len(holders) and (weight := rarity(len(holders), papers)):
-            lists += holders, _matching(db, f"words: ({forms})")
+            lists += holders, _matching(db, _any_of(_IN_TITLE, forms))
             weights += weight, weight
     if not lists:
         return {}
@@ -126,8 +130,14 @@ def with_any(
     return {paper: -weight for weight, _, paper in best}
 
 
-def _quoted(form: str) -> str:
-    return f'"{form[:-1]}"*' if form.endswith("*") else f'"{form}"'
+def _all_of(mark: str, words: Sequence[str], prefix: bool = False) -> str:
+    return " AND ".join(f'"{mark}{word}"' for word in words) + ("*" if prefix else "")
+
+
+def _any_of(marks: Sequence[str], forms: Iterable[str]) -> str:
+    """A form that ends in `*` stands for all that begin so."""
+    each = (_all_of(m, [form.rstrip("*")], form.endswith("*")) for form in forms for m in marks)
+    return f"({' OR '.join(each)})"
 
 
 def _matching(db: sqlite3.Connection, query: str, most: int = -1) -> Keys:

@@ -29,6 +29,8 @@ class Change:
     revision: int
     aliases: KeySet = field(default_factory=KeySet)
     """The ids whose records or decisions were added or removed."""
+    redescribed: KeySet = field(default_factory=KeySet)
+    """The ids whose paper must get its heading from the stored records."""
     blocks: Moves = field(default_factory=Moves)
     """The titled records that were added or removed."""
     jobs: set[str] = field(default_factory=set)
@@ -37,6 +39,8 @@ class Change:
     """The papers whose reference list became, or ceased to be, complete."""
     sources: set[int] = field(default_factory=set)
     """The sources that this write loaded."""
+    unsealed: set[int] = field(default_factory=set)
+    """Those of them that have no checksum yet."""
     doubts: dict[str, str] = field(default_factory=dict)
     """A warning for each paper that may be two papers, because its titles are unrelated."""
     superseded: dict[str, str] = field(default_factory=dict)

@@ -3,10 +3,10 @@
 import sqlite3
 from collections.abc import Iterable
 
+import numpy as np
 from xxhash import xxh3_128
 
-from citewalk.graph.stores.sqlite.database import as_json
-from citewalk.graph.stores.sqlite.write.change import chunks
+from citewalk.graph.stores.sqlite.database import as_json, as_numbers
 
 _ROWS_AT_ONCE = 20_000  # Part of the store's format: another size gives other checksums.
 _OF_ALIASES = [
@@ -29,19 +29,22 @@ _OF_ENTRIES = """
 
 
 def store_checksums(db: sqlite3.Connection, sources: Iterable[int]) -> None:
-    rows = [(source_checksum(db, source), source) for source in sources]
-    db.executemany("UPDATE source SET seal = ? WHERE key = ?", rows)
+    for source in sources:
+        db.execute(
+            "UPDATE source SET seal = ? WHERE key = ?", [source_checksum(db, source), source]
+        )
 
 
 def source_checksum(db: sqlite3.Connection, source: int) -> str:
     heading = db.execute("SELECT name, account FROM source WHERE key = ?", [source]).fetchall()
     digest = xxh3_128(as_json(heading).encode())
     for keys, queries in (
-        ("SELECT alias FROM mention WHERE source = ? ORDER BY alias", _OF_ALIASES),
-        ("SELECT key FROM entry WHERE source = ? ORDER BY key", [_OF_ENTRIES]),
+        ("SELECT group_concat(alias) FROM mention WHERE source = ?", _OF_ALIASES),
+        ("SELECT group_concat(key) FROM entry WHERE source = ?", [_OF_ENTRIES]),
     ):
-        for chunk in chunks((key for (key,) in db.execute(keys, [source])), _ROWS_AT_ONCE):
-            listed = as_json(chunk)
+        ordered = np.sort(as_numbers(db.execute(keys, [source]).fetchone()[0]))
+        for start in range(0, len(ordered), _ROWS_AT_ONCE):
+            listed = as_json(ordered[start : start + _ROWS_AT_ONCE])
             for query in queries:
                 digest.update(db.execute(query, [listed, source]).fetchone()[0] or b"")
     return digest.hexdigest()

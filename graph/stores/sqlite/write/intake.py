@@ -30,6 +30,7 @@ from citewalk.graph.stores.sqlite.index.adjacency import (
     unpack,
 )
 from citewalk.graph.stores.sqlite.write.change import Change, chunks
+from citewalk.graph.stores.sqlite.write.headings import Headings
 from citewalk.graph.stores.sqlite.write.paper_rows import PaperRows, of_columns, of_records
 
 _RECORDS_AT_ONCE = 5_000
@@ -62,14 +63,15 @@ def alias_keys(db: BulkConnection, names: Sequence[str]) -> list[int]:
 
 
 class Intake:
-    def __init__(self, change: Change, name: str) -> None:
-        self._change = change
+    def __init__(self, change: Change, headings: Headings, name: str) -> None:
+        self._change, self._headings = change, headings
         self._db = change.db
         self._db.execute("INSERT OR IGNORE INTO source (name) VALUES (?)", [name])
         [(self._source,)] = self._db.execute("SELECT key FROM source WHERE name = ?", [name])
 
     def add(self, records: Iterable[Record]) -> None:
         self._change.sources.add(self._source)
+        self._change.unsealed.add(self._source)
         for chunk in chunks(self._storing_batches(records), _RECORDS_AT_ONCE):
             kinds: dict[type, list[Any]] = {PaperRecord: [], CitationContext: []}
             entries = list[Any]()
@@ -90,15 +92,14 @@ class Intake:
         mentioned = "(SELECT alias FROM mention WHERE source = ?1)"
         entries = "(SELECT key FROM entry WHERE source = ?1)"
         self._change.aliases.add(key for (key,) in db.execute(f"SELECT * FROM {mentioned}", source))
-        self._change.blocks.leave(
-            db.execute(
-                f"SELECT key, alias, title FROM paper_record WHERE alias IN {mentioned} "
-                "AND source = ?1 AND title IS NOT NULL",
-                source,
-            )
-        )
+        records = db.execute(
+            f"DELETE FROM paper_record WHERE alias IN {mentioned} AND source = ?1 "
+            "RETURNING key, alias, title",
+            source,
+        ).fetchall()
+        self._change.redescribed.add(alias for _, alias, _ in records)
+        self._change.blocks.leave(record for record in records if record[2])
         for table, column in (
-            ("paper_record", "alias"),
             ("same_id", "first"),
             ("reference_list", "citing"),
             ("citation_context", "citing"),
@@ -133,8 +134,9 @@ class Intake:
 
     def _mention(self, names: Sequence[str]) -> list[int]:
         keys = alias_keys(self._db, names)
-        self._db.insert_each(
-            f"OR IGNORE INTO mention SELECT value, {self._source:d}, 0", sorted(set(keys))
+        self._db.for_each(
+            f"INSERT OR IGNORE INTO mention SELECT value, {self._source:d}, 0 FROM json_each(?)",
+            sorted(set(keys)),
         )
         self._change.aliases.add(keys)
         return keys
@@ -147,7 +149,7 @@ class Intake:
             return
         [(last,)] = self._db.execute("SELECT coalesce(max(key), 0) FROM paper_record")
         keys, counts = keys_of(self._mention(papers.ids)), keys_of(papers.id_counts)
-        first = keys[np.cumsum(counts) - counts]
+        first = keys[starts := np.cumsum(counts) - counts]
         links = np.column_stack([np.repeat(first, counts), keys, np.full(len(keys), self._source)])
         numbers, aliases = range(last + 1, last + 1 + len(first)), first.tolist()
         said = papers.titles, papers.years, papers.secondhand, papers.bodies
@@ -157,6 +159,10 @@ class Intake:
         )
         self._db.insert("OR IGNORE INTO same_id", links[links[:, 0] != keys].tolist())
         self._mark_complete(compress(aliases, papers.complete))
+        names = map(papers.ids.__getitem__, starts.tolist())
+        about = papers.titles, papers.years, papers.bylines, papers.abstracts
+        self._change.redescribed.add(first[counts > 1])
+        self._headings.offer(first, zip(names, *about, strict=True))
         titled = zip(numbers, aliases, papers.titles, strict=True)
         self._change.blocks.join((key, alias, title) for key, alias, title in titled if title)
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from citewalk.graph.model.people import byline_of
 from citewalk.graph.model.records import PaperRecord, Papers
 
 _NOT_IN_BODY = {"title", "year", "secondhand"}
@@ -18,6 +19,8 @@ class PaperRows(NamedTuple):
     secondhand: list[int]
     complete: list[bool]
     bodies: list[str]
+    bylines: list[str]
+    abstracts: list[str | None]
 
 
 def of_records(papers: Sequence[PaperRecord]) -> PaperRows:
@@ -29,6 +32,8 @@ def of_records(papers: Sequence[PaperRecord]) -> PaperRows:
         [paper.secondhand + paper.printed for paper in papers],
         [paper.references_complete for paper in papers],
         [paper.model_dump_json(exclude=_NOT_IN_BODY, exclude_defaults=True) for paper in papers],
+        [byline_of(paper.authors, [paper.author_ids]) for paper in papers],
+        [paper.abstract for paper in papers],
     )
 
 
@@ -50,6 +55,7 @@ def of_columns(batch: Papers) -> PaperRows:
     papers = batch.columns
     members = [member(name) for name in papers.columns if name not in _NOT_IN_BODY]
     bodies = papers.select("{" + pl.concat_str(members, separator=",", ignore_nulls=True) + "}")
+    bylines = pl.col("authors").list.join("\n") if "authors" in papers else pl.lit("")
     return PaperRows(
         papers["ids"].explode().to_list(),
         papers["ids"].list.len().to_list(),
@@ -58,4 +64,6 @@ def of_columns(batch: Papers) -> PaperRows:
         [0] * len(papers),
         listed("references_complete"),
         bodies.to_series().to_list(),
+        papers.with_columns(byline=bylines.fill_null(""))["byline"].to_list(),
+        listed("abstract"),
     )

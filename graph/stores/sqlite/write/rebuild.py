@@ -23,14 +23,16 @@ def derive_all(db: BulkConnection, announce: Callable[[str], None]) -> None:
         revision = database.new_revision(db)
         db.execute(f"INSERT OR REPLACE INTO removed SELECT *, ? FROM ({_IN_GRAPH})", [revision])
     derived = database.schema("derived")
-    for table in re.findall(r"CREATE (?:VIRTUAL )?TABLE (\w+)", derived):
-        db.execute(f"DROP TABLE IF EXISTS {table}")
+    kinds = dict(db.execute("SELECT name, type FROM sqlite_schema"))
+    for name in re.findall(r"CREATE (?:VIEW|(?:VIRTUAL )?TABLE) (\w+)", derived):
+        db.execute(f"DROP {kinds.get(name, 'TABLE')} IF EXISTS {name}")
     database.run_script(db, derived)
     db.execute("UPDATE alias SET paper = key")
 
     writer = Writer(db)
     change = writer.change
     change.aliases.add(key for (key,) in db.execute("SELECT key FROM alias"))
+    change.redescribed.add(change.aliases.in_order())
     make_room(db, 0, int(change.aliases.in_order().max(initial=0)))
     change.blocks.join(db.execute("SELECT key, alias, title FROM paper_record WHERE title NOTNULL"))
     for keys in chunks([key for (key,) in db.execute("SELECT key FROM entry ORDER BY key")]):

@@ -65,6 +65,7 @@ def _move(change: Change, keys: set[int], paper_of: dict[int, int], outcome: Reg
     outcome.left.update(old for *_, old in moves if old)
     change.invalidate(Tag.PAPER + name for _, _, name, _ in moves)
     ends = {paper for new, _, _, old in moves for paper in (new, old) if paper}
+    change.redescribed.add(ends)
     change.invalidate(Tag.IDS + name for name in names_of(db, keys_of(ends)).values())
 
 

@@ -17,6 +17,7 @@ from citewalk.graph.model.text import squash
 from citewalk.graph.resolve.inputs import AnyEntry, Said
 from citewalk.graph.resolve.table_rows import Tables
 from citewalk.graph.stores.sqlite.database import as_json
+from citewalk.graph.stores.sqlite.read import search
 from citewalk.graph.stores.sqlite.read.lookups import name_lookup
 from citewalk.graph.stores.sqlite.read.reader import SqliteReader
 
@@ -89,7 +90,7 @@ class StoreInputs:
             SELECT id, title, year, citers, refs, complete FROM paper
             WHERE key IN (SELECT rowid FROM paper_search WHERE paper_search MATCH ?) ORDER BY id
             """,
-            [f'short: "{short}"'],
+            [search.short_named(short)],
         )
         return [Paper(*row) for row in rows]
 

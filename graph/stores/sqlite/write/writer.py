@@ -1,6 +1,7 @@
 """The one way to change a store."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 
 from citewalk.graph.model.decisions import Decision
 from citewalk.graph.model.nodes import LoadedSource, UnmatchedDecision
@@ -14,14 +15,15 @@ from citewalk.graph.stores.sqlite.write.change import Change
 from citewalk.graph.stores.sqlite.write.checksums import store_checksums
 from citewalk.graph.stores.sqlite.write.citations import refresh_citations
 from citewalk.graph.stores.sqlite.write.decisions import decisions, index_paper_decisions
+from citewalk.graph.stores.sqlite.write.headings import Headings
 from citewalk.graph.stores.sqlite.write.intake import Intake
 from citewalk.graph.stores.sqlite.write.matches import refresh_matches
 from citewalk.graph.stores.sqlite.write.nodes import replace_nodes
 from citewalk.graph.stores.sqlite.write.outlines import Outline, outline_of
-from citewalk.graph.stores.sqlite.write.paper_index import refresh_papers
 from citewalk.graph.stores.sqlite.write.regroup import regroup
 from citewalk.graph.stores.sqlite.write.rule_inputs import StoreInputs
 from citewalk.graph.stores.sqlite.write.run_rules import run_rules
+from citewalk.graph.stores.sqlite.write.standings import refresh_standings
 
 
 class Writer:
@@ -29,6 +31,7 @@ class Writer:
 
     def __init__(self, db: BulkConnection) -> None:
         self.change = Change(db, database.new_revision(db))
+        self._headings = Headings(self.change)
         self.graph = SqliteReader(db)
         self.before = self.after = self.graph.counts()
         self.refused: list[str] = []
@@ -37,8 +40,9 @@ class Writer:
 
     def load(self, source: Source) -> LoadedSource:
         """Replace whatever this source said before."""
-        intake = Intake(self.change, source.name)
+        intake = Intake(self.change, self._headings, source.name)
         intake.clear()
+        self._seal()  # The second core does this while the next file is parsed.
         intake.add(source.records)
         intake.keep_account(source.account)
         return self.describe(source.name, source.account)
@@ -51,7 +55,7 @@ class Writer:
         return loaded
 
     def unload(self, name: str) -> None:
-        Intake(self.change, name).remove()
+        Intake(self.change, self._headings, name).remove()
         replace_nodes(self.change, f"source:{name}", [])
 
     def outline(self, name: str) -> Outline:
@@ -64,7 +68,7 @@ class Writer:
     def keep(self, kind: str, entries: Iterable[Entry]) -> None:
         """Store entries that come from no file, as a source of their own."""
         [(last,)] = self.change.db.execute("SELECT coalesce(max(key), 0) FROM source")
-        Intake(self.change, f"{kind}:{last + 1}").add(entries)
+        Intake(self.change, self._headings, f"{kind}:{last + 1}").add(entries)
 
     def decisions(self, decision_type: type[AnyEntry]) -> list[AnyEntry]:
         """The decisions of one type, in the order in which they were made."""
@@ -83,7 +87,7 @@ class Writer:
     def resolve(self, announce: Callable[[str], None]) -> None:
         change = self.change
         unmatched_before = {node.id for node in self.graph.every(UnmatchedDecision)}
-        store_checksums(change.db, change.sources)
+        self._seal()
         index_paper_decisions(change)
         announce("Matching titles")
         refresh_matches(change)
@@ -93,7 +97,7 @@ class Writer:
         announce("Linking citations")
         affected = refresh_citations(change, regrouped)
         announce("Indexing papers")
-        refresh_papers(change, affected)
+        refresh_standings(change, affected, absent=self._headings.finish())
         announce("Ranking results")
         run_rules(change)
         change.db.executemany(
@@ -104,3 +108,8 @@ class Writer:
         unmatched = self.graph.every(UnmatchedDecision)
         self.unmatched = [node for node in unmatched if node.id not in unmatched_before]
         announce("Saving")
+
+    def _seal(self) -> None:
+        db, sources, self.change.unsealed = self.change.db, self.change.unsealed, set()
+        if sources:
+            db.later(partial(store_checksums, db, sources))

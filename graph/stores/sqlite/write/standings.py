@@ -1,0 +1,70 @@
+"""Keeping each paper's counts of citations, and whether its reference list is complete."""
+
+import sqlite3
+from collections import defaultdict
+
+import numpy as np
+
+from citewalk.graph import limits
+from citewalk.graph.model.tags import Tag
+from citewalk.graph.stores.sqlite.database import as_json
+from citewalk.graph.stores.sqlite.index.adjacency import Adjacency, Keys, Relation, keys_of, without
+from citewalk.graph.stores.sqlite.index.walks import names_of
+from citewalk.graph.stores.sqlite.read.editions import superseded_lists
+from citewalk.graph.stores.sqlite.write.change import Change
+
+
+def refresh_standings(change: Change, keys: Keys, absent: Keys) -> None:
+    db, keys = change.db, without(keys, absent)
+    db.for_each(
+        "DELETE FROM standing WHERE key IN (SELECT value FROM json_each(?))", absent.tolist()
+    )
+    for papers in np.split(keys, range(limits.BATCH_SIZE, len(keys), limits.BATCH_SIZE)):
+        citers = Adjacency(db, Relation.CITERS).lengths(papers)
+        references = Adjacency(db, Relation.REFERENCES).lengths(papers)
+        claimed = _claimed(db, papers)
+        places = np.searchsorted(papers, keys_of(claimed))
+        complete = np.zeros(len(papers), bool)
+        complete[places] = references[places] >= keys_of(claimed.values())
+        if change.has_readers:
+            _note_changes(change, papers, set(papers[complete].tolist()))
+        rows = np.column_stack([papers, citers, references, complete])
+        db.insert("OR REPLACE INTO standing", ((*row, change.revision) for row in rows.tolist()))
+
+
+def _claimed(db: sqlite3.Connection, papers: Keys) -> dict[int, int]:
+    """The papers whose whole list a source gave, each with the references that it must have.
+
+    That number is 0 unless another source declares a longer list.
+    """
+    claims = db.execute(
+        """
+        SELECT paper, alias.key, source FROM json_each(?) CROSS JOIN alias ON paper = value
+        CROSS JOIN mention ON mention.alias = alias.key WHERE complete
+        """,
+        [as_json(papers)],
+    ).fetchall()
+    superseded = superseded_lists(db, {claim[0] for claim in claims})
+    needed = {claim[0]: 0 for claim in claims if claim[1:] not in superseded}
+    declared = defaultdict(list)
+    for paper, length, is_whole in db.execute(
+        """
+        SELECT paper, json_extract(body, '$.declared_references') AS declared,
+               json_extract(body, '$.references_complete') NOTNULL
+        FROM json_each(?) CROSS JOIN alias ON paper = value
+        CROSS JOIN paper_record ON paper_record.alias = alias.key WHERE declared
+        """,
+        [as_json(needed)],
+    ):
+        declared[paper].append((length, is_whole))
+    return needed | {paper: 0 if max(said)[1] else max(said)[0] for paper, said in declared.items()}
+
+
+def _note_changes(change: Change, papers: Keys, complete: set[int]) -> None:
+    before = change.db.execute(
+        "SELECT value FROM json_each(?) CROSS JOIN standing ON standing.key = value WHERE complete",
+        [as_json(papers)],
+    )
+    changed = names_of(change.db, keys_of(complete ^ {key for (key,) in before})).values()
+    change.completed.update(changed)
+    change.invalidate(Tag.PAPER + name for name in changed)
