@@ -12,14 +12,84 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, suppress
+from dataclasses import dataclass
 from itertools import chain, islice
-from typing import Any, TypeVar
+from queue import SimpleQueue
+from threading import Thread
+from typing import IO, Any, TypeVar
 
 from citewalk.graph import limits
 
 Task = TypeVar("Task")
 Outcome = TypeVar("Outcome")
 _IS_WORKER = "CITEWALK_IS_WORKER"
+_ASKS, _IS_DONE, _IS_GONE = range(3)
+
+
+@dataclass
+class _Job:
+    task: Any
+    outcomes: list[Any] | None = None  # Empty if the task failed, or its worker died.
+
+
+class Workers(ExitStack):
+    """Processes that start with the first long run, and stay for later ones until this closes.
+
+    `answer` replies, in the caller's thread, to what a task asks with `ask`.
+    """
+
+    def __init__(self, answer: Callable[..., object] = lambda: None) -> None:
+        super().__init__()
+        self._answer = answer
+        self._inbox = SimpleQueue[tuple[_Worker, int, Any]]()
+        self._jobs: dict[_Worker, _Job | None] = {}
+
+    def in_order(
+        self,
+        work: Callable[[Task], Outcome],
+        tasks: Iterable[Task],
+        here: Callable[[Task], Outcome] | None = None,
+    ) -> Iterator[Outcome]:
+        """Like `map`. `work` must be a function of a module, and must change only its outcome.
+
+        A few tasks are done in this process, by `here` if that is given. So is any that fails in a
+        worker, which lets its error be raised as usual.
+        """
+        here, tasks = here or work, iter(tasks)
+        first = list(islice(tasks, limits.MANY_TASKS))
+        if len(first) == limits.MANY_TASKS and not self._jobs:
+            self._start()
+        tasks, begun = chain(first, tasks), deque[_Job]()
+        while len(first) > 1:
+            idle = [worker for worker, job in self._jobs.items() if not job]
+            for worker, task in zip(idle[: 3 * len(self._jobs) - len(begun)], tasks, strict=False):
+                begun.append(job := _Job(task))
+                self._jobs[worker] = job
+                worker.send(work, task)
+            if not begun:
+                break
+            if begun[0].outcomes is None or not self._inbox.empty():
+                self._handle(*self._inbox.get())
+            else:
+                job = begun.popleft()
+                yield job.outcomes[0] if job.outcomes else here(job.task)
+        yield from map(here, tasks)
+
+    def _start(self) -> None:
+        with suppress(OSError, RuntimeError):  # The system may allow no more processes or threads.
+            for _ in range(cores if (cores := _cores()) > 1 else 0):
+                worker = self.enter_context(_Worker())
+                worker.listen(self._inbox)
+                self._jobs[worker] = None
+
+    def _handle(self, worker: "_Worker", event: int, content: Any) -> None:
+        if event == _ASKS:
+            worker.send(self._answer(*content))
+            return
+        if job := self._jobs.pop(worker):
+            job.outcomes = content
+        if event == _IS_DONE:
+            self._jobs[worker] = None
 
 
 def in_order(
@@ -27,31 +97,16 @@ def in_order(
     tasks: Iterable[Task],
     here: Callable[[Task], Outcome] | None = None,
 ) -> Iterator[Outcome]:
-    """Like `map`. `work` must be a function of a module, and must change nothing but its outcome.
+    """`Workers.in_order`, for a single run."""
+    with Workers() as workers:
+        yield from workers.in_order(work, tasks, here)
 
-    A few tasks are done in this process, by `here` if that is given. So is any that fails in a
-    worker, which lets its error be raised as usual.
-    """
-    here, tasks = here or work, iter(tasks)
-    first = list(islice(tasks, limits.MANY_TASKS))
-    tasks, cores = chain(first, tasks), _cores()
-    with ExitStack() as stack:
-        workers = []
-        with suppress(OSError):  # The system may allow no more processes.
-            # There is one more than there are cores, since each waits until its outcome is taken.
-            for _ in range(cores + 1 if cores > 1 and len(first) == limits.MANY_TASKS else 0):
-                workers.append(stack.enter_context(_Worker()))
-        busy = deque(zip(workers, tasks, strict=False))
-        for worker, task in busy:
-            worker.send(work, task)
-        while busy:
-            worker, task = busy.popleft()
-            outcomes = worker.receive()
-            for following in islice(tasks, 1):
-                worker.send(work, following)
-                busy.append((worker, following))
-            yield outcomes[0] if outcomes else here(task)
-    yield from map(here, tasks)
+
+def ask(*question: object) -> Any:
+    """In a worker, get the parent's answer."""
+    _tell(_ASKS, question)
+    [answer] = _receive()
+    return answer
 
 
 def _cores() -> int:
@@ -62,9 +117,12 @@ def _cores() -> int:
 
 
 class _Worker(subprocess.Popen[bytes]):
+    stdin: IO[bytes]
+    stdout: IO[bytes]
+
     def __init__(self) -> None:
         super().__init__(
-            [sys.executable, "-P", "-m", "citewalk.graph.parallel"],
+            [sys.executable, "-P", "-c", f"import {__name__} as work; work._serve()"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -72,38 +130,47 @@ class _Worker(subprocess.Popen[bytes]):
         )
 
     def send(self, *message: object) -> None:
-        assert self.stdin
+        """It is pickled twice, so that the worker has read it all before it imports anything."""
         with suppress(OSError):
-            self.stdin.write(pickle.dumps(message))
+            self.stdin.write(pickle.dumps(pickle.dumps(message)))
             self.stdin.flush()
 
-    def receive(self) -> list[Any]:
-        """The outcome, or an empty list if the task failed or the worker is gone."""
-        assert self.stdout
-        try:
-            return list(pickle.load(self.stdout))
-        except Exception:  # It has died, or something else wrote to its output.
+    def listen(self, inbox: SimpleQueue[Any]) -> None:
+        def forward() -> None:
+            with suppress(Exception):  # It has ended, or something else wrote to its output.
+                while True:
+                    inbox.put((self, *pickle.load(self.stdout)))
             self.kill()
-            self.stdout.close()
-            return []
+            inbox.put((self, _IS_GONE, []))
+
+        Thread(target=forward, daemon=True).start()
 
     def __exit__(self, *_: object) -> None:
-        """Close the pipes. A busy worker is not killed, so that it removes its temporary files."""
+        """A busy worker is not killed, so that it removes its temporary files."""
         with suppress(OSError):
-            super().__exit__(None, None, None)
+            self.stdin.close()
+        self.wait()
+        self.stdout.close()
+
+
+def _receive() -> Any:
+    return pickle.loads(pickle.load(sys.stdin.buffer))
+
+
+def _tell(event: int, content: object) -> None:
+    assert sys.__stdout__
+    sys.__stdout__.buffer.write(pickle.dumps((event, content)))
+    sys.__stdout__.buffer.flush()
 
 
 def _serve() -> None:
     gc.set_threshold(100_000)
-    pipe, sys.stdout = sys.stdout.buffer, sys.stderr
-    while True:
-        work, task = pickle.load(sys.stdin.buffer)
-        outcome = pickle.dumps([])
-        with suppress(Exception):
-            outcome = pickle.dumps([work(task)])
-        pipe.write(outcome)
-        pipe.flush()
-
-
-if __name__ == "__main__":
-    _serve()
+    sys.stdout = sys.stderr
+    with suppress(EOFError):
+        while True:
+            work, task = _receive()
+            try:
+                _tell(_IS_DONE, [work(task)])
+            except Exception:
+                _tell(_IS_DONE, [])
+    os._exit(0)  # Freeing its objects would keep the parent waiting.

@@ -28,9 +28,8 @@ def blind_spots(
     likeliest = sorted(near, key=lambda board: (-near[board], board))[:_BOARDS_CHECKED]
     boards = graph.nodes(Benchmark, likeliest).values()
     since = int((target.appeared or "0")[:4])
-    unchecked = Counter[str]()
-    for board in (board for board in boards if task in (None, slug(board.task))):
-        unchecked[board.id] = sum(n for y, n in board.unchecked.items() if not y or y >= since)
+    in_task = [board.id for board in boards if task in (None, slug(board.task))]
+    unchecked = Counter(graph.unchecked(in_task, since))
     unchecked -= _unchecked_but_known(graph, known, since)
     worst = sorted(
         (board for board in boards if unchecked[board.id]),
@@ -80,7 +79,6 @@ def _unchecked_but_known(graph: Reader, known: Collection[Result], since: int) -
 
     def is_counted(result: Result) -> bool:
         paper = papers.get(stated[result.id] or "")
-        date = result.date or (paper.appeared if paper else None)
-        return not (paper and paper.complete) and (not date or int(date[:4]) >= since)
+        return not (paper and paper.complete) and (not result.year or result.year >= since)
 
     return Counter(result.benchmark.id for result in known if is_counted(result))

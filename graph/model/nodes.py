@@ -153,6 +153,7 @@ class Result(Node):
     is_missing: bool = False  # Whether its paper's text is loaded, and does not hold its score.
     is_own_run: bool = False  # Whether it is from a user's table, and has no paper.
     date: str | None = None
+    year: int = 0  # Of its date, or else of its paper. It is 0 if neither is known.
     labels: list[str] = Field(default_factory=list)  # The result's ids in its sources.
     former_ids: list[str] = Field(default_factory=list)
     """The ids of results that were joined into this one, and its ids before its paper merged."""
@@ -217,6 +218,7 @@ class Result(Node):
             "protocol": self.protocol or None,
             "position": self.position,
             "date": self.date,
+            "year": self.year or None,
             "config": to_json(self.config).decode() if self.config else None,
             "settings": sorted(self.settings()) or None,
         }
@@ -267,8 +269,6 @@ class Benchmark(Node):
     newest: str | None = None  # The date of the board's newest result.
     is_own_table: bool = False
     """Whether the board is one file of someone's own runs. Tables then show all its columns."""
-    unchecked: dict[int, int] = Field(default_factory=dict)
-    """By year (0 if unknown), how many results lack a paper with a complete reference list."""
     fingerprints: dict[str, str] = Field(default_factory=dict)
     """The rounded scores of each paper, which reveal the same board under another name."""
     doubts: list[Doubt] = Field(default_factory=list)

@@ -31,7 +31,8 @@ def _line(longest: int) -> AfterValidator:
             raise ValueError("is empty")
         return cleaned
 
-    return AfterValidator(check)
+    # Tasks, datasets and metrics are named again in every row.
+    return AfterValidator(lru_cache(10_000)(check) if longest <= limits.NAME_LENGTH else check)
 
 
 Name = Annotated[str, _line(limits.NAME_LENGTH)]

@@ -19,7 +19,7 @@ class Tag(StrEnum):
     PAPER = "paper:"  # Which paper has an id, and that paper's title and year.
     IDS = "ids:"  # The ids of a paper, and the decisions about them.
     REPORTS = "reports:"  # The results that a paper reports.
-    TABLES = "tables:"  # The tables that a paper id has, or that cite it.
+    TABLES = "tables:"  # The tables that a paper has, or that cite it. They are filed by id.
     SHORT_NAME = "short:"  # The papers that have a short name.
 
 

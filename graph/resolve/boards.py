@@ -1,6 +1,5 @@
 """Deriving a benchmark and its results from all the records about one board."""
 
-from collections import Counter
 from collections.abc import Mapping
 from itertools import islice
 
@@ -70,7 +69,6 @@ def resolve_board(board: str, inputs: RuleInputs) -> list[Node]:
         same_as=[name for name in same if name != board],
         newest=max(filter(None, map(Row.known_from, rows.values())), default=None),
         is_own_table=is_own_table(list(rows.values())),
-        unchecked=_unchecked(rows),
         parent_tasks=sorted({header.parent_tasks for header in headers} - {()}),
     )
     results = _results(benchmark, rows, rankings, inputs)
@@ -155,11 +153,6 @@ def _add_former_ids(results: list[Result], rows: Mapping[str, Row], noted: list[
     for former in noted:
         for result in islice((r for r in results if rows[r.id].holds(former.row)), 1):
             result.former_ids = sorted({*result.former_ids, *former.ids} - rows.keys())
-
-
-def _unchecked(rows: Mapping[str, Row]) -> dict[int, int]:
-    lacking = (row for row in rows.values() if not row.paper or not row.paper.complete)
-    return dict(sorted(Counter(int((row.known_from() or "0")[:4]) for row in lacking).items()))
 
 
 def _results(
@@ -276,7 +269,8 @@ def _result(
         self_report=longest(record.self_report for record in records),
         is_own_run=not paper
         and all(r.is_own_run and not (r.reproduction or r.self_report) for r in records),
-        date=row.date,
+        date=(date := row.date),
+        year=int((date or (row.paper and row.paper.appeared) or "0")[:4]),
         guess=row.guess,
         labels=sorted({label for r in records if (label := r.site_id or r.label)}),
         links=sorted({url for record in records for url in record.links}),

@@ -20,7 +20,10 @@ class Said(NamedTuple, Generic[_Stated]):
 
 
 class RuleInputs(Protocol):
-    """Lists come in order of source and, within a source, in the source's own order."""
+    """Lists come in order of source and, within a source, in the source's own order.
+
+    Papers come without their counts of citations, so that new citations run no rule again.
+    """
 
     def filed(self, tag: str, entry_type: type[AnyEntry]) -> list[Said[AnyEntry]]:
         """The entries of this type that have the tag among their `tags()`."""

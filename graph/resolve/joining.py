@@ -33,9 +33,14 @@ class _Strength(NamedTuple):
 
 
 def join_rows(rows: list[Row], apart: Sequence[ResultDecision]) -> list[Row]:
-    if all(row.sources == rows[0].sources for row in rows):
-        return rows
-    return _Joiner(_with_equals_joined(rows, apart), apart).join()
+    if not _share_a_source(rows):
+        rows = _with_equals_joined(rows, apart)
+    return rows if _share_a_source(rows) else _Joiner(rows, apart).join()
+
+
+def _share_a_source(rows: list[Row]) -> bool:
+    """If so, no two of them can be one."""
+    return not rows or bool(set.intersection(*(row.sources for row in rows)))
 
 
 def with_roundings_joined(rows: list[Row], apart: Sequence[ResultDecision]) -> list[Row]:

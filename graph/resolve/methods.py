@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from rapidfuzz.distance import LCSseq
 
@@ -23,6 +24,7 @@ _SET_OFF = re.compile(r"(?<=\*\*)[\w-]{2,20}(?=\*\*)|(?<=\()[\w-]{2,20}(?=\))")
 _OPENING = 150
 
 
+@lru_cache(maxsize=10_000)
 def method_id(name: str, anchor: str) -> str:
     """A digest of the name and an anchor: the stated origin, reporting paper or board."""
     key = method_key(name)

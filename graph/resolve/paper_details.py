@@ -177,7 +177,8 @@ def _families(authors: Sequence[str], records: list[PaperRecord]) -> dict[str, s
 
 
 def longest(texts: Iterable[str | None]) -> str | None:
-    return max(filter(None, texts), key=lambda text: (len(text), text), default=None)
+    stated = [*filter(None, texts)]
+    return max(stated, key=lambda text: (len(text), text)) if stated else None
 
 
 def fullest(author_lists: Iterable[Sequence[str]]) -> Sequence[str]:

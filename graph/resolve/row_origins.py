@@ -10,6 +10,7 @@ import re
 from bisect import bisect_left, insort
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 
 from citewalk.graph.model.nodes import Benchmark, PaperLink, Result
 from citewalk.graph.model.papers import Paper
@@ -20,6 +21,7 @@ _STUDY = re.compile(rf"\b(?:{any_of('study-titles')})\b", re.IGNORECASE)
 _ESTABLISHED = 5  # A board with this many earlier results has its baselines already.
 
 
+@lru_cache(maxsize=20_000)
 def is_a_study(paper: Paper) -> bool:
     return bool(_STUDY.search(paper.title or ""))
 

@@ -21,7 +21,7 @@ from citewalk.graph.resolve.methods import resolve_methods
 class Rule(NamedTuple):
     tag: Tag
     derive: Callable[[str, RuleInputs], list[Node]]
-    batch: int = 2_000  # How many of the rule's jobs are read and written together.
+    batch: int = 500  # How many of the rule's jobs are read and written together.
     feeds: Callable[[Node], Iterable[str]] = lambda _: ()
     """Gives the tags under which later rules read a node that this rule made."""
 
@@ -36,7 +36,7 @@ def _fed_by_board(node: Node) -> Iterator[str]:
 
 
 RULES = (
-    Rule(Tag.BOARD, resolve_board, batch=100, feeds=_fed_by_board),
+    Rule(Tag.BOARD, resolve_board, batch=40, feeds=_fed_by_board),
     Rule(Tag.METHOD, resolve_methods),
     Rule(Tag.DATASET, resolve_dataset),
     Rule(Tag.DECISION, check_decision, batch=100),

@@ -56,6 +56,14 @@ class SearchHit(NamedTuple):
     weight: int
 
 
+class Reporter(NamedTuple):
+    """A paper that reports a result on a board. `stated` is that paper if no guess is followed."""
+
+    board: str
+    paper: str
+    stated: str | None
+
+
 class Near(IntFlag):
     """What a result shares with the paper that it cites. A higher sum is nearer."""
 
@@ -242,6 +250,14 @@ class Reader(Protocol):
 
     def result_ids(self, boards: Collection[str]) -> dict[str, list[str]]:
         """For each board that has results, their ids in no particular order."""
+
+    def reporters(self, boards: Collection[str]) -> set[Reporter]: ...
+
+    def unchecked(self, boards: Collection[str], since: int) -> dict[str, int]:
+        """By board, count the results that have no stated paper with a complete reference list.
+
+        Those from before the year `since` are left out.
+        """
 
     def neighbours(self, ids: Collection[str], side: Side) -> dict[str, list[str]]:
         """The references or the citers of each paper, in no particular order."""

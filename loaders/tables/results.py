@@ -24,6 +24,7 @@ from citewalk.loaders.tables.sheet import Sheet, unguarded
 
 _AGREED = ("method", "paper", "origin", "config")
 _FILLED = (*_AGREED, "date", "links", "repositories")
+_OF_A_SCORE = {"metric", "value", "unit", "direction", "higher", "lower"}
 _CONDITION = re.compile(any_of("setting-columns"))
 _YES_OR_NO = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}
 
@@ -93,7 +94,7 @@ class _Links:
 def _look_ahead(sheet: Sheet) -> tuple[set[str], set[str], Counter[str]]:
     """A first pass, for the table's values and datasets, and how many rows have each id."""
     places, values, datasets, labels = sheet.places, set[str](), set[str](), Counter[str]()
-    for _, columns in Sheet(sheet.file.untallied(), RESULTS).runs():
+    for _, columns in Sheet(sheet.file.untallied(), RESULTS).listed_runs():
         values.update(columns[places["value"]])
         if "dataset" in places:
             datasets.update(map(str.strip, columns[places["dataset"]]))
@@ -106,11 +107,18 @@ class _Table:
     def __init__(self, cells: Cells, boards: Boards) -> None:
         self.file, self.cells, self.boards = cells.file, cells, boards
         self.results: OrderedDict[tuple[str, str], ResultRecord] = OrderedDict()
+        self._last: tuple[object, ResultRecord] | None = None
+        """The last row without its score, and its result. The next often differs only in score."""
 
     def add(self, place: str, row: dict[str, str], more: dict[str, str]) -> list[Record]:
         settings = {name: text for name, text in more.items() if not _is_deviation(name)}
         deviation = next((text for name, text in more.items() if name not in settings), "")
         row["value"] = row["value"] and with_deviation(row["value"], deviation)
+        about = settings, {name: text for name, text in row.items() if name not in _OF_A_SCORE}
+        if self._last and self._last[0] == about:
+            _add_scores(self._last[1], self._scores(place, row))
+            return []
+        dropped = self.file.tally.dropped_fields
         result, titles = self.cells.result(
             place,
             row | self.boards.of(row.get("dataset"), row.get("task")),
@@ -122,6 +130,8 @@ class _Table:
         first = self.results.setdefault((result.board, row.get("id", place)), result)
         if first is not result:
             _extend(first, result)
+        if "id" in row and dropped == self.file.tally.dropped_fields:
+            self._last = about, first
         return titles
 
     def _scores(self, place: str, row: dict[str, str]) -> tuple[ScoreRecord, ...]:
@@ -146,13 +156,17 @@ def _extend(result: ResultRecord, more: ResultRecord) -> None:
         ours, theirs = getattr(result, name), getattr(more, name)
         if ours and theirs and str(ours).casefold() != str(theirs).casefold():
             raise ValueError(f"an earlier row with the id {result.label} has another {name}")
-    known = {score.name.casefold() for score in result.scores}
-    if any(score.name.casefold() in known for score in more.scores):
-        raise ValueError(f"an earlier row with the id {result.label} already gives this metric")
-    result.scores += more.scores
+    _add_scores(result, more.scores)
     for name in _FILLED:
         if not getattr(result, name) and (theirs := getattr(more, name)):
             setattr(result, name, theirs)
+
+
+def _add_scores(result: ResultRecord, more: tuple[ScoreRecord, ...]) -> None:
+    known = {score.name.casefold() for score in result.scores}
+    if any(score.name.casefold() in known for score in more):
+        raise ValueError(f"an earlier row with the id {result.label} already gives this metric")
+    result.scores += more
 
 
 FORMAT = Format("results", partial(is_table, kind=RESULTS), read, takes_table=True)

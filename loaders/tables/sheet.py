@@ -51,9 +51,14 @@ class Sheet:
 
     def rows(self) -> Iterator[tuple[str, tuple[str, ...]]]:
         """Yield each row's place and its cells, padded to the width of the header."""
-        for first, columns in self.runs():
+        for first, columns in self.listed_runs():
             for number, cells in enumerate(zip(*columns, strict=True), first):
                 yield self.place(number), cells
+
+    def listed_runs(self) -> Iterator[tuple[int, list[Sequence[str]]]]:
+        """For reading cell by cell, which is slow in a column of polars."""
+        for first, columns in self.runs():
+            yield first, [c if isinstance(c, Sequence) else c.to_list() for c in columns]
 
     def batches(self) -> Iterator[tuple[Sequence[int], Sequence[Column]]]:
         """Yield row numbers and columns: thousands of rows at a time if the file is large."""

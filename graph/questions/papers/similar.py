@@ -25,7 +25,7 @@ from citewalk.graph.model.purposes import Purpose, Purposes, weight
 from citewalk.graph.model.records import Model
 from citewalk.graph.model.text import count, words
 from citewalk.graph.names.naming import find_paper
-from citewalk.graph.stores.reader import Reader, Side
+from citewalk.graph.stores.reader import Reader, Reporter, Side
 from citewalk.graph.vocabulary import word_set
 
 # Neighbours above this degree are skipped: they carry little signal and are slow to expand.
@@ -153,7 +153,7 @@ def _candidates(
     coupling, shared = _weigh(_lists(graph, references, "citers"))
     cocitation, together = _weigh(_lists(graph, citers, "references"))
     own = [r for edge in _TO_PAPERS for r in graph.pointing_to(Result, edge, [seed.id])]
-    rows = graph.pointing_to(Result, "ON", {result.benchmark.id for result in own})
+    rows = graph.reporters({result.benchmark.id for result in own})
     boards, rivals = _rivals(seed.id, rows, inferred)
     stated = _rivals(seed.id, rows, inferred=False)[1]
     share = {rival: number / boards for rival, number in rivals.items()}
@@ -179,9 +179,9 @@ def _candidates(
     }
 
 
-def _rivals(seed: str, rows: list[Result], inferred: bool) -> tuple[int, Counter[str]]:
+def _rivals(seed: str, rows: set[Reporter], inferred: bool) -> tuple[int, Counter[str]]:
     """Return the number of the seed's boards, and on how many of them each paper has a result."""
-    entries = {(r.paper.followed(inferred), r.benchmark.id) for r in rows if r.paper}
+    entries = {(row.paper if inferred else row.stated, row.board) for row in rows}
     boards = {board for paper, board in entries if paper == seed}
     return len(boards), Counter(paper for paper, board in entries if paper and board in boards)
 

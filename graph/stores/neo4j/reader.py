@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from citewalk.graph.model.edges import EDGES, EdgeType
+from citewalk.graph.model.nodes import Result
 from citewalk.graph.model.papers import Citation, Paper, PaperDetails
 from citewalk.graph.model.people import Author
 from citewalk.graph.model.purposes import COMBINATIONS, Purpose, Purposes
@@ -23,6 +24,7 @@ from citewalk.graph.stores.reader import (
     Deadline,
     Pair,
     Ranks,
+    Reporter,
     Route,
     SearchHit,
     Side,
@@ -166,6 +168,28 @@ class Neo4jReader:
             WITH node, collect(result.id) AS results RETURN collect([node.id, results])
             """,
             keys=_keys("benchmark", boards),
+        )
+        return dict(rows)
+
+    def reporters(self, boards: Collection[str]) -> set[Reporter]:
+        return {
+            Reporter(result.benchmark.id, link.paper, link.followed(inferred=False))
+            for result in self.pointing_to(Result, "ON", boards)
+            if (link := result.paper)
+        }
+
+    def unchecked(self, boards: Collection[str], since: int) -> dict[str, int]:
+        rows = self._list(
+            f"""
+            {_BY_KEY} MATCH (node)<-[:ON]-(result:Citewalk:Result)
+            WHERE coalesce(result.year, $since) >= $since AND NOT EXISTS {{
+                (result)-[link:REPORTED_IN|STATED_IN]->({{reference_list: 'complete'}})
+                WHERE NOT link.inferred
+            }}
+            WITH node, count(*) AS results RETURN collect([node.id, results])
+            """,
+            keys=_keys("benchmark", boards),
+            since=since,
         )
         return dict(rows)
 

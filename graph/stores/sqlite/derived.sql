@@ -68,8 +68,8 @@ CREATE TABLE adjacency (
 
 -- `job` is the run of a rule that made the node: see resolve/rules.py.
 CREATE TABLE node (
-    key INTEGER PRIMARY KEY, kind TEXT NOT NULL, id TEXT NOT NULL, job TEXT NOT NULL,
-    name TEXT NOT NULL, weight INTEGER NOT NULL, words TEXT NOT NULL, revision INTEGER NOT NULL,
+    key INTEGER PRIMARY KEY, revision INTEGER NOT NULL, kind TEXT NOT NULL, id TEXT NOT NULL,
+    job TEXT NOT NULL, name TEXT NOT NULL, weight INTEGER NOT NULL, words TEXT NOT NULL,
     body TEXT NOT NULL, UNIQUE (kind, id)
 );
 CREATE INDEX node_by_job ON node (job);
@@ -82,12 +82,16 @@ CREATE TABLE lookup (name TEXT, node INTEGER, PRIMARY KEY (name, node)) WITHOUT 
 CREATE TABLE dependency (tag TEXT, job TEXT, PRIMARY KEY (tag, job)) WITHOUT ROWID;
 CREATE INDEX dependency_by_job ON dependency (job);
 
--- Each result's pairs in `adjacency`, and its gap bits: see role_index.py and role_bits.py.
-CREATE TABLE result_role (
-    result INTEGER PRIMARY KEY, task TEXT NOT NULL, gaps INTEGER NOT NULL,
+-- What questions ask of many results at once, so that they parse no `body`. `paper` follows a
+-- guess, and `stated_paper` does not. `year` is 0 if it is not known. `stated` and `guessed` are
+-- the result's pairs in `adjacency`, and `gaps` its gap bits: see result_index.py and role_bits.py.
+CREATE TABLE result (
+    key INTEGER PRIMARY KEY, board TEXT NOT NULL, task TEXT NOT NULL, year INTEGER NOT NULL,
+    paper TEXT, stated_paper TEXT, gaps INTEGER NOT NULL,
     stated BLOB NOT NULL, guessed BLOB NOT NULL
 );
-CREATE INDEX result_role_by_task ON result_role (task);
+CREATE INDEX result_by_board ON result (board, year, gaps);
+CREATE INDEX result_by_task ON result (task);
 CREATE TABLE gap_total (
     gaps INTEGER, task TEXT, results INTEGER NOT NULL, PRIMARY KEY (gaps, task)
 ) WITHOUT ROWID;

@@ -72,5 +72,5 @@ MIGRATIONS = [
     "ALTER TABLE source ADD COLUMN seal TEXT",
     "",
     _OUTDATED_PAPERS,
-    "",
+    "DROP TABLE IF EXISTS result_role",
 ]

@@ -33,7 +33,8 @@ _PARTS = {
     "the boards, results and methods": [
         "SELECT kind, id, job, name, weight, words, body FROM node",
         f"SELECT lookup.name, node.id FROM lookup {_NODE} node",
-        f"SELECT node.id, task, gaps FROM result_role {_NODE} result",
+        "SELECT node.id, board, task, year, paper, stated_paper, gaps "
+        f"FROM result {_NODE} result.key",
         "SELECT * FROM gap_total WHERE results",
     ],
     "the search index": [
@@ -140,14 +141,14 @@ def _sums(db: sqlite3.Connection, queries: list[str]) -> list[int]:
 
 
 def _packed(db: sqlite3.Connection) -> list[int]:
-    """Sum each relation. A rebuild renumbers results, so roles are compared with `result_role`."""
+    """Sum each relation. A rebuild renumbers results, so roles are compared with `result`."""
     [(last,)] = db.execute("SELECT coalesce(max(key), -1) FROM alias")
     sums = dict.fromkeys(Relation, 0)
     for start in range(0, last + 1, _KEYS_AT_ONCE):
         keys = np.arange(start, min(start + _KEYS_AT_ONCE, last + 1))
         for relation in Relation:
             sums[relation] += int(pack(*Adjacency(db, relation).edges(keys)).sum())
-    for stated, guessed in db.execute("SELECT stated, guessed FROM result_role"):
+    for stated, guessed in db.execute("SELECT stated, guessed FROM result"):
         sums[Relation.STATED_ROLES] -= int(np.frombuffer(stated, "<i8").sum())
         sums[Relation.GUESSED_ROLES] -= int(np.frombuffer(guessed, "<i8").sum())
     return [total % 2**64 for total in sums.values()]

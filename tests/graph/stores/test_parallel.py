@@ -5,11 +5,13 @@ import os
 import pytest
 
 import citewalk
+from bench.scale.generate import generate
 from citewalk import InvalidInputError
 from citewalk.graph import limits, parallel
 from citewalk.graph.stores.neo4j import importing
-from citewalk.graph.stores.sqlite.write import matches
+from citewalk.graph.stores.sqlite.write import matches, run_rules
 from tests.drafts import archive
+from tests.graph.stores.test_any_history import derived
 from tests.support import all_answers, table
 
 
@@ -60,6 +62,26 @@ def test_titles_match_alike(save, tmp_path, monkeypatch):
     papers = save("papers.csv", table("id,title,year,authors", rows))
     monkeypatch.setattr(matches, "_A_TASK", 2)
     assert citewalk.open(tmp_path / "apart.db").load(papers).stats.papers == len(subjects)
+
+
+def test_a_task_may_ask_its_parent_in_each_of_several_runs():
+    with parallel.Workers(answer=lambda number: (os.getpid(), -number)) as workers:
+        for numbers in (range(20), range(3)):
+            answers = workers.in_order(parallel.ask, numbers, here=str)
+            assert list(answers) == [(os.getpid(), -number) for number in numbers]
+
+
+def test_rules_derive_alike_from_a_write_that_is_not_committed(graph, store, tmp_path, monkeypatch):
+    generate(tables := tmp_path / "tables", 1_000)
+    monkeypatch.setattr(run_rules, "RULES", [rule._replace(batch=1) for rule in run_rules.RULES])
+    monkeypatch.setattr(limits, "MANY_TASKS", 2)
+    with monkeypatch.context() as patch:
+        patch.setattr(run_rules.StoreInputs, "read_ahead", None)  # No job may be done here.
+        assert graph.load(tables).added.results == 200
+    apart = derived(store)
+    monkeypatch.setattr(limits, "MANY_TASKS", 10**6)
+    graph.rebuild()
+    assert derived(store) == apart
 
 
 def test_an_import_holds_one_state_even_if_the_store_changes(pages, store, tmp_path, monkeypatch):

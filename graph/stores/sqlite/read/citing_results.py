@@ -21,7 +21,6 @@ from citewalk.graph.stores.sqlite.database import as_json, as_numbers
 from citewalk.graph.stores.sqlite.index import role_bits
 from citewalk.graph.stores.sqlite.index.adjacency import Keys, Relation, distinct, keys_of
 from citewalk.graph.stores.sqlite.index.walks import Walker, names_of
-from citewalk.graph.stores.sqlite.read.lookups import edge_lookup
 
 _KINDS: tuple[Purposes, ...] = ((), *COMBINATIONS)
 _TIERS = np.array([tier(kind) for kind in _KINDS], np.int32)
@@ -82,23 +81,28 @@ def _links(db: sqlite3.Connection, walker: Walker, target: str, scope: CitingFil
     results = codes >> role_bits.RESULT_SHIFT
     roles = codes >> role_bits.ROLE_SHIFT & role_bits.ROLE_MASK
     links = _Links(papers, codes, results, roles, marks.take(papers).astype(np.int32) - 1)
-    return links if scope.task is None else links.at(np.isin(results, _on_tasks(db, [scope.task])))
+    return (
+        links
+        if scope.task is None
+        else links.at(np.isin(results, _having(db, "task", [scope.task])))
+    )
 
 
-def _on_tasks(db: sqlite3.Connection, tasks: Collection[str]) -> Keys:
-    query = "SELECT group_concat(result) FROM json_each(?) CROSS JOIN result_role ON task = value"
-    return as_numbers(db.execute(query, [as_json(tasks)]).fetchone()[0])
+def _having(db: sqlite3.Connection, column: str, values: Collection[str]) -> Keys:
+    query = (
+        f"SELECT group_concat(result.key) FROM json_each(?) CROSS JOIN result ON {column} = value"
+    )
+    return as_numbers(db.execute(query, [as_json(values)]).fetchone()[0])
 
 
 def _nearness(db: sqlite3.Connection, links: _Links, around: Surroundings) -> Keys:
     """The sum of `Near` by each result's key, except for `TITLE`, which depends on the paper."""
-    [(on_boards,)] = db.execute(
-        "SELECT group_concat(node) FROM json_each(?) CROSS JOIN lookup ON name = value",
-        [as_json(edge_lookup("result", "ON", board) for board in around.boards)],
-    )
     own = links.at(np.flatnonzero(links.hops == 0))
     signs = {bit: own.results[own.roles == ROLES.index(r)] for r, bit in DIRECT_ROLES.items()}
-    signs |= {Near.BOARD: as_numbers(on_boards), Near.TASK: _on_tasks(db, around.tasks)}
+    signs |= {
+        Near.BOARD: _having(db, "board", around.boards),
+        Near.TASK: _having(db, "task", around.tasks),
+    }
     nearness = np.zeros(links.results.max(initial=0) + 1, np.int8)
     for bit, results in signs.items():
         nearness[results[results < len(nearness)]] |= int(bit)

@@ -20,6 +20,7 @@ from citewalk.graph.stores.reader import (
     Deadline,
     Pair,
     Ranks,
+    Reporter,
     Route,
     SearchHit,
     Side,
@@ -27,6 +28,7 @@ from citewalk.graph.stores.reader import (
     Terms,
 )
 from citewalk.graph.stores.sqlite.database import as_json
+from citewalk.graph.stores.sqlite.index import role_bits
 from citewalk.graph.stores.sqlite.index.ranks import whole_graph
 from citewalk.graph.stores.sqlite.index.walks import Walker, names_of
 from citewalk.graph.stores.sqlite.read import contexts, details, search
@@ -34,6 +36,7 @@ from citewalk.graph.stores.sqlite.read.citing_results import find_citing
 from citewalk.graph.stores.sqlite.read.lookups import edge_lookup, name_lookup
 
 _PAPER = "paper.id, title, year, citers, refs, complete"
+_ON_BOARDS = "FROM json_each(?) CROSS JOIN result ON board = value"
 
 
 class SqliteReader:
@@ -156,16 +159,24 @@ class SqliteReader:
         return self._looked_up(node_type, names)
 
     def result_ids(self, boards: Collection[str]) -> dict[str, list[str]]:
-        names = {edge_lookup("result", "ON", board): board for board in boards}
         rows = self.db.execute(
-            """
-            SELECT value, json_group_array(node.id) FROM json_each(?)
-            CROSS JOIN lookup ON lookup.name = value CROSS JOIN node ON node.key = node
-            GROUP BY value
-            """,
-            [as_json(names)],
+            f"SELECT board, json_group_array(node.id) {_ON_BOARDS} "
+            "CROSS JOIN node ON node.key = result.key GROUP BY board",
+            [as_json(set(boards))],
         )
-        return {names[name]: json.loads(listed) for name, listed in rows}
+        return {board: json.loads(listed) for board, listed in rows}
+
+    def reporters(self, boards: Collection[str]) -> set[Reporter]:
+        query = f"SELECT board, paper, stated_paper {_ON_BOARDS} WHERE paper NOTNULL"
+        return set(map(Reporter._make, self.db.execute(query, [as_json(boards)])))
+
+    def unchecked(self, boards: Collection[str], since: int) -> dict[str, int]:
+        rows = self.db.execute(
+            f"SELECT board, count(*) {_ON_BOARDS} WHERE gaps & ? AND (NOT year OR year >= ?) "
+            "GROUP BY board",
+            [as_json(set(boards)), role_bits.gap_bit(("reporting",)), since],
+        )
+        return dict(rows)
 
     def neighbours(self, ids: Collection[str], side: Side) -> dict[str, list[str]]:
         return self._walker.neighbours(ids, side)

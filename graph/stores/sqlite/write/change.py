@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import count, islice
+from itertools import islice
 from typing import TypeVar
 
 from citewalk.graph import limits
 from citewalk.graph.model.nodes import Benchmark
+from citewalk.graph.model.tags import Tag
 from citewalk.graph.stores.sqlite.bulk_connection import BulkConnection
 from citewalk.graph.stores.sqlite.database import as_json
 from citewalk.graph.stores.sqlite.index.adjacency import KeySet
@@ -35,7 +36,7 @@ class Change:
     """The titled records that were added or removed."""
     jobs: set[str] = field(default_factory=set)
     """The jobs that must run again: see `resolve.rules`."""
-    completed: set[str] = field(default_factory=set)
+    completed: KeySet = field(default_factory=KeySet)
     """The papers whose reference list became, or ceased to be, complete."""
     sources: set[int] = field(default_factory=set)
     """The sources that this write loaded."""
@@ -54,8 +55,7 @@ class Change:
     def __post_init__(self) -> None:
         self.has_readers = self.db.execute("SELECT 1 FROM dependency LIMIT 1").fetchall() != []
         self.had_contexts = contexts.has_any(self.db)
-        [(last,)] = self.db.execute("SELECT coalesce(max(key), 0) FROM node")
-        self.node_keys = count(last + 1)
+        self.last_node: int = self.db.execute("SELECT max(key) FROM node").fetchone()[0] or 0
 
     def invalidate(self, tags: Iterable[str]) -> None:
         """Schedule every job that read one of the tags to run again."""
@@ -64,6 +64,17 @@ class Change:
                 "SELECT job FROM json_each(?) JOIN dependency ON tag = value", [as_json(chunk)]
             )
             self.jobs.update(job for (job,) in rows)
+
+    def invalidate_papers(self, kind: Tag, ids: Iterable[str]) -> None:
+        """Invalidate the tags of one kind for the papers that now have these ids."""
+        papers = self.db.execute(
+            """
+            SELECT paper.name FROM json_each(?)
+            CROSS JOIN alias ON alias.name = value JOIN alias AS paper ON paper.key = alias.paper
+            """,
+            [as_json(ids)],
+        )
+        self.invalidate([kind + name for (name,) in papers])
 
     def note_removed(self, kind: str, ids: Iterable[str]) -> None:
         rows = [(kind, node_id, self.revision) for node_id in ids]

@@ -5,7 +5,8 @@ import sqlite3
 from citewalk.graph.model.decisions import PaperDecision
 from citewalk.graph.model.tags import Tag
 from citewalk.graph.resolve.inputs import AnyEntry, Said
-from citewalk.graph.stores.sqlite.database import as_json
+from citewalk.graph.stores.sqlite.index.adjacency import keys_of
+from citewalk.graph.stores.sqlite.index.walks import names_of
 from citewalk.graph.stores.sqlite.write.change import Change
 from citewalk.graph.stores.sqlite.write.intake import alias_keys
 
@@ -33,11 +34,4 @@ def index_paper_decisions(change: Change) -> None:
     db.executemany("INSERT INTO paper_decision VALUES (?, ?, ?)", new - old)
     touched = {key for first, second, _ in old ^ new for key in (first, second)}
     change.aliases.add(touched)
-    papers = db.execute(
-        """
-        SELECT paper.name FROM json_each(?)
-        JOIN alias ON alias.key = value JOIN alias AS paper ON paper.key = alias.paper
-        """,
-        [as_json(touched)],
-    )
-    change.invalidate([Tag.IDS + name for (name,) in papers])
+    change.invalidate_papers(Tag.IDS, names_of(db, keys_of(touched)).values())

@@ -17,6 +17,7 @@ from citewalk.graph.model.records import (
     Papers,
     Record,
 )
+from citewalk.graph.model.tags import Tag
 from citewalk.graph.resolve.rules import RULES
 from citewalk.graph.stores.sqlite.bulk_connection import BulkConnection
 from citewalk.graph.stores.sqlite.database import as_json, fit_cache
@@ -231,4 +232,6 @@ def file_entries(change: Change, numbered: Iterable[tuple[int, Entry]]) -> None:
 
 def touch(change: Change, tags: set[str]) -> None:
     change.invalidate(tags)
+    if tabled := [tag.removeprefix(Tag.TABLES) for tag in tags if tag.startswith(Tag.TABLES)]:
+        change.invalidate_papers(Tag.TABLES, tabled)
     change.jobs.update(tag for tag in tags if tag.startswith(_JOB_TAGS))

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from citewalk.graph import limits
-from citewalk.graph.parallel import in_order
+from citewalk.graph.parallel import Workers
 from citewalk.graph.resolve.blocking import LARGEST_BLOCK, alike
 from citewalk.graph.resolve.matching import Profile, match_block
 from citewalk.graph.resolve.paper_details import PRINTED, Heading, typical
@@ -28,7 +28,7 @@ _Row = tuple[int, int, int, str, str, bool]
 _Blocks = dict[int, dict[int, list[Any]]]  # The rows of `paper_record`, by block and alias.
 
 
-def refresh_matches(change: Change) -> None:
+def refresh_matches(change: Change, workers: Workers) -> None:
     db, old = change.db, set[_Row]()
     waiting, likely = [np.empty(0, MEMBER)], list[Members]()
 
@@ -43,7 +43,7 @@ def refresh_matches(change: Change) -> None:
         if sum(map(len, waiting)) > 100 * limits.BATCH_SIZE:
             sift()
     sift()
-    new = set(_matches(db, np.concatenate(likely)))
+    new = set(_matches(db, np.concatenate(likely), workers))
     db.insert("OR FAIL INTO title_match", sorted(new))
     change.aliases.add(alias for row in new ^ old for alias in row[1:3])
 
@@ -91,7 +91,7 @@ def _pairs(members: Members) -> Iterator[tuple[Keys, Keys]]:
             yield some, some + distance
 
 
-def _matches(db: sqlite3.Connection, members: Members) -> Iterator[_Row]:
+def _matches(db: sqlite3.Connection, members: Members, workers: Workers) -> Iterator[_Row]:
     """Match in chunks. Blocks with the same oldest record stay together, so it is parsed once."""
     starts = np.flatnonzero(np.diff(members["block"], prepend=-1))
     sizes = np.diff(starts, append=len(members))
@@ -99,7 +99,7 @@ def _matches(db: sqlite3.Connection, members: Members) -> Iterator[_Row]:
     order = np.argsort(oldest, kind="stable")
     members, oldest = members[order], oldest[order]
     parts = np.split(members, np.searchsorted(oldest, oldest[_A_TASK::_A_TASK]))
-    return chain.from_iterable(in_order(_match, (_blocks(db, some) for some in parts)))
+    return chain.from_iterable(workers.in_order(_match, (_blocks(db, some) for some in parts)))
 
 
 def _blocks(db: sqlite3.Connection, members: Members) -> _Blocks:

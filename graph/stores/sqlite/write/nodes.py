@@ -1,13 +1,18 @@
 """Maintaining the `node` table, with its look-ups and its search index."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable
+import sqlite3
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from citewalk.graph.model.nodes import NODE_TYPES, Node
 from citewalk.graph.stores.sqlite.database import as_json
 from citewalk.graph.stores.sqlite.read.lookups import edge_lookup, name_lookup
 from citewalk.graph.stores.sqlite.write.change import Change
+
+_Row = tuple[str, str, str, str, int, str, str]  # The columns of `node` after `revision`.
+_Indexed = tuple[int, str, str, str, list[str]]  # A node's key, words, kind, terms and look-ups.
 
 
 class Made(NamedTuple):
@@ -18,91 +23,97 @@ class Made(NamedTuple):
     new: Node | None
 
 
-class _Stored(NamedTuple):
-    key: int
-    kind: str
-    words: str
-    body: str
+@dataclass
+class NodeRows:
+    """What some jobs change, as plain data. Until it is saved, new nodes have the keys -1, -2…"""
 
+    rows: dict[int, _Row] = field(default_factory=dict)
+    indexed: list[_Indexed] = field(default_factory=list)
+    withdrawn: list[_Indexed] = field(default_factory=list)
+    removed: list[tuple[str, str]] = field(default_factory=list)
+    new_keys: int = 0
 
-class NodeBatch:
-    """Replaces the nodes of some jobs. It reads on construction, and writes only on `save`."""
+    def save(self, change: Change) -> Callable[[int], int]:
+        """Returns a function that gives each node's final key."""
+        db, last = change.db, change.last_node
+        change.last_node += self.new_keys
 
-    def __init__(self, change: Change, jobs: Collection[str]) -> None:
-        self._change = change
-        self._stored: defaultdict[str, dict[tuple[str, str], _Stored]] = defaultdict(dict)
-        for job, node_id, key, kind, words, body in change.db.execute(
-            """
-            SELECT job, node.id, node.key, kind, words, body
-            FROM json_each(?) CROSS JOIN node ON job = value
-            """,
-            [as_json(jobs)],
-        ):
-            self._stored[job][kind, node_id] = _Stored(key, kind, words, body)
-        self._withdrawn: list[tuple[_Stored, Node]] = []
-        self._removed: list[Node] = []
-        self._rows: list[tuple[int, str, str, str, str, int, str, int, str]] = []
-        self._lookups: list[tuple[str, int]] = []
-        self._searched: list[tuple[int, str, str, str]] = []
+        def final(key: int) -> int:
+            return key if key > 0 else last - key
 
-    def replace(self, job: str, nodes: Iterable[Node]) -> list[Made]:
-        """Replace the job's nodes with these. Unchanged nodes keep their revision."""
-        stored = self._stored.pop(job, {})
-        made = []
-        for node in nodes:
-            body = node.model_dump_json(exclude_defaults=True)
-            row = stored.pop((node.kind, node.id), None)
-            if row and row.body == body:
-                made.append(Made(row.key, node, node))
-                continue
-            key = row.key if row else next(self._change.node_keys)
-            made.append(Made(key, self._withdraw(row) if row else None, node))
-            self._add(key, job, node, body)
-        for row in stored.values():
-            self._removed.append(self._withdraw(row))
-            made.append(Made(row.key, self._removed[-1], None))
-        return made
-
-    def save(self) -> None:
-        db = self._change.db
-        if old := self._withdrawn:
-            db.executemany("DELETE FROM node WHERE key = ?", ((row.key,) for row, _ in old))
+        if old := self.withdrawn:
+            db.executemany("DELETE FROM node WHERE key = ?", (node[:1] for node in old))
             db.executemany(
                 "DELETE FROM lookup WHERE name = ? AND node = ?",
-                ((name, row.key) for row, node in old for name in _lookups(node)),
+                ((name, key) for key, *_, names in old for name in names),
             )
             db.insert(
                 "INTO node_search (node_search, rowid, words, kind, terms)",
-                [("delete", r.key, r.words, r.kind, node.terms()) for r, node in old if r.words],
+                (("delete", *node[:4]) for node in old if node[1]),
             )
-        for node in self._removed:
-            self._change.note_removed(node.kind, [node.id])
-        db.insert("OR FAIL INTO node", self._rows)
-        db.insert("OR IGNORE INTO lookup", self._lookups)
-        db.insert("INTO node_search (rowid, words, kind, terms)", self._searched)
+        for kind, node_id in self.removed:
+            change.note_removed(kind, [node_id])
+        new = [(final(node[0]), *node[1:]) for node in self.indexed]
+        db.insert(
+            "OR FAIL INTO node",
+            ((final(key), change.revision, *row) for key, row in self.rows.items()),
+        )
+        db.insert("OR IGNORE INTO lookup", [(name, node[0]) for node in new for name in node[4]])
+        db.insert(
+            "INTO node_search (rowid, words, kind, terms)", (node[:4] for node in new if node[1])
+        )
+        change.totals.update(node[2] for node in new)
+        change.totals.subtract(Counter(node[2] for node in old))
+        return final
 
-    def _add(self, key: int, job: str, node: Node, body: str) -> None:
-        kind, revision = node.kind, self._change.revision
-        if words := node.words:
-            self._searched.append((key, words, kind, node.terms()))
-        self._rows.append((key, kind, node.id, job, node.name, node.weight, words, revision, body))
-        self._lookups += [(name, key) for name in _lookups(node)]
-        self._change.totals[kind] += 1
 
-    def _withdraw(self, row: _Stored) -> Node:
-        node = NODE_TYPES[row.kind].model_validate_json(row.body)
-        self._withdrawn.append((row, node))
-        self._change.totals[row.kind] -= 1
+class NodeBatch:
+    """Compares what some jobs make with what is stored. It reads only on construction."""
+
+    def __init__(self, db: sqlite3.Connection, jobs: Collection[str]) -> None:
+        self.changes = NodeRows()
+        self._stored = defaultdict[str, dict[tuple[str, str], tuple[int, str]]](dict)
+        for job, kind, node_id, key, body in db.execute(
+            "SELECT job, kind, node.id, node.key, body "
+            "FROM json_each(?) CROSS JOIN node ON job = value",
+            [as_json(jobs)],
+        ):
+            self._stored[job][kind, node_id] = key, body
+
+    def replace(self, job: str, nodes: Iterable[Node]) -> list[Made]:
+        """Replace the job's nodes with these. Unchanged nodes keep their revision."""
+        stored, changes, made = self._stored.pop(job, {}), self.changes, []
+        for node in nodes:
+            kind, body = node.kind, node.model_dump_json(exclude_defaults=True)
+            key, before = stored.pop((kind, node.id), (0, ""))
+            if before == body:
+                made.append(Made(key, node, node))
+                continue
+            if not key:
+                changes.new_keys += 1
+                key = -changes.new_keys
+            made.append(Made(key, self._withdraw(key, kind, before) if before else None, node))
+            changes.indexed.append(indexed := _indexed(key, node))
+            changes.rows[key] = kind, node.id, job, node.name, node.weight, indexed[1], body
+        for (kind, node_id), (key, body) in stored.items():
+            changes.removed.append((kind, node_id))
+            made.append(Made(key, self._withdraw(key, kind, body), None))
+        return made
+
+    def _withdraw(self, key: int, kind: str, body: str) -> Node:
+        node = NODE_TYPES[kind].model_validate_json(body)
+        self.changes.withdrawn.append(_indexed(key, node))
         return node
 
 
 def replace_nodes(change: Change, job: str, nodes: Iterable[Node]) -> None:
-    batch = NodeBatch(change, [job])
+    batch = NodeBatch(change.db, [job])
     batch.replace(job, nodes)
-    batch.save()
+    batch.changes.save(change)
 
 
-def _lookups(node: Node) -> list[str]:
-    kind = node.kind
+def _indexed(key: int, node: Node) -> _Indexed:
+    kind, words = node.kind, node.words
     names = [name_lookup(kind, name) for name in node.names()]
-    return names + [edge_lookup(kind, edge.type, edge.target) for edge in node.edges()]
+    names += [edge_lookup(kind, edge.type, edge.target) for edge in node.edges()]
+    return key, words, kind, node.terms() if words else "", names

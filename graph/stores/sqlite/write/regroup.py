@@ -61,12 +61,20 @@ def _move(change: Change, keys: set[int], paper_of: dict[int, int], outcome: Reg
         new = paper if (paper := paper_of.get(key, key)) in papers else None
         if new != old:
             moves.append((new, key, name, old))
+    tabled = _with_tables(db, [name for _, _, name, _ in moves])
+    change.invalidate_papers(Tag.TABLES, tabled)  # The papers that these leave, and then join.
     db.executemany("UPDATE alias SET paper = ? WHERE key = ?", (move[:2] for move in moves))
+    change.invalidate_papers(Tag.TABLES, tabled)
     outcome.left.update(old for *_, old in moves if old)
     change.invalidate(Tag.PAPER + name for _, _, name, _ in moves)
     ends = {paper for new, _, _, old in moves for paper in (new, old) if paper}
     change.redescribed.add(ends)
     change.invalidate(Tag.IDS + name for name in names_of(db, keys_of(ends)).values())
+
+
+def _with_tables(db: sqlite3.Connection, ids: list[str]) -> list[str]:
+    query = "SELECT DISTINCT value FROM json_each(?) CROSS JOIN filing ON tag = ? || value"
+    return [name for (name,) in db.execute(query, [as_json(ids), Tag.TABLES.value])]
 
 
 def _linked(db: sqlite3.Connection, touched: set[int]) -> set[tuple[int, int, str]]:

@@ -1,11 +1,13 @@
 """`RuleInputs` over the store's tables. It records the tag of everything that a rule reads."""
 
 import sqlite3
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection
 from functools import lru_cache
 from itertools import chain
 from typing import Any
+
+from pydantic_core import from_json
 
 from citewalk.graph.model.decisions import DECISIONS, FormerIds, WatchDecision
 from citewalk.graph.model.manuscript import PaperTables
@@ -25,6 +27,7 @@ _ENTRY_TYPES: dict[str, type[Entry]] = {
     entry.type: entry for entry in (*STATEMENTS, *DECISIONS, WatchDecision, FormerIds, PaperTables)
 }
 _PAPERS_KEPT = 400  # The tables of this many papers stay in memory for the next board.
+_DESCRIPTIONS, _MANY_LOOK_UPS = (Tag.VARIANT, Tag.DATASET, Tag.CATALOGUE), 200
 
 
 def read_entry(entry_type: str, body: str) -> Entry:
@@ -32,30 +35,38 @@ def read_entry(entry_type: str, body: str) -> Entry:
 
 
 class StoreInputs:
+    """A query from a worker is slow, so most of what rules ask is read in bulk beforehand."""
+
     def __init__(self, db: sqlite3.Connection) -> None:
-        self._db = db
+        self.db = db
+        self.tags: set[str] = set()
         self._graph = SqliteReader(db)
         self._papers: dict[str, Paper] = {}
+        self._ids: dict[str, list[str]] = {}
+        self._tabled: dict[str, list[int]] = {}
         self._catalogue: dict[str, dict[str, list[Said[MethodRecord]]]] = {}
         self._filed: dict[str, list[Said[Any]]] = {}
+        self._looked_up = Counter[str]()
+        self._whole: dict[str, dict[str, list[Any]]] = {}
+        self._short: dict[str, list[Paper]] = {}
         self._users: dict[str, list[Result]] = {}
         self._reported: dict[str, list[Result]] = {}
         self._tables = lru_cache(_PAPERS_KEPT)(self._read_tables)
-        self._unused = tuple(prefix for prefix in Tag if not self._has_any(prefix))
-        self.tags: set[str] = set()
 
     def read_ahead(self, jobs: Collection[str]) -> None:
-        """Prefetch the entries, results and papers that these jobs will ask for."""
-        self._filed = self._read_entries(jobs)
-        self._users, self._reported = {job: [] for job in jobs}, {}
-        for job, body in self._db.execute(
+        """Read the entries, results and papers that these jobs will ask for."""
+        rows = self._entries("json_each(?) CROSS JOIN filing ON tag = value", as_json(jobs))
+        self._filed, self._reported = {job: _parsed(rows[job]) for job in jobs}, {}
+        self._users = {job: [] for job in jobs if job.startswith(Tag.METHOD)}
+        for job, body in self.db.execute(
             """
             SELECT value, body FROM json_each(?)
             CROSS JOIN lookup ON lookup.name = ? || value CROSS JOIN node ON node.key = node
             """,
-            [as_json(jobs), name_lookup("result", "")],
+            [as_json(self._users), name_lookup("result", "")],
         ):
             self._users[job].append(Result.model_validate_json(body))
+        self._short = self._read_short({squash(j.removeprefix(Tag.METHOD)) for j in self._users})
         names = {name for said in self._filed.values() for _, e in said for name in e.papers()}
         for result in chain.from_iterable(self._users.values()):
             stated_paper = result.paper and result.paper.followed(inferred=False)
@@ -64,39 +75,35 @@ class StoreInputs:
 
     def filed(self, tag: str, entry_type: type[AnyEntry]) -> list[Said[AnyEntry]]:
         self.tags.add(tag)
-        if tag.startswith(self._unused):
-            return []
         if tag not in self._filed:
-            self._filed |= self._read_entries([tag])
+            self._filed[tag] = _parsed(self._entries_under(tag))
         return [said for said in self._filed[tag] if type(said.record) is entry_type]
 
     def has_paper(self, any_id: str) -> bool:
         self.tags.add(Tag.PAPER + any_id)
-        return self._graph.paper_with(any_id) is not None
+        self._read_papers([any_id])
+        return any_id in self._papers
 
     def paper(self, any_id: str) -> Paper:
         if any_id not in self._papers:
             self._read_papers([any_id])
         paper = self._papers[any_id]
-        self.tags.update((Tag.PAPER + any_id, Tag.PAPER + paper.id))
+        self.tags.add(Tag.PAPER + any_id)
+        if paper.id != any_id:
+            self.tags.add(Tag.PAPER + paper.id)
         return paper
 
     def short_named(self, name: str) -> list[Paper]:
         if not (short := squash(name)):
             return []
         self.tags.add(Tag.SHORT_NAME + short)
-        rows = self._db.execute(
-            """
-            SELECT id, title, year, citers, refs, complete FROM paper
-            WHERE key IN (SELECT rowid FROM paper_search WHERE paper_search MATCH ?) ORDER BY id
-            """,
-            [search.short_named(short)],
-        )
-        return [Paper(*row) for row in rows]
+        if short not in self._short:
+            self._short |= self._read_short([short])
+        return self._short[short]
 
     def declared_different(self, first: str, second: str) -> bool:
         self.tags.update((Tag.IDS + first, Tag.IDS + second))
-        found = self._db.execute(
+        found = self.db.execute(
             """
             SELECT 1 FROM paper_decision
             JOIN alias AS one ON one.key = first JOIN alias AS other ON other.key = second
@@ -106,20 +113,19 @@ class StoreInputs:
             """,
             [first, second],
         )
-        return found.fetchone() is not None
+        return any(found)
 
     def ids_of(self, paper: str) -> list[str]:
         self.tags.add(Tag.IDS + paper)
-        aliases = self._db.execute(
-            "SELECT name FROM alias WHERE paper = (SELECT key FROM alias WHERE name = ?)", [paper]
-        )
-        return sorted(name for (name,) in aliases)
+        if paper not in self._ids:
+            self._read_papers([paper])
+        return self._ids[paper]
 
     def stated_methods(self, paper: str) -> list[str]:
         names: set[str] = set()
         for alias in self.ids_of(paper):
             self.tags.add(Tag.ORIGIN + alias)
-            rows = self._db.execute(
+            rows = self.db.execute(
                 """
                 SELECT DISTINCT
                     coalesce(json_extract(body, '$.method'), json_extract(body, '$.name'))
@@ -143,11 +149,10 @@ class StoreInputs:
         return self._reported[paper]
 
     def tables(self, paper: str) -> list[Tables]:
-        self.tags.update(tags := [Tag.TABLES + name for name in self.ids_of(paper)])
-        if Tag.TABLES in self._unused:
-            return []
-        query = "SELECT DISTINCT entry FROM json_each(?) CROSS JOIN filing ON tag = value"
-        return [self._tables(key) for (key,) in self._db.execute(query, [as_json(tags)])]
+        self.tags.add(Tag.TABLES + paper)
+        if paper not in self._tabled:
+            self._read_papers([paper])
+        return list(map(self._tables, self._tabled[paper]))
 
     def catalogued(self, squashed: str) -> list[Said[MethodRecord]]:
         tag = catalogue_tag(squashed)
@@ -162,34 +167,66 @@ class StoreInputs:
         boards = self._graph.pointing_to(Benchmark, "ON_DATASET", [dataset])
         return [(board.dataset, board.sources) for board in boards]
 
-    def _read_entries(self, tags: Collection[str]) -> dict[str, list[Said[Any]]]:
-        filed: dict[str, list[Said[Any]]] = {tag: [] for tag in tags}
-        for tag, source, entry_type, body in self._db.execute(
-            """
-            SELECT tag, source.name, entry.type, body
-            FROM json_each(?) CROSS JOIN filing ON tag = value
-            JOIN entry ON entry.key = filing.entry JOIN source ON source.key = entry.source
+    def _entries_under(self, tag: str) -> list[Any]:
+        """All tags of one kind are read at once, when single look-ups have cost about as much."""
+        kind = tag[: tag.index(":") + 1]
+        self._looked_up[kind] += 1
+        if kind not in _DESCRIPTIONS or self._looked_up[kind] < _MANY_LOOK_UPS:
+            return self._entries("(SELECT * FROM filing WHERE tag = ?) AS filing", tag)[tag]
+        if kind not in self._whole:
+            within = "(SELECT * FROM filing WHERE tag >= ?1 AND tag < ?1 || x'ff') AS filing"
+            self._whole[kind] = self._entries(within, kind)
+        return self._whole[kind].get(tag, [])
+
+    def _entries(self, filings: str, parameter: str) -> defaultdict[str, list[Any]]:
+        found = defaultdict(list)
+        for row in self.db.execute(
+            f"""
+            SELECT tag, source.name, entry.type, body FROM {filings}
+            CROSS JOIN entry ON entry.key = filing.entry JOIN source ON source.key = entry.source
             ORDER BY source.name, entry.key
             """,
-            [as_json(tags)],
+            [parameter],
         ):
-            filed[tag].append(Said(source, read_entry(entry_type, body)))
-        return filed
+            found[row[0]].append(row)
+        return found
+
+    def _read_short(self, names: Collection[str]) -> dict[str, list[Paper]]:
+        found: dict[str, list[Paper]] = {name: [] for name in names if name}
+        queries = list(found)
+        for place, *row in self.db.execute(
+            """
+            SELECT json_each.key, heading.id, title, year FROM json_each(?)
+            CROSS JOIN paper_search ON paper_search MATCH value
+            CROSS JOIN heading ON heading.key = paper_search.rowid ORDER BY heading.id
+            """,
+            [as_json(map(search.short_named, queries))],
+        ):
+            found[queries[place]].append(_without_citations(*row))
+        return found
 
     def _read_tables(self, key: int) -> Tables:
-        [(body,)] = self._db.execute("SELECT body FROM entry WHERE key = ?", [key])
+        [(body,)] = self.db.execute("SELECT body FROM entry WHERE key = ?", [key])
         return Tables(PaperTables.model_validate_json(body))
 
     def _read_papers(self, ids: Collection[str]) -> None:
-        rows = self._db.execute(
-            """
-            SELECT name, paper.id, title, year, citers, refs, complete
-            FROM json_each(?) JOIN alias ON name = value JOIN paper ON paper.key = alias.paper
+        for name, paper, title, year, aliases, tables in self.db.execute(
+            f"""
+            SELECT name, heading.id, title, year,
+                (SELECT json_group_array(name) FROM alias WHERE paper = heading.key),
+                (SELECT json_group_array(DISTINCT entry) FROM alias
+                 CROSS JOIN filing ON tag = '{Tag.TABLES}' || name WHERE paper = heading.key)
+            FROM json_each(?) CROSS JOIN alias ON name = value JOIN heading ON heading.key = paper
             """,
             [as_json(ids)],
-        )
-        self._papers.update((row[0], Paper(*row[1:])) for row in rows)
+        ):
+            self._papers[name] = self._papers[paper] = _without_citations(paper, title, year)
+            self._ids[paper], self._tabled[paper] = sorted(from_json(aliases)), from_json(tables)
 
-    def _has_any(self, prefix: Tag) -> bool:
-        query = f"SELECT 1 FROM filing WHERE tag GLOB '{prefix}*' LIMIT 1"
-        return bool(self._db.execute(query).fetchall())
+
+def _parsed(rows: list[Any]) -> list[Said[Any]]:
+    return [Said(source, read_entry(entry_type, body)) for _, source, entry_type, body in rows]
+
+
+def _without_citations(paper: str, title: str | None, year: int | None) -> Paper:
+    return Paper(paper, title, year, citers=0, references=0, complete=False)

@@ -6,10 +6,8 @@ from collections import defaultdict
 import numpy as np
 
 from citewalk.graph import limits
-from citewalk.graph.model.tags import Tag
 from citewalk.graph.stores.sqlite.database import as_json
 from citewalk.graph.stores.sqlite.index.adjacency import Adjacency, Keys, Relation, keys_of, without
-from citewalk.graph.stores.sqlite.index.walks import names_of
 from citewalk.graph.stores.sqlite.read.editions import superseded_lists
 from citewalk.graph.stores.sqlite.write.change import Change
 
@@ -65,6 +63,4 @@ def _note_changes(change: Change, papers: Keys, complete: set[int]) -> None:
         "SELECT value FROM json_each(?) CROSS JOIN standing ON standing.key = value WHERE complete",
         [as_json(papers)],
     )
-    changed = names_of(change.db, keys_of(complete ^ {key for (key,) in before})).values()
-    change.completed.update(changed)
-    change.invalidate(Tag.PAPER + name for name in changed)
+    change.completed.add(complete ^ {key for (key,) in before})

@@ -20,6 +20,7 @@ from citewalk.graph.stores.sqlite.write.intake import Intake
 from citewalk.graph.stores.sqlite.write.matches import refresh_matches
 from citewalk.graph.stores.sqlite.write.nodes import replace_nodes
 from citewalk.graph.stores.sqlite.write.outlines import Outline, outline_of
+from citewalk.graph.stores.sqlite.write.parent_connection import workers_reading
 from citewalk.graph.stores.sqlite.write.regroup import regroup
 from citewalk.graph.stores.sqlite.write.rule_inputs import StoreInputs
 from citewalk.graph.stores.sqlite.write.run_rules import run_rules
@@ -89,17 +90,18 @@ class Writer:
         unmatched_before = {node.id for node in self.graph.every(UnmatchedDecision)}
         self._seal()
         index_paper_decisions(change)
-        announce("Matching titles")
-        refresh_matches(change)
-        announce("Working out which ids are one paper")
-        regrouped = regroup(change)
-        self.refused = regrouped.refused
-        announce("Linking citations")
-        affected = refresh_citations(change, regrouped)
-        announce("Indexing papers")
-        refresh_standings(change, affected, absent=self._headings.finish())
-        announce("Ranking results")
-        run_rules(change)
+        with workers_reading(change.db) as workers:
+            announce("Matching titles")
+            refresh_matches(change, workers)
+            announce("Working out which ids are one paper")
+            regrouped = regroup(change)
+            self.refused = regrouped.refused
+            announce("Linking citations")
+            affected = refresh_citations(change, regrouped)
+            announce("Indexing papers")
+            refresh_standings(change, affected, absent=self._headings.finish())
+            announce("Ranking results")
+            run_rules(change, workers)
         change.db.executemany(
             "INSERT INTO total VALUES (?, ?) ON CONFLICT DO UPDATE SET value = value + ?2",
             change.totals.items(),
