@@ -1,8 +1,9 @@
 """Choosing among the shortest chains of citations. Both stores give the same choice."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import replace
+from functools import cache
 from itertools import pairwise
 
 from citewalk.graph.algorithms.k_shortest import Chain, Cost, shortest_first
@@ -18,6 +19,7 @@ class Chooser:
 
     def __init__(self, graph: Reader, *, by_id: bool = False) -> None:
         self._graph, self._by_id = graph, by_id
+        self._shortest_steps = cache(graph.shortest_steps)
         self._citers: dict[str, int] = {}
         self._purposes: dict[Pair, Purposes] = {}
 
@@ -50,13 +52,23 @@ class Chooser:
                 ends = {root[-1]}
             if goal in ends:
                 return (goal,)
-            if not ends or not (steps := self._graph.shortest_steps(sorted(ends), goal, onward)):
+            if not ends or not (steps := self._shortest_steps(_sorted(ends), goal, onward)):
                 return None
             self._read([goal, *steps])
             chains = self.best(goal, steps)
             return walked + min((self._cost(chains[e]), chains[e]) for e in ends & steps.keys())[1]
 
         return shortest_first(search, self._cost)
+
+    def count_shortest(self, starts: Collection[str], goal: str, route: Route) -> int:
+        if goal in starts:
+            return 1
+        steps, ways = self._shortest_steps(_sorted(starts), goal, route), Counter(set(starts))
+        while ways and goal not in ways:
+            before, ways = ways, Counter()
+            for paper, number in before.items():
+                ways.update(dict.fromkeys(steps.get(paper, ()), number))
+        return ways[goal]
 
     def _cost(self, chain: Chain) -> Cost:
         costs = [self._step(*pair) for pair in pairwise(chain)]
@@ -70,3 +82,7 @@ class Chooser:
         if not self._by_id and (new := set(papers) - self._citers.keys()):
             self._citers |= {p.id: p.citers for p in self._graph.papers(new).values()}
             self._purposes |= self._graph.purposes(new, "references")
+
+
+def _sorted(papers: Collection[str]) -> tuple[str, ...]:
+    return tuple(sorted(papers))

@@ -1,14 +1,17 @@
 """The roles that a paper can have for a result. They are what joins boards to citations."""
 
-from collections.abc import Iterator
+from functools import cache
 from typing import Literal, NamedTuple, get_args
 
-from citewalk.graph.model.nodes import Benchmark, Method, PaperLink, Result
+from pydantic import TypeAdapter
+
+from citewalk.graph.model.nodes import Method, PaperLink, Result
 
 Role = Literal["reporting", "origin", "uses", "dataset"]
 ROLES: tuple[Role, ...] = get_args(Role)
 CITING_ROLES: tuple[Role, ...] = ("reporting", "origin")
 """In these roles a result cites what the paper cites. In the others it just links to the paper."""
+_OF_ORIGIN: tuple[Role, ...] = ("origin", "uses")
 
 
 class RoleLink(NamedTuple):
@@ -17,27 +20,56 @@ class RoleLink(NamedTuple):
     role: Role
     stated: str | None
     guessed: str
+    reason: str | None
+    method: str | None  # The method or component that the paper introduced.
+
+    @classmethod
+    def of(cls, role: Role, link: PaperLink, method: str | None = None) -> "RoleLink":
+        return cls(role, link.followed(inferred=False), link.paper, link.reason, method)
 
 
-def own_links(result: Result, board: Benchmark) -> Iterator[RoleLink]:
-    if result.paper:
-        yield _link("reporting", result.paper)
-    if result.origin:
-        yield _link("origin", result.origin)
-    if result.origin and result.origin.paper != (result.paper and result.paper.paper):
-        yield _link("uses", result.origin)
-    if board.on_dataset.origin:
-        yield _link("dataset", board.on_dataset.origin)
+class Used(NamedTuple):
+    """A method's name, and the links of every result that uses it."""
+
+    name: str
+    links: tuple[RoleLink, ...]
+
+    @classmethod
+    def of(cls, method: Method) -> "Used":
+        own = [RoleLink.of(r, method.origin, method.name) for r in _OF_ORIGIN if method.origin]
+        parts = (RoleLink.of("uses", part.link, part.name) for part in method.builds_on)
+        return cls(method.name, (*own, *parts))
 
 
-def method_links(method: Method) -> Iterator[RoleLink]:
-    """The links of every result that uses the method."""
-    if method.origin:
-        yield _link("origin", method.origin)
-        yield _link("uses", method.origin)
-    for part in method.builds_on:
-        yield _link("uses", part.link)
+class Entrant(NamedTuple):
+    """A result's place on its board, and its links to papers. Its dataset's link is left out."""
+
+    position: int
+    scores: dict[str, tuple[float | None, int | None]]  # The value and rank, by metric.
+    sources: list[str]
+    method: str | None
+    links: tuple[RoleLink, ...]
+
+    @classmethod
+    def of(cls, result: Result) -> "Entrant":
+        """With the result's own links only."""
+        origin, paper = result.origin, result.paper
+        links = [RoleLink.of("origin", origin)] if origin else []
+        if origin and origin.paper != (paper and paper.paper):
+            links.append(RoleLink.of("uses", origin))
+        if paper:
+            links.append(RoleLink.of("reporting", paper))
+        scores = {score.metric: (score.value, score.rank) for score in result.scores}
+        return cls(result.position, scores, result.sources, None, tuple(links))
+
+    def using(self, used: Used | None) -> "Entrant":
+        return Entrant(*self[:3], used.name, used.links + self.links) if used else self
 
 
-def _link(role: Role, link: PaperLink) -> RoleLink:
-    return RoleLink(role, link.followed(inferred=False), link.paper)
+def read_entrants(listed: str) -> list[Entrant]:
+    return _entrants().validate_json(listed)
+
+
+@cache
+def _entrants() -> TypeAdapter[list[Entrant]]:
+    return TypeAdapter(list[Entrant])

@@ -24,7 +24,8 @@ Searchable = tuple[str, str | None, int | None, str, str | None]
 
 def parts(text: str) -> list[str]:
     """Split into words, and letters from digits, so that "SQuAD 1.1" finds "SQuAD1.1"."""
-    return [part for word in words(text) for part in _PARTS.findall(word)]
+    said = words(text)
+    return said if "".join(said).isalpha() else [p for word in said for p in _PARTS.findall(word)]
 
 
 def title_initials(title: str) -> list[str]:

@@ -5,12 +5,12 @@ both must find the same papers.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from string import ascii_lowercase
 
 from citewalk.graph.model.terms import FILLERS, parts
 from citewalk.graph.model.text import words
-from citewalk.graph.stores.reader import Reader
+from citewalk.graph.stores.reader import Reader, Terms
 
 _ENDING = re.compile(r"(?<=\w{3})(?:ies|es|(?<!s)s|ed|ing|e|y)$")
 _ENDINGS = ("", "e", "s", "es", "ed", "ing", "y", "ies")
@@ -56,8 +56,14 @@ def terms_of(text: str, prefix: bool = False) -> list[list[str]]:
     return terms
 
 
-def fits(word: str, term: Sequence[str]) -> bool:
-    return word in term or (term[-1].endswith("*") and word.startswith(term[-1][:-1]))
+def terms_fitting(said: Collection[str], terms: Terms) -> dict[str, set[int]]:
+    """For each of the words that is a form of some of the terms, the places of those terms."""
+    found: dict[str, set[int]] = {}
+    for place, term in enumerate(terms):
+        begun = (w for w in said if w.startswith(term[-1][:-1])) if term[-1].endswith("*") else ()
+        for word in (*filter(said.__contains__, term), *begun):
+            found.setdefault(word, set()).add(place)
+    return found
 
 
 def without_typos(graph: Reader, text: str, kinds: Sequence[str]) -> str | None:

@@ -7,7 +7,7 @@ from enum import IntFlag
 from functools import cached_property
 from itertools import chain
 from math import log
-from typing import Literal, NamedTuple, Protocol, TypeVar
+from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,11 +20,13 @@ from citewalk.graph.model.nodes import Node
 from citewalk.graph.model.papers import Citation, Paper, PaperDetails
 from citewalk.graph.model.people import Author
 from citewalk.graph.model.purposes import TELLING, Purpose, Purposes, tier
-from citewalk.graph.model.roles import CITING_ROLES, Role
+from citewalk.graph.model.roles import CITING_ROLES, Entrant, Role
 
 AnyNode = TypeVar("AnyNode", bound=Node)
 Side = Literal["references", "citers"]
 Pair = tuple[str, str]
+Numbers = NDArray[np.signedinteger[Any]]
+"""A reader numbers papers in its own way. The numbers must not decide any order."""
 Terms = Sequence[Sequence[str]]
 """For each term, the words that may match it. A word that ends in `*` is a prefix."""
 Steps = dict[str, list[str]]
@@ -251,6 +253,9 @@ class Reader(Protocol):
     def result_ids(self, boards: Collection[str]) -> dict[str, list[str]]:
         """For each board that has results, their ids in no particular order."""
 
+    def entrants(self, board: str) -> list[Entrant]:
+        """The board's results in no particular order. This is much cheaper than their nodes."""
+
     def reporters(self, boards: Collection[str]) -> set[Reporter]: ...
 
     def unchecked(self, boards: Collection[str], since: int) -> dict[str, int]:
@@ -261,6 +266,13 @@ class Reader(Protocol):
 
     def neighbours(self, ids: Collection[str], side: Side) -> dict[str, list[str]]:
         """The references or the citers of each paper, in no particular order."""
+
+    def numbered_neighbours(self, ids: Sequence[str], side: Side) -> tuple[Numbers, Numbers]:
+        """The length of each paper's list, and all the lists in a row, without the cost of ids."""
+
+    def numbers(self, ids: Collection[str]) -> Numbers: ...
+
+    def ids_at(self, numbers: Numbers) -> list[str]: ...
 
     def shared_neighbours(self, ids: Collection[str], side: Side) -> dict[str, int]:
         """The references or citers that two or more of the papers share, each with its count."""

@@ -14,15 +14,18 @@ from citewalk.graph.answers.options import (
     MetricName,
     Offset,
 )
-from citewalk.graph.model.nodes import Method, PaperLink, Result
 from citewalk.graph.model.papers import Paper
 from citewalk.graph.model.records import Model
+from citewalk.graph.model.roles import Entrant, Role
 from citewalk.graph.model.text import count
-from citewalk.graph.questions.boards.standings import Standings, methods_of, standings
+from citewalk.graph.names.naming import find_benchmark
+from citewalk.graph.questions.boards.standings import Standings, find_metric
 from citewalk.graph.questions.inventory import BenchmarkItem
 from citewalk.graph.stores.reader import Reader
 
 FeederRole = Literal["origin", "component", "reporter"]
+_ROLES: dict[Role, FeederRole] = {"origin": "origin", "uses": "component", "reporting": "reporter"}
+_NO_SCORE = None, None
 
 
 class Feeder(Model):
@@ -56,7 +59,7 @@ class _Feed(NamedTuple):
     role: FeederRole
     paper: str
     method: str | None
-    result: Result
+    result: Entrant
     rank: int | None
     reason: str | None
 
@@ -75,16 +78,16 @@ def origins(
     Lists the papers that introduced its methods and their components, or that report its rows.
     """
     window = Window(limit, offset)
-    table = standings(graph, benchmark, metric)
-    methods = methods_of(graph, table.results)
-    feeds = list[_Feed]()
-    for result in table.results:
-        feeds += _feeds(result, table.rank(result), methods.get(result.id), inferred)
+    board, taken = find_benchmark(graph, benchmark)
+    table = Standings(board, taken, find_metric(board, metric), [])
+    name, results = table.metric.name if table.metric else "", graph.entrants(board.id)
+    results.sort(key=lambda r: (table.place_of(r.scores.get(name, _NO_SCORE)[0]), r.position))
+    feeds = [feed for result in results for feed in _feeds(result, name, inferred)]
     groups = _grouped(feeds)
     papers = graph.papers([group[0].paper for group in window.cut(groups)])
     introducing = [feed.paper for feed in feeds if feed.role == "origin"]
     stated = {feed.paper for feed in feeds if feed.role == "origin" and not feed.reason}
-    without_origin = len(table.results) - len(introducing)
+    without_origin = len(results) - len(introducing)
     return Origins(
         **window.of(len(groups)),
         items=[_feeder(group, papers) for group in window.cut(groups)],
@@ -93,27 +96,22 @@ def origins(
         without_origin=without_origin,
         origin_papers=len(set(introducing)),
         guessed_origins=len(set(introducing) - stated),
-        with_paper=len({feed.result.id for feed in feeds}),
-        named=len(methods),
+        with_paper=len({feed.result.position for feed in feeds}),
+        named=sum(bool(result.method) for result in results),
         inferred=inferred,
         taken_for=[table.taken],
-        advice=[*_gaps(table, without_origin, methods, inferred), *table.caveats(), *table.age()],
+        advice=[*_gaps(results, inferred), *table.caveats(), *table.age()],
     )
 
 
-def _feeds(
-    result: Result, rank: int | None, method: Method | None, inferred: bool
-) -> Iterator[_Feed]:
-    links: list[tuple[FeederRole, str | None, PaperLink | None]] = []
-    if method:
-        links.append(("origin", method.name, method.origin))
-        own = method.origin and method.origin.paper
-        links += [("component", p.name, p.link) for p in method.builds_on if p.origin != own]
-    links.append(("origin", None, result.origin))
-    links.append(("reporter", method and method.name, result.paper))
-    for role, name, link in links:
-        if link and (paper := link.followed(inferred)):
-            yield _Feed(role, paper, name, result, rank, link.reason if inferred else None)
+def _feeds(result: Entrant, metric: str, inferred: bool) -> Iterator[_Feed]:
+    """An origin's link comes before those of use, which repeat it or are of components."""
+    rank, origin = result.scores.get(metric, _NO_SCORE)[1], None
+    for role, stated, guessed, reason, method in result.links:
+        origin = guessed if role == "origin" else origin
+        if (paper := guessed if inferred else stated) and (role != "uses" or guessed != origin):
+            name = result.method if role == "reporting" else method
+            yield _Feed(_ROLES[role], paper, name, result, rank, reason if inferred else None)
 
 
 def _grouped(feeds: Iterable[_Feed]) -> list[list[_Feed]]:
@@ -127,15 +125,15 @@ def _grouped(feeds: Iterable[_Feed]) -> list[list[_Feed]]:
 
 
 def _feeder(feeds: list[_Feed], papers: dict[str, Paper]) -> Feeder:
-    order: list[FeederRole] = ["origin", "component", "reporter"]
-    roles = sorted({feed.role for feed in feeds}, key=order.index)
+    held = {feed.role for feed in feeds}
+    roles = [role for role in _ROLES.values() if role in held]
     stated = {feed.role for feed in feeds if not feed.reason}
     named = (feed.method for feed in feeds if feed.role != "reporter" or roles == ["reporter"])
     return Feeder(
         paper=PaperRef.of(papers[feeds[0].paper]),
         roles=roles,
         methods=list(dict.fromkeys(filter(None, named))),
-        results=len({feed.result.id for feed in feeds}),
+        results=len({feed.result.position for feed in feeds}),
         best_rank=feeds[0].rank,
         inferred=not stated,
         guessed_roles=[role for role in roles if role not in stated],
@@ -144,25 +142,20 @@ def _feeder(feeds: list[_Feed], papers: dict[str, Paper]) -> Feeder:
     )
 
 
-def _gaps(
-    table: Standings, without_origin: int, methods: dict[str, Method], inferred: bool
-) -> Iterator[Advice]:
-    results, named = len(table.results), len(methods)
-    links = filter(None, (methods.get(result.id, result).origin for result in table.results))
-    if guessed := sum(not link.followed(inferred) for link in links):
+def _gaps(results: list[Entrant], inferred: bool) -> Iterator[Advice]:
+    links = {r.position: link for r in results for link in r.links if link.role == "origin"}
+    known = {position for position, link in links.items() if inferred or link.stated}
+    lacking = [result for result in results if result.position not in known]
+    blank = sum(not result.method for result in lacking)
+    if guessed := len(links) - len(known):
         finding = f"Following guessed links would give {count(guessed, 'more result')} an origin."
         yield Advice.of("guesses-left-out", finding)
-    if results == without_origin > 0 and not named:
+    if blank == len(results) > 0:
         finding = "This board's sources name no methods, so only its reporting papers are known."
         yield Advice.of("origin-unknown", finding)
-    elif without_origin:
-        verb = "has" if without_origin == 1 else "have"
-        finding = f"{count(without_origin, 'result')} of {results:,} {verb} no known origin."
-        nameless = (
-            r
-            for r in table.results
-            if not r.method and not (r.origin and r.origin.followed(inferred))
-        )
-        if blank := len(list(nameless)):
+    elif lacking:
+        verb = "have" if lacking[1:] else "has"
+        finding = f"{count(len(lacking), 'result')} of {len(results):,} {verb} no known origin."
+        if blank:
             finding += f" Of those, {count(blank, 'has', 'have')} no method name."
         yield Advice.of("origin-unknown", finding)

@@ -49,10 +49,12 @@ class Standings:
     def value(self, result: Result) -> float | None:
         return score.value if (score := self.score(result)) else None
 
-    def _place(self, result: Result) -> tuple[bool, float]:
+    def place_of(self, value: float | None) -> tuple[bool, float]:
         """Sort by value, because a metric of unknown direction has an order but no ranks."""
-        value = self.value(result)
         return value is None, (value or 0) * (1 if self.metric and self.metric.lowest_first else -1)
+
+    def _place(self, result: Result) -> tuple[bool, float]:
+        return self.place_of(self.value(result))
 
     def caveats(self) -> Iterator[Advice]:
         board, metric = self.board, self.metric

@@ -14,7 +14,7 @@ from citewalk.graph.model.records import Model
 from citewalk.graph.model.terms import parts
 from citewalk.graph.model.text import initials, slug
 from citewalk.graph.names.naming import checked
-from citewalk.graph.names.spelling import fits, forms, terms_of
+from citewalk.graph.names.spelling import forms, terms_fitting, terms_of
 from citewalk.graph.questions.boards.twin_boards import twins_of
 from citewalk.graph.stores.reader import Reader
 
@@ -141,5 +141,5 @@ def _with_ancestors(task: str, parents: dict[str, str]) -> list[str]:
 
 def _fits(name: str, text: str) -> bool:
     held, terms = set(parts(name)), terms_of(text, prefix=True)
-    has_words = bool(terms) and all(any(fits(word, term) for word in held) for term in terms)
+    has_words = bool(terms) and all(terms_fitting(held, [term]) for term in terms)
     return has_words or initials(name) == text.lower()

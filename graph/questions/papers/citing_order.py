@@ -82,13 +82,25 @@ def nearest_first(graph: Reader, hits: list[Hit], window: Window) -> list[Row]:
 def best_first(graph: Reader, hits: list[Hit], scope: CitingFilter, window: Window) -> list[Row]:
     """Order by `CitingFilter.standing`, except that the papers take turns."""
     hits = sorted(hits, key=lambda hit: (scope.standing(hit), hit.paper, hit.result))
-    leading = set(list(dict.fromkeys(hit.paper for hit in hits if hit.hops))[: window.end])
+    leading = _leading([hit for hit in hits if hit.hops], scope, window.end)
     by_paper = defaultdict(list)
     for hit, result in _rows(graph, [h for h in hits if not h.hops or h.paper in leading]):
         reporter = result.paper.paper if result.paper else result.id
         by_paper[hit.paper if hit.hops else reporter, bool(hit.hops)].append((hit, result))
     placed = (pair for rows in by_paper.values() for pair in _placed(rows, scope))
     return window.cut([row for _, row in sorted(placed, key=lambda pair: pair[0])])
+
+
+def _leading(hits: list[Hit], scope: CitingFilter, enough: int) -> set[str]:
+    """The first papers, up to the one whose first turn fills the page."""
+    tiers, leading = defaultdict(list), set[str]()
+    for hit in hits:
+        tiers[hit.paper].append(scope.tier(hit))
+    for paper, own in tiers.items():
+        if enough > 0:
+            leading.add(paper)
+            enough -= min(_A_TURN, own.count(own[0]))
+    return leading
 
 
 def _placed(rows: list[Row], scope: CitingFilter) -> Iterator[tuple[tuple[object, ...], Row]]:

@@ -30,9 +30,7 @@ from citewalk.graph.model.roles import CITING_ROLES
 from citewalk.graph.model.text import count, shorten
 from citewalk.graph.names import naming
 from citewalk.graph.questions.boards.standings import methods_of, standings
-from citewalk.graph.stores.reader import Reader, Route, Side
-
-_MOST_CITATIONS_PER_STEP = 20_000
+from citewalk.graph.stores.reader import Reader, Route
 
 
 class Paths(Answer):
@@ -87,9 +85,7 @@ def path(
     if route.purposes:
         answer.advise(_on_filter(graph, list(best), target.id, route, chains))
     elif chains:
-        answer.as_short = _count_shortest(
-            graph, list(best), target.id, len(chains[0]) - 1, undirected
-        )
+        answer.as_short = chooser.count_shortest(list(best), target.id, route)
         answer.advise(_on_shorter(graph, list(best), chains[0], undirected))
     if chains and taken_start.kind == "benchmark":
         answer.advise(_other_results(leads, [chain[0] for chain in chains]))
@@ -140,28 +136,6 @@ def _on_filter(
         yield Advice.of(
             "other-purposes", finding, advice.load_texts(graph.details(unread).values())
         )
-
-
-def _count_shortest(
-    graph: Reader, starts: list[str], goal: str, hops: int, undirected: bool
-) -> int | None:
-    """Count the shortest paths by walking from both ends, or return None if that is too costly."""
-    both: tuple[Side, ...] = ("references", "citers")
-    ends = [Counter(starts), Counter([goal])]
-    sides = [both, both] if undirected else [both[:1], both[1:]]
-    for _ in range(hops):
-        costs = [
-            sum(getattr(paper, side) for paper in graph.papers(end).values() for side in along)
-            for end, along in zip(ends, sides, strict=True)
-        ]
-        if min(costs) > _MOST_CITATIONS_PER_STEP:
-            return None
-        cheaper, onward = costs.index(min(costs)), Counter[str]()
-        lists = [graph.neighbours(ends[cheaper], side) for side in sides[cheaper]]
-        for paper, ways in ends[cheaper].items():
-            onward.update({other: ways for listed in lists for other in listed[paper]})
-        ends[cheaper] = onward
-    return sum(ways * ends[1][paper] for paper, ways in ends[0].items())
 
 
 def _on_shorter(

@@ -9,9 +9,10 @@ Shared title words raise a score, but never add a candidate.
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from itertools import chain
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
 from pydantic import Field
 
 from citewalk.graph import limits
@@ -25,7 +26,7 @@ from citewalk.graph.model.purposes import Purpose, Purposes, weight
 from citewalk.graph.model.records import Model
 from citewalk.graph.model.text import count, words
 from citewalk.graph.names.naming import find_paper
-from citewalk.graph.stores.reader import Reader, Reporter, Side
+from citewalk.graph.stores.reader import Numbers, Reader, Reporter, Side
 from citewalk.graph.vocabulary import word_set
 
 # Neighbours above this degree are skipped: they carry little signal and are slow to expand.
@@ -75,6 +76,13 @@ class _Evidence:
     boards: int
     board_share: float
     is_guessed: bool
+
+
+class _Ways(NamedTuple):
+    """A paper stands here once for each way in which it is reached."""
+
+    papers: Numbers
+    weights: NDArray[np.float64]
 
 
 def _similarity(paper: Paper, score: float, evidence: list[tuple[float, _Evidence]]) -> Similarity:
@@ -150,33 +158,54 @@ def _candidates(
     known = {b: purposes for (_, b), purposes in graph.purposes([seed.id], "references").items()}
     known |= {a: purposes for (a, _), purposes in graph.purposes([seed.id], "citers").items()}
     linked = {paper.id for paper in (*references, *citers)}.union(known)
-    coupling, shared = _weigh(_lists(graph, references, "citers"))
-    cocitation, together = _weigh(_lists(graph, citers, "references"))
     own = [r for edge in _TO_PAPERS for r in graph.pointing_to(Result, edge, [seed.id])]
     rows = graph.reporters({result.benchmark.id for result in own})
     boards, rivals = _rivals(seed.id, rows, inferred)
     stated = _rivals(seed.id, rows, inferred=False)[1]
     share = {rival: number / boards for rival, number in rivals.items()}
 
-    strength = Counter[str]()
-    for part in (coupling, cocitation, dict.fromkeys(linked, 1.0), share):
-        strength.update(part)
-    strongest = sorted(strength.keys() - leaving_out)
-    strongest.sort(key=strength.__getitem__, reverse=True)
+    ways = [_onward(graph, references, "citers"), _onward(graph, citers, "references")]
+    ways += [_weighed(graph, dict.fromkeys(linked, 1.0)), _weighed(graph, share)]
+    numbers, places = np.unique(np.concatenate([way.papers for way in ways]), return_inverse=True)
+    parts = np.split(places, np.cumsum([len(way.papers) for way in ways[:-1]]))
+    sums = [np.bincount(p, way.weights, len(numbers)) for p, way in zip(parts, ways, strict=True)]
+    counts = [np.bincount(part, minlength=len(numbers)) for part in parts[:2]]
+    strength = np.where(np.isin(numbers, graph.numbers(leaving_out)), 0, sum(sums))
+    strongest = _strongest(graph, numbers, strength)
+    columns = (column[[*strongest.values()]].tolist() for column in (*sums[:2], *counts))
     return {
         name: _Evidence(
-            coupling.get(name, 0.0),
-            cocitation.get(name, 0.0),
-            shared[name],
-            together[name],
+            coupling,
+            cocitation,
+            shared,
+            together,
             name in linked,
             known.get(name, ()),
-            rivals[name],
+            rivals.get(name, 0),
             share.get(name, 0.0),
-            rivals[name] > stated[name],
+            rivals.get(name, 0) > stated.get(name, 0),
         )
-        for name in strongest[:_CANDIDATES]
+        for name, coupling, cocitation, shared, together in zip(strongest, *columns, strict=True)
     }
+
+
+def _onward(graph: Reader, papers: Iterable[Paper], side: Side) -> _Ways:
+    """The papers in these papers' lists. A long list gives each of them less weight."""
+    modest = [paper.id for paper in papers if getattr(paper, side) <= _MOST_LINKS]
+    lengths, listed = graph.numbered_neighbours(modest, side)
+    return _Ways(listed, np.repeat([n and n**-0.5 for n in lengths.tolist()], lengths))
+
+
+def _weighed(graph: Reader, weights: dict[str, float]) -> _Ways:
+    return _Ways(graph.numbers(weights), np.fromiter(weights.values(), float))
+
+
+def _strongest(graph: Reader, numbers: Numbers, strength: NDArray[np.float64]) -> dict[str, int]:
+    """The ids of the strongest papers, with their places. Only those and their ties are named."""
+    least = np.sort(strength)[-_CANDIDATES:][:1]
+    places = np.flatnonzero((strength > 0) & (strength >= least))
+    named = zip((-strength[places]).tolist(), graph.ids_at(numbers[places]), places, strict=True)
+    return {name: int(place) for _, name, place in sorted(named)[:_CANDIDATES]}
 
 
 def _rivals(seed: str, rows: set[Reporter], inferred: bool) -> tuple[int, Counter[str]]:
@@ -184,22 +213,6 @@ def _rivals(seed: str, rows: set[Reporter], inferred: bool) -> tuple[int, Counte
     entries = {(row.paper if inferred else row.stated, row.board) for row in rows}
     boards = {board for paper, board in entries if paper == seed}
     return len(boards), Counter(paper for paper, board in entries if paper and board in boards)
-
-
-def _weigh(lists: list[list[str]]) -> tuple[dict[str, float], Counter[str]]:
-    """For each paper, sum the weights of the lists that hold it, and count those lists."""
-    weights: dict[str, float] = {}
-    for listed in lists:
-        share = len(listed) ** -0.5 if listed else 0.0
-        for name in listed:
-            weights[name] = weights.get(name, 0.0) + share
-    return weights, Counter(chain.from_iterable(lists))
-
-
-def _lists(graph: Reader, papers: Iterable[Paper], side: Side) -> list[list[str]]:
-    modest = [paper.id for paper in papers if getattr(paper, side) <= _MOST_LINKS]
-    found = graph.neighbours(modest, side)
-    return [found[name] for name in modest]
 
 
 def _score(seed: Paper, ours: set[str], other: Paper, seen: _Evidence) -> float:

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from math import log
+from typing import NamedTuple
 
 from citewalk.graph.model.person_names import surname
 from citewalk.graph.model.terms import FILLERS, parts
 from citewalk.graph.model.text import short_names, words
 from citewalk.graph.names.readings import FIRM, readings
-from citewalk.graph.names.spelling import fits
+from citewalk.graph.names.spelling import terms_fitting
 from citewalk.graph.stores.reader import Reader, SearchHit, Terms
 
 _RANKED = 200
@@ -16,6 +17,11 @@ _NAMED = 2
 """If the query is a paper's name, such as "BERT", up to this many such papers come first."""
 _SLIGHT = 0.2
 _LEADING, _LONGEST_NAME = 5, 16
+
+
+class _Shares(NamedTuple):
+    found: float  # Of the terms, in a name.
+    matched: float  # Of the name's words, by the terms.
 
 
 def best_matches(
@@ -33,7 +39,7 @@ def best_matches(
     ranked.sort(key=lambda hit: (-_relevance(hit, terms), hit.kind, hit.id))
     rest.sort(key=lambda hit: (-hit.weight, hit.kind, hit.id))
     named = _named(graph, text) if "paper" in kinds else []
-    total += sum(hit not in ranked and _share_of_terms_found(terms, hit.name) < 1 for hit in named)
+    total += sum(hit not in ranked and _shares(terms, hit.name).found < 1 for hit in named)
     return total, list(dict.fromkeys(named + ranked + rest))
 
 
@@ -45,10 +51,10 @@ def leading(graph: Reader, text: str, terms: Terms, hits: list[SearchHit]) -> li
     def is_meant(hit: SearchHit) -> bool:
         """It is all that was asked for, or an author's paper, as in "Vaswani attention 2017"."""
         people = " ".join(surname(author.name) for author in authors.get(hit.id, ())[:2])
-        if _share_of_terms_found(terms, people):
+        if _shares(terms, people).found:
             return True
-        is_whole = hit.kind != "paper" or _share_of_name_matched(terms, hit.name) == 1
-        return is_whole and _share_of_terms_found(terms, hit.name) == 1
+        is_whole = hit.kind != "paper" or _shares(terms, hit.name).matched == 1
+        return is_whole and _shares(terms, hit.name).found == 1
 
     return [*named, *filter(is_meant, hits[:_LEADING])]
 
@@ -56,7 +62,7 @@ def leading(graph: Reader, text: str, terms: Terms, hits: list[SearchHit]) -> li
 def why(hit: SearchHit, terms: Terms) -> str:
     if hit.exact:
         return "its id"
-    if _share_of_terms_found(terms, hit.name) == 1:
+    if _shares(terms, hit.name).found == 1:
         return f"its {'title' if hit.kind == 'paper' else 'name'} has all the words"
     return "the words are its other name, or in its abstract or authors"
 
@@ -77,20 +83,16 @@ def _relevance(hit: SearchHit, terms: Terms) -> float:
     names = [hit.name, *short_names(hit.name)] if hit.kind == "paper" else [hit.name]
     if hit.kind == "benchmark":
         names += hit.name.rsplit(" on ", 1)
-    closeness = max(
-        _share_of_terms_found(terms, name) * _share_of_name_matched(terms, name) for name in names
-    )
+    shares = [_shares(terms, name) for name in names]
+    closeness = max(found * matched for found, matched in shares)
     is_exact = closeness == 1
-    return (0.15 + 0.5 * _share_of_terms_found(terms, hit.name) + closeness + is_exact) * log(
-        3 + hit.weight
-    )
+    return (0.15 + 0.5 * shares[0].found + closeness + is_exact) * log(3 + hit.weight)
 
 
-def _share_of_terms_found(terms: Terms, name: str) -> float:
+def _shares(terms: Terms, name: str) -> _Shares:
     held = parts(name)
-    return sum(any(fits(word, term) for word in held) for term in terms) / len(terms)
-
-
-def _share_of_name_matched(terms: Terms, name: str) -> float:
-    held = [word for word in parts(name) if word not in FILLERS]
-    return sum(any(fits(word, term) for term in terms) for word in held) / max(len(held), 1)
+    fitting, telling = terms_fitting(set(held), terms), [w for w in held if w not in FILLERS]
+    return _Shares(
+        len(set[int]().union(*fitting.values())) / len(terms),
+        sum(word in fitting for word in telling) / max(len(telling), 1),
+    )

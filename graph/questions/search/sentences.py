@@ -11,7 +11,7 @@ from rapidfuzz import fuzz
 from citewalk.graph.model.papers import Paper
 from citewalk.graph.model.terms import FILLERS, parts
 from citewalk.graph.model.text import count, fold, words
-from citewalk.graph.names.spelling import fits, forms
+from citewalk.graph.names.spelling import forms, terms_fitting
 from citewalk.graph.questions.search.meaning import Model
 from citewalk.graph.stores.reader import Reader, Terms
 from citewalk.graph.vocabulary import lines, word_set
@@ -92,9 +92,11 @@ def ranked(graph: Reader, text: str, model: Model | None = None) -> list[Hit]:
     fit = {name: weight / most for name, weight in matched.items()}
     votes, citing = _votes(fit, references, weights.sharpness)
     papers |= graph.papers(sorted(votes.keys() - papers, key=lambda n: (-votes[n], n))[:_VOTED])
-    titled = {name: _words_in(paper.title or "", terms) for name, paper in papers.items()}
-    for name, paper in papers.items():
-        length = len([word for word in parts(paper.title or "") if word not in _EMPTY])
+    titles = {name: parts(paper.title or "") for name, paper in papers.items()}
+    fitting = terms_fitting({word for title in titles.values() for word in title}, terms)
+    titled = {name: _first_of_each(title, fitting) for name, title in titles.items()}
+    for name, title in titles.items():
+        length = len([word for word in title if word not in _EMPTY])
         fit[name] = fit.get(name, 0) + weights.title * len(titled[name]) / max(length, 1)
     if model:
         likeness = model.likeness(text, {name: paper.title or "" for name, paper in papers.items()})
@@ -146,8 +148,11 @@ def _votes(
     return votes, citing
 
 
-def _words_in(title: str, terms: Terms) -> list[str]:
+def _first_of_each(title: list[str], fitting: dict[str, set[int]]) -> list[str]:
     """The title's first word for each term that it has."""
-    said = parts(title)
-    firsts = {next((word for word in said if fits(word, term)), None) for term in terms}
-    return [word for word in dict.fromkeys(said) if word in firsts]
+    firsts, seen = [], set[int]()
+    for word in filter(fitting.__contains__, title):
+        if not seen >= fitting[word]:
+            firsts.append(word)
+            seen |= fitting[word]
+    return firsts

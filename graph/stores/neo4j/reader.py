@@ -2,13 +2,17 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
+from itertools import chain
 from typing import Any
 
+import numpy as np
+
 from citewalk.graph.model.edges import EDGES, EdgeType
-from citewalk.graph.model.nodes import Result
+from citewalk.graph.model.nodes import Method, Result
 from citewalk.graph.model.papers import Citation, Paper, PaperDetails
 from citewalk.graph.model.people import Author
 from citewalk.graph.model.purposes import COMBINATIONS, Purpose, Purposes
+from citewalk.graph.model.roles import Entrant, Used
 from citewalk.graph.model.text import fold, squash
 from citewalk.graph.stores.neo4j import walks
 from citewalk.graph.stores.neo4j.citing_results import CheckedResults, find_citing
@@ -22,6 +26,7 @@ from citewalk.graph.stores.reader import (
     CitingHits,
     Counts,
     Deadline,
+    Numbers,
     Pair,
     Ranks,
     Reporter,
@@ -47,6 +52,7 @@ class Neo4jReader:
         self._tx = tx
         self._marker = marker
         self._checked = checked
+        self._met: dict[str, int] = {}
         self.deadline = deadline
         self.revision = marker.revision or ""
 
@@ -171,6 +177,14 @@ class Neo4jReader:
         )
         return dict(rows)
 
+    def entrants(self, board: str) -> list[Entrant]:
+        results = self.pointing_to(Result, "ON", [board])
+        methods = self.nodes(Method, [result.method.id for result in results if result.method])
+        return [
+            Entrant.of(result).using(Used.of(methods[result.method.id]) if result.method else None)
+            for result in results
+        ]
+
     def reporters(self, boards: Collection[str]) -> set[Reporter]:
         return {
             Reporter(result.benchmark.id, link.paper, link.followed(inferred=False))
@@ -202,6 +216,16 @@ class Neo4jReader:
             keys=_keys("paper", ids),
         )
         return dict(rows)
+
+    def numbered_neighbours(self, ids: Sequence[str], side: Side) -> tuple[Numbers, Numbers]:
+        lists = list(map(self.neighbours(ids, side).__getitem__, ids))
+        return np.fromiter(map(len, lists), np.int64), self.numbers([*chain.from_iterable(lists)])
+
+    def numbers(self, ids: Collection[str]) -> Numbers:
+        return np.fromiter((self._met.setdefault(name, len(self._met)) for name in ids), np.int64)
+
+    def ids_at(self, numbers: Numbers) -> list[str]:
+        return list(map(list(self._met).__getitem__, numbers.tolist()))
 
     def shared_neighbours(self, ids: Collection[str], side: Side) -> dict[str, int]:
         rows = self._list(

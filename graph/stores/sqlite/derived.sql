@@ -82,13 +82,14 @@ CREATE TABLE lookup (name TEXT, node INTEGER, PRIMARY KEY (name, node)) WITHOUT 
 CREATE TABLE dependency (tag TEXT, job TEXT, PRIMARY KEY (tag, job)) WITHOUT ROWID;
 CREATE INDEX dependency_by_job ON dependency (job);
 
--- What questions ask of many results at once, so that they parse no `body`. `paper` follows a
--- guess, and `stated_paper` does not. `year` is 0 if it is not known. `stated` and `guessed` are
--- the result's pairs in `adjacency`, and `gaps` its gap bits: see result_index.py and role_bits.py.
+-- What questions ask of many results at once, so that they parse no `body`. `year` is 0 if it is
+-- not known. `paper` follows a guess, and `stated_paper` does not. `entrant` is an Entrant as JSON.
+-- `stated` and `guessed` are the result's pairs in `adjacency`, and `gaps` its gap bits: see
+-- result_index.py and role_bits.py.
 CREATE TABLE result (
     key INTEGER PRIMARY KEY, board TEXT NOT NULL, task TEXT NOT NULL, year INTEGER NOT NULL,
-    paper TEXT, stated_paper TEXT, gaps INTEGER NOT NULL,
-    stated BLOB NOT NULL, guessed BLOB NOT NULL
+    weight INTEGER NOT NULL, paper TEXT, stated_paper TEXT, entrant TEXT NOT NULL,
+    gaps INTEGER NOT NULL, stated BLOB NOT NULL, guessed BLOB NOT NULL
 );
 CREATE INDEX result_by_board ON result (board, year, gaps);
 CREATE INDEX result_by_task ON result (task);

@@ -33,7 +33,7 @@ _PARTS = {
     "the boards, results and methods": [
         "SELECT kind, id, job, name, weight, words, body FROM node",
         f"SELECT lookup.name, node.id FROM lookup {_NODE} node",
-        "SELECT node.id, board, task, year, paper, stated_paper, gaps "
+        "SELECT node.id, board, task, year, result.weight, paper, stated_paper, entrant, gaps "
         f"FROM result {_NODE} result.key",
         "SELECT * FROM gap_total WHERE results",
     ],

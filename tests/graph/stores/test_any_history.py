@@ -19,7 +19,7 @@ DERIVED = (
     "SELECT kind, id, body FROM node",
     "SELECT id, title, year, citers, refs, complete, terms FROM paper",
     "SELECT lookup.name, id FROM lookup JOIN node ON node.key = node",
-    "SELECT id, board, task, year, paper, stated_paper, gaps FROM result JOIN node USING (key)",
+    "SELECT id, board, task, year, paper, entrant, gaps FROM result JOIN node USING (key)",
     "SELECT * FROM total WHERE value",
     "SELECT * FROM dependency",
 )

@@ -22,7 +22,7 @@ from citewalk.graph.stores.sqlite.index.adjacency import (
 from citewalk.graph.stores.sqlite.index.cache import CachedAdjacency
 
 _CLOSED = -1
-_FEW = 200
+_FEW, _MOST_MET = 200, 100_000
 _WIDE = 50  # A level is wide if it holds more than 1 in 50 of all papers.
 Edges = tuple[Keys, Keys]
 
@@ -72,6 +72,8 @@ class Walker:
         self._deadline = deadline
         self._revision = revision
         [(self._size,)] = db.execute("SELECT coalesce(max(key) + 1, 0) FROM alias")
+        self._met: dict[str, int] = {}
+        self._last: tuple[object, Wave] | None = None
         self._references = self.along(Relation.REFERENCES)
         self._citers = self.along(Relation.CITERS)
 
@@ -95,21 +97,29 @@ class Walker:
         keys, found = self.keys(ids), dict[Pair, Purposes]()
         for kind, adjacency in self.by_purpose(side).items():
             ends = adjacency.edges(keys)[:: 1 if side == "references" else -1]
-            names = names_of(self._db, np.concatenate(ends)) if len(ends[0]) else {}
+            names = self.names(np.concatenate(ends)) if len(ends[0]) else {}
             pairs = zip(ends[0].tolist(), ends[1].tolist(), strict=True)
             found |= {(names[citing], names[cited]): kind for citing, cited in pairs}
         return found
 
     def keys(self, ids: Collection[str]) -> Keys:
-        rows = self._db.execute(
-            "SELECT alias.key FROM json_each(?) CROSS JOIN alias ON name = value", [as_json(ids)]
-        )
-        return keys_of(key for (key,) in rows)
+        """The keys of those ids that the store has. Most were met before in the same question."""
+        self._make_room()
+        if new := [name for name in ids if name not in self._met]:
+            query = "SELECT name, alias.key FROM json_each(?) CROSS JOIN alias ON name = value"
+            self._met.update(self._db.execute(query, [as_json(new)]))
+        return keys_of(filter(None, map(self._met.get, ids)))
+
+    def names(self, keys: Keys) -> dict[int, str]:
+        self._make_room()
+        names = names_of(self._db, keys)
+        self._met.update(zip(names.values(), names, strict=True))
+        return names
 
     def neighbours(self, ids: Collection[str], side: Side) -> dict[str, list[str]]:
         ids = list(ids)
         lengths, listed = self.side(side).lists(self.keys(ids))
-        names = map(names_of(self._db, listed).__getitem__, listed.tolist())
+        names = map(self.names(listed).__getitem__, listed.tolist())
         return {p: list(islice(names, n)) for p, n in zip(ids, lengths.tolist(), strict=True)}
 
     def most_cited(self, keys: Keys, limit: int) -> Keys:
@@ -121,7 +131,7 @@ class Walker:
 
     def citing_wave(self, goal: str, hops: int, purposes: Collection[Purpose]) -> Wave:
         """Find the papers that reach the goal within `hops` citations."""
-        wave = Wave(self._size, self.keys([goal]), self.only("citers", purposes), hops)
+        wave = Wave(self._size, self.keys([goal]), self.only("citers", purposes), hops + 1)
         while len(wave.levels) <= hops and len(wave.frontier):
             self._deadline.check()
             wave.spread()
@@ -147,13 +157,16 @@ class Walker:
         else:
             wave.spread()
             reached = np.concatenate(wave.levels)
+        self._last = (goal, set(purposes)), wave
         return reached, wave.marks
 
     def steps_towards(self, starts: Collection[str], goal: str, route: Route) -> Steps:
-        # The last level is the widest, and any start not yet reached is known to be in it.
-        wave = self.citing_wave(goal, (route.max_hops or 1) - 1, route.purposes)
-        papers = distinct(self.keys(starts))
-        wave.enter(papers)
+        """The starts are usually hits of the last wave, which then need not spread again."""
+        papers, (asked, wave) = distinct(self.keys(starts)), self._last or (None, None)
+        if not wave or asked != (goal, set(route.purposes)) or not wave.marks[papers].all():
+            # The last level is the widest, and any start not yet reached is known to be in it.
+            wave = self.citing_wave(goal, (route.max_hops or 1) - 1, route.purposes)
+            wave.enter(papers)
         return self._named(wave.back_from(papers, self.only("references", route.purposes)))
 
     def shortest_steps(self, starts: Collection[str], goal: str, route: Route) -> Steps:
@@ -179,10 +192,14 @@ class Walker:
         to_here = ((earlier, later) for later, earlier in ahead.back_from(met, up))
         return self._named([*to_here, *behind.back_from(met, down)])
 
+    def _make_room(self) -> None:
+        if len(self._met) > _MOST_MET:
+            self._met.clear()
+
     def _named(self, edges: Iterable[Edges]) -> Steps:
         steps = defaultdict(list)
         for tails, heads in edges:
-            names = names_of(self._db, np.concatenate([tails, heads]))
+            names = self.names(np.concatenate([tails, heads]))
             for tail, head in zip(tails.tolist(), heads.tolist(), strict=True):
                 steps[names[tail]].append(names[head])
         return dict(steps)

@@ -20,7 +20,7 @@ from citewalk.graph.stores.reader import (
 from citewalk.graph.stores.sqlite.database import as_json, as_numbers
 from citewalk.graph.stores.sqlite.index import role_bits
 from citewalk.graph.stores.sqlite.index.adjacency import Keys, Relation, distinct, keys_of
-from citewalk.graph.stores.sqlite.index.walks import Walker, names_of
+from citewalk.graph.stores.sqlite.index.walks import Walker
 
 _KINDS: tuple[Purposes, ...] = ((), *COMBINATIONS)
 _TIERS = np.array([tier(kind) for kind in _KINDS], np.int32)
@@ -70,7 +70,7 @@ def find_citing(
         total=len(places),
         unchecked=_all_unchecked(db, scope, gap) - int(np.count_nonzero(best.codes & gap)),
         more_by_use=int(np.count_nonzero(~np.isin(users, best.results))),
-        hits=_hits(db, links.at(shown), kinds[shown], near[shown]),
+        hits=_hits(db, walker, links.at(shown), kinds[shown], near[shown]),
     )
 
 
@@ -165,7 +165,7 @@ def _first(db: sqlite3.Connection, papers: Keys, hops: Keys, enough: int) -> NDA
 
 
 def _weights(db: sqlite3.Connection, results: Keys) -> Keys:
-    query = "SELECT group_concat(weight) FROM json_each(?) CROSS JOIN node ON node.key = value"
+    query = "SELECT group_concat(weight) FROM json_each(?) CROSS JOIN result ON result.key = value"
     return as_numbers(db.execute(query, [as_json(results)]).fetchone()[0])
 
 
@@ -177,13 +177,15 @@ def _all_unchecked(db: sqlite3.Connection, scope: CitingFilter, gap: int) -> int
     return int(total)
 
 
-def _hits(db: sqlite3.Connection, links: _Links, kinds: Keys, nearness: Keys) -> list[Hit]:
+def _hits(
+    db: sqlite3.Connection, walker: Walker, links: _Links, kinds: Keys, nearness: Keys
+) -> list[Hit]:
     rows = db.execute(
         "SELECT value, node.id, weight FROM json_each(?) JOIN node ON node.key = value",
         [as_json(distinct(links.results))],
     )
     nodes = {key: (name, weight) for key, name, weight in rows}
-    names = names_of(db, links.papers)
+    names = walker.names(links.papers)
     columns = links.results, links.roles, links.papers, links.hops, kinds, nearness
     return [
         Hit(nodes[result][0], ROLES[role], names[paper], hops, nodes[result][1], _KINDS[kind], near)

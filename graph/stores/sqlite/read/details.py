@@ -33,23 +33,25 @@ _LINK_TABLES = (
     "SELECT first, second, 'record' AS basis, '' AS reason, source, 0 AS same_title FROM same_id",
     "SELECT first, second, basis, reason, NULL AS source, same_title FROM title_match",
 )
-_LINKS = """
-    SELECT named.name, one.name, other.name, link.basis, link.reason, source.name, refusal.reason,
-           link.same_title
-    FROM ALIASES
-    CROSS JOIN ({links}) AS link ON link.{end} = own.key
-    JOIN alias AS one ON one.key = link.first
-    JOIN alias AS other ON other.key = link.second
-    LEFT JOIN source ON source.key = link.source
-    LEFT JOIN refusal USING (first, second, basis)
-    WHERE link.basis != 'suggestion' OR one.paper != other.paper
-""".replace("ALIASES", _ALIASES)
 
 
 def over_all_links(query: str) -> str:
     """Repeat the query for each table of `{links}` between ids and each `{end}` of a link."""
     ends = ("first", "second")
     return " UNION ".join(query.format(links=t, end=end) for t in _LINK_TABLES for end in ends)
+
+
+_LINKS = f"""
+    WITH own (paper, key) AS MATERIALIZED (SELECT named.name, own.key FROM {_ALIASES})
+    SELECT link.paper, one.name, other.name, link.basis, link.reason, source.name, refusal.reason,
+           link.same_title
+    FROM ({over_all_links("SELECT * FROM own CROSS JOIN ({links}) ON {end} = key")}) AS link
+    CROSS JOIN alias AS one ON one.key = link.first
+    CROSS JOIN alias AS other ON other.key = link.second
+    LEFT JOIN source ON source.key = link.source
+    LEFT JOIN refusal USING (first, second, basis)
+    WHERE link.basis != 'suggestion' OR one.paper != other.paper
+"""
 
 
 def paper_record(
@@ -81,7 +83,7 @@ def paper_details(db: sqlite3.Connection, ids: Collection[str]) -> dict[str, Pap
             asked,
         )
     )
-    links = _by_paper(db.execute(over_all_links(_LINKS), asked))
+    links = _by_paper(db.execute(_LINKS, asked))
     headings = db.execute(
         """
         SELECT name, title, year

@@ -11,6 +11,7 @@ from citewalk.graph.model.edges import EdgeType
 from citewalk.graph.model.papers import Citation, Paper, PaperDetails
 from citewalk.graph.model.people import Author, read_byline
 from citewalk.graph.model.purposes import Purpose, Purposes
+from citewalk.graph.model.roles import Entrant, read_entrants
 from citewalk.graph.model.text import fold
 from citewalk.graph.stores.reader import (
     AnyNode,
@@ -18,6 +19,7 @@ from citewalk.graph.stores.reader import (
     CitingHits,
     Counts,
     Deadline,
+    Numbers,
     Pair,
     Ranks,
     Reporter,
@@ -30,7 +32,7 @@ from citewalk.graph.stores.reader import (
 from citewalk.graph.stores.sqlite.database import as_json
 from citewalk.graph.stores.sqlite.index import role_bits
 from citewalk.graph.stores.sqlite.index.ranks import whole_graph
-from citewalk.graph.stores.sqlite.index.walks import Walker, names_of
+from citewalk.graph.stores.sqlite.index.walks import Walker
 from citewalk.graph.stores.sqlite.read import contexts, details, search
 from citewalk.graph.stores.sqlite.read.citing_results import find_citing
 from citewalk.graph.stores.sqlite.read.lookups import edge_lookup, name_lookup
@@ -70,11 +72,8 @@ class SqliteReader:
 
     def papers(self, ids: Collection[str]) -> dict[str, Paper]:
         rows = self.db.execute(
-            f"""
-            SELECT {_PAPER}
-            FROM json_each(?) JOIN alias ON name = value JOIN paper ON paper.key = alias.key
-            """,
-            [as_json(ids)],
+            f"SELECT {_PAPER} FROM json_each(?) CROSS JOIN paper ON paper.key = value",
+            [as_json(self._walker.keys(ids))],
         )
         return {paper.id: paper for paper in _papers(rows)}
 
@@ -166,6 +165,10 @@ class SqliteReader:
         )
         return {board: json.loads(listed) for board, listed in rows}
 
+    def entrants(self, board: str) -> list[Entrant]:
+        query = "SELECT group_concat(entrant) FROM result WHERE board = ?"
+        return read_entrants(f"[{self.db.execute(query, [board]).fetchone()[0] or ''}]")
+
     def reporters(self, boards: Collection[str]) -> set[Reporter]:
         query = f"SELECT board, paper, stated_paper {_ON_BOARDS} WHERE paper NOTNULL"
         return set(map(Reporter._make, self.db.execute(query, [as_json(boards)])))
@@ -181,10 +184,19 @@ class SqliteReader:
     def neighbours(self, ids: Collection[str], side: Side) -> dict[str, list[str]]:
         return self._walker.neighbours(ids, side)
 
+    def numbered_neighbours(self, ids: Sequence[str], side: Side) -> tuple[Numbers, Numbers]:
+        return self._walker.side(side).lists(self._walker.keys(ids))
+
+    def numbers(self, ids: Collection[str]) -> Numbers:
+        return self._walker.keys(ids)
+
+    def ids_at(self, numbers: Numbers) -> list[str]:
+        return list(map(self._walker.names(numbers).__getitem__, numbers.tolist()))
+
     def shared_neighbours(self, ids: Collection[str], side: Side) -> dict[str, int]:
         listed = self._walker.side(side).values(self._walker.keys(ids))
         keys, counts = np.unique(listed, return_counts=True)
-        names = names_of(self.db, keys[counts > 1])
+        names = self._walker.names(keys[counts > 1])
         return dict(zip(names.values(), counts[counts > 1].tolist(), strict=True))
 
     def most_cited_neighbours(

@@ -4,7 +4,7 @@ In the index of papers, `_` marks a title's word, `#` its short name, and `=` it
 """
 
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -111,17 +111,19 @@ def with_any(
 ) -> dict[str, int]:
     lists, weights = list[Keys](), list[int]()
     for forms in terms:
-        holders = _matching(db, _any_of(_ANYWHERE, forms), COMMON + 1)
-        if len(holders) and (weight := rarity(len(holders), papers)):
-            lists += holders, _matching(db, _any_of(_IN_TITLE, forms))
-            weights += weight, weight
+        titled = _matching(db, _any_of(_IN_TITLE, forms), COMMON + 1)
+        if len(titled) <= COMMON:
+            holders = distinct(np.append(titled, _matching(db, _any_of([""], forms), COMMON + 1)))
+            if len(holders) and (weight := rarity(len(holders), papers)):
+                lists += holders, titled
+                weights += weight, weight
     if not lists:
         return {}
     sums = np.bincount(np.concatenate(lists), np.repeat(weights, list(map(len, lists))))
-    least = max(1, np.partition(sums, -limit)[-limit]) if len(sums) > limit else 1
-    keys = np.append(
-        np.flatnonzero(sums > least), walker.most_cited(np.flatnonzero(sums == least), limit)
-    )
+    found = np.flatnonzero(sums > 0)
+    least = np.sort(sums[found])[-limit:][0]
+    tied = walker.most_cited(found[sums[found] == least], limit)
+    keys = np.append(found[sums[found] > least], tied)
     rows = db.execute(
         "SELECT value, paper.id, citers FROM json_each(?) CROSS JOIN paper ON paper.key = value",
         [as_json(keys)],
@@ -134,8 +136,10 @@ def _all_of(mark: str, words: Sequence[str], prefix: bool = False) -> str:
     return " AND ".join(f'"{mark}{word}"' for word in words) + ("*" if prefix else "")
 
 
-def _any_of(marks: Sequence[str], forms: Iterable[str]) -> str:
+def _any_of(marks: Sequence[str], forms: Sequence[str]) -> str:
     """A form that ends in `*` stands for all that begin so."""
+    stems = tuple(form[:-1] for form in forms if form.endswith("*"))
+    forms = [form for form in forms if form.endswith("*") or not form.startswith(stems)]
     each = (_all_of(m, [form.rstrip("*")], form.endswith("*")) for form in forms for m in marks)
     return f"({' OR '.join(each)})"
 

@@ -8,9 +8,10 @@ from struct import pack
 from typing import Any, cast
 
 import numpy as np
+from pydantic_core import to_json
 
 from citewalk.graph.model.nodes import Benchmark, Method, Result
-from citewalk.graph.model.roles import ROLES, RoleLink, method_links, own_links
+from citewalk.graph.model.roles import ROLES, Entrant, RoleLink, Used
 from citewalk.graph.model.text import slug
 from citewalk.graph.stores.sqlite.database import as_json
 from citewalk.graph.stores.sqlite.index import role_bits
@@ -25,8 +26,8 @@ _RELATIONS = (Relation.STATED_ROLES, Relation.GUESSED_ROLES)
 _ROLE_CODES = {role: place << role_bits.ROLE_SHIFT for place, role in enumerate(ROLES)}
 _REPORTING, _ORIGIN = _ROLE_CODES["reporting"], _ROLE_CODES["origin"]
 _PAPER_AND_ROLE = -1 << 32 | role_bits.ROLE_MASK << role_bits.ROLE_SHIFT
-_Columns = tuple[str, str, int, str | None, str | None]  # From `board` to `stated_paper`.
-_Linked = tuple[_Columns, tuple[RoleLink, ...], str | None]  # With its own links, and its method.
+_Columns = tuple[object, ...]  # Those of `result` after `key` and before `gaps`.
+_Linked = tuple[_Columns, Entrant, RoleLink | None, str | None]  # With its dataset and method.
 _Entry = tuple[int, _Columns, list[int], list[int]]  # Its key, and its pairs of paper and role.
 
 
@@ -36,7 +37,7 @@ class Links:
 
     results: dict[int, _Linked] = field(default_factory=dict)
     gone: list[int] = field(default_factory=list)
-    methods: dict[str, tuple[RoleLink, ...]] = field(default_factory=dict)
+    methods: dict[str, Used] = field(default_factory=dict)
     moved: list[str] = field(default_factory=list)
     """The methods whose existing results need new rows."""
 
@@ -52,15 +53,16 @@ class Links:
             elif isinstance(old, Result):
                 self.gone.append(key)
             elif isinstance(new, Method):
-                self.methods[new.id] = links = tuple(method_links(new))
-                if isinstance(old, Method) and tuple(method_links(old)) != links:
+                self.methods[new.id] = used = Used.of(new)
+                if isinstance(old, Method) and Used.of(old) != used:
                     self.moved.append(new.id)
 
     def renew(self, key: int, result: Result, board: Benchmark) -> None:
         link, method = result.paper, result.method and result.method.id
         papers = link and link.paper, link and link.followed(inferred=False)
-        columns = board.id, slug(board.task), result.year, *papers
-        self.results[key] = columns, tuple(own_links(result, board)), method
+        columns = board.id, slug(board.task), result.year, result.weight, *papers
+        dataset = board.on_dataset.origin and RoleLink.of("dataset", board.on_dataset.origin)
+        self.results[key] = columns, Entrant.of(result), dataset, method
 
     def absorb(self, other: "Links", final_key: Callable[[int], int]) -> None:
         self.results.update(zip(map(final_key, other.results), other.results.values(), strict=True))
@@ -113,18 +115,21 @@ def _add_unchanged(db: sqlite3.Connection, links: Links) -> None:
     used = {method for *_, method in links.results.values() if method}
     for ids in chunks(used - links.methods.keys()):
         for method in graph.nodes(Method, ids).values():
-            links.methods[method.id] = tuple(method_links(method))
+            links.methods[method.id] = Used.of(method)
 
 
 def _entries(db: sqlite3.Connection, links: Links) -> Iterator[_Entry]:
-    lists = (*(own for _, own, _ in links.results.values()), *links.methods.values())
-    names = sorted({name for listed in lists for link in listed for name in link[1:] if name})
+    entries, names = [], set[str | None]()
+    for key, (columns, own, dataset, method) in links.results.items():
+        entrant = own.using(links.methods[method] if method else None)
+        every = (*entrant.links, dataset) if dataset else entrant.links
+        entries.append((key, (*columns, to_json(entrant).decode()), every))
+        names.update(name for link in every for name in link[1:3])
     query = "SELECT name, alias.key << 32 FROM json_each(?) CROSS JOIN alias ON name = value"
-    keys = dict(db.execute(query, [as_json(names)]))
-    for key, (columns, own, method) in links.results.items():
-        every = own + links.methods[method] if method else own
-        stated = {keys[paper] | _ROLE_CODES[role] for role, paper, _ in every if paper}
-        guessed = {keys[paper] | _ROLE_CODES[role] for role, _, paper in every}
+    keys = dict(db.execute(query, [as_json(sorted(filter(None, names)))]))
+    for key, columns, every in entries:
+        stated = {keys[link.stated] | _ROLE_CODES[link.role] for link in every if link.stated}
+        guessed = {keys[link.guessed] | _ROLE_CODES[link.role] for link in every}
         yield key, columns, sorted(stated), sorted(guessed)
 
 
