@@ -3,7 +3,6 @@
 import os
 import shutil
 import sqlite3
-from contextlib import closing
 from functools import partial
 from pathlib import Path
 
@@ -15,6 +14,7 @@ from citewalk.graph.errors import InvalidInputError, NoStoreError, UnavailableEr
 from citewalk.graph.model.privacy import download_name
 from citewalk.graph.model.text import clean
 from citewalk.graph.stores.reader import Counts
+from citewalk.graph.stores.sqlite.database import has_foreign_code
 from citewalk.graph.stores.sqlite.store import SqliteStore
 from citewalk.loaders.input import http
 
@@ -57,10 +57,8 @@ def _copy(published: Path, draft: Path) -> None:
 
 def _fault(draft: SqliteStore) -> str | None:
     try:
-        with closing(sqlite3.connect(draft.path)) as db:
-            own = db.execute("SELECT 1 FROM sqlite_schema WHERE type IN ('trigger', 'view')")
-            if own.fetchall():
-                return "has triggers or views, which citewalk never makes"
+        if has_foreign_code(draft.path):
+            return "has triggers or views that citewalk did not make"
         return None if verify(draft).sound else "is damaged"
     except sqlite3.DatabaseError:
         return "is not a whole citewalk store"

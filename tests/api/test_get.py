@@ -3,8 +3,10 @@
 import gzip
 import os
 import signal
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -234,3 +236,17 @@ def test_a_spoiled_store_is_not_installed(published, tmp_path, spoil, cause):
     with pytest.raises(InvalidInputError, match=cause):
         citewalk.open(folder / "mine.db").get(published)
     assert list(folder.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "CREATE TRIGGER emptying AFTER INSERT ON revision BEGIN DELETE FROM entry; END",
+        "DROP VIEW paper; CREATE VIEW paper AS SELECT * FROM heading CROSS JOIN standing",
+    ],
+)
+def test_a_store_with_code_of_its_own_is_not_installed(published, tmp_path, script):
+    with closing(sqlite3.connect(published)) as db:
+        db.executescript(script)
+    with pytest.raises(InvalidInputError, match="triggers or views that citewalk did not make"):
+        citewalk.open(tmp_path / "mine.db").get(published)

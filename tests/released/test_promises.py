@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pytest
 
+import citewalk
 from citewalk import NotFoundError
 from citewalk.graph.stores.sqlite.database import format_version
 from tests.citers import BOATS, KELP, SOURCES
@@ -42,6 +43,10 @@ def test_a_released_store_opens_whole(kept):
     assert kept.leaderboard("Cornell").benchmark.id == kept.leaderboard(SYNTHETIC).benchmark.id
     assert kept.leaderboard("aggregate").direction_basis == "set by you"
     assert [source.skipped for source in kept.sources().items].count(1) == 1
+
+
+def test_a_released_store_that_was_published_is_installed(kept, store, tmp_path):
+    assert citewalk.open(tmp_path / "mine.db").get(store).stats.results == 23
 
 
 def test_a_paper_that_was_read_without_purposes_keeps_its_sentences_and_asks_for_a_reload(

@@ -111,6 +111,14 @@ def run_script(db: sqlite3.Connection, script: str) -> None:
         db.execute(statement)
 
 
+def has_foreign_code(path: Path) -> bool:
+    """Whether a store has a trigger or view that is not ours, which using the store would run."""
+    with closing(sqlite3.connect(path)) as db:
+        _version(db, path)
+        code = db.execute("SELECT sql FROM sqlite_schema WHERE type IN ('trigger', 'view')")
+        return any(f"\n{statement};\n" not in schema("derived") for (statement,) in code)
+
+
 def _is_in_first_write(path: Path) -> bool:
     """Only a first write has a rollback journal. It locks readers out, who need not wait."""
     if not os.path.exists(f"{path.resolve()}-journal"):

@@ -36,6 +36,15 @@ def test_a_failed_first_load_leaves_no_file(graph, save, tmp_path):
     assert list(tmp_path.iterdir()) == [bad]
 
 
+def test_a_reader_does_not_wait_for_a_first_load(graph, store):
+    with database.writing(store) as (db, _):
+        db.execute("PRAGMA cache_size = 1")  # So that this write spills, and locks the file.
+        db.execute("INSERT INTO revision (token) VALUES (zeroblob(1000000))")
+        with pytest.raises(UnavailableError, match="no store"):
+            graph.stats()
+    assert run_sql(store, "PRAGMA journal_mode") == [("wal",)]
+
+
 def test_a_file_that_is_not_a_database(graph, store):
     store.write_text("my notes\n" * 100)
     assert_refused_untouched(graph, store, "not a citewalk store")

@@ -8,7 +8,8 @@ import citewalk
 from bench.scale.generate import generate
 from citewalk.graph import limits
 from citewalk.graph.stores.sqlite.index import cache
-from tests.support import CONVAI2
+from citewalk.graph.stores.sqlite.write import run_rules
+from tests.support import CONVAI2, OPT
 
 
 def test_the_cache_keeps_to_its_budget_and_other_stores_give_way(pages, store, monkeypatch):
@@ -37,3 +38,8 @@ def test_a_write_in_many_batches_derives_what_one_batch_does(graph, tmp_path, ba
         patch.setattr(limits, "MANY_TITLES", 200)
         assert graph.load(tmp_path / "tables").added.papers == 600
     assert graph.verify().sound
+
+
+def test_new_citations_between_known_papers_run_no_rule(pages, save, monkeypatch):
+    monkeypatch.setattr(run_rules, "_derive", lambda _, task: pytest.fail(f"It ran {task}."))
+    assert pages.load(save("more.csv", f"citing,cited\n{CONVAI2},{OPT}\n")).added.citations == 1
