@@ -47,6 +47,8 @@ def id_term(author: str) -> str:
 
 def byline(names: Sequence[str], ids: Mapping[str, Sequence[str]]) -> list[Author]:
     """Pair names with ids. Two namesakes get one id each if a scheme lists two for that name."""
+    if not ids:
+        return list(map(Author, names))
     times, seen, authors = Counter(names), Counter[str](), []
     for name in names:
         own = tuple(ids.get(name, ()))

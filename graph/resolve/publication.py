@@ -63,7 +63,8 @@ def authorships(records: Sequence[PaperRecord]) -> list[Authorship]:
     """The lists of authors in their fullest spellings, the best supported first."""
     by_families = defaultdict(list)
     for record in (record for record in records if record.authors):
-        by_families[tuple(map(family_key, record.authors)), record.more_authors].append(record)
+        families = tuple(map(family_key, record.authors)) if len(records) > 1 else ()
+        by_families[families, record.more_authors].append(record)
     found = (
         Authorship(
             names=list(_fullest(own)),

@@ -9,16 +9,18 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple, get_args
+from typing import TYPE_CHECKING, NamedTuple, get_args
 
 from citewalk.graph.parallel import in_order
 from citewalk.graph.progress import Progress
 from citewalk.graph.stores.neo4j import layout
-from citewalk.graph.stores.neo4j.connection import Transaction
 from citewalk.graph.stores.neo4j.layout import Properties, Vertex
 from citewalk.graph.stores.neo4j.marker import Marker
 from citewalk.graph.stores.sqlite.read.history import History, Table
 from citewalk.graph.stores.sqlite.store import SqliteStore
+
+if TYPE_CHECKING:
+    from citewalk.graph.stores.neo4j.connection import Transaction
 
 _BATCH = 2_500
 _BETWEEN_ITEMS = "\x1f"  # Loaded text has no control characters.
@@ -41,7 +43,7 @@ class _Part(NamedTuple):
     leaves: list[tuple[str, str, Properties]]  # Each one's label, key and properties.
 
 
-def is_empty(tx: Transaction) -> bool:
+def is_empty(tx: "Transaction") -> bool:
     """Whether an import would replace nothing. Every database starts with two LOOKUP indexes."""
     queries = (
         "MATCH (n) RETURN 1 LIMIT 1",

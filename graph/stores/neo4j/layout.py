@@ -62,8 +62,9 @@ class Vertex:
         return is_by_id or self.label == "Task"
 
     def fingerprint(self) -> str:
+        edges = list(map(tuple, self.relationships))  # Plain tuples serialise much faster.
         leaves = [leaf.properties for leaf in self.leaves]
-        return digest(to_json([self.properties, self.relationships, leaves]).decode(), length=16)
+        return digest(to_json([self.properties, edges, leaves]).decode(), length=16)
 
 
 def key_of(kind: str, node_id: str) -> str:

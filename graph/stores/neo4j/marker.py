@@ -1,9 +1,12 @@
 """The one node that says which revision of which store the database holds."""
 
 from dataclasses import asdict, dataclass, field
+from typing import TYPE_CHECKING
 
 from citewalk.graph.stores.neo4j import layout
-from citewalk.graph.stores.neo4j.connection import Transaction
+
+if TYPE_CHECKING:  # The workers that write an import's files need no driver.
+    from citewalk.graph.stores.neo4j.connection import Transaction
 
 
 class TakenOverError(Exception):
@@ -23,13 +26,13 @@ class Marker:
     """How many of the schema's statements have run. A later version may have more."""
 
 
-def read_marker(tx: Transaction) -> Marker:
+def read_marker(tx: "Transaction") -> Marker:
     row = tx.run("MATCH (marker:CitewalkSync {id: 1}) RETURN marker").single()
     stored = dict(row["marker"]) if row else {}
     return Marker(**{name: stored[name] for name in asdict(Marker()) if name in stored})
 
 
-def move_marker(tx: Transaction, expected: Marker, new: Marker) -> None:
+def move_marker(tx: "Transaction", expected: Marker, new: Marker) -> None:
     """Compare and set. The node stays locked until the transaction ends."""
     moved = tx.run(
         """

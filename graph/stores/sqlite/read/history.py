@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
@@ -51,9 +52,11 @@ class History:
         terms = dict(self._rows("id, terms", "paper", keys))
         papers, details = self.graph.papers(terms), self.graph.details(terms)
         references = self.graph.neighbours(terms, "references")
-        evidence = self.graph.citations([(p, cited) for p in terms for cited in references[p]])
+        plain = self._plain_citations(keys)
+        pairs = [(p, cited) for p in terms if p not in plain for cited in references[p]]
+        evidence = self.graph.citations(pairs)
         return [
-            (papers[p], details[p], {c: evidence[p, c] for c in references[p]}, own)
+            (papers[p], details[p], {c: plain.get(p) or evidence[p, c] for c in references[p]}, own)
             for p, own in terms.items()
         ]
 
@@ -72,6 +75,25 @@ class History:
               )
         """
         return self._batches(query, number, batch)
+
+    def _plain_citations(self, keys: list[int]) -> dict[str, Citation]:
+        """Most papers have their references from one source, which says no more about them."""
+        rows = self._db.execute(
+            """
+            SELECT named.name, source.name FROM json_each(?)
+            CROSS JOIN alias AS named ON named.key = value
+            CROSS JOIN alias AS own ON own.paper = value
+            CROSS JOIN reference_list AS list ON citing = own.key
+            CROSS JOIN source ON source.key = list.source
+            WHERE NOT EXISTS (
+                SELECT 1 FROM alias JOIN citation_context ON citing = alias.key WHERE paper = value
+            )
+            GROUP BY value HAVING count(*) = 1
+            """,
+            [as_json(keys)],
+        )
+        stated_by = cache(lambda source: Citation(sources=[source]))
+        return {paper: stated_by(source) for paper, source in rows}
 
     def _rows(self, columns: str, table: Table, keys: list[int]) -> list[Any]:
         query = f"SELECT {columns} FROM {table} WHERE key IN (SELECT value FROM json_each(?))"

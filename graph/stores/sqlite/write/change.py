@@ -6,12 +6,14 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import TypeVar
 
+import numpy as np
+
 from citewalk.graph import limits
 from citewalk.graph.model.nodes import Benchmark
 from citewalk.graph.model.tags import Tag
 from citewalk.graph.stores.sqlite.bulk_connection import BulkConnection
 from citewalk.graph.stores.sqlite.database import as_json
-from citewalk.graph.stores.sqlite.index.adjacency import KeySet
+from citewalk.graph.stores.sqlite.index.adjacency import Keys, KeySet
 from citewalk.graph.stores.sqlite.read import contexts
 from citewalk.graph.stores.sqlite.write.title_blocks import Moves
 
@@ -22,6 +24,10 @@ def chunks(items: Iterable[Item], size: int | None = None) -> Iterator[list[Item
     iterator = iter(items)
     while chunk := list(islice(iterator, size or limits.BATCH_SIZE)):
         yield chunk
+
+
+def in_batches(keys: Keys) -> list[Keys]:
+    return np.split(keys, range(limits.BATCH_SIZE, len(keys), limits.BATCH_SIZE))
 
 
 @dataclass

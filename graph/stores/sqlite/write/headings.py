@@ -26,7 +26,7 @@ from citewalk.graph.resolve.paper_details import (
 from citewalk.graph.stores.sqlite.database import as_json, as_numbers
 from citewalk.graph.stores.sqlite.index.adjacency import Keys, KeySet, distinct, keys_of, without
 from citewalk.graph.stores.sqlite.write.batch_rules import searched_as
-from citewalk.graph.stores.sqlite.write.change import Change
+from citewalk.graph.stores.sqlite.write.change import Change, in_batches
 
 _ROW_NUMBER = re.compile(r"id:\d{1,4}")
 _TOKENS = "value, tokens FROM json_each(?) CROSS JOIN searched ON searched.key = value"
@@ -60,13 +60,13 @@ class Headings:
         [(last,)] = self._db.execute("SELECT coalesce(max(key), 0) FROM alias")
         new, stale = np.arange(self._first_new, last + 1), self._change.redescribed
         stale.add(new[~self._described.holds(new)])
-        for keys in _in_batches(stale.in_order()):
+        for keys in in_batches(stale.in_order()):
             query = "SELECT group_concat(paper) FROM json_each(?) JOIN alias ON alias.key = value"
             stale.add(as_numbers(self._db.execute(query, [as_json(keys)]).fetchone()[0]))
         self._describe_waiting()
         self._save()
         absent = KeySet()
-        for keys in _in_batches(stale.in_order()):
+        for keys in in_batches(stale.in_order()):
             stored, said = self._stored(keys), self._records(keys)
             self._save()
             self._unsaved = stored, _rows({key: self._merged(key, said[key]) for key in said})
@@ -143,10 +143,6 @@ class Headings:
             db.insert("OR FAIL INTO heading", new.values())
             columns = "paper_search (rowid, tokens)"
             db.for_each(f"INSERT INTO {columns} SELECT {_TOKENS}", sorted(new))
-
-
-def _in_batches(keys: Keys) -> list[Keys]:
-    return np.split(keys, range(limits.BATCH_SIZE, len(keys), limits.BATCH_SIZE))
 
 
 def _rows(said: dict[int, Searchable]) -> _Rows:

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from citewalk.graph import limits
 from citewalk.graph.model.tags import Tag
 from citewalk.graph.resolve.identity import Link, are_other_works, group
 from citewalk.graph.resolve.paper_details import PRINTED
@@ -13,7 +12,7 @@ from citewalk.graph.stores.sqlite.database import as_json
 from citewalk.graph.stores.sqlite.index.adjacency import KeySet, keys_of
 from citewalk.graph.stores.sqlite.index.walks import names_of
 from citewalk.graph.stores.sqlite.read.details import over_all_links
-from citewalk.graph.stores.sqlite.write.change import Change, chunks
+from citewalk.graph.stores.sqlite.write.change import Change, chunks, in_batches
 
 _LINKS = over_all_links(
     "SELECT first, second, basis FROM json_each(?1) CROSS JOIN ({links}) ON {end} = value"
@@ -32,9 +31,8 @@ class Regrouped:
 
 def regroup(change: Change) -> Regrouped:
     """Regroup the touched ids and all linked to them, in chunks to limit the memory used."""
-    outcome, keys, done = Regrouped(), change.aliases.in_order(), KeySet()
-    for start in range(0, len(keys), limits.BATCH_SIZE):
-        chunk = keys[start : start + limits.BATCH_SIZE]
+    outcome, done = Regrouped(), KeySet()
+    for chunk in in_batches(change.aliases.in_order()):
         touched = set(chunk[~done.holds(chunk)].tolist())
         links = _linked(change.db, touched)
         linked = {key for first, second, _ in links for key in (first, second)}

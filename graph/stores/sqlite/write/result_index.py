@@ -15,11 +15,19 @@ from citewalk.graph.model.roles import ROLES, Entrant, RoleLink, Used
 from citewalk.graph.model.text import slug
 from citewalk.graph.stores.sqlite.database import as_json
 from citewalk.graph.stores.sqlite.index import role_bits
-from citewalk.graph.stores.sqlite.index.adjacency import Adjacency, Pairs, Relation, without
+from citewalk.graph.stores.sqlite.index.adjacency import (
+    Adjacency,
+    Pairs,
+    Relation,
+    distinct,
+    keys_of,
+    without,
+)
 from citewalk.graph.stores.sqlite.read.lookups import edge_lookup
 from citewalk.graph.stores.sqlite.read.reader import SqliteReader
 from citewalk.graph.stores.sqlite.write.change import Change, chunks
 from citewalk.graph.stores.sqlite.write.nodes import Made
+from citewalk.graph.stores.sqlite.write.standings import complete_among
 
 _PAIR = np.dtype("<i8")
 _RELATIONS = (Relation.STATED_ROLES, Relation.GUESSED_ROLES)
@@ -83,7 +91,8 @@ def refresh_results(change: Change, links: Links) -> None:
         [as_json([*links.gone, *links.results, *kept])],
     ).fetchall()
     entries = [*_entries(db, links), *(_decoded(row) for row in old if row[0] in kept)]
-    complete = _complete(db, entries)
+    papers = keys_of(pair >> 32 for *_, stated, guessed in entries for pair in stated + guessed)
+    complete = complete_among(db, distinct(papers))
     new = [_encoded(entry, complete) for entry in entries]
     for column, relation in enumerate(_RELATIONS, -2):
         added, removed = _pairs(new, column), _pairs(old, column)
@@ -136,15 +145,6 @@ def _entries(db: sqlite3.Connection, links: Links) -> Iterator[_Entry]:
 def _decoded(row: Any) -> _Entry:
     stated, guessed = ((np.frombuffer(pairs, _PAIR) & _PAPER_AND_ROLE) for pairs in row[-2:])
     return row[0], row[1:-3], stated.tolist(), guessed.tolist()
-
-
-def _complete(db: sqlite3.Connection, entries: list[_Entry]) -> set[int]:
-    papers = {pair >> 32 for *_, stated, guessed in entries for pair in stated + guessed}
-    rows = db.execute(
-        "SELECT value FROM json_each(?) CROSS JOIN standing ON standing.key = value WHERE complete",
-        [as_json(sorted(papers))],
-    )
-    return {key for (key,) in rows}
 
 
 def _encoded(entry: _Entry, complete: set[int]) -> tuple[Any, ...]:

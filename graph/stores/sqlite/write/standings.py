@@ -5,11 +5,10 @@ from collections import defaultdict
 
 import numpy as np
 
-from citewalk.graph import limits
 from citewalk.graph.stores.sqlite.database import as_json
 from citewalk.graph.stores.sqlite.index.adjacency import Adjacency, Keys, Relation, keys_of, without
 from citewalk.graph.stores.sqlite.read.editions import superseded_lists
-from citewalk.graph.stores.sqlite.write.change import Change
+from citewalk.graph.stores.sqlite.write.change import Change, in_batches
 
 
 def refresh_standings(change: Change, keys: Keys, absent: Keys) -> None:
@@ -17,7 +16,7 @@ def refresh_standings(change: Change, keys: Keys, absent: Keys) -> None:
     db.for_each(
         "DELETE FROM standing WHERE key IN (SELECT value FROM json_each(?))", absent.tolist()
     )
-    for papers in np.split(keys, range(limits.BATCH_SIZE, len(keys), limits.BATCH_SIZE)):
+    for papers in in_batches(keys):
         citers = Adjacency(db, Relation.CITERS).lengths(papers)
         references = Adjacency(db, Relation.REFERENCES).lengths(papers)
         claimed = _claimed(db, papers)
@@ -25,7 +24,7 @@ def refresh_standings(change: Change, keys: Keys, absent: Keys) -> None:
         complete = np.zeros(len(papers), bool)
         complete[places] = references[places] >= keys_of(claimed.values())
         if change.has_readers:
-            _note_changes(change, papers, set(papers[complete].tolist()))
+            change.completed.add(complete_among(db, papers) ^ set(papers[complete].tolist()))
         rows = np.column_stack([papers, citers, references, complete])
         db.insert("OR REPLACE INTO standing", ((*row, change.revision) for row in rows.tolist()))
 
@@ -58,9 +57,6 @@ def _claimed(db: sqlite3.Connection, papers: Keys) -> dict[int, int]:
     return needed | {paper: 0 if max(said)[1] else max(said)[0] for paper, said in declared.items()}
 
 
-def _note_changes(change: Change, papers: Keys, complete: set[int]) -> None:
-    before = change.db.execute(
-        "SELECT value FROM json_each(?) CROSS JOIN standing ON standing.key = value WHERE complete",
-        [as_json(papers)],
-    )
-    change.completed.add(complete ^ {key for (key,) in before})
+def complete_among(db: sqlite3.Connection, papers: Keys) -> set[int]:
+    query = "SELECT key FROM standing WHERE key IN (SELECT value FROM json_each(?)) AND complete"
+    return {key for (key,) in db.execute(query, [as_json(papers)])}
