@@ -17,7 +17,7 @@ from citewalk.graph.model.papers import Paper
 from citewalk.graph.model.text import loose, short_names, squash, words
 from citewalk.graph.resolve.components import Known
 from citewalk.graph.resolve.inputs import RuleInputs
-from citewalk.graph.resolve.origin_fit import Use, may_come_from
+from citewalk.graph.resolve.origin_fit import WIDELY_USED, Use, may_come_from
 from citewalk.graph.resolve.row_origins import is_a_study
 from citewalk.graph.vocabulary import any_of
 
@@ -85,10 +85,17 @@ def _titled(name: str, core: list[str], use: Use, inputs: RuleInputs) -> Paper |
             if loose(head := paper.name.partition(":")[0]) == spelled
             and (len(spelled) > 5 or head in name)
             and may_come_from(paper, head, use, inputs)
+            and not _is_classic(head, inputs)
         ]
         if found:
             return found[0] if len(found) == 1 else None
     return None
+
+
+def _is_classic(name: str, inputs: RuleInputs) -> bool:
+    """Whether a method is widely used but has no known origin. Its name heads studies of it too."""
+    records = [record for _, record in inputs.catalogued(squash(name))]
+    return any(record.used_by >= WIDELY_USED and not record.origin for record in records)
 
 
 def _guess(paper: str, reason: str) -> PaperLink:

@@ -117,10 +117,12 @@ def ranked(graph: Reader, text: str, model: Model | None = None) -> list[Hit]:
     strongest = max(telling.values()) or 1
 
     def hit(name: str, paper: Paper) -> Hit:
-        is_its_title = fuzz.ratio(typed, fold(paper.title or "")) >= _NEARLY_ITS_TITLE
+        title = fold(paper.title or "")
+        is_its_title = fuzz.ratio(typed, title) >= _NEARLY_ITS_TITLE
         score = fit[name] + weights.citers * log1p(paper.citers) + 10 * is_its_title
         reasons = (
-            "nearly its title" if is_its_title
+            "its title" if typed == title
+            else "nearly its title" if is_its_title
             else f"its title has {', '.join(titled[name])}" if titled[name]
             else "its abstract or authors have some of the words" * (name in matched),
             citing[name] and f"cited by {count(citing[name], 'good match', 'good matches')}",

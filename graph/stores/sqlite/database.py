@@ -47,8 +47,10 @@ def reading(
         f"There is no store at {path} yet. Start one with `citewalk load FILE`, "
         "or try `citewalk demo`."
     )
-    if not os.path.exists(path) or _is_in_first_write(path):
+    if not os.path.exists(path):
         raise nothing
+    if _is_in_first_write(path):
+        raise NoStoreError(f"The first load into {path} is under way. Ask again when it has ended.")
     with explained(path, deadline), closing(_connect(path, _reading_mode(path))) as db:
         version = _version(db, path)
         if not version:

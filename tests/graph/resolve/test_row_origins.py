@@ -47,6 +47,14 @@ def test_a_row_of_the_papers_table_gives_the_origin_that_it_cites(graph, board, 
     assert origins(graph)[81.35] is None
 
 
+def test_a_title_that_starts_with_a_classics_name_is_not_its_origin(graph, board, save):
+    titles = TITLES | {KELP: "HULL: Eight Variants Compared"}
+    assert board((80, "HULL", TIDAL), titles=titles)[80] == KELP
+    classic = '[{"name": "HULL", "description": "", "source_url": "", "num_papers": 900}]'
+    graph.load(save("methods.json", classic))
+    assert origins(graph)[80] is None
+
+
 def test_no_origin_is_later_than_its_result(board):
     assert board((80, "Tidal", KELP), (70, "", BOATS))[80] != TIDAL
 

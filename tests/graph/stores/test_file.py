@@ -40,7 +40,7 @@ def test_a_reader_does_not_wait_for_a_first_load(graph, store):
     with database.writing(store) as (db, _):
         db.execute("PRAGMA cache_size = 1")  # So that this write spills, and locks the file.
         db.execute("INSERT INTO revision (token) VALUES (zeroblob(1000000))")
-        with pytest.raises(UnavailableError, match="no store"):
+        with pytest.raises(UnavailableError, match="is under way"):
             graph.stats()
     assert run_sql(store, "PRAGMA journal_mode") == [("wal",)]
 
