@@ -7,7 +7,8 @@ import os
 import signal
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 
 def main() -> None:
@@ -16,9 +17,10 @@ def main() -> None:
     sys.unraisablehook = _keep_interrupt
     gc.disable()
     try:
-        from citewalk.api.cli.main import narrowed_to
+        with _undisguised_interrupts():
+            from citewalk.api.cli.main import narrowed_to
 
-        _run(narrowed_to(sys.argv[1:]))
+            _run(narrowed_to(sys.argv[1:]))
     except KeyboardInterrupt:
         sys.exit(130)
     except OSError as error:
@@ -31,6 +33,26 @@ def main() -> None:
         sys.exit(4)
     finally:
         signal.signal(signal.SIGINT, signal.SIG_DFL)  # A late Ctrl-C would print a traceback.
+
+
+@contextmanager
+def _undisguised_interrupts() -> Iterator[None]:
+    """A compiled library, such as pydantic's, may turn a Ctrl-C into an error of its own."""
+    was_interrupted = False
+
+    def interrupt(*_: object) -> None:
+        nonlocal was_interrupted
+        was_interrupted = True
+        raise KeyboardInterrupt
+
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, interrupt)
+    try:
+        yield
+    except Exception:
+        if was_interrupted:
+            raise KeyboardInterrupt from None
+        raise
 
 
 def _keep_interrupt(lost: "sys.UnraisableHookArgs") -> None:

@@ -146,11 +146,7 @@ def test_ctrl_c_as_the_command_exits_is_quiet(pages, store):
     assert (ended.returncode, ended.stderr.strip()) == (-signal.SIGINT, "")
 
 
-def test_ctrl_c_during_a_finaliser_still_stops_the_command(store):
-    script = """
-import signal, time
-import citewalk
-from citewalk.__main__ import main
+IN_A_FINALISER = """
 class Garbage:
     def __del__(self):
         signal.raise_signal(signal.SIGINT)
@@ -158,6 +154,20 @@ def work(*_):
     Garbage()
     while True:
         time.sleep(0.01)
+"""
+IN_PYDANTIC = """
+def work(*_):
+    pydantic_core.to_json(object(), fallback=lambda _: signal.raise_signal(signal.SIGINT))
+"""
+
+
+@pytest.mark.parametrize("work", [IN_A_FINALISER, IN_PYDANTIC], ids=["finaliser", "pydantic"])
+def test_ctrl_c_stops_the_command_wherever_it_arrives(store, work):
+    script = f"""
+import signal, time
+import citewalk, pydantic_core
+from citewalk.__main__ import main
+{work}
 citewalk.Citewalk._ask = work
 main()
 """
