@@ -269,8 +269,8 @@ def _result(
         self_report=longest(record.self_report for record in records),
         is_own_run=not paper
         and all(r.is_own_run and not (r.reproduction or r.self_report) for r in records),
-        date=(date := row.date),
-        year=int((date or (row.paper and row.paper.appeared) or "0")[:4]),
+        date=row.date,
+        year=int((row.known_from() or "0")[:4]),
         guess=row.guess,
         labels=sorted({label for r in records if (label := r.site_id or r.label)}),
         links=sorted({url for record in records for url in record.links}),

@@ -53,8 +53,8 @@ def leading(graph: Reader, text: str, terms: Terms, hits: list[SearchHit]) -> li
         people = " ".join(surname(author.name) for author in authors.get(hit.id, ())[:2])
         if _shares(terms, people).found:
             return True
-        is_whole = hit.kind != "paper" or _shares(terms, hit.name).matched == 1
-        return is_whole and _shares(terms, hit.name).found == 1
+        found, matched = _shares(terms, hit.name)
+        return found == 1 and (hit.kind != "paper" or matched == 1)
 
     return [*named, *filter(is_meant, hits[:_LEADING])]
 

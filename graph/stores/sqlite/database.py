@@ -118,7 +118,8 @@ def has_foreign_code(path: Path) -> bool:
     with closing(sqlite3.connect(path)) as db:
         _version(db, path)
         code = db.execute("SELECT sql FROM sqlite_schema WHERE type IN ('trigger', 'view')")
-        return any(f"\n{statement};\n" not in schema("derived") for (statement,) in code)
+        ours = schema("derived")
+        return any(f"\n{statement};\n" not in ours for (statement,) in code)
 
 
 def _is_in_first_write(path: Path) -> bool:

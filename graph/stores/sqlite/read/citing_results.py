@@ -81,11 +81,9 @@ def _links(db: sqlite3.Connection, walker: Walker, target: str, scope: CitingFil
     results = codes >> role_bits.RESULT_SHIFT
     roles = codes >> role_bits.ROLE_SHIFT & role_bits.ROLE_MASK
     links = _Links(papers, codes, results, roles, marks.take(papers).astype(np.int32) - 1)
-    return (
-        links
-        if scope.task is None
-        else links.at(np.isin(results, _having(db, "task", [scope.task])))
-    )
+    if scope.task is None:
+        return links
+    return links.at(np.isin(results, _having(db, "task", [scope.task])))
 
 
 def _having(db: sqlite3.Connection, column: str, values: Collection[str]) -> Keys:

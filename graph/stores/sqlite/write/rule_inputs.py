@@ -81,7 +81,8 @@ class StoreInputs:
 
     def has_paper(self, any_id: str) -> bool:
         self.tags.add(Tag.PAPER + any_id)
-        self._read_papers([any_id])
+        if any_id not in self._papers:
+            self._read_papers([any_id])
         return any_id in self._papers
 
     def paper(self, any_id: str) -> Paper:
